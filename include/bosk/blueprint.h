@@ -1,0 +1,45 @@
+/* Blueprints: compiled trees. One never changes, and any number of trees share it. */
+#ifndef BOSK_BLUEPRINT_H
+#define BOSK_BLUEPRINT_H
+
+#include "bosk/draft.h"
+#include "bosk/types.h"
+
+/** Compiles the tree of this name, or with NULL the main one, against the types that the draft's
+ * forest knows now. The draft's other trees are not looked at. */
+BOSK_API bosk_status bosk_compile(bosk_draft *draft, const char *name, bosk_blueprint *blueprint);
+
+/** Frees a blueprint before its forest would. Returns BOSK_BUSY while it has live trees. */
+BOSK_API bosk_status bosk_blueprint_destroy(bosk_forest *forest, bosk_blueprint blueprint);
+
+/* What follows is lent for the blueprint's life. */
+
+typedef struct bosk_blueprint_info {
+    const char *name;
+    uint32_t node_count; /**< The root included. */
+    uint32_t loops;      /**< The play mode that its trees start with. */
+    uint32_t tree_size;  /**< Bytes in each tree's block of state. */
+    uint32_t tree_count;
+} bosk_blueprint_info;
+
+BOSK_API bosk_status bosk_inspect_blueprint(bosk_forest *forest, bosk_blueprint blueprint,
+                                            bosk_blueprint_info *info);
+
+/** Nodes are numbered depth first from the root, which is 0. Missing relatives are BOSK_NONE. */
+typedef struct bosk_node_info {
+    const bosk_type_def *type;
+    const char *name; /**< These three are "" where there is none. */
+    const char *id;
+    const char *note;
+    const bosk_value *params; /**< One for each of type->params. */
+    uint32_t parent;
+    uint32_t first_child;
+    uint32_t next_sibling;
+    uint32_t child_count;
+    uint32_t depth;
+} bosk_node_info;
+
+BOSK_API bosk_status bosk_get_node(bosk_forest *forest, bosk_blueprint blueprint, uint32_t node,
+                                   bosk_node_info *info);
+
+#endif

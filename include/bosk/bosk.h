@@ -1,0 +1,16 @@
+/* Bosk, a behaviour-tree runtime for games. This header gathers the whole public API. */
+#ifndef BOSK_H
+#define BOSK_H
+
+#include "bosk/base.h"
+#include "bosk/blueprint.h"
+#include "bosk/draft.h"
+#include "bosk/forest.h"
+#include "bosk/hooks.h"
+#include "bosk/load.h"
+#include "bosk/pull.h"
+#include "bosk/tree.h"
+#include "bosk/types.h"
+#include "bosk/value.h"
+
+#endif

@@ -1,0 +1,84 @@
+/* Drafts: trees in editable form. The builder and every file format produce one.
+ *
+ *     bosk_draft *draft = bosk_draft_create(forest);
+ *     bosk_draft_node root = bosk_draft_add_tree(draft, "guard");
+ *     bosk_draft_node steps = bosk_draft_add(draft, root, "sequence");
+ *     bosk_draft_add(draft, steps, "Patrol");
+ *     bosk_draft_set_number(draft, bosk_draft_add(draft, steps, "wait"), "seconds", 2);
+ *     status = bosk_compile(draft, "guard", &blueprint);
+ *
+ * No edit needs checking. The first one that fails spoils the draft: later edits do nothing, and
+ * bosk_compile() returns that first error.
+ */
+#ifndef BOSK_DRAFT_H
+#define BOSK_DRAFT_H
+
+#include "bosk/value.h"
+
+typedef struct bosk_draft bosk_draft;
+
+/** A node of a draft. They are numbered from 1 in the order they were added; 0 is none. */
+typedef uint32_t bosk_draft_node;
+
+/** An empty draft, or NULL without memory. Every function here takes NULL as a spoiled draft. */
+BOSK_API bosk_draft *bosk_draft_create(bosk_forest *forest);
+
+/** Frees a draft. Blueprints compiled from it do not need it. */
+BOSK_API void bosk_draft_destroy(bosk_draft *draft);
+
+/** BOSK_OK, or the error that spoiled the draft, which becomes the last error again. */
+BOSK_API bosk_status bosk_draft_status(bosk_draft *draft);
+
+/** Adds a tree and returns its root, which takes one child. Its type is "root" until changed. */
+BOSK_API bosk_draft_node bosk_draft_add_tree(bosk_draft *draft, const char *name);
+
+/** Adds a node as the last child of `parent`. */
+BOSK_API bosk_draft_node bosk_draft_add(bosk_draft *draft, bosk_draft_node parent,
+                                        const char *type);
+
+/** Names the tree that is compiled when none is asked for. A lone tree needs no naming. */
+BOSK_API void bosk_draft_set_main(bosk_draft *draft, const char *name);
+
+/** Sets the play mode of a root's trees. The default is BOSK_FOREVER. */
+BOSK_API void bosk_draft_set_loops(bosk_draft *draft, bosk_draft_node root, uint32_t loops);
+
+enum {
+    BOSK_LABEL_TYPE,
+    BOSK_LABEL_NAME, /**< For people and traces. A root's is fixed: it is the tree's name. */
+    BOSK_LABEL_ID,   /**< Tells a node across edits. No two in a tree are the same. */
+    BOSK_LABEL_NOTE,
+    BOSK_LABEL_COUNT
+};
+
+BOSK_API void bosk_draft_set_label(bosk_draft *draft, bosk_draft_node node, uint32_t label,
+                                   const char *text);
+
+/** Gives a parameter a value, in place of any it had. */
+BOSK_API void bosk_draft_set(bosk_draft *draft, bosk_draft_node node, const char *param,
+                             const bosk_value *value);
+
+static inline void bosk_draft_set_number(bosk_draft *draft, bosk_draft_node node, const char *param,
+                                         double number) {
+    bosk_value value = bosk_number(number);
+    bosk_draft_set(draft, node, param, &value);
+}
+
+static inline void bosk_draft_set_string(bosk_draft *draft, bosk_draft_node node, const char *param,
+                                         const char *text) {
+    bosk_value value = bosk_string(text);
+    bosk_draft_set(draft, node, param, &value);
+}
+
+typedef struct bosk_draft_node_info {
+    const char *labels[BOSK_LABEL_COUNT]; /**< Lent for the draft's life. "" where there is none. */
+    bosk_draft_node parent;               /**< 0 for a root. */
+    bosk_draft_node first_child;
+    bosk_draft_node next_sibling;
+    uint32_t child_count;
+} bosk_draft_node_info;
+
+/** Describes a node and returns 1, or returns 0 past the last. */
+BOSK_API uint32_t bosk_draft_inspect(const bosk_draft *draft, bosk_draft_node node,
+                                     bosk_draft_node_info *info);
+
+#endif

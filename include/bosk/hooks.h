@@ -1,0 +1,179 @@
+/* What a hook is given, what it can answer, and what it can ask for. See docs/hooks.md. */
+#ifndef BOSK_HOOKS_H
+#define BOSK_HOOKS_H
+
+#include "bosk/value.h"
+
+/** What a deciding hook returns. Failure is 0 and success 1, so a comparison is a valid answer.
+ * Failure, success, error and skipped are the four *results*, which end a node's run. */
+typedef uint32_t bosk_answer;
+enum {
+    BOSK_FAILURE,
+    BOSK_SUCCESS,
+    BOSK_DONE,      /**< Actions only: the result is the node's `policy` parameter. */
+    BOSK_ERROR,     /**< Climbs to the root. bosk_fault() also tells the host why. */
+    BOSK_SKIPPED,   /**< The parent steps over this node. */
+    BOSK_REPEAT,    /**< Suspend silently until the next frame. */
+    BOSK_EXECUTING, /**< Suspend until the next frame, and notify parallels and the root. */
+    BOSK_SLEEP,     /**< Suspend silently until woken: see bosk_sleep_for() and bosk_await(). */
+    BOSK_ANSWER_COUNT
+};
+
+/** A parent's answer: start this child, or carry on with it if it is live. */
+#define BOSK_RUN_CHILD(child) ((bosk_answer)(0x1000000u + (child)))
+
+/** The same, but interrupt the other live children just before an action starts in this one.
+ * Only for types flagged BOSK_REACTIVE. */
+#define BOSK_TRY_CHILD(child) ((bosk_answer)(0x2000000u + (child)))
+
+/** The word for an answer in files and traces, such as "executing". */
+BOSK_API const char *bosk_answer_name(bosk_answer answer);
+
+/** The hooks, in the order of bosk_type_def. Those up to BOSK_ON_SUSPEND give answers. */
+enum {
+    BOSK_ON_STEP,
+    BOSK_ON_TEST,
+    BOSK_ON_EXECUTE,
+    BOSK_ON_REPORT,
+    BOSK_ON_VISIT,
+    BOSK_ON_SUSPEND,
+    BOSK_ON_NOTIFY,
+    BOSK_ON_RESUME,
+    BOSK_ON_CONSTRUCT,
+    BOSK_ON_DESTRUCT,
+    BOSK_ON_RESET,
+    BOSK_ON_PAUSE,
+    BOSK_ON_STOP,
+    BOSK_HOOK_COUNT
+};
+
+/** What on_notify hears. */
+enum {
+    BOSK_NOTIFY_EXECUTING = 1,
+    BOSK_NOTIFY_INTERRUPT
+};
+
+/** Why a node was interrupted. Every reason but a pause ends its run. */
+enum {
+    BOSK_REASON_ABORT = 1, /**< An ancestor cut the branch short. */
+    BOSK_REASON_PAUSE,
+    BOSK_REASON_STOP,
+    BOSK_REASON_RESET,
+    BOSK_REASON_DESTROY
+};
+
+/** Which hook of which node is being called, and with what. */
+typedef struct bosk_call {
+    const bosk_value *params; /**< The node's parameters, in the order its type declares them. */
+    uint32_t node;            /**< The node's index: the root is 0, the rest follow depth first. */
+    uint32_t type;            /**< The index of the node's type. */
+    /** on_report and on_suspend: which child, from 0. BOSK_NONE with a decorator's own failure. */
+    uint32_t child;
+    uint32_t origin;      /**< on_notify: the suspended node it is about, or BOSK_NONE. */
+    uint32_t child_count; /**< How many children the node has. */
+    uint8_t hook;         /**< BOSK_ON_... */
+    uint8_t starting;     /**< 1 if this call starts the node's run. */
+    uint8_t result;       /**< on_report: the child's result. */
+    uint8_t notification; /**< on_notify: BOSK_NOTIFY_... */
+    uint8_t reason;       /**< on_notify, with an interrupt: BOSK_REASON_... */
+
+    /* The rest is for pull hosts: see pull.h. */
+    uint8_t ends_turn[BOSK_ANSWER_COUNT];
+    const struct bosk_call *follow[BOSK_DONE + 1];
+} bosk_call;
+
+/** All that a hook is given. It and everything it leads to are lent until the hook returns. */
+typedef struct bosk_context {
+    void *user;               /**< The tree's user pointer; in a forest's hook, the forest's. */
+    const bosk_value *params; /**< Short for call->params. */
+    const bosk_call *call;
+    bosk_forest *forest;
+} bosk_context;
+
+typedef bosk_answer bosk_deciding_hook(bosk_context *context);
+typedef void bosk_hook(bosk_context *context);
+
+/* Who and where */
+
+/** Indices and names. In a forest's hook those of the tree and node are BOSK_NONE and "". */
+typedef struct bosk_identity {
+    const char *forest_name;
+    const char *tree_name;
+    const char *node_name; /**< The type's name, if the node has none of its own. */
+    const char *type_name;
+    bosk_blueprint blueprint;
+    uint32_t forest_index;
+    uint32_t tree_index;
+    uint32_t node_index;
+} bosk_identity;
+
+BOSK_API void bosk_identify(const bosk_context *context, bosk_identity *identity);
+
+/** The handle of the tree whose hook this is. */
+BOSK_API bosk_tree bosk_self(const bosk_context *context);
+
+/** The number of the current pass, from 1. */
+BOSK_API uint32_t bosk_loop_count(const bosk_context *context);
+
+/** The `data` that the node's type was registered with. */
+BOSK_API void *bosk_type_data(const bosk_context *context);
+
+/* State. It is aligned for any type of its declared size, up to 16 bytes. Keep no pointer to it. */
+
+/** This node's state in this tree for the current run, which starts with zeroes. */
+BOSK_API void *bosk_run_state(const bosk_context *context);
+
+/** This node's state in this tree that outlives its runs: see bosk_type_def. */
+BOSK_API void *bosk_lasting_state(const bosk_context *context);
+
+/* Time and chance */
+
+/** The tree's clock. It starts at 0 when the tree is spawned and stands still while paused. */
+BOSK_API bosk_time bosk_now(const bosk_context *context);
+
+/** The seconds that the host gave this frame's update. */
+BOSK_API double bosk_delta(const bosk_context *context);
+
+/** The next number from the tree's seeded source, from 0 up to but not including 1. */
+BOSK_API double bosk_random(bosk_context *context);
+
+/* Sleeping. These return BOSK_SLEEP, for a deciding hook to return in turn. A hook may ask for
+ * several things to wake it, and the first one does. */
+
+BOSK_API bosk_answer bosk_sleep_for(bosk_context *context, double seconds);
+BOSK_API bosk_answer bosk_sleep_until(bosk_context *context, bosk_time moment);
+
+/** The right to complete one run of one node. Copy it freely. */
+typedef struct bosk_ticket {
+    bosk_tree tree;
+    uint32_t node;
+    uint32_t serial;
+} bosk_ticket;
+
+/** Sleeps until the host passes the ticket to bosk_complete(). The ticket holds until the node
+ * finishes, runs a child, or is interrupted by anything but a pause. */
+BOSK_API bosk_answer bosk_await(bosk_context *context, bosk_ticket *ticket);
+
+/* Children. Only a supervisor, a parent with on_visit or on_suspend, has live children while its
+ * own hooks run. */
+
+/** A child is live if its run has started and not ended. */
+BOSK_API uint32_t bosk_child_is_live(const bosk_context *context, uint32_t child);
+BOSK_API uint32_t bosk_live_child_count(const bosk_context *context);
+
+/** The first live child from `from` on, or BOSK_NONE. */
+BOSK_API uint32_t bosk_next_live_child(const bosk_context *context, uint32_t from);
+
+/** The same, passing over children that are asleep. Running one of those only suspends it again. */
+BOSK_API uint32_t bosk_next_awake_child(const bosk_context *context, uint32_t from);
+
+/** Interrupts a child, if it is live, once this hook has returned and before its answer takes
+ * effect. A parent that finishes need not ask: its live children are always interrupted. */
+BOSK_API void bosk_interrupt_child(bosk_context *context, uint32_t child);
+
+/* Trouble */
+
+/** Tells the host what went wrong, once for each tree and node, and returns BOSK_ERROR. */
+BOSK_API bosk_answer bosk_fault(bosk_context *context, const char *cause);
+
+#endif

@@ -1,0 +1,110 @@
+/* Node types: a name, parameters and a table of hooks. Built-in nodes use this same table. */
+#ifndef BOSK_TYPES_H
+#define BOSK_TYPES_H
+
+#include "bosk/hooks.h"
+
+typedef uint32_t bosk_kind;
+enum {
+    BOSK_ACTION,
+    BOSK_CONDITION,
+    BOSK_DECORATOR,
+    BOSK_COMPOSITE,
+    BOSK_ROOT
+};
+
+/** The word for a kind, such as "decorator". */
+BOSK_API const char *bosk_kind_name(bosk_kind kind);
+
+/** A parameter has one of the value types, or one of these. */
+enum {
+    BOSK_ANY = BOSK_NULL,       /**< Any value, as it was given. */
+    BOSK_CHOICE = BOSK_LIST + 1 /**< One of `choices`. Hooks get its position, as an integer. */
+};
+
+enum {
+    BOSK_REQUIRED = 1 << 0,    /**< There is no default: every node must give it. */
+    BOSK_OPTIONAL = 1 << 1,    /**< There is no default: hooks get null if it is left out. */
+    BOSK_NOT_NEGATIVE = 1 << 2 /**< For integers and numbers. */
+};
+
+typedef struct bosk_param_def {
+    const char *name;
+    const char *description;
+    const char *choices;  /**< For BOSK_CHOICE: words separated by '|'. */
+    bosk_value_type type; /**< Hooks always get a value of this type. */
+    uint32_t flags;       /**< BOSK_REQUIRED, ... */
+    /** Its `type` may be left out, as in {.number = 2}, and so may the length of a string. */
+    bosk_value default_value;
+} bosk_param_def;
+
+/** One node's parameters, for its type to check at load. */
+typedef struct bosk_check {
+    const bosk_value *params;
+    uint32_t child_count;
+    uint32_t run_state_size; /**< The type's. Change it if this node needs more or less. */
+    char problem[200]; /**< Write the cause here to refuse the node. */
+} bosk_check;
+
+enum {
+    BOSK_PARALLEL = 1 << 0,    /**< on_notify hears when a descendant answers executing. */
+    BOSK_REACTIVE = 1 << 1,    /**< May answer BOSK_TRY_CHILD. */
+    BOSK_REPORTS_ALL = 1 << 2, /**< A decorator whose on_report also gets error and skipped. */
+    BOSK_ANY_PARAMS = 1 << 3   /**< Parameters that the type does not declare are ignored. */
+};
+
+/** Every hook is optional, but an action needs on_step, a condition on_test, and a composite
+ * on_execute and on_report. docs/hooks.md says when each is called and what it may answer. */
+typedef struct bosk_type_def {
+    const char *name;
+    const char *description;
+    const bosk_param_def *params;
+    uint32_t param_count;
+    bosk_kind kind;
+    uint32_t flags;        /**< BOSK_PARALLEL, ... */
+    uint32_t pulled;       /**< 1 << BOSK_ON_... for each hook that the host serves by pulling. */
+    uint32_t min_children; /**< Composites only. 0 means 1. */
+    uint32_t max_children; /**< Composites only. 0 means no limit. */
+
+    /** Bytes that each node has in each tree, zeroed whenever its run starts. */
+    uint32_t run_state_size;
+    /** Bytes that outlive runs, zeroed at spawn. A reset zeroes them too, before on_reset, unless
+     * the type has on_construct or on_destruct and so may keep resources there. */
+    uint32_t lasting_state_size;
+
+    void *data; /**< For bosk_type_data(). */
+    void (*check)(bosk_check *check);
+
+    bosk_deciding_hook *on_step;    /**< Action. */
+    bosk_deciding_hook *on_test;    /**< Condition. */
+    bosk_deciding_hook *on_execute; /**< Parent: on entry. Root: an execution begins. */
+    bosk_deciding_hook *on_report;  /**< Parent: a child's result. Root: a pass ends. */
+    bosk_deciding_hook *on_visit;   /**< Parent: before going down to its live children. */
+    bosk_deciding_hook *on_suspend; /**< Parent: a child has suspended. */
+    bosk_hook *on_notify;           /**< Any: executing or interrupt. */
+    bosk_hook *on_resume;           /**< Any: the pause that interrupted it is over. */
+    bosk_hook *on_construct;        /**< Any: at spawn, parents first. */
+    bosk_hook *on_destruct;         /**< Any: at destroy, in the reverse order. */
+    bosk_hook *on_reset;            /**< Any: at reset, parents first. */
+    bosk_hook *on_pause;            /**< Root. */
+    bosk_hook *on_stop;             /**< Root. */
+} bosk_type_def;
+
+/** Adds a type for blueprints compiled from now on. It may replace a built-in type, but not one of
+ * the host's own. Trees that name no root type get the one called "root". */
+BOSK_API bosk_status bosk_register(bosk_forest *forest, const bosk_type_def *def);
+
+/** Registers a plain function as an action or a condition without parameters. */
+BOSK_API bosk_status bosk_register_action(bosk_forest *forest, const char *name,
+                                          bosk_deciding_hook *on_step);
+BOSK_API bosk_status bosk_register_condition(bosk_forest *forest, const char *name,
+                                             bosk_deciding_hook *on_test);
+
+/** The index of the type with this name, or BOSK_NONE. */
+BOSK_API uint32_t bosk_find_type(const bosk_forest *forest, const char *name);
+
+/** The type with this index, lent for the forest's life, or NULL past the last. Indices count from
+ * 0 in order of registration. An action's parameters end with `policy`. */
+BOSK_API const bosk_type_def *bosk_get_type(const bosk_forest *forest, uint32_t index);
+
+#endif

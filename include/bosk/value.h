@@ -1,0 +1,102 @@
+/* Values: what parameters hold. */
+#ifndef BOSK_VALUE_H
+#define BOSK_VALUE_H
+
+#include "bosk/base.h"
+
+#include <string.h>
+
+typedef uint32_t bosk_value_type;
+enum {
+    BOSK_NULL,
+    BOSK_BOOLEAN,
+    BOSK_INTEGER,
+    BOSK_NUMBER,
+    BOSK_STRING,
+    BOSK_VECTOR,
+    BOSK_HANDLE,
+    BOSK_LIST
+};
+
+/** A view of a value. It owns nothing: a string or a list belongs to whoever handed it over. */
+typedef struct bosk_value {
+    bosk_value_type type;
+    uint32_t length; /**< Bytes of a string, or items of a list. */
+    union {
+        int64_t boolean; /**< 0 or 1. */
+        int64_t integer;
+        double number;
+        const char *string; /**< Those that Bosk hands out also end in a NUL. */
+        float vector[3];
+        uint64_t handle; /**< Whatever the host wants it to mean. */
+        const struct bosk_value *items;
+    };
+} bosk_value;
+
+/** The word for a type in files and messages, such as "integer". */
+BOSK_API const char *bosk_value_type_name(bosk_value_type type);
+
+static inline bosk_value bosk_null(void) {
+    bosk_value made;
+    memset(&made, 0, sizeof made);
+    return made;
+}
+
+static inline bosk_value bosk_boolean(int truth) {
+    bosk_value made = bosk_null();
+    made.type = BOSK_BOOLEAN;
+    made.boolean = truth != 0;
+    return made;
+}
+
+static inline bosk_value bosk_integer(int64_t integer) {
+    bosk_value made = bosk_null();
+    made.type = BOSK_INTEGER;
+    made.integer = integer;
+    return made;
+}
+
+static inline bosk_value bosk_number(double number) {
+    bosk_value made = bosk_null();
+    made.type = BOSK_NUMBER;
+    made.number = number;
+    return made;
+}
+
+static inline bosk_value bosk_string_of(const char *bytes, uint32_t length) {
+    bosk_value made = bosk_null();
+    made.type = BOSK_STRING;
+    made.length = length;
+    made.string = bytes;
+    return made;
+}
+
+static inline bosk_value bosk_string(const char *text) {
+    return bosk_string_of(text, (uint32_t)strlen(text));
+}
+
+static inline bosk_value bosk_vector(float x, float y, float z) {
+    bosk_value made = bosk_null();
+    made.type = BOSK_VECTOR;
+    made.vector[0] = x;
+    made.vector[1] = y;
+    made.vector[2] = z;
+    return made;
+}
+
+static inline bosk_value bosk_handle(uint64_t handle) {
+    bosk_value made = bosk_null();
+    made.type = BOSK_HANDLE;
+    made.handle = handle;
+    return made;
+}
+
+static inline bosk_value bosk_list(const bosk_value *items, uint32_t count) {
+    bosk_value made = bosk_null();
+    made.type = BOSK_LIST;
+    made.length = count;
+    made.items = items;
+    return made;
+}
+
+#endif

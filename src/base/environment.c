@@ -1,0 +1,27 @@
+#include "base/environment.h"
+
+bosk_status bosk_fail(struct environment *environment, bosk_status status, const char *format,
+                      ...) {
+    /* The arguments may quote the previous error. */
+    struct text error = {0};
+    va_list values;
+    va_start(values, format);
+    bosk_append_values(&error, format, values);
+    va_end(values);
+    environment->error = error;
+    return status;
+}
+
+void bosk_possess(struct environment *environment, struct possession *possession) {
+    possession->next = environment->possessions;
+    possession->link = &environment->possessions;
+    if (possession->next)
+        possession->next->link = &possession->next;
+    environment->possessions = possession;
+}
+
+void bosk_disown(struct possession *possession) {
+    *possession->link = possession->next;
+    if (possession->next)
+        possession->next->link = possession->link;
+}

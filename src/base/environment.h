@@ -1,0 +1,34 @@
+/* What every stage borrows from its forest: memory, and a place for the last error. */
+#ifndef BOSK_ENVIRONMENT_H
+#define BOSK_ENVIRONMENT_H
+
+#include "base/text.h"
+#include "bosk/forest.h"
+
+struct environment {
+    bosk_allocator allocator;
+    struct text error;
+    /* Objects that the host made and may forget to free, so that the forest can. */
+    struct possession *possessions;
+};
+
+/* The first member of an object that its forest frees unless the host does. */
+struct possession {
+    struct possession *next;
+    struct possession **link; /* The pointer that points here. */
+    void (*destroy)(struct possession *possession);
+};
+
+/* A forest starts with its environment, so early stages need not know the rest of it. */
+static inline struct environment *environment_of(bosk_forest *forest) {
+    return (struct environment *)forest;
+}
+
+/* Records the last error and returns `status`. */
+PRINTF(3, 4)
+bosk_status bosk_fail(struct environment *environment, bosk_status status, const char *format, ...);
+
+void bosk_possess(struct environment *environment, struct possession *possession);
+void bosk_disown(struct possession *possession);
+
+#endif

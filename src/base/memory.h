@@ -1,0 +1,57 @@
+/* Allocation. Whatever fails here has already recorded the error. */
+#ifndef BOSK_MEMORY_H
+#define BOSK_MEMORY_H
+
+#include "base/environment.h"
+
+/* The host's allocator, or the C library's if it gave none. */
+bosk_allocator bosk_choose_allocator(bosk_allocator given);
+
+/* Zeroed memory, or NULL. */
+void *bosk_allocate(struct environment *environment, size_t size);
+void bosk_release(struct environment *environment, void *block);
+
+#define ARRAY(type) \
+    struct { \
+        type *items; \
+        uint32_t count, capacity; \
+    }
+
+/* Makes room in an ARRAY for `needed` items in all. */
+#define RESERVE(environment, array, needed) \
+    ((needed) <= (array).capacity || bosk_grow((environment), (void *)&(array).items, \
+                                               &(array).capacity, (needed), sizeof *(array).items))
+
+bool bosk_grow(struct environment *environment, void *items, uint32_t *capacity, size_t needed,
+               size_t item_size);
+
+/* Memory that is freed all at once and never moves. */
+struct arena {
+    struct environment *environment;
+    struct arena_block *newest;
+    size_t used, size; /* Of the newest block. */
+};
+
+/* Zeroed memory, aligned for any type of this size, or NULL. */
+void *bosk_arena_take(struct arena *arena, size_t size);
+/* A copy that ends in a NUL, or NULL. */
+char *bosk_arena_bytes(struct arena *arena, const char *bytes, size_t length);
+/* The same for a whole string. NULL is copied as "". */
+const char *bosk_arena_string(struct arena *arena, const char *string);
+void bosk_arena_free(struct arena *arena);
+
+enum {
+    MAX_ALIGNMENT = 16
+};
+
+/* A type's size is a multiple of its alignment, so the size tells the most it can need. */
+static inline size_t alignment_for(size_t size) {
+    size_t bits = size | MAX_ALIGNMENT;
+    return bits & (~bits + 1);
+}
+
+static inline size_t align_up(size_t offset, size_t alignment) {
+    return (offset + alignment - 1) & ~(alignment - 1);
+}
+
+#endif

@@ -1,0 +1,34 @@
+/* The few things that compilers spell differently. */
+#ifndef BOSK_PORTABLE_H
+#define BOSK_PORTABLE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+#ifdef __GNUC__
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define NOINLINE __attribute__((noinline))
+#define PRINTF(format_at, values_at) __attribute__((format(printf, format_at, values_at)))
+
+static inline uint32_t lowest_bit(uint64_t bits) {
+    return (uint32_t)__builtin_ctzll(bits);
+}
+#else
+#include <intrin.h>
+#define LIKELY(condition) (condition)
+#define UNLIKELY(condition) (condition)
+#define NOINLINE __declspec(noinline)
+#define PRINTF(format_at, values_at)
+
+static inline uint32_t lowest_bit(uint64_t bits) {
+    unsigned long index;
+    _BitScanForward64(&index, bits);
+    return index;
+}
+#endif
+
+#endif

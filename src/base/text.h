@@ -1,0 +1,37 @@
+/* Messages, built without allocating. */
+#ifndef BOSK_TEXT_H
+#define BOSK_TEXT_H
+
+#include "base/portable.h"
+
+#include <stdarg.h>
+
+/* Always valid UTF-8 if its parts were: what does not fit is cut at a character. */
+struct text {
+    uint32_t length;
+    char bytes[1020];
+};
+
+PRINTF(2, 3) void bosk_append(struct text *text, const char *format, ...);
+PRINTF(2, 0) void bosk_append_values(struct text *text, const char *format, va_list values);
+
+/* A user's text in quotes, short enough to leave room for the cause and free of control codes. */
+struct quoted {
+    char bytes[128];
+};
+
+struct quoted bosk_quote_bytes(const char *bytes, size_t length);
+struct quoted bosk_quote(const char *string);
+#define QUOTE(string) (bosk_quote(string).bytes)
+
+/* How many bytes at the start are valid UTF-8. */
+size_t bosk_valid_utf8(const char *bytes, size_t length);
+
+/* How many characters these bytes of UTF-8 hold. */
+size_t bosk_count_characters(const char *bytes, size_t length);
+
+static inline const char *plural(size_t count, const char *one, const char *many) {
+    return count == 1 ? one : many;
+}
+
+#endif

@@ -1,0 +1,33 @@
+/* Checking, copying, converting and describing values. */
+#ifndef BOSK_VALUES_H
+#define BOSK_VALUES_H
+
+#include "base/memory.h"
+
+/* What is wrong with a value from the host, or NULL. The rest of this file takes sound values. */
+const char *bosk_value_problem(const bosk_value *value);
+
+/* Bytes needed for what a value points to. */
+size_t bosk_payload_size(const bosk_value *value);
+
+/* A copy of a value that points into `payload`, which has bosk_payload_size() bytes. */
+bosk_value bosk_copy_value(const bosk_value *value, void *payload);
+
+/* Makes a value point to a copy in the arena. */
+bool bosk_keep_value(struct arena *arena, bosk_value *value);
+
+/* Gives a value another type if that loses nothing: 2.0 or "2" as an integer, [1, 2, 3] as a
+ * vector. Otherwise returns false and leaves it alone. */
+bool bosk_convert(bosk_value *value, bosk_value_type type);
+
+/* For messages: `the string "fast"`, `1.5`, `a list`. */
+struct description {
+    char bytes[160];
+};
+
+struct description bosk_describe(const bosk_value *value);
+
+/* "an integer", "a list". */
+const char *bosk_a_value_type(bosk_value_type type);
+
+#endif

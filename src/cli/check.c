@@ -1,0 +1,87 @@
+/* bosk check: compiles every tree of every file. */
+#include "cli/stand_in.h"
+#include "draft/draft_data.h"
+
+struct findings {
+    cJSON *errors;
+    uint32_t trees;
+    uint64_t nodes;
+};
+
+static void note_error(struct findings *findings, const bosk_forest *forest) {
+    cJSON_AddItemToArray(findings->errors, need(cJSON_CreateString(bosk_last_error(forest))));
+}
+
+static void check_tree(bosk_forest *forest, bosk_draft *draft, const char *name,
+                       struct findings *findings) {
+    bosk_blueprint blueprint;
+    bosk_blueprint_info info;
+    findings->trees++;
+    if (bosk_compile(draft, name, &blueprint) != BOSK_OK) {
+        note_error(findings, forest);
+        return;
+    }
+    bosk_inspect_blueprint(forest, blueprint, &info);
+    findings->nodes += info.node_count - 1;
+    bosk_blueprint_destroy(forest, blueprint);
+}
+
+static void check_file(const char *path, struct cast *cast, struct findings *findings) {
+    bosk_draft *draft = bosk_draft_create(cast->forest);
+    if (bosk_draft_read_file(draft, path) != BOSK_OK || cast_stand_ins(cast, draft) != BOSK_OK) {
+        note_error(findings, cast->forest);
+        return;
+    }
+    /* Several trees need no main one, but a main one that is named must be there. */
+    bosk_draft_node main_root;
+    if ((draft->main || draft->trees.count == 0) &&
+        bosk_draft_find_tree(draft, NULL, &main_root) != BOSK_OK)
+        note_error(findings, cast->forest);
+    bosk_draft_node_info node;
+    for (bosk_draft_node i = 1; bosk_draft_inspect(draft, i, &node); i++)
+        if (!node.parent)
+            check_tree(cast->forest, draft, node.labels[BOSK_LABEL_NAME], findings);
+}
+
+static void print_json(const char *path, const struct cast *cast, const struct findings *findings) {
+    cJSON *object = need(cJSON_CreateObject());
+    cJSON_AddStringToObject(object, "file", path);
+    cJSON_AddBoolToObject(object, "ok", !findings->errors->child);
+    cJSON_AddNumberToObject(object, "trees", findings->trees);
+    cJSON_AddNumberToObject(object, "nodes", (double)findings->nodes);
+    cJSON_AddItemToObject(object, "stand_ins", list_stand_ins(cast));
+    cJSON_AddItemReferenceToObject(object, "errors", findings->errors);
+    print_json_line(object);
+}
+
+static void print_plainly(const char *path, const struct cast *cast,
+                          const struct findings *findings) {
+    for (const cJSON *error = findings->errors->child; error; error = error->next)
+        complain(error->valuestring);
+    if (findings->errors->child)
+        return;
+    print_safely(stdout, path);
+    printf(": ok, %u %s, %llu %s\n", findings->trees, plural(findings->trees, "tree", "trees"),
+           (unsigned long long)findings->nodes, plural((size_t)findings->nodes, "node", "nodes"));
+    if (cast->first) {
+        fputs("  Stand-ins: ", stdout);
+        print_stand_ins(stdout, cast);
+        putchar('\n');
+    }
+}
+
+enum exit_code check_command(const struct options *options) {
+    enum exit_code code = EXIT_FINE;
+    for (int i = 0; i < options->file_count; i++) {
+        struct cast cast = {.forest = need(bosk_forest_create(NULL))};
+        struct findings findings = {.errors = need(cJSON_CreateArray())};
+        check_file(options->files[i], &cast, &findings);
+        (options->json ? print_json : print_plainly)(options->files[i], &cast, &findings);
+        if (findings.errors->child)
+            code = EXIT_BAD_INPUT;
+        cJSON_Delete(findings.errors);
+        bosk_arena_free(&cast.arena);
+        bosk_forest_discard(cast.forest);
+    }
+    return code;
+}

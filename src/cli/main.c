@@ -1,0 +1,161 @@
+/* Reads the command line. */
+#include "base/names.h"
+#include "base/number.h"
+#include "cli/tool.h"
+
+#include <limits.h>
+
+enum {
+    TREE = 1 << 0,
+    SCENARIO = 1 << 1,
+    FRAMES = 1 << 2,
+    JSON = 1 << 3
+};
+
+static const struct option {
+    unsigned bit;
+    const char *name, *value, *help;
+} OPTIONS[] = {
+    {TREE, "--tree", "NAME", "the tree to use, in place of the file's main one"},
+    {SCENARIO, "--scenario", "FILE", "a script for the stand-ins and the host"},
+    {FRAMES, "--frames", "N", "how many frames to run (default: the scenario's, or 10)"},
+    {JSON, "--json", NULL, "print one JSON object a line"},
+};
+
+static const struct command {
+    const char *name, *operands, *help;
+    unsigned options;
+    int least_files, most_files;
+    enum exit_code (*perform)(const struct options *options);
+} COMMANDS[] = {
+    {"run", " FILE", "Runs a tree and prints its trace. Types that are not built in get stand-ins.",
+     TREE | SCENARIO | FRAMES | JSON, 1, 1, run_command},
+    {"check", " FILE...", "Compiles every tree in the files, and says what is wrong with any.", JSON,
+     1, INT_MAX, check_command},
+};
+
+static void describe(FILE *stream, const struct command *command) {
+    fprintf(stream, "bosk %s%s%s\n  %s\n", command->name, command->operands,
+            command->options ? " [options]" : "", command->help);
+    for (const struct option *option = OPTIONS; option < OPTIONS + COUNT_OF(OPTIONS); option++) {
+        if (!(command->options & option->bit))
+            continue;
+        int width = fprintf(stream, "    %s %s", option->name, option->value ? option->value : "");
+        fprintf(stream, "%*s%s\n", 24 - width, "", option->help);
+    }
+    fputc('\n', stream);
+}
+
+/* Describes one command, or with NULL all of them. */
+static void help(FILE *stream, const struct command *only) {
+    fprintf(stream, "Bosk %s, a behaviour-tree runtime for games.\n\nUsage:\n\n", BOSK_VERSION);
+    for (const struct command *command = COMMANDS; command < COMMANDS + COUNT_OF(COMMANDS); command++)
+        if (!only || command == only)
+            describe(stream, command);
+    fputs("Exit status: 0 if all is well, 1 if a file is at fault, 2 if the command line is.\n",
+          stream);
+}
+
+PRINTF(1, 2) static enum exit_code misuse(const char *format, ...) {
+    struct text text = {0};
+    va_list values;
+    va_start(values, format);
+    bosk_append_values(&text, format, values);
+    va_end(values);
+    complain(text.bytes);
+    fputs("Try \"bosk --help\".\n", stderr);
+    return EXIT_BAD_USAGE;
+}
+
+static enum exit_code set_option(struct options *options, const struct option *option,
+                                 const char *value) {
+    if (!option->value != !value)
+        return misuse("%s takes %s", option->name, option->value ? option->value : "no value");
+    if (option->bit == FRAMES) {
+        bosk_value count;
+        if (!value || !bosk_parse_number(value, strlen(value), &count) ||
+            count.type != BOSK_INTEGER || count.integer < 0)
+            return misuse("--frames takes a whole number of 0 or more");
+        options->frames = count.integer;
+    }
+    if (option->bit == TREE)
+        options->tree = value;
+    if (option->bit == SCENARIO)
+        options->scenario = value;
+    options->json |= option->bit == JSON;
+    return EXIT_FINE;
+}
+
+/* Reads the option at `**at`, and moves `*at` to its value if that is a word of its own. */
+static enum exit_code read_option(const struct command *command, char ***at,
+                                  struct options *options) {
+    const char *word = **at;
+    size_t length = strcspn(word, "=");
+    struct suggestion suggestion = {.wanted = word};
+    for (const struct option *option = OPTIONS; option < OPTIONS + COUNT_OF(OPTIONS); option++) {
+        if (!(command->options & option->bit))
+            continue;
+        bosk_consider_name(&suggestion, option->name);
+        if (strlen(option->name) != length || strncmp(option->name, word, length) != 0)
+            continue;
+        if (word[length] == '=')
+            return set_option(options, option, word + length + 1);
+        return set_option(options, option, option->value && (*at)[1] ? *++*at : NULL);
+    }
+    return misuse("%s has no option %s%s", command->name, QUOTE(word), suggestion.phrase);
+}
+
+static bool asks_for_help(const char *word) {
+    return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+}
+
+static enum exit_code perform(const struct command *command, char **words) {
+    struct options options = {.files = words, .frames = -1};
+    bool only_files = false;
+    for (char **at = words; *at; at++) {
+        if (only_files || **at != '-') {
+            options.files[options.file_count++] = *at;
+        } else if (strcmp(*at, "--") == 0) {
+            only_files = true;
+        } else if (asks_for_help(*at)) {
+            help(stdout, command);
+            return EXIT_FINE;
+        } else if (read_option(command, &at, &options) != EXIT_FINE) {
+            return EXIT_BAD_USAGE;
+        }
+    }
+    if (options.file_count < command->least_files || options.file_count > command->most_files)
+        return misuse("the form is: bosk %s%s", command->name, command->operands);
+    return command->perform(&options);
+}
+
+static enum exit_code dispatch(char **words) {
+    if (!words[0]) {
+        help(stderr, NULL);
+        return EXIT_BAD_USAGE;
+    }
+    if (asks_for_help(words[0]) || strcmp(words[0], "help") == 0) {
+        help(stdout, NULL);
+        return EXIT_FINE;
+    }
+    if (strcmp(words[0], "--version") == 0) {
+        puts("bosk " BOSK_VERSION);
+        return EXIT_FINE;
+    }
+    struct suggestion suggestion = {.wanted = words[0]};
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
+        if (strcmp(words[0], COMMANDS[i].name) == 0)
+            return perform(&COMMANDS[i], words + 1);
+        bosk_consider_name(&suggestion, COMMANDS[i].name);
+    }
+    return misuse("there is no command %s%s", QUOTE(words[0]), suggestion.phrase);
+}
+
+int main(int argc, char **argv) {
+    enum exit_code code = dispatch(argv + (argc > 0));
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        complain("the output could not be written");
+        return EXIT_BAD_INPUT;
+    }
+    return (int)code;
+}

@@ -1,0 +1,54 @@
+/* A scenario scripts the stand-ins and the host for `bosk run`. See docs/command-line.md. */
+#ifndef BOSK_SCENARIO_H
+#define BOSK_SCENARIO_H
+
+#include "base/names.h"
+#include "cli/tool.h"
+
+/* Answers that are taken in turn, for ever. Empty if the scenario gives none. */
+struct script {
+    bosk_answer *answers;
+    uint32_t count, next;
+};
+
+/* All that a scenario says about one type. */
+struct role {
+    const char *type;
+    struct script step, execute, report;
+    bool is_action; /* Even if it never suspends. */
+    bool cast;      /* Some node plays it. */
+};
+
+struct event {
+    int64_t frame;
+    uint32_t position;                                           /* In the file. */
+    bosk_status (*command)(bosk_forest *forest, bosk_tree tree); /* Or NULL. */
+    const cJSON *set;                                            /* Or NULL. */
+};
+
+struct scenario {
+    const char *file;
+    cJSON *document;
+    struct arena arena;
+    const char *tree; /* Or NULL. */
+    int64_t frames;
+    int64_t seed;
+    double delta;
+    const cJSON *blackboard; /* Or NULL. */
+    struct event *events;    /* By frame. */
+    uint32_t event_count;
+    ARRAY(struct role) roles;
+    struct names roles_by_type;
+};
+
+/* With a NULL path, gives the defaults. The scenario needs freeing even after an error. */
+bosk_status read_scenario(bosk_forest *forest, const char *path, struct scenario *scenario);
+void free_scenario(struct scenario *scenario);
+
+/* NULL if the scenario says nothing about the type. */
+struct role *find_role(const struct scenario *scenario, const char *type);
+
+/* The word for an answer in scenarios and traces, where repeat is "running". */
+const char *spell_answer(bosk_answer answer);
+
+#endif

@@ -1,0 +1,219 @@
+#include "cli/stand_in.h"
+
+static const char *const REASONS[] = {
+    [BOSK_REASON_ABORT] = "abort", [BOSK_REASON_PAUSE] = "pause",     [BOSK_REASON_STOP] = "stop",
+    [BOSK_REASON_RESET] = "reset", [BOSK_REASON_DESTROY] = "destroy",
+};
+
+static void name_node(const bosk_context *context, uint32_t index, struct trace_event *event) {
+    bosk_identity identity;
+    bosk_node_info node;
+    bosk_identify(context, &identity);
+    if (bosk_get_node(context->forest, identity.blueprint, index, &node) != BOSK_OK)
+        return;
+    /* Only a stand-in's type has data, and its registered name may not be the file's. */
+    const struct stand_in *stand_in = node.type->data;
+    event->type = stand_in ? stand_in->type : node.type->name;
+    event->name = node.name;
+    event->node = index;
+}
+
+static void trace(const bosk_context *context, struct trace_event event) {
+    const struct stand_in *stand_in = bosk_type_data(context);
+    if (context->call->node != 0)
+        name_node(context, context->call->node, &event);
+    print_event(stand_in->trace, &event);
+}
+
+static bosk_answer perform(bosk_context *context, const char *hook, struct script *script,
+                           bosk_answer answer) {
+    if (script && script->count > 0) {
+        answer = script->answers[script->next];
+        script->next = (script->next + 1) % script->count;
+    }
+    trace(context,
+          (struct trace_event){.event = "call", .hook = hook, .result = spell_answer(answer)});
+    return answer;
+}
+
+static struct role *role_of(const bosk_context *context) {
+    return ((const struct stand_in *)bosk_type_data(context))->role;
+}
+
+static bosk_answer leaf_step(bosk_context *context) {
+    struct role *role = role_of(context);
+    bool has_policy = context->call->hook == BOSK_ON_STEP;
+    bosk_answer unscripted = has_policy ? (bosk_answer)context->params[0].integer : BOSK_SUCCESS;
+    return perform(context, "step", role ? &role->step : NULL, unscripted);
+}
+
+static bosk_answer decorator_execute(bosk_context *context) {
+    struct role *role = role_of(context);
+    return perform(context, "execute", role ? &role->execute : NULL, BOSK_SUCCESS);
+}
+
+static bosk_answer decorator_report(bosk_context *context) {
+    struct role *role = role_of(context);
+    return perform(context, "report", role ? &role->report : NULL, context->call->result);
+}
+
+static bosk_answer composite_execute(bosk_context *context) {
+    (void)context;
+    return BOSK_RUN_CHILD(0);
+}
+
+static bosk_answer composite_report(bosk_context *context) {
+    const bosk_call *call = context->call;
+    bool *any_ran = bosk_run_state(context);
+    if (call->result != BOSK_SUCCESS && call->result != BOSK_SKIPPED)
+        return call->result;
+    *any_ran |= call->result == BOSK_SUCCESS;
+    if (call->child + 1 < call->child_count)
+        return BOSK_RUN_CHILD(call->child + 1);
+    return *any_ran ? BOSK_SUCCESS : BOSK_SKIPPED;
+}
+
+static void node_notify(bosk_context *context) {
+    trace(context,
+          (struct trace_event){.event = "interrupt", .reason = REASONS[context->call->reason]});
+}
+
+static bosk_answer root_execute(bosk_context *context) {
+    trace(context, (struct trace_event){.event = "execute", .loop = bosk_loop_count(context)});
+    return BOSK_DONE;
+}
+
+static bosk_answer root_report(bosk_context *context) {
+    trace(context, (struct trace_event){.event = "report",
+                                        .result = spell_answer(context->call->result),
+                                        .loop = bosk_loop_count(context)});
+    return BOSK_DONE;
+}
+
+static void root_notify(bosk_context *context) {
+    bool executing = context->call->notification == BOSK_NOTIFY_EXECUTING;
+    struct trace_event event = {.event = "notify",
+                                .status = executing ? "executing" : "interrupt",
+                                .reason = REASONS[context->call->reason],
+                                .loop = bosk_loop_count(context)};
+    name_node(context, context->call->origin, &event);
+    trace(context, event);
+}
+
+static void root_command(bosk_context *context) {
+    static const char *const events[BOSK_HOOK_COUNT] = {
+        [BOSK_ON_PAUSE] = "pause", [BOSK_ON_STOP] = "stop", [BOSK_ON_RESET] = "reset"};
+    trace(context, (struct trace_event){.event = events[context->call->hook]});
+}
+
+static const bosk_type_def TEMPLATES[] = {
+    [BOSK_ACTION] = {.on_step = leaf_step, .on_notify = node_notify},
+    [BOSK_CONDITION] = {.on_test = leaf_step, .on_notify = node_notify},
+    [BOSK_DECORATOR] = {.on_execute = decorator_execute,
+                        .on_report = decorator_report,
+                        .on_notify = node_notify},
+    [BOSK_COMPOSITE] = {.run_state_size = sizeof(bool),
+                        .on_execute = composite_execute,
+                        .on_report = composite_report,
+                        .on_notify = node_notify},
+    [BOSK_ROOT] = {.on_execute = root_execute,
+                   .on_report = root_report,
+                   .on_notify = root_notify,
+                   .on_pause = root_command,
+                   .on_stop = root_command,
+                   .on_reset = root_command},
+};
+
+/* Starting an action interrupts the branch that a reactive node was running. A leaf that only ever
+ * gives a result is far more likely to be a test, so it is cast as a condition. */
+static bool acts(const struct role *role) {
+    for (uint32_t i = 0; role && i < role->step.count; i++)
+        if (role->step.answers[i] == BOSK_DONE || role->step.answers[i] >= BOSK_REPEAT)
+            return true;
+    return role && role->is_action;
+}
+
+static bosk_kind kind_for(const bosk_draft_node_info *node, const struct role *role) {
+    if (!node->parent)
+        return BOSK_ROOT;
+    if (node->child_count > 0)
+        return node->child_count == 1 ? BOSK_DECORATOR : BOSK_COMPOSITE;
+    return acts(role) ? BOSK_ACTION : BOSK_CONDITION;
+}
+
+static bosk_status add_stand_in(struct cast *cast, const char *name, struct stand_in model) {
+    struct stand_in *stand_in = need(bosk_arena_take(&cast->arena, sizeof *stand_in));
+    *stand_in = model;
+    stand_in->type = need((void *)bosk_arena_string(&cast->arena, model.type));
+    if (strcmp(model.type, "root") != 0 || model.kind != BOSK_ROOT) {
+        *(cast->last ? &cast->last->next : &cast->first) = stand_in;
+        cast->last = stand_in;
+    }
+    if (model.role)
+        model.role->cast = true;
+    bosk_type_def def = TEMPLATES[model.kind];
+    def.name = name;
+    def.kind = model.kind;
+    def.flags = BOSK_ANY_PARAMS;
+    def.data = stand_in;
+    return bosk_register(cast->forest, &def);
+}
+
+static bosk_status cast_node(struct cast *cast, bosk_draft *draft, bosk_draft_node index,
+                             const bosk_draft_node_info *node) {
+    const char *type = node->labels[BOSK_LABEL_TYPE];
+    struct role *role = cast->scenario ? find_role(cast->scenario, type) : NULL;
+    struct stand_in model = {type, kind_for(node, role), role, cast->trace, NULL};
+    const bosk_type_def *known = bosk_get_type(cast->forest, bosk_find_type(cast->forest, type));
+    if (!*type || (known && (!known->data || known->kind == model.kind)))
+        return BOSK_OK;
+    if (!known)
+        return add_stand_in(cast, type, model);
+
+    /* One name is used with different numbers of children, so this use needs another. */
+    size_t size = strlen(type) + sizeof " (condition)";
+    char *name = need(bosk_arena_take(&cast->arena, size));
+    snprintf(name, size, "%s (%s)", type, bosk_kind_name(model.kind));
+    bosk_draft_set_label(draft, index, BOSK_LABEL_TYPE, name);
+    return bosk_find_type(cast->forest, name) == BOSK_NONE ? add_stand_in(cast, name, model)
+                                                           : BOSK_OK;
+}
+
+bosk_status cast_stand_ins(struct cast *cast, bosk_draft *draft) {
+    cast->arena.environment = environment_of(cast->forest);
+    bosk_status status = add_stand_in(
+        cast, "root", (struct stand_in){.type = "root", .kind = BOSK_ROOT, .trace = cast->trace});
+    bosk_draft_node_info node;
+    for (bosk_draft_node i = 1; status == BOSK_OK && bosk_draft_inspect(draft, i, &node); i++)
+        status = cast_node(cast, draft, i, &node);
+    return status;
+}
+
+static const char *kind_word(const struct stand_in *stand_in) {
+    return stand_in->kind <= BOSK_CONDITION ? "leaf" : bosk_kind_name(stand_in->kind);
+}
+
+void print_stand_ins(FILE *stream, const struct cast *cast) {
+    for (const struct stand_in *stand_in = cast->first; stand_in; stand_in = stand_in->next) {
+        /* A misspelt built-in type would otherwise pass for one of the game's. */
+        struct suggestion suggestion = {.wanted = stand_in->type};
+        const bosk_type_def *def;
+        for (uint32_t i = 0; (def = bosk_get_type(cast->forest, i)) && !def->data; i++)
+            if (def->min_children > 0 && stand_in->kind > BOSK_CONDITION)
+                bosk_consider_name(&suggestion, def->name);
+        print_safely(stream, stand_in->type);
+        fprintf(stream, " (%s%s)%s", kind_word(stand_in), suggestion.phrase,
+                stand_in->next ? ", " : "");
+    }
+}
+
+cJSON *list_stand_ins(const struct cast *cast) {
+    cJSON *list = need(cJSON_CreateArray());
+    for (const struct stand_in *stand_in = cast->first; stand_in; stand_in = stand_in->next) {
+        cJSON *item = need(cJSON_CreateObject());
+        cJSON_AddStringToObject(item, "type", stand_in->type);
+        cJSON_AddStringToObject(item, "kind", kind_word(stand_in));
+        cJSON_AddItemToArray(list, item);
+    }
+    return list;
+}

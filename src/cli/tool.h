@@ -1,0 +1,40 @@
+/* The `bosk` command. */
+#ifndef BOSK_TOOL_H
+#define BOSK_TOOL_H
+
+#include "bosk/bosk.h"
+#include "formats/json.h"
+
+#include <stdio.h>
+
+enum exit_code {
+    EXIT_FINE,
+    EXIT_BAD_INPUT,
+    EXIT_BAD_USAGE
+};
+
+struct options {
+    char **files;
+    int file_count;
+    const char *tree;
+    const char *scenario;
+    int64_t frames; /* -1 if it was not given. */
+    bool json;
+};
+
+enum exit_code run_command(const struct options *options);
+enum exit_code check_command(const struct options *options);
+
+/* The tool, unlike the library, gives up without memory. */
+void *need(void *pointer);
+
+/* Prints an object as one line, and frees it. */
+void print_json_line(cJSON *object);
+
+/* Prints text from a file with its control codes defused, so that it cannot steer a terminal. */
+void print_safely(FILE *stream, const char *text);
+
+/* Prints "bosk: " and the message to the error stream. */
+void complain(const char *message);
+
+#endif

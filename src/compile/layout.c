@@ -1,0 +1,70 @@
+/* Lays out a tree's block. Nodes that cannot be open at the same time share their branches and
+ * their run state, so a tree's size follows its widest moment rather than its node count. */
+#include "compile/compiler.h"
+#include "runtime/tree_data.h"
+
+struct layout {
+    const struct compiler *compiler;
+    size_t alignment; /* The most that anything placed so far needs. */
+};
+
+/* Places `size` bytes at or after `*end`, and moves that past them. */
+static uint32_t place(struct layout *layout, uint64_t *end, uint32_t size) {
+    if (size == 0)
+        return 0;
+    size_t alignment = alignment_for(size);
+    if (alignment > layout->alignment)
+        layout->alignment = alignment;
+    uint64_t start = (*end + alignment - 1) / alignment * alignment;
+    *end = start + size;
+    return (uint32_t)start;
+}
+
+static void place_branch(struct layout *layout, struct node *node, uint64_t *end) {
+    const struct node *parent = node->parent;
+    if (!parent)
+        return;
+    const struct node_type *above = parent->type;
+    bool hears = above->def.flags & BOSK_PARALLEL && has_hook(above, BOSK_ON_NOTIFY);
+    node->parallel = hears ? parent : parent->parallel;
+    node->contender = above->def.flags & BOSK_REACTIVE ? node : parent->contender;
+    node->fork = supervises(above) ? node : parent->fork;
+    node->branch = supervises(above) ? place(layout, end, sizeof(struct branch)) : parent->branch;
+}
+
+static void place_run_state(struct layout *layout, struct node *node, uint64_t *end) {
+    node->run_state = place(layout, end, node->run_state_size);
+}
+
+typedef void placer(struct layout *layout, struct node *node, uint64_t *end);
+
+/* Places something of a node and of its descendants, and returns where that ends. */
+static uint64_t overlay(struct layout *layout, struct node *node, uint64_t start, placer *place_own) {
+    place_own(layout, node, &start);
+    uint64_t end = start;
+    for (uint32_t i = 0; i < node->child_count; i++) {
+        struct node *child = editable(layout->compiler, node->children[i]);
+        uint64_t child_end = overlay(layout, child, supervises(node->type) ? end : start, place_own);
+        if (child_end > end)
+            end = child_end;
+    }
+    return end;
+}
+
+bosk_status bosk_lay_out(struct compiler *compiler) {
+    struct blueprint *blueprint = compiler->blueprint;
+    struct layout layout = {compiler, .alignment = _Alignof(struct tree)};
+    uint64_t end = offsetof(struct tree, skip_marks) + (blueprint->node_count + 6) / 8;
+    end = overlay(&layout, blueprint->nodes, end, place_branch);
+    for (uint32_t i = 0; i < blueprint->node_count; i++) {
+        struct node *node = &blueprint->nodes[i];
+        node->lasting_state = place(&layout, &end, node->type->def.lasting_state_size);
+    }
+    end = overlay(&layout, blueprint->nodes, end, place_run_state);
+    if (end > BOSK_MAX_TREE_SIZE)
+        return bosk_draft_blame(compiler->draft, compiler->root, BOSK_OVER_LIMIT,
+                                "each tree would need more than %d bytes of state",
+                                BOSK_MAX_TREE_SIZE);
+    blueprint->tree_size = (uint32_t)align_up((size_t)end, layout.alignment);
+    return BOSK_OK;
+}

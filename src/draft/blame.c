@@ -1,0 +1,69 @@
+/* Errors that say where in a draft they arose. */
+#include "draft/draft_data.h"
+
+/* Deep paths keep their last parts, so that there is room for the cause. */
+enum {
+    MOST_PATH_PARTS = 16
+};
+
+static bosk_draft_node root_above(const bosk_draft *draft, bosk_draft_node node) {
+    while (draft_node(draft, node)->parent)
+        node = draft_node(draft, node)->parent;
+    return node;
+}
+
+static uint32_t position_in_parent(const bosk_draft *draft, bosk_draft_node node) {
+    uint32_t position = 0;
+    bosk_draft_node sibling = draft_node(draft, draft_node(draft, node)->parent)->first_child;
+    for (; sibling != node; position++)
+        sibling = draft_node(draft, sibling)->next_sibling;
+    return position;
+}
+
+static void append_path(const bosk_draft *draft, bosk_draft_node index, uint32_t parts_left,
+                        struct text *text) {
+    const struct draft_node *node = draft_node(draft, index);
+    const struct place *place = &node->place;
+    if (!node->parent) {
+        bosk_append(text, "%s", place->field ? place->field : "root");
+        return;
+    }
+    if (parts_left > 1)
+        append_path(draft, node->parent, parts_left - 1, text);
+    else
+        bosk_append(text, "..");
+
+    if (!place->field)
+        bosk_append(text, ".children[%u]", position_in_parent(draft, index));
+    else if (place->position == BOSK_NONE)
+        bosk_append(text, ".%s", place->field);
+    else
+        bosk_append(text, ".%s[%u]", place->field, place->position);
+}
+
+static void append_node(const bosk_draft *draft, bosk_draft_node index, struct text *text) {
+    const struct draft_node *node = draft_node(draft, index);
+    const struct draft_node *root = draft_node(draft, root_above(draft, index));
+    const char *type = node->labels[BOSK_LABEL_TYPE];
+    const char *name = node->labels[BOSK_LABEL_NAME];
+    append_path(draft, index, MOST_PATH_PARTS, text);
+    bosk_append(text, ": tree %s", QUOTE(root->labels[BOSK_LABEL_NAME]));
+    if (node != root && (*name || *type))
+        bosk_append(text, ", node %s", QUOTE(*name ? name : type));
+    bosk_append(text, ": ");
+}
+
+bosk_status bosk_draft_blame(const bosk_draft *draft, bosk_draft_node node, bosk_status status,
+                             const char *format, ...) {
+    struct text text = {0};
+    const char *file = node ? draft_node(draft, node)->place.file : draft->file;
+    if (file && *file)
+        bosk_append(&text, "%s: ", file);
+    if (node)
+        append_node(draft, node, &text);
+    va_list values;
+    va_start(values, format);
+    bosk_append_values(&text, format, values);
+    va_end(values);
+    return bosk_fail(draft->arena.environment, status, "%s", text.bytes);
+}

@@ -1,0 +1,221 @@
+#include "draft/draft_data.h"
+
+#include "base/values.h"
+#include "bosk/tree.h"
+
+static void destroy_possession(struct possession *possession) {
+    bosk_draft_destroy((bosk_draft *)possession);
+}
+
+bosk_draft *bosk_draft_create(bosk_forest *forest) {
+    struct environment *environment = environment_of(forest);
+    bosk_draft *draft = bosk_allocate(environment, sizeof *draft);
+    if (!draft)
+        return NULL;
+    draft->possession.destroy = destroy_possession;
+    draft->forest = forest;
+    draft->arena.environment = environment;
+    bosk_possess(environment, &draft->possession);
+    return draft;
+}
+
+void bosk_draft_destroy(bosk_draft *draft) {
+    if (!draft)
+        return;
+    struct environment *environment = draft->arena.environment;
+    bosk_disown(&draft->possession);
+    bosk_names_free(environment, &draft->trees);
+    bosk_release(environment, draft->nodes.items);
+    bosk_arena_free(&draft->arena);
+    bosk_release(environment, draft);
+}
+
+bosk_status bosk_draft_spoil(bosk_draft *draft, bosk_status status) {
+    if (draft->status == BOSK_OK && status != BOSK_OK) {
+        draft->status = status;
+        draft->error = draft->arena.environment->error;
+    }
+    return bosk_draft_status(draft);
+}
+
+bosk_status bosk_draft_status(bosk_draft *draft) {
+    if (!draft)
+        return BOSK_OUT_OF_MEMORY;
+    if (draft->status != BOSK_OK)
+        draft->arena.environment->error = draft->error;
+    return draft->status;
+}
+
+static bool is_sound(const bosk_draft *draft) {
+    return draft && draft->status == BOSK_OK;
+}
+
+/* Spoils the draft because of how the builder was called. */
+static void misuse(bosk_draft *draft, const char *cause) {
+    bosk_draft_spoil(draft, bosk_fail(draft->arena.environment, BOSK_BAD_ARGUMENT, "%s", cause));
+}
+
+static struct draft_node *node_to_edit(bosk_draft *draft, bosk_draft_node node) {
+    if (is_sound(draft) && (node == 0 || node > draft->nodes.count))
+        misuse(draft, "the builder was given a node that is not in this draft");
+    return is_sound(draft) ? draft_node(draft, node) : NULL;
+}
+
+/* A copy of the text, or "" with the draft spoiled. */
+static const char *keep_text(bosk_draft *draft, const char *text) {
+    if (!text || bosk_valid_utf8(text, strlen(text)) != strlen(text)) {
+        misuse(draft, "the builder was given text that is NULL or not UTF-8");
+        return "";
+    }
+    const char *copy = bosk_arena_string(&draft->arena, text);
+    if (!copy)
+        bosk_draft_spoil(draft, BOSK_OUT_OF_MEMORY);
+    return copy ? copy : "";
+}
+
+static bosk_draft_node append_node(bosk_draft *draft, const char *type, const char *name) {
+    struct environment *environment = draft->arena.environment;
+    if (draft->nodes.count == BOSK_MAX_NODES)
+        bosk_draft_spoil(draft, bosk_draft_blame(draft, 0, BOSK_OVER_LIMIT,
+                                                 "there are more than %d nodes", BOSK_MAX_NODES));
+    else if (!RESERVE(environment, draft->nodes, draft->nodes.count + 1))
+        bosk_draft_spoil(draft, BOSK_OUT_OF_MEMORY);
+    struct draft_node node = {.labels = {keep_text(draft, type), keep_text(draft, name), "", ""},
+                              .loops = BOSK_FOREVER};
+    if (!is_sound(draft))
+        return 0;
+    draft->nodes.items[draft->nodes.count] = node;
+    return ++draft->nodes.count;
+}
+
+bosk_draft_node bosk_draft_add_tree(bosk_draft *draft, const char *name) {
+    bosk_draft_node root = is_sound(draft) ? append_node(draft, "root", name) : 0;
+    if (!root)
+        return 0;
+    name = draft_node(draft, root)->labels[BOSK_LABEL_NAME];
+    if (bosk_names_find(&draft->trees, name) != BOSK_NONE)
+        bosk_draft_spoil(draft, bosk_draft_blame(draft, 0, BOSK_BAD_FILE,
+                                                 "two trees are called %s", QUOTE(name)));
+    else if (!bosk_names_put(draft->arena.environment, &draft->trees, name, root))
+        bosk_draft_spoil(draft, BOSK_OUT_OF_MEMORY);
+    return is_sound(draft) ? root : 0;
+}
+
+bosk_draft_node bosk_draft_add(bosk_draft *draft, bosk_draft_node parent, const char *type) {
+    const struct draft_node *checked = node_to_edit(draft, parent);
+    if (checked && checked->depth == BOSK_MAX_DEPTH)
+        bosk_draft_spoil(draft, bosk_draft_blame(draft, parent, BOSK_OVER_LIMIT,
+                                                 "the tree is more than %d deep", BOSK_MAX_DEPTH));
+    bosk_draft_node child = is_sound(draft) ? append_node(draft, type, "") : 0;
+    if (!child)
+        return 0;
+    struct draft_node *above = draft_node(draft, parent);
+    draft_node(draft, child)->parent = parent;
+    draft_node(draft, child)->depth = above->depth + 1;
+    if (above->last_child)
+        draft_node(draft, above->last_child)->next_sibling = child;
+    else
+        above->first_child = child;
+    above->last_child = child;
+    above->child_count++;
+    return child;
+}
+
+void bosk_draft_set_main(bosk_draft *draft, const char *name) {
+    if (is_sound(draft))
+        draft->main = keep_text(draft, name);
+}
+
+void bosk_draft_set_loops(bosk_draft *draft, bosk_draft_node root, uint32_t loops) {
+    struct draft_node *node = node_to_edit(draft, root);
+    if (node && (node->parent || loops == 0))
+        misuse(draft, "loops belongs on a root, and is at least 1");
+    else if (node)
+        node->loops = loops;
+}
+
+void bosk_draft_set_label(bosk_draft *draft, bosk_draft_node node, uint32_t label,
+                          const char *text) {
+    struct draft_node *edited = node_to_edit(draft, node);
+    if (edited && (label >= BOSK_LABEL_COUNT || (label == BOSK_LABEL_NAME && !edited->parent)))
+        misuse(draft, "the builder was given an unknown label, or a new name for a root");
+    else if (edited)
+        edited->labels[label] = keep_text(draft, text);
+}
+
+/* The node's parameter of this name, added if it has none. NULL if that spoiled the draft. */
+static struct draft_param *param_to_edit(bosk_draft *draft, bosk_draft_node node,
+                                         const char *name) {
+    struct draft_node *edited = node_to_edit(draft, node);
+    if (!edited)
+        return NULL;
+    name = keep_text(draft, name);
+    struct draft_param **link = &edited->params;
+    uint32_t count = 0;
+    for (; *link && strcmp((*link)->name, name) != 0; count++)
+        link = &(*link)->next;
+    if (count == BOSK_MAX_PARAMS)
+        bosk_draft_spoil(draft, bosk_draft_blame(draft, node, BOSK_OVER_LIMIT,
+                                                 "it has more than %u parameters", count));
+    else if (!*link)
+        *link = bosk_arena_take(&draft->arena, sizeof **link);
+    if (!*link) {
+        bosk_draft_spoil(draft, BOSK_OUT_OF_MEMORY);
+        return NULL;
+    }
+    (*link)->name = name;
+    return *link;
+}
+
+void bosk_draft_set(bosk_draft *draft, bosk_draft_node node, const char *param,
+                    const bosk_value *value) {
+    struct draft_param *edited = param_to_edit(draft, node, param);
+    if (!edited)
+        return;
+    const char *problem = bosk_value_problem(value);
+    if (problem) {
+        bosk_draft_spoil(draft, bosk_draft_blame(draft, node, BOSK_BAD_ARGUMENT, "parameter %s: %s",
+                                                 QUOTE(edited->name), problem));
+        return;
+    }
+    edited->value = *value;
+    if (!bosk_keep_value(&draft->arena, &edited->value))
+        bosk_draft_spoil(draft, BOSK_OUT_OF_MEMORY);
+}
+
+uint32_t bosk_draft_inspect(const bosk_draft *draft, bosk_draft_node node,
+                            bosk_draft_node_info *info) {
+    if (!draft || node == 0 || node > draft->nodes.count)
+        return 0;
+    const struct draft_node *found = draft_node(draft, node);
+    memcpy((void *)info->labels, (const void *)found->labels, sizeof info->labels);
+    info->parent = found->parent;
+    info->first_child = found->first_child;
+    info->next_sibling = found->next_sibling;
+    info->child_count = found->child_count;
+    return 1;
+}
+
+static bosk_status ask_for_main(const bosk_draft *draft) {
+    if (draft->trees.count == 0)
+        return bosk_draft_blame(draft, 0, BOSK_BAD_FILE, "there is no tree");
+    return bosk_draft_blame(draft, 0, BOSK_BAD_FILE,
+                            "there are %u trees and none is the main one; ask for one by name, "
+                            "such as %s",
+                            draft->trees.count,
+                            QUOTE(draft_node(draft, 1)->labels[BOSK_LABEL_NAME]));
+}
+
+bosk_status bosk_draft_find_tree(const bosk_draft *draft, const char *name, bosk_draft_node *root) {
+    struct suggestion suggestion = {.wanted = name ? name : draft->main};
+    if (!suggestion.wanted) {
+        *root = 1;
+        return draft->trees.count == 1 ? BOSK_OK : ask_for_main(draft);
+    }
+    *root = bosk_names_find(&draft->trees, suggestion.wanted);
+    if (*root != BOSK_NONE)
+        return BOSK_OK;
+    bosk_consider_all(&suggestion, &draft->trees);
+    return bosk_draft_blame(draft, 0, BOSK_BAD_FILE, "%sthere is no tree called %s%s",
+                            name ? "" : "main: ", QUOTE(suggestion.wanted), suggestion.phrase);
+}

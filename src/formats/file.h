@@ -1,0 +1,15 @@
+/* Whole files, up to BOSK_MAX_FILE_SIZE. */
+#ifndef BOSK_FILE_H
+#define BOSK_FILE_H
+
+#include "base/memory.h"
+
+typedef ARRAY(char) file_contents;
+
+/* The caller releases contents->items, even after an error. */
+bosk_status bosk_read_file(struct environment *environment, const char *path,
+                           file_contents *contents);
+
+bosk_status bosk_refuse_large_file(struct environment *environment, const char *path);
+
+#endif

@@ -1,0 +1,239 @@
+#include "formats/json.h"
+
+#include "base/names.h"
+#include "base/number.h"
+#include "base/values.h"
+
+#include <math.h>
+
+struct source {
+    struct environment *environment;
+    const char *file;
+    const char *start, *end;
+};
+
+static bosk_status refuse_at(const struct source *source, const char *at, bosk_status status,
+                             const char *cause) {
+    size_t line = 1;
+    const char *line_start = source->start;
+    for (const char *byte = source->start; byte < at; byte++) {
+        if (*byte == '\n' || (*byte == '\r' && byte + 1 < source->end && byte[1] != '\n')) {
+            line++;
+            line_start = byte + 1;
+        }
+    }
+    size_t column = 1 + bosk_count_characters(line_start, (size_t)(at - line_start));
+    return bosk_fail(source->environment, status, "%s%sline %zu, column %zu: %s", source->file,
+                     *source->file ? ": " : "", line, column, cause);
+}
+
+static bool starts_with(const char *at, const char *end, const char *prefix) {
+    return (size_t)(end - at) >= strlen(prefix) && memcmp(at, prefix, strlen(prefix)) == 0;
+}
+
+static const char *skip_spaces(const char *at, const char *end) {
+    while (at < end && (unsigned char)*at <= ' ')
+        at++;
+    return at;
+}
+
+/* What people most often type that is not JSON. */
+static const char *foreign_syntax(const char *at, const char *end) {
+    if (*at == '/' || *at == '#')
+        return "JSON has no comments; a \"note\" can hold the text";
+    if (*at == '\'')
+        return "JSON strings need double quotes";
+    if ((unsigned char)*at >= 0x80)
+        return "a curly quote, non-breaking space or other such character stands outside a string";
+    const char *next = skip_spaces(at + 1, end);
+    if (*at == ',' && next < end && (*next == ']' || *next == '}'))
+        return "JSON allows no comma after the last item";
+    return NULL;
+}
+
+/* cJSON says only roughly where it stopped, so look up to there for a cause. */
+static bosk_status explain(const struct source *source, const char *stop) {
+    bool in_string = false;
+    int depth = 0;
+    for (const char *at = source->start; at <= stop && at < source->end; at++) {
+        const char *cause = in_string ? NULL : foreign_syntax(at, source->end);
+        if (cause)
+            return refuse_at(source, at, BOSK_BAD_FILE, cause);
+        if (in_string && *at == '\n')
+            return refuse_at(source, at, BOSK_BAD_FILE, "a string is not closed on its line");
+        if (in_string && *at == '\\' && at + 1 < source->end) {
+            if (!strchr("\"\\/bfnrtu", at[1]))
+                return refuse_at(source, at, BOSK_BAD_FILE, "a backslash must be written as \\\\");
+            at++;
+            continue;
+        }
+        in_string ^= *at == '"';
+        depth += in_string ? 0 : (*at == '{' || *at == '[') - (*at == '}' || *at == ']');
+        if (depth > CJSON_NESTING_LIMIT)
+            return refuse_at(source, at, BOSK_OVER_LIMIT, "the JSON is nested too deep");
+    }
+    if (skip_spaces(stop + 1, source->end) >= source->end && depth > 0)
+        return refuse_at(source, source->end, BOSK_BAD_FILE, "the JSON ends before it is complete");
+    struct text cause = {0};
+    size_t shown = 0;
+    while (stop + shown < source->end && shown < 24 && (unsigned char)stop[shown] >= ' ')
+        shown++;
+    bosk_append(&cause, "malformed JSON at %s; is a comma, colon, quote or bracket missing?",
+                bosk_quote_bytes(stop, shown).bytes);
+    return refuse_at(source, stop, BOSK_BAD_FILE, cause.bytes);
+}
+
+/* cJSON would end a string there without a word. */
+static const char *find_escaped_nul(const char *at, const char *end) {
+    for (; at < end && (at = memchr(at, '\\', (size_t)(end - at))); at += 2)
+        if (starts_with(at, end, "\\u0000"))
+            return at;
+    return NULL;
+}
+
+static bosk_status check_text(const struct source *source) {
+    size_t length = (size_t)(source->end - source->start);
+    const char *nul = memchr(source->start, '\0', length);
+    size_t valid = bosk_valid_utf8(source->start, length);
+    if (nul || valid < length)
+        return refuse_at(source, nul ? nul : source->start + valid, BOSK_BAD_FILE,
+                         "this is not UTF-8 text; save the file as UTF-8");
+    if (skip_spaces(source->start, source->end) == source->end)
+        return refuse_at(source, source->start, BOSK_BAD_FILE, "the file is empty");
+    nul = find_escaped_nul(source->start, source->end);
+    return nul ? refuse_at(source, nul, BOSK_BAD_FILE, "a string may not hold \\u0000") : BOSK_OK;
+}
+
+bosk_status bosk_json_parse(struct environment *environment, const char *text, size_t length,
+                            const char *file, cJSON **document) {
+    if (length > 0 && text[length - 1] == '\0') /* As `sizeof` counts a literal. */
+        length--;
+    struct source source = {environment, file, text, text + length};
+    if (starts_with(source.start, source.end, "\xEF\xBB\xBF"))
+        source.start += 3;
+    *document = NULL;
+    bosk_status status = check_text(&source);
+    if (status != BOSK_OK)
+        return status;
+    const char *stop = source.start;
+    cJSON *json =
+        cJSON_ParseWithLengthOpts(source.start, (size_t)(source.end - source.start), &stop, false);
+    if (!json)
+        return explain(&source, stop);
+    stop = skip_spaces(stop, source.end);
+    if (stop < source.end) {
+        cJSON_Delete(json);
+        return refuse_at(&source, stop, BOSK_BAD_FILE, "more text follows the end of the JSON");
+    }
+    *document = json;
+    return BOSK_OK;
+}
+
+const char *bosk_json_kind(const cJSON *json) {
+    if (cJSON_IsObject(json))
+        return "an object";
+    if (cJSON_IsArray(json))
+        return "a list";
+    if (cJSON_IsString(json))
+        return "a string";
+    if (cJSON_IsNumber(json))
+        return "a number";
+    return cJSON_IsBool(json) ? "a boolean" : "null";
+}
+
+bool bosk_json_expect(const cJSON *member, int kind, struct text *problem) {
+    if (!member || (member->type & 0xFF) == kind)
+        return true;
+    bosk_append(problem, "%s must be %s, not %s", QUOTE(member->string),
+                bosk_json_kind(&(cJSON){.type = kind}), bosk_json_kind(member));
+    return false;
+}
+
+static void refuse_key(const char *key, const char *const *keys, struct text *problem) {
+    struct suggestion suggestion = {.wanted = key};
+    for (size_t i = 0; keys[i]; i++)
+        bosk_consider_name(&suggestion, keys[i]);
+    bosk_append(problem, "unknown key %s%s", QUOTE(key), suggestion.phrase);
+    for (size_t i = 0; keys[i] && !suggestion.phrase[0]; i++)
+        bosk_append(problem, "%s%s", i == 0 ? "; the keys here are " : ", ", keys[i]);
+}
+
+bool bosk_json_members(const cJSON *object, const char *const *keys, const cJSON **members,
+                       struct text *problem) {
+    for (size_t i = 0; keys[i]; i++)
+        members[i] = NULL;
+    if (!cJSON_IsObject(object)) {
+        bosk_append(problem, "an object belongs here, not %s", bosk_json_kind(object));
+        return false;
+    }
+    uint32_t seen = 0;
+    for (const cJSON *member = object->child; member; member = member->next) {
+        size_t i = 0;
+        while (keys[i] && strcmp(keys[i], member->string) != 0)
+            i++;
+        if (!keys[i]) {
+            refuse_key(member->string, keys, problem);
+            return false;
+        }
+        if (seen >> i & 1) {
+            bosk_append(problem, "the key %s is given twice", QUOTE(keys[i]));
+            return false;
+        }
+        seen |= 1U << i;
+        members[i] = cJSON_IsNull(member) ? NULL : member;
+    }
+    return true;
+}
+
+static bosk_value scalar(const cJSON *json) {
+    if (cJSON_IsString(json))
+        return bosk_string(json->valuestring);
+    if (cJSON_IsBool(json))
+        return bosk_boolean(cJSON_IsTrue(json));
+    if (!cJSON_IsNumber(json))
+        return bosk_null();
+    double number = json->valuedouble;
+    return is_exact_integer(number) ? bosk_integer((int64_t)number) : bosk_number(number);
+}
+
+static bool read_value(struct arena *arena, const cJSON *json, uint32_t depth, bosk_value *value,
+                       struct text *problem) {
+    *value = scalar(json);
+    if (cJSON_IsObject(json))
+        bosk_append(problem, "an object is not a value");
+    else if (value->type == BOSK_NUMBER && !isfinite(value->number))
+        bosk_append(problem, "a number is too large");
+    else if (cJSON_IsArray(json) && depth == BOSK_MAX_VALUE_DEPTH)
+        bosk_append(problem, "lists are nested more than %u deep", depth);
+    if (problem->length > 0 || !cJSON_IsArray(json))
+        return problem->length == 0;
+
+    uint32_t count = (uint32_t)cJSON_GetArraySize(json);
+    bosk_value *items = bosk_arena_take(arena, count * sizeof *items);
+    *value = bosk_list(items, count);
+    for (const cJSON *item = json->child; item && items; item = item->next)
+        if (!read_value(arena, item, depth + 1, items++, problem))
+            return false;
+    return items != NULL;
+}
+
+bool bosk_json_value(struct arena *arena, const cJSON *json, bosk_value *value,
+                     struct text *problem) {
+    return read_value(arena, json, 0, value, problem);
+}
+
+bool bosk_json_integer(const cJSON *json, int64_t least, int64_t most, int64_t *integer) {
+    bosk_value value = scalar(json);
+    bool fits = bosk_convert(&value, BOSK_INTEGER) && value.integer >= least && value.integer <= most;
+    if (fits)
+        *integer = value.integer;
+    return fits;
+}
+
+bool bosk_json_number(const cJSON *json, double least, double most, double *number) {
+    bosk_value value = scalar(json);
+    bool fits = bosk_convert(&value, BOSK_NUMBER) && value.number >= least && value.number <= most;
+    if (fits)
+        *number = value.number;
+    return fits;
+}

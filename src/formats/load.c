@@ -1,0 +1,56 @@
+#include "bosk/load.h"
+
+#include "bosk/blueprint.h"
+#include "formats/file.h"
+#include "formats/native.h"
+
+bosk_status bosk_draft_read(bosk_draft *draft, const char *text, uint32_t length,
+                            const char *file) {
+    if (bosk_draft_status(draft) != BOSK_OK)
+        return bosk_draft_status(draft);
+    struct environment *environment = draft->arena.environment;
+    draft->file = bosk_arena_string(&draft->arena, file);
+    if (!draft->file)
+        return bosk_draft_spoil(draft, BOSK_OUT_OF_MEMORY);
+    if (length > BOSK_MAX_FILE_SIZE)
+        return bosk_draft_spoil(draft, bosk_refuse_large_file(environment, draft->file));
+    cJSON *document;
+    bosk_status status =
+        bosk_json_parse(environment, text ? text : "", text ? length : 0, draft->file, &document);
+    if (status == BOSK_OK)
+        bosk_read_native(draft, document, draft->file);
+    cJSON_Delete(document);
+    return bosk_draft_spoil(draft, status);
+}
+
+bosk_status bosk_draft_read_file(bosk_draft *draft, const char *path) {
+    if (bosk_draft_status(draft) != BOSK_OK)
+        return bosk_draft_status(draft);
+    file_contents contents;
+    bosk_status status = bosk_read_file(draft->arena.environment, path, &contents);
+    if (status == BOSK_OK)
+        status = bosk_draft_read(draft, contents.items, contents.count, path);
+    bosk_release(draft->arena.environment, contents.items);
+    return bosk_draft_spoil(draft, status);
+}
+
+static bosk_status compile_and_destroy(bosk_draft *draft, const char *name,
+                                       bosk_blueprint *blueprint) {
+    bosk_status status = bosk_compile(draft, name, blueprint);
+    bosk_draft_destroy(draft);
+    return status;
+}
+
+bosk_status bosk_load(bosk_forest *forest, const char *text, uint32_t length, const char *name,
+                      bosk_blueprint *blueprint) {
+    bosk_draft *draft = bosk_draft_create(forest);
+    bosk_draft_read(draft, text, length, NULL);
+    return compile_and_destroy(draft, name, blueprint);
+}
+
+bosk_status bosk_load_file(bosk_forest *forest, const char *path, const char *name,
+                           bosk_blueprint *blueprint) {
+    bosk_draft *draft = bosk_draft_create(forest);
+    bosk_draft_read_file(draft, path);
+    return compile_and_destroy(draft, name, blueprint);
+}

@@ -1,0 +1,162 @@
+#include "formats/native.h"
+
+#include "bosk/tree.h"
+
+enum {
+    FORMAT_VERSION = 1
+};
+
+struct reader {
+    bosk_draft *draft;
+    const char *file;
+    struct text problem; /* Empty until the read is over. */
+};
+
+static bool is_sound(const struct reader *reader) {
+    return reader->draft->status == BOSK_OK;
+}
+
+/* Spoils the draft with a problem at a node, or with 0 in the file as a whole. */
+#define REFUSE(reader, node, ...) \
+    bosk_draft_spoil((reader)->draft, \
+                     bosk_draft_blame((reader)->draft, (node), BOSK_BAD_FILE, __VA_ARGS__))
+
+static bool read_members(struct reader *reader, bosk_draft_node node, const cJSON *object,
+                         const char *const *keys, const cJSON **members) {
+    if (is_sound(reader) && !bosk_json_members(object, keys, members, &reader->problem))
+        REFUSE(reader, node, "%s", reader->problem.bytes);
+    return is_sound(reader);
+}
+
+/* Whether an optional member is there, and of the kind that it should be. */
+static bool expect(struct reader *reader, bosk_draft_node node, const cJSON *member, int kind) {
+    if (is_sound(reader) && !bosk_json_expect(member, kind, &reader->problem))
+        REFUSE(reader, node, "%s", reader->problem.bytes);
+    return member && is_sound(reader);
+}
+
+static void read_label(struct reader *reader, bosk_draft_node node, uint32_t label,
+                       const cJSON *member) {
+    if (expect(reader, node, member, cJSON_String))
+        bosk_draft_set_label(reader->draft, node, label, member->valuestring);
+}
+
+static void read_params(struct reader *reader, bosk_draft_node node, const cJSON *params) {
+    if (!expect(reader, node, params, cJSON_Object))
+        return;
+    for (const cJSON *param = params->child; param && is_sound(reader); param = param->next) {
+        bosk_value value;
+        if (cJSON_GetObjectItemCaseSensitive(params, param->string) != param)
+            REFUSE(reader, node, "parameter %s is given twice", QUOTE(param->string));
+        else if (bosk_json_value(&reader->draft->arena, param, &value, &reader->problem))
+            bosk_draft_set(reader->draft, node, param->string, &value);
+        else if (reader->problem.length > 0)
+            REFUSE(reader, node, "parameter %s: %s", QUOTE(param->string), reader->problem.bytes);
+        else
+            bosk_draft_spoil(reader->draft, BOSK_OUT_OF_MEMORY);
+    }
+}
+
+static void read_node(struct reader *reader, bosk_draft_node parent, const cJSON *json,
+                      const char *field, uint32_t position) {
+    enum {
+        CHILD = BOSK_LABEL_COUNT,
+        CHILDREN,
+        PARAMS,
+        KEY_COUNT
+    };
+    static const char *const keys[] = {"type",  "name",     "id",     "note",
+                                       "child", "children", "params", NULL};
+    bosk_draft_node node = bosk_draft_add(reader->draft, parent, "");
+    if (!node)
+        return;
+    draft_node(reader->draft, node)->place = (struct place){reader->file, field, position};
+    const cJSON *members[KEY_COUNT];
+    if (!read_members(reader, node, json, keys, members))
+        return;
+    for (uint32_t label = 0; label < BOSK_LABEL_COUNT; label++)
+        read_label(reader, node, label, members[label]);
+    read_params(reader, node, members[PARAMS]);
+    if (is_sound(reader) && !members[BOSK_LABEL_TYPE])
+        REFUSE(reader, node, "the node has no \"type\"");
+    if (is_sound(reader) && members[CHILD] && members[CHILDREN])
+        REFUSE(reader, node, "the node has both \"child\" and \"children\"");
+
+    if (expect(reader, node, members[CHILD], cJSON_Object))
+        read_node(reader, node, members[CHILD], "child", BOSK_NONE);
+    if (!expect(reader, node, members[CHILDREN], cJSON_Array))
+        return;
+    position = 0;
+    for (const cJSON *child = members[CHILDREN]->child; child && is_sound(reader);
+         child = child->next)
+        read_node(reader, node, child, "children", position++);
+}
+
+static void place_root(struct reader *reader, bosk_draft_node root, const char *name) {
+    struct text path = {0};
+    bool plain = strlen(name) < 64 && strcspn(name, " .[]\"\n\r\t\x1b") == strlen(name) && *name;
+    bosk_append(&path, plain ? "trees.%s" : "trees[%s]", plain ? name : QUOTE(name));
+    const char *field = bosk_arena_string(&reader->draft->arena, path.bytes);
+    if (!field)
+        bosk_draft_spoil(reader->draft, BOSK_OUT_OF_MEMORY);
+    draft_node(reader->draft, root)->place = (struct place){reader->file, field, BOSK_NONE};
+}
+
+static void read_tree(struct reader *reader, const cJSON *json) {
+    enum {
+        ROOT,
+        LOOPS,
+        TYPE,
+        PARAMS,
+        NOTE,
+        KEY_COUNT
+    };
+    static const char *const keys[] = {"root", "loops", "type", "params", "note", NULL};
+    bosk_draft_node root = bosk_draft_add_tree(reader->draft, json->string);
+    if (!root)
+        return;
+    place_root(reader, root, json->string);
+    const cJSON *members[KEY_COUNT];
+    if (!read_members(reader, root, json, keys, members))
+        return;
+    int64_t loops = BOSK_FOREVER;
+    if (members[LOOPS] && !bosk_json_integer(members[LOOPS], 1, BOSK_FOREVER - 1, &loops))
+        REFUSE(reader, root, "\"loops\" must be a whole number from 1; leave it out to loop for ever");
+    bosk_draft_set_loops(reader->draft, root, (uint32_t)loops);
+    read_label(reader, root, BOSK_LABEL_TYPE, members[TYPE]);
+    read_label(reader, root, BOSK_LABEL_NOTE, members[NOTE]);
+    read_params(reader, root, members[PARAMS]);
+    if (is_sound(reader) && !members[ROOT])
+        REFUSE(reader, root, "the tree has no \"root\"");
+    if (expect(reader, root, members[ROOT], cJSON_Object))
+        read_node(reader, root, members[ROOT], "root", BOSK_NONE);
+}
+
+void bosk_read_native(bosk_draft *draft, const cJSON *document, const char *file) {
+    enum {
+        VERSION,
+        MAIN,
+        TREES,
+        NOTE,
+        SCHEMA,
+        KEY_COUNT
+    };
+    static const char *const keys[] = {"bosk", "main", "trees", "note", "$schema", NULL};
+    struct reader reader = {.draft = draft, .file = file};
+    const cJSON *marker = cJSON_GetObjectItemCaseSensitive(document, keys[VERSION]);
+    int64_t version = 0;
+    if (!marker)
+        REFUSE(&reader, 0, "this is not a tree file, which is an object with \"bosk\": 1");
+    else if (!bosk_json_integer(marker, FORMAT_VERSION, FORMAT_VERSION, &version))
+        REFUSE(&reader, 0, "\"bosk\" must be %d, the only format version that Bosk %s reads",
+               FORMAT_VERSION, BOSK_VERSION);
+    const cJSON *members[KEY_COUNT];
+    if (!read_members(&reader, 0, document, keys, members))
+        return;
+    if (expect(&reader, 0, members[MAIN], cJSON_String))
+        bosk_draft_set_main(draft, members[MAIN]->valuestring);
+    if (!expect(&reader, 0, members[TREES], cJSON_Object))
+        return;
+    for (const cJSON *tree = members[TREES]->child; tree && is_sound(&reader); tree = tree->next)
+        read_tree(&reader, tree);
+}

@@ -1,0 +1,14 @@
+#include "nodes/built_in.h"
+
+bosk_status bosk_register_built_in(bosk_forest *forest) {
+    const bosk_type_def *const lists[] = {bosk_parallel_types, bosk_reactive_types,
+                                          bosk_timed_types};
+    for (size_t i = 0; i < sizeof lists / sizeof lists[0]; i++) {
+        for (const bosk_type_def *def = lists[i]; def->name; def++) {
+            bosk_status status = bosk_register(forest, def);
+            if (status != BOSK_OK)
+                return status;
+        }
+    }
+    return BOSK_OK;
+}

@@ -1,0 +1,181 @@
+/* Parallels: in each frame they sweep their children left to right, and count the results. */
+#include "nodes/built_in.h"
+
+#include <stdio.h>
+
+enum {
+    SUCCESS,
+    FAILURE,
+    PRIMARY,
+    REPEAT_SECONDARIES,
+    DELAY
+};
+
+static const bosk_param_def PARALLEL_PARAMS[] = {
+    [SUCCESS] = {"success", "Succeeds at this many successes. By default, all that are not skipped.",
+                 .type = BOSK_INTEGER, .flags = BOSK_OPTIONAL},
+    [FAILURE] = {"failure", "Fails at this many failures, even if success is still within reach.",
+                 .type = BOSK_INTEGER, .flags = BOSK_OPTIONAL},
+    [PRIMARY] = {"primary",
+                 "Finishes with its first child's result. The others then count only towards a "
+                 "threshold that is given.",
+                 .type = BOSK_BOOLEAN},
+    [REPEAT_SECONDARIES] = {"repeat_secondaries",
+                            "Starts every child but the first again when it finishes, in a later "
+                            "frame. Their results do not count.",
+                            .type = BOSK_BOOLEAN},
+    [DELAY] = {"delay", "The seconds that a repeated child rests between its runs.",
+               .type = BOSK_NUMBER, .flags = BOSK_NOT_NEGATIVE},
+};
+
+struct tally {
+    uint32_t started; /* How many children have been started since the counts were zero. */
+    uint32_t successes, failures, skips;
+    bosk_answer primary; /* The first child's result, or UNDECIDED. */
+    bool restarts;
+    bosk_time ready[]; /* If secondaries repeat: when each child may start again. */
+};
+
+static bool repeats(const bosk_value *params) {
+    return params[REPEAT_SECONDARIES].boolean;
+}
+
+static void check_parallel(bosk_check *check) {
+    const bosk_value *params = check->params;
+    uint32_t voters = repeats(params) ? 1 : check->child_count;
+    for (int which = SUCCESS; which <= FAILURE; which++) {
+        int64_t threshold = params[which].integer;
+        if (params[which].type == BOSK_INTEGER && (threshold < 1 || threshold > voters))
+            snprintf(check->problem, sizeof check->problem,
+                     "parameter \"%s\" is %lld, but must be from 1 to %u, the number of children "
+                     "whose results count",
+                     PARALLEL_PARAMS[which].name, (long long)threshold, voters);
+    }
+    if (params[DELAY].number > 0 && !repeats(params))
+        snprintf(check->problem, sizeof check->problem, "\"delay\" needs \"repeat_secondaries\"");
+    if (repeats(params))
+        check->run_state_size += check->child_count * (uint32_t)sizeof(bosk_time);
+}
+
+static bosk_answer verdict(const bosk_context *context, const struct tally *tally) {
+    const bosk_value *params = context->params;
+    if (params[PRIMARY].boolean && tally->primary != UNDECIDED)
+        return tally->primary;
+    int64_t counted = (repeats(params) ? 1 : context->call->child_count) - tally->skips;
+    if (counted == 0)
+        return BOSK_SKIPPED;
+    bool has_failure = params[FAILURE].type == BOSK_INTEGER;
+    bool has_success = params[SUCCESS].type == BOSK_INTEGER;
+    if (has_failure && tally->failures >= params[FAILURE].integer)
+        return BOSK_FAILURE;
+    if (params[PRIMARY].boolean && !has_success)
+        return UNDECIDED;
+    int64_t needed = has_success ? params[SUCCESS].integer : counted;
+    if (tally->successes >= needed)
+        return BOSK_SUCCESS;
+    /* It may yet be skipped as a whole, or do better when its children restart. */
+    if (tally->skips == tally->started || (tally->restarts && has_failure))
+        return UNDECIDED;
+    return counted - tally->failures < needed ? BOSK_FAILURE : UNDECIDED;
+}
+
+static bool is_resting(const bosk_context *context, const struct tally *tally, uint32_t child) {
+    return child > 0 && repeats(context->params) && tally->ready[child] > bosk_now(context);
+}
+
+static uint32_t next_child(const bosk_context *context, const struct tally *tally, uint32_t from) {
+    uint32_t count = context->call->child_count;
+    if (tally->restarts || repeats(context->params)) {
+        while (from < count && is_resting(context, tally, from))
+            from++;
+        return from;
+    }
+    uint32_t awake = from < tally->started ? bosk_next_awake_child(context, from) : BOSK_NONE;
+    return awake < tally->started ? awake : tally->started;
+}
+
+static bosk_answer end_sweep(bosk_context *context, const struct tally *tally) {
+    bosk_answer answer = tally->restarts ? verdict(context, tally) : UNDECIDED;
+    if (answer != UNDECIDED)
+        return answer;
+    if (tally->restarts && tally->successes + tally->failures + tally->skips > 0)
+        return BOSK_REPEAT;
+    for (uint32_t child = 1; repeats(context->params) && child < context->call->child_count; child++)
+        if (!bosk_child_is_live(context, child))
+            bosk_sleep_until(context, tally->ready[child]);
+    return BOSK_SLEEP;
+}
+
+static bosk_answer sweep_from(bosk_context *context, struct tally *tally, uint32_t from) {
+    bosk_answer answer = tally->restarts ? UNDECIDED : verdict(context, tally);
+    if (answer != UNDECIDED)
+        return answer;
+    uint32_t child = next_child(context, tally, from);
+    if (child == context->call->child_count)
+        return end_sweep(context, tally);
+    if (child >= tally->started)
+        tally->started = child + 1;
+    return BOSK_RUN_CHILD(child);
+}
+
+static bosk_answer begin_sweep(bosk_context *context) {
+    struct tally *tally = bosk_run_state(context);
+    if (context->call->starting)
+        tally->primary = UNDECIDED;
+    return sweep_from(context, tally, 0);
+}
+
+static bosk_answer begin_fresh_sweep(bosk_context *context) {
+    struct tally *tally = bosk_run_state(context);
+    tally->started = tally->successes = tally->failures = tally->skips = 0;
+    tally->primary = UNDECIDED;
+    tally->restarts = true;
+    return sweep_from(context, tally, 0);
+}
+
+static bosk_answer count_result(bosk_context *context) {
+    struct tally *tally = bosk_run_state(context);
+    uint32_t child = context->call->child;
+    bosk_answer result = context->call->result;
+    if (result == BOSK_ERROR)
+        return BOSK_ERROR;
+    if (child == 0)
+        tally->primary = result;
+    if (child > 0 && repeats(context->params)) {
+        tally->ready[child] = bosk_now(context) + bosk_duration(context->params[DELAY].number);
+    } else {
+        tally->successes += result == BOSK_SUCCESS;
+        tally->failures += result == BOSK_FAILURE;
+        tally->skips += result == BOSK_SKIPPED;
+    }
+    return sweep_from(context, tally, child + 1);
+}
+
+static bosk_answer pass_by(bosk_context *context) {
+    return sweep_from(context, bosk_run_state(context), context->call->child + 1);
+}
+
+#define PARALLEL \
+    .kind = BOSK_COMPOSITE, .flags = BOSK_PARALLEL, PARAMS(PARALLEL_PARAMS), \
+    .run_state_size = sizeof(struct tally), .check = check_parallel, .on_report = count_result, \
+    .on_suspend = pass_by
+
+const bosk_type_def bosk_parallel_types[] = {
+    {
+        .name = "parallel",
+        .description = "Steps its unfinished children in every frame and keeps their results. It "
+                       "decides as soon as it can, and interrupts what is left.",
+        .on_execute = begin_sweep,
+        .on_visit = begin_sweep,
+        PARALLEL,
+    },
+    {
+        .name = "restarting_parallel",
+        .description = "Steps all its children in every frame, starting again those that have "
+                       "finished, and then decides from that frame's results alone.",
+        .on_execute = begin_fresh_sweep,
+        .on_visit = begin_fresh_sweep,
+        PARALLEL,
+    },
+    {0},
+};

@@ -1,0 +1,182 @@
+/* Turns a deciding hook's answer into the next step. */
+#include "runtime/forest_data.h"
+
+enum {
+    MOST_YIELDS = 16, /* In one turn. Then the whole tree waits for the next frame. */
+    CHILD_MASK = BOSK_RUN_CHILD(0) - 1
+};
+
+/* Skip marks. A chain is skipped if all its children were, yet plain flow writes nothing. So a
+ * skipped child marks its next sibling, and marks are cleared wherever a node can be re-entered. */
+
+static bool is_marked(const struct tree *tree, uint32_t node) {
+    return tree->skip_marks[(node - 1) / 8] >> (node - 1) % 8 & 1;
+}
+
+static void mark(struct tree *tree, uint32_t node) {
+    tree->skip_marks[(node - 1) / 8] |= (uint8_t)(1 << (node - 1) % 8);
+    tree->flags |= TREE_MARKED;
+}
+
+static void clear_marks_below(struct tree *tree, const struct node *node) {
+    if (!(tree->flags & TREE_MARKED))
+        return;
+    for (uint32_t bit = node->index; bit < node->end - 1; bit++)
+        tree->skip_marks[bit / 8] &= (uint8_t) ~(1 << bit % 8);
+}
+
+/* Climbs with a result until it reaches a step. Only error and skipped ever need to. */
+static const struct step *route(struct tree *tree, const struct node *node, bosk_answer result) {
+    for (; !node->after[result]; node = node->parent) {
+        const struct plain_flow *parent = &node->parent->type->plain;
+        if (result != BOSK_SKIPPED || parent->flow != FLOW_CHAIN)
+            continue;
+        bool all_skipped = node->position == 0 || is_marked(tree, node->index);
+        bool last = node->end == node->parent->end;
+        if (all_skipped && !last)
+            mark(tree, node->end);
+        if (!all_skipped || !last)
+            return node->after[parent->carries_on];
+    }
+    return node->after[result];
+}
+
+static const struct step *finish(struct runner *runner, const struct node *node,
+                                 bosk_answer result) {
+    const struct branch *branch = branch_at(runner->tree, node->branch);
+    for (uint32_t i = 0; branch->live_children > 0; i++)
+        bosk_abort_child(runner, node->children[i]);
+    return route(runner->tree, node, result);
+}
+
+static const struct step *enter_child(struct runner *runner, const struct node *parent,
+                                      uint32_t position, bool contends) {
+    struct tree *tree = runner->tree;
+    const struct node *child = parent->children[position];
+    if (child->fork != child) {
+        clear_marks_below(tree, child);
+        return child->entry;
+    }
+    /* The supervisor is left at rest, so the turn can be cut short anywhere below it. */
+    struct branch *above = branch_at(tree, parent->branch);
+    struct branch *branch = branch_at(tree, child->branch);
+    above->position = parent->visit;
+    above->wake = 0;
+    branch->flags = contends ? BRANCH_CONTENDS : 0;
+    if (branch->position)
+        return branch->wake > clock_of(forest_of(runner), tree) ? child->suspended
+                                                                : branch->position;
+    above->live_children++;
+    clear_marks_below(tree, child);
+    return branch->position = child->entry;
+}
+
+static NOINLINE const struct step *yield(struct runner *runner, const struct node *looping,
+                                         const struct step *next) {
+    struct tree *tree = runner->tree;
+    bosk_report_fault(runner, root_of(tree),
+                      "node %u %s reached the step limit in one frame; such a loop yields, and "
+                      "carries on in the next",
+                      looping->index, QUOTE(name_of(looping)));
+    /* Enough for the other branches to have their turn. */
+    runner->runs_left = 2 * (int64_t)tree->blueprint->node_count;
+    bool out_of_patience = ++runner->yields > MOST_YIELDS;
+    if (next->call.hook == BOSK_ON_SUSPEND)
+        return out_of_patience ? NULL : next;
+    bosk_park(tree, next);
+    const struct node *node = node_at(tree, next->call.node);
+    if (next->operation == OP_COLLECT)
+        node = node->children[next->call.child];
+    return out_of_patience ? NULL : bosk_leave_branch(runner, node);
+}
+
+/* Plain flow only goes forward, so counting the moves that can go back bounds a turn. */
+static const struct step *count_run(struct runner *runner, const struct node *node,
+                                    const struct step *next) {
+    return LIKELY(--runner->runs_left >= 0) ? next : yield(runner, node, next);
+}
+
+static bool is_allowed(const struct step *step, bosk_answer answer) {
+    if (answer < BOSK_ANSWER_COUNT)
+        return step->allowed >> answer & 1;
+    bosk_answer form = answer & ~(bosk_answer)CHILD_MASK;
+    uint32_t needed = form == BOSK_RUN_CHILD(0)   ? ALLOWS_RUN_CHILD
+                      : form == BOSK_TRY_CHILD(0) ? ALLOWS_TRY_CHILD
+                                                  : 0;
+    return step->allowed & needed && (answer & CHILD_MASK) < step->call.child_count;
+}
+
+static NOINLINE bosk_answer reject(struct runner *runner, const struct step *step,
+                                   bosk_answer answer) {
+    const struct node *node = node_at(runner->tree, step->call.node);
+    const char *hook = bosk_hook_name(step->call.hook);
+    uint32_t child = answer & CHILD_MASK;
+    if (answer < BOSK_ANSWER_COUNT)
+        bosk_report_fault(runner, node, "%s may not answer %s", hook, bosk_answer_name(answer));
+    else if (answer != BOSK_RUN_CHILD(child) && answer != BOSK_TRY_CHILD(child))
+        bosk_report_fault(runner, node, "%s gave %u, which is not an answer", hook, answer);
+    else if (child >= node->child_count)
+        bosk_report_fault(runner, node, "%s asked for child %u, but the node has %u", hook, child,
+                          node->child_count);
+    else
+        bosk_report_fault(runner, node, "%s may try a child only if its type is reactive", hook);
+    return BOSK_ERROR;
+}
+
+static void abort_doomed_children(struct runner *runner, const struct node *node) {
+    runner->dooming = false;
+    for (uint32_t i = 0; i < node->child_count; i++)
+        if (branch_at(runner->tree, node->children[i]->branch)->flags & BRANCH_DOOMED)
+            bosk_abort_child(runner, node->children[i]);
+}
+
+static const struct step *act_on(struct runner *runner, const struct step *step,
+                                 bosk_answer answer) {
+    const struct node *node = node_at(runner->tree, step->call.node);
+    if (UNLIKELY(runner->dooming))
+        abort_doomed_children(runner, node);
+    bool decorates = node->type->def.kind == BOSK_DECORATOR;
+    bool goes_again = decorates && step->call.hook == BOSK_ON_REPORT && answer == BOSK_EXECUTING;
+    if (answer >= BOSK_REPEAT && answer <= BOSK_SLEEP && !goes_again)
+        return bosk_suspend(runner, node, answer);
+
+    struct branch *branch = branch_at(runner->tree, node->branch);
+    branch->ticket = 0;
+    branch->completion = 0;
+    if (answer >= BOSK_RUN_CHILD(0))
+        return count_run(
+            runner, node,
+            enter_child(runner, node, answer & CHILD_MASK, answer >= BOSK_TRY_CHILD(0)));
+    if (goes_again)
+        return count_run(runner, node, node->resume);
+    if (decorates && step->call.hook == BOSK_ON_EXECUTE && answer <= BOSK_SUCCESS)
+        return answer == BOSK_SUCCESS ? enter_child(runner, node, 0, false) : node->refuse;
+    return finish(runner, node, answer == BOSK_DONE ? policy_of(node) : answer);
+}
+
+const struct step *bosk_take_answer(struct runner *runner, const struct step *step,
+                                    bosk_answer answer) {
+    runner->context.call = NULL;
+    if (UNLIKELY(!is_allowed(step, answer)))
+        answer = reject(runner, step, answer);
+    const struct step *next = act_on(runner, step, answer);
+    runner->wake = BOSK_NEVER;
+    runner->attention = has_commands(forest_of(runner)) ? ATTENTION : 0;
+    return next;
+}
+
+void bosk_rewind(struct tree *tree) {
+    tree->trunk = (struct branch){.position = tree->blueprint->entry};
+    clear_marks_below(tree, root_of(tree));
+    tree->flags &= (uint8_t)~TREE_MARKED;
+    bosk_end_execution(tree);
+}
+
+void bosk_close_pass(struct runner *runner) {
+    struct tree *tree = runner->tree;
+    bosk_rewind(tree);
+    if (tree->passes >= tree->loops && tree->loops != BOSK_FOREVER) {
+        tree->state = BOSK_FINISHED;
+        bosk_roster_rest(&forest_of(runner)->roster, tree->index, BOSK_NEVER);
+    }
+}

@@ -1,0 +1,256 @@
+/* Spawn, play, pause, stop, reset and destroy. Each joins a queue that is worked off between turns,
+ * so a command from inside a hook and one from outside take the same road. */
+#include "base/number.h"
+#include "runtime/forest_data.h"
+
+enum order {
+    ORDER_CONSTRUCT,
+    ORDER_PLAY,
+    ORDER_PAUSE,
+    ORDER_STOP,
+    ORDER_RESET,
+    ORDER_DESTROY,
+    ORDER_FORGET, /* The sequel of a reset. */
+    ORDER_FREE    /* The sequel of a destroy. */
+};
+
+static void plan_for_all(struct runner *runner, uint8_t hook) {
+    const struct blueprint *blueprint = runner->tree->blueprint;
+    if (!(blueprint->hooks >> hook & 1))
+        return;
+    for (uint32_t i = 0; i < blueprint->node_count; i++) {
+        uint32_t index = hook == BOSK_ON_DESTRUCT ? blueprint->node_count - 1 - i : i;
+        bosk_plan(runner, &blueprint->nodes[index], (struct notice){.hook = hook});
+    }
+}
+
+static void set_state(bosk_forest *forest, struct tree *tree, uint8_t state) {
+    if ((tree->state == BOSK_PAUSED) != (state == BOSK_PAUSED))
+        tree->clock = forest->now - tree->clock;
+    tree->state = state;
+    bosk_roster_rest(&forest->roster, tree->index, BOSK_NEVER);
+    bosk_schedule(forest, tree);
+}
+
+static void forget_passes(struct tree *tree) {
+    tree->passes = 0;
+    tree->result = UINT8_MAX;
+}
+
+static void forget_lasting_state(bosk_forest *forest, struct tree *tree) {
+    for (uint32_t i = 0; i < tree->blueprint->node_count; i++) {
+        const struct node *node = node_at(tree, i);
+        uint32_t size = node->type->def.lasting_state_size;
+        if (size > 0 && !has_hook(node->type, BOSK_ON_CONSTRUCT) &&
+            !has_hook(node->type, BOSK_ON_DESTRUCT))
+            memset(state_at(tree, node->lasting_state), 0, size);
+    }
+    if (tree->extras && tree->extras->reported) {
+        bosk_release(&forest->environment, tree->extras->reported);
+        tree->extras->reported = NULL;
+    }
+}
+
+/* Begins a command. Returns the order that must follow once its notices are given, or BOSK_NONE. */
+static uint32_t obey(bosk_forest *forest, struct tree *tree, enum order order) {
+    struct runner *runner = &forest->runner;
+    uint8_t state = tree->state;
+    bool in_play = state == BOSK_PLAYING || state == BOSK_PAUSED;
+    attend_to(runner, tree);
+    switch (order) {
+    case ORDER_CONSTRUCT:
+        tree->flags &= (uint8_t)~TREE_UNBORN;
+        plan_for_all(runner, BOSK_ON_CONSTRUCT);
+        bosk_schedule(forest, tree);
+        break;
+    case ORDER_PLAY:
+        if (state == BOSK_PLAYING)
+            break;
+        if (state == BOSK_PAUSED)
+            bosk_announce_resume(runner);
+        else
+            forget_passes(tree);
+        set_state(forest, tree, BOSK_PLAYING);
+        break;
+    case ORDER_PAUSE:
+        if (state != BOSK_PLAYING)
+            break;
+        bosk_interrupt_tree(runner, BOSK_REASON_PAUSE);
+        bosk_plan(runner, root_of(tree), (struct notice){.hook = BOSK_ON_PAUSE});
+        set_state(forest, tree, BOSK_PAUSED);
+        break;
+    case ORDER_STOP:
+        if (!in_play)
+            break;
+        bosk_interrupt_tree(runner, BOSK_REASON_STOP);
+        bosk_plan(runner, root_of(tree), (struct notice){.hook = BOSK_ON_STOP});
+        set_state(forest, tree, BOSK_STOPPED);
+        break;
+    case ORDER_RESET:
+        bosk_interrupt_tree(runner, BOSK_REASON_RESET);
+        set_state(forest, tree, in_play ? state : BOSK_STOPPED);
+        return ORDER_FORGET;
+    case ORDER_FORGET: /* Only now, so that the interrupted nodes still saw their state. */
+        forget_passes(tree);
+        forget_lasting_state(forest, tree);
+        plan_for_all(runner, BOSK_ON_RESET);
+        break;
+    case ORDER_DESTROY:
+        bosk_interrupt_tree(runner, BOSK_REASON_DESTROY);
+        plan_for_all(runner, BOSK_ON_DESTRUCT);
+        return ORDER_FREE;
+    case ORDER_FREE:
+        bosk_free_tree(forest, tree);
+        runner->tree = NULL;
+    }
+    return BOSK_NONE;
+}
+
+/* The next tree that the command at the head of the queue applies to, if any. */
+static struct tree *next_subject(bosk_forest *forest, bosk_tree subject) {
+    struct command_queue *queue = &forest->queue;
+    if (subject != BOSK_ALL_TREES) {
+        queue->done++;
+        return tree_with(&forest->roster, subject);
+    }
+    while (queue->sweep < forest->roster.slot_count) {
+        struct tree *tree = tree_at(&forest->roster, queue->sweep++);
+        /* An unborn tree was spawned after the command was given. */
+        if (tree && !(tree->flags & TREE_UNBORN))
+            return tree;
+    }
+    queue->sweep = 0;
+    queue->done++;
+    return NULL;
+}
+
+bool bosk_do_commands(bosk_forest *forest) {
+    struct runner *runner = &forest->runner;
+    struct command_queue *queue = &forest->queue;
+    for (;;) {
+        if (has_notices(runner) && !bosk_give_notices(runner))
+            return false;
+        if (queue->sequel != BOSK_NONE) {
+            queue->sequel = obey(forest, runner->tree, queue->sequel);
+            continue;
+        }
+        if (queue->done == queue->commands.count)
+            break;
+        struct command command = queue->commands.items[queue->done];
+        struct tree *tree = next_subject(forest, command.tree);
+        if (tree)
+            queue->sequel = obey(forest, tree, command.order);
+    }
+    queue->commands.count = queue->done = 0;
+    runner->attention = 0;
+    runner->halted = false;
+    return true;
+}
+
+/* Always leaves room for one more, so that destroying the forest cannot fail. */
+static bosk_status make_room(bosk_forest *forest) {
+    struct command_queue *queue = &forest->queue;
+    if (queue->commands.count >= BOSK_MAX_COMMANDS)
+        return bosk_fail(&forest->environment, BOSK_OVER_LIMIT,
+                         "hooks gave more than %d commands in one chain; does a command's hook "
+                         "give the same command again?",
+                         BOSK_MAX_COMMANDS);
+    bool room = RESERVE(&forest->environment, queue->commands, queue->commands.count + 2);
+    return room ? BOSK_OK : BOSK_OUT_OF_MEMORY;
+}
+
+static bosk_status enqueue(bosk_forest *forest, bosk_tree subject, uint32_t order) {
+    struct command_queue *queue = &forest->queue;
+    struct runner *runner = &forest->runner;
+    queue->commands.items[queue->commands.count++] = (struct command){subject, order};
+    if (!forest->busy)
+        return bosk_work(forest);
+    /* A tree that is having its turn is playing, so only play leaves it be. */
+    bool own = subject == BOSK_ALL_TREES || tree_with(&forest->roster, subject) == runner->tree;
+    runner->halted |= own && order != ORDER_PLAY;
+    runner->attention = ATTENTION;
+    return BOSK_OK;
+}
+
+static bosk_status command(bosk_forest *forest, bosk_tree subject, uint32_t order) {
+    catch_up(forest);
+    if (subject != BOSK_ALL_TREES && !bosk_find_tree(forest, subject))
+        return BOSK_STALE;
+    bosk_status status = make_room(forest);
+    return status == BOSK_OK ? enqueue(forest, subject, order) : status;
+}
+
+bosk_status bosk_play(bosk_forest *forest, bosk_tree tree) {
+    return command(forest, tree, ORDER_PLAY);
+}
+
+bosk_status bosk_pause(bosk_forest *forest, bosk_tree tree) {
+    return command(forest, tree, ORDER_PAUSE);
+}
+
+bosk_status bosk_stop(bosk_forest *forest, bosk_tree tree) {
+    return command(forest, tree, ORDER_STOP);
+}
+
+bosk_status bosk_reset(bosk_forest *forest, bosk_tree tree) {
+    return command(forest, tree, ORDER_RESET);
+}
+
+bosk_status bosk_destroy(bosk_forest *forest, bosk_tree tree) {
+    return command(forest, tree, ORDER_DESTROY);
+}
+
+bosk_status bosk_forest_destroy(bosk_forest *forest) {
+    if (!forest)
+        return BOSK_FOREST_GONE;
+    if (forest->closing)
+        return BOSK_OK;
+    catch_up(forest);
+    forest->closing = true;
+    return enqueue(forest, BOSK_ALL_TREES, ORDER_DESTROY);
+}
+
+static bool give_name(bosk_forest *forest, struct tree *tree, const char *name) {
+    struct extras *extras = bosk_need_extras(forest, tree);
+    if (!extras)
+        return false;
+    size_t size = strlen(name) + 1;
+    extras->name = bosk_allocate(&forest->environment, size);
+    return extras->name && memcpy(extras->name, name, size);
+}
+
+bosk_status bosk_spawn(bosk_forest *forest, bosk_blueprint blueprint, const bosk_tree_def *def,
+                       bosk_tree *tree) {
+    static const bosk_tree_def defaults;
+    def = def ? def : &defaults;
+    if (tree)
+        *tree = 0;
+    catch_up(forest);
+    struct nursery *nursery = bosk_find_nursery(forest, blueprint);
+    if (!nursery)
+        return BOSK_STALE;
+    if (forest->closing)
+        return bosk_fail(&forest->environment, BOSK_BUSY, "the forest is being destroyed");
+    struct tree *made = NULL;
+    bosk_status status = make_room(forest);
+    if (status == BOSK_OK)
+        status = bosk_make_tree(forest, nursery, &made);
+    if (status != BOSK_OK)
+        return status;
+    if (def->name && !give_name(forest, made, def->name)) {
+        bosk_free_tree(forest, made);
+        return BOSK_OUT_OF_MEMORY;
+    }
+    made->user = def->user;
+    made->clock = forest->now;
+    made->random = def->seed ? def->seed : next_random(&forest->seeds);
+    made->loops = def->loops ? def->loops : made->blueprint->loops;
+    made->state = def->stopped ? BOSK_STOPPED : BOSK_PLAYING;
+    made->flags = TREE_UNBORN;
+    forget_passes(made);
+    bosk_rewind(made);
+    bosk_tree handle = handle_of(&forest->roster, made);
+    if (tree)
+        *tree = handle;
+    return enqueue(forest, handle, ORDER_CONSTRUCT);
+}

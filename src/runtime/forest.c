@@ -1,0 +1,149 @@
+/* A forest's life, and the loop that does its work. */
+#include "base/number.h"
+#include "nodes/built_in.h"
+#include "runtime/forest_data.h"
+
+enum {
+    DEFAULT_STEP_LIMIT = 10000
+};
+
+/* Clocks and durations both stay below this, so their sums cannot overflow. */
+#define LONGEST_TIME (INT64_C(1) << 61)
+
+bosk_time bosk_duration(double seconds) {
+    double time = seconds * (double)BOSK_SECOND;
+    if (!(time > 0))
+        return 0;
+    return time < (double)LONGEST_TIME ? (bosk_time)(time + 0.5) : LONGEST_TIME;
+}
+
+static void free_forest(bosk_forest *forest) {
+    struct environment *environment = &forest->environment;
+    while (environment->possessions)
+        environment->possessions->destroy(environment->possessions);
+    bosk_free_nurseries(forest);
+    bosk_roster_free(environment, &forest->roster);
+    bosk_registry_free(&forest->registry);
+    bosk_log_free(environment, &forest->log);
+    bosk_release(environment, forest->runner.notices.items);
+    bosk_release(environment, forest->queue.commands.items);
+    bosk_release(environment, forest);
+}
+
+static void call_forest_hook(bosk_forest *forest, bosk_hook *function, uint8_t hook) {
+    struct runner *runner = &forest->runner;
+    if (!function)
+        return;
+    runner->tree = NULL;
+    runner->context.user = forest->def.user;
+    runner->notice_call = (bosk_call){
+        .node = BOSK_NONE, .type = BOSK_NONE, .child = BOSK_NONE, .origin = BOSK_NONE, .hook = hook};
+    aim(runner, &runner->notice_call);
+    function(&runner->context);
+}
+
+static bool work_until_pulled(bosk_forest *forest) {
+    struct runner *runner = &forest->runner;
+    do {
+        if (!bosk_finish_turn(runner))
+            return false;
+        if (has_commands(forest) && !bosk_do_commands(forest))
+            return false;
+        if (forest->in_frame && !bosk_take_turns(runner))
+            return false;
+    } while (forest->in_frame);
+    return true;
+}
+
+bosk_status bosk_work(bosk_forest *forest) {
+    forest->busy = true;
+    if (!work_until_pulled(forest)) {
+        bosk_fill_batch(forest);
+        return BOSK_PENDING;
+    }
+    if (forest->closing) {
+        call_forest_hook(forest, forest->def.on_destruct, BOSK_ON_DESTRUCT);
+        free_forest(forest);
+        return BOSK_FOREST_GONE;
+    }
+    forest->busy = false;
+    forest->runner.tree = NULL;
+    forest->runner.context.call = NULL;
+    struct text *fault = &forest->log.first_fault;
+    if (LIKELY(fault->length == 0))
+        return BOSK_OK;
+    fault->length = 0;
+    return bosk_fail(&forest->environment, BOSK_FAULT, "%s", fault->bytes);
+}
+
+bosk_status bosk_update(bosk_forest *forest, double delta) {
+    struct environment *environment = &forest->environment;
+    if (forest->busy)
+        return bosk_fail(environment, BOSK_BUSY,
+                         "an update cannot start inside a hook, or while requests are pending");
+    if (!(delta >= 0))
+        return bosk_fail(environment, BOSK_BAD_ARGUMENT,
+                         "delta must be 0 or more seconds, not %s", bosk_print_number(delta).bytes);
+    bosk_time now = forest->now + bosk_duration(delta);
+    if (now >= LONGEST_TIME)
+        return bosk_fail(environment, BOSK_BAD_ARGUMENT,
+                         "a delta of %s seconds would take the clock past 100 years",
+                         bosk_print_number(delta).bytes);
+    forest->now = now;
+    forest->delta = delta;
+    forest->frame++;
+    forest->in_frame = true;
+    bosk_roster_begin_frame(&forest->roster, now);
+    return bosk_work(forest);
+}
+
+static bool furnish(bosk_forest *forest) {
+    struct registry *registry = &forest->registry;
+    registry->arena.environment = &forest->environment;
+    forest->def.name = bosk_arena_string(&registry->arena, forest->def.name);
+    if (!forest->def.name || !RESERVE(&forest->environment, forest->queue.commands, 2U) ||
+        bosk_add_plain_types(registry) != BOSK_OK || bosk_register_built_in(forest) != BOSK_OK)
+        return false;
+    registry->built_in_count = registry->types.count;
+    return true;
+}
+
+bosk_forest *bosk_forest_create(const bosk_forest_def *def) {
+    static const bosk_forest_def defaults;
+    def = def ? def : &defaults;
+    struct environment environment = {.allocator = bosk_choose_allocator(def->allocator)};
+    bosk_forest *forest = bosk_allocate(&environment, sizeof *forest);
+    if (!forest)
+        return NULL;
+    forest->environment = environment;
+    forest->def = *def;
+    if (def->step_limit == 0)
+        forest->def.step_limit = DEFAULT_STEP_LIMIT;
+    forest->seeds = def->seed;
+    forest->free_nursery = BOSK_NONE;
+    forest->queue.sequel = BOSK_NONE;
+    forest->runner.context.forest = forest;
+    forest->runner.wake = BOSK_NEVER;
+    forest->pull.batch.requests = forest->pull.requests;
+    forest->pull.batch.attention = &forest->runner.attention;
+    if (!furnish(forest)) {
+        free_forest(forest);
+        return NULL;
+    }
+    forest->busy = true;
+    call_forest_hook(forest, def->on_construct, BOSK_ON_CONSTRUCT);
+    return bosk_work(forest) == BOSK_FOREST_GONE ? NULL : forest;
+}
+
+bosk_status bosk_forest_discard(bosk_forest *forest) {
+    if (forest && forest->busy && forest->pull.batch.count == 0)
+        return bosk_fail(&forest->environment, BOSK_BUSY,
+                         "a forest cannot be discarded while a C hook runs; destroy it instead");
+    if (forest)
+        free_forest(forest);
+    return BOSK_FOREST_GONE;
+}
+
+const char *bosk_last_error(const bosk_forest *forest) {
+    return forest->environment.error.bytes;
+}

@@ -1,0 +1,134 @@
+/* Read-only views of a forest, its blueprints and its trees. */
+#include "bosk/blueprint.h"
+#include "runtime/forest_data.h"
+
+void bosk_inspect_forest(bosk_forest *forest, bosk_forest_info *info) {
+    catch_up(forest);
+    *info = (bosk_forest_info){
+        .name = forest->def.name,
+        .user = forest->def.user,
+        .now = forest->now,
+        .frame = forest->frame,
+        .index = forest->def.index,
+        .tree_count = forest->roster.tree_count,
+    };
+    for (uint32_t i = 0; i < forest->roster.pages.count; i++)
+        info->awake_count += forest->roster.pages.items[i].awake_count;
+}
+
+bosk_status bosk_inspect_blueprint(bosk_forest *forest, bosk_blueprint blueprint,
+                                   bosk_blueprint_info *info) {
+    const struct nursery *nursery = bosk_find_nursery(forest, blueprint);
+    if (!nursery)
+        return BOSK_STALE;
+    *info = (bosk_blueprint_info){
+        .name = nursery->blueprint->nodes[0].name,
+        .node_count = nursery->blueprint->node_count,
+        .loops = nursery->blueprint->loops,
+        .tree_size = nursery->blueprint->tree_size,
+        .tree_count = nursery->tree_count,
+    };
+    return BOSK_OK;
+}
+
+static const struct node *find_node(bosk_forest *forest, const struct blueprint *blueprint,
+                                    uint32_t index) {
+    if (index < blueprint->node_count)
+        return &blueprint->nodes[index];
+    bosk_fail(&forest->environment, BOSK_BAD_ARGUMENT, "blueprint %s has no node %u",
+              QUOTE(blueprint->nodes[0].name), index);
+    return NULL;
+}
+
+bosk_status bosk_get_node(bosk_forest *forest, bosk_blueprint blueprint, uint32_t node,
+                          bosk_node_info *info) {
+    const struct nursery *nursery = bosk_find_nursery(forest, blueprint);
+    if (!nursery)
+        return BOSK_STALE;
+    const struct node *found = find_node(forest, nursery->blueprint, node);
+    if (!found)
+        return BOSK_BAD_ARGUMENT;
+    const struct node *parent = found->parent;
+    *info = (bosk_node_info){
+        .type = &found->type->def,
+        .name = found->name,
+        .id = found->id,
+        .note = found->note,
+        .params = found->params,
+        .parent = parent ? parent->index : BOSK_NONE,
+        .first_child = found->child_count > 0 ? node + 1 : BOSK_NONE,
+        .next_sibling = parent && found->end < parent->end ? found->end : BOSK_NONE,
+        .child_count = found->child_count,
+        .depth = found->depth,
+    };
+    return BOSK_OK;
+}
+
+bosk_status bosk_inspect_tree(bosk_forest *forest, bosk_tree tree, bosk_tree_info *info) {
+    const struct tree *found = bosk_find_tree(forest, tree);
+    if (!found)
+        return BOSK_STALE;
+    *info = (bosk_tree_info){
+        .name = bosk_tree_name(found),
+        .user = found->user,
+        .blueprint = found->blueprint->handle,
+        .now = clock_of(forest, found),
+        .index = found->index,
+        .state = found->state,
+        .asleep = found->state == BOSK_PLAYING && !(found->flags & TREE_UNBORN) &&
+                  !is_awake(&forest->roster, found->index),
+        .loops = found->loops,
+        .passes = found->passes,
+        .result = found->result == UINT8_MAX ? BOSK_NONE : found->result,
+    };
+    return BOSK_OK;
+}
+
+static uint32_t activity_of(const bosk_forest *forest, const struct tree *tree,
+                            const struct node *node) {
+    const struct runner *runner = &forest->runner;
+    if (runner->tree == tree) {
+        /* The running branch's position is out of date, but the runner knows better. */
+        if (is_deciding(runner) && called_node(runner)->branch == node->branch)
+            return contains(node, runner->context.call->node) ? BOSK_OPEN : BOSK_IDLE;
+        const struct step *next = runner->step;
+        if (!is_deciding(runner) && next && next->branch == node->branch &&
+            next != tree->trunk.position)
+            return contains(node, next->inside) ? BOSK_OPEN : BOSK_IDLE;
+    }
+    const struct branch *branch = branch_at(tree, node->branch);
+    const struct step *position = branch->position;
+    if (!position || position == tree->blueprint->entry || !contains(node, position->inside))
+        return BOSK_IDLE;
+    if (position != node->resume)
+        return BOSK_OPEN;
+    return branch->wake > clock_of(forest, tree) ? BOSK_ASLEEP : BOSK_SUSPENDED;
+}
+
+bosk_status bosk_inspect_node(bosk_forest *forest, bosk_tree tree, uint32_t node,
+                              bosk_node_state *state) {
+    const struct tree *owner = bosk_find_tree(forest, tree);
+    if (!owner)
+        return BOSK_STALE;
+    const struct node *found = find_node(forest, owner->blueprint, node);
+    if (!found)
+        return BOSK_BAD_ARGUMENT;
+    const bosk_type_def *def = &found->type->def;
+    *state = (bosk_node_state){.activity = activity_of(forest, owner, found)};
+    if (found->run_state_size > 0 && state->activity != BOSK_IDLE)
+        state->run_state = state_at(owner, found->run_state);
+    if (def->lasting_state_size > 0)
+        state->lasting_state = state_at(owner, found->lasting_state);
+    return BOSK_OK;
+}
+
+bosk_tree bosk_next_tree(const bosk_forest *forest, bosk_tree previous) {
+    const struct roster *roster = &forest->roster;
+    uint64_t index = previous ? (previous & UINT32_MAX) + 1 : 0;
+    for (; index < roster->slot_count; index++) {
+        const struct tree *tree = tree_at(roster, (uint32_t)index);
+        if (tree)
+            return handle_of(roster, tree);
+    }
+    return 0;
+}

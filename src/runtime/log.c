@@ -1,0 +1,77 @@
+#include "runtime/forest_data.h"
+
+enum {
+    MOST_MESSAGES = 1024
+};
+
+static void post(bosk_forest *forest, const bosk_message *message) {
+    if (forest->def.log) {
+        forest->def.log(forest->def.user, message);
+        return;
+    }
+    struct log *log = &forest->log;
+    if (log->taken == log->entries.count)
+        log->taken = log->entries.count = log->text.count = 0;
+    size_t size = strlen(message->text) + 1;
+    if (log->entries.count == MOST_MESSAGES ||
+        !RESERVE(&forest->environment, log->entries, log->entries.count + 1) ||
+        !RESERVE(&forest->environment, log->text, log->text.count + size)) {
+        log->dropped++;
+        return;
+    }
+    log->entries.items[log->entries.count++] = (struct log_entry){*message, log->text.count};
+    memcpy(log->text.items + log->text.count, message->text, size);
+    log->text.count += (uint32_t)size;
+}
+
+uint32_t bosk_next_message(bosk_forest *forest, bosk_message *message) {
+    struct log *log = &forest->log;
+    if (log->taken < log->entries.count) {
+        const struct log_entry *entry = &log->entries.items[log->taken++];
+        *message = entry->message;
+        message->text = log->text.items + entry->text_at;
+        return 1;
+    }
+    if (log->dropped == 0)
+        return 0;
+    log->dropped_text.length = 0;
+    bosk_append(&log->dropped_text, "the log was full, and dropped %u later %s", log->dropped,
+                plural(log->dropped, "message", "messages"));
+    *message = (bosk_message){.text = log->dropped_text.bytes, .node = BOSK_NONE, .is_fault = 1};
+    log->dropped = 0;
+    return 1;
+}
+
+/* Without memory to remember a fault in, it is reported again. */
+static bool is_first_fault(bosk_forest *forest, struct tree *tree, uint32_t node) {
+    struct extras *extras = bosk_need_extras(forest, tree);
+    if (extras && !extras->reported)
+        extras->reported = bosk_allocate(&forest->environment, tree->blueprint->node_count / 8 + 1);
+    if (!extras || !extras->reported)
+        return true;
+    bool first = !(extras->reported[node / 8] >> node % 8 & 1);
+    extras->reported[node / 8] |= (uint8_t)(1 << node % 8);
+    return first;
+}
+
+void bosk_report_fault(struct runner *runner, const struct node *node, const char *format, ...) {
+    bosk_forest *forest = forest_of(runner);
+    struct tree *tree = runner->tree;
+    if (!is_first_fault(forest, tree, node->index))
+        return;
+    struct text text = {0};
+    bosk_append(&text, "tree %u %s, ", tree->index, QUOTE(bosk_tree_name(tree)));
+    bosk_append(&text, "node %u %s: ", node->index, QUOTE(name_of(node)));
+    va_list values;
+    va_start(values, format);
+    bosk_append_values(&text, format, values);
+    va_end(values);
+    if (forest->log.first_fault.length == 0)
+        forest->log.first_fault = text;
+    post(forest, &(bosk_message){text.bytes, handle_of(&forest->roster, tree), node->index, 1});
+}
+
+void bosk_log_free(struct environment *environment, struct log *log) {
+    bosk_release(environment, log->entries.items);
+    bosk_release(environment, log->text.items);
+}

@@ -1,0 +1,26 @@
+/* The host's side of the type registry. */
+#include "runtime/forest_data.h"
+
+bosk_status bosk_register(bosk_forest *forest, const bosk_type_def *def) {
+    return bosk_add_type(&forest->registry, def, NULL);
+}
+
+bosk_status bosk_register_action(bosk_forest *forest, const char *name,
+                                 bosk_deciding_hook *on_step) {
+    const bosk_type_def def = {.name = name, .kind = BOSK_ACTION, .on_step = on_step};
+    return bosk_register(forest, &def);
+}
+
+bosk_status bosk_register_condition(bosk_forest *forest, const char *name,
+                                    bosk_deciding_hook *on_test) {
+    const bosk_type_def def = {.name = name, .kind = BOSK_CONDITION, .on_test = on_test};
+    return bosk_register(forest, &def);
+}
+
+uint32_t bosk_find_type(const bosk_forest *forest, const char *name) {
+    return bosk_names_find(&forest->registry.by_name, name);
+}
+
+const bosk_type_def *bosk_get_type(const bosk_forest *forest, uint32_t index) {
+    return index < forest->registry.types.count ? &forest->registry.types.items[index]->def : NULL;
+}

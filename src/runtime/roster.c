@@ -1,0 +1,136 @@
+#include "runtime/roster.h"
+
+static bool add_page(struct environment *environment, struct roster *roster) {
+    if (!RESERVE(environment, roster->pages, roster->pages.count + 1))
+        return false;
+    struct page *page = bosk_allocate(environment, sizeof *page);
+    if (!page)
+        return false;
+    for (uint32_t slot = 0; slot < PAGE_SLOTS; slot++)
+        page->alarms[slot] = BOSK_NEVER;
+    for (uint32_t group = 0; group < PAGE_GROUPS; group++)
+        page->group_alarms[group] = BOSK_NEVER;
+    roster->pages.items[roster->pages.count++] =
+        (struct page_summary){.page = page, .alarm = BOSK_NEVER};
+    return true;
+}
+
+bosk_status bosk_roster_add(struct environment *environment, struct roster *roster,
+                            struct tree *tree) {
+    uint32_t index = roster->slot_count;
+    if (roster->tree_count < roster->slot_count) {
+        index = roster->first_free;
+        roster->first_free = page_of(roster, index)->slots[index % PAGE_SLOTS].next_free;
+    } else if (index == BOSK_MAX_TREES) {
+        return bosk_fail(environment, BOSK_OVER_LIMIT, "a forest holds at most %u trees", index);
+    } else if (index % PAGE_SLOTS == 0 && !add_page(environment, roster)) {
+        return BOSK_OUT_OF_MEMORY;
+    } else {
+        roster->slot_count++;
+    }
+    struct page *page = page_of(roster, index);
+    page->slots[index % PAGE_SLOTS].tree = tree;
+    page->generations[index % PAGE_SLOTS]++;
+    roster->tree_count++;
+    tree->index = index;
+    return BOSK_OK;
+}
+
+void bosk_roster_remove(struct roster *roster, uint32_t index) {
+    bosk_roster_rest(roster, index, BOSK_NEVER);
+    struct page *page = page_of(roster, index);
+    page->slots[index % PAGE_SLOTS].next_free = roster->first_free;
+    page->generations[index % PAGE_SLOTS]++;
+    roster->first_free = index;
+    roster->tree_count--;
+}
+
+void bosk_roster_free(struct environment *environment, struct roster *roster) {
+    for (uint32_t i = 0; i < roster->pages.count; i++)
+        bosk_release(environment, roster->pages.items[i].page);
+    bosk_release(environment, roster->pages.items);
+}
+
+static bosk_time earlier(bosk_time left, bosk_time right) {
+    return left < right ? left : right;
+}
+
+static void wake_slot(struct page_summary *summary, uint32_t slot) {
+    uint64_t *awake = &summary->page->awake[word_of(slot)];
+    summary->awake_count += !(*awake & bit_of(slot));
+    *awake |= bit_of(slot);
+    summary->page->alarms[slot] = BOSK_NEVER;
+}
+
+void bosk_roster_wake(struct roster *roster, uint32_t index) {
+    wake_slot(&roster->pages.items[index / PAGE_SLOTS], index % PAGE_SLOTS);
+}
+
+void bosk_roster_rest(struct roster *roster, uint32_t index, bosk_time alarm) {
+    struct page_summary *summary = &roster->pages.items[index / PAGE_SLOTS];
+    struct page *page = summary->page;
+    uint32_t slot = index % PAGE_SLOTS;
+    summary->awake_count -= is_awake(roster, index);
+    page->awake[word_of(slot)] &= ~bit_of(slot);
+    clear_due(roster, index);
+    page->alarms[slot] = alarm;
+    bosk_time *group_alarm = &page->group_alarms[slot / GROUP_SLOTS];
+    *group_alarm = earlier(*group_alarm, alarm);
+    summary->alarm = earlier(summary->alarm, alarm);
+}
+
+/* A bit for each alarm that has rung; `rest` gets the earliest of the others. Which ones ring
+ * cannot be predicted, so this does not branch on them. */
+static inline uint32_t find_rung(const bosk_time *alarms, uint32_t count, bosk_time now,
+                                 bosk_time *rest) {
+    uint32_t rung = 0;
+    uint64_t nearest = (uint64_t)(BOSK_NEVER - now - 1);
+    for (uint32_t i = count; i-- > 0;) {
+        uint64_t ahead = (uint64_t)(alarms[i] - now - 1); /* Wraps to huge if it has rung. */
+        rung = rung << 1 | (uint32_t)(ahead >> 63);
+        nearest = ahead < nearest ? ahead : nearest;
+    }
+    *rest = (bosk_time)nearest + now + 1;
+    return rung;
+}
+
+static void ring_alarms(struct page_summary *summary, bosk_time now) {
+    struct page *page = summary->page;
+    uint32_t groups = find_rung(page->group_alarms, PAGE_GROUPS, now, &summary->alarm);
+    for (; groups; groups &= groups - 1) {
+        uint32_t group = lowest_bit(groups);
+        uint32_t first = group * GROUP_SLOTS;
+        bosk_time *group_alarm = &page->group_alarms[group];
+        uint32_t rung = find_rung(&page->alarms[first], GROUP_SLOTS, now, group_alarm);
+        for (; rung; rung &= rung - 1)
+            wake_slot(summary, first + lowest_bit(rung));
+        summary->alarm = earlier(summary->alarm, *group_alarm);
+    }
+}
+
+void bosk_roster_begin_frame(struct roster *roster, bosk_time now) {
+    roster->cursor = 0;
+    for (uint32_t i = 0; i < roster->pages.count; i++) {
+        struct page_summary *summary = &roster->pages.items[i];
+        if (summary->alarm <= now)
+            ring_alarms(summary, now);
+        summary->any_due = summary->awake_count > 0;
+        if (summary->any_due)
+            memcpy(summary->page->due, summary->page->awake, sizeof summary->page->due);
+    }
+}
+
+struct tree *bosk_roster_next_due(const struct roster *roster, uint32_t from) {
+    while (from < roster->slot_count) {
+        const struct page_summary *summary = &roster->pages.items[from / PAGE_SLOTS];
+        if (!summary->any_due) {
+            from += PAGE_SLOTS - from % PAGE_SLOTS;
+            continue;
+        }
+        uint64_t due = summary->page->due[word_of(from)] >> from % 64;
+        if (due)
+            return summary->page->slots[from % PAGE_SLOTS + lowest_bit(due)].tree;
+        from += 64 - from % 64;
+    }
+    return NULL;
+}

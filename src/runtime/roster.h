@@ -1,0 +1,104 @@
+/* The roster knows every live tree by index, and decides which of them get a turn.
+ *
+ * A playing tree is either awake, with a bit set, or asleep, with an alarm. Alarms sit in a tree of
+ * minimums, so a frame looks only where one has rung, and setting or cancelling one takes constant
+ * time. Turns go by index, so their order can be told from the trees alone. */
+#ifndef BOSK_ROSTER_H
+#define BOSK_ROSTER_H
+
+#include "runtime/tree_data.h"
+
+enum {
+    PAGE_SLOTS = 512,
+    PAGE_WORDS = PAGE_SLOTS / 64,
+    GROUP_SLOTS = 16,
+    PAGE_GROUPS = PAGE_SLOTS / GROUP_SLOTS
+};
+
+struct page {
+    uint64_t awake[PAGE_WORDS];
+    uint64_t due[PAGE_WORDS]; /* Awake when this frame began, and still waiting for their turn. */
+    union slot {
+        struct tree *tree;
+        uint32_t next_free;
+    } slots[PAGE_SLOTS];
+    uint32_t generations[PAGE_SLOTS]; /* Odd while the slot holds a tree. */
+    bosk_time group_alarms[PAGE_GROUPS];
+    bosk_time alarms[PAGE_SLOTS]; /* By the forest's clock. */
+};
+
+/* Kept apart from the pages, so that passing over a sleeping one touches none of its memory. */
+struct page_summary {
+    struct page *page;
+    bosk_time alarm; /* No later than any alarm in it. A cancelled one may leave it early. */
+    uint32_t awake_count;
+    bool any_due;
+};
+
+struct roster {
+    ARRAY(struct page_summary) pages;
+    uint32_t slot_count; /* How many have ever been used. */
+    uint32_t tree_count;
+    uint32_t first_free; /* Valid while there are fewer trees than slots. */
+    uint32_t cursor;     /* No tree in an earlier word of `due`, counting through all pages, is. */
+};
+
+/* Gives the tree an index. It is neither awake nor asleep yet. */
+bosk_status bosk_roster_add(struct environment *environment, struct roster *roster,
+                            struct tree *tree);
+void bosk_roster_remove(struct roster *roster, uint32_t index);
+void bosk_roster_free(struct environment *environment, struct roster *roster);
+
+/* The tree gets a turn in each frame from the next one on. */
+void bosk_roster_wake(struct roster *roster, uint32_t index);
+
+/* The tree gets no turn, even in this frame, until the first frame at or after `alarm`. */
+void bosk_roster_rest(struct roster *roster, uint32_t index, bosk_time alarm);
+
+/* Wakes the trees whose alarm has rung, and makes all that are awake due. */
+void bosk_roster_begin_frame(struct roster *roster, bosk_time now);
+
+/* The first tree from index `from` on that is due, or NULL. */
+struct tree *bosk_roster_next_due(const struct roster *roster, uint32_t from);
+
+static inline struct page *page_of(const struct roster *roster, uint32_t index) {
+    return roster->pages.items[index / PAGE_SLOTS].page;
+}
+
+static inline uint32_t word_of(uint32_t index) {
+    return index % PAGE_SLOTS / 64;
+}
+
+static inline uint64_t bit_of(uint32_t index) {
+    return UINT64_C(1) << index % 64;
+}
+
+static inline uint32_t generation_of(const struct roster *roster, uint32_t index) {
+    return page_of(roster, index)->generations[index % PAGE_SLOTS];
+}
+
+/* The tree with this index, or NULL. */
+static inline struct tree *tree_at(const struct roster *roster, uint32_t index) {
+    bool live = index < roster->slot_count && generation_of(roster, index) % 2 == 1;
+    return live ? page_of(roster, index)->slots[index % PAGE_SLOTS].tree : NULL;
+}
+
+static inline bosk_tree handle_of(const struct roster *roster, const struct tree *tree) {
+    return (uint64_t)generation_of(roster, tree->index) << 32 | tree->index;
+}
+
+/* The tree with this handle, or NULL. */
+static inline struct tree *tree_with(const struct roster *roster, bosk_tree handle) {
+    struct tree *tree = tree_at(roster, (uint32_t)handle);
+    return tree && generation_of(roster, (uint32_t)handle) == handle >> 32 ? tree : NULL;
+}
+
+static inline bool is_awake(const struct roster *roster, uint32_t index) {
+    return page_of(roster, index)->awake[word_of(index)] & bit_of(index);
+}
+
+static inline void clear_due(const struct roster *roster, uint32_t index) {
+    page_of(roster, index)->due[word_of(index)] &= ~bit_of(index);
+}
+
+#endif

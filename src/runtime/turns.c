@@ -1,0 +1,181 @@
+/* Gives each due tree its turn. Most turns never leave sprint(): hooks lead straight to other hooks
+ * until one suspends or the pass ends. Anything else carries on in bosk_finish_turn(). */
+#include "runtime/forest_data.h"
+
+/* Calls the step's hook, and then each one that follows by plain flow alone. Returns the last
+ * answer, with `*at` at the step that gave it. A pull host does the same with the same table. */
+static inline bosk_answer call_hooks(struct runner *runner, const struct step **at,
+                                     bosk_deciding_hook *hook) {
+    const bosk_call *call = &(*at)->call;
+    for (;;) {
+        aim(runner, call);
+        bosk_answer answer = hook(&runner->context);
+        if ((answer | runner->attention) > BOSK_DONE || !call->follow[answer]) {
+            *at = step_of(call);
+            return answer;
+        }
+        call = call->follow[answer];
+        hook = step_of(call)->shortcut;
+    }
+}
+
+/* Counts a pass, and returns whether that was all there is to do. */
+static inline bool count_pass(struct tree *tree, bosk_answer result) {
+    tree->result = (uint8_t)result;
+    tree->trunk.position = tree->blueprint->entry;
+    return ++tree->passes < tree->loops && !(tree->flags & TREE_MARKED);
+}
+
+static inline void end_quietly(struct runner *runner, struct tree *tree, const struct step *step,
+                               uint32_t how) {
+    if (how == QUIET_SUSPEND)
+        tree->trunk.position = step->next;
+    else if (UNLIKELY(!count_pass(tree, how - QUIET_FAILURE)))
+        bosk_close_pass(runner);
+}
+
+void bosk_end_quietly(struct runner *runner, const struct step *step, bosk_answer answer) {
+    end_quietly(runner, runner->tree, step, step->call.ends_turn[answer]);
+}
+
+static void prepare(struct runner *runner, const struct node *node) {
+    struct tree *tree = runner->tree;
+    memset(state_at(tree, node->run_state), 0, node->run_state_size);
+    if (node->type->def.kind != BOSK_ACTION)
+        return;
+    for (const struct node *child = node->contender; child; child = child->parent->contender) {
+        const struct node *parent = child->parent;
+        const struct branch *above = branch_at(tree, parent->branch);
+        if (!(branch_at(tree, child->branch)->flags & BRANCH_CONTENDS))
+            continue;
+        for (uint32_t i = 0; above->live_children > 1; i++)
+            if (i != child->position)
+                bosk_abort_child(runner, parent->children[i]);
+    }
+}
+
+static void collect(struct tree *tree, const struct step *step) {
+    *branch_at(tree, step->branch) = (struct branch){0};
+    branch_at(tree, node_at(tree, step->call.node)->branch)->live_children--;
+}
+
+/* The host's answer for a node that holds a ticket, or BOSK_REPEAT if the hook is to give one. */
+static bosk_answer take_completion(struct runner *runner, struct branch *branch) {
+    bosk_answer answer = branch->completion ? branch->completion - 1U : BOSK_REPEAT;
+    branch->completion = 0;
+    runner->attention = ATTENTION;
+    return answer;
+}
+
+/* Takes runner->step and sets the next one. Returns false at a pulled hook. */
+static bool take_step(struct runner *runner) {
+    const struct step *step = runner->step;
+    struct tree *tree = runner->tree;
+    if (step->operation == OP_PREPARE) {
+        prepare(runner, node_at(tree, step->call.node));
+        runner->step = step->next;
+        return true;
+    }
+    if (step->operation == OP_END_PASS) {
+        bosk_plan(runner, root_of(tree),
+                  (struct notice){.hook = BOSK_ON_REPORT, .result = step->call.result});
+        count_pass(tree, step->call.result);
+        bosk_close_pass(runner);
+        runner->step = NULL;
+        return true;
+    }
+    if (step->operation == OP_COLLECT)
+        collect(tree, step);
+
+    struct branch *branch = branch_at(tree, step->branch);
+    bosk_answer answer = branch->ticket ? take_completion(runner, branch) : BOSK_REPEAT;
+    if (answer == BOSK_REPEAT) {
+        if (!step->function) {
+            aim(runner, &step->call);
+            return false;
+        }
+        answer = call_hooks(runner, &step, step->function);
+    }
+    runner->step = bosk_take_answer(runner, step, answer);
+    return true;
+}
+
+bool bosk_finish_turn(struct runner *runner) {
+    for (;;) {
+        if (has_notices(runner) && !bosk_give_notices(runner))
+            return false;
+        if (!runner->step)
+            return true;
+        if (UNLIKELY(runner->halted)) {
+            /* A branch that has just suspended is at rest already. */
+            if (runner->step->call.hook != BOSK_ON_SUSPEND)
+                bosk_park(runner->tree, runner->step);
+            runner->step = NULL;
+        } else if (!take_step(runner)) {
+            return false;
+        }
+    }
+}
+
+static void reset_allowance(struct runner *runner) {
+    runner->runs_left =
+        forest_of(runner)->def.step_limit + 2 * (int64_t)runner->tree->blueprint->node_count;
+    runner->yields = 0;
+}
+
+void bosk_begin_turn(struct runner *runner, struct tree *tree) {
+    attend_to(runner, tree);
+    reset_allowance(runner);
+    runner->step = tree->trunk.position;
+    if (tree->alerts & ALERT_EXECUTION)
+        bosk_plan(runner, root_of(tree), (struct notice){.hook = BOSK_ON_EXECUTE});
+    tree->alerts = 0;
+}
+
+/* Takes the turns of up to 64 neighbours, until one needs more than shortcuts. Returns true if that
+ * happened, with the rest of its turn left in the runner. */
+static bool sprint(struct runner *runner, const union slot *slots, uint64_t *due) {
+    for (uint64_t left = *due; left;) {
+        struct tree *tree = slots[lowest_bit(left)].tree;
+        left &= left - 1;
+        const struct step *step = tree->trunk.position;
+        if (UNLIKELY(tree->alerts || !step->shortcut)) {
+            *due = left;
+            bosk_begin_turn(runner, tree);
+            return true;
+        }
+        attend_to(runner, tree);
+        bosk_answer answer = call_hooks(runner, &step, step->shortcut);
+        if (UNLIKELY((answer | runner->attention) >= BOSK_ANSWER_COUNT ||
+                     !step->call.ends_turn[answer])) {
+            *due = left;
+            reset_allowance(runner);
+            runner->step = bosk_take_answer(runner, step, answer);
+            return true;
+        }
+        end_quietly(runner, tree, step, step->call.ends_turn[answer]);
+    }
+    *due = 0;
+    return false;
+}
+
+bool bosk_take_turns(struct runner *runner) {
+    bosk_forest *forest = forest_of(runner);
+    struct roster *roster = &forest->roster;
+    while (roster->cursor * 64 < roster->slot_count) {
+        const struct page_summary *summary = &roster->pages.items[roster->cursor / PAGE_WORDS];
+        struct page *page = summary->page;
+        size_t word = roster->cursor % PAGE_WORDS;
+        if (!summary->any_due) {
+            roster->cursor += PAGE_WORDS - (uint32_t)word;
+        } else if (!page->due[word] || !sprint(runner, &page->slots[word * 64], &page->due[word])) {
+            roster->cursor++;
+        } else if (!bosk_finish_turn(runner)) {
+            return false;
+        } else if (has_commands(forest)) {
+            return true;
+        }
+    }
+    forest->in_frame = false;
+    return true;
+}

@@ -1,0 +1,85 @@
+#include "types/parameter.h"
+
+#include "base/values.h"
+
+#include <math.h>
+
+bool bosk_keep_param(struct arena *arena, bosk_param_def *param, struct text *problem) {
+    if (!param->name || !*param->name) {
+        bosk_append(problem, "a parameter has no name");
+        return true;
+    }
+    bosk_value *value = &param->default_value;
+    if (value->type == BOSK_NULL && !(param->flags & BOSK_OPTIONAL))
+        value->type = param->type == BOSK_CHOICE ? BOSK_INTEGER : param->type;
+    if (value->type == BOSK_STRING && value->string && value->length == 0)
+        value->length = (uint32_t)strlen(value->string);
+
+    const char *cause = NULL;
+    if (param->type > BOSK_CHOICE)
+        cause = "its type is unknown";
+    else if (param->type == BOSK_CHOICE && (!param->choices || !*param->choices))
+        cause = "it has no choices";
+    else if (bosk_value_problem(value))
+        cause = "its default is not a valid value";
+    else if (param->type != BOSK_CHOICE || value->type != BOSK_INTEGER)
+        cause = bosk_fit_param(param, value) ? NULL : "its default does not fit it";
+    if (cause) {
+        bosk_append(problem, "parameter %s: %s", QUOTE(param->name), cause);
+        return true;
+    }
+    param->name = bosk_arena_string(arena, param->name);
+    param->description = bosk_arena_string(arena, param->description);
+    param->choices = bosk_arena_string(arena, param->choices);
+    return param->name && param->description && param->choices && bosk_keep_value(arena, value);
+}
+
+uint32_t bosk_find_param(const bosk_param_def *params, uint32_t count, const char *name) {
+    for (uint32_t i = 0; i < count; i++)
+        if (strcmp(params[i].name, name) == 0)
+            return i;
+    return BOSK_NONE;
+}
+
+static bool fit_choice(const char *choices, bosk_value *value) {
+    for (int64_t position = 0; value->type == BOSK_STRING && *choices; position++) {
+        size_t length = strcspn(choices, "|");
+        if (length > 0 && length == value->length && memcmp(choices, value->string, length) == 0) {
+            *value = bosk_integer(position);
+            return true;
+        }
+        choices += length + (choices[length] == '|');
+    }
+    return false;
+}
+
+bool bosk_fit_param(const bosk_param_def *param, bosk_value *value) {
+    if (param->type == BOSK_ANY || (value->type == BOSK_NULL && param->flags & BOSK_OPTIONAL))
+        return true;
+    if (param->type == BOSK_CHOICE)
+        return fit_choice(param->choices, value);
+    bosk_value fitted = *value;
+    if (!bosk_convert(&fitted, param->type))
+        return false;
+    if (fitted.type == BOSK_NUMBER && isnan(fitted.number))
+        return false;
+    bool negative = (fitted.type == BOSK_INTEGER && fitted.integer < 0) ||
+                    (fitted.type == BOSK_NUMBER && fitted.number < 0);
+    if (negative && param->flags & BOSK_NOT_NEGATIVE)
+        return false;
+    *value = fitted;
+    return true;
+}
+
+void bosk_explain_misfit(const bosk_param_def *param, const bosk_value *value,
+                         struct text *problem) {
+    bosk_append(problem, "parameter %s must be ", QUOTE(param->name));
+    if (param->type == BOSK_CHOICE)
+        bosk_append(problem, "one of %s", param->choices);
+    else
+        bosk_append(problem, "%s%s", bosk_a_value_type(param->type),
+                    param->flags & BOSK_NOT_NEGATIVE ? " of 0 or more" : "");
+    bosk_append(problem, ", not %s", bosk_describe(value).bytes);
+    if (param->type == BOSK_INTEGER && value->type == BOSK_NUMBER && fabs(value->number) >= 0x1p53)
+        bosk_append(problem, "; write an integer this large in quotes, so that it is not rounded");
+}

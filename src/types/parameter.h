@@ -1,0 +1,22 @@
+/* Declared parameters, and the values that fit them. */
+#ifndef BOSK_PARAMETER_H
+#define BOSK_PARAMETER_H
+
+#include "base/memory.h"
+#include "bosk/types.h"
+
+/* Makes a declaration whole and points it to copies in the arena. Returns false without memory.
+ * What is wrong with the declaration goes to `problem`. */
+bool bosk_keep_param(struct arena *arena, bosk_param_def *param, struct text *problem);
+
+/* The position of a name among declarations, or BOSK_NONE. */
+uint32_t bosk_find_param(const bosk_param_def *params, uint32_t count, const char *name);
+
+/* Converts a value to what the parameter's hooks expect, or returns false. */
+bool bosk_fit_param(const bosk_param_def *param, bosk_value *value);
+
+/* Says why a value did not fit. */
+void bosk_explain_misfit(const bosk_param_def *param, const bosk_value *value,
+                         struct text *problem);
+
+#endif

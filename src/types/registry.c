@@ -1,0 +1,180 @@
+#include "types/registry.h"
+
+#include "base/values.h"
+#include "types/parameter.h"
+
+#define HOOK(name) (1U << BOSK_ON_##name)
+
+enum {
+    ANY_NODE_HOOKS = HOOK(NOTIFY) | HOOK(RESUME) | HOOK(CONSTRUCT) | HOOK(DESTRUCT) | HOOK(RESET),
+    PARENT_HOOKS = HOOK(EXECUTE) | HOOK(REPORT),
+    SUPERVISOR_HOOKS = HOOK(VISIT) | HOOK(SUSPEND)
+};
+
+static const struct kind {
+    const char *name;
+    uint32_t needs, may_have;
+} KINDS[] = {
+    [BOSK_ACTION] = {"action", HOOK(STEP), 0},
+    [BOSK_CONDITION] = {"condition", HOOK(TEST), 0},
+    [BOSK_DECORATOR] = {"decorator", 0, PARENT_HOOKS | SUPERVISOR_HOOKS},
+    [BOSK_COMPOSITE] = {"composite", PARENT_HOOKS, SUPERVISOR_HOOKS},
+    [BOSK_ROOT] = {"root", 0, PARENT_HOOKS | HOOK(PAUSE) | HOOK(STOP)},
+};
+
+static const bosk_param_def POLICY = {
+    .name = "policy",
+    .description = "The result when the action answers done.",
+    .type = BOSK_CHOICE,
+    .choices = "failure|success", /* In the order of the results. */
+    .default_value = {.integer = BOSK_SUCCESS},
+};
+
+const char *bosk_kind_name(bosk_kind kind) {
+    return kind < COUNT_OF(KINDS) ? KINDS[kind].name : "unknown";
+}
+
+const char *bosk_answer_name(bosk_answer answer) {
+    static const char *const names[] = {"failure", "success", "done",      "error",
+                                        "skipped", "repeat",  "executing", "sleep"};
+    return answer < COUNT_OF(names) ? names[answer] : "unknown";
+}
+
+const char *bosk_hook_name(uint32_t hook) {
+    static const char *const names[BOSK_HOOK_COUNT] = {
+        "on_step",    "on_test",   "on_execute", "on_report",    "on_visit",
+        "on_suspend", "on_notify", "on_resume",  "on_construct", "on_destruct",
+        "on_reset",   "on_pause",  "on_stop"};
+    return hook < BOSK_HOOK_COUNT ? names[hook] : "such hook";
+}
+
+bosk_deciding_hook *bosk_deciding_hook_of(const bosk_type_def *def, uint32_t hook) {
+    bosk_deciding_hook *const hooks[] = {def->on_step,   def->on_test,  def->on_execute,
+                                         def->on_report, def->on_visit, def->on_suspend};
+    return hook <= BOSK_ON_SUSPEND ? hooks[hook] : NULL;
+}
+
+bosk_hook *bosk_hook_of(const bosk_type_def *def, uint32_t hook) {
+    bosk_hook *const hooks[] = {def->on_notify, def->on_resume, def->on_construct, def->on_destruct,
+                                def->on_reset,  def->on_pause,  def->on_stop};
+    return hook >= BOSK_ON_NOTIFY ? hooks[hook - BOSK_ON_NOTIFY] : NULL;
+}
+
+static uint32_t direct_hooks(const bosk_type_def *def) {
+    uint32_t hooks = 0;
+    for (uint32_t hook = 0; hook < BOSK_HOOK_COUNT; hook++)
+        if (bosk_deciding_hook_of(def, hook) || bosk_hook_of(def, hook))
+            hooks |= 1U << hook;
+    return hooks;
+}
+
+static void check_hooks(const bosk_type_def *def, struct text *problem) {
+    const struct kind *kind = &KINDS[def->kind];
+    uint32_t direct = direct_hooks(def);
+    uint32_t hooks = direct | def->pulled;
+    uint32_t missing = kind->needs & ~hooks;
+    uint32_t foreign = hooks & ~(kind->needs | kind->may_have | ANY_NODE_HOOKS);
+    if (missing)
+        bosk_append(problem, "every %s needs %s", kind->name, bosk_hook_name(lowest_bit(missing)));
+    else if (foreign)
+        bosk_append(problem, "no %s has %s", kind->name, bosk_hook_name(lowest_bit(foreign)));
+    else if (direct & def->pulled)
+        bosk_append(problem, "%s is both a function and pulled",
+                    bosk_hook_name(lowest_bit(direct & def->pulled)));
+    else if (def->flags & (BOSK_PARALLEL | BOSK_REACTIVE) && !(hooks & SUPERVISOR_HOOKS))
+        bosk_append(problem, "a parallel or reactive type needs on_visit or on_suspend");
+}
+
+static void check_def(const struct registry *registry, const bosk_type_def *def, bool plain,
+                      struct text *problem) {
+    uint32_t existing = bosk_names_find(&registry->by_name, def->name);
+    if (existing != BOSK_NONE && existing >= registry->built_in_count)
+        bosk_append(problem, "it is already registered");
+    else if (def->kind >= COUNT_OF(KINDS))
+        bosk_append(problem, "%u is not a kind", def->kind);
+    else if (def->param_count >= BOSK_MAX_PARAMS || (def->param_count && !def->params))
+        bosk_append(problem, "param_count is %u, which is too many", def->param_count);
+    else if (def->max_children && def->max_children < def->min_children)
+        bosk_append(problem, "max_children is less than min_children");
+    else if ((uint64_t)def->run_state_size + def->lasting_state_size > BOSK_MAX_TREE_SIZE)
+        bosk_append(problem, "its state is larger than a tree may be");
+    else if (!plain)
+        check_hooks(def, problem);
+}
+
+static void settle_child_counts(bosk_type_def *def) {
+    if (def->kind != BOSK_COMPOSITE) {
+        def->min_children = def->kind == BOSK_DECORATOR || def->kind == BOSK_ROOT;
+        def->max_children = def->min_children;
+        return;
+    }
+    if (def->min_children == 0)
+        def->min_children = 1;
+    if (def->max_children == 0 || def->max_children > BOSK_MAX_CHILDREN)
+        def->max_children = BOSK_MAX_CHILDREN;
+}
+
+/* Returns false without memory. A bad parameter goes to `problem`. */
+static bool copy_params(struct arena *arena, bosk_type_def *def, struct text *problem) {
+    uint32_t count = def->param_count + (def->kind == BOSK_ACTION);
+    bosk_param_def *params = bosk_arena_take(arena, count * sizeof *params);
+    if (!params)
+        return false;
+    for (uint32_t i = 0; i < count && problem->length == 0; i++) {
+        params[i] = i < def->param_count ? def->params[i] : POLICY;
+        if (!bosk_keep_param(arena, &params[i], problem))
+            return false;
+        if (problem->length == 0 && bosk_find_param(params, i, params[i].name) != BOSK_NONE)
+            bosk_append(problem, "it has two parameters called %s", QUOTE(params[i].name));
+    }
+    def->params = params;
+    def->param_count = count;
+    return true;
+}
+
+static bosk_status refuse(struct environment *environment, const bosk_type_def *def,
+                          const struct text *problem) {
+    return bosk_fail(environment, BOSK_BAD_ARGUMENT, "type %s: %s", QUOTE(def->name),
+                     problem->bytes);
+}
+
+bosk_status bosk_add_type(struct registry *registry, const bosk_type_def *def,
+                          const struct plain_flow *plain) {
+    struct arena *arena = &registry->arena;
+    struct environment *environment = arena->environment;
+    if (!def || !def->name || !*def->name)
+        return bosk_fail(environment, BOSK_BAD_ARGUMENT, "a type needs a name");
+    struct text problem = {0};
+    check_def(registry, def, plain != NULL, &problem);
+    if (problem.length > 0)
+        return refuse(environment, def, &problem);
+
+    struct node_type *type = bosk_arena_take(arena, sizeof *type);
+    if (!type)
+        return BOSK_OUT_OF_MEMORY;
+    type->def = *def;
+    type->def.name = bosk_arena_string(arena, def->name);
+    type->def.description = bosk_arena_string(arena, def->description);
+    type->index = registry->types.count;
+    type->hooks = direct_hooks(def) | def->pulled;
+    if (plain)
+        type->plain = *plain;
+    settle_child_counts(&type->def);
+    if (!type->def.name || !type->def.description || !copy_params(arena, &type->def, &problem))
+        return BOSK_OUT_OF_MEMORY;
+    if (problem.length > 0)
+        return refuse(environment, def, &problem);
+
+    if (!RESERVE(environment, registry->types, type->index + 1) ||
+        !bosk_names_put(environment, &registry->by_name, type->def.name, type->index))
+        return BOSK_OUT_OF_MEMORY;
+    registry->types.items[registry->types.count++] = type;
+    return BOSK_OK;
+}
+
+void bosk_registry_free(struct registry *registry) {
+    struct environment *environment = registry->arena.environment;
+    bosk_names_free(environment, &registry->by_name);
+    bosk_release(environment, (void *)registry->types.items);
+    bosk_arena_free(&registry->arena);
+}

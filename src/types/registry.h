@@ -1,0 +1,58 @@
+/* The node types that a forest knows. */
+#ifndef BOSK_REGISTRY_H
+#define BOSK_REGISTRY_H
+
+#include "base/names.h"
+#include "bosk/types.h"
+
+/* Plain flow has no hooks and no state. The compiler turns it into jumps. */
+enum flow {
+    FLOW_HOOKS,   /* Not plain. */
+    FLOW_CHAIN,   /* Goes on to the next child after `carries_on`, and ends with any other result. */
+    FLOW_MAP,     /* Turns its child's failure and success into `gives`. */
+    FLOW_CONSTANT /* A leaf that gives gives[0]. */
+};
+
+struct plain_flow {
+    uint8_t flow;
+    uint8_t carries_on;
+    uint8_t gives[BOSK_SUCCESS + 1];
+};
+
+struct node_type {
+    bosk_type_def def; /* A deep copy, with child counts and an action's `policy` filled in. */
+    struct plain_flow plain;
+    uint32_t index;
+    uint32_t hooks; /* A bit for each hook that it has, direct or pulled. */
+};
+
+struct registry {
+    struct arena arena;
+    ARRAY(struct node_type *) types;
+    struct names by_name; /* The latest type of each name. */
+    uint32_t built_in_count;
+};
+
+/* Checks and copies a definition. `plain` is NULL for a type with hooks. */
+bosk_status bosk_add_type(struct registry *registry, const bosk_type_def *def,
+                          const struct plain_flow *plain);
+bosk_status bosk_add_plain_types(struct registry *registry);
+void bosk_registry_free(struct registry *registry);
+
+/* A type's C function for a hook, or NULL if that hook is absent or pulled. */
+bosk_deciding_hook *bosk_deciding_hook_of(const bosk_type_def *def, uint32_t hook);
+bosk_hook *bosk_hook_of(const bosk_type_def *def, uint32_t hook);
+
+/* "on_step" and so on. */
+const char *bosk_hook_name(uint32_t hook);
+
+static inline bool has_hook(const struct node_type *type, uint32_t hook) {
+    return type->hooks >> hook & 1;
+}
+
+/* A supervisor stays in charge while its children run, so each of them has a branch of its own. */
+static inline bool supervises(const struct node_type *type) {
+    return has_hook(type, BOSK_ON_VISIT) || has_hook(type, BOSK_ON_SUSPEND);
+}
+
+#endif

@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(bosk-bench ${sources})
+bosk_warnings(bosk-bench)
+target_link_libraries(bosk-bench PRIVATE bosk::bosk)
+target_compile_definitions(bosk-bench PRIVATE _POSIX_C_SOURCE=200809L)

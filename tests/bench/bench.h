@@ -1,0 +1,51 @@
+/* The benchmark: see docs/speed.md for the workloads and the method. */
+#ifndef BENCH_H
+#define BENCH_H
+
+#include "bosk/bosk.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum workload {
+    DECIDE,
+    ACT,
+    IDLE,
+    WORKLOAD_COUNT
+};
+
+struct job {
+    enum workload workload;
+    uint32_t agents, frames;
+};
+
+struct figures {
+    double ns_per_agent_frame;
+    double spawn_ns;
+    double bytes_per_agent;
+    size_t allocations; /* While the frames ran. */
+    uint32_t checksum;
+};
+
+struct figures run_on_bosk(struct job job);
+struct figures run_by_hand(struct job job);
+
+/* measure.c */
+
+double seconds_now(void);
+double median(double *samples, size_t count);
+
+/* What a forest has taken from its allocator. */
+struct meter {
+    size_t bytes, allocations;
+};
+
+bosk_forest *metered_forest(struct meter *meter);
+
+/* Ends the program, with the forest's last error, unless the status is BOSK_OK. */
+void require(const bosk_forest *forest, bosk_status status);
+
+/* Zeroed memory, or the end of the program. */
+void *zeroed(size_t count, size_t size);
+
+#endif
