@@ -86,8 +86,8 @@ typedef struct bosk_call {
 typedef struct bosk_context {
     void *user;               /**< The tree's user pointer; in a forest's hook, the forest's. */
     const bosk_value *params; /**< Short for call->params. */
-    const bosk_call *call;
     bosk_forest *forest;
+    const bosk_call *call; /* Not beside `params`: compilers would join the two stores, slowly. */
 } bosk_context;
 
 typedef bosk_answer bosk_deciding_hook(bosk_context *context);

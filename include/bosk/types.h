@@ -43,7 +43,7 @@ typedef struct bosk_check {
     const bosk_value *params;
     uint32_t child_count;
     uint32_t run_state_size; /**< The type's. Change it if this node needs more or less. */
-    char problem[200]; /**< Write the cause here to refuse the node. */
+    char problem[200];       /**< Write the cause here to refuse the node. */
 } bosk_check;
 
 enum {

@@ -19,8 +19,9 @@ void bosk_release(struct environment *environment, void *block);
 
 /* Makes room in an ARRAY for `needed` items in all. */
 #define RESERVE(environment, array, needed) \
-    ((needed) <= (array).capacity || bosk_grow((environment), (void *)&(array).items, \
-                                               &(array).capacity, (needed), sizeof *(array).items))
+    ((needed) <= (array).capacity || \
+     bosk_grow((environment), (void *)&(array).items, &(array).capacity, (needed), \
+               sizeof *(array).items))
 
 bool bosk_grow(struct environment *environment, void *items, uint32_t *capacity, size_t needed,
                size_t item_size);

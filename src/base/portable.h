@@ -11,6 +11,8 @@
 #ifdef __GNUC__
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+/* Keeps the compiler from putting off the load of a variable until it is known to be needed. */
+#define LOAD_NOW(variable) __asm__("" : "+r"(variable))
 #define NOINLINE __attribute__((noinline))
 #define PRINTF(format_at, values_at) __attribute__((format(printf, format_at, values_at)))
 
@@ -21,6 +23,7 @@ static inline uint32_t lowest_bit(uint64_t bits) {
 #include <intrin.h>
 #define LIKELY(condition) (condition)
 #define UNLIKELY(condition) (condition)
+#define LOAD_NOW(variable) (void)(variable)
 #define NOINLINE __declspec(noinline)
 #define PRINTF(format_at, values_at)
 

@@ -144,7 +144,8 @@ struct description bosk_describe(const bosk_value *value) {
     else if (value->type == BOSK_NUMBER)
         snprintf(bytes, size, "%s", bosk_print_number(value->number).bytes);
     else if (value->type == BOSK_STRING)
-        snprintf(bytes, size, "the string %s", bosk_quote_bytes(value->string, value->length).bytes);
+        snprintf(bytes, size, "the string %s",
+                 bosk_quote_bytes(value->string, value->length).bytes);
     else
         snprintf(bytes, size, "%s", bosk_a_value_type(value->type));
     return description;

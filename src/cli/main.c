@@ -30,8 +30,8 @@ static const struct command {
 } COMMANDS[] = {
     {"run", " FILE", "Runs a tree and prints its trace. Types that are not built in get stand-ins.",
      TREE | SCENARIO | FRAMES | JSON, 1, 1, run_command},
-    {"check", " FILE...", "Compiles every tree in the files, and says what is wrong with any.", JSON,
-     1, INT_MAX, check_command},
+    {"check", " FILE...", "Compiles every tree in the files, and says what is wrong with any.",
+     JSON, 1, INT_MAX, check_command},
 };
 
 static void describe(FILE *stream, const struct command *command) {
@@ -49,7 +49,8 @@ static void describe(FILE *stream, const struct command *command) {
 /* Describes one command, or with NULL all of them. */
 static void help(FILE *stream, const struct command *only) {
     fprintf(stream, "Bosk %s, a behaviour-tree runtime for games.\n\nUsage:\n\n", BOSK_VERSION);
-    for (const struct command *command = COMMANDS; command < COMMANDS + COUNT_OF(COMMANDS); command++)
+    for (const struct command *command = COMMANDS; command < COMMANDS + COUNT_OF(COMMANDS);
+         command++)
         if (!only || command == only)
             describe(stream, command);
     fputs("Exit status: 0 if all is well, 1 if a file is at fault, 2 if the command line is.\n",

@@ -73,7 +73,8 @@ static bosk_status read_decorator(struct scenario *scenario, const cJSON *json) 
         return REFUSE(scenario, "decorator %s: %s", QUOTE(json->string), problem.bytes);
     struct role *role = add_role(scenario, json->string);
     bosk_status status = read_script(scenario, role->type, members[0], &role->execute);
-    return status == BOSK_OK ? read_script(scenario, role->type, members[1], &role->report) : status;
+    return status == BOSK_OK ? read_script(scenario, role->type, members[1], &role->report)
+                             : status;
 }
 
 static bosk_status read_action(struct scenario *scenario, const cJSON *json) {
@@ -137,8 +138,9 @@ enum {
     KEY_COUNT
 };
 
-static const char *const KEYS[] = {"tree", "blackboard", "leaves", "decorators", "actions", "events",
-                                   "note", "frames",     "dt",     "seed",       NULL};
+static const char *const KEYS[] = {"tree",    "blackboard", "leaves", "decorators",
+                                   "actions", "events",     "note",   "frames",
+                                   "dt",      "seed",       NULL};
 
 static const struct {
     int kind;

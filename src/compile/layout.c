@@ -39,12 +39,14 @@ static void place_run_state(struct layout *layout, struct node *node, uint64_t *
 typedef void placer(struct layout *layout, struct node *node, uint64_t *end);
 
 /* Places something of a node and of its descendants, and returns where that ends. */
-static uint64_t overlay(struct layout *layout, struct node *node, uint64_t start, placer *place_own) {
+static uint64_t overlay(struct layout *layout, struct node *node, uint64_t start,
+                        placer *place_own) {
     place_own(layout, node, &start);
     uint64_t end = start;
     for (uint32_t i = 0; i < node->child_count; i++) {
         struct node *child = editable(layout->compiler, node->children[i]);
-        uint64_t child_end = overlay(layout, child, supervises(node->type) ? end : start, place_own);
+        uint64_t child_end =
+            overlay(layout, child, supervises(node->type) ? end : start, place_own);
         if (child_end > end)
             end = child_end;
     }

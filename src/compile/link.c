@@ -190,8 +190,7 @@ static void link_hooks(struct linker *linker, struct node *node) {
     if (kind == BOSK_DECORATOR)
         node->refuse = add_report(linker, node, NULL, BOSK_FAILURE);
     link_children(linker, node);
-    node->entry =
-        starts_unseen(node) ? node->children[0]->entry : add_start(linker, node, hook);
+    node->entry = starts_unseen(node) ? node->children[0]->entry : add_start(linker, node, hook);
 }
 
 static void link_plain(struct linker *linker, struct node *node) {

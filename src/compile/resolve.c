@@ -24,7 +24,8 @@ static NOINLINE bosk_status resolve_type(const struct resolver *resolver, bosk_d
     }
     node->type = registry->types.items[index];
     if (node->parent && node->type->def.kind == BOSK_ROOT)
-        return REFUSE(resolver, source, "%s is a root type, which only a tree can have", QUOTE(name));
+        return REFUSE(resolver, source, "%s is a root type, which only a tree can have",
+                      QUOTE(name));
     if (!node->parent && node->type->def.kind != BOSK_ROOT)
         return REFUSE(resolver, source, "a tree's type must be a root type, and %s is not",
                       QUOTE(name));
@@ -41,11 +42,10 @@ static NOINLINE bosk_status check_children(const struct resolver *resolver, bosk
     const char *how = def->min_children == def->max_children ? ""
                       : count < bound                        ? "at least "
                                                              : "at most ";
-    return bosk_draft_blame(resolver->draft, source,
-                            bound == BOSK_MAX_CHILDREN ? BOSK_OVER_LIMIT : BOSK_BAD_FILE,
-                            "the %s %s takes %s%u %s, but has %u", bosk_kind_name(def->kind),
-                            QUOTE(def->name), how, bound, plural(bound, "child", "children"),
-                            count);
+    return bosk_draft_blame(
+        resolver->draft, source, bound == BOSK_MAX_CHILDREN ? BOSK_OVER_LIMIT : BOSK_BAD_FILE,
+        "the %s %s takes %s%u %s, but has %u", bosk_kind_name(def->kind), QUOTE(def->name), how,
+        bound, plural(bound, "child", "children"), count);
 }
 
 static bosk_status refuse_param(const struct resolver *resolver, bosk_draft_node source,

@@ -94,8 +94,8 @@ bosk_draft_node bosk_draft_add_tree(bosk_draft *draft, const char *name) {
         return 0;
     name = draft_node(draft, root)->labels[BOSK_LABEL_NAME];
     if (bosk_names_find(&draft->trees, name) != BOSK_NONE)
-        bosk_draft_spoil(draft, bosk_draft_blame(draft, 0, BOSK_BAD_FILE,
-                                                 "two trees are called %s", QUOTE(name)));
+        bosk_draft_spoil(draft, bosk_draft_blame(draft, 0, BOSK_BAD_FILE, "two trees are called %s",
+                                                 QUOTE(name)));
     else if (!bosk_names_put(draft->arena.environment, &draft->trees, name, root))
         bosk_draft_spoil(draft, BOSK_OUT_OF_MEMORY);
     return is_sound(draft) ? root : 0;

@@ -44,7 +44,8 @@ static inline struct draft_node *draft_node(const bosk_draft *draft, bosk_draft_
     return &draft->nodes.items[node - 1];
 }
 
-/* Spoils the draft with the last error, if `status` is the first one. Returns the draft's status. */
+/* Spoils the draft with the last error, if `status` is the first one. Returns the draft's status.
+ */
 bosk_status bosk_draft_spoil(bosk_draft *draft, bosk_status status);
 
 /* Records an error that names the file, the place, the tree and the node, and returns `status`. */

@@ -224,7 +224,8 @@ bool bosk_json_value(struct arena *arena, const cJSON *json, bosk_value *value,
 
 bool bosk_json_integer(const cJSON *json, int64_t least, int64_t most, int64_t *integer) {
     bosk_value value = scalar(json);
-    bool fits = bosk_convert(&value, BOSK_INTEGER) && value.integer >= least && value.integer <= most;
+    bool fits =
+        bosk_convert(&value, BOSK_INTEGER) && value.integer >= least && value.integer <= most;
     if (fits)
         *integer = value.integer;
     return fits;

@@ -15,7 +15,8 @@ bosk_status bosk_json_parse(struct environment *environment, const char *text, s
 bool bosk_json_members(const cJSON *object, const char *const *keys, const cJSON **members,
                        struct text *problem);
 
-/* Returns false, with the problem, if a member is there and not of this kind, such as cJSON_Array. */
+/* Returns false, with the problem, if a member is there and not of this kind, such as cJSON_Array.
+ */
 bool bosk_json_expect(const cJSON *member, int kind, struct text *problem);
 
 /* The value that a piece of JSON spells. Its strings point into the JSON, its lists into the arena.

@@ -121,7 +121,8 @@ static void read_tree(struct reader *reader, const cJSON *json) {
         return;
     int64_t loops = BOSK_FOREVER;
     if (members[LOOPS] && !bosk_json_integer(members[LOOPS], 1, BOSK_FOREVER - 1, &loops))
-        REFUSE(reader, root, "\"loops\" must be a whole number from 1; leave it out to loop for ever");
+        REFUSE(reader, root,
+               "\"loops\" must be a whole number from 1; leave it out to loop for ever");
     bosk_draft_set_loops(reader->draft, root, (uint32_t)loops);
     read_label(reader, root, BOSK_LABEL_TYPE, members[TYPE]);
     read_label(reader, root, BOSK_LABEL_NOTE, members[NOTE]);

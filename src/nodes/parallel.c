@@ -12,7 +12,8 @@ enum {
 };
 
 static const bosk_param_def PARALLEL_PARAMS[] = {
-    [SUCCESS] = {"success", "Succeeds at this many successes. By default, all that are not skipped.",
+    [SUCCESS] = {"success",
+                 "Succeeds at this many successes. By default, all that are not skipped.",
                  .type = BOSK_INTEGER, .flags = BOSK_OPTIONAL},
     [FAILURE] = {"failure", "Fails at this many failures, even if success is still within reach.",
                  .type = BOSK_INTEGER, .flags = BOSK_OPTIONAL},
@@ -100,7 +101,8 @@ static bosk_answer end_sweep(bosk_context *context, const struct tally *tally) {
         return answer;
     if (tally->restarts && tally->successes + tally->failures + tally->skips > 0)
         return BOSK_REPEAT;
-    for (uint32_t child = 1; repeats(context->params) && child < context->call->child_count; child++)
+    for (uint32_t child = 1; repeats(context->params) && child < context->call->child_count;
+         child++)
         if (!bosk_child_is_live(context, child))
             bosk_sleep_until(context, tally->ready[child]);
     return BOSK_SLEEP;

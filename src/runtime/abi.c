@@ -6,19 +6,24 @@ uint32_t bosk_abi_version(void) {
     return BOSK_ABI_VERSION;
 }
 
-#define STRUCT(name) {#name, sizeof(name)}
+#define STRUCT(name) \
+    { #name, sizeof(name) }
 
 uint32_t bosk_abi_size(const char *name) {
     static const struct {
         const char *name;
         uint32_t size;
     } structs[] = {
-        STRUCT(bosk_allocator), STRUCT(bosk_batch), STRUCT(bosk_blueprint_info), STRUCT(bosk_call),
-        STRUCT(bosk_check), STRUCT(bosk_context), STRUCT(bosk_draft_node_info),
-        STRUCT(bosk_forest_def), STRUCT(bosk_forest_info), STRUCT(bosk_identity),
-        STRUCT(bosk_message), STRUCT(bosk_node_info), STRUCT(bosk_node_state),
-        STRUCT(bosk_param_def), STRUCT(bosk_request), STRUCT(bosk_ticket), STRUCT(bosk_tree_def),
-        STRUCT(bosk_tree_info), STRUCT(bosk_type_def), STRUCT(bosk_value),
+        STRUCT(bosk_allocator),       STRUCT(bosk_batch),
+        STRUCT(bosk_blueprint_info),  STRUCT(bosk_call),
+        STRUCT(bosk_check),           STRUCT(bosk_context),
+        STRUCT(bosk_draft_node_info), STRUCT(bosk_forest_def),
+        STRUCT(bosk_forest_info),     STRUCT(bosk_identity),
+        STRUCT(bosk_message),         STRUCT(bosk_node_info),
+        STRUCT(bosk_node_state),      STRUCT(bosk_param_def),
+        STRUCT(bosk_request),         STRUCT(bosk_ticket),
+        STRUCT(bosk_tree_def),        STRUCT(bosk_tree_info),
+        STRUCT(bosk_type_def),        STRUCT(bosk_value),
     };
     for (size_t i = 0; i < COUNT_OF(structs); i++)
         if (strcmp(structs[i].name, name) == 0)

@@ -9,8 +9,10 @@
 
 enum operation {
     OP_HOOK,    /* Call a deciding hook. */
-    OP_COLLECT, /* Close the branch of a supervisor's child that has finished, then call on_report. */
-    OP_PREPARE, /* Before a run starts: zero its state, and interrupt any branch that it displaces. */
+    OP_COLLECT, /* Close the branch of a supervisor's child that has finished, then call on_report.
+                 */
+    OP_PREPARE, /* Before a run starts: zero its state, and interrupt any branch that it displaces.
+                 */
     OP_END_PASS
 };
 
@@ -26,8 +28,8 @@ enum quiet_end {
 struct step {
     /* Set if calling it is all that the step does. The hook is C, and it needs no preparation. */
     bosk_deciding_hook *shortcut;
-    bosk_call call;               /* What the hook sees, and where its commonest answers lead. */
-    const struct step *next;      /* OP_PREPARE: the step it prepares. Hooks: the node's `resume`. */
+    bosk_call call;          /* What the hook sees, and where its commonest answers lead. */
+    const struct step *next; /* OP_PREPARE: the step it prepares. Hooks: the node's `resume`. */
     bosk_deciding_hook *function; /* NULL if the hook is pulled. */
     uint32_t branch;              /* The offset of the branch that would rest here. */
     uint32_t inside;              /* The deepest node whose run is open while it does. */
@@ -49,8 +51,8 @@ struct node {
     const struct node_type *type;
     const bosk_value *params;
     const struct node *const *children;
-    const struct node *parent;    /* NULL for the root. */
-    const struct node *fork;      /* The supervisor's child that heads its branch; NULL in the trunk. */
+    const struct node *parent; /* NULL for the root. */
+    const struct node *fork; /* The supervisor's child that heads its branch; NULL in the trunk. */
     const struct node *parallel;  /* The nearest ancestor that hears of executing, or NULL. */
     const struct node *contender; /* The nearest of it and its ancestors with a reactive parent. */
 

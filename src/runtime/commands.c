@@ -127,6 +127,7 @@ static struct tree *next_subject(bosk_forest *forest, bosk_tree subject) {
 bool bosk_do_commands(bosk_forest *forest) {
     struct runner *runner = &forest->runner;
     struct command_queue *queue = &forest->queue;
+    queue->working = true;
     for (;;) {
         if (has_notices(runner) && !bosk_give_notices(runner))
             return false;
@@ -138,10 +139,11 @@ bool bosk_do_commands(bosk_forest *forest) {
             break;
         struct command command = queue->commands.items[queue->done];
         struct tree *tree = next_subject(forest, command.tree);
-        if (tree)
+        if (tree && tree->index != command.spares)
             queue->sequel = obey(forest, tree, command.order);
     }
     queue->commands.count = queue->done = 0;
+    queue->working = false;
     runner->attention = 0;
     runner->halted = false;
     return true;
@@ -162,11 +164,15 @@ static bosk_status make_room(bosk_forest *forest) {
 static bosk_status enqueue(bosk_forest *forest, bosk_tree subject, uint32_t order) {
     struct command_queue *queue = &forest->queue;
     struct runner *runner = &forest->runner;
-    queue->commands.items[queue->commands.count++] = (struct command){subject, order};
+    bool own = subject == BOSK_ALL_TREES || tree_with(&forest->roster, subject) == runner->tree;
+    struct command command = {subject, order, .spares = BOSK_NONE};
+    /* Play means nothing to a tree in its turn, even if it finishes before the queue is reached. */
+    if (own && order == ORDER_PLAY && runner->tree && !runner->halted && !queue->working &&
+        runner->tree->state == BOSK_PLAYING)
+        command.spares = runner->tree->index;
+    queue->commands.items[queue->commands.count++] = command;
     if (!forest->busy)
         return bosk_work(forest);
-    /* A tree that is having its turn is playing, so only play leaves it be. */
-    bool own = subject == BOSK_ALL_TREES || tree_with(&forest->roster, subject) == runner->tree;
     runner->halted |= own && order != ORDER_PLAY;
     runner->attention = ATTENTION;
     return BOSK_OK;

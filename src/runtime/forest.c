@@ -36,8 +36,11 @@ static void call_forest_hook(bosk_forest *forest, bosk_hook *function, uint8_t h
         return;
     runner->tree = NULL;
     runner->context.user = forest->def.user;
-    runner->notice_call = (bosk_call){
-        .node = BOSK_NONE, .type = BOSK_NONE, .child = BOSK_NONE, .origin = BOSK_NONE, .hook = hook};
+    runner->notice_call = (bosk_call){.node = BOSK_NONE,
+                                      .type = BOSK_NONE,
+                                      .child = BOSK_NONE,
+                                      .origin = BOSK_NONE,
+                                      .hook = hook};
     aim(runner, &runner->notice_call);
     function(&runner->context);
 }
@@ -82,8 +85,8 @@ bosk_status bosk_update(bosk_forest *forest, double delta) {
         return bosk_fail(environment, BOSK_BUSY,
                          "an update cannot start inside a hook, or while requests are pending");
     if (!(delta >= 0))
-        return bosk_fail(environment, BOSK_BAD_ARGUMENT,
-                         "delta must be 0 or more seconds, not %s", bosk_print_number(delta).bytes);
+        return bosk_fail(environment, BOSK_BAD_ARGUMENT, "delta must be 0 or more seconds, not %s",
+                         bosk_print_number(delta).bytes);
     bosk_time now = forest->now + bosk_duration(delta);
     if (now >= LONGEST_TIME)
         return bosk_fail(environment, BOSK_BAD_ARGUMENT,

@@ -18,15 +18,17 @@ struct nursery {
 };
 
 struct command {
-    bosk_tree tree; /* Or BOSK_ALL_TREES. */
-    uint32_t order; /* ORDER_... */
+    bosk_tree tree;  /* Or BOSK_ALL_TREES. */
+    uint32_t order;  /* ORDER_... */
+    uint32_t spares; /* The index of a tree that it does not apply to, or BOSK_NONE. */
 };
 
 struct command_queue {
     ARRAY(struct command) commands;
     uint32_t done;
-    uint32_t sweep;       /* The next index that a command for all trees goes to. */
+    uint32_t sweep;  /* The next index that a command for all trees goes to. */
     uint32_t sequel; /* The order that follows the notices being given, or BOSK_NONE. */
+    bool working;    /* Commands are being done, so no tree is in its turn. */
 };
 
 enum {
@@ -48,10 +50,10 @@ struct bosk_forest {
     bosk_time now;
     double delta;
     uint64_t frame;
-    uint64_t seeds;   /* The source of trees' seeds. */
-    bool busy;        /* A call is in progress, or pending: the host is inside a hook. */
-    bool in_frame;    /* That call is an update. */
-    bool closing;     /* The forest is freed when that call ends. */
+    uint64_t seeds; /* The source of trees' seeds. */
+    bool busy;      /* A call is in progress, or pending: the host is inside a hook. */
+    bool in_frame;  /* That call is an update. */
+    bool closing;   /* The forest is freed when that call ends. */
     bosk_forest_def def;
     struct registry registry;
     ARRAY(struct nursery) nurseries;

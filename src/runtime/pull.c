@@ -58,17 +58,22 @@ bosk_context *bosk_request_context(bosk_forest *forest) {
     return forest->pull.batch.count > 0 ? &forest->runner.context : NULL;
 }
 
+/* Looks twice as far as the host got, so that few requests are made in vain. */
+static void adjust_reach(struct pull *pull) {
+    uint32_t served = pull->settled + 1;
+    if (served < pull->batch.count || 2 * served > pull->reach)
+        pull->reach = 2 * served < BATCH_CAPACITY ? 2 * served : BATCH_CAPACITY;
+}
+
 bosk_status bosk_continue(bosk_forest *forest) {
     struct pull *pull = &forest->pull;
     struct runner *runner = &forest->runner;
     if (pull->batch.count == 0)
         return bosk_fail(&forest->environment, BOSK_BAD_ARGUMENT, "no request is pending");
     bosk_settle_batch(forest);
+    adjust_reach(pull);
     pull->batch.count = 0;
     if (is_deciding(runner)) {
-        /* Look twice as far as the host got, so the requests wasted never outnumber those served. */
-        uint32_t served = pull->settled + 1;
-        pull->reach = served < BATCH_CAPACITY / 2 ? 2 * served : BATCH_CAPACITY;
         const bosk_request *request = &pull->requests[pull->settled];
         runner->step = bosk_take_answer(runner, step_of(request->call), request->answer);
     }

@@ -10,11 +10,21 @@ static inline bosk_answer call_hooks(struct runner *runner, const struct step **
     for (;;) {
         aim(runner, call);
         bosk_answer answer = hook(&runner->context);
-        if ((answer | runner->attention) > BOSK_DONE || !call->follow[answer]) {
+        /* Tests cannot be predicted, so the delay from one answer to the next hook sets the pace.
+         * Loading both ways ahead and then choosing is quicker than indexing by the answer. */
+        const bosk_call *on_failure = call->follow[BOSK_FAILURE];
+        const bosk_call *on_success = call->follow[BOSK_SUCCESS];
+        LOAD_NOW(on_failure);
+        LOAD_NOW(on_success);
+        const bosk_call *next = answer ? on_success : on_failure;
+        bosk_answer heeded = answer | runner->attention;
+        if (heeded > BOSK_SUCCESS)
+            next = heeded == BOSK_DONE ? call->follow[BOSK_DONE] : NULL;
+        if (!next) {
             *at = step_of(call);
             return answer;
         }
-        call = call->follow[answer];
+        call = next;
         hook = step_of(call)->shortcut;
     }
 }

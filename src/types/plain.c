@@ -24,8 +24,9 @@ static const struct plain_type {
 };
 
 bosk_status bosk_add_plain_types(struct registry *registry) {
-    const bosk_type_def root = {
-        .name = "root", .description = "The root of a tree that names no other.", .kind = BOSK_ROOT};
+    const bosk_type_def root = {.name = "root",
+                                .description = "The root of a tree that names no other.",
+                                .kind = BOSK_ROOT};
     bosk_status status = bosk_add_type(registry, &root, NULL);
     for (size_t i = 0; i < COUNT_OF(PLAIN_TYPES) && status == BOSK_OK; i++) {
         const struct plain_type *type = &PLAIN_TYPES[i];

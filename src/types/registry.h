@@ -7,9 +7,9 @@
 
 /* Plain flow has no hooks and no state. The compiler turns it into jumps. */
 enum flow {
-    FLOW_HOOKS,   /* Not plain. */
-    FLOW_CHAIN,   /* Goes on to the next child after `carries_on`, and ends with any other result. */
-    FLOW_MAP,     /* Turns its child's failure and success into `gives`. */
+    FLOW_HOOKS, /* Not plain. */
+    FLOW_CHAIN, /* Goes on to the next child after `carries_on`, and ends with any other result. */
+    FLOW_MAP,   /* Turns its child's failure and success into `gives`. */
     FLOW_CONSTANT /* A leaf that gives gives[0]. */
 };
 

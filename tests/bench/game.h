@@ -1,4 +1,5 @@
-/* The game that both sides of the benchmark play. Its checksum shows that they did the same work. */
+/* The game that both sides of the benchmark play. Its checksum shows that they did the same work.
+ */
 #ifndef GAME_H
 #define GAME_H
 

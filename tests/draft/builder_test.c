@@ -1,0 +1,68 @@
+#include "support/world.h"
+
+WORLD_TEST(a_draft_can_be_edited_and_compiled_again) {
+    bosk_draft *draft = bosk_draft_create(world.forest);
+    bosk_draft_node root = bosk_draft_add_tree(draft, "guard");
+    bosk_draft_node top = bosk_draft_add(draft, root, "selector");
+    bosk_draft_node first = bosk_draft_add(draft, top, "A");
+    bosk_draft_add(draft, top, "B");
+    bosk_draft_set_loops(draft, root, 1);
+    bosk_draft_set_string(draft, first, "policy", "success");
+    script("A", "d");
+    OK(bosk_compile(draft, NULL, &world.blueprint));
+    spawn();
+    EXPECT("A:d | -");
+    bosk_draft_set_string(draft, first, "policy", "failure");
+    bosk_draft_set_label(draft, first, BOSK_LABEL_NAME, "again");
+    OK(bosk_compile(draft, "guard", &world.blueprint));
+    spawn();
+    EXPECT("again:d B:s"); /* The forest frees the draft. */
+}
+
+WORLD_TEST(several_trees_need_a_main_one) {
+    bosk_draft *draft = bosk_draft_create(world.forest);
+    EXPECT_ERROR(bosk_compile(draft, NULL, &world.blueprint), BOSK_BAD_FILE, "there is no tree");
+    bosk_draft_add(draft, bosk_draft_add_tree(draft, "guard"), "A");
+    bosk_draft_add(draft, bosk_draft_add_tree(draft, "thief"), "B");
+    EXPECT_ERROR(bosk_compile(draft, NULL, &world.blueprint), BOSK_BAD_FILE, "none is the main");
+    EXPECT_ERROR(bosk_compile(draft, "theif", &world.blueprint), BOSK_BAD_FILE,
+                 "no tree called \"theif\"; did you mean \"thief\"?");
+    bosk_draft_set_main(draft, "thief");
+    OK(bosk_compile(draft, NULL, &world.blueprint));
+    spawn();
+    EXPECT("B:s");
+}
+
+static bosk_draft *draft_with_root(void) {
+    bosk_draft *draft = bosk_draft_create(world.forest);
+    ck_assert_uint_eq(bosk_draft_add_tree(draft, "t"), 1);
+    return draft;
+}
+
+WORLD_TEST(the_first_bad_edit_spoils_the_draft) {
+    bosk_draft *draft = draft_with_root();
+    ck_assert_uint_eq(bosk_draft_add(draft, 7, "A"), 0);
+    ck_assert_uint_eq(bosk_draft_add(draft, 1, "A"), 0);
+    bosk_draft_set_loops(draft, 1, 0);
+    bosk_update(world.forest, -1);
+    EXPECT_ERROR(bosk_compile(draft, NULL, &world.blueprint), BOSK_BAD_ARGUMENT,
+                 "not in this draft");
+
+    draft = draft_with_root();
+    bosk_draft_add(draft, 1, "\xFF");
+    EXPECT_ERROR(bosk_draft_status(draft), BOSK_BAD_ARGUMENT, "not UTF-8");
+    draft = draft_with_root();
+    bosk_draft_set_string(draft, bosk_draft_add(draft, 1, "A"), "policy", "\xC0\x80");
+    EXPECT_ERROR(bosk_draft_status(draft), BOSK_BAD_ARGUMENT,
+                 "root.children[0]: tree \"t\", node \"A\": parameter \"policy\": a string is not");
+    draft = draft_with_root();
+    bosk_draft_add_tree(draft, "t");
+    EXPECT_ERROR(bosk_draft_status(draft), BOSK_BAD_FILE, "two trees are called \"t\"");
+    draft = draft_with_root();
+    bosk_draft_set_label(draft, 1, BOSK_LABEL_NAME, "other");
+    EXPECT_ERROR(bosk_draft_status(draft), BOSK_BAD_ARGUMENT, "a new name for a root");
+    ck_assert_int_eq(bosk_compile(NULL, NULL, &world.blueprint), BOSK_OUT_OF_MEMORY);
+}
+
+WORLD_SUITE(draft_builder, a_draft_can_be_edited_and_compiled_again, several_trees_need_a_main_one,
+            the_first_bad_edit_spoils_the_draft)

@@ -1,0 +1,18 @@
+/* A short way to write trees in tests:
+ *
+ *     sequence(A wait{seconds:2} G#gate(B))
+ *
+ * Braces hold parameters, as JSON with bare keys and 'single quotes'. #word is a name and an id.
+ * The first tree is called "main". More may follow, each as `; name = tree`. Braces before a tree,
+ * as in `{loops:2} A` or `; other = {loops:2} A`, hold more keys of the tree itself.
+ */
+#ifndef NOTATION_H
+#define NOTATION_H
+
+/* The tree file that the notation stands for. The caller frees it. */
+char *expand_notation(const char *notation);
+
+/* Just the part in braces: JSON with bare keys and single quotes. */
+char *expand_json(const char *notation);
+
+#endif

@@ -1,0 +1,20 @@
+/* Running the project's programs as a user would, from the top of the repository. */
+#ifndef SHELL_H
+#define SHELL_H
+
+struct outcome {
+    int code;
+    char output[1 << 16]; /* Both streams. */
+};
+
+/* The programs are on the PATH, and $T is an empty folder. Valid until the next call. */
+const struct outcome *shell(const char *command);
+
+/* Writes a file in $T. */
+void write_scratch(const char *name, const char *text);
+const char *scratch_path(const char *name);
+
+void open_scratch(void);
+void close_scratch(void);
+
+#endif
