@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS base/*.c types/*.c draft/*.c compile/*.c runtime/*.c nodes/*.c)
+file(GLOB sources CONFIGURE_DEPENDS base/*.c blackboard/*.c expr/*.c types/*.c draft/*.c compile/*.c runtime/*.c nodes/*.c)
 if(BOSK_FORMATS)
   include(dependencies.cmake)
   file(GLOB format_sources CONFIGURE_DEPENDS formats/*.c)

@@ -48,8 +48,11 @@ enum {
     BOSK_BAD_FILE = -4,   /**< A file or draft does not describe a valid tree. */
     BOSK_UNREADABLE = -5, /**< A file could not be opened or read. */
     BOSK_OVER_LIMIT = -6,
-    BOSK_BUSY = -7, /**< Not possible now, such as an update from inside a hook. */
-    BOSK_FAULT = -8 /**< The call did all its work, but a node misbehaved on the way. */
+    BOSK_BUSY = -7,    /**< Not possible now, such as an update from inside a hook. */
+    BOSK_FAULT = -8,   /**< The call did all its work, but a node misbehaved on the way. */
+    BOSK_MISSING = -9, /**< A subtree was not found. */
+    BOSK_NOT_SET = -10,
+    BOSK_WRONG_TYPE = -11
 };
 
 typedef struct bosk_forest bosk_forest;
@@ -57,6 +60,9 @@ typedef struct bosk_forest bosk_forest;
 /** Handles carry a generation, so a stale one is refused. Zero is never valid. */
 typedef uint64_t bosk_tree;
 typedef uint64_t bosk_blueprint;
+
+/** A name on a blackboard, or of a signal, resolved once. */
+typedef uint64_t bosk_key;
 
 /** Stands for "no node" or "no child" where an index is expected. */
 #define BOSK_NONE UINT32_MAX
@@ -72,15 +78,20 @@ BOSK_API bosk_time bosk_duration(double seconds);
 
 /** Input past one of these limits is refused with BOSK_OVER_LIMIT. */
 enum {
-    BOSK_MAX_FILE_SIZE = 32 << 20, /**< Bytes in a file. */
-    BOSK_MAX_NODES = 250000,       /**< Nodes in a draft, and in a blueprint. */
-    BOSK_MAX_DEPTH = 400,          /**< Levels of nodes below a root. */
-    BOSK_MAX_CHILDREN = 65535,     /**< Children of one node. */
-    BOSK_MAX_PARAMS = 256,         /**< Parameters of one node. */
-    BOSK_MAX_VALUE_DEPTH = 16,     /**< Lists within lists. */
-    BOSK_MAX_TREE_SIZE = 64 << 20, /**< Bytes of state in one tree. */
-    BOSK_MAX_TREES = 1 << 24,      /**< Live trees in a forest. */
-    BOSK_MAX_COMMANDS = 1 << 22    /**< Commands that hooks set off in one chain. */
+    BOSK_MAX_FILE_SIZE = 32 << 20,  /**< Bytes in a file. */
+    BOSK_MAX_NODES = 250000,        /**< Nodes in a draft, and in a blueprint. */
+    BOSK_MAX_DEPTH = 400,           /**< Levels of nodes below a root. */
+    BOSK_MAX_CHILDREN = 65535,      /**< Children of one node. */
+    BOSK_MAX_PARAMS = 256,          /**< Parameters of one node. */
+    BOSK_MAX_VALUE_DEPTH = 16,      /**< Lists within lists. */
+    BOSK_MAX_VALUE_SIZE = 16 << 20, /**< Bytes in a string or a list. */
+    BOSK_MAX_EXPRESSION = 16 << 10, /**< Bytes in an expression. */
+    BOSK_MAX_NESTING = 64,          /**< Brackets and unfinished operations in an expression. */
+    BOSK_MAX_SIGNALS = 64,          /**< Signals that wait in one tree's queue. */
+    BOSK_MAX_BLUEPRINT_SIZE = 256 << 20, /**< Bytes of parameters and keys in a blueprint. */
+    BOSK_MAX_TREE_SIZE = 64 << 20,       /**< Bytes of state in one tree. */
+    BOSK_MAX_TREES = 1 << 24,            /**< Live trees in a forest. */
+    BOSK_MAX_COMMANDS = 1 << 22          /**< Commands that hooks set off in one chain. */
 };
 
 #endif

@@ -6,10 +6,11 @@
 #include "bosk/types.h"
 
 /** Compiles the tree of this name, or with NULL the main one, against the types that the draft's
- * forest knows now. The draft's other trees are not looked at. */
+ * forest knows now. Of the draft's other trees, only its subtrees are looked at. */
 BOSK_API bosk_status bosk_compile(bosk_draft *draft, const char *name, bosk_blueprint *blueprint);
 
-/** Frees a blueprint before its forest would. Returns BOSK_BUSY while it has live trees. */
+/** Frees a blueprint before its forest would. Returns BOSK_BUSY while live trees run it, even as an
+ * override. */
 BOSK_API bosk_status bosk_blueprint_destroy(bosk_forest *forest, bosk_blueprint blueprint);
 
 /* What follows is lent for the blueprint's life. */
@@ -31,7 +32,7 @@ typedef struct bosk_node_info {
     const char *name; /**< These three are "" where there is none. */
     const char *id;
     const char *note;
-    const bosk_value *params; /**< One for each of type->params. */
+    const bosk_value *params; /**< One for each of type->params, as bosk_check has them. */
     uint32_t parent;
     uint32_t first_child;
     uint32_t next_sibling;

@@ -3,12 +3,15 @@
 #define BOSK_H
 
 #include "bosk/base.h"
+#include "bosk/blackboard.h"
 #include "bosk/blueprint.h"
 #include "bosk/draft.h"
 #include "bosk/forest.h"
 #include "bosk/hooks.h"
 #include "bosk/load.h"
 #include "bosk/pull.h"
+#include "bosk/subtrees.h"
+#include "bosk/targeting.h"
 #include "bosk/tree.h"
 #include "bosk/types.h"
 #include "bosk/value.h"

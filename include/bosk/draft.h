@@ -53,6 +53,24 @@ enum {
 BOSK_API void bosk_draft_set_label(bosk_draft *draft, bosk_draft_node node, uint32_t label,
                                    const char *text);
 
+/** In a draft, a value can also be the text of a key or an expression to get it from. */
+enum {
+    BOSK_FROM_KEY = 16,
+    BOSK_FROM_EXPRESSION
+};
+
+static inline bosk_value bosk_from_key(const char *name) {
+    bosk_value made = bosk_string(name);
+    made.type = BOSK_FROM_KEY;
+    return made;
+}
+
+static inline bosk_value bosk_from_expression(const char *text) {
+    bosk_value made = bosk_string(text);
+    made.type = BOSK_FROM_EXPRESSION;
+    return made;
+}
+
 /** Gives a parameter a value, in place of any it had. */
 BOSK_API void bosk_draft_set(bosk_draft *draft, bosk_draft_node node, const char *param,
                              const bosk_value *value);
@@ -68,6 +86,31 @@ static inline void bosk_draft_set_string(bosk_draft *draft, bosk_draft_node node
     bosk_value value = bosk_string(text);
     bosk_draft_set(draft, node, param, &value);
 }
+
+/** Gives a key of a subtree node's tree a first value; or makes it another name for a key of this
+ * tree; or has an expression set it whenever the subtree is entered. */
+BOSK_API void bosk_draft_pass(bosk_draft *draft, bosk_draft_node subtree, const char *key,
+                              const bosk_value *value);
+
+enum {
+    BOSK_SCOPE_USUAL,   /**< The tree's; in a subtree, private unless it is mapped or shared. */
+    BOSK_SCOPE_PRIVATE, /**< Each use of a subtree has its own, even if it shares its keys. */
+    BOSK_SCOPE_TREE,    /**< The outermost tree's, even in a subtree. */
+    BOSK_SCOPE_BOARD,
+    BOSK_SCOPE_FOREST
+};
+
+typedef struct bosk_key_def {
+    const char *name;
+    const char *note;
+    bosk_value default_value; /**< Its first value, or null. */
+    bosk_value_type type;     /**< BOSK_NULL lets it hold any. */
+    uint32_t scope;
+    uint32_t required; /**< 1 if every use of the tree as a subtree must pass it. */
+} bosk_key_def;
+
+/** Declares a key of the tree with this root. */
+BOSK_API void bosk_draft_declare(bosk_draft *draft, bosk_draft_node root, const bosk_key_def *def);
 
 typedef struct bosk_draft_node_info {
     const char *labels[BOSK_LABEL_COUNT]; /**< Lent for the draft's life. "" where there is none. */

@@ -29,7 +29,8 @@ typedef struct bosk_forest_def {
     bosk_allocator allocator; /**< The C library's, by default. */
     bosk_hook *on_construct;  /**< Called before bosk_forest_create() returns. */
     bosk_hook *on_destruct;   /**< Called after the last tree is destroyed. */
-    /** Gets each message at once, with `user`. Without it they wait for bosk_next_message(). */
+    /** Gets each message at once, with `user`. It may not call the forest. Without it,
+     * messages wait for bosk_next_message(). */
     void (*log)(void *user, const bosk_message *message);
 } bosk_forest_def;
 
@@ -53,7 +54,7 @@ typedef struct bosk_forest_info {
     const char *name;
     void *user;
     bosk_time now;  /**< The sum of all deltas. */
-    uint64_t frame; /**< The number of the current or last frame, from 1. */
+    uint64_t frame; /**< How many updates and ticks have begun. */
     uint32_t index;
     uint32_t tree_count;
     uint32_t awake_count; /**< Trees that are playing and not asleep. */

@@ -19,6 +19,9 @@ enum {
     BOSK_ANSWER_COUNT
 };
 
+/** What bosk_tick() gives for a pass that has not ended. */
+#define BOSK_RUNNING BOSK_REPEAT
+
 /** A parent's answer: start this child, or carry on with it if it is live. */
 #define BOSK_RUN_CHILD(child) ((bosk_answer)(0x1000000u + (child)))
 
@@ -102,6 +105,7 @@ typedef struct bosk_identity {
     const char *node_name; /**< The type's name, if the node has none of its own. */
     const char *type_name;
     bosk_blueprint blueprint;
+    uint64_t board; /**< The board that the tree is attached to, or 0. */
     uint32_t forest_index;
     uint32_t tree_index;
     uint32_t node_index;
@@ -134,11 +138,14 @@ BOSK_API bosk_time bosk_now(const bosk_context *context);
 /** The seconds that the host gave this frame's update. */
 BOSK_API double bosk_delta(const bosk_context *context);
 
+/** A number that rises with each update and each tick. */
+BOSK_API uint64_t bosk_frame(const bosk_context *context);
+
 /** The next number from the tree's seeded source, from 0 up to but not including 1. */
 BOSK_API double bosk_random(bosk_context *context);
 
 /* Sleeping. These return BOSK_SLEEP, for a deciding hook to return in turn. A hook may ask for
- * several things to wake it, and the first one does. */
+ * several things to wake it, and the first one does. Its BOSK_WATCHED parameters always do. */
 
 BOSK_API bosk_answer bosk_sleep_for(bosk_context *context, double seconds);
 BOSK_API bosk_answer bosk_sleep_until(bosk_context *context, bosk_time moment);
@@ -171,7 +178,10 @@ BOSK_API uint32_t bosk_next_awake_child(const bosk_context *context, uint32_t fr
  * effect. A parent that finishes need not ask: its live children are always interrupted. */
 BOSK_API void bosk_interrupt_child(bosk_context *context, uint32_t child);
 
-/* Trouble */
+/* Messages */
+
+/** Writes a value, as text, to the forest's log. */
+BOSK_API void bosk_log(bosk_context *context, const bosk_value *message);
 
 /** Tells the host what went wrong, once for each tree and node, and returns BOSK_ERROR. */
 BOSK_API bosk_answer bosk_fault(bosk_context *context, const char *cause);

@@ -11,6 +11,7 @@
 typedef struct bosk_tree_def {
     void *user;
     const char *name; /**< The blueprint's, by default. */
+    uint64_t board;   /**< A bosk_board to attach it to, or 0. */
     uint64_t seed;    /**< 0 takes the next one from the forest's seed. */
     uint32_t loops;   /**< The play mode. 0 takes the blueprint's. */
     uint32_t stopped; /**< 1 to wait for bosk_play(). */
@@ -52,6 +53,13 @@ BOSK_API bosk_status bosk_set_loops(bosk_forest *forest, bosk_tree tree, uint32_
 BOSK_API bosk_status bosk_complete(bosk_forest *forest, const bosk_ticket *ticket,
                                    bosk_answer answer);
 
+/** For tools and tests: gives one tree one turn, outside any frame, after adding `delta` seconds to
+ * its own clock. A tree that is not playing is played first. `board` is 0, or a board whose keys
+ * the tree takes for its own before the turn and gives back after it. `*result` gets the result of
+ * the pass, or BOSK_RUNNING; if the call is left pending, that is when it ends. */
+BOSK_API bosk_status bosk_tick(bosk_forest *forest, bosk_tree tree, uint64_t board, double delta,
+                               bosk_answer *result);
+
 /* Inspection */
 
 enum {
@@ -65,6 +73,7 @@ typedef struct bosk_tree_info {
     const char *name; /**< Lent for the tree's life. */
     void *user;
     bosk_blueprint blueprint;
+    uint64_t board;     /**< The one it is attached to, or 0. */
     bosk_time now;      /**< The tree's clock. */
     uint32_t index;     /**< The low 32 bits of the handle. Indices are dense, and reused. */
     uint32_t state;     /**< BOSK_STOPPED, ... */

@@ -10,7 +10,9 @@ enum {
     BOSK_CONDITION,
     BOSK_DECORATOR,
     BOSK_COMPOSITE,
-    BOSK_ROOT
+    BOSK_ROOT,
+    BOSK_SOURCE, /**< These two are not nodes: see targeting.h. */
+    BOSK_STRATEGY
 };
 
 /** The word for a kind, such as "decorator". */
@@ -18,14 +20,27 @@ BOSK_API const char *bosk_kind_name(bosk_kind kind);
 
 /** A parameter has one of the value types, or one of these. */
 enum {
-    BOSK_ANY = BOSK_NULL,       /**< Any value, as it was given. */
-    BOSK_CHOICE = BOSK_LIST + 1 /**< One of `choices`. Hooks get its position, as an integer. */
+    BOSK_ANY = BOSK_NULL,        /**< Any value, as it was given. */
+    BOSK_CHOICE = BOSK_LIST + 1, /**< One of `choices`. Hooks get its position, as an integer. */
+    BOSK_KEY,       /**< The name of a key. Hooks get `.key`, for bosk_read() and bosk_write(). */
+    BOSK_SIGNAL,    /**< The name of a signal. Hooks get `.key`. */
+    BOSK_EXPRESSION /**< The text of an expression, which hooks run with bosk_evaluate(). */
 };
 
+/** The word for a parameter's type, such as "choice". */
+BOSK_API const char *bosk_param_type_name(bosk_value_type type);
+
 enum {
-    BOSK_REQUIRED = 1 << 0,    /**< There is no default: every node must give it. */
-    BOSK_OPTIONAL = 1 << 1,    /**< There is no default: hooks get null if it is left out. */
-    BOSK_NOT_NEGATIVE = 1 << 2 /**< For integers and numbers. */
+    BOSK_REQUIRED = 1 << 0,     /**< There is no default: every node must give it. */
+    BOSK_OPTIONAL = 1 << 1,     /**< There is no default: hooks get null if it is left out. */
+    BOSK_NOT_NEGATIVE = 1 << 2, /**< For integers and numbers. */
+    BOSK_OUTPUT = 1 << 3, /**< A key that the node writes; or an expression that may assign. */
+    /** The node wakes when a key that this names or reads changes, or this signal arrives. */
+    BOSK_WATCHED = 1 << 4,
+    BOSK_QUEUED = 1 << 5, /**< The tree keeps this signal even while no node waits for it. */
+    BOSK_FIXED = 1 << 6,  /**< It shapes the tree, so it cannot come from a key or an expression. */
+    /** If it comes from a key or an expression, only the call that starts a run gets that value. */
+    BOSK_AT_START = 1 << 7
 };
 
 typedef struct bosk_param_def {
@@ -34,12 +49,16 @@ typedef struct bosk_param_def {
     const char *choices;  /**< For BOSK_CHOICE: words separated by '|'. */
     bosk_value_type type; /**< Hooks always get a value of this type. */
     uint32_t flags;       /**< BOSK_REQUIRED, ... */
-    /** Its `type` may be left out, as in {.number = 2}, and so may the length of a string. */
+    /** Its `type` may be left out, as in {.number = 2}, and so may the length of a string. For a
+     * key, a signal or an expression it is a string. */
     bosk_value default_value;
 } bosk_param_def;
 
 /** One node's parameters, for its type to check at load. */
 typedef struct bosk_check {
+    const bosk_forest *forest;
+    /** A key, signal or expression is still its text. A parameter that is to come from a key or an
+     * expression has the type BOSK_FROM_KEY or BOSK_FROM_EXPRESSION. */
     const bosk_value *params;
     uint32_t child_count;
     uint32_t run_state_size; /**< The type's. Change it if this node needs more or less. */
@@ -50,7 +69,8 @@ enum {
     BOSK_PARALLEL = 1 << 0,    /**< on_notify hears when a descendant answers executing. */
     BOSK_REACTIVE = 1 << 1,    /**< May answer BOSK_TRY_CHILD. */
     BOSK_REPORTS_ALL = 1 << 2, /**< A decorator whose on_report also gets error and skipped. */
-    BOSK_ANY_PARAMS = 1 << 3   /**< Parameters that the type does not declare are ignored. */
+    BOSK_ANY_PARAMS = 1 << 3,  /**< Parameters that the type does not declare are ignored. */
+    BOSK_INSTANT = 1 << 4 /**< An action that steers nothing, so starting it displaces no branch. */
 };
 
 /** Every hook is optional, but an action needs on_step, a condition on_test, and a composite

@@ -1,4 +1,4 @@
-/* Values: what parameters hold. */
+/* Values: what parameters, keys and signals hold. */
 #ifndef BOSK_VALUE_H
 #define BOSK_VALUE_H
 
@@ -30,11 +30,19 @@ typedef struct bosk_value {
         float vector[3];
         uint64_t handle; /**< Whatever the host wants it to mean. */
         const struct bosk_value *items;
+        bosk_key key; /**< In a parameter of type BOSK_KEY or BOSK_SIGNAL. */
+        const struct bosk_expression *expression; /**< In one of type BOSK_EXPRESSION. */
     };
 } bosk_value;
 
 /** The word for a type in files and messages, such as "integer". */
 BOSK_API const char *bosk_value_type_name(bosk_value_type type);
+
+/** 0 for null, false, zero, and an empty string or list. 1 for all else, any vector included. */
+BOSK_API uint32_t bosk_is_true(const bosk_value *value);
+
+/** 1 if two values are equal as `==` in an expression has it. */
+BOSK_API uint32_t bosk_equal(const bosk_value *left, const bosk_value *right);
 
 static inline bosk_value bosk_null(void) {
     bosk_value made;

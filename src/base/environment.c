@@ -21,7 +21,10 @@ void bosk_possess(struct environment *environment, struct possession *possession
 }
 
 void bosk_disown(struct possession *possession) {
+    if (!possession->link)
+        return;
     *possession->link = possession->next;
     if (possession->next)
         possession->next->link = possession->link;
+    possession->link = NULL;
 }

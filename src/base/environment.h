@@ -1,12 +1,15 @@
-/* What every stage borrows from its forest: memory, and a place for the last error. */
+/* What every stage borrows from its forest: memory, files, and a place for the last error. */
 #ifndef BOSK_ENVIRONMENT_H
 #define BOSK_ENVIRONMENT_H
 
 #include "base/text.h"
 #include "bosk/forest.h"
+#include "bosk/subtrees.h"
 
 struct environment {
     bosk_allocator allocator;
+    bosk_resolver *resolver; /* Or NULL. */
+    void *resolver_user;
     struct text error;
     /* Objects that the host made and may forget to free, so that the forest can. */
     struct possession *possessions;

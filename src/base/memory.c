@@ -71,6 +71,7 @@ static bool add_block(struct arena *arena, size_t needed) {
     block->older = arena->newest;
     arena->newest = block;
     arena->size = size;
+    arena->total += size;
     return true;
 }
 
@@ -102,5 +103,14 @@ void bosk_arena_free(struct arena *arena) {
         arena->newest = block->older;
         bosk_release(arena->environment, block);
     }
-    arena->used = arena->size = 0;
+    arena->used = arena->size = arena->total = 0;
+}
+
+void bosk_arena_reuse(struct arena *arena) {
+    size_t total = arena->total;
+    if (total > arena->size) {
+        bosk_arena_free(arena);
+        add_block(arena, total);
+    }
+    arena->used = 0;
 }

@@ -31,6 +31,7 @@ struct arena {
     struct environment *environment;
     struct arena_block *newest;
     size_t used, size; /* Of the newest block. */
+    size_t total;      /* Of all blocks. */
 };
 
 /* Zeroed memory, aligned for any type of this size, or NULL. */
@@ -39,6 +40,8 @@ void *bosk_arena_take(struct arena *arena, size_t size);
 char *bosk_arena_bytes(struct arena *arena, const char *bytes, size_t length);
 /* The same for a whole string. NULL is copied as "". */
 const char *bosk_arena_string(struct arena *arena, const char *string);
+/* Frees what was taken, but keeps a block large enough to take as much again. */
+void bosk_arena_reuse(struct arena *arena);
 void bosk_arena_free(struct arena *arena);
 
 enum {

@@ -83,9 +83,9 @@ bool bosk_parse_number(const char *bytes, size_t length, bosk_value *value) {
     return taken > 0 && at + span(bytes, at, length, " ") == length;
 }
 
-static struct numeral print(double number, int digits) {
+static struct numeral print(double number, int digits, bool fixed) {
     struct numeral numeral;
-    snprintf(numeral.bytes, sizeof numeral.bytes, "%.*g", digits, number);
+    snprintf(numeral.bytes, sizeof numeral.bytes, fixed ? "%.*f" : "%.*g", digits, number);
     /* Whatever follows the first digits and is not an exponent is the locale's decimal point. */
     char *point = numeral.bytes + strspn(numeral.bytes, "-0123456789");
     if (isfinite(number) && *point && *point != 'e') {
@@ -103,11 +103,15 @@ static double read_back(const struct numeral *numeral) {
 }
 
 struct numeral bosk_print_number(double number) {
-    struct numeral numeral = print(number, 15);
-    return read_back(&numeral) == number ? numeral : print(number, 17);
+    struct numeral numeral = print(number, 15, false);
+    return read_back(&numeral) == number ? numeral : print(number, 17, false);
 }
 
 struct numeral bosk_print_float(float number) {
-    struct numeral numeral = print(number, 6);
-    return (float)read_back(&numeral) == number ? numeral : print(number, 9);
+    struct numeral numeral = print(number, 6, false);
+    return (float)read_back(&numeral) == number ? numeral : print(number, 9, false);
+}
+
+struct numeral bosk_print_fixed(double number) {
+    return print(number, 6, fabs(number) < 1e24);
 }

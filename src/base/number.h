@@ -20,6 +20,9 @@ struct numeral {
 struct numeral bosk_print_number(double number);
 struct numeral bosk_print_float(float number);
 
+/* With six decimals, unless it is huge. */
+struct numeral bosk_print_fixed(double number);
+
 /* True if a double is whole and small enough that it cannot be a rounded neighbour. */
 static inline bool is_exact_integer(double number) {
     return number > -0x1p53 && number < 0x1p53 && number == (double)(int64_t)number;

@@ -18,7 +18,8 @@ const char *bosk_value_type_name(bosk_value_type type) {
     return space ? space + 1 : phrase;
 }
 
-static const char *problem_at(const bosk_value *value, uint32_t depth) {
+/* `*room` counts down, so that a list which holds one large list many times is refused quickly. */
+static const char *problem_at(const bosk_value *value, uint32_t depth, int64_t *room) {
     if (value->type > BOSK_LIST)
         return "its type is not a value type";
     if (value->type == BOSK_BOOLEAN && (uint64_t)value->boolean > 1)
@@ -27,20 +28,26 @@ static const char *problem_at(const bosk_value *value, uint32_t depth) {
         return NULL;
     if (value->length > 0 && !value->string)
         return "it has a length but no contents";
+    *room -= (int64_t)value->length * (value->type == BOSK_LIST ? (int64_t)sizeof *value : 1);
+    if (*room < 0)
+        return "it is larger than 16 MiB";
     if (value->type == BOSK_STRING) {
         bool valid = bosk_valid_utf8(value->string, value->length) == value->length;
+        if (valid && value->length > 0 && memchr(value->string, '\0', value->length))
+            return "a string may not hold a NUL";
         return valid ? NULL : "a string is not valid UTF-8";
     }
     if (depth == BOSK_MAX_VALUE_DEPTH)
         return "lists are nested more than 16 deep";
     const char *problem = NULL;
     for (uint32_t i = 0; i < value->length && !problem; i++)
-        problem = problem_at(&value->items[i], depth + 1);
+        problem = problem_at(&value->items[i], depth + 1, room);
     return problem;
 }
 
 const char *bosk_value_problem(const bosk_value *value) {
-    return value ? problem_at(value, 0) : "it is NULL";
+    int64_t room = BOSK_MAX_VALUE_SIZE;
+    return value ? problem_at(value, 0, &room) : "it is NULL";
 }
 
 size_t bosk_payload_size(const bosk_value *value) {
@@ -76,6 +83,10 @@ bosk_value bosk_copy_value(const bosk_value *value, void *payload) {
 }
 
 bool bosk_keep_value(struct arena *arena, bosk_value *value) {
+    if (is_bound(value)) {
+        value->string = bosk_arena_bytes(arena, value->string, value->length);
+        return value->string != NULL;
+    }
     size_t size = bosk_payload_size(value);
     if (size == 0)
         return true;
@@ -131,6 +142,28 @@ bool bosk_convert(bosk_value *value, bosk_value_type type) {
     if (from.type == type)
         *value = from;
     return from.type == type;
+}
+
+void bosk_spell(struct text *text, const bosk_value *value) {
+    if (value->type == BOSK_STRING) {
+        bosk_append(text, "%.*s", (int)value->length, value->length ? value->string : "");
+    } else if (value->type == BOSK_HANDLE) {
+        bosk_append(text, "#%llu", (unsigned long long)value->handle);
+    } else if (value->type == BOSK_VECTOR) {
+        for (int axis = 0; axis < 3; axis++)
+            bosk_append(text, "%s%s", axis ? ", " : "(",
+                        bosk_print_float(value->vector[axis]).bytes);
+        bosk_append(text, ")");
+    } else if (value->type == BOSK_LIST) {
+        bosk_append(text, "[");
+        for (uint32_t i = 0; i < value->length && text->length + 4 < sizeof text->bytes; i++) {
+            bosk_append(text, "%s", i ? ", " : "");
+            bosk_spell(text, &value->items[i]);
+        }
+        bosk_append(text, "]");
+    } else {
+        bosk_append(text, "%s", bosk_describe(value).bytes);
+    }
 }
 
 struct description bosk_describe(const bosk_value *value) {

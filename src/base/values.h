@@ -1,4 +1,4 @@
-/* Checking, copying, converting and describing values. */
+/* Checking, copying, converting, comparing and describing values. */
 #ifndef BOSK_VALUES_H
 #define BOSK_VALUES_H
 
@@ -19,6 +19,36 @@ bool bosk_keep_value(struct arena *arena, bosk_value *value);
 /* Gives a value another type if that loses nothing: 2.0 or "2" as an integer, [1, 2, 3] as a
  * vector. Otherwise returns false and leaves it alone. */
 bool bosk_convert(bosk_value *value, bosk_value_type type);
+
+/* For a boolean, an integer or a number. */
+static inline double as_double(const bosk_value *value) {
+    return value->type == BOSK_NUMBER ? value->number : (double)value->integer;
+}
+
+static inline bool has_payload(const bosk_value *value) {
+    return value->type == BOSK_STRING || value->type == BOSK_LIST;
+}
+
+/* Whether a draft's value is the text of a key or an expression. */
+static inline bool is_bound(const bosk_value *value) {
+    return value->type >= BOSK_FROM_KEY;
+}
+
+/* Whether two values have the same type and contents. */
+bool bosk_identical(const bosk_value *left, const bosk_value *right);
+
+enum ordering {
+    IS_LESS,
+    IS_SAME,
+    IS_GREATER,
+    IS_UNORDERED
+};
+
+/* Numbers, with booleans and numerals among them, have an order, and so have strings. */
+enum ordering bosk_compare(const bosk_value *left, const bosk_value *right);
+
+/* Spells a value for people: a string as it is, [1, 2] for a list. */
+void bosk_spell(struct text *text, const bosk_value *value);
 
 /* For messages: `the string "fast"`, `1.5`, `a list`. */
 struct description {

@@ -4,12 +4,19 @@
 
 struct findings {
     cJSON *errors;
+    struct names seen;
     uint32_t trees;
     uint64_t nodes;
 };
 
-static void note_error(struct findings *findings, const bosk_forest *forest) {
-    cJSON_AddItemToArray(findings->errors, need(cJSON_CreateString(bosk_last_error(forest))));
+static void note_error(struct findings *findings, bosk_forest *forest) {
+    /* A broken subtree would otherwise be reported for each tree that uses it. */
+    const char *error = bosk_last_error(forest);
+    if (bosk_names_find(&findings->seen, error) != BOSK_NONE)
+        return;
+    cJSON *item = need(cJSON_CreateString(error));
+    cJSON_AddItemToArray(findings->errors, item);
+    bosk_names_put(environment_of(forest), &findings->seen, item->valuestring, 0);
 }
 
 static void check_tree(bosk_forest *forest, bosk_draft *draft, const char *name,
@@ -27,8 +34,8 @@ static void check_tree(bosk_forest *forest, bosk_draft *draft, const char *name,
 }
 
 static void check_file(const char *path, struct cast *cast, struct findings *findings) {
-    bosk_draft *draft = bosk_draft_create(cast->forest);
-    if (bosk_draft_read_file(draft, path) != BOSK_OK || cast_stand_ins(cast, draft) != BOSK_OK) {
+    bosk_draft *draft;
+    if (read_and_cast(cast, path, &draft) != BOSK_OK) {
         note_error(findings, cast->forest);
         return;
     }
@@ -73,13 +80,14 @@ static void print_plainly(const char *path, const struct cast *cast,
 enum exit_code check_command(const struct options *options) {
     enum exit_code code = EXIT_FINE;
     for (int i = 0; i < options->file_count; i++) {
-        struct cast cast = {.forest = need(bosk_forest_create(NULL))};
+        struct cast cast = {.forest = need(bosk_forest_create(NULL)), .folder = options->root};
         struct findings findings = {.errors = need(cJSON_CreateArray())};
         check_file(options->files[i], &cast, &findings);
         (options->json ? print_json : print_plainly)(options->files[i], &cast, &findings);
         if (findings.errors->child)
             code = EXIT_BAD_INPUT;
         cJSON_Delete(findings.errors);
+        bosk_names_free(environment_of(cast.forest), &findings.seen);
         bosk_arena_free(&cast.arena);
         bosk_forest_discard(cast.forest);
     }

@@ -9,7 +9,9 @@ enum {
     TREE = 1 << 0,
     SCENARIO = 1 << 1,
     FRAMES = 1 << 2,
-    JSON = 1 << 3
+    JSON = 1 << 3,
+    ROOT = 1 << 4,
+    MARKDOWN = 1 << 5
 };
 
 static const struct option {
@@ -19,6 +21,8 @@ static const struct option {
     {TREE, "--tree", "NAME", "the tree to use, in place of the file's main one"},
     {SCENARIO, "--scenario", "FILE", "a script for the stand-ins and the host"},
     {FRAMES, "--frames", "N", "how many frames to run (default: the scenario's, or 10)"},
+    {ROOT, "--root", "FOLDER", "where subtree files may be (default: the file's own folder)"},
+    {MARKDOWN, "--markdown", NULL, "print the reference page"},
     {JSON, "--json", NULL, "print one JSON object a line"},
 };
 
@@ -29,9 +33,13 @@ static const struct command {
     enum exit_code (*perform)(const struct options *options);
 } COMMANDS[] = {
     {"run", " FILE", "Runs a tree and prints its trace. Types that are not built in get stand-ins.",
-     TREE | SCENARIO | FRAMES | JSON, 1, 1, run_command},
+     TREE | SCENARIO | FRAMES | ROOT | JSON, 1, 1, run_command},
     {"check", " FILE...", "Compiles every tree in the files, and says what is wrong with any.",
-     JSON, 1, INT_MAX, check_command},
+     ROOT | JSON, 1, INT_MAX, check_command},
+    {"nodes", " [TYPE...]", "Lists the built-in types, or describes those that are named.",
+     MARKDOWN | JSON, 0, INT_MAX, nodes_command},
+    {"schema", "", "Prints a JSON Schema of tree files, for completion in editors.", 0, 0, 0,
+     schema_command},
 };
 
 static void describe(FILE *stream, const struct command *command) {
@@ -83,6 +91,9 @@ static enum exit_code set_option(struct options *options, const struct option *o
         options->tree = value;
     if (option->bit == SCENARIO)
         options->scenario = value;
+    if (option->bit == ROOT)
+        options->root = value;
+    options->markdown |= option->bit == MARKDOWN;
     options->json |= option->bit == JSON;
     return EXIT_FINE;
 }

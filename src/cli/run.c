@@ -7,7 +7,6 @@ struct run {
     struct scenario scenario;
     struct trace trace;
     struct cast cast;
-    cJSON *blackboard;
 };
 
 static void trace_message(void *user, const bosk_message *message) {
@@ -16,12 +15,41 @@ static void trace_message(void *user, const bosk_message *message) {
                                                    .text = message->text});
 }
 
-static void set_keys(struct run *run, const cJSON *keys) {
-    for (const cJSON *key = keys ? keys->child : NULL; key; key = key->next) {
-        cJSON_DeleteItemFromObjectCaseSensitive(run->blackboard, key->string);
-        if (!cJSON_IsNull(key))
-            cJSON_AddItemToObject(run->blackboard, key->string, cJSON_Duplicate(key, true));
+/* A fault is already in the trace, and the tree runs on. */
+static bosk_status past_faults(bosk_status status) {
+    return status == BOSK_FAULT ? BOSK_OK : status;
+}
+
+static bosk_status send_signals(struct run *run, const cJSON *signals) {
+    struct environment *environment = environment_of(run->forest);
+    bosk_status status = BOSK_OK;
+    for (const cJSON *json = signals->child; json && status == BOSK_OK; json = json->next) {
+        struct text problem = {0};
+        bosk_value value;
+        bosk_key signal = bosk_key_named(run->forest, json->string);
+        if (!signal)
+            return BOSK_BAD_FILE;
+        if (!bosk_json_value(&run->scenario.arena, json, false, &value, &problem))
+            return bosk_fail(environment, BOSK_BAD_FILE, "signal %s: %s", QUOTE(json->string),
+                             problem.bytes);
+        status = past_faults(bosk_signal(run->forest, run->tree, signal, &value));
     }
+    return status;
+}
+
+static bosk_status apply(struct run *run, const struct event *event) {
+    bosk_status status =
+        event->set ? bosk_keys_from_json(run->forest, run->tree, event->set) : BOSK_OK;
+    if (status == BOSK_OK && event->command)
+        status = past_faults(event->command(run->forest, run->tree));
+    if (status == BOSK_OK && event->signal)
+        status = send_signals(run, event->signal);
+    struct text place = {0};
+    if (status == BOSK_OK)
+        return BOSK_OK;
+    bosk_append(&place, event->frame ? "events[%u]" : "blackboard", event->position);
+    return bosk_fail(environment_of(run->forest), status, "%s: %s: %s", run->scenario.file,
+                     place.bytes, bosk_last_error(run->forest));
 }
 
 static void describe_cast(const struct run *run) {
@@ -43,11 +71,9 @@ static void describe_cast(const struct run *run) {
 }
 
 static bosk_status spawn(struct run *run, const struct options *options) {
-    bosk_draft *draft = bosk_draft_create(run->forest);
+    bosk_draft *draft;
     bosk_blueprint blueprint;
-    bosk_status status = bosk_draft_read_file(draft, options->files[0]);
-    if (status == BOSK_OK)
-        status = cast_stand_ins(&run->cast, draft);
+    bosk_status status = read_and_cast(&run->cast, options->files[0], &draft);
     if (status == BOSK_OK)
         status =
             bosk_compile(draft, options->tree ? options->tree : run->scenario.tree, &blueprint);
@@ -58,41 +84,39 @@ static bosk_status spawn(struct run *run, const struct options *options) {
     return bosk_spawn(run->forest, blueprint, &def, &run->tree);
 }
 
-/* A fault is already in the trace, and the tree runs on. */
-static bool carries_on(bosk_status status) {
-    return status == BOSK_OK || status == BOSK_FAULT;
-}
-
 static bosk_status play(struct run *run, int64_t frames) {
     const struct scenario *scenario = &run->scenario;
-    set_keys(run, scenario->blackboard);
-    bosk_status status = BOSK_OK;
-    uint32_t next = 0;
-    while (run->trace.frame < frames && carries_on(status) && !ferror(stdout)) {
-        int64_t frame = ++run->trace.frame;
-        for (; next < scenario->event_count && scenario->events[next].frame == frame; next++) {
-            const struct event *event = &scenario->events[next];
-            set_keys(run, event->set);
-            if (event->command)
-                event->command(run->forest, run->tree);
-        }
-        status = bosk_update(run->forest, scenario->delta);
+    const struct event *event = scenario->events;
+    bosk_status status = apply(run, &(struct event){.set = scenario->blackboard});
+    for (uint32_t left = scenario->event_count;
+         run->trace.frame < frames && status == BOSK_OK && !ferror(stdout);) {
+        run->trace.frame++;
+        for (; left > 0 && event->frame == run->trace.frame && status == BOSK_OK; left--)
+            status = apply(run, event++);
+        if (status == BOSK_OK)
+            status = past_faults(bosk_update(run->forest, scenario->delta));
     }
-    return carries_on(status) ? BOSK_OK : status;
+    return status;
 }
 
 static void finish(struct run *run) {
     static const char *const states[] = {"stopped", "playing", "paused", "finished"};
     bosk_tree_info info;
+    cJSON *boards[2] = {NULL, NULL};
     bosk_inspect_tree(run->forest, run->tree, &info);
-    print_end(&run->trace, info.asleep ? "asleep" : states[info.state],
-              need(cJSON_Duplicate(run->blackboard, true)));
+    bosk_keys_to_json(run->forest, run->tree, &boards[0]);
+    bosk_keys_to_json(run->forest, BOSK_FOREST_BOARD, &boards[1]);
+    print_end(&run->trace, info.asleep ? "asleep" : states[info.state], need(boards[0]),
+              need(boards[1]));
 }
 
 enum exit_code run_command(const struct options *options) {
-    struct run run = {.trace = {.json = options->json}, .blackboard = need(cJSON_CreateObject())};
+    struct run run = {.trace = {.json = options->json}};
     run.forest = need(bosk_forest_create(&(bosk_forest_def){.user = &run, .log = trace_message}));
-    run.cast = (struct cast){.forest = run.forest, .scenario = &run.scenario, .trace = &run.trace};
+    run.cast = (struct cast){.forest = run.forest,
+                             .folder = options->root,
+                             .scenario = &run.scenario,
+                             .trace = &run.trace};
     bosk_status status = read_scenario(run.forest, options->scenario, &run.scenario);
     if (status == BOSK_OK)
         status = spawn(&run, options);
@@ -102,7 +126,7 @@ enum exit_code run_command(const struct options *options) {
         finish(&run);
     else
         complain(bosk_last_error(run.forest));
-    cJSON_Delete(run.blackboard);
+
     bosk_arena_free(&run.cast.arena);
     free_scenario(&run.scenario);
     bosk_forest_discard(run.forest);

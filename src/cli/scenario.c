@@ -84,14 +84,37 @@ static bosk_status read_action(struct scenario *scenario, const cJSON *json) {
     return BOSK_OK;
 }
 
+static bosk_status read_source(struct scenario *scenario, const cJSON *json) {
+    static const char *const keys[] = {"value", "distance", NULL};
+    struct text problem = {0};
+    bool sound = bosk_json_expect(json, cJSON_Array, &problem);
+    for (const cJSON *item = json->child; item && sound; item = item->next) {
+        const cJSON *members[2];
+        bosk_value value;
+        double distance;
+        sound = bosk_json_members(item, keys, members, &problem) && members[0] &&
+                bosk_json_value(&scenario->arena, members[0], false, &value, &problem) &&
+                (!members[1] || bosk_json_number(members[1], 0, 1e300, &distance));
+    }
+    if (!sound)
+        return REFUSE(
+            scenario, "source %s: %s", QUOTE(json->string),
+            problem.length
+                ? problem.bytes
+                : "a candidate has a \"value\", and may have a \"distance\" of 0 or more");
+    add_role(scenario, json->string)->candidates = json;
+    return BOSK_OK;
+}
+
 static bosk_status read_event(struct scenario *scenario, const cJSON *json) {
     enum {
         FRAME,
         DO,
         SET,
+        SIGNAL,
         KEY_COUNT
     };
-    static const char *const keys[] = {"frame", "do", "set", NULL};
+    static const char *const keys[] = {"frame", "do", "set", "signal", NULL};
     static const struct {
         const char *word;
         bosk_status (*command)(bosk_forest *forest, bosk_tree tree);
@@ -103,11 +126,12 @@ static bosk_status read_event(struct scenario *scenario, const cJSON *json) {
     if (!bosk_json_members(json, keys, members, &problem))
         return REFUSE(scenario, "events[%u]: %s", position, problem.bytes);
     struct event *event = &scenario->events[position];
-    *event = (struct event){.position = position, .set = members[SET]};
+    *event = (struct event){.position = position, .set = members[SET], .signal = members[SIGNAL]};
     if (!bosk_json_integer(members[FRAME], 1, INT64_MAX, &event->frame))
         return REFUSE(scenario, "events[%u]: \"frame\" must be a whole number from 1", position);
-    if (event->set && !cJSON_IsObject(event->set))
-        return REFUSE(scenario, "events[%u]: \"set\" must be an object", position);
+    if (!bosk_json_expect(event->set, cJSON_Object, &problem) ||
+        !bosk_json_expect(event->signal, cJSON_Object, &problem))
+        return REFUSE(scenario, "events[%u]: %s", position, problem.bytes);
     for (size_t i = 0; i < COUNT_OF(commands) && cJSON_IsString(members[DO]); i++)
         if (strcmp(members[DO]->valuestring, commands[i].word) == 0)
             event->command = commands[i].command;
@@ -130,6 +154,7 @@ enum {
     LEAVES,
     DECORATORS,
     ACTIONS,
+    SOURCES,
     EVENTS,
     NOTE,
     FRAMES,
@@ -139,8 +164,8 @@ enum {
 };
 
 static const char *const KEYS[] = {"tree",    "blackboard", "leaves", "decorators",
-                                   "actions", "events",     "note",   "frames",
-                                   "dt",      "seed",       NULL};
+                                   "actions", "sources",    "events", "note",
+                                   "frames",  "dt",         "seed",   NULL};
 
 static const struct {
     int kind;
@@ -148,8 +173,8 @@ static const struct {
 } SECTIONS[] = {
     [TREE] = {cJSON_String, NULL},          [BLACKBOARD] = {cJSON_Object, NULL},
     [LEAVES] = {cJSON_Object, read_leaf},   [DECORATORS] = {cJSON_Object, read_decorator},
-    [ACTIONS] = {cJSON_Array, read_action}, [EVENTS] = {cJSON_Array, read_event},
-    [NOTE] = {cJSON_String, NULL},
+    [ACTIONS] = {cJSON_Array, read_action}, [SOURCES] = {cJSON_Object, read_source},
+    [EVENTS] = {cJSON_Array, read_event},   [NOTE] = {cJSON_String, NULL},
 };
 
 static bosk_status read_document(struct scenario *scenario) {

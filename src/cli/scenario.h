@@ -15,15 +15,17 @@ struct script {
 struct role {
     const char *type;
     struct script step, execute, report;
-    bool is_action; /* Even if it never suspends. */
-    bool cast;      /* Some node plays it. */
+    const cJSON *candidates; /* For a source: a list of {"value", "distance"}. Or NULL. */
+    bool is_action;          /* Even if it never suspends. */
+    bool cast;               /* Some node plays it. */
 };
 
 struct event {
     int64_t frame;
     uint32_t position;                                           /* In the file. */
     bosk_status (*command)(bosk_forest *forest, bosk_tree tree); /* Or NULL. */
-    const cJSON *set;                                            /* Or NULL. */
+    const cJSON *set; /* These two are objects, or NULL. */
+    const cJSON *signal;
 };
 
 struct scenario {

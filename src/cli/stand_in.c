@@ -1,5 +1,7 @@
 #include "cli/stand_in.h"
 
+#include "draft/draft_data.h"
+
 static const char *const REASONS[] = {
     [BOSK_REASON_ABORT] = "abort", [BOSK_REASON_PAUSE] = "pause",     [BOSK_REASON_STOP] = "stop",
     [BOSK_REASON_RESET] = "reset", [BOSK_REASON_DESTROY] = "destroy",
@@ -22,6 +24,8 @@ static void trace(const bosk_context *context, struct trace_event event) {
     const struct stand_in *stand_in = bosk_type_data(context);
     if (context->call->node != 0)
         name_node(context, context->call->node, &event);
+    if (stand_in->kind > BOSK_ROOT)
+        event.type = stand_in->type;
     print_event(stand_in->trace, &event);
 }
 
@@ -45,6 +49,23 @@ static bosk_answer leaf_step(bosk_context *context) {
     bool has_policy = context->call->hook == BOSK_ON_STEP;
     bosk_answer unscripted = has_policy ? (bosk_answer)context->params[0].integer : BOSK_SUCCESS;
     return perform(context, "step", role ? &role->step : NULL, unscripted);
+}
+
+static bosk_answer source_step(bosk_context *context) {
+    const struct role *role = role_of(context);
+    struct arena arena = {.environment = environment_of(context->forest)};
+    for (const cJSON *item = role && role->candidates ? role->candidates->child : NULL; item;
+         item = item->next) {
+        struct text problem = {0};
+        bosk_value value;
+        double distance = 0;
+        bosk_json_number(cJSON_GetObjectItemCaseSensitive(item, "distance"), 0, 1e300, &distance);
+        if (bosk_json_value(&arena, cJSON_GetObjectItemCaseSensitive(item, "value"), false, &value,
+                            &problem))
+            bosk_offer(context, &value, distance);
+    }
+    bosk_arena_free(&arena);
+    return perform(context, "step", NULL, BOSK_DONE);
 }
 
 static bosk_answer decorator_execute(bosk_context *context) {
@@ -122,6 +143,8 @@ static const bosk_type_def TEMPLATES[] = {
                    .on_pause = root_command,
                    .on_stop = root_command,
                    .on_reset = root_command},
+    [BOSK_SOURCE] = {.on_step = source_step},
+    [BOSK_STRATEGY] = {.on_test = leaf_step},
 };
 
 /* Starting an action interrupts the branch that a reactive node was running. A leaf that only ever
@@ -133,12 +156,16 @@ static bool acts(const struct role *role) {
     return role && role->is_action;
 }
 
-static bosk_kind kind_for(const bosk_draft_node_info *node, const struct role *role) {
+static bosk_kind kind_for(const bosk_draft *draft, bosk_draft_node index, const struct role *role) {
+    const struct draft_node *node = draft_node(draft, index);
     if (!node->parent)
         return BOSK_ROOT;
     if (node->child_count > 0)
         return node->child_count == 1 ? BOSK_DECORATOR : BOSK_COMPOSITE;
-    return acts(role) ? BOSK_ACTION : BOSK_CONDITION;
+    const struct draft_node *parent = draft_node(draft, node->parent);
+    bool is_guards_test =
+        strcmp(parent->labels[BOSK_LABEL_TYPE], "guard") == 0 && node->next_sibling;
+    return acts(role) && !is_guards_test ? BOSK_ACTION : BOSK_CONDITION;
 }
 
 static bosk_status add_stand_in(struct cast *cast, const char *name, struct stand_in model) {
@@ -159,11 +186,30 @@ static bosk_status add_stand_in(struct cast *cast, const char *name, struct stan
     return bosk_register(cast->forest, &def);
 }
 
-static bosk_status cast_node(struct cast *cast, bosk_draft *draft, bosk_draft_node index,
-                             const bosk_draft_node_info *node) {
-    const char *type = node->labels[BOSK_LABEL_TYPE];
-    struct role *role = cast->scenario ? find_role(cast->scenario, type) : NULL;
-    struct stand_in model = {type, kind_for(node, role), role, cast->trace, NULL};
+static struct role *role_for(const struct cast *cast, const char *type) {
+    return cast->scenario ? find_role(cast->scenario, type) : NULL;
+}
+
+static bosk_status cast_search(struct cast *cast, const struct draft_node *node) {
+    bosk_status status = BOSK_OK;
+    for (const struct draft_param *param = node->params; param && status == BOSK_OK;
+         param = param->next) {
+        bosk_kind kind = strcmp(param->name, "source") == 0 ? BOSK_SOURCE : BOSK_STRATEGY;
+        const char *type = param->value.type == BOSK_STRING ? param->value.string : "";
+        if (strcmp(param->name, bosk_kind_name(kind)) == 0 && *type &&
+            bosk_find_type(cast->forest, type) == BOSK_NONE)
+            status = add_stand_in(cast, type,
+                                  (struct stand_in){type, kind, role_for(cast, type), cast->trace});
+    }
+    return status;
+}
+
+static bosk_status cast_node(struct cast *cast, bosk_draft *draft, bosk_draft_node index) {
+    const char *type = draft_node(draft, index)->labels[BOSK_LABEL_TYPE];
+    if (strcmp(type, "find_target") == 0)
+        return cast_search(cast, draft_node(draft, index));
+    struct role *role = role_for(cast, type);
+    struct stand_in model = {type, kind_for(draft, index, role), role, cast->trace, NULL};
     const bosk_type_def *known = bosk_get_type(cast->forest, bosk_find_type(cast->forest, type));
     if (!*type || (known && (!known->data || known->kind == model.kind)))
         return BOSK_OK;
@@ -179,14 +225,30 @@ static bosk_status cast_node(struct cast *cast, bosk_draft *draft, bosk_draft_no
                                                            : BOSK_OK;
 }
 
-bosk_status cast_stand_ins(struct cast *cast, bosk_draft *draft) {
-    cast->arena.environment = environment_of(cast->forest);
-    bosk_status status = add_stand_in(
-        cast, "root", (struct stand_in){.type = "root", .kind = BOSK_ROOT, .trace = cast->trace});
-    bosk_draft_node_info node;
-    for (bosk_draft_node i = 1; status == BOSK_OK && bosk_draft_inspect(draft, i, &node); i++)
-        status = cast_node(cast, draft, i, &node);
+static bosk_status cast_draft(struct cast *cast, bosk_draft *draft) {
+    bosk_status status = BOSK_OK;
+    for (bosk_draft_node i = 1; status == BOSK_OK && i <= draft->nodes.count; i++)
+        status = cast_node(cast, draft, i);
     return status;
+}
+
+static bosk_status resolve_and_cast(void *user, const bosk_wanted *wanted, bosk_draft *draft) {
+    struct cast *cast = user;
+    bosk_status status = bosk_resolve_in_folder((void *)cast->folder, wanted, draft);
+    return status == BOSK_OK ? cast_draft(cast, draft) : status;
+}
+
+bosk_status read_and_cast(struct cast *cast, const char *path, bosk_draft **draft) {
+    cast->arena.environment = environment_of(cast->forest);
+    *draft = need(bosk_draft_create(cast->forest));
+    bosk_status status = bosk_draft_read_file(*draft, path);
+    if (status != BOSK_OK)
+        return status;
+    cast->folder = cast->folder ? cast->folder : (*draft)->folder;
+    bosk_set_resolver(cast->forest, resolve_and_cast, cast);
+    status = add_stand_in(
+        cast, "root", (struct stand_in){.type = "root", .kind = BOSK_ROOT, .trace = cast->trace});
+    return status == BOSK_OK ? cast_draft(cast, *draft) : status;
 }
 
 static const char *kind_word(const struct stand_in *stand_in) {
@@ -199,7 +261,9 @@ void print_stand_ins(FILE *stream, const struct cast *cast) {
         struct suggestion suggestion = {.wanted = stand_in->type};
         const bosk_type_def *def;
         for (uint32_t i = 0; (def = bosk_get_type(cast->forest, i)) && !def->data; i++)
-            if (def->min_children > 0 && stand_in->kind > BOSK_CONDITION)
+            if ((def->min_children > 0) ==
+                    (stand_in->kind == BOSK_DECORATOR || stand_in->kind == BOSK_COMPOSITE) &&
+                stand_in->type[0] >= 'a')
                 bosk_consider_name(&suggestion, def->name);
         print_safely(stream, stand_in->type);
         fprintf(stream, " (%s%s)%s", kind_word(stand_in), suggestion.phrase,

@@ -16,13 +16,15 @@ struct stand_in {
 struct cast {
     bosk_forest *forest;
     struct arena arena;
+    const char *folder; /* Where subtree files may be. NULL for the first file's own. */
     const struct scenario *scenario; /* These two are NULL if nothing will be run. */
     struct trace *trace;
     struct stand_in *first, *last;
 };
 
-/* Registers a stand-in for each of the draft's unknown types, and one that traces every root. */
-bosk_status cast_stand_ins(struct cast *cast, bosk_draft *draft);
+/* Reads a file into a draft. Registers a stand-in for each unknown type in it, and later in its
+ * subtrees' files, and one that traces every root. */
+bosk_status read_and_cast(struct cast *cast, const char *path, bosk_draft **draft);
 
 /* Prints "Chase (leaf), Gate (decorator)", with any built-in name that one is close to. */
 void print_stand_ins(FILE *stream, const struct cast *cast);

@@ -18,12 +18,22 @@ struct options {
     int file_count;
     const char *tree;
     const char *scenario;
+    const char *root;
     int64_t frames; /* -1 if it was not given. */
     bool json;
+    bool markdown;
 };
 
 enum exit_code run_command(const struct options *options);
 enum exit_code check_command(const struct options *options);
+enum exit_code nodes_command(const struct options *options);
+enum exit_code schema_command(const struct options *options);
+
+/* A parameter's default as JSON, or NULL if it has none. */
+cJSON *default_as_json(const bosk_param_def *param);
+
+/* A list of a choice's words. */
+cJSON *choices_as_json(const bosk_param_def *param);
 
 /* The tool, unlike the library, gives up without memory. */
 void *need(void *pointer);

@@ -63,21 +63,27 @@ void print_event(struct trace *trace, const struct trace_event *event) {
     putchar('\n');
 }
 
-void print_end(const struct trace *trace, const char *state, cJSON *blackboard) {
+static void print_board(const char *title, cJSON *board) {
+    if (board->child) {
+        fputs(title, stdout);
+        print_json_line(board);
+    } else {
+        cJSON_Delete(board);
+    }
+}
+
+void print_end(const struct trace *trace, const char *state, cJSON *blackboard, cJSON *forest) {
     if (trace->json) {
         cJSON *object = need(cJSON_CreateObject());
         add_text(object, "event", "end");
         cJSON_AddItemToObjectCS(object, "blackboard", blackboard);
+        cJSON_AddItemToObjectCS(object, "forest", forest);
         add_text(object, "state", state);
         print_json_line(object);
         return;
     }
     printf("After %lld %s the tree is %s.\n", (long long)trace->frame,
            plural((size_t)trace->frame, "frame", "frames"), state);
-    if (blackboard->child) {
-        fputs("Blackboard: ", stdout);
-        print_json_line(blackboard);
-    } else {
-        cJSON_Delete(blackboard);
-    }
+    print_board("Blackboard: ", blackboard);
+    print_board("The forest's board: ", forest);
 }

@@ -26,7 +26,7 @@ struct trace_event {
 
 void print_event(struct trace *trace, const struct trace_event *event);
 
-/* Prints the last line, and frees the blackboard. */
-void print_end(const struct trace *trace, const char *state, cJSON *blackboard);
+/* Prints the last line, and frees the keys of the tree and of the forest. */
+void print_end(const struct trace *trace, const char *state, cJSON *blackboard, cJSON *forest);
 
 #endif

@@ -1,31 +1,85 @@
 #include "bosk/blueprint.h"
 #include "compile/compiler.h"
-#include "runtime/forest_data.h"
+
+bosk_status bosk_blame_line(const struct compiler *compiler, uint32_t line, bosk_status status,
+                            const char *format, ...) {
+    struct text cause = {0};
+    va_list values;
+    va_start(values, format);
+    bosk_append_values(&cause, format, values);
+    va_end(values);
+    const struct line *blamed = &compiler->lines.items[line];
+    if (!is_variant(compiler->blueprint))
+        return bosk_draft_blame(blamed->draft, blamed->drafted, status, "%s", cause.bytes);
+    const char *const *labels = blamed->source->labels;
+    return bosk_fail(compiler->environment, status, "tree %s with its overrides, node %s: %s",
+                     QUOTE(compiler->blueprint->base->nodes[0].name),
+                     QUOTE(labels[*labels[BOSK_LABEL_NAME] ? BOSK_LABEL_NAME : BOSK_LABEL_TYPE]),
+                     cause.bytes);
+}
+
+bosk_status bosk_add_line(struct compiler *compiler, struct line line, uint32_t depth) {
+    uint32_t index = compiler->lines.count;
+    if (!RESERVE(compiler->environment, compiler->lines, index + 1))
+        return BOSK_OUT_OF_MEMORY;
+    compiler->lines.items[compiler->lines.count++] = line;
+    if (index == BOSK_MAX_NODES)
+        return bosk_blame_line(compiler, 0, BOSK_OVER_LIMIT,
+                               "with its subtrees it has more than %d nodes", BOSK_MAX_NODES);
+    if (depth > BOSK_MAX_DEPTH)
+        return bosk_blame_line(compiler, index, BOSK_OVER_LIMIT,
+                               "with its subtrees the tree is more than %d deep", BOSK_MAX_DEPTH);
+    return BOSK_OK;
+}
+
+bosk_status bosk_begin_compile(struct compiler *compiler, bosk_forest *forest) {
+    struct environment *environment = &forest->environment;
+    *compiler = (struct compiler){forest, environment, .scratch = {.environment = environment}};
+    compiler->blueprint = bosk_allocate(environment, sizeof *compiler->blueprint);
+    if (!compiler->blueprint)
+        return BOSK_OUT_OF_MEMORY;
+    compiler->blueprint->arena.environment = environment;
+    compiler->blueprint->base = compiler->blueprint;
+    return BOSK_OK;
+}
+
+static bosk_status keep_outline(struct compiler *compiler) {
+    size_t size = compiler->lines.count * sizeof(struct line);
+    struct line *outline = bosk_arena_take(&compiler->blueprint->arena, size);
+    if (!outline)
+        return BOSK_OUT_OF_MEMORY;
+    compiler->blueprint->outline = memcpy(outline, compiler->lines.items, size);
+    return BOSK_OK;
+}
+
+bosk_status bosk_end_compile(struct compiler *compiler, bosk_status status,
+                             bosk_blueprint *handle) {
+    static bosk_status (*const passes[])(struct compiler *) = {
+        bosk_resolve, bosk_find_observers, bosk_lay_out,
+        bosk_link,    keep_outline,        bosk_share_forest_keys};
+    for (size_t i = 0; i < COUNT_OF(passes) && status == BOSK_OK; i++)
+        status = passes[i](compiler);
+    bosk_release(compiler->environment, compiler->lines.items);
+    bosk_map_free(compiler->environment, &compiler->mentions);
+    bosk_arena_free(&compiler->scratch);
+    if (status == BOSK_OK)
+        return bosk_adopt(compiler->forest, compiler->blueprint, handle);
+    bosk_blueprint_free(compiler->blueprint);
+    return status;
+}
 
 bosk_status bosk_compile(bosk_draft *draft, const char *name, bosk_blueprint *blueprint) {
     *blueprint = 0;
+    bosk_draft_node root = 0;
+    struct compiler compiler;
     bosk_status status = bosk_draft_status(draft);
+    if (status == BOSK_OK)
+        status = bosk_draft_find_tree(draft, name, &root);
+    if (status == BOSK_OK)
+        status = bosk_begin_compile(&compiler, draft->forest);
     if (status != BOSK_OK)
         return status;
-    bosk_forest *forest = draft->forest;
-    struct compiler compiler = {
-        .draft = draft, .registry = &forest->registry, .environment = &forest->environment};
-    status = bosk_draft_find_tree(draft, name, &compiler.root);
-    if (status != BOSK_OK)
-        return status;
-    compiler.blueprint = bosk_allocate(compiler.environment, sizeof *compiler.blueprint);
-    if (!compiler.blueprint)
-        return BOSK_OUT_OF_MEMORY;
-    compiler.blueprint->arena.environment = compiler.environment;
-    compiler.blueprint->loops = draft_node(draft, compiler.root)->loops;
-
-    status = bosk_resolve(&compiler);
-    if (status == BOSK_OK)
-        status = bosk_lay_out(&compiler);
-    if (status == BOSK_OK)
-        status = bosk_link(&compiler);
-    if (status == BOSK_OK)
-        return bosk_adopt(forest, compiler.blueprint, blueprint);
-    bosk_blueprint_free(compiler.blueprint);
-    return status;
+    draft->missing.name = NULL;
+    compiler.blueprint->loops = draft_node(draft, root)->loops;
+    return bosk_end_compile(&compiler, bosk_outline(&compiler, draft, root), blueprint);
 }

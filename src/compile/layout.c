@@ -33,7 +33,8 @@ static void place_branch(struct layout *layout, struct node *node, uint64_t *end
 }
 
 static void place_run_state(struct layout *layout, struct node *node, uint64_t *end) {
-    node->run_state = place(layout, end, node->run_state_size);
+    if (!is_observed_test(node))
+        node->run_state = place(layout, end, node->run_state_size);
 }
 
 typedef void placer(struct layout *layout, struct node *node, uint64_t *end);
@@ -53,20 +54,49 @@ static uint64_t overlay(struct layout *layout, struct node *node, uint64_t start
     return end;
 }
 
+static void place_keys(struct layout *layout, uint64_t *end) {
+    struct blueprint *blueprint = layout->compiler->blueprint;
+    bool listens = false;
+    for (struct slot *slot = blueprint->slots; slot; slot = slot->next) {
+        uint32_t size = slot->is_own ? sizeof(struct cell) : sizeof(struct board_link);
+        *end = align_up((size_t)*end, _Alignof(struct cell));
+        slot->offset = (uint32_t)*end;
+        *end += has_own_cell(slot) ? size : 0;
+        listens |= !has_own_cell(slot) && (slot->watchers || slot->is_queued);
+    }
+    blueprint->audience_position = place(layout, end, listens ? sizeof(uint32_t) : 0);
+}
+
+static void place_guards(struct layout *layout, uint64_t *end) {
+    const struct blueprint *blueprint = layout->compiler->blueprint;
+    struct observer *const observers = blueprint->observers;
+    for (uint32_t i = 0; i < blueprint->observer_count; i++) /* In a row, to be cleared as one. */
+        observers[i].verdict = place(layout, end, 1);
+    for (uint32_t i = 0; i < blueprint->observer_count; i++) {
+        if (observers[i].interval != BOSK_NEVER)
+            observers[i].next_poll = place(layout, end, sizeof(bosk_time));
+        /* It is tested again while other nodes are open. */
+        struct node *test = editable(layout->compiler, observers[i].test);
+        test->run_state = place(layout, end, test->run_state_size);
+    }
+}
+
 bosk_status bosk_lay_out(struct compiler *compiler) {
     struct blueprint *blueprint = compiler->blueprint;
     struct layout layout = {compiler, .alignment = _Alignof(struct tree)};
     uint64_t end = offsetof(struct tree, skip_marks) + (blueprint->node_count + 6) / 8;
     end = overlay(&layout, blueprint->nodes, end, place_branch);
+    place_keys(&layout, &end);
+    place_guards(&layout, &end);
     for (uint32_t i = 0; i < blueprint->node_count; i++) {
         struct node *node = &blueprint->nodes[i];
         node->lasting_state = place(&layout, &end, node->type->def.lasting_state_size);
     }
     end = overlay(&layout, blueprint->nodes, end, place_run_state);
     if (end > BOSK_MAX_TREE_SIZE)
-        return bosk_draft_blame(compiler->draft, compiler->root, BOSK_OVER_LIMIT,
-                                "each tree would need more than %d bytes of state",
-                                BOSK_MAX_TREE_SIZE);
+        return bosk_blame_line(compiler, 0, BOSK_OVER_LIMIT,
+                               "each tree would need more than %d bytes of state",
+                               BOSK_MAX_TREE_SIZE);
     blueprint->tree_size = (uint32_t)align_up((size_t)end, layout.alignment);
     return BOSK_OK;
 }

@@ -55,6 +55,8 @@ static struct step *add_step(struct linker *linker, const struct node *node, uin
         linker->failed = true;
         step = &linker->spare;
     }
+    step->sibling = node->steps;
+    editable(linker->compiler, node)->steps = step;
     step->operation = operation;
     step->branch = node->branch;
     step->inside = node->index;
@@ -71,9 +73,10 @@ static struct step *add_step(struct linker *linker, const struct node *node, uin
 static void lead(const struct linker *linker, struct step *step, bosk_answer answer,
                  const struct step *target) {
     bool pulled = !step->function;
+    bool binds = linker->compiler->blueprint->nodes[target->call.node].bindings != NULL;
     if (target->operation == OP_END_PASS && linker->quiet_passes)
         step->call.ends_turn[answer] = QUIET_FAILURE + target->call.result;
-    else if (target->operation == OP_HOOK && (pulled ? !target->function : !!target->shortcut))
+    else if (target->operation == OP_HOOK && !binds && pulled == !target->function)
         step->call.follow[answer] = &target->call;
 }
 
@@ -85,13 +88,13 @@ static struct step *add_hook(struct linker *linker, const struct node *node, uin
     step->next = node->resume ? node->resume : step;
     step->function =
         has_hook(type, hook) ? bosk_deciding_hook_of(&type->def, hook) : DEFAULT_HOOKS[hook];
-    step->shortcut = step->function;
+    step->shortcut = node->bindings ? NULL : step->function;
     return step;
 }
 
 /* Fills in the shortcuts of a hook whose node has no branches to look after. */
 static void add_shortcuts(const struct linker *linker, const struct node *node, struct step *step) {
-    if (supervises(node->type))
+    if (supervises(node->type) || node->observer)
         return;
     bosk_kind kind = node->type->def.kind;
     bool opens_decorator = kind == BOSK_DECORATOR && step->call.hook == BOSK_ON_EXECUTE;
@@ -102,7 +105,7 @@ static void add_shortcuts(const struct linker *linker, const struct node *node, 
         lead(linker, step, BOSK_FAILURE, node->refuse);
         lead(linker, step, BOSK_SUCCESS, node->children[0]->entry);
     }
-    if (kind == BOSK_ACTION)
+    if (kind == BOSK_ACTION && !node->bindings)
         lead(linker, step, BOSK_DONE, node->after[policy_of(node)]);
     if (node->fork)
         return;
@@ -111,18 +114,21 @@ static void add_shortcuts(const struct linker *linker, const struct node *node, 
         step->call.ends_turn[BOSK_EXECUTING] = QUIET_SUSPEND;
 }
 
+static const struct step *add_preparation(struct linker *linker, const struct node *node,
+                                          const struct step *next) {
+    struct step *prepare = add_step(linker, node, OP_PREPARE);
+    prepare->inside = node->parent->index;
+    prepare->next = next;
+    return prepare;
+}
+
 static const struct step *add_start(struct linker *linker, const struct node *node, uint8_t hook) {
     struct step *start = add_hook(linker, node, hook);
     start->call.starting = 1;
     start->inside = node->parent->index;
     add_shortcuts(linker, node, start);
-    const bosk_type_def *def = &node->type->def;
-    if (node->run_state_size == 0 && !(def->kind == BOSK_ACTION && node->contender))
-        return start;
-    struct step *prepare = add_step(linker, node, OP_PREPARE);
-    prepare->inside = start->inside;
-    prepare->next = start;
-    return prepare;
+    return node->run_state_size > 0 || displaces(node) ? add_preparation(linker, node, start)
+                                                       : start;
 }
 
 static bool hears(const struct node_type *type, bosk_answer result) {
@@ -200,7 +206,7 @@ static void link_plain(struct linker *linker, struct node *node) {
     for (uint32_t i = node->child_count; i-- > 0;) {
         struct node *child = editable(linker->compiler, node->children[i]);
         for (bosk_answer result = BOSK_FAILURE; result <= BOSK_SUCCESS; result++) {
-            if (plain->flow == FLOW_MAP)
+            if (plain->flow != FLOW_CHAIN)
                 child->after[result] = node->after[plain->gives[result]];
             else
                 child->after[result] = result == plain->carries_on ? onward : node->after[result];
@@ -208,12 +214,33 @@ static void link_plain(struct linker *linker, struct node *node) {
         link_node(linker, child);
         onward = child->entry;
     }
-    node->entry = onward;
+    node->entry = node->bindings ? add_preparation(linker, node, onward) : onward;
+}
+
+static void link_guard(struct linker *linker, struct node *guard) {
+    struct node *test = editable(linker->compiler, guard->children[0]);
+    struct node *body = editable(linker->compiler, guard->children[1]);
+    body->after[BOSK_FAILURE] = guard->after[BOSK_FAILURE];
+    body->after[BOSK_SUCCESS] = guard->after[BOSK_SUCCESS];
+    link_node(linker, body);
+    bool inverted = guard->params[GUARD_INVERT].boolean;
+    test->after[inverted ? BOSK_FAILURE : BOSK_SUCCESS] = body->entry;
+    test->after[inverted ? BOSK_SUCCESS : BOSK_FAILURE] = guard->after[BOSK_FAILURE];
+    link_node(linker, test);
+    guard->entry = test->entry;
+    if (!guard->observer)
+        return;
+    struct step *probe = add_hook(linker, test, BOSK_ON_TEST);
+    probe->operation = OP_PROBE;
+    probe->call.starting = 1;
+    guard->observer->probe = probe;
 }
 
 static void link_node(struct linker *linker, struct node *node) {
     if (node->type->plain.flow == FLOW_HOOKS)
         link_hooks(linker, node);
+    else if (node->type->plain.flow == FLOW_GUARD)
+        link_guard(linker, node);
     else
         link_plain(linker, node);
 }

@@ -24,6 +24,11 @@ void bosk_draft_destroy(bosk_draft *draft) {
         return;
     struct environment *environment = draft->arena.environment;
     bosk_disown(&draft->possession);
+    for (uint32_t i = 0; i < draft->imports.count; i++)
+        bosk_draft_destroy(draft->imports.items[i].draft);
+    bosk_release(environment, draft->imports.items);
+    bosk_names_free(environment, &draft->imports_by_name[0]);
+    bosk_names_free(environment, &draft->imports_by_name[1]);
     bosk_names_free(environment, &draft->trees);
     bosk_release(environment, draft->nodes.items);
     bosk_arena_free(&draft->arena);
@@ -82,7 +87,7 @@ static bosk_draft_node append_node(bosk_draft *draft, const char *type, const ch
         bosk_draft_spoil(draft, BOSK_OUT_OF_MEMORY);
     struct draft_node node = {.labels = {keep_text(draft, type), keep_text(draft, name), "", ""},
                               .loops = BOSK_FOREVER};
-    if (!is_sound(draft))
+    if (!is_sound(draft) || !draft->nodes.items)
         return 0;
     draft->nodes.items[draft->nodes.count] = node;
     return ++draft->nodes.count;
@@ -144,15 +149,15 @@ void bosk_draft_set_label(bosk_draft *draft, bosk_draft_node node, uint32_t labe
 }
 
 /* The node's parameter of this name, added if it has none. NULL if that spoiled the draft. */
-static struct draft_param *param_to_edit(bosk_draft *draft, bosk_draft_node node,
-                                         const char *name) {
+static struct draft_param *param_to_edit(bosk_draft *draft, bosk_draft_node node, const char *name,
+                                         bool is_key) {
     struct draft_node *edited = node_to_edit(draft, node);
     if (!edited)
         return NULL;
     name = keep_text(draft, name);
     struct draft_param **link = &edited->params;
     uint32_t count = 0;
-    for (; *link && strcmp((*link)->name, name) != 0; count++)
+    for (; *link && ((*link)->is_key != is_key || strcmp((*link)->name, name) != 0); count++)
         link = &(*link)->next;
     if (count == BOSK_MAX_PARAMS)
         bosk_draft_spoil(draft, bosk_draft_blame(draft, node, BOSK_OVER_LIMIT,
@@ -164,23 +169,61 @@ static struct draft_param *param_to_edit(bosk_draft *draft, bosk_draft_node node
         return NULL;
     }
     (*link)->name = name;
+    (*link)->is_key = is_key;
     return *link;
+}
+
+static void keep_value(bosk_draft *draft, bosk_draft_node node, const char *name,
+                       const bosk_value *value, bosk_value *kept) {
+    bosk_value checked = value ? *value : bosk_null();
+    if (checked.type == BOSK_FROM_KEY || checked.type == BOSK_FROM_EXPRESSION)
+        checked.type = BOSK_STRING;
+    const char *problem = bosk_value_problem(value ? &checked : NULL);
+    if (problem || !value) {
+        bosk_draft_spoil(draft, bosk_draft_blame(draft, node, BOSK_BAD_ARGUMENT,
+                                                 "the value of %s: %s", QUOTE(name), problem));
+        return;
+    }
+    *kept = *value;
+    if (!bosk_keep_value(&draft->arena, kept))
+        bosk_draft_spoil(draft, BOSK_OUT_OF_MEMORY);
 }
 
 void bosk_draft_set(bosk_draft *draft, bosk_draft_node node, const char *param,
                     const bosk_value *value) {
-    struct draft_param *edited = param_to_edit(draft, node, param);
-    if (!edited)
+    struct draft_param *edited = param_to_edit(draft, node, param, false);
+    if (edited)
+        keep_value(draft, node, edited->name, value, &edited->value);
+}
+
+void bosk_draft_pass(bosk_draft *draft, bosk_draft_node subtree, const char *key,
+                     const bosk_value *value) {
+    struct draft_param *edited = param_to_edit(draft, subtree, key, true);
+    if (edited)
+        keep_value(draft, subtree, edited->name, value, &edited->value);
+}
+
+void bosk_draft_declare(bosk_draft *draft, bosk_draft_node root, const bosk_key_def *def) {
+    struct draft_node *node = node_to_edit(draft, root);
+    if (!node)
         return;
-    const char *problem = bosk_value_problem(value);
-    if (problem) {
-        bosk_draft_spoil(draft, bosk_draft_blame(draft, node, BOSK_BAD_ARGUMENT, "parameter %s: %s",
-                                                 QUOTE(edited->name), problem));
+    if (node->parent || def->type > BOSK_LIST || def->scope > BOSK_SCOPE_FOREST ||
+        is_bound(&def->default_value)) {
+        misuse(draft,
+               "a key is declared on a root, with a known type and scope and a plain default");
         return;
     }
-    edited->value = *value;
-    if (!bosk_keep_value(&draft->arena, &edited->value))
+    struct draft_key *key = bosk_arena_take(&draft->arena, sizeof *key);
+    if (!key) {
         bosk_draft_spoil(draft, BOSK_OUT_OF_MEMORY);
+        return;
+    }
+    key->def = *def;
+    key->def.name = keep_text(draft, def->name);
+    key->def.note = keep_text(draft, def->note ? def->note : "");
+    keep_value(draft, root, key->def.name, &def->default_value, &key->def.default_value);
+    *(node->last_key ? &node->last_key->next : &node->keys) = key;
+    node->last_key = key;
 }
 
 uint32_t bosk_draft_inspect(const bosk_draft *draft, bosk_draft_node node,

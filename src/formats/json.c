@@ -3,8 +3,7 @@
 #include "base/names.h"
 #include "base/number.h"
 #include "base/values.h"
-
-#include <math.h>
+#include "formats/file.h"
 
 struct source {
     struct environment *environment;
@@ -106,12 +105,16 @@ static bosk_status check_text(const struct source *source) {
 
 bosk_status bosk_json_parse(struct environment *environment, const char *text, size_t length,
                             const char *file, cJSON **document) {
+    *document = NULL;
+    if (length > BOSK_MAX_FILE_SIZE)
+        return bosk_refuse_large_file(environment, file);
+    length = text ? length : 0;
+    text = text ? text : "";
     if (length > 0 && text[length - 1] == '\0') /* As `sizeof` counts a literal. */
         length--;
     struct source source = {environment, file, text, text + length};
     if (starts_with(source.start, source.end, "\xEF\xBB\xBF"))
         source.start += 3;
-    *document = NULL;
     bosk_status status = check_text(&source);
     if (status != BOSK_OK)
         return status;
@@ -185,7 +188,7 @@ bool bosk_json_members(const cJSON *object, const char *const *keys, const cJSON
     return true;
 }
 
-static bosk_value scalar(const cJSON *json) {
+bosk_value bosk_json_scalar(const cJSON *json) {
     if (cJSON_IsString(json))
         return bosk_string(json->valuestring);
     if (cJSON_IsBool(json))
@@ -196,34 +199,8 @@ static bosk_value scalar(const cJSON *json) {
     return is_exact_integer(number) ? bosk_integer((int64_t)number) : bosk_number(number);
 }
 
-static bool read_value(struct arena *arena, const cJSON *json, uint32_t depth, bosk_value *value,
-                       struct text *problem) {
-    *value = scalar(json);
-    if (cJSON_IsObject(json))
-        bosk_append(problem, "an object is not a value");
-    else if (value->type == BOSK_NUMBER && !isfinite(value->number))
-        bosk_append(problem, "a number is too large");
-    else if (cJSON_IsArray(json) && depth == BOSK_MAX_VALUE_DEPTH)
-        bosk_append(problem, "lists are nested more than %u deep", depth);
-    if (problem->length > 0 || !cJSON_IsArray(json))
-        return problem->length == 0;
-
-    uint32_t count = (uint32_t)cJSON_GetArraySize(json);
-    bosk_value *items = bosk_arena_take(arena, count * sizeof *items);
-    *value = bosk_list(items, count);
-    for (const cJSON *item = json->child; item && items; item = item->next)
-        if (!read_value(arena, item, depth + 1, items++, problem))
-            return false;
-    return items != NULL;
-}
-
-bool bosk_json_value(struct arena *arena, const cJSON *json, bosk_value *value,
-                     struct text *problem) {
-    return read_value(arena, json, 0, value, problem);
-}
-
 bool bosk_json_integer(const cJSON *json, int64_t least, int64_t most, int64_t *integer) {
-    bosk_value value = scalar(json);
+    bosk_value value = bosk_json_scalar(json);
     bool fits =
         bosk_convert(&value, BOSK_INTEGER) && value.integer >= least && value.integer <= most;
     if (fits)
@@ -232,7 +209,7 @@ bool bosk_json_integer(const cJSON *json, int64_t least, int64_t most, int64_t *
 }
 
 bool bosk_json_number(const cJSON *json, double least, double most, double *number) {
-    bosk_value value = scalar(json);
+    bosk_value value = bosk_json_scalar(json);
     bool fits = bosk_convert(&value, BOSK_NUMBER) && value.number >= least && value.number <= most;
     if (fits)
         *number = value.number;

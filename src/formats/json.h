@@ -19,10 +19,22 @@ bool bosk_json_members(const cJSON *object, const char *const *keys, const cJSON
  */
 bool bosk_json_expect(const cJSON *member, int kind, struct text *problem);
 
-/* The value that a piece of JSON spells. Its strings point into the JSON, its lists into the arena.
- * Returns false with the problem, or with none if memory ran out. */
-bool bosk_json_value(struct arena *arena, const cJSON *json, bosk_value *value,
+/* A string, a number or a boolean as a value. Anything else is null. */
+bosk_value bosk_json_scalar(const cJSON *json);
+
+/* The value that a piece of JSON spells, which in a draft may be a key or an expression. Its
+ * strings point into the JSON, and its lists into the arena. Returns false with the problem, or
+ * with none if memory ran out. */
+bool bosk_json_value(struct arena *arena, const cJSON *json, bool in_draft, bosk_value *value,
                      struct text *problem);
+
+/* The reverse, for the caller to cJSON_Delete(). NULL without memory. */
+cJSON *bosk_value_to_json(const bosk_value *value);
+
+/* The keys of bosk_list_keys() as an object, for the caller to cJSON_Delete(). */
+bosk_status bosk_keys_to_json(bosk_forest *forest, uint64_t board, cJSON **object);
+/* Sets a key for each member of an object, or none if any is refused. */
+bosk_status bosk_keys_from_json(bosk_forest *forest, uint64_t board, const cJSON *object);
 
 /* Reads a number, quoted or not, that lies in a range. */
 bool bosk_json_integer(const cJSON *json, int64_t least, int64_t most, int64_t *integer);

@@ -9,18 +9,25 @@ bosk_status bosk_draft_read(bosk_draft *draft, const char *text, uint32_t length
     if (bosk_draft_status(draft) != BOSK_OK)
         return bosk_draft_status(draft);
     struct environment *environment = draft->arena.environment;
-    draft->file = bosk_arena_string(&draft->arena, file);
+    if (file || !draft->file) /* A subtree's draft already knows its name. */
+        draft->file = bosk_arena_string(&draft->arena, file);
     if (!draft->file)
         return bosk_draft_spoil(draft, BOSK_OUT_OF_MEMORY);
-    if (length > BOSK_MAX_FILE_SIZE)
-        return bosk_draft_spoil(draft, bosk_refuse_large_file(environment, draft->file));
     cJSON *document;
-    bosk_status status =
-        bosk_json_parse(environment, text ? text : "", text ? length : 0, draft->file, &document);
+    bosk_status status = bosk_json_parse(environment, text, length, draft->file, &document);
     if (status == BOSK_OK)
         bosk_read_native(draft, document, draft->file);
     cJSON_Delete(document);
     return bosk_draft_spoil(draft, status);
+}
+
+/* Lets the draft find its subtrees in and below the file's folder. */
+static bosk_status settle_in_folder(bosk_draft *draft, const char *path) {
+    size_t length = folder_length(path);
+    draft->is_on_disk = true;
+    draft->resolver = bosk_resolve_in_folder;
+    draft->folder = length > 0 ? bosk_arena_bytes(&draft->arena, path, length) : ".";
+    return draft->folder ? BOSK_OK : BOSK_OUT_OF_MEMORY;
 }
 
 bosk_status bosk_draft_read_file(bosk_draft *draft, const char *path) {
@@ -30,6 +37,8 @@ bosk_status bosk_draft_read_file(bosk_draft *draft, const char *path) {
     bosk_status status = bosk_read_file(draft->arena.environment, path, &contents);
     if (status == BOSK_OK)
         status = bosk_draft_read(draft, contents.items, contents.count, path);
+    if (status == BOSK_OK)
+        status = settle_in_folder(draft, path);
     bosk_release(draft->arena.environment, contents.items);
     return bosk_draft_spoil(draft, status);
 }

@@ -1,10 +1,15 @@
 #include "formats/native.h"
 
+#include "base/values.h"
 #include "bosk/tree.h"
 
 enum {
     FORMAT_VERSION = 1
 };
+
+const char *const bosk_key_type_words[] = {"any",    "boolean", "integer", "number", "string",
+                                           "vector", "handle",  "list",    NULL};
+const char *const bosk_key_scope_words[] = {"usual", "private", "tree", "board", "forest", NULL};
 
 struct reader {
     bosk_draft *draft;
@@ -41,20 +46,77 @@ static void read_label(struct reader *reader, bosk_draft_node node, uint32_t lab
         bosk_draft_set_label(reader->draft, node, label, member->valuestring);
 }
 
-static void read_params(struct reader *reader, bosk_draft_node node, const cJSON *params) {
+static bool read_value(struct reader *reader, bosk_draft_node node, const char *what,
+                       const char *name, const cJSON *json, bool may_bind, bosk_value *value) {
+    if (bosk_json_value(&reader->draft->arena, json, may_bind, value, &reader->problem))
+        return true;
+    if (reader->problem.length > 0)
+        REFUSE(reader, node, "%s %s: %s", what, QUOTE(name), reader->problem.bytes);
+    else
+        bosk_draft_spoil(reader->draft, BOSK_OUT_OF_MEMORY);
+    return false;
+}
+
+/* Reads a node's "params", or the "keys" that it passes to a subtree. */
+static void read_params(struct reader *reader, bosk_draft_node node, const cJSON *params,
+                        bool are_keys) {
+    const char *what = are_keys ? "key" : "parameter";
     if (!expect(reader, node, params, cJSON_Object))
         return;
     for (const cJSON *param = params->child; param && is_sound(reader); param = param->next) {
         bosk_value value;
         if (cJSON_GetObjectItemCaseSensitive(params, param->string) != param)
-            REFUSE(reader, node, "parameter %s is given twice", QUOTE(param->string));
-        else if (bosk_json_value(&reader->draft->arena, param, &value, &reader->problem))
-            bosk_draft_set(reader->draft, node, param->string, &value);
-        else if (reader->problem.length > 0)
-            REFUSE(reader, node, "parameter %s: %s", QUOTE(param->string), reader->problem.bytes);
-        else
-            bosk_draft_spoil(reader->draft, BOSK_OUT_OF_MEMORY);
+            REFUSE(reader, node, "%s %s is given twice", what, QUOTE(param->string));
+        else if (read_value(reader, node, what, param->string, param, true, &value))
+            (are_keys ? bosk_draft_pass : bosk_draft_set)(reader->draft, node, param->string,
+                                                          &value);
     }
+}
+
+/* The position of a word among the NULL-ended choices. An absent member is the first. */
+static uint32_t read_word(struct reader *reader, bosk_draft_node root, const char *key,
+                          const cJSON *member, const char *const *words) {
+    struct text choices = {0};
+    for (uint32_t i = 0; member && words[i]; i++) {
+        if (cJSON_IsString(member) && strcmp(member->valuestring, words[i]) == 0)
+            return i;
+        bosk_append(&choices, "%s%s", i ? ", " : "", words[i]);
+    }
+    if (member && is_sound(reader))
+        REFUSE(reader, root, "key %s: %s must be one of %s", QUOTE(key), QUOTE(member->string),
+               choices.bytes);
+    return 0;
+}
+
+static void read_declaration(struct reader *reader, bosk_draft_node root, const cJSON *json) {
+    enum {
+        TYPE,
+        DEFAULT,
+        SCOPE,
+        REQUIRED,
+        NOTE,
+        KEY_COUNT
+    };
+    static const char *const keys[] = {"type", "default", "scope", "required", "note", NULL};
+    const cJSON *members[KEY_COUNT];
+    if (!bosk_json_members(json, keys, members, &reader->problem)) {
+        REFUSE(reader, root, "key %s: %s%s", QUOTE(json->string), reader->problem.bytes,
+               cJSON_IsObject(json) ? "" : "; a first value is written as {\"default\": ...}");
+        return;
+    }
+    bosk_key_def def = {.name = json->string};
+    def.type = read_word(reader, root, def.name, members[TYPE], bosk_key_type_words);
+    def.scope = read_word(reader, root, def.name, members[SCOPE], bosk_key_scope_words);
+    def.note =
+        expect(reader, root, members[NOTE], cJSON_String) ? members[NOTE]->valuestring : NULL;
+    bosk_value required = members[REQUIRED] ? bosk_json_scalar(members[REQUIRED]) : bosk_boolean(0);
+    if (is_sound(reader) && !bosk_convert(&required, BOSK_BOOLEAN))
+        REFUSE(reader, root, "key %s: \"required\" must be true or false", QUOTE(def.name));
+    def.required = required.boolean != 0;
+    if (is_sound(reader) &&
+        (!members[DEFAULT] ||
+         read_value(reader, root, "key", def.name, members[DEFAULT], false, &def.default_value)))
+        bosk_draft_declare(reader->draft, root, &def);
 }
 
 static void read_node(struct reader *reader, bosk_draft_node parent, const cJSON *json,
@@ -63,10 +125,11 @@ static void read_node(struct reader *reader, bosk_draft_node parent, const cJSON
         CHILD = BOSK_LABEL_COUNT,
         CHILDREN,
         PARAMS,
+        KEYS,
         KEY_COUNT
     };
-    static const char *const keys[] = {"type",  "name",     "id",     "note",
-                                       "child", "children", "params", NULL};
+    static const char *const keys[] = {"type",     "name",   "id",   "note", "child",
+                                       "children", "params", "keys", NULL};
     bosk_draft_node node = bosk_draft_add(reader->draft, parent, "");
     if (!node)
         return;
@@ -76,7 +139,8 @@ static void read_node(struct reader *reader, bosk_draft_node parent, const cJSON
         return;
     for (uint32_t label = 0; label < BOSK_LABEL_COUNT; label++)
         read_label(reader, node, label, members[label]);
-    read_params(reader, node, members[PARAMS]);
+    read_params(reader, node, members[PARAMS], false);
+    read_params(reader, node, members[KEYS], true);
     if (is_sound(reader) && !members[BOSK_LABEL_TYPE])
         REFUSE(reader, node, "the node has no \"type\"");
     if (is_sound(reader) && members[CHILD] && members[CHILDREN])
@@ -108,10 +172,11 @@ static void read_tree(struct reader *reader, const cJSON *json) {
         LOOPS,
         TYPE,
         PARAMS,
+        KEYS,
         NOTE,
         KEY_COUNT
     };
-    static const char *const keys[] = {"root", "loops", "type", "params", "note", NULL};
+    static const char *const keys[] = {"root", "loops", "type", "params", "keys", "note", NULL};
     bosk_draft_node root = bosk_draft_add_tree(reader->draft, json->string);
     if (!root)
         return;
@@ -126,7 +191,11 @@ static void read_tree(struct reader *reader, const cJSON *json) {
     bosk_draft_set_loops(reader->draft, root, (uint32_t)loops);
     read_label(reader, root, BOSK_LABEL_TYPE, members[TYPE]);
     read_label(reader, root, BOSK_LABEL_NOTE, members[NOTE]);
-    read_params(reader, root, members[PARAMS]);
+    read_params(reader, root, members[PARAMS], false);
+    const cJSON *key =
+        expect(reader, root, members[KEYS], cJSON_Object) ? members[KEYS]->child : NULL;
+    for (; key && is_sound(reader); key = key->next)
+        read_declaration(reader, root, key);
     if (is_sound(reader) && !members[ROOT])
         REFUSE(reader, root, "the tree has no \"root\"");
     if (expect(reader, root, members[ROOT], cJSON_Object))

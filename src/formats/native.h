@@ -5,6 +5,11 @@
 #include "draft/draft_data.h"
 #include "formats/json.h"
 
+/* The words of a declaration, in the order of the values that they stand for. Both end with NULL.
+ */
+extern const char *const bosk_key_type_words[];
+extern const char *const bosk_key_scope_words[];
+
 /* Adds the document's trees to the draft, or spoils it. `file` must last as long as the draft. */
 void bosk_read_native(bosk_draft *draft, const cJSON *document, const char *file);
 

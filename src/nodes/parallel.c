@@ -1,8 +1,6 @@
 /* Parallels: in each frame they sweep their children left to right, and count the results. */
 #include "nodes/built_in.h"
 
-#include <stdio.h>
-
 enum {
     SUCCESS,
     FAILURE,
@@ -24,7 +22,7 @@ static const bosk_param_def PARALLEL_PARAMS[] = {
     [REPEAT_SECONDARIES] = {"repeat_secondaries",
                             "Starts every child but the first again when it finishes, in a later "
                             "frame. Their results do not count.",
-                            .type = BOSK_BOOLEAN},
+                            .type = BOSK_BOOLEAN, .flags = BOSK_FIXED},
     [DELAY] = {"delay", "The seconds that a repeated child rests between its runs.",
                .type = BOSK_NUMBER, .flags = BOSK_NOT_NEGATIVE},
 };
@@ -52,7 +50,7 @@ static void check_parallel(bosk_check *check) {
                      "whose results count",
                      PARALLEL_PARAMS[which].name, (long long)threshold, voters);
     }
-    if (params[DELAY].number > 0 && !repeats(params))
+    if ((params[DELAY].type != BOSK_NUMBER || params[DELAY].number > 0) && !repeats(params))
         snprintf(check->problem, sizeof check->problem, "\"delay\" needs \"repeat_secondaries\"");
     if (repeats(params))
         check->run_state_size += check->child_count * (uint32_t)sizeof(bosk_time);

@@ -2,18 +2,45 @@
 #include "nodes/built_in.h"
 
 enum {
-    SECONDS
+    SECONDS,
+    SPREAD
 };
 
-static const bosk_param_def DURATION_PARAMS[] = {
-    [SECONDS] = {"seconds", "How long, by the tree's clock.", .type = BOSK_NUMBER,
-                 .flags = BOSK_REQUIRED | BOSK_NOT_NEGATIVE},
+#define SECONDS_PARAM \
+    { \
+        "seconds", "How long, by the tree's clock.", \
+            .type = BOSK_NUMBER, .flags = BOSK_REQUIRED | BOSK_NOT_NEGATIVE | BOSK_AT_START \
+    }
+
+static const bosk_param_def WAIT_PARAMS[] = {
+    [SECONDS] = SECONDS_PARAM,
+    [SPREAD] = {"spread", "Up to this many seconds more or less, at random.", .type = BOSK_NUMBER,
+                .flags = BOSK_NOT_NEGATIVE | BOSK_AT_START},
 };
+
+static const bosk_param_def TIMEOUT_PARAMS[] = {[SECONDS] = SECONDS_PARAM};
 
 /* Nothing but its own alarm wakes it, so it needs no state. */
-static bosk_answer wait_step(bosk_context *context) {
+static bosk_answer sleep_then(bosk_context *context, bosk_answer then) {
+    if (!context->call->starting)
+        return then;
     double seconds = context->params[SECONDS].number;
-    return context->call->starting && seconds > 0 ? bosk_sleep_for(context, seconds) : BOSK_DONE;
+    if (context->params[SPREAD].number > 0)
+        seconds += context->params[SPREAD].number * (2 * bosk_random(context) - 1);
+    return seconds > 0 ? bosk_sleep_for(context, seconds) : then;
+}
+
+static bosk_answer wait_step(bosk_context *context) {
+    return sleep_then(context, BOSK_DONE);
+}
+
+static bosk_answer delay_execute(bosk_context *context) {
+    return sleep_then(context, BOSK_SUCCESS);
+}
+
+static bosk_answer forever_step(bosk_context *context) {
+    (void)context;
+    return BOSK_SLEEP;
 }
 
 static bosk_answer timeout_execute(bosk_context *context) {
@@ -32,23 +59,74 @@ static bosk_answer timeout_suspend(bosk_context *context) {
     return bosk_sleep_until(context, *deadline);
 }
 
+enum {
+    INTERVAL,
+    CODE
+};
+
+static const bosk_param_def SERVICE_PARAMS[] = {
+    [INTERVAL] = {"interval", "The seconds from one start to the next; 0 is every frame.",
+                  .type = BOSK_NUMBER, .flags = BOSK_REQUIRED | BOSK_NOT_NEGATIVE},
+    [CODE] = {"code", "The work, as a script. Without it, the first of two children is the work.",
+              .type = BOSK_EXPRESSION, .flags = BOSK_OUTPUT},
+};
+
+static void check_service(bosk_check *check) {
+    if (check->child_count != (is_given(&check->params[CODE]) ? 1 : 2))
+        snprintf(check->problem, sizeof check->problem,
+                 "a service takes \"code\" and 1 child, or else 2 children of which the first is "
+                 "its work");
+}
+
+static bosk_answer run_branch(const bosk_context *context) {
+    return BOSK_RUN_CHILD(context->call->child_count - 1);
+}
+
+static bosk_answer service_visit(bosk_context *context) {
+    bosk_time *due = bosk_run_state(context);
+    bool has_worker = context->call->child_count == 2;
+    if (has_worker && bosk_child_is_live(context, 0))
+        return BOSK_RUN_CHILD(0);
+    if (bosk_now(context) < *due)
+        return run_branch(context);
+    *due = bosk_now(context) + bosk_duration(context->params[INTERVAL].number);
+    if (has_worker)
+        return BOSK_RUN_CHILD(0);
+    return bosk_evaluate(context, CODE, NULL) == BOSK_ERROR ? BOSK_ERROR : run_branch(context);
+}
+
+static bool is_about_branch(const bosk_call *call) {
+    return call->child == call->child_count - 1;
+}
+
+static bosk_answer service_report(bosk_context *context) {
+    const bosk_call *call = context->call;
+    return is_about_branch(call) || call->result == BOSK_ERROR ? call->result : run_branch(context);
+}
+
+static bosk_answer service_suspend(bosk_context *context) {
+    const bosk_time *due = bosk_run_state(context);
+    if (!is_about_branch(context->call))
+        return run_branch(context);
+    return bosk_live_child_count(context) == 2 ? BOSK_SLEEP : bosk_sleep_until(context, *due);
+}
+
 const bosk_type_def bosk_timed_types[] = {
-    {
-        .name = "wait",
-        .description = "Sleeps for a time, and is then done.",
-        .kind = BOSK_ACTION,
-        PARAMS(DURATION_PARAMS),
-        .on_step = wait_step,
-    },
-    {
-        .name = "timeout",
-        .description = "Interrupts its child and fails if the child has not finished in time.",
-        .kind = BOSK_DECORATOR,
-        PARAMS(DURATION_PARAMS),
-        .run_state_size = sizeof(bosk_time),
-        .on_execute = timeout_execute,
-        .on_visit = timeout_visit,
-        .on_suspend = timeout_suspend,
-    },
+    {"wait", "Sleeps for a time, and is then done.", PARAMS(WAIT_PARAMS), BOSK_ACTION,
+     .on_step = wait_step},
+    {"run_forever", "Sleeps until it is interrupted.", .kind = BOSK_ACTION,
+     .on_step = forever_step},
+    {"delay", "Sleeps for a time, and then runs its child.", PARAMS(WAIT_PARAMS), BOSK_DECORATOR,
+     .on_execute = delay_execute},
+    {"timeout", "Interrupts its child and fails if the child has not finished in time.",
+     PARAMS(TIMEOUT_PARAMS), BOSK_DECORATOR, .run_state_size = sizeof(bosk_time),
+     .on_execute = timeout_execute, .on_visit = timeout_visit, .on_suspend = timeout_suspend},
+    {"service",
+     "Runs its last child, and gives its result. On entry, and then at an interval while that "
+     "child "
+     "runs, it first does some work, whose result is ignored unless it is error.",
+     PARAMS(SERVICE_PARAMS), BOSK_COMPOSITE, .max_children = 2, .run_state_size = sizeof(bosk_time),
+     .check = check_service, .on_execute = service_visit, .on_report = service_report,
+     .on_visit = service_visit, .on_suspend = service_suspend},
     {0},
 };

@@ -24,6 +24,8 @@ uint32_t bosk_abi_size(const char *name) {
         STRUCT(bosk_request),         STRUCT(bosk_ticket),
         STRUCT(bosk_tree_def),        STRUCT(bosk_tree_info),
         STRUCT(bosk_type_def),        STRUCT(bosk_value),
+        STRUCT(bosk_key_def),         STRUCT(bosk_query),
+        STRUCT(bosk_search_def),      STRUCT(bosk_wanted),
     };
     for (size_t i = 0; i < COUNT_OF(structs); i++)
         if (strcmp(structs[i].name, name) == 0)

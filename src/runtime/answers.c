@@ -6,27 +6,20 @@ enum {
     CHILD_MASK = BOSK_RUN_CHILD(0) - 1
 };
 
-/* Skip marks. A chain is skipped if all its children were, yet plain flow writes nothing. So a
- * skipped child marks its next sibling, and marks are cleared wherever a node can be re-entered. */
-
-static bool is_marked(const struct tree *tree, uint32_t node) {
-    return tree->skip_marks[(node - 1) / 8] >> (node - 1) % 8 & 1;
-}
-
-static void mark(struct tree *tree, uint32_t node) {
-    tree->skip_marks[(node - 1) / 8] |= (uint8_t)(1 << (node - 1) % 8);
-    tree->flags |= TREE_MARKED;
-}
-
-static void clear_marks_below(struct tree *tree, const struct node *node) {
-    if (!(tree->flags & TREE_MARKED))
-        return;
-    for (uint32_t bit = node->index; bit < node->end - 1; bit++)
-        tree->skip_marks[bit / 8] &= (uint8_t) ~(1 << bit % 8);
+void bosk_forget(struct tree *tree, const struct node *node, bool own_mark_too) {
+    for (uint32_t bit = node->index - own_mark_too;
+         tree->flags & TREE_MARKED && bit < node->end - 1; bit++) {
+        bool whole_byte = bit % 8 == 0 && bit + 8 < node->end;
+        tree->skip_marks[bit / 8] &= (uint8_t)(whole_byte ? 0 : ~(1 << bit % 8));
+        bit += whole_byte ? 7 : 0;
+    }
+    if (tree->flags & TREE_JUDGED && node->first_observer < node->end_observer)
+        memset(state_at(tree, tree->blueprint->observers[node->first_observer].verdict),
+               VERDICT_NONE, node->end_observer - node->first_observer);
 }
 
 /* Climbs with a result until it reaches a step. Only error and skipped ever need to. */
-static const struct step *route(struct tree *tree, const struct node *node, bosk_answer result) {
+const struct step *bosk_route(struct tree *tree, const struct node *node, bosk_answer result) {
     for (; !node->after[result]; node = node->parent) {
         const struct plain_flow *parent = &node->parent->type->plain;
         if (result != BOSK_SKIPPED || parent->flow != FLOW_CHAIN)
@@ -46,7 +39,7 @@ static const struct step *finish(struct runner *runner, const struct node *node,
     const struct branch *branch = branch_at(runner->tree, node->branch);
     for (uint32_t i = 0; branch->live_children > 0; i++)
         bosk_abort_child(runner, node->children[i]);
-    return route(runner->tree, node, result);
+    return bosk_route(runner->tree, node, result);
 }
 
 static const struct step *enter_child(struct runner *runner, const struct node *parent,
@@ -54,7 +47,7 @@ static const struct step *enter_child(struct runner *runner, const struct node *
     struct tree *tree = runner->tree;
     const struct node *child = parent->children[position];
     if (child->fork != child) {
-        clear_marks_below(tree, child);
+        bosk_forget(tree, child, false);
         return child->entry;
     }
     /* The supervisor is left at rest, so the turn can be cut short anywhere below it. */
@@ -67,17 +60,17 @@ static const struct step *enter_child(struct runner *runner, const struct node *
         return branch->wake > clock_of(forest_of(runner), tree) ? child->suspended
                                                                 : branch->position;
     above->live_children++;
-    clear_marks_below(tree, child);
+    bosk_forget(tree, child, false);
     return branch->position = child->entry;
 }
 
 static NOINLINE const struct step *yield(struct runner *runner, const struct node *looping,
                                          const struct step *next) {
     struct tree *tree = runner->tree;
-    bosk_report_fault(runner, root_of(tree),
-                      "node %u %s reached the step limit in one frame; such a loop yields, and "
-                      "carries on in the next",
-                      looping->index, QUOTE(name_of(looping)));
+    REPORT_FAULT(runner, root_of(tree),
+                 "node %u %s reached the step limit in one frame; such a loop yields, and "
+                 "carries on in the next",
+                 looping->index, QUOTE(name_of(looping)));
     /* Enough for the other branches to have their turn. */
     runner->runs_left = 2 * (int64_t)tree->blueprint->node_count;
     bool out_of_patience = ++runner->yields > MOST_YIELDS;
@@ -91,8 +84,8 @@ static NOINLINE const struct step *yield(struct runner *runner, const struct nod
 }
 
 /* Plain flow only goes forward, so counting the moves that can go back bounds a turn. */
-static const struct step *count_run(struct runner *runner, const struct node *node,
-                                    const struct step *next) {
+const struct step *bosk_count_run(struct runner *runner, const struct node *node,
+                                  const struct step *next) {
     return LIKELY(--runner->runs_left >= 0) ? next : yield(runner, node, next);
 }
 
@@ -112,14 +105,14 @@ static NOINLINE bosk_answer reject(struct runner *runner, const struct step *ste
     const char *hook = bosk_hook_name(step->call.hook);
     uint32_t child = answer & CHILD_MASK;
     if (answer < BOSK_ANSWER_COUNT)
-        bosk_report_fault(runner, node, "%s may not answer %s", hook, bosk_answer_name(answer));
+        REPORT_FAULT(runner, node, "%s may not answer %s", hook, bosk_answer_name(answer));
     else if (answer != BOSK_RUN_CHILD(child) && answer != BOSK_TRY_CHILD(child))
-        bosk_report_fault(runner, node, "%s gave %u, which is not an answer", hook, answer);
+        REPORT_FAULT(runner, node, "%s gave %u, which is not an answer", hook, answer);
     else if (child >= node->child_count)
-        bosk_report_fault(runner, node, "%s asked for child %u, but the node has %u", hook, child,
-                          node->child_count);
+        REPORT_FAULT(runner, node, "%s asked for child %u, but the node has %u", hook, child,
+                     node->child_count);
     else
-        bosk_report_fault(runner, node, "%s may try a child only if its type is reactive", hook);
+        REPORT_FAULT(runner, node, "%s may try a child only if its type is reactive", hook);
     return BOSK_ERROR;
 }
 
@@ -143,12 +136,14 @@ static const struct step *act_on(struct runner *runner, const struct step *step,
     struct branch *branch = branch_at(runner->tree, node->branch);
     branch->ticket = 0;
     branch->completion = 0;
+    if (node->observer)
+        bosk_note_verdict(runner, node->observer, answer);
     if (answer >= BOSK_RUN_CHILD(0))
-        return count_run(
+        return bosk_count_run(
             runner, node,
             enter_child(runner, node, answer & CHILD_MASK, answer >= BOSK_TRY_CHILD(0)));
     if (goes_again)
-        return count_run(runner, node, node->resume);
+        return bosk_count_run(runner, node, node->resume);
     if (decorates && step->call.hook == BOSK_ON_EXECUTE && answer <= BOSK_SUCCESS)
         return answer == BOSK_SUCCESS ? enter_child(runner, node, 0, false) : node->refuse;
     return finish(runner, node, answer == BOSK_DONE ? policy_of(node) : answer);
@@ -157,18 +152,38 @@ static const struct step *act_on(struct runner *runner, const struct step *step,
 const struct step *bosk_take_answer(struct runner *runner, const struct step *step,
                                     bosk_answer answer) {
     runner->context.call = NULL;
+    if (UNLIKELY(runner->search.asker)) {
+        const struct step *asker = runner->search.asker;
+        answer = bosk_advance_search(runner, step, answer);
+        if (runner->search.asker)
+            return &runner->search.step;
+        step = asker;
+    }
     if (UNLIKELY(!is_allowed(step, answer)))
         answer = reject(runner, step, answer);
-    const struct step *next = act_on(runner, step, answer);
+    const struct step *next =
+        step->operation == OP_PROBE
+            ? bosk_take_probe(runner, node_at(runner->tree, step->call.node)->observer, answer)
+            : act_on(runner, step, answer);
     runner->wake = BOSK_NEVER;
     runner->attention = has_commands(forest_of(runner)) ? ATTENTION : 0;
+    reuse_scratch(runner);
+    return next;
+}
+
+const struct step *bosk_fail_to_bind(struct runner *runner, const struct step *step) {
+    const struct node *node = node_at(runner->tree, step->call.node);
+    const struct step *next = bosk_take_answer(runner, step, BOSK_ERROR);
+    /* Its own hook did not give that result, so it hears of the end as an abort. */
+    if (!step->call.starting)
+        bosk_plan(runner, node, interrupt_notice(BOSK_REASON_ABORT, node->index));
     return next;
 }
 
 void bosk_rewind(struct tree *tree) {
     tree->trunk = (struct branch){.position = tree->blueprint->entry};
-    clear_marks_below(tree, root_of(tree));
-    tree->flags &= (uint8_t)~TREE_MARKED;
+    bosk_forget(tree, root_of(tree), false);
+    tree->flags &= (uint8_t) ~(TREE_MARKED | TREE_JUDGED);
     bosk_end_execution(tree);
 }
 

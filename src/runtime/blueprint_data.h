@@ -5,15 +5,18 @@
 #ifndef BOSK_BLUEPRINT_DATA_H
 #define BOSK_BLUEPRINT_DATA_H
 
+#include "expr/expression.h"
 #include "types/registry.h"
 
 enum operation {
     OP_HOOK,    /* Call a deciding hook. */
     OP_COLLECT, /* Close the branch of a supervisor's child that has finished, then call on_report.
                  */
-    OP_PREPARE, /* Before a run starts: zero its state, and interrupt any branch that it displaces.
+    OP_PREPARE, /* Before a run: zero its state, displace other branches, pass a subtree its keys.
                  */
-    OP_END_PASS
+    OP_END_PASS,
+    OP_PROBE, /* Test a guard's condition again, from wherever the traversal is. */
+    OP_SEARCH /* Call a source or a strategy for the node that is searching. */
 };
 
 /* The values of bosk_call.ends_turn: how an answer ends a turn with nothing else to do. */
@@ -31,6 +34,7 @@ struct step {
     bosk_call call;          /* What the hook sees, and where its commonest answers lead. */
     const struct step *next; /* OP_PREPARE: the step it prepares. Hooks: the node's `resume`. */
     bosk_deciding_hook *function; /* NULL if the hook is pulled. */
+    const struct step *sibling;   /* Another step of the same node, or NULL. */
     uint32_t branch;              /* The offset of the branch that would rest here. */
     uint32_t inside;              /* The deepest node whose run is open while it does. */
     uint16_t allowed;             /* A bit for each answer that the hook may give. */
@@ -47,9 +51,31 @@ static inline const struct step *step_of(const bosk_call *call) {
     return (const struct step *)(const void *)((const char *)call - offsetof(struct step, call));
 }
 
+/* A value that is worked out at run time: for a parameter, or for a key of a subtree. */
+struct binding {
+    const struct binding *next;
+    const struct bosk_expression *expression;
+    const struct slot *slot; /* NULL for a parameter. */
+    uint32_t param;
+};
+
+/* A guard that can abort. It costs nothing until something that it watches changes. */
+struct observer {
+    const struct node *guard, *test, *body;
+    const struct node *reach; /* It keeps watch while the traversal is past it and inside this. */
+    const struct step *probe;
+    bosk_time interval;          /* Between polls, or BOSK_NEVER. */
+    uint32_t verdict, next_poll; /* Offsets in a tree's block. */
+    uint8_t aborts;
+    bool inverted;
+};
+
 struct node {
     const struct node_type *type;
-    const bosk_value *params;
+    const bosk_value
+        *params; /* With bindings, the runner's buffer, which is filled for each call. */
+    const struct binding *bindings;
+    struct observer *observer; /* Of the guard that it is, or that it is the test of. */
     const struct node *const *children;
     const struct node *parent; /* NULL for the root. */
     const struct node *fork; /* The supervisor's child that heads its branch; NULL in the trunk. */
@@ -71,7 +97,20 @@ struct node {
     uint32_t depth;
     uint32_t branch, run_state, lasting_state; /* Offsets in a tree's block. */
     uint32_t run_state_size;
+    uint32_t first_observer, end_observer; /* The range of those in it. */
+
+    const struct node *use;      /* The nearest subtree node above it, or NULL. */
+    bool shares;                 /* Subtree nodes: keys that are not private are its parent's. */
+    const bosk_value *constants; /* Its parameters, with defaults where there are bindings. */
+    const bosk_value *written;   /* The same, as the draft had them. */
+    const struct step *steps;    /* All of its own, through `sibling`. */
+    const void *origin;          /* The same for its counterparts in variants of the blueprint. */
     const char *name, *id, *note;
+};
+
+struct override {
+    const char *slot;
+    const struct blueprint *replacement;
 };
 
 struct blueprint {
@@ -80,9 +119,21 @@ struct blueprint {
     uint32_t node_count;
     uint32_t tree_size;
     uint32_t loops;
-    uint32_t hooks; /* A bit for each hook that any of its nodes has. */
+    uint32_t hooks;  /* A bit for each hook that any of its nodes has. */
+    struct map keys; /* The slot for each way in which a key can be named here. */
+    struct slot *slots;
+    struct observer *observers; /* In order of priority, which is the order of their guards. */
+    uint32_t observer_count;
+    /* If its trees listen to the whole forest, the offset of their position in that audience. */
+    uint32_t audience_position;
     bosk_blueprint handle;
-    struct arena arena; /* Holds all of it but `nodes`. */
+
+    /* A variant is another blueprint, its base, compiled again with overrides in its slots. */
+    const struct line *outline;   /* What the compiler needs for that. */
+    const struct blueprint *base; /* Itself, if it is no variant. */
+    const struct override *overrides;
+    uint32_t override_count;
+    struct arena arena;
 };
 
 static inline const char *name_of(const struct node *node) {
@@ -95,6 +146,20 @@ static inline bosk_answer policy_of(const struct node *action) {
 
 static inline bool contains(const struct node *node, uint32_t index) {
     return index >= node->index && index < node->end;
+}
+
+static inline bool is_selector(const struct node *node) {
+    return node->type->plain.flow == FLOW_CHAIN && node->type->plain.carries_on == BOSK_FAILURE;
+}
+
+static inline bool is_observed_test(const struct node *node) {
+    return node->observer && node->observer->test == node;
+}
+
+/* Whether starting it interrupts the other branches of the reactive nodes above it. */
+static inline bool displaces(const struct node *node) {
+    const bosk_type_def *def = &node->type->def;
+    return node->contender && def->kind == BOSK_ACTION && !(def->flags & BOSK_INSTANT);
 }
 
 void bosk_blueprint_free(struct blueprint *blueprint);

@@ -1,18 +1,7 @@
-/* Spawn, play, pause, stop, reset and destroy. Each joins a queue that is worked off between turns,
- * so a command from inside a hook and one from outside take the same road. */
-#include "base/number.h"
-#include "runtime/forest_data.h"
+/* Construct, play, pause, stop, reset and destroy. Each joins a queue that is worked off between
+ * turns, so a command from inside a hook and one from outside take the same road. */
 
-enum order {
-    ORDER_CONSTRUCT,
-    ORDER_PLAY,
-    ORDER_PAUSE,
-    ORDER_STOP,
-    ORDER_RESET,
-    ORDER_DESTROY,
-    ORDER_FORGET, /* The sequel of a reset. */
-    ORDER_FREE    /* The sequel of a destroy. */
-};
+#include "runtime/forest_data.h"
 
 static void plan_for_all(struct runner *runner, uint8_t hook) {
     const struct blueprint *blueprint = runner->tree->blueprint;
@@ -34,7 +23,12 @@ static void set_state(bosk_forest *forest, struct tree *tree, uint8_t state) {
 
 static void forget_passes(struct tree *tree) {
     tree->passes = 0;
-    tree->result = UINT8_MAX;
+    tree->result = NO_RESULT;
+}
+
+static void drop_signals(struct tree *tree) {
+    if (tree->extras)
+        tree->extras->signals.letters.count = 0;
 }
 
 static void forget_lasting_state(bosk_forest *forest, struct tree *tree) {
@@ -52,7 +46,7 @@ static void forget_lasting_state(bosk_forest *forest, struct tree *tree) {
 }
 
 /* Begins a command. Returns the order that must follow once its notices are given, or BOSK_NONE. */
-static uint32_t obey(bosk_forest *forest, struct tree *tree, enum order order) {
+static uint32_t obey(bosk_forest *forest, struct tree *tree, enum order order, uint64_t argument) {
     struct runner *runner = &forest->runner;
     uint8_t state = tree->state;
     bool in_play = state == BOSK_PLAYING || state == BOSK_PAUSED;
@@ -70,6 +64,8 @@ static uint32_t obey(bosk_forest *forest, struct tree *tree, enum order order) {
             bosk_announce_resume(runner);
         else
             forget_passes(tree);
+        if (state == BOSK_FINISHED)
+            drop_signals(tree);
         set_state(forest, tree, BOSK_PLAYING);
         break;
     case ORDER_PAUSE:
@@ -83,11 +79,13 @@ static uint32_t obey(bosk_forest *forest, struct tree *tree, enum order order) {
         if (!in_play)
             break;
         bosk_interrupt_tree(runner, BOSK_REASON_STOP);
+        drop_signals(tree);
         bosk_plan(runner, root_of(tree), (struct notice){.hook = BOSK_ON_STOP});
         set_state(forest, tree, BOSK_STOPPED);
         break;
     case ORDER_RESET:
         bosk_interrupt_tree(runner, BOSK_REASON_RESET);
+        drop_signals(tree);
         set_state(forest, tree, in_play ? state : BOSK_STOPPED);
         return ORDER_FORGET;
     case ORDER_FORGET: /* Only now, so that the interrupted nodes still saw their state. */
@@ -102,6 +100,14 @@ static uint32_t obey(bosk_forest *forest, struct tree *tree, enum order order) {
     case ORDER_FREE:
         bosk_free_tree(forest, tree);
         runner->tree = NULL;
+        break;
+    case ORDER_MIGRATE:
+        return bosk_depart(forest, argument) ? ORDER_ARRIVE : BOSK_NONE;
+    case ORDER_ARRIVE:
+        bosk_arrive(forest);
+        break;
+    case ORDER_SIGNAL: /* Not for one tree: see bosk_do_commands(). */
+        break;
     }
     return BOSK_NONE;
 }
@@ -113,7 +119,7 @@ static struct tree *next_subject(bosk_forest *forest, bosk_tree subject) {
         queue->done++;
         return tree_with(&forest->roster, subject);
     }
-    while (queue->sweep < forest->roster.slot_count) {
+    while (queue->sweep < forest->roster.seat_count) {
         struct tree *tree = tree_at(&forest->roster, queue->sweep++);
         /* An unborn tree was spawned after the command was given. */
         if (tree && !(tree->flags & TREE_UNBORN))
@@ -132,17 +138,22 @@ bool bosk_do_commands(bosk_forest *forest) {
         if (has_notices(runner) && !bosk_give_notices(runner))
             return false;
         if (queue->sequel != BOSK_NONE) {
-            queue->sequel = obey(forest, runner->tree, queue->sequel);
+            queue->sequel = obey(forest, runner->tree, queue->sequel, 0);
             continue;
         }
         if (queue->done == queue->commands.count)
             break;
         struct command command = queue->commands.items[queue->done];
+        if (command.order == ORDER_SIGNAL) {
+            queue->done++;
+            bosk_deliver_signal(forest, &command);
+            continue;
+        }
         struct tree *tree = next_subject(forest, command.tree);
         if (tree && tree->index != command.spares)
-            queue->sequel = obey(forest, tree, command.order);
+            queue->sequel = obey(forest, tree, command.order, command.argument);
     }
-    queue->commands.count = queue->done = 0;
+    queue->commands.count = queue->mail.letters.count = queue->done = 0;
     queue->working = false;
     runner->attention = 0;
     runner->halted = false;
@@ -150,7 +161,7 @@ bool bosk_do_commands(bosk_forest *forest) {
 }
 
 /* Always leaves room for one more, so that destroying the forest cannot fail. */
-static bosk_status make_room(bosk_forest *forest) {
+bosk_status bosk_make_room_for_command(bosk_forest *forest) {
     struct command_queue *queue = &forest->queue;
     if (queue->commands.count >= BOSK_MAX_COMMANDS)
         return bosk_fail(&forest->environment, BOSK_OVER_LIMIT,
@@ -161,11 +172,12 @@ static bosk_status make_room(bosk_forest *forest) {
     return room ? BOSK_OK : BOSK_OUT_OF_MEMORY;
 }
 
-static bosk_status enqueue(bosk_forest *forest, bosk_tree subject, uint32_t order) {
+bosk_status bosk_enqueue(bosk_forest *forest, bosk_tree subject, enum order order,
+                         uint64_t argument) {
     struct command_queue *queue = &forest->queue;
     struct runner *runner = &forest->runner;
     bool own = subject == BOSK_ALL_TREES || tree_with(&forest->roster, subject) == runner->tree;
-    struct command command = {subject, order, .spares = BOSK_NONE};
+    struct command command = {subject, argument, order, .spares = BOSK_NONE};
     /* Play means nothing to a tree in its turn, even if it finishes before the queue is reached. */
     if (own && order == ORDER_PLAY && runner->tree && !runner->halted && !queue->working &&
         runner->tree->state == BOSK_PLAYING)
@@ -173,7 +185,7 @@ static bosk_status enqueue(bosk_forest *forest, bosk_tree subject, uint32_t orde
     queue->commands.items[queue->commands.count++] = command;
     if (!forest->busy)
         return bosk_work(forest);
-    runner->halted |= own && order != ORDER_PLAY;
+    runner->halted |= own && order != ORDER_PLAY && order != ORDER_SIGNAL;
     runner->attention = ATTENTION;
     return BOSK_OK;
 }
@@ -182,8 +194,8 @@ static bosk_status command(bosk_forest *forest, bosk_tree subject, uint32_t orde
     catch_up(forest);
     if (subject != BOSK_ALL_TREES && !bosk_find_tree(forest, subject))
         return BOSK_STALE;
-    bosk_status status = make_room(forest);
-    return status == BOSK_OK ? enqueue(forest, subject, order) : status;
+    bosk_status status = bosk_make_room_for_command(forest);
+    return status == BOSK_OK ? bosk_enqueue(forest, subject, order, 0) : status;
 }
 
 bosk_status bosk_play(bosk_forest *forest, bosk_tree tree) {
@@ -213,50 +225,5 @@ bosk_status bosk_forest_destroy(bosk_forest *forest) {
         return BOSK_OK;
     catch_up(forest);
     forest->closing = true;
-    return enqueue(forest, BOSK_ALL_TREES, ORDER_DESTROY);
-}
-
-static bool give_name(bosk_forest *forest, struct tree *tree, const char *name) {
-    struct extras *extras = bosk_need_extras(forest, tree);
-    if (!extras)
-        return false;
-    size_t size = strlen(name) + 1;
-    extras->name = bosk_allocate(&forest->environment, size);
-    return extras->name && memcpy(extras->name, name, size);
-}
-
-bosk_status bosk_spawn(bosk_forest *forest, bosk_blueprint blueprint, const bosk_tree_def *def,
-                       bosk_tree *tree) {
-    static const bosk_tree_def defaults;
-    def = def ? def : &defaults;
-    if (tree)
-        *tree = 0;
-    catch_up(forest);
-    struct nursery *nursery = bosk_find_nursery(forest, blueprint);
-    if (!nursery)
-        return BOSK_STALE;
-    if (forest->closing)
-        return bosk_fail(&forest->environment, BOSK_BUSY, "the forest is being destroyed");
-    struct tree *made = NULL;
-    bosk_status status = make_room(forest);
-    if (status == BOSK_OK)
-        status = bosk_make_tree(forest, nursery, &made);
-    if (status != BOSK_OK)
-        return status;
-    if (def->name && !give_name(forest, made, def->name)) {
-        bosk_free_tree(forest, made);
-        return BOSK_OUT_OF_MEMORY;
-    }
-    made->user = def->user;
-    made->clock = forest->now;
-    made->random = def->seed ? def->seed : next_random(&forest->seeds);
-    made->loops = def->loops ? def->loops : made->blueprint->loops;
-    made->state = def->stopped ? BOSK_STOPPED : BOSK_PLAYING;
-    made->flags = TREE_UNBORN;
-    forget_passes(made);
-    bosk_rewind(made);
-    bosk_tree handle = handle_of(&forest->roster, made);
-    if (tree)
-        *tree = handle;
-    return enqueue(forest, handle, ORDER_CONSTRUCT);
+    return bosk_enqueue(forest, BOSK_ALL_TREES, ORDER_DESTROY, 0);
 }

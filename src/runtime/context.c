@@ -11,6 +11,7 @@ void bosk_identify(const bosk_context *context, bosk_identity *identity) {
         .node_name = tree ? name_of(called_node(runner)) : "",
         .type_name = tree ? called_node(runner)->type->def.name : "",
         .blueprint = tree ? tree->blueprint->handle : 0,
+        .board = tree ? board_of(tree) : 0,
         .forest_index = context->forest->def.index,
         .tree_index = tree ? tree->index : BOSK_NONE,
         .node_index = context->call->node,
@@ -31,7 +32,7 @@ uint32_t bosk_loop_count(const bosk_context *context) {
 
 void *bosk_type_data(const bosk_context *context) {
     const struct runner *runner = runner_of(context);
-    return runner->tree ? called_node(runner)->type->def.data : NULL;
+    return runner->tree ? bosk_get_type(context->forest, context->call->type)->data : NULL;
 }
 
 void *bosk_run_state(const bosk_context *context) {
@@ -60,6 +61,10 @@ double bosk_delta(const bosk_context *context) {
     return context->forest->delta;
 }
 
+uint64_t bosk_frame(const bosk_context *context) {
+    return context->forest->frame;
+}
+
 double bosk_random(bosk_context *context) {
     struct tree *tree = runner_of(context)->tree;
     return next_fraction(tree ? &tree->random : &context->forest->seeds);
@@ -67,7 +72,7 @@ double bosk_random(bosk_context *context) {
 
 bosk_answer bosk_sleep_until(bosk_context *context, bosk_time moment) {
     struct runner *runner = runner_of(context);
-    if (is_deciding(runner) && moment < runner->wake) {
+    if (is_traversing(runner) && moment < runner->wake) {
         runner->wake = moment;
         runner->attention = ATTENTION;
     }
@@ -81,13 +86,14 @@ bosk_answer bosk_sleep_for(bosk_context *context, double seconds) {
 bosk_answer bosk_await(bosk_context *context, bosk_ticket *ticket) {
     struct runner *runner = runner_of(context);
     *ticket = (bosk_ticket){.tree = bosk_self(context), .node = context->call->node};
-    if (!is_deciding(runner))
+    if (!is_traversing(runner))
         return BOSK_SLEEP;
     struct tree *tree = runner->tree;
     struct branch *branch = branch_at(tree, called_node(runner)->branch);
     while (branch->ticket == 0) /* Twice when the serial wraps. */
         branch->ticket = ++tree->serial;
     ticket->serial = branch->ticket;
+    tree->alerts |= branch == &tree->trunk ? ALERT_TICKET : 0;
     runner->attention = ATTENTION;
     return BOSK_SLEEP;
 }
@@ -102,7 +108,7 @@ static struct branch *child_branch(const struct runner *runner, uint32_t child) 
 
 uint32_t bosk_live_child_count(const bosk_context *context) {
     const struct runner *runner = runner_of(context);
-    if (!is_deciding(runner))
+    if (!is_deciding(runner) || context->call->child_count == 0)
         return 0;
     return branch_at(runner->tree, called_node(runner)->branch)->live_children;
 }
@@ -145,6 +151,6 @@ void bosk_interrupt_child(bosk_context *context, uint32_t child) {
 bosk_answer bosk_fault(bosk_context *context, const char *cause) {
     struct runner *runner = runner_of(context);
     if (runner->tree)
-        bosk_report_fault(runner, called_node(runner), "%s", cause ? cause : "it failed");
+        REPORT_FAULT(runner, called_node(runner), "%s", cause ? cause : "it failed");
     return BOSK_ERROR;
 }

@@ -7,9 +7,6 @@ enum {
     DEFAULT_STEP_LIMIT = 10000
 };
 
-/* Clocks and durations both stay below this, so their sums cannot overflow. */
-#define LONGEST_TIME (INT64_C(1) << 61)
-
 bosk_time bosk_duration(double seconds) {
     double time = seconds * (double)BOSK_SECOND;
     if (!(time > 0))
@@ -21,7 +18,14 @@ static void free_forest(bosk_forest *forest) {
     struct environment *environment = &forest->environment;
     while (environment->possessions)
         environment->possessions->destroy(environment->possessions);
+    forest->runner.tree = NULL;
     bosk_free_nurseries(forest);
+    bosk_free_boards(forest);
+    bosk_key_names_free(&forest->key_names);
+    bosk_mailbox_free(environment, &forest->queue.mail);
+    bosk_arena_free(&forest->runner.evaluation.scratch);
+    bosk_release(environment, forest->runner.search.candidates.items);
+    bosk_release(environment, forest->queue.counterparts.items);
     bosk_roster_free(environment, &forest->roster);
     bosk_registry_free(&forest->registry);
     bosk_log_free(environment, &forest->log);
@@ -54,7 +58,7 @@ static bool work_until_pulled(bosk_forest *forest) {
             return false;
         if (forest->in_frame && !bosk_take_turns(runner))
             return false;
-    } while (forest->in_frame);
+    } while (forest->in_frame || (forest->tick.result && bosk_advance_tick(forest)));
     return true;
 }
 
@@ -79,7 +83,7 @@ bosk_status bosk_work(bosk_forest *forest) {
     return bosk_fail(&forest->environment, BOSK_FAULT, "%s", fault->bytes);
 }
 
-bosk_status bosk_update(bosk_forest *forest, double delta) {
+bosk_status bosk_check_delta(bosk_forest *forest, bosk_time clock, double delta) {
     struct environment *environment = &forest->environment;
     if (forest->busy)
         return bosk_fail(environment, BOSK_BUSY,
@@ -87,16 +91,24 @@ bosk_status bosk_update(bosk_forest *forest, double delta) {
     if (!(delta >= 0))
         return bosk_fail(environment, BOSK_BAD_ARGUMENT, "delta must be 0 or more seconds, not %s",
                          bosk_print_number(delta).bytes);
-    bosk_time now = forest->now + bosk_duration(delta);
-    if (now >= LONGEST_TIME)
+    if (clock + bosk_duration(delta) >= LONGEST_TIME)
         return bosk_fail(environment, BOSK_BAD_ARGUMENT,
                          "a delta of %s seconds would take the clock past 100 years",
                          bosk_print_number(delta).bytes);
-    forest->now = now;
+    return BOSK_OK;
+}
+
+bosk_status bosk_update(bosk_forest *forest, double delta) {
+    bosk_status status = bosk_check_delta(forest, forest->now, delta);
+    if (status != BOSK_OK)
+        return status;
+    if (forest->changed)
+        bosk_tell_watchers(forest);
+    forest->now += bosk_duration(delta);
     forest->delta = delta;
     forest->frame++;
     forest->in_frame = true;
-    bosk_roster_begin_frame(&forest->roster, now);
+    bosk_roster_begin_frame(&forest->roster, forest->now);
     return bosk_work(forest);
 }
 
@@ -123,10 +135,13 @@ bosk_forest *bosk_forest_create(const bosk_forest_def *def) {
     if (def->step_limit == 0)
         forest->def.step_limit = DEFAULT_STEP_LIMIT;
     forest->seeds = def->seed;
-    forest->free_nursery = BOSK_NONE;
+    forest->free_nursery = forest->free_board = BOSK_NONE;
+    forest->key_names.arena.environment = &forest->environment;
     forest->queue.sequel = BOSK_NONE;
     forest->runner.context.forest = forest;
     forest->runner.wake = BOSK_NEVER;
+    forest->runner.reviewing = BOSK_NONE;
+    bosk_prepare_evaluation(&forest->runner);
     forest->pull.batch.requests = forest->pull.requests;
     forest->pull.batch.attention = &forest->runner.attention;
     if (!furnish(forest)) {

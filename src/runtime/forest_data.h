@@ -2,24 +2,52 @@
 #ifndef BOSK_FOREST_DATA_H
 #define BOSK_FOREST_DATA_H
 
+#include "bosk/blackboard.h"
 #include "bosk/pull.h"
 #include "runtime/log.h"
 #include "runtime/roster.h"
 #include "runtime/runner.h"
 
+/* Trees that are told of something, by index. Each knows its position, so it can leave at once. */
+typedef ARRAY(uint32_t) audience;
+
+struct board {
+    struct store store;
+    audience trees;
+    uint32_t generation; /* Odd while it is live. */
+    uint32_t next_free;
+};
+
 /* A blueprint, and the memory of its trees. */
 struct nursery {
     struct blueprint *blueprint; /* NULL while this entry is free. */
     struct arena blocks;
-    void *free_block; /* Blocks of destroyed trees, each holding a pointer to the next. */
+    struct tree *free_block; /* Blocks of destroyed trees, chained through `user`. */
+    audience listeners;      /* Its trees, if they watch forest keys or hear signals. */
     uint32_t tree_count;
     uint32_t generation;
     uint32_t next_free;
 };
 
+enum order {
+    ORDER_CONSTRUCT,
+    ORDER_PLAY,
+    ORDER_PAUSE,
+    ORDER_STOP,
+    ORDER_RESET,
+    ORDER_DESTROY,
+    ORDER_MIGRATE,
+    ORDER_SIGNAL,
+    /* These are sequels, which follow once the notices of another order have been given. */
+    ORDER_FORGET,
+    ORDER_FREE,
+    ORDER_ARRIVE
+};
+
 struct command {
-    bosk_tree tree;  /* Or BOSK_ALL_TREES. */
-    uint32_t order;  /* ORDER_... */
+    bosk_tree tree;    /* Or BOSK_ALL_TREES; or, for a signal, any board. */
+    uint64_t argument; /* The blueprint to migrate to, or the signal's position in `mail`. */
+    uint32_t order;
     uint32_t spares; /* The index of a tree that it does not apply to, or BOSK_NONE. */
 };
 
@@ -29,6 +57,9 @@ struct command_queue {
     uint32_t sweep;  /* The next index that a command for all trees goes to. */
     uint32_t sequel; /* The order that follows the notices being given, or BOSK_NONE. */
     bool working;    /* Commands are being done, so no tree is in its turn. */
+    struct mailbox mail;
+    bosk_blueprint destination;   /* Of the migration in progress, */
+    ARRAY(uint32_t) counterparts; /* and each node's index there, or BOSK_NONE. */
 };
 
 enum {
@@ -40,6 +71,15 @@ struct pull {
     uint32_t settled; /* The request that the runner has caught up with. */
     uint32_t reach;   /* How many requests the next batch is worth. */
     bosk_request requests[BATCH_CAPACITY];
+};
+
+/* A call of bosk_tick() that is in progress, unless `result` is NULL. */
+struct tick {
+    bosk_answer *result;
+    bosk_tree tree;
+    bosk_board board;
+    bool has_begun;
+    uint32_t passes;
 };
 
 struct bosk_forest {
@@ -58,6 +98,12 @@ struct bosk_forest {
     struct registry registry;
     ARRAY(struct nursery) nurseries;
     uint32_t free_nursery; /* Or BOSK_NONE. */
+    struct key_names key_names;
+    struct store store; /* The forest's own board. */
+    ARRAY(struct board) boards;
+    uint32_t free_board;   /* Or BOSK_NONE. */
+    struct entry *changed; /* Shared keys whose watchers have yet to be told. */
+    struct tick tick;
     struct log log;
     struct pull pull;
 };
@@ -76,10 +122,15 @@ static inline bool has_commands(const bosk_forest *forest) {
     return forest->queue.commands.count > 0;
 }
 
+/* Clocks and durations both stay below this, so their sums cannot overflow. */
+#define LONGEST_TIME (INT64_C(1) << 61)
+
 /* forest.c */
 
 /* Does all that is queued or due, unless a pulled hook comes up first. */
 bosk_status bosk_work(bosk_forest *forest);
+/* Whether a turn can start now, with this much time added to a clock. */
+bosk_status bosk_check_delta(bosk_forest *forest, bosk_time clock, double delta);
 
 /* nursery.c */
 
@@ -87,8 +138,13 @@ bosk_status bosk_work(bosk_forest *forest);
 bosk_status bosk_adopt(bosk_forest *forest, struct blueprint *blueprint, bosk_blueprint *handle);
 /* NULL, with the error recorded, for a stale handle. */
 struct nursery *bosk_find_nursery(bosk_forest *forest, bosk_blueprint handle);
-/* A zeroed tree that is on the roster, with only its blueprint and index set. */
-bosk_status bosk_make_tree(bosk_forest *forest, struct nursery *nursery, struct tree **made);
+/* A block with its blueprint and the first values of its keys, and otherwise zeroed; or NULL. */
+struct tree *bosk_take_block(bosk_forest *forest, struct nursery *nursery);
+/* Makes a tree that is on the roster a listener, if its blueprint has them. This cannot fail. */
+void bosk_start_listening(bosk_forest *forest, struct tree *tree);
+void bosk_stop_listening(bosk_forest *forest, struct tree *tree);
+void bosk_return_block(bosk_forest *forest, struct tree *tree);
+/* Takes a tree off the roster and its board, and frees all that it has. */
 void bosk_free_tree(bosk_forest *forest, struct tree *tree);
 struct extras *bosk_need_extras(bosk_forest *forest, struct tree *tree);
 void bosk_free_nurseries(bosk_forest *forest);
@@ -106,6 +162,62 @@ void bosk_wake_node(bosk_forest *forest, struct tree *tree, const struct node *n
 /* commands.c */
 
 bool bosk_do_commands(bosk_forest *forest);
+bosk_status bosk_make_room_for_command(bosk_forest *forest);
+/* Queues a command for which there is room. Outside a hook, it is then done. */
+bosk_status bosk_enqueue(bosk_forest *forest, bosk_tree subject, enum order order,
+                         uint64_t argument);
+
+/* migrate.c */
+
+/* Interrupts and destructs the nodes of the runner's tree that the blueprint lacks. Returns false,
+ * after reporting a fault, if the tree stays as it is. */
+bool bosk_depart(bosk_forest *forest, bosk_blueprint destination);
+/* Moves the runner's tree to its new block, and constructs the new nodes. */
+void bosk_arrive(bosk_forest *forest);
+
+/* boards.c */
+
+/* NULL if the handle is not that of a live board from bosk_board_create(). */
+struct board *bosk_board_with(const bosk_forest *forest, bosk_board handle);
+/* Returns BOSK_STALE, with the error recorded. */
+bosk_status bosk_refuse_board(bosk_forest *forest, bosk_board handle);
+/* Gives a shared store the entry that a slot stands for, with its type and its default. */
+bosk_status bosk_share_slot(bosk_forest *forest, bosk_board board, const struct slot *slot,
+                            struct entry **entry);
+/* Points a tree's board keys at a board, or with 0 at their own cells. */
+bosk_status bosk_link_board(bosk_forest *forest, struct tree *tree, bosk_board board);
+bosk_status bosk_join_board(bosk_forest *forest, struct tree *tree, bosk_board board);
+void bosk_free_boards(bosk_forest *forest);
+
+/* access.c */
+
+/* Writes to one of a tree's slots. */
+bosk_status bosk_write_slot(bosk_forest *forest, struct tree *tree, const struct slot *slot,
+                            const bosk_value *value);
+
+/* watch.c */
+
+/* Tells a tree's watchers of a slot that it has changed. */
+void bosk_stir(bosk_forest *forest, struct tree *tree, const struct slot *slot);
+/* The tree that is running hears at once, and others when the next frame begins. */
+void bosk_note_shared_change(bosk_forest *forest, struct entry *entry);
+void bosk_tell_watchers(bosk_forest *forest);
+typedef void hearing(bosk_forest *forest, struct tree *tree, const struct slot *slot,
+                     const void *news);
+/* Calls `hear` for each tree of a board, or of the forest, that has a slot for the key. */
+void bosk_broadcast(bosk_forest *forest, bosk_board board, bosk_key key, hearing *hear,
+                    const void *news);
+
+/* signals.c */
+
+void bosk_deliver_signal(bosk_forest *forest, const struct command *command);
+bool bosk_has_signal(const struct tree *tree, bosk_key signal);
+void bosk_mailbox_free(struct environment *environment, struct mailbox *mailbox);
+
+/* tick.c */
+
+/* Begins the tick's turn and returns true, or if it has had its turn, ends the tick. */
+bool bosk_advance_tick(bosk_forest *forest);
 
 /* pull.c */
 

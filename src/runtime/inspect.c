@@ -54,7 +54,7 @@ bosk_status bosk_get_node(bosk_forest *forest, bosk_blueprint blueprint, uint32_
         .name = found->name,
         .id = found->id,
         .note = found->note,
-        .params = found->params,
+        .params = found->written,
         .parent = parent ? parent->index : BOSK_NONE,
         .first_child = found->child_count > 0 ? node + 1 : BOSK_NONE,
         .next_sibling = parent && found->end < parent->end ? found->end : BOSK_NONE,
@@ -72,6 +72,7 @@ bosk_status bosk_inspect_tree(bosk_forest *forest, bosk_tree tree, bosk_tree_inf
         .name = bosk_tree_name(found),
         .user = found->user,
         .blueprint = found->blueprint->handle,
+        .board = board_of(found),
         .now = clock_of(forest, found),
         .index = found->index,
         .state = found->state,
@@ -79,7 +80,7 @@ bosk_status bosk_inspect_tree(bosk_forest *forest, bosk_tree tree, bosk_tree_inf
                   !is_awake(&forest->roster, found->index),
         .loops = found->loops,
         .passes = found->passes,
-        .result = found->result == UINT8_MAX ? BOSK_NONE : found->result,
+        .result = found->result == NO_RESULT ? BOSK_NONE : found->result,
     };
     return BOSK_OK;
 }
@@ -87,14 +88,13 @@ bosk_status bosk_inspect_tree(bosk_forest *forest, bosk_tree tree, bosk_tree_inf
 static uint32_t activity_of(const bosk_forest *forest, const struct tree *tree,
                             const struct node *node) {
     const struct runner *runner = &forest->runner;
-    if (runner->tree == tree) {
-        /* The running branch's position is out of date, but the runner knows better. */
-        if (is_deciding(runner) && called_node(runner)->branch == node->branch)
+    /* A running branch's position is out of date, but the runner knows better. */
+    if (runner->tree == tree && is_deciding(runner) && !runner->put_off) {
+        if (called_node(runner)->branch == node->branch)
             return contains(node, runner->context.call->node) ? BOSK_OPEN : BOSK_IDLE;
-        const struct step *next = runner->step;
-        if (!is_deciding(runner) && next && next->branch == node->branch &&
-            next != tree->trunk.position)
-            return contains(node, next->inside) ? BOSK_OPEN : BOSK_IDLE;
+    } else if (runner->tree == tree && runner->step && !runner->put_off &&
+               runner->step->branch == node->branch && runner->step != tree->trunk.position) {
+        return contains(node, runner->step->inside) ? BOSK_OPEN : BOSK_IDLE;
     }
     const struct branch *branch = branch_at(tree, node->branch);
     const struct step *position = branch->position;
@@ -125,7 +125,7 @@ bosk_status bosk_inspect_node(bosk_forest *forest, bosk_tree tree, uint32_t node
 bosk_tree bosk_next_tree(const bosk_forest *forest, bosk_tree previous) {
     const struct roster *roster = &forest->roster;
     uint64_t index = previous ? (previous & UINT32_MAX) + 1 : 0;
-    for (; index < roster->slot_count; index++) {
+    for (; index < roster->seat_count; index++) {
         const struct tree *tree = tree_at(roster, (uint32_t)index);
         if (tree)
             return handle_of(roster, tree);

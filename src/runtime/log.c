@@ -1,3 +1,4 @@
+#include "base/values.h"
 #include "runtime/forest_data.h"
 
 enum {
@@ -42,22 +43,34 @@ uint32_t bosk_next_message(bosk_forest *forest, bosk_message *message) {
     return 1;
 }
 
+static bool is_reported(const struct tree *tree, uint32_t node) {
+    return tree->extras && tree->extras->reported &&
+           tree->extras->reported[node / 8] >> node % 8 & 1;
+}
+
 /* Without memory to remember a fault in, it is reported again. */
-static bool is_first_fault(bosk_forest *forest, struct tree *tree, uint32_t node) {
+static void remember_fault(bosk_forest *forest, struct tree *tree, uint32_t node) {
     struct extras *extras = bosk_need_extras(forest, tree);
     if (extras && !extras->reported)
         extras->reported = bosk_allocate(&forest->environment, tree->blueprint->node_count / 8 + 1);
-    if (!extras || !extras->reported)
-        return true;
-    bool first = !(extras->reported[node / 8] >> node % 8 & 1);
-    extras->reported[node / 8] |= (uint8_t)(1 << node % 8);
-    return first;
+    if (extras && extras->reported)
+        extras->reported[node / 8] |= (uint8_t)(1 << node % 8);
 }
 
-void bosk_report_fault(struct runner *runner, const struct node *node, const char *format, ...) {
-    bosk_forest *forest = forest_of(runner);
-    struct tree *tree = runner->tree;
-    if (!is_first_fault(forest, tree, node->index))
+void bosk_log(bosk_context *context, const bosk_value *message) {
+    struct text text = {0};
+    const char *problem = bosk_value_problem(message);
+    if (problem) {
+        bosk_fault(context, problem);
+        return;
+    }
+    bosk_spell(&text, message);
+    post(context->forest, &(bosk_message){text.bytes, bosk_self(context), context->call->node, 0});
+}
+
+void bosk_report_fault_in(bosk_forest *forest, struct tree *tree, const struct node *node,
+                          const char *format, ...) {
+    if (is_reported(tree, node->index))
         return;
     struct text text = {0};
     bosk_append(&text, "tree %u %s, ", tree->index, QUOTE(bosk_tree_name(tree)));
@@ -66,6 +79,7 @@ void bosk_report_fault(struct runner *runner, const struct node *node, const cha
     va_start(values, format);
     bosk_append_values(&text, format, values);
     va_end(values);
+    remember_fault(forest, tree, node->index);
     if (forest->log.first_fault.length == 0)
         forest->log.first_fault = text;
     post(forest, &(bosk_message){text.bytes, handle_of(&forest->roster, tree), node->index, 1});

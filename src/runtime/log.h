@@ -18,9 +18,14 @@ struct log {
     struct text first_fault; /* Of the call in progress. Empty if there was none. */
 };
 
-/* Tells the host of a fault in a node of the runner's tree, unless it has been told before. */
-PRINTF(3, 4)
-void bosk_report_fault(struct runner *runner, const struct node *node, const char *format, ...);
+/* Tells the host of a fault in a tree's node, unless it has been told before. */
+PRINTF(4, 5)
+void bosk_report_fault_in(bosk_forest *forest, struct tree *tree, const struct node *node,
+                          const char *format, ...);
+
+/* The same, for the runner's tree. */
+#define REPORT_FAULT(runner, node, ...) \
+    bosk_report_fault_in((runner)->context.forest, (runner)->tree, (node), __VA_ARGS__)
 
 void bosk_log_free(struct environment *environment, struct log *log);
 

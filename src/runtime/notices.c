@@ -29,6 +29,9 @@ bool bosk_give_notices(struct runner *runner) {
             .reason = notice.reason,
         };
         aim(runner, &runner->notice_call);
+        reuse_scratch(runner);
+        if (node->bindings)
+            bosk_bind(runner, node, &runner->notice_call);
         if (def->pulled >> notice.hook & 1)
             return false;
         if (notice.hook >= BOSK_ON_NOTIFY)
@@ -37,6 +40,7 @@ bool bosk_give_notices(struct runner *runner) {
             bosk_deciding_hook_of(def, notice.hook)(&runner->context);
     }
     runner->notices.count = runner->notices_given = 0;
+    reuse_scratch(runner);
     runner->context.call = NULL;
     return true;
 }

@@ -12,6 +12,7 @@ static uint32_t nursery_index(bosk_blueprint handle) {
 void bosk_blueprint_free(struct blueprint *blueprint) {
     struct environment *environment = blueprint->arena.environment;
     bosk_release(environment, blueprint->nodes);
+    bosk_map_free(environment, &blueprint->keys);
     bosk_arena_free(&blueprint->arena);
     bosk_release(environment, blueprint);
 }
@@ -50,51 +51,98 @@ struct nursery *bosk_find_nursery(bosk_forest *forest, bosk_blueprint handle) {
     return NULL;
 }
 
-static void empty_nursery(struct nursery *nursery) {
+static void empty_nursery(bosk_forest *forest, uint32_t index) {
+    struct nursery *nursery = &forest->nurseries.items[index];
+    bosk_release(&forest->environment, nursery->listeners.items);
     bosk_arena_free(&nursery->blocks);
     bosk_blueprint_free(nursery->blueprint);
     nursery->blueprint = NULL;
+    nursery->next_free = forest->free_nursery;
+    forest->free_nursery = index;
+}
+
+/* A variant borrows from its base and from its replacements. */
+static bool depends_on(const struct blueprint *blueprint, const struct blueprint *other) {
+    for (uint32_t i = 0; blueprint && i < blueprint->override_count; i++)
+        if (blueprint->overrides[i].replacement == other)
+            return true;
+    return blueprint && (blueprint == other || blueprint->base == other);
 }
 
 bosk_status bosk_blueprint_destroy(bosk_forest *forest, bosk_blueprint blueprint) {
-    struct nursery *nursery = bosk_find_nursery(forest, blueprint);
-    if (!nursery)
+    const struct nursery *own = bosk_find_nursery(forest, blueprint);
+    if (!own)
         return BOSK_STALE;
-    if (nursery->tree_count > 0)
+    const struct nursery *all = forest->nurseries.items;
+    uint32_t trees = 0;
+    for (uint32_t i = 0; i < forest->nurseries.count; i++)
+        trees += depends_on(all[i].blueprint, own->blueprint) ? all[i].tree_count : 0;
+    if (trees > 0)
         return bosk_fail(&forest->environment, BOSK_BUSY, "blueprint %s still has %u live %s",
-                         QUOTE(nursery->blueprint->nodes[0].name), nursery->tree_count,
-                         plural(nursery->tree_count, "tree", "trees"));
-    empty_nursery(nursery);
-    nursery->next_free = forest->free_nursery;
-    forest->free_nursery = nursery_index(blueprint);
+                         QUOTE(own->blueprint->nodes[0].name), trees,
+                         plural(trees, "tree", "trees"));
+    for (uint32_t i = 0; i < forest->nurseries.count; i++)
+        if (&all[i] != own && depends_on(all[i].blueprint, own->blueprint))
+            empty_nursery(forest, i);
+    empty_nursery(forest, nursery_index(blueprint));
     return BOSK_OK;
 }
 
-static void recycle(struct nursery *nursery, void *block) {
-    memcpy(block, (void *)&nursery->free_block, sizeof nursery->free_block);
-    nursery->free_block = block;
+static struct nursery *nursery_of(const bosk_forest *forest, const struct tree *tree) {
+    return &forest->nurseries.items[nursery_index(tree->blueprint->handle)];
 }
 
-bosk_status bosk_make_tree(bosk_forest *forest, struct nursery *nursery, struct tree **made) {
-    size_t size = nursery->blueprint->tree_size;
+struct tree *bosk_take_block(bosk_forest *forest, struct nursery *nursery) {
+    const struct blueprint *blueprint = nursery->blueprint;
+    if (blueprint->audience_position &&
+        !RESERVE(&forest->environment, nursery->listeners, nursery->listeners.count + 1))
+        return NULL;
     struct tree *tree = nursery->free_block;
     if (tree) {
-        memcpy((void *)&nursery->free_block, tree, sizeof nursery->free_block);
-        memset(tree, 0, size);
+        nursery->free_block = tree->user;
+        memset(tree, 0, blueprint->tree_size);
     } else {
-        tree = bosk_arena_take(&nursery->blocks, size);
+        tree = bosk_arena_take(&nursery->blocks, blueprint->tree_size);
     }
     if (!tree)
-        return BOSK_OUT_OF_MEMORY;
-    bosk_status status = bosk_roster_add(&forest->environment, &forest->roster, tree);
-    if (status != BOSK_OK) {
-        recycle(nursery, tree);
-        return status;
-    }
-    tree->blueprint = nursery->blueprint;
+        return NULL;
+    tree->blueprint = blueprint;
+    for (const struct slot *slot = blueprint->slots; slot; slot = slot->next)
+        if (has_own_cell(slot))
+            own_cell(tree, slot)->value = slot->first_value;
     nursery->tree_count++;
-    *made = tree;
-    return BOSK_OK;
+    return tree;
+}
+
+void bosk_return_block(bosk_forest *forest, struct tree *tree) {
+    for (const struct slot *slot = tree->blueprint->slots; slot; slot = slot->next)
+        if (has_own_cell(slot))
+            bosk_free_cell(&forest->environment, own_cell(tree, slot));
+    struct nursery *nursery = nursery_of(forest, tree);
+    nursery->tree_count--;
+    tree->user = nursery->free_block;
+    nursery->free_block = tree;
+}
+
+static uint32_t *audience_position(const struct tree *tree) {
+    return state_at(tree, tree->blueprint->audience_position);
+}
+
+void bosk_start_listening(bosk_forest *forest, struct tree *tree) {
+    if (!tree->blueprint->audience_position)
+        return;
+    audience *listeners = &nursery_of(forest, tree)->listeners;
+    *audience_position(tree) = listeners->count;
+    listeners->items[listeners->count++] = tree->index;
+}
+
+void bosk_stop_listening(bosk_forest *forest, struct tree *tree) {
+    if (!tree->blueprint->audience_position)
+        return;
+    audience *listeners = &nursery_of(forest, tree)->listeners;
+    uint32_t position = *audience_position(tree);
+    listeners->items[position] = listeners->items[--listeners->count];
+    *audience_position(live_tree(&forest->roster, listeners->items[position])) = position;
 }
 
 struct extras *bosk_need_extras(bosk_forest *forest, struct tree *tree) {
@@ -104,15 +152,19 @@ struct extras *bosk_need_extras(bosk_forest *forest, struct tree *tree) {
 }
 
 void bosk_free_tree(bosk_forest *forest, struct tree *tree) {
-    if (tree->extras) {
-        bosk_release(&forest->environment, tree->extras->name);
-        bosk_release(&forest->environment, tree->extras->reported);
-        bosk_release(&forest->environment, tree->extras);
+    struct environment *environment = &forest->environment;
+    struct extras *extras = tree->extras;
+    if (extras) {
+        bosk_join_board(forest, tree, 0);
+        bosk_store_free(environment, &extras->keys);
+        bosk_mailbox_free(environment, &extras->signals);
+        bosk_release(environment, extras->name);
+        bosk_release(environment, extras->reported);
+        bosk_release(environment, extras);
     }
+    bosk_stop_listening(forest, tree);
     bosk_roster_remove(&forest->roster, tree->index);
-    struct nursery *nursery = &forest->nurseries.items[nursery_index(tree->blueprint->handle)];
-    nursery->tree_count--;
-    recycle(nursery, tree);
+    bosk_return_block(forest, tree);
 }
 
 void bosk_free_nurseries(bosk_forest *forest) {
@@ -123,6 +175,6 @@ void bosk_free_nurseries(bosk_forest *forest) {
     }
     for (uint32_t i = 0; i < forest->nurseries.count; i++)
         if (forest->nurseries.items[i].blueprint)
-            empty_nursery(&forest->nurseries.items[i]);
+            empty_nursery(forest, i);
     bosk_release(&forest->environment, forest->nurseries.items);
 }

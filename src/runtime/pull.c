@@ -11,7 +11,8 @@ bosk_batch *bosk_get_batch(bosk_forest *forest) {
 /* Whether the tree's turn opens with a pulled hook and nothing before it. */
 static bool opens_with_request(const struct tree *tree) {
     const struct step *step = tree->trunk.position;
-    return !tree->alerts && step->operation == OP_HOOK && !step->function;
+    return !tree->alerts && step->operation == OP_HOOK && !step->function &&
+           !node_at(tree, step->call.node)->bindings;
 }
 
 void bosk_fill_batch(bosk_forest *forest) {
@@ -20,7 +21,7 @@ void bosk_fill_batch(bosk_forest *forest) {
     const struct roster *roster = &forest->roster;
     const struct tree *tree = runner->tree;
     const bosk_call *call = runner->context.call;
-    uint32_t reach = is_deciding(runner) && !runner->attention ? pull->reach : 1;
+    uint32_t reach = is_traversing(runner) && !runner->attention ? pull->reach : 1;
     uint32_t count = 0;
     for (;;) {
         pull->requests[count++] = (bosk_request){call, tree->user, handle_of(roster, tree), 0};

@@ -17,6 +17,17 @@ bosk_status bosk_register_condition(bosk_forest *forest, const char *name,
     return bosk_register(forest, &def);
 }
 
+bosk_status bosk_register_source(bosk_forest *forest, const char *name, bosk_deciding_hook *list) {
+    return bosk_register(forest,
+                         &(bosk_type_def){.name = name, .kind = BOSK_SOURCE, .on_step = list});
+}
+
+bosk_status bosk_register_strategy(bosk_forest *forest, const char *name,
+                                   bosk_deciding_hook *accepts) {
+    return bosk_register(forest,
+                         &(bosk_type_def){.name = name, .kind = BOSK_STRATEGY, .on_test = accepts});
+}
+
 uint32_t bosk_find_type(const bosk_forest *forest, const char *name) {
     return bosk_names_find(&forest->registry.by_name, name);
 }

@@ -6,8 +6,8 @@ static bool add_page(struct environment *environment, struct roster *roster) {
     struct page *page = bosk_allocate(environment, sizeof *page);
     if (!page)
         return false;
-    for (uint32_t slot = 0; slot < PAGE_SLOTS; slot++)
-        page->alarms[slot] = BOSK_NEVER;
+    for (uint32_t seat = 0; seat < PAGE_SEATS; seat++)
+        page->alarms[seat] = BOSK_NEVER;
     for (uint32_t group = 0; group < PAGE_GROUPS; group++)
         page->group_alarms[group] = BOSK_NEVER;
     roster->pages.items[roster->pages.count++] =
@@ -17,20 +17,20 @@ static bool add_page(struct environment *environment, struct roster *roster) {
 
 bosk_status bosk_roster_add(struct environment *environment, struct roster *roster,
                             struct tree *tree) {
-    uint32_t index = roster->slot_count;
-    if (roster->tree_count < roster->slot_count) {
+    uint32_t index = roster->seat_count;
+    if (roster->tree_count < roster->seat_count) {
         index = roster->first_free;
-        roster->first_free = page_of(roster, index)->slots[index % PAGE_SLOTS].next_free;
+        roster->first_free = page_of(roster, index)->seats[index % PAGE_SEATS].next_free;
     } else if (index == BOSK_MAX_TREES) {
         return bosk_fail(environment, BOSK_OVER_LIMIT, "a forest holds at most %u trees", index);
-    } else if (index % PAGE_SLOTS == 0 && !add_page(environment, roster)) {
+    } else if (index % PAGE_SEATS == 0 && !add_page(environment, roster)) {
         return BOSK_OUT_OF_MEMORY;
     } else {
-        roster->slot_count++;
+        roster->seat_count++;
     }
     struct page *page = page_of(roster, index);
-    page->slots[index % PAGE_SLOTS].tree = tree;
-    page->generations[index % PAGE_SLOTS]++;
+    page->seats[index % PAGE_SEATS].tree = tree;
+    page->generations[index % PAGE_SEATS]++;
     roster->tree_count++;
     tree->index = index;
     return BOSK_OK;
@@ -39,8 +39,8 @@ bosk_status bosk_roster_add(struct environment *environment, struct roster *rost
 void bosk_roster_remove(struct roster *roster, uint32_t index) {
     bosk_roster_rest(roster, index, BOSK_NEVER);
     struct page *page = page_of(roster, index);
-    page->slots[index % PAGE_SLOTS].next_free = roster->first_free;
-    page->generations[index % PAGE_SLOTS]++;
+    page->seats[index % PAGE_SEATS].next_free = roster->first_free;
+    page->generations[index % PAGE_SEATS]++;
     roster->first_free = index;
     roster->tree_count--;
 }
@@ -55,26 +55,26 @@ static bosk_time earlier(bosk_time left, bosk_time right) {
     return left < right ? left : right;
 }
 
-static void wake_slot(struct page_summary *summary, uint32_t slot) {
-    uint64_t *awake = &summary->page->awake[word_of(slot)];
-    summary->awake_count += !(*awake & bit_of(slot));
-    *awake |= bit_of(slot);
-    summary->page->alarms[slot] = BOSK_NEVER;
+static void wake_seat(struct page_summary *summary, uint32_t seat) {
+    uint64_t *awake = &summary->page->awake[word_of(seat)];
+    summary->awake_count += !(*awake & bit_of(seat));
+    *awake |= bit_of(seat);
+    summary->page->alarms[seat] = BOSK_NEVER;
 }
 
 void bosk_roster_wake(struct roster *roster, uint32_t index) {
-    wake_slot(&roster->pages.items[index / PAGE_SLOTS], index % PAGE_SLOTS);
+    wake_seat(&roster->pages.items[index / PAGE_SEATS], index % PAGE_SEATS);
 }
 
 void bosk_roster_rest(struct roster *roster, uint32_t index, bosk_time alarm) {
-    struct page_summary *summary = &roster->pages.items[index / PAGE_SLOTS];
+    struct page_summary *summary = &roster->pages.items[index / PAGE_SEATS];
     struct page *page = summary->page;
-    uint32_t slot = index % PAGE_SLOTS;
+    uint32_t seat = index % PAGE_SEATS;
     summary->awake_count -= is_awake(roster, index);
-    page->awake[word_of(slot)] &= ~bit_of(slot);
+    page->awake[word_of(seat)] &= ~bit_of(seat);
     clear_due(roster, index);
-    page->alarms[slot] = alarm;
-    bosk_time *group_alarm = &page->group_alarms[slot / GROUP_SLOTS];
+    page->alarms[seat] = alarm;
+    bosk_time *group_alarm = &page->group_alarms[seat / GROUP_SEATS];
     *group_alarm = earlier(*group_alarm, alarm);
     summary->alarm = earlier(summary->alarm, alarm);
 }
@@ -99,11 +99,11 @@ static void ring_alarms(struct page_summary *summary, bosk_time now) {
     uint32_t groups = find_rung(page->group_alarms, PAGE_GROUPS, now, &summary->alarm);
     for (; groups; groups &= groups - 1) {
         uint32_t group = lowest_bit(groups);
-        uint32_t first = group * GROUP_SLOTS;
+        uint32_t first = group * GROUP_SEATS;
         bosk_time *group_alarm = &page->group_alarms[group];
-        uint32_t rung = find_rung(&page->alarms[first], GROUP_SLOTS, now, group_alarm);
+        uint32_t rung = find_rung(&page->alarms[first], GROUP_SEATS, now, group_alarm);
         for (; rung; rung &= rung - 1)
-            wake_slot(summary, first + lowest_bit(rung));
+            wake_seat(summary, first + lowest_bit(rung));
         summary->alarm = earlier(summary->alarm, *group_alarm);
     }
 }
@@ -121,15 +121,15 @@ void bosk_roster_begin_frame(struct roster *roster, bosk_time now) {
 }
 
 struct tree *bosk_roster_next_due(const struct roster *roster, uint32_t from) {
-    while (from < roster->slot_count) {
-        const struct page_summary *summary = &roster->pages.items[from / PAGE_SLOTS];
+    while (from < roster->seat_count) {
+        const struct page_summary *summary = &roster->pages.items[from / PAGE_SEATS];
         if (!summary->any_due) {
-            from += PAGE_SLOTS - from % PAGE_SLOTS;
+            from += PAGE_SEATS - from % PAGE_SEATS;
             continue;
         }
         uint64_t due = summary->page->due[word_of(from)] >> from % 64;
         if (due)
-            return summary->page->slots[from % PAGE_SLOTS + lowest_bit(due)].tree;
+            return summary->page->seats[from % PAGE_SEATS + lowest_bit(due)].tree;
         from += 64 - from % 64;
     }
     return NULL;

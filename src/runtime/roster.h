@@ -9,22 +9,22 @@
 #include "runtime/tree_data.h"
 
 enum {
-    PAGE_SLOTS = 512,
-    PAGE_WORDS = PAGE_SLOTS / 64,
-    GROUP_SLOTS = 16,
-    PAGE_GROUPS = PAGE_SLOTS / GROUP_SLOTS
+    PAGE_SEATS = 512,
+    PAGE_WORDS = PAGE_SEATS / 64,
+    GROUP_SEATS = 16,
+    PAGE_GROUPS = PAGE_SEATS / GROUP_SEATS
 };
 
 struct page {
     uint64_t awake[PAGE_WORDS];
     uint64_t due[PAGE_WORDS]; /* Awake when this frame began, and still waiting for their turn. */
-    union slot {
+    union occupant {
         struct tree *tree;
         uint32_t next_free;
-    } slots[PAGE_SLOTS];
-    uint32_t generations[PAGE_SLOTS]; /* Odd while the slot holds a tree. */
+    } seats[PAGE_SEATS];
+    uint32_t generations[PAGE_SEATS]; /* Odd while the seat holds a tree. */
     bosk_time group_alarms[PAGE_GROUPS];
-    bosk_time alarms[PAGE_SLOTS]; /* By the forest's clock. */
+    bosk_time alarms[PAGE_SEATS]; /* By the forest's clock. */
 };
 
 /* Kept apart from the pages, so that passing over a sleeping one touches none of its memory. */
@@ -37,9 +37,9 @@ struct page_summary {
 
 struct roster {
     ARRAY(struct page_summary) pages;
-    uint32_t slot_count; /* How many have ever been used. */
+    uint32_t seat_count; /* How many have ever been used. */
     uint32_t tree_count;
-    uint32_t first_free; /* Valid while there are fewer trees than slots. */
+    uint32_t first_free; /* Valid while there are fewer trees than seats. */
     uint32_t cursor;     /* No tree in an earlier word of `due`, counting through all pages, is. */
 };
 
@@ -62,11 +62,11 @@ void bosk_roster_begin_frame(struct roster *roster, bosk_time now);
 struct tree *bosk_roster_next_due(const struct roster *roster, uint32_t from);
 
 static inline struct page *page_of(const struct roster *roster, uint32_t index) {
-    return roster->pages.items[index / PAGE_SLOTS].page;
+    return roster->pages.items[index / PAGE_SEATS].page;
 }
 
 static inline uint32_t word_of(uint32_t index) {
-    return index % PAGE_SLOTS / 64;
+    return index % PAGE_SEATS / 64;
 }
 
 static inline uint64_t bit_of(uint32_t index) {
@@ -74,13 +74,17 @@ static inline uint64_t bit_of(uint32_t index) {
 }
 
 static inline uint32_t generation_of(const struct roster *roster, uint32_t index) {
-    return page_of(roster, index)->generations[index % PAGE_SLOTS];
+    return page_of(roster, index)->generations[index % PAGE_SEATS];
+}
+
+static inline struct tree *live_tree(const struct roster *roster, uint32_t index) {
+    return page_of(roster, index)->seats[index % PAGE_SEATS].tree;
 }
 
 /* The tree with this index, or NULL. */
 static inline struct tree *tree_at(const struct roster *roster, uint32_t index) {
-    bool live = index < roster->slot_count && generation_of(roster, index) % 2 == 1;
-    return live ? page_of(roster, index)->slots[index % PAGE_SLOTS].tree : NULL;
+    bool live = index < roster->seat_count && generation_of(roster, index) % 2 == 1;
+    return live ? live_tree(roster, index) : NULL;
 }
 
 static inline bosk_tree handle_of(const struct roster *roster, const struct tree *tree) {
@@ -89,8 +93,11 @@ static inline bosk_tree handle_of(const struct roster *roster, const struct tree
 
 /* The tree with this handle, or NULL. */
 static inline struct tree *tree_with(const struct roster *roster, bosk_tree handle) {
-    struct tree *tree = tree_at(roster, (uint32_t)handle);
-    return tree && generation_of(roster, (uint32_t)handle) == handle >> 32 ? tree : NULL;
+    uint32_t index = (uint32_t)handle;
+    uint32_t generation = (uint32_t)(handle >> 32);
+    bool live = index < roster->seat_count && generation % 2 == 1 &&
+                generation_of(roster, index) == generation;
+    return live ? live_tree(roster, index) : NULL;
 }
 
 static inline bool is_awake(const struct roster *roster, uint32_t index) {

@@ -46,16 +46,12 @@ void bosk_park(struct tree *tree, const struct step *step) {
     struct branch *branch = branch_at(tree, step->branch);
     branch->position = step;
     branch->wake = 0;
-    if (tree->trunk.ticket)
-        tree->alerts |= ALERT_TICKET;
 }
 
 const struct step *bosk_leave_branch(struct runner *runner, const struct node *node) {
     if (node->fork)
         return node->fork->suspended;
     struct tree *tree = runner->tree;
-    if (tree->trunk.ticket)
-        tree->alerts |= ALERT_TICKET;
     if (tree->trunk.wake > 0)
         bosk_schedule(forest_of(runner), tree);
     return NULL;
@@ -93,23 +89,27 @@ static void sweep_branch(struct sweep *sweep, struct branch *branch, const struc
         *branch = (struct branch){0};
 }
 
-static struct notice interrupt(uint8_t reason) {
-    return (struct notice){
-        .hook = BOSK_ON_NOTIFY, .notification = BOSK_NOTIFY_INTERRUPT, .reason = reason};
-}
-
 void bosk_abort_child(struct runner *runner, const struct node *child) {
     struct branch *branch = branch_at(runner->tree, child->branch);
     if (!branch->position)
         return;
-    struct sweep sweep = {runner, interrupt(BOSK_REASON_ABORT), .closes = true};
+    struct sweep sweep = {runner, interrupt_notice(BOSK_REASON_ABORT, BOSK_NONE), .closes = true};
     sweep_branch(&sweep, branch, child->parent);
     branch_at(runner->tree, child->parent->branch)->live_children--;
 }
 
+void bosk_abort_below(struct runner *runner, const struct node *top, const struct step *next) {
+    struct branch *branch = branch_at(runner->tree, top->branch);
+    uint8_t flags = branch->flags;
+    struct sweep sweep = {runner, interrupt_notice(BOSK_REASON_ABORT, BOSK_NONE), .closes = true};
+    sweep_branch(&sweep, branch, top);
+    *branch = (struct branch){.position = next, .flags = flags};
+    bosk_wake_node(forest_of(runner), runner->tree, top);
+}
+
 void bosk_interrupt_tree(struct runner *runner, uint8_t reason) {
     struct tree *tree = runner->tree;
-    struct sweep sweep = {.runner = runner, .notice = interrupt(reason)};
+    struct sweep sweep = {.runner = runner, .notice = interrupt_notice(reason, BOSK_NONE)};
     sweep_branch(&sweep, &tree->trunk, root_of(tree));
     sweep.tells_root = true;
     sweep.closes = reason != BOSK_REASON_PAUSE;

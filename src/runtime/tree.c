@@ -19,9 +19,13 @@ void bosk_schedule(bosk_forest *forest, struct tree *tree) {
     bosk_time wake = tree->trunk.wake;
     if (tree->state != BOSK_PLAYING || tree->flags & TREE_UNBORN)
         return;
+    if (tree->alerts & ALERT_REVIEW)
+        wake = 0;
+    else if (tree->alerts & ALERT_POLL && bosk_next_poll(tree) < wake)
+        wake = bosk_next_poll(tree);
     if (wake <= clock_of(forest, tree))
         bosk_roster_wake(&forest->roster, tree->index);
-    else if (wake > BOSK_NEVER - tree->clock)
+    else if (wake >= 2 * LONGEST_TIME)
         bosk_roster_rest(&forest->roster, tree->index, BOSK_NEVER);
     else
         bosk_roster_rest(&forest->roster, tree->index, wake + tree->clock);
@@ -45,12 +49,29 @@ bosk_status bosk_set_loops(bosk_forest *forest, bosk_tree tree, uint32_t loops) 
     return BOSK_OK;
 }
 
+/* The node that holds a ticket, or the root if none does. */
+static const struct node *holder_of(const bosk_forest *forest, const struct tree *tree,
+                                    const bosk_ticket *ticket) {
+    const struct runner *runner = &forest->runner;
+    if (!(tree->flags & TREE_MIGRATED))
+        return node_at(tree, ticket->node < tree->blueprint->node_count ? ticket->node : 0);
+    if (runner->tree == tree && is_traversing(runner) &&
+        branch_at(tree, called_node(runner)->branch)->ticket == ticket->serial)
+        return called_node(runner);
+    for (uint32_t i = 0; i < tree->blueprint->node_count; i++) {
+        const struct branch *branch = branch_at(tree, node_at(tree, i)->branch);
+        if (branch->position && branch->ticket == ticket->serial)
+            return node_at(tree, branch->position->call.node);
+    }
+    return root_of(tree);
+}
+
 bosk_status bosk_complete(bosk_forest *forest, const bosk_ticket *ticket, bosk_answer answer) {
     struct tree *tree = bosk_find_tree(forest, ticket->tree);
     if (!tree)
         return BOSK_STALE;
-    bool known = ticket->serial != 0 && ticket->node < tree->blueprint->node_count;
-    const struct node *node = node_at(tree, known ? ticket->node : 0);
+    const struct node *node = holder_of(forest, tree, ticket);
+    bool known = ticket->serial != 0 && node->parent;
     struct branch *branch = branch_at(tree, node->branch);
     bool completed = branch->completion && branch->completion != BOSK_REPEAT + 1;
     if (!known || branch->ticket != ticket->serial || completed)

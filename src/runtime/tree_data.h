@@ -1,5 +1,5 @@
 /* A live tree: one flat block, which starts with `struct tree`. The compiler lays out the rest:
- * skip marks, the other branches, lasting state and run state. */
+ * skip marks, the other branches, keys, guards, lasting state and run state. */
 #ifndef BOSK_TREE_DATA_H
 #define BOSK_TREE_DATA_H
 
@@ -23,10 +23,26 @@ enum {
     BRANCH_CONTENDS = 1 << 1, /* It was entered by BOSK_TRY_CHILD. */
 };
 
+struct letter {
+    bosk_key signal;
+    struct cell cell;
+};
+
+/* Signals in the order they came. */
+struct mailbox {
+    ARRAY(struct letter) letters;
+    uint32_t made; /* Letters past the count and up to this are spare, and keep their storage. */
+};
+
 /* What few trees need, so that the rest need not pay for it. */
 struct extras {
     char *name;
     uint8_t *reported; /* A bit for each node whose fault the host has been told of. */
+    struct store keys; /* Those that have no slot. */
+    struct mailbox signals;
+    uint64_t board;
+    uint32_t board_position;       /* Among that board's trees. */
+    bosk_blueprint next_blueprint; /* What it will run once its queued overrides are done, or 0. */
 };
 
 struct tree {
@@ -43,20 +59,38 @@ struct tree {
     uint8_t alerts;  /* Reasons why its next turn needs more than a plain hook call. */
     uint8_t flags;
     uint8_t state;
-    uint8_t result; /* Of the last pass. */
+    uint8_t result; /* Of the last pass, or NO_RESULT. */
     /* A bit for each node but the root, set if all its earlier siblings were skipped. */
     uint8_t skip_marks[];
 };
 
+#define NO_RESULT UINT8_MAX
+
 enum {
     ALERT_EXECUTION = 1 << 0, /* The turn opens with the root's on_execute. */
     ALERT_TICKET = 1 << 1,    /* The trunk may hold a ticket. */
+    ALERT_REVIEW = 1 << 2,    /* Some guard's verdict is in doubt. */
+    ALERT_POLL = 1 << 3,      /* Some guard that polls may be keeping watch. */
 };
 
 enum {
-    TREE_UNBORN = 1 << 0, /* Spawned, and its construction is still queued. */
-    TREE_MARKED = 1 << 1, /* Some skip mark may be set. */
+    TREE_UNBORN = 1 << 0,   /* Spawned, and its construction is still queued. */
+    TREE_MARKED = 1 << 1,   /* Some skip mark may be set. */
+    TREE_JUDGED = 1 << 2,   /* Some guard may have a verdict. */
+    TREE_MIGRATED = 1 << 3, /* Its nodes may have had other indices when its tickets were taken. */
 };
+
+/* What a guard found when it last tested, if the traversal has reached it. */
+enum {
+    VERDICT_NONE,
+    VERDICT_SHUT,
+    VERDICT_OPEN,
+    VERDICT_IN_DOUBT = 4 /* Added to either, when something that it watches has changed. */
+};
+
+static inline uint64_t board_of(const struct tree *tree) {
+    return tree->extras ? tree->extras->board : 0;
+}
 
 static inline void *state_at(const struct tree *tree, uint32_t offset) {
     return (char *)tree + offset;
@@ -72,6 +106,24 @@ static inline const struct node *root_of(const struct tree *tree) {
 
 static inline const struct node *node_at(const struct tree *tree, uint32_t index) {
     return &tree->blueprint->nodes[index];
+}
+
+/* Whether the node's branch rests at the node itself. */
+static inline bool is_at_rest(const struct tree *tree, const struct node *node) {
+    const struct step *position = branch_at(tree, node->branch)->position;
+    return position && (position == node->resume || position == node->visit);
+}
+
+/* A chain is skipped if all its children were, yet plain flow writes nothing. So a skipped child
+ * marks its next sibling, and marks are cleared wherever a node can be entered again. */
+
+static inline bool is_marked(const struct tree *tree, uint32_t node) {
+    return tree->skip_marks[(node - 1) / 8] >> (node - 1) % 8 & 1;
+}
+
+static inline void mark(struct tree *tree, uint32_t node) {
+    tree->skip_marks[(node - 1) / 8] |= (uint8_t)(1 << (node - 1) % 8);
+    tree->flags |= TREE_MARKED;
 }
 
 #endif

@@ -33,7 +33,7 @@ static inline bosk_answer call_hooks(struct runner *runner, const struct step **
 static inline bool count_pass(struct tree *tree, bosk_answer result) {
     tree->result = (uint8_t)result;
     tree->trunk.position = tree->blueprint->entry;
-    return ++tree->passes < tree->loops && !(tree->flags & TREE_MARKED);
+    return ++tree->passes < tree->loops && !(tree->flags & (TREE_MARKED | TREE_JUDGED));
 }
 
 static inline void end_quietly(struct runner *runner, struct tree *tree, const struct step *step,
@@ -48,11 +48,8 @@ void bosk_end_quietly(struct runner *runner, const struct step *step, bosk_answe
     end_quietly(runner, runner->tree, step, step->call.ends_turn[answer]);
 }
 
-static void prepare(struct runner *runner, const struct node *node) {
+static void displace(struct runner *runner, const struct node *node) {
     struct tree *tree = runner->tree;
-    memset(state_at(tree, node->run_state), 0, node->run_state_size);
-    if (node->type->def.kind != BOSK_ACTION)
-        return;
     for (const struct node *child = node->contender; child; child = child->parent->contender) {
         const struct node *parent = child->parent;
         const struct branch *above = branch_at(tree, parent->branch);
@@ -62,6 +59,17 @@ static void prepare(struct runner *runner, const struct node *node) {
             if (i != child->position)
                 bosk_abort_child(runner, parent->children[i]);
     }
+}
+
+static const struct step *prepare(struct runner *runner, const struct step *step) {
+    const struct node *node = node_at(runner->tree, step->call.node);
+    if (node->type->plain.flow == FLOW_SUBTREE)
+        return bosk_bind(runner, node, NULL) ? step->next
+                                             : bosk_route(runner->tree, node, BOSK_ERROR);
+    memset(state_at(runner->tree, node->run_state), 0, node->run_state_size);
+    if (displaces(node))
+        displace(runner, node);
+    return step->next;
 }
 
 static void collect(struct tree *tree, const struct step *step) {
@@ -77,13 +85,33 @@ static bosk_answer take_completion(struct runner *runner, struct branch *branch)
     return answer;
 }
 
+bool bosk_call_step(struct runner *runner, const struct step *step) {
+    const struct node *node = node_at(runner->tree, step->call.node);
+    struct branch *branch = branch_at(runner->tree, step->branch);
+    bosk_answer answer = BOSK_REPEAT;
+    if (UNLIKELY(branch->ticket) && step->operation < OP_PROBE)
+        answer = take_completion(runner, branch);
+    if (node->bindings && step->operation != OP_SEARCH && !bosk_bind(runner, node, &step->call)) {
+        runner->step = bosk_fail_to_bind(runner, step);
+        return true;
+    }
+    if (answer == BOSK_REPEAT) {
+        if (!step->function) {
+            aim(runner, &step->call);
+            return false;
+        }
+        answer = call_hooks(runner, &step, step->function);
+    }
+    runner->step = bosk_take_answer(runner, step, answer);
+    return true;
+}
+
 /* Takes runner->step and sets the next one. Returns false at a pulled hook. */
 static bool take_step(struct runner *runner) {
     const struct step *step = runner->step;
     struct tree *tree = runner->tree;
     if (step->operation == OP_PREPARE) {
-        prepare(runner, node_at(tree, step->call.node));
-        runner->step = step->next;
+        runner->step = prepare(runner, step);
         return true;
     }
     if (step->operation == OP_END_PASS) {
@@ -96,17 +124,25 @@ static bool take_step(struct runner *runner) {
     }
     if (step->operation == OP_COLLECT)
         collect(tree, step);
+    return bosk_call_step(runner, step);
+}
 
-    struct branch *branch = branch_at(tree, step->branch);
-    bosk_answer answer = branch->ticket ? take_completion(runner, branch) : BOSK_REPEAT;
-    if (answer == BOSK_REPEAT) {
-        if (!step->function) {
-            aim(runner, &step->call);
-            return false;
-        }
-        answer = call_hooks(runner, &step, step->function);
+/* Does what must come before the next step. Returns false at a pulled hook. */
+static NOINLINE bool take_detour(struct runner *runner) {
+    struct tree *tree = runner->tree;
+    /* A dozing tree is at rest already, and so is a branch that has just suspended. */
+    if (!runner->dozing && runner->step->call.hook != BOSK_ON_SUSPEND)
+        bosk_park(tree, runner->step);
+    if (runner->halted) {
+        tree->alerts |= runner->reviewing != BOSK_NONE ? ALERT_REVIEW : 0;
+        runner->step = NULL;
+        return true;
     }
-    runner->step = bosk_take_answer(runner, step, answer);
+    if (runner->reviewing != BOSK_NONE)
+        return bosk_review(runner);
+    runner->dozing = false;
+    if (tree->trunk.wake > clock_of(forest_of(runner), tree))
+        runner->step = bosk_leave_branch(runner, root_of(tree));
     return true;
 }
 
@@ -115,16 +151,14 @@ bool bosk_finish_turn(struct runner *runner) {
         if (has_notices(runner) && !bosk_give_notices(runner))
             return false;
         if (!runner->step)
-            return true;
-        if (UNLIKELY(runner->halted)) {
-            /* A branch that has just suspended is at rest already. */
-            if (runner->step->call.hook != BOSK_ON_SUSPEND)
-                bosk_park(runner->tree, runner->step);
-            runner->step = NULL;
-        } else if (!take_step(runner)) {
+            break;
+        bool detours = runner->halted || runner->dozing || runner->reviewing != BOSK_NONE;
+        if (!(UNLIKELY(detours) && !runner->search.asker ? take_detour : take_step)(runner))
             return false;
-        }
     }
+    runner->dozing = false;
+    runner->reviewing = BOSK_NONE;
+    return true;
 }
 
 static void reset_allowance(struct runner *runner) {
@@ -137,16 +171,23 @@ void bosk_begin_turn(struct runner *runner, struct tree *tree) {
     attend_to(runner, tree);
     reset_allowance(runner);
     runner->step = tree->trunk.position;
+    runner->dozing = tree->trunk.wake > clock_of(forest_of(runner), tree);
+    if (!tree->alerts)
+        return;
     if (tree->alerts & ALERT_EXECUTION)
         bosk_plan(runner, root_of(tree), (struct notice){.hook = BOSK_ON_EXECUTE});
-    tree->alerts = 0;
+    tree->alerts &= ALERT_REVIEW | ALERT_POLL | (tree->trunk.ticket ? ALERT_TICKET : 0);
+    if (tree->alerts & ALERT_POLL)
+        bosk_poll_guards(runner);
+    if (tree->alerts & ALERT_REVIEW)
+        runner->reviewing = 0;
 }
 
 /* Takes the turns of up to 64 neighbours, until one needs more than shortcuts. Returns true if that
  * happened, with the rest of its turn left in the runner. */
-static bool sprint(struct runner *runner, const union slot *slots, uint64_t *due) {
+static bool sprint(struct runner *runner, const union occupant *seats, uint64_t *due) {
     for (uint64_t left = *due; left;) {
-        struct tree *tree = slots[lowest_bit(left)].tree;
+        struct tree *tree = seats[lowest_bit(left)].tree;
         left &= left - 1;
         const struct step *step = tree->trunk.position;
         if (UNLIKELY(tree->alerts || !step->shortcut)) {
@@ -172,13 +213,13 @@ static bool sprint(struct runner *runner, const union slot *slots, uint64_t *due
 bool bosk_take_turns(struct runner *runner) {
     bosk_forest *forest = forest_of(runner);
     struct roster *roster = &forest->roster;
-    while (roster->cursor * 64 < roster->slot_count) {
+    while (roster->cursor * 64 < roster->seat_count) {
         const struct page_summary *summary = &roster->pages.items[roster->cursor / PAGE_WORDS];
         struct page *page = summary->page;
         size_t word = roster->cursor % PAGE_WORDS;
         if (!summary->any_due) {
             roster->cursor += PAGE_WORDS - (uint32_t)word;
-        } else if (!page->due[word] || !sprint(runner, &page->slots[word * 64], &page->due[word])) {
+        } else if (!page->due[word] || !sprint(runner, &page->seats[word * 64], &page->due[word])) {
             roster->cursor++;
         } else if (!bosk_finish_turn(runner)) {
             return false;

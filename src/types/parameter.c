@@ -4,19 +4,36 @@
 
 #include <math.h>
 
+const char *bosk_param_type_name(bosk_value_type type) {
+    static const char *const names[] = {"choice", "key", "signal", "expression"};
+    if (type >= BOSK_CHOICE && type <= BOSK_EXPRESSION)
+        return names[type - BOSK_CHOICE];
+    return type == BOSK_ANY ? "any" : bosk_value_type_name(type);
+}
+
+/* Fills in what the host may leave out of a default. */
+static void complete_default(bosk_param_def *param) {
+    bosk_value *value = &param->default_value;
+    bool names_nothing = is_text_param(param) && !value->string;
+    if (names_nothing && !(param->flags & BOSK_REQUIRED))
+        param->flags |= BOSK_OPTIONAL;
+    if (value->type == BOSK_NULL && !(param->flags & BOSK_OPTIONAL))
+        value->type = is_text_param(param)         ? BOSK_STRING
+                      : param->type == BOSK_CHOICE ? BOSK_INTEGER
+                                                   : param->type;
+    if (value->type == BOSK_STRING && value->string && value->length == 0)
+        value->length = (uint32_t)strlen(value->string);
+}
+
 bool bosk_keep_param(struct arena *arena, bosk_param_def *param, struct text *problem) {
     if (!param->name || !*param->name) {
         bosk_append(problem, "a parameter has no name");
         return true;
     }
+    complete_default(param);
     bosk_value *value = &param->default_value;
-    if (value->type == BOSK_NULL && !(param->flags & BOSK_OPTIONAL))
-        value->type = param->type == BOSK_CHOICE ? BOSK_INTEGER : param->type;
-    if (value->type == BOSK_STRING && value->string && value->length == 0)
-        value->length = (uint32_t)strlen(value->string);
-
     const char *cause = NULL;
-    if (param->type > BOSK_CHOICE)
+    if (param->type > BOSK_EXPRESSION)
         cause = "its type is unknown";
     else if (param->type == BOSK_CHOICE && (!param->choices || !*param->choices))
         cause = "it has no choices";
@@ -42,7 +59,7 @@ uint32_t bosk_find_param(const bosk_param_def *params, uint32_t count, const cha
 }
 
 static bool fit_choice(const char *choices, bosk_value *value) {
-    for (int64_t position = 0; value->type == BOSK_STRING && *choices; position++) {
+    for (int64_t position = 0; value->type == BOSK_STRING && choices && *choices; position++) {
         size_t length = strcspn(choices, "|");
         if (length > 0 && length == value->length && memcmp(choices, value->string, length) == 0) {
             *value = bosk_integer(position);
@@ -58,6 +75,8 @@ bool bosk_fit_param(const bosk_param_def *param, bosk_value *value) {
         return true;
     if (param->type == BOSK_CHOICE)
         return fit_choice(param->choices, value);
+    if (is_text_param(param)) /* A constant is an expression too. */
+        return value->type == BOSK_STRING || param->type == BOSK_EXPRESSION;
     bosk_value fitted = *value;
     if (!bosk_convert(&fitted, param->type))
         return false;
@@ -73,9 +92,11 @@ bool bosk_fit_param(const bosk_param_def *param, bosk_value *value) {
 
 void bosk_explain_misfit(const bosk_param_def *param, const bosk_value *value,
                          struct text *problem) {
-    bosk_append(problem, "parameter %s must be ", QUOTE(param->name));
+    bosk_append(problem, "it must be ");
     if (param->type == BOSK_CHOICE)
         bosk_append(problem, "one of %s", param->choices);
+    else if (is_text_param(param))
+        bosk_append(problem, "the name of a %s", bosk_param_type_name(param->type));
     else
         bosk_append(problem, "%s%s", bosk_a_value_type(param->type),
                     param->flags & BOSK_NOT_NEGATIVE ? " of 0 or more" : "");

@@ -12,6 +12,11 @@ bool bosk_keep_param(struct arena *arena, bosk_param_def *param, struct text *pr
 /* The position of a name among declarations, or BOSK_NONE. */
 uint32_t bosk_find_param(const bosk_param_def *params, uint32_t count, const char *name);
 
+/* Whether a parameter is written as a name or an expression, which the compiler has to resolve. */
+static inline bool is_text_param(const bosk_param_def *param) {
+    return param->type > BOSK_CHOICE;
+}
+
 /* Converts a value to what the parameter's hooks expect, or returns false. */
 bool bosk_fit_param(const bosk_param_def *param, bosk_value *value);
 

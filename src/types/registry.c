@@ -20,6 +20,8 @@ static const struct kind {
     [BOSK_DECORATOR] = {"decorator", 0, PARENT_HOOKS | SUPERVISOR_HOOKS},
     [BOSK_COMPOSITE] = {"composite", PARENT_HOOKS, SUPERVISOR_HOOKS},
     [BOSK_ROOT] = {"root", 0, PARENT_HOOKS | HOOK(PAUSE) | HOOK(STOP)},
+    [BOSK_SOURCE] = {"source", HOOK(STEP), 0},
+    [BOSK_STRATEGY] = {"strategy", HOOK(TEST), 0},
 };
 
 static const bosk_param_def POLICY = {
@@ -73,7 +75,8 @@ static void check_hooks(const bosk_type_def *def, struct text *problem) {
     uint32_t direct = direct_hooks(def);
     uint32_t hooks = direct | def->pulled;
     uint32_t missing = kind->needs & ~hooks;
-    uint32_t foreign = hooks & ~(kind->needs | kind->may_have | ANY_NODE_HOOKS);
+    uint32_t foreign =
+        hooks & ~(kind->needs | kind->may_have | (def->kind <= BOSK_ROOT ? ANY_NODE_HOOKS : 0));
     if (missing)
         bosk_append(problem, "every %s needs %s", kind->name, bosk_hook_name(lowest_bit(missing)));
     else if (foreign)
@@ -102,10 +105,12 @@ static void check_def(const struct registry *registry, const bosk_type_def *def,
         check_hooks(def, problem);
 }
 
-static void settle_child_counts(bosk_type_def *def) {
+/* These are the counts in a draft. In a blueprint a subtree has one child, and a guard two. */
+static void settle_child_counts(bosk_type_def *def, uint8_t flow) {
     if (def->kind != BOSK_COMPOSITE) {
-        def->min_children = def->kind == BOSK_DECORATOR || def->kind == BOSK_ROOT;
-        def->max_children = def->min_children;
+        def->min_children =
+            (def->kind == BOSK_DECORATOR && flow != FLOW_SUBTREE) || def->kind == BOSK_ROOT;
+        def->max_children = def->min_children + (flow == FLOW_GUARD);
         return;
     }
     if (def->min_children == 0)
@@ -159,7 +164,7 @@ bosk_status bosk_add_type(struct registry *registry, const bosk_type_def *def,
     type->hooks = direct_hooks(def) | def->pulled;
     if (plain)
         type->plain = *plain;
-    settle_child_counts(&type->def);
+    settle_child_counts(&type->def, type->plain.flow);
     if (!type->def.name || !type->def.description || !copy_params(arena, &type->def, &problem))
         return BOSK_OUT_OF_MEMORY;
     if (problem.length > 0)
@@ -170,6 +175,13 @@ bosk_status bosk_add_type(struct registry *registry, const bosk_type_def *def,
         return BOSK_OUT_OF_MEMORY;
     registry->types.items[registry->types.count++] = type;
     return BOSK_OK;
+}
+
+const struct node_type *bosk_built_in_type(const struct registry *registry, const char *name) {
+    uint32_t index = 0;
+    while (strcmp(registry->types.items[index]->def.name, name) != 0)
+        index++;
+    return registry->types.items[index];
 }
 
 void bosk_registry_free(struct registry *registry) {

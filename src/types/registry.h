@@ -10,13 +10,37 @@ enum flow {
     FLOW_HOOKS, /* Not plain. */
     FLOW_CHAIN, /* Goes on to the next child after `carries_on`, and ends with any other result. */
     FLOW_MAP,   /* Turns its child's failure and success into `gives`. */
-    FLOW_CONSTANT /* A leaf that gives gives[0]. */
+    FLOW_CONSTANT, /* A leaf that gives gives[0]. */
+    FLOW_GUARD,    /* Runs its second child if its first, a condition, lets it. */
+    FLOW_SUBTREE   /* A map whose child comes from another tree. */
 };
 
 struct plain_flow {
     uint8_t flow;
     uint8_t carries_on;
     uint8_t gives[BOSK_SUCCESS + 1];
+};
+
+/* The parameters of the plain types that have any. */
+enum {
+    GUARD_IF,
+    GUARD_INVERT,
+    GUARD_ABORT,
+    GUARD_SIGNAL,
+    GUARD_POLL
+};
+
+enum {
+    SUBTREE_TREE,
+    SUBTREE_FILE,
+    SUBTREE_SHARE,
+    SUBTREE_OVERRIDE
+};
+
+/* The bits of GUARD_ABORT. */
+enum {
+    ABORTS_SELF = 1,
+    ABORTS_LOWER = 2
 };
 
 struct node_type {
@@ -26,9 +50,11 @@ struct node_type {
     uint32_t hooks; /* A bit for each hook that it has, direct or pulled. */
 };
 
+typedef const struct node_type *type_pointer;
+
 struct registry {
     struct arena arena;
-    ARRAY(struct node_type *) types;
+    ARRAY(type_pointer) types;
     struct names by_name; /* The latest type of each name. */
     uint32_t built_in_count;
 };
@@ -37,6 +63,8 @@ struct registry {
 bosk_status bosk_add_type(struct registry *registry, const bosk_type_def *def,
                           const struct plain_flow *plain);
 bosk_status bosk_add_plain_types(struct registry *registry);
+/* The built-in type of this name, even if the host has replaced it. */
+const struct node_type *bosk_built_in_type(const struct registry *registry, const char *name);
 void bosk_registry_free(struct registry *registry);
 
 /* A type's C function for a hook, or NULL if that hook is absent or pulled. */

@@ -34,7 +34,7 @@ START_TEST(printed_numbers_read_back_exactly) {
 
 START_TEST(a_decimal_comma_in_the_locale_changes_nothing) {
     ck_assert_int_eq(shell("localedef -i de_DE -f UTF-8 \"$T/de\"")->code, 0);
-    setenv("LOCPATH", getenv("T"), 1);
+    setenv("LOCPATH", scratch_path(""), 1);
     ck_assert_ptr_nonnull(setlocale(LC_NUMERIC, "de"));
     ck_assert_str_eq(localeconv()->decimal_point, ",");
     ck_assert_double_eq(parse("1.5").number, 1.5);

@@ -36,7 +36,7 @@ START_TEST(run_prints_one_json_object_for_each_event) {
         "{'frame':2,'event':'notify','status':'interrupt','type':'Chase','reason':'pause',"
         "'loop':1,'node':2}\n"
         "{'frame':2,'event':'pause'}\n"
-        "{'event':'end','blackboard':{'hp':2},'state':'paused'}\n");
+        "{'event':'end','blackboard':{'hp':2},'forest':{},'state':'paused'}\n");
 }
 
 START_TEST(one_name_can_stand_in_for_every_kind_of_node) {

@@ -53,8 +53,9 @@ WORLD_TEST(the_first_bad_edit_spoils_the_draft) {
     EXPECT_ERROR(bosk_draft_status(draft), BOSK_BAD_ARGUMENT, "not UTF-8");
     draft = draft_with_root();
     bosk_draft_set_string(draft, bosk_draft_add(draft, 1, "A"), "policy", "\xC0\x80");
-    EXPECT_ERROR(bosk_draft_status(draft), BOSK_BAD_ARGUMENT,
-                 "root.children[0]: tree \"t\", node \"A\": parameter \"policy\": a string is not");
+    EXPECT_ERROR(
+        bosk_draft_status(draft), BOSK_BAD_ARGUMENT,
+        "root.children[0]: tree \"t\", node \"A\": the value of \"policy\": a string is not");
     draft = draft_with_root();
     bosk_draft_add_tree(draft, "t");
     EXPECT_ERROR(bosk_draft_status(draft), BOSK_BAD_FILE, "two trees are called \"t\"");

@@ -71,7 +71,8 @@ WORLD_TEST(parameters_get_their_defaults_and_their_declared_types) {
     ck_assert_float_eq(given.params[4].vector[2], 3.5F);
     ck_assert_str_eq(given.params[5].items[1].items[0].string, "a");
 
-    EXPECT_REFUSAL("Patrol{speed:'fast'}", "\"speed\" must be a number, not the string \"fast\"");
+    EXPECT_REFUSAL("Patrol{speed:'fast'}",
+                   "\"speed\": it must be a number, not the string \"fast\"");
     EXPECT_REFUSAL("Patrol{speed:'1,5'}", "must be a number");
     EXPECT_REFUSAL("Patrol{gait:'fly'}", "must be one of walk|run");
     EXPECT_REFUSAL("Patrol{armed:2}", "must be a boolean, not 2");

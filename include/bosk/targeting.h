@@ -1,0 +1,42 @@
+/* Targeting: a source lists candidates and a strategy judges them. See docs/targeting.md.
+ * Both are registered as types, of kind BOSK_SOURCE with on_step and BOSK_STRATEGY with on_test,
+ * and get the context of the node that is searching. */
+#ifndef BOSK_TARGETING_H
+#define BOSK_TARGETING_H
+
+#include "bosk/hooks.h"
+
+/** `list` calls bosk_offer() for each candidate and returns done, or error. */
+BOSK_API bosk_status bosk_register_source(bosk_forest *forest, const char *name,
+                                          bosk_deciding_hook *list);
+
+/** `accepts` returns success or failure for the query's candidate, or error. */
+BOSK_API bosk_status bosk_register_strategy(bosk_forest *forest, const char *name,
+                                            bosk_deciding_hook *accepts);
+
+typedef struct bosk_query {
+    double range;         /**< How far to look. It may be infinite. */
+    double distance;      /**< For a strategy: the candidate's. */
+    bosk_value candidate; /**< For a strategy. */
+} bosk_query;
+
+/** What the running source or strategy is asked, or NULL in any other hook. */
+BOSK_API const bosk_query *bosk_get_query(const bosk_context *context);
+
+/** Adds a candidate, best first. One that is out of range is ignored. */
+BOSK_API bosk_status bosk_offer(bosk_context *context, const bosk_value *candidate,
+                                double distance);
+
+typedef struct bosk_search_def {
+    bosk_key key;      /**< Gets the first accepted candidate, or is removed if there is none. */
+    double range;      /**< For new targets. */
+    double keep_range; /**< The key's present target is tried first within this. Negative: never. */
+    uint32_t source;   /**< Type indices. */
+    uint32_t strategy;
+} bosk_search_def;
+
+/** Returns an answer for a leaf's hook to return in turn. The search then runs at once, and the
+ * leaf succeeds if it finds a target. The built-in find_target is little more than this call. */
+BOSK_API bosk_answer bosk_search(bosk_context *context, const bosk_search_def *def);
+
+#endif

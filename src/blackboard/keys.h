@@ -1,0 +1,71 @@
+/* A key is a name's number in the low half, and the scope that it is looked up in in the high half.
+ */
+#ifndef BOSK_KEYS_H
+#define BOSK_KEYS_H
+
+#include "base/names.h"
+
+enum {
+    SCOPE_NEAREST, /* A bare name: whatever it means where it is used. */
+    SCOPE_TREE,
+    SCOPE_BOARD,
+    SCOPE_FOREST,
+    SCOPE_OWN_NODE,
+    SCOPE_SIGNAL,
+    /* From here on, two for each node: the private keys of a subtree use, and the node's own. */
+    SCOPE_PRIVATE
+};
+
+static inline uint32_t scope_of(bosk_key key) {
+    return (uint32_t)(key >> 32);
+}
+
+static inline bosk_key in_scope(bosk_key key, uint32_t scope) {
+    return (uint64_t)scope << 32 | (uint32_t)key;
+}
+
+static inline uint32_t scope_of_use(uint32_t node) {
+    return SCOPE_PRIVATE + 2 * node;
+}
+
+static inline uint32_t scope_of_node(uint32_t node) {
+    return SCOPE_PRIVATE + 2 * node + 1;
+}
+
+struct key_name {
+    const char *spellings[SCOPE_SIGNAL]; /* For each prefix that it has been given. */
+    bool watched_on_boards;              /* By some blueprint. If not, a change tells no tree. */
+};
+
+struct key_names {
+    struct arena arena;
+    ARRAY(struct key_name) names; /* Name n is at n - 1. */
+    struct names by_spelling;     /* Of bare names. */
+};
+
+/* Whether the text is a name, with at most one prefix. */
+bool bosk_is_key_name(const char *spelling);
+
+/* Reads a name with any prefix. Returns 0, with the error recorded, if it cannot. */
+bosk_key bosk_intern_key(struct key_names *names, const char *spelling);
+
+/* The same, but gives 0 and no error for a name that has never been seen. */
+bosk_key bosk_find_key(const struct key_names *names, const char *spelling);
+
+const char *bosk_spell_key(const struct key_names *names, bosk_key key);
+void bosk_key_names_free(struct key_names *names);
+
+static inline bool is_key(const struct key_names *names, bosk_key key) {
+    return (uint32_t)key - 1 < names->names.count;
+}
+
+static inline struct key_name *name_of_key(const struct key_names *names, bosk_key key) {
+    return &names->names.items[(uint32_t)key - 1];
+}
+
+/* A name that starts with _ stays private even in a subtree that shares its keys. */
+static inline bool is_shareable(const struct key_names *names, bosk_key key) {
+    return name_of_key(names, key)->spellings[SCOPE_NEAREST][0] != '_';
+}
+
+#endif

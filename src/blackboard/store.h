@@ -1,0 +1,40 @@
+/* Where keys keep their values: cells, and stores of cells for keys that have no fixed place. */
+#ifndef BOSK_STORE_H
+#define BOSK_STORE_H
+
+#include "base/map.h"
+
+struct cell {
+    /* Its string or list is in `storage`; or, for a default, in the blueprint. */
+    bosk_value value;
+    /* Kept whatever the cell holds next, so that steady play allocates nothing. */
+    struct storage *storage;
+};
+
+/* Copies a sound value in. It may be part of what the cell holds now. */
+bool bosk_fill_cell(struct environment *environment, struct cell *cell, const bosk_value *value);
+void bosk_free_cell(struct environment *environment, struct cell *cell);
+
+/* A key of a store. It never moves, and removing the key only makes it null. */
+struct entry {
+    struct cell cell;
+    bosk_key key;
+    struct entry *next;         /* In the order they were made. */
+    struct entry *next_changed; /* In the forest's list of shared keys that have changed. */
+    uint64_t board;             /* The handle of its store, if that is shared. */
+    uint8_t type;               /* What it was declared with, or BOSK_NULL. */
+    bool changed;
+    bool was_set;
+    bool watched; /* On the forest's board: some blueprint watches it. */
+};
+
+struct store {
+    struct map by_key;
+    struct entry *first, *last;
+};
+
+/* The key's entry, made if it has none. NULL without memory. */
+struct entry *bosk_need_entry(struct environment *environment, struct store *store, bosk_key key);
+void bosk_store_free(struct environment *environment, struct store *store);
+
+#endif

@@ -1,0 +1,147 @@
+/* bosk nodes: describes the registered types, for people, for programs and for docs/nodes.md. */
+#include "base/names.h"
+#include "cli/tool.h"
+
+cJSON *choices_as_json(const bosk_param_def *param) {
+    cJSON *list = need(cJSON_CreateArray());
+    for (const char *word = param->choices; *word;) {
+        struct text text = {0};
+        size_t length = strcspn(word, "|");
+        bosk_append(&text, "%.*s", (int)length, word);
+        cJSON_AddItemToArray(list, need(cJSON_CreateString(text.bytes)));
+        word += length + (word[length] == '|');
+    }
+    return list;
+}
+
+cJSON *default_as_json(const bosk_param_def *param) {
+    if (param->flags & BOSK_REQUIRED || param->default_value.type == BOSK_NULL)
+        return NULL;
+    if (param->type != BOSK_CHOICE)
+        return need(bosk_value_to_json(&param->default_value));
+    cJSON *choices = choices_as_json(param);
+    cJSON *word = cJSON_DetachItemFromArray(choices, (int)param->default_value.integer);
+    cJSON_Delete(choices);
+    return word;
+}
+
+static void print_json(const bosk_type_def *def) {
+    cJSON *type = need(cJSON_CreateObject());
+    cJSON_AddStringToObject(type, "name", def->name);
+    cJSON_AddStringToObject(type, "kind", bosk_kind_name(def->kind));
+    cJSON_AddStringToObject(type, "description", def->description);
+    cJSON_AddNumberToObject(type, "min_children", def->min_children);
+    cJSON_AddNumberToObject(type, "max_children", def->max_children);
+    cJSON *params = need(cJSON_AddArrayToObject(type, "params"));
+    for (const bosk_param_def *param = def->params; param < def->params + def->param_count;
+         param++) {
+        cJSON *item = need(cJSON_CreateObject());
+        cJSON_AddStringToObject(item, "name", param->name);
+        cJSON_AddStringToObject(item, "type", bosk_param_type_name(param->type));
+        cJSON_AddStringToObject(item, "description", param->description);
+        cJSON_AddBoolToObject(item, "required", (param->flags & BOSK_REQUIRED) != 0);
+        cJSON_AddItemToObjectCS(item, "default", default_as_json(param));
+        if (param->type == BOSK_CHOICE)
+            cJSON_AddItemToObjectCS(item, "choices", choices_as_json(param));
+        cJSON_AddItemToArray(params, item);
+    }
+    print_json_line(type);
+}
+
+/* The type, and the default, of a parameter as people read them. */
+static void describe_param(const bosk_param_def *param, struct text *type, struct text *fallback) {
+    for (const char *at = param->choices; *at; at++)
+        bosk_append(type, *at == '|' ? ", " : "%c", *at);
+    if (param->type != BOSK_CHOICE)
+        bosk_append(type, "%s", bosk_param_type_name(param->type));
+    if (param->flags & BOSK_FIXED)
+        bosk_append(type, " (fixed)");
+    cJSON *json = default_as_json(param);
+    char *printed = json ? need(cJSON_PrintUnformatted(json)) : NULL;
+    bosk_append(fallback, "%s",
+                printed                        ? printed
+                : param->flags & BOSK_REQUIRED ? "required"
+                                               : "none");
+    cJSON_free(printed);
+    cJSON_Delete(json);
+}
+
+static void print_details(const bosk_type_def *def, bool markdown) {
+    printf(markdown ? "\n### %s\n\n%s\n" : "%s\n  %s\n", def->name, def->description);
+    /* On the page, the policy that every action has is told once. */
+    uint32_t count = def->param_count - (markdown && def->kind == BOSK_ACTION);
+    if (markdown && count > 0)
+        puts("\n| Parameter | Type | Default | Meaning |\n|---|---|---|---|");
+    for (uint32_t i = 0; i < count; i++) {
+        struct text type = {0};
+        struct text fallback = {0};
+        describe_param(&def->params[i], &type, &fallback);
+        printf(markdown ? "| `%s` | %s | %s | %s |\n" : "  %s: %s; default: %s\n      %s\n",
+               def->params[i].name, type.bytes, fallback.bytes, def->params[i].description);
+    }
+}
+
+static void print_all(const bosk_forest *forest, const struct options *options) {
+    static const struct {
+        bosk_kind kind;
+        const char *title;
+    } groups[] = {{BOSK_COMPOSITE, "Composites"}, {BOSK_DECORATOR, "Decorators"},
+                  {BOSK_CONDITION, "Conditions"}, {BOSK_ACTION, "Actions"},
+                  {BOSK_STRATEGY, "Strategies"},  {BOSK_ROOT, "Roots"}};
+    if (options->markdown)
+        puts("# Built-in nodes\n\n"
+             "`bosk nodes --markdown` writes this page from the registered types, and a test keeps "
+             "the two the same.\n\n"
+             "Any parameter that is not marked as fixed can also come from [a key or an "
+             "expression](files.md#parameters).\n"
+             "Every action also has `policy`: the result when it is done, which is `success` "
+             "unless it says `failure`.");
+    for (size_t group = 0; group < COUNT_OF(groups); group++) {
+        if (!options->json)
+            printf(options->markdown ? "\n## %s\n"
+                   : group           ? "\n%s\n"
+                                     : "%s\n",
+                   groups[group].title);
+        const bosk_type_def *def;
+        for (uint32_t i = 0; (def = bosk_get_type(forest, i)); i++) {
+            if (def->kind != groups[group].kind)
+                continue;
+            if (options->json)
+                print_json(def);
+            else if (options->markdown)
+                print_details(def, true);
+            else
+                printf("  %-20s %.*s.\n", def->name, (int)strcspn(def->description, "."),
+                       def->description);
+        }
+    }
+}
+
+static enum exit_code print_one(const bosk_forest *forest, const char *name,
+                                const struct options *options) {
+    const bosk_type_def *def = bosk_get_type(forest, bosk_find_type(forest, name));
+    if (def && options->json)
+        print_json(def);
+    else if (def)
+        print_details(def, options->markdown);
+    if (def)
+        return EXIT_FINE;
+    struct suggestion suggestion = {.wanted = name};
+    struct text text = {0};
+    for (uint32_t i = 0; (def = bosk_get_type(forest, i)); i++)
+        bosk_consider_name(&suggestion, def->name);
+    bosk_append(&text, "no built-in type is called %s%s", QUOTE(name), suggestion.phrase);
+    complain(text.bytes);
+    return EXIT_BAD_USAGE;
+}
+
+enum exit_code nodes_command(const struct options *options) {
+    bosk_forest *forest = need(bosk_forest_create(NULL));
+    enum exit_code code = EXIT_FINE;
+    if (options->file_count == 0)
+        print_all(forest, options);
+    for (int i = 0; i < options->file_count && code == EXIT_FINE; i++)
+        code = print_one(forest, options->files[i], options);
+    bosk_forest_destroy(forest);
+    return code;
+}

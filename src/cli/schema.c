@@ -1,0 +1,142 @@
+/* bosk schema: a JSON Schema (draft 7) of tree files, with the registered types filled in. */
+#include "cli/tool.h"
+#include "formats/native.h"
+
+/* With ' for ", to be readable here. The lists and rules that depend on the types are added below.
+ */
+static const char FRAME[] =
+    "{'$schema':'http://json-schema.org/draft-07/schema#','title':'Bosk tree file',"
+    "'type':'object','required':['bosk','trees'],'additionalProperties':false,'properties':{"
+    " '$schema':{'type':'string'},'bosk':{'const':1,'description':'The version of the format.'},"
+    " 'main':{'type':'string','description':'The tree that is loaded when none is asked for.'},"
+    " 'note':{'type':'string'},"
+    " 'trees':{'type':'object','additionalProperties':{'$ref':'#/definitions/tree'}}},"
+    "'definitions':{"
+    " 'tree':{'type':'object','required':['root'],'additionalProperties':false,'properties':{"
+    "  'root':{'$ref':'#/definitions/node'},'note':{'type':'string'},'params':{'type':'object'},"
+    "  'type':{'type':'string','description':'A root type that the host registers.'},"
+    "  'loops':{'type':'integer','minimum':1,'description':'Passes to make. By default, no end.'},"
+    "  'keys':{'type':'object','additionalProperties':{'$ref':'#/definitions/key'}}}},"
+    " 'key':{'type':'object','additionalProperties':false,'properties':{"
+    "  'default':{},'required':{'type':'boolean'},'note':{'type':'string'}}},"
+    " 'bound':{'type':'object','minProperties':1,'maxProperties':1,'additionalProperties':false,"
+    "  'properties':{'key':{'type':'string','description':'Takes the value from this key.'},"
+    "   'expr':{'type':'string','description':'Takes the value from this expression.'}}},"
+    " 'node':{'type':'object','required':['type'],'additionalProperties':false,'allOf':[],"
+    "  'properties':{'type':{'anyOf':[]},'name':{'type':'string'},'note':{'type':'string'},"
+    "   'id':{'type':'string','description':'Tells this node across edits.'},"
+    "   'params':{'type':'object'},'child':{'$ref':'#/definitions/node'},"
+    "   'keys':{'type':'object','description':'What a subtree is passed.'},"
+    "   'children':{'type':'array','items':{'$ref':'#/definitions/node'}}}}}}";
+
+static cJSON *parse(const char *quoted) {
+    size_t size = strlen(quoted) + 1;
+    char *text = memcpy(need(cJSON_malloc(size)), quoted, size);
+    for (char *quote = text; (quote = strchr(quote, '\''));)
+        *quote = '"';
+    cJSON *json = need(cJSON_Parse(text));
+    cJSON_free(text);
+    return json;
+}
+
+/* Goes down a path of keys, such as "a/b", making the objects that are missing. */
+static cJSON *at(cJSON *json, const char *path) {
+    while (*path) {
+        struct text key = {0};
+        size_t length = strcspn(path, "/");
+        bosk_append(&key, "%.*s", (int)length, path);
+        cJSON *member = cJSON_GetObjectItemCaseSensitive(json, key.bytes);
+        json = need(member ? member : cJSON_AddObjectToObject(json, key.bytes));
+        path += length + (path[length] == '/');
+    }
+    return json;
+}
+
+static cJSON *literal_schema(const bosk_param_def *param) {
+    static const char *const schemas[] = {
+        [BOSK_ANY] = "{}",
+        [BOSK_BOOLEAN] = "{'type':'boolean'}",
+        [BOSK_INTEGER] = "{'type':'integer'}",
+        [BOSK_NUMBER] = "{'type':'number'}",
+        [BOSK_STRING] = "{'type':'string'}",
+        [BOSK_VECTOR] = "{'type':['array','object']}",
+        [BOSK_HANDLE] = "{'type':['integer','object']}",
+        [BOSK_LIST] = "{'type':'array'}",
+        [BOSK_CHOICE] = "{}",
+        [BOSK_KEY] = "{'type':'string'}",
+        [BOSK_SIGNAL] = "{'type':'string'}",
+        [BOSK_EXPRESSION] = "{'type':['string','boolean','number']}",
+    };
+    cJSON *schema = parse(schemas[param->type]);
+    if (param->type == BOSK_CHOICE)
+        cJSON_AddItemToObjectCS(schema, "enum", choices_as_json(param));
+    if (param->flags & BOSK_NOT_NEGATIVE)
+        cJSON_AddNumberToObject(schema, "minimum", 0);
+    return schema;
+}
+
+static cJSON *param_schema(const bosk_param_def *param) {
+    cJSON *schema = literal_schema(param);
+    if (!(param->flags & BOSK_FIXED)) {
+        cJSON *literal = schema;
+        schema = parse("{'anyOf':[{'$ref':'#/definitions/bound'}]}");
+        cJSON_AddItemToArray(at(schema, "anyOf"), literal);
+    }
+    cJSON_AddStringToObject(schema, "description", param->description);
+    cJSON_AddItemToObjectCS(schema, "default", default_as_json(param));
+    return schema;
+}
+
+static cJSON *type_rule(const bosk_type_def *def) {
+    cJSON *rule = parse("{'if':{'required':['type']},'then':{'properties':{'params':{'"
+                        "additionalProperties':false}}}}");
+    cJSON_AddStringToObject(at(rule, "if/properties/type"), "const", def->name);
+    cJSON *params = at(rule, "then/properties/params");
+    cJSON *required = need(cJSON_AddArrayToObject(params, "required"));
+    for (const bosk_param_def *param = def->params; param < def->params + def->param_count;
+         param++) {
+        cJSON_AddItemToObject(at(params, "properties"), param->name, param_schema(param));
+        if (param->flags & BOSK_REQUIRED)
+            cJSON_AddItemToArray(required, need(cJSON_CreateString(param->name)));
+    }
+    if (required->child)
+        cJSON_AddItemToObjectCS(at(rule, "then"), "required", parse("['params']"));
+    cJSON_AddNumberToObject(at(rule, "then/properties/children"), "minItems", def->min_children);
+    cJSON_AddNumberToObject(at(rule, "then/properties/children"), "maxItems", def->max_children);
+    if (def->max_children == 0)
+        cJSON_AddFalseToObject(at(rule, "then/properties"), "child");
+    return rule;
+}
+
+static void add_words(cJSON *schema, const char *const *words) {
+    cJSON *list = need(cJSON_AddArrayToObject(schema, "enum"));
+    for (; *words; words++)
+        cJSON_AddItemToArray(list, need(cJSON_CreateString(*words)));
+}
+
+enum exit_code schema_command(const struct options *options) {
+    (void)options;
+    bosk_forest *forest = need(bosk_forest_create(NULL));
+    cJSON *schema = parse(FRAME);
+    cJSON *names = at(schema, "definitions/node/properties/type/anyOf");
+    add_words(at(schema, "definitions/key/properties/type"), bosk_key_type_words);
+    add_words(at(schema, "definitions/key/properties/scope"), bosk_key_scope_words);
+    const bosk_type_def *def;
+    for (uint32_t i = 0; (def = bosk_get_type(forest, i)); i++) {
+        if (def->kind >= BOSK_ROOT)
+            continue;
+        cJSON *name = need(cJSON_CreateObject());
+        cJSON_AddStringToObject(name, "const", def->name);
+        cJSON_AddStringToObject(name, "description", def->description);
+        cJSON_AddItemToArray(names, name);
+        cJSON_AddItemToArray(at(schema, "definitions/node/allOf"), type_rule(def));
+    }
+    cJSON_AddItemToArray(
+        names, parse("{'type':'string','description':'A type that the host registers.'}"));
+    char *text = need(cJSON_Print(schema));
+    puts(text);
+    cJSON_free(text);
+    cJSON_Delete(schema);
+    bosk_forest_destroy(forest);
+    return EXIT_FINE;
+}

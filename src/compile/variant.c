@@ -1,0 +1,157 @@
+/* Overrides. A tree with an override moves to a variant of its blueprint, which is compiled the
+ * first time that any tree needs that set of overrides. */
+#include "compile/compiler.h"
+
+/* The overrides that are being spliced in around a line. None applies within itself. */
+struct nest {
+    const struct override *override;
+    const struct nest *outer;
+};
+
+static const struct override *override_for(const struct blueprint *blueprint, const char *slot,
+                                           const struct nest *nest) {
+    for (; nest; nest = nest->outer)
+        if (strcmp(nest->override->slot, slot) == 0)
+            return NULL;
+    for (uint32_t i = 0; i < blueprint->override_count; i++)
+        if (strcmp(blueprint->overrides[i].slot, slot) == 0)
+            return &blueprint->overrides[i];
+    return NULL;
+}
+
+static bosk_status splice(struct compiler *compiler, const struct line *outline, uint32_t from,
+                          const struct nest *nest, uint32_t depth) {
+    uint32_t index = compiler->lines.count;
+    const struct line *line = &outline[from];
+    bosk_status status = bosk_add_line(compiler, *line, depth);
+    if (status != BOSK_OK)
+        return status;
+    const char *slot = line->source->slot;
+    const struct nest inner = {slot ? override_for(compiler->blueprint, slot, nest) : NULL, nest};
+    if (inner.override) {
+        const struct line *replacement = inner.override->replacement->outline;
+        compiler->lines.items[index].callee = replacement[0].source;
+        status = splice(compiler, replacement, 1, &inner, depth + 1);
+    }
+    for (uint32_t child = from + 1; !inner.override && child < line->end && status == BOSK_OK;
+         child = outline[child].end)
+        status = splice(compiler, outline, child, nest, depth + 1);
+    compiler->lines.items[index].end = compiler->lines.count;
+    return status;
+}
+
+static const struct blueprint *replacement_in(const struct blueprint *blueprint, const char *slot) {
+    const struct override *override = override_for(blueprint, slot, NULL);
+    return override ? override->replacement : NULL;
+}
+
+/* Whether a blueprint is what `from` would be with one change. */
+static bool is_changed_from(const struct blueprint *blueprint, const struct blueprint *from,
+                            struct override change) {
+    uint32_t count = from->override_count - (replacement_in(from, change.slot) != NULL) +
+                     (change.replacement != NULL);
+    if (blueprint->base != from->base || blueprint->override_count != count)
+        return false;
+    for (uint32_t i = 0; i < count; i++) {
+        const struct override *override = &blueprint->overrides[i];
+        bool is_changed = strcmp(override->slot, change.slot) == 0;
+        if (override->replacement !=
+            (is_changed ? change.replacement : replacement_in(from, override->slot)))
+            return false;
+    }
+    return true;
+}
+
+static bool list_overrides(struct blueprint *variant, const struct blueprint *from,
+                           struct override change) {
+    struct override *overrides =
+        bosk_arena_take(&variant->arena, (from->override_count + 1) * sizeof *overrides);
+    if (!overrides)
+        return false;
+    variant->overrides = overrides;
+    for (uint32_t i = 0; i <= from->override_count; i++) {
+        struct override override = i < from->override_count ? from->overrides[i] : change;
+        if (!override.replacement ||
+            (i < from->override_count && strcmp(override.slot, change.slot) == 0))
+            continue;
+        override.slot = bosk_arena_string(&variant->arena, override.slot);
+        if (!override.slot)
+            return false;
+        overrides[variant->override_count++] = override;
+    }
+    return true;
+}
+
+static bosk_status compile_variant(bosk_forest *forest, const struct blueprint *from,
+                                   struct override change, bosk_blueprint *handle) {
+    struct compiler compiler;
+    bosk_status status = bosk_begin_compile(&compiler, forest);
+    if (status != BOSK_OK)
+        return status;
+    struct blueprint *variant = compiler.blueprint;
+    variant->base = from->base;
+    variant->loops = from->loops;
+    if (!list_overrides(variant, from, change))
+        return bosk_end_compile(&compiler, BOSK_OUT_OF_MEMORY, handle);
+    status = splice(&compiler, from->base->outline, 0, NULL, 0);
+    return bosk_end_compile(&compiler, status, handle);
+}
+
+static bosk_status check_slot(bosk_forest *forest, const struct blueprint *from, const char *slot) {
+    struct suggestion suggestion = {.wanted = slot};
+    if (replacement_in(from, slot))
+        return BOSK_OK;
+    for (uint32_t i = 0; i < from->node_count; i++) {
+        const char *id = from->outline[i].source->slot;
+        if (id && strcmp(id, slot) == 0)
+            return BOSK_OK;
+    }
+    for (uint32_t i = 0; i < from->node_count; i++)
+        if (from->outline[i].source->slot)
+            bosk_consider_name(&suggestion, from->outline[i].source->slot);
+    return bosk_fail(&forest->environment, BOSK_BAD_ARGUMENT, "tree %s has no slot %s%s",
+                     QUOTE(from->nodes[0].name), QUOTE(slot), suggestion.phrase);
+}
+
+static bosk_status find_variant(bosk_forest *forest, const struct blueprint *from,
+                                struct override change, bosk_blueprint *handle) {
+    if (change.replacement && is_variant(change.replacement))
+        return bosk_fail(
+            &forest->environment, BOSK_BAD_ARGUMENT,
+            "an override must be a blueprint as it was compiled, without overrides of its own");
+    bosk_status status = check_slot(forest, from, change.slot);
+    if (status != BOSK_OK)
+        return status;
+    for (uint32_t i = 0; i < forest->nurseries.count; i++) {
+        const struct blueprint *known = forest->nurseries.items[i].blueprint;
+        if (known && is_changed_from(known, from, change)) {
+            *handle = known->handle;
+            return BOSK_OK;
+        }
+    }
+    return compile_variant(forest, from, change, handle);
+}
+
+bosk_status bosk_override(bosk_forest *forest, bosk_tree tree, const char *slot,
+                          bosk_blueprint blueprint) {
+    struct tree *subject = bosk_find_tree(forest, tree);
+    const struct nursery *replacement =
+        subject && blueprint ? bosk_find_nursery(forest, blueprint) : NULL;
+    if (!subject || (blueprint && !replacement))
+        return BOSK_STALE;
+    struct extras *extras = bosk_need_extras(forest, subject);
+    if (!extras)
+        return BOSK_OUT_OF_MEMORY;
+    const struct nursery *queued =
+        extras->next_blueprint ? bosk_find_nursery(forest, extras->next_blueprint) : NULL;
+    const struct blueprint *from = queued ? queued->blueprint : subject->blueprint;
+    const struct override change = {slot, replacement ? replacement->blueprint : NULL};
+    bosk_blueprint variant = 0;
+    bosk_status status = find_variant(forest, from, change, &variant);
+    if (status == BOSK_OK)
+        status = bosk_make_room_for_command(forest);
+    if (status != BOSK_OK || variant == from->handle)
+        return status;
+    extras->next_blueprint = variant;
+    return bosk_enqueue(forest, tree, ORDER_MIGRATE, variant);
+}

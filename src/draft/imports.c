@@ -1,0 +1,137 @@
+/* Finds the trees that subtree nodes refer to, in their own draft or through the resolver. */
+#include "draft/draft_data.h"
+
+void bosk_set_resolver(bosk_forest *forest, bosk_resolver *resolver, void *user) {
+    environment_of(forest)->resolver = resolver;
+    environment_of(forest)->resolver_user = user;
+}
+
+/* Drops "." and resolves ".." in place, so that one file has one name. */
+static void tidy_path(char *path) {
+    char *floor = path + (*path == '/'); /* Nothing before this can be taken back. */
+    char *end = floor;
+    for (const char *part = floor; *part;) {
+        size_t length = strcspn(part, "/");
+        bool goes_up = length == 2 && part[0] == '.' && part[1] == '.';
+        size_t step = length + (part[length] == '/');
+        if (goes_up && end > floor) {
+            for (end--; end > floor && end[-1] != '/';)
+                end--;
+        } else if (length > 1 || (length == 1 && *part != '.')) {
+            memmove(end, part, step);
+            end += step;
+            floor = goes_up ? end : floor;
+        }
+        part += step;
+    }
+    *end = '\0';
+}
+
+static bool join_path(const char *including, const char *file, struct text *path) {
+    int folder = is_absolute(file) || !including ? 0 : (int)folder_length(including);
+    bosk_append(path, "%.*s%s", folder, folder ? including : "", file);
+    for (char *slash = path->bytes; (slash = strchr(slash, '\\'));)
+        *slash = '/';
+    tidy_path(path->bytes);
+    return path->length == (size_t)folder + strlen(file);
+}
+
+/* An empty draft that belongs to `top`, or NULL. */
+static bosk_draft *make_import(bosk_draft *top, const bosk_wanted *wanted) {
+    bosk_draft *draft = bosk_draft_create(top->forest);
+    if (!draft)
+        return NULL;
+    bosk_disown(&draft->possession);
+    draft->file = bosk_arena_string(&draft->arena, wanted->is_file ? wanted->name : "");
+    if (!draft->file)
+        bosk_draft_spoil(draft, BOSK_OUT_OF_MEMORY);
+    return draft;
+}
+
+static bool keep_import(bosk_draft *top, const bosk_wanted *wanted, bosk_draft *draft) {
+    struct environment *environment = top->arena.environment;
+    const char *name = bosk_arena_string(&top->arena, wanted->name);
+    if (!name || !RESERVE(environment, top->imports, top->imports.count + 1) ||
+        !bosk_names_put(environment, &top->imports_by_name[wanted->is_file], name,
+                        top->imports.count)) {
+        bosk_draft_destroy(draft);
+        return false;
+    }
+    top->imports.items[top->imports.count++].draft = draft;
+    return true;
+}
+
+bosk_draft *bosk_draft_supply(bosk_draft *draft, bosk_wanted *wanted) {
+    if (!draft || !draft->missing.name)
+        return NULL;
+    *wanted = draft->missing;
+    draft->missing.name = NULL;
+    bosk_draft *supplied = make_import(draft, wanted);
+    return supplied && keep_import(draft, wanted, supplied) ? supplied : NULL;
+}
+
+static bosk_status resolve(bosk_draft *top, const bosk_wanted *wanted, bosk_draft **found) {
+    struct environment *environment = top->arena.environment;
+    uint32_t known = bosk_names_find(&top->imports_by_name[wanted->is_file], wanted->name);
+    if (known != BOSK_NONE) {
+        *found = top->imports.items[known].draft;
+        return bosk_draft_status(*found);
+    }
+    if (!environment->resolver && !top->resolver)
+        return BOSK_MISSING;
+    bosk_draft *draft = make_import(top, wanted);
+    if (!draft)
+        return BOSK_OUT_OF_MEMORY;
+    bosk_fail(environment, BOSK_UNREADABLE, "the resolver failed for %s", QUOTE(wanted->name));
+    bosk_status status = environment->resolver
+                             ? environment->resolver(environment->resolver_user, wanted, draft)
+                             : top->resolver((void *)top->folder, wanted, draft);
+    if (status == BOSK_OK)
+        status = bosk_draft_status(draft);
+    if (status != BOSK_OK) {
+        bosk_draft_destroy(draft);
+        return status;
+    }
+    *found = draft;
+    return keep_import(top, wanted, draft) ? BOSK_OK : BOSK_OUT_OF_MEMORY;
+}
+
+static bosk_status note_missing(bosk_draft *top, const bosk_draft *from, bosk_wanted wanted) {
+    struct environment *environment = top->arena.environment;
+    wanted.name = bosk_arena_string(&top->arena, wanted.name);
+    if (!wanted.name)
+        return BOSK_OUT_OF_MEMORY;
+    top->missing = wanted;
+    if (wanted.is_file)
+        return bosk_fail(environment, BOSK_MISSING, "the file %s was not found%s",
+                         QUOTE(wanted.name),
+                         environment->resolver || top->resolver
+                             ? ""
+                             : "; a tree that is not loaded from a path needs a resolver");
+    struct suggestion suggestion = {.wanted = wanted.name};
+    bosk_consider_all(&suggestion, &from->trees);
+    return bosk_fail(environment, BOSK_MISSING, "there is no tree called %s%s", QUOTE(wanted.name),
+                     suggestion.phrase);
+}
+
+bosk_status bosk_draft_find_subtree(bosk_draft *top, const bosk_draft *from, const char *file,
+                                    const char *name, struct draft_tree *found) {
+    *found = (struct draft_tree){from, file ? BOSK_NONE : bosk_names_find(&from->trees, name)};
+    if (found->root != BOSK_NONE)
+        return BOSK_OK;
+    struct text path = {0};
+    if (file && !join_path(from->file, file, &path))
+        return bosk_fail(top->arena.environment, BOSK_OVER_LIMIT, "the path %s is too long",
+                         QUOTE(file));
+    const bosk_wanted wanted = {file ? path.bytes : name, file != NULL, from->is_on_disk};
+    bosk_draft *draft = NULL;
+    bosk_status status = resolve(top, &wanted, &draft);
+    if (status == BOSK_MISSING)
+        return note_missing(top, from, wanted);
+    if (status != BOSK_OK || !draft)
+        return status;
+    /* A resolver that was asked for a tree may call it what it likes. */
+    bool as_main = !file && bosk_names_find(&draft->trees, name) == BOSK_NONE;
+    found->draft = draft;
+    return bosk_draft_find_tree(draft, as_main ? NULL : name, &found->root);
+}

@@ -1,0 +1,123 @@
+/* Runs an expression's code on a small stack. */
+#include "base/values.h"
+#include "expr/functions.h"
+
+void bosk_locate_problem(struct text *problem, const char *text, size_t position,
+                         const char *cause) {
+    bosk_append(problem, "column %zu of %s: %s", 1 + bosk_count_characters(text, position),
+                QUOTE(text), cause);
+}
+
+/* Says what was wrong with the operands, unless the operation has said so itself. */
+static NOINLINE bool fault(struct evaluation *evaluation, const struct bosk_expression *expression,
+                           const struct instruction *at, const bosk_value *values, uint32_t count) {
+    struct text cause = evaluation->problem;
+    /* A null that was loaded from a key remembers, in its length, which instruction did that. */
+    for (uint32_t i = 0; i < count && cause.length == 0; i++)
+        if (values[i].type == BOSK_NULL && values[i].length > 0)
+            bosk_append(&cause, "key %s is not set",
+                        QUOTE(expression->code[values[i].length - 1].slot->name));
+    if (cause.length == 0) {
+        bosk_append(&cause, "%s cannot take",
+                    at->opcode == CODE_CALL ? QUOTE(at->function->name) : "a comparison");
+        for (uint32_t i = 0; i < count; i++)
+            bosk_append(&cause, "%s %s", i ? " and" : "", bosk_describe(&values[i]).bytes);
+    }
+    evaluation->problem.length = 0;
+    bosk_locate_problem(&evaluation->problem, expression->text, at->position, cause.bytes);
+    return false;
+}
+
+/* Returns false if the two have no order. Null has none either, but that is simply not true. */
+static inline bool compare(const bosk_value *values, uint32_t comparison, bool *holds) {
+    enum ordering ordering;
+    if (values[0].type == BOSK_INTEGER && values[1].type == BOSK_INTEGER)
+        ordering = (enum ordering)(IS_SAME + (values[0].integer > values[1].integer) -
+                                   (values[0].integer < values[1].integer));
+    else if (comparison >= COMPARE_EQUAL)
+        ordering = bosk_equal(&values[0], &values[1]) ? IS_SAME : IS_UNORDERED;
+    else
+        ordering = bosk_compare(&values[0], &values[1]);
+    if (comparison >= COMPARE_EQUAL) {
+        *holds = (ordering == IS_SAME) == (comparison == COMPARE_EQUAL);
+        return true;
+    }
+    *holds = comparison >> ordering & 1;
+    return ordering != IS_UNORDERED || values[0].type == BOSK_NULL || values[1].type == BOSK_NULL;
+}
+
+static inline bool load(struct evaluation *evaluation, const struct bosk_expression *expression,
+                        const struct instruction *at, bosk_value *value) {
+    *value = cell_of(evaluation->block, at->slot)->value;
+    if (value->type == BOSK_NULL)
+        value->length = (uint32_t)(at - expression->code) + 1;
+    /* A later assignment could overwrite the text that this points to. */
+    if (!expression->assigns || !has_payload(value))
+        return true;
+    if (evaluation->scratch.total < 4 * (size_t)BOSK_MAX_VALUE_SIZE &&
+        bosk_keep_value(&evaluation->scratch, value))
+        return true;
+    bosk_append(&evaluation->problem, "there is no memory for so much text");
+    return false;
+}
+
+bool bosk_run_expression(struct evaluation *evaluation, const struct bosk_expression *expression,
+                         bosk_value *result) {
+    bosk_value stack[BOSK_MAX_NESTING + 2];
+    bosk_value *top = stack; /* Values start at stack[1]. */
+    top->type = BOSK_NULL;
+    evaluation->problem.length = 0;
+    const struct instruction *end = expression->code + expression->count;
+    for (const struct instruction *next = expression->code; next < end;) {
+        const struct instruction *at = next++;
+        bool holds = false;
+        switch ((enum opcode)at->opcode) {
+        case CODE_CONSTANT:
+            *++top = *at->constant;
+            break;
+        case CODE_LOAD:
+            if (!load(evaluation, expression, at, ++top))
+                return fault(evaluation, expression, at, top, 0);
+            break;
+        case CODE_SIGNALLED:
+            *++top = bosk_boolean(evaluation->is_signalled(evaluation, at->slot));
+            break;
+        case CODE_STORE:
+            if (!evaluation->store(evaluation, at->slot, top))
+                return fault(evaluation, expression, at, top, 0);
+            break;
+        case CODE_DROP:
+            top--;
+            break;
+        case CODE_JUMP:
+            next = expression->code + at->target;
+            break;
+        case CODE_JUMP_UNLESS:
+            if (!bosk_is_true(top--))
+                next = expression->code + at->target;
+            break;
+        case CODE_AND:
+        case CODE_OR:
+            if (bosk_is_true(top) == (at->opcode == CODE_OR))
+                next = expression->code + at->target;
+            else
+                top--;
+            break;
+        case CODE_COMPARE:
+        case CODE_CHAIN:
+            if (!compare(--top, at->operand, &holds))
+                return fault(evaluation, expression, at, top, 2);
+            *top = holds && at->opcode == CODE_CHAIN ? top[1] : bosk_boolean(holds);
+            if (!holds && at->opcode == CODE_CHAIN)
+                next = expression->code + at->target;
+            break;
+        case CODE_CALL:
+            top += 1 - at->operand;
+            if (!at->function->apply(&(struct operands){evaluation, top, at->operand}))
+                return fault(evaluation, expression, at, top, at->operand);
+            break;
+        }
+    }
+    *result = top->type == BOSK_NULL ? bosk_null() : *top;
+    return true;
+}

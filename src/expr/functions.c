@@ -1,0 +1,141 @@
+#include "expr/functions.h"
+
+#include "base/number.h"
+#include "base/values.h"
+
+#include <math.h>
+
+static bool all_numeric(const struct operands *operands) {
+    for (uint32_t i = 0; i < operands->count; i++)
+        if (!is_numeric(&operands->values[i]))
+            return false;
+    return true;
+}
+
+static double span(const bosk_value *from, const bosk_value *to) {
+    double sum = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        double difference = (double)to->vector[axis] - from->vector[axis];
+        sum += difference * difference;
+    }
+    return sqrt(sum);
+}
+
+static bool distance(struct operands *operands) {
+    const bosk_value *values = operands->values;
+    if (all_numeric(operands))
+        return bosk_give_number(operands, fabs(as_double(&values[0]) - as_double(&values[1])));
+    bosk_value ends[2] = {values[0], values[1]};
+    return bosk_convert(&ends[0], BOSK_VECTOR) && bosk_convert(&ends[1], BOSK_VECTOR) &&
+           bosk_give_number(operands, span(&ends[0], &ends[1]));
+}
+
+static bool length(struct operands *operands) {
+    const bosk_value *value = operands->values;
+    const bosk_value origin = bosk_vector(0, 0, 0);
+    if (value->type == BOSK_VECTOR)
+        return bosk_give_number(operands, span(&origin, value));
+    if (value->type == BOSK_STRING)
+        return give(operands,
+                    bosk_integer((int64_t)bosk_count_characters(value->string, value->length)));
+    return value->type == BOSK_LIST && give(operands, bosk_integer(value->length));
+}
+
+static bool pick(struct operands *operands, enum ordering better) {
+    const bosk_value *best = operands->values;
+    for (uint32_t i = 1; i < operands->count; i++)
+        if (bosk_compare(&operands->values[i], best) == better)
+            best = &operands->values[i];
+    return all_numeric(operands) && give(operands, *best);
+}
+
+static bool least(struct operands *operands) {
+    return pick(operands, IS_LESS);
+}
+
+static bool most(struct operands *operands) {
+    return pick(operands, IS_GREATER);
+}
+
+static bool clamp(struct operands *operands) {
+    const bosk_value *values = operands->values;
+    if (!all_numeric(operands) || bosk_compare(&values[1], &values[2]) == IS_GREATER)
+        return false;
+    if (bosk_compare(&values[0], &values[1]) == IS_LESS)
+        return give(operands, values[1]);
+    return give(operands, values[bosk_compare(&values[0], &values[2]) == IS_GREATER ? 2 : 0]);
+}
+
+static bool absolute(struct operands *operands) {
+    const bosk_value *value = operands->values;
+    if (is_whole(value) && value->integer != INT64_MIN)
+        return give(operands, bosk_integer(value->integer < 0 ? -value->integer : value->integer));
+    return is_numeric(value) && bosk_give_number(operands, fabs(as_double(value)));
+}
+
+static bool round_down(struct operands *operands) {
+    if (operands->values->type != BOSK_NUMBER)
+        return all_numeric(operands);
+    double whole = floor(operands->values->number);
+    return is_exact_integer(whole) ? give(operands, bosk_integer((int64_t)whole))
+                                   : bosk_give_number(operands, whole);
+}
+
+static bool square_root(struct operands *operands) {
+    return all_numeric(operands) && bosk_give_number(operands, sqrt(as_double(operands->values)));
+}
+
+static bool make_vector(struct operands *operands) {
+    const bosk_value *values = operands->values;
+    if (!all_numeric(operands))
+        return false;
+    const double axes[3] = {as_double(&values[0]), as_double(&values[1]), as_double(&values[2])};
+    return bosk_give_vector(operands, axes);
+}
+
+static bool draw(struct operands *operands) {
+    if (!all_numeric(operands))
+        return false;
+    double low = operands->count == 2 ? as_double(&operands->values[0]) : 0;
+    double high = operands->count > 0 ? as_double(&operands->values[operands->count - 1]) : 1;
+    double fraction = next_fraction(operands->evaluation->random);
+    return bosk_give_number(operands, low + (high - low) * fraction);
+}
+
+static bool tree_time(struct operands *operands) {
+    return bosk_give_number(operands, (double)operands->evaluation->now / (double)BOSK_SECOND);
+}
+
+static bool spell(struct operands *operands) {
+    if (operands->values->type == BOSK_STRING)
+        return true;
+    struct text text = {0};
+    bosk_spell(&text, operands->values);
+    const char *copy = bosk_arena_bytes(&operands->evaluation->scratch, text.bytes, text.length);
+    return copy && give(operands, bosk_string_of(copy, text.length));
+}
+
+static bool holds(struct operands *operands) {
+    const bosk_value *list = operands->values;
+    bool found = false;
+    for (uint32_t i = 0; list->type == BOSK_LIST && i < list->length && !found; i++)
+        found = bosk_equal(&list->items[i], &operands->values[1]);
+    return list->type == BOSK_LIST && give(operands, bosk_boolean(found));
+}
+
+const struct function bosk_functions[] = {
+    {"abs", 1, 1, .apply = absolute},
+    {"clamp", 3, 3, .apply = clamp},
+    {"contains", 2, 2, .apply = holds},
+    {"distance", 2, 2, .apply = distance},
+    {"floor", 1, 1, .apply = round_down},
+    {"length", 1, 1, .apply = length},
+    {"max", 2, BOSK_MAX_NESTING, .apply = most},
+    {"min", 2, BOSK_MAX_NESTING, .apply = least},
+    {"random", 0, 2, .drifts = true, .apply = draw},
+    {"sqrt", 1, 1, .apply = square_root},
+    {"text", 1, 1, .apply = spell},
+    {"time", 0, 0, .drifts = true, .apply = tree_time},
+    {"vector", 3, 3, .apply = make_vector},
+    {0},
+};

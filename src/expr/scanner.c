@@ -1,0 +1,95 @@
+#include "expr/scanner.h"
+
+#include "base/number.h"
+
+static bool is_digit(char byte) {
+    return byte >= '0' && byte <= '9';
+}
+
+/* Any script's letters may be in a name, but not the spaces and punctuation of word processors. */
+static size_t letter_length(const char *at) {
+    unsigned char byte = (unsigned char)*at;
+    if (strncmp(at, "\xE2\x80", 2) == 0 || strncmp(at, "\xC2\xA0", 2) == 0)
+        return 0;
+    return byte == '_' || byte >= 0x80 || ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z');
+}
+
+static size_t name_length(const char *at) {
+    static const char *const scopes[] = {"@", "board.", "forest.", "node."};
+    size_t length = 0;
+    for (size_t i = 0; i < COUNT_OF(scopes) && length == 0; i++)
+        if (strncmp(at, scopes[i], strlen(scopes[i])) == 0 && letter_length(at + strlen(scopes[i])))
+            length = strlen(scopes[i]);
+    if (!letter_length(at + length))
+        return 0;
+    while (letter_length(at + length) || is_digit(at[length]))
+        length++;
+    return length;
+}
+
+static struct token wrong(size_t start, const char *cause) {
+    return (struct token){TOKEN_WRONG, start, start, bosk_string(cause)};
+}
+
+static struct token scan_number(const char *text, size_t start) {
+    struct token token = {TOKEN_VALUE, start};
+    const char *at = text + start;
+    size_t length = bosk_scan_number(at, strspn(at, "0123456789abcdefABCDEFxX.+-"), &token.value);
+    if (length == 0 || letter_length(at + length) || (at[length] == '.' && at[length + 1] != '.'))
+        return wrong(start, "this number is malformed");
+    token.end = start + length;
+    return token;
+}
+
+static struct token scan_quoted(const char *text, size_t start, enum token_kind kind) {
+    const char *close = strchr(text + start + 1, text[start]);
+    if (!close)
+        return wrong(start, "this quote is never closed");
+    size_t end = (size_t)(close - text) + 1;
+    return (struct token){kind, start, end,
+                          bosk_string_of(text + start + 1, (uint32_t)(end - start - 2))};
+}
+
+static struct token scan_word(const char *text, size_t start, size_t length) {
+    struct token token = {TOKEN_NAME, start, start + length,
+                          bosk_string_of(text + start, (uint32_t)length)};
+    bool is_true = is_token(&token, TOKEN_NAME, "true");
+    if (is_true || is_token(&token, TOKEN_NAME, "false"))
+        return (struct token){TOKEN_VALUE, start, token.end, bosk_boolean(is_true)};
+    if (is_token(&token, TOKEN_NAME, "null"))
+        return (struct token){TOKEN_VALUE, start, token.end, bosk_null()};
+    return token;
+}
+
+static size_t symbol_length(const char *at) {
+    static const char *const pairs[] = {":=", "+=", "-=", "*=", "/=", "||",
+                                        "&&", "==", "!=", "<=", ">=", ".."};
+    for (size_t i = 0; i < COUNT_OF(pairs); i++)
+        if (at[0] == pairs[i][0] && at[1] == pairs[i][1])
+            return 2;
+    if (at[0] == '.')
+        return at[1] >= 'x' && at[1] <= 'z' && name_length(at + 1) == 1 ? 2 : 0;
+    return strchr("=?:<>|^&+-*/%!~()[],;", *at) != NULL;
+}
+
+struct token bosk_scan(const char *text, size_t from) {
+    size_t start = from + strspn(text + from, " \t\r\n");
+    const char *at = text + start;
+    if (!*at)
+        return (struct token){TOKEN_END, start, start};
+    if (is_digit(*at))
+        return scan_number(text, start);
+    if (*at == '\'' || *at == '`')
+        return scan_quoted(text, start, *at == '`' ? TOKEN_NAME : TOKEN_VALUE);
+    size_t length = name_length(at);
+    if (length > 0)
+        return scan_word(text, start, length);
+    length = symbol_length(at);
+    if (length > 0)
+        return (struct token){TOKEN_SYMBOL, start, start + length,
+                              bosk_string_of(at, (uint32_t)length)};
+    if (*at == '"' || strncmp(at, "\xE2\x80", 2) == 0)
+        return wrong(start,
+                     "this character has no meaning here; text goes in plain 'single quotes'");
+    return wrong(start, "this character has no meaning here");
+}

@@ -1,0 +1,31 @@
+/* Splits an expression into tokens. */
+#ifndef BOSK_SCANNER_H
+#define BOSK_SCANNER_H
+
+#include "base/portable.h"
+#include "bosk/value.h"
+
+enum token_kind {
+    TOKEN_END,
+    TOKEN_VALUE,
+    TOKEN_NAME,
+    TOKEN_SYMBOL,
+    TOKEN_WRONG
+};
+
+struct token {
+    enum token_kind kind;
+    size_t start, end;
+    /* A constant; or as a string, a name or a symbol; or what is wrong. It points into the text. */
+    bosk_value value;
+};
+
+/* The first token at or after `from`. */
+struct token bosk_scan(const char *text, size_t from);
+
+static inline bool is_token(const struct token *token, enum token_kind kind, const char *spelling) {
+    return token->kind == kind && token->value.length == strlen(spelling) &&
+           memcmp(token->value.string, spelling, token->value.length) == 0;
+}
+
+#endif

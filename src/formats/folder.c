@@ -1,0 +1,46 @@
+/* The default resolver, which reads subtree files but stays inside one folder. */
+#ifndef _XOPEN_SOURCE
+#define _XOPEN_SOURCE 700 /* NOLINT: the name is POSIX's own, and asks for realpath(). */
+#endif
+
+#include "bosk/load.h"
+#include "draft/draft_data.h"
+
+#include <stdlib.h>
+
+/* For the caller to free(). NULL if there is no such file. */
+static char *real_path(const char *path) {
+#ifdef _WIN32
+    return _fullpath(NULL, path, 0);
+#else
+    return realpath(path, NULL);
+#endif
+}
+
+static bool is_inside(const char *folder, const char *path) {
+    size_t length = strlen(folder);
+    bool ends_in_slash = folder_length(folder) == length;
+    return strncmp(folder, path, length) == 0 &&
+           (ends_in_slash || path[length] == '/' || path[length] == '\\');
+}
+
+bosk_status bosk_resolve_in_folder(void *folder, const bosk_wanted *wanted, bosk_draft *draft) {
+    if (!wanted->is_file)
+        return BOSK_MISSING;
+    struct text path = {0};
+    if (!wanted->is_on_disk && !is_absolute(wanted->name))
+        bosk_append(&path, "%s/", (const char *)folder);
+    bosk_append(&path, "%s", wanted->name);
+    char *real_folder = real_path(folder);
+    char *real_file = real_path(path.bytes);
+    bosk_status status = BOSK_MISSING;
+    if (real_folder && real_file && is_inside(real_folder, real_file))
+        status = bosk_draft_read_file(draft, path.bytes);
+    else if (real_file)
+        status = bosk_fail(draft->arena.environment, BOSK_UNREADABLE,
+                           "the file %s is outside the root folder %s, which the host can widen",
+                           QUOTE(path.bytes), QUOTE(folder));
+    free(real_folder);
+    free(real_file);
+    return status;
+}

@@ -1,0 +1,156 @@
+/* Selectors that try their children in an order of their own: by chance, by weight or by score. */
+#include "nodes/built_in.h"
+
+#include <math.h>
+
+enum {
+    NUMBERS
+};
+
+static const bosk_param_def WEIGHTED_PARAMS[] = {
+    [NUMBERS] = {"weights", "A number for each child. One with 0 is never tried.",
+                 .type = BOSK_LIST, .flags = BOSK_REQUIRED | BOSK_AT_START},
+};
+
+static const bosk_param_def UTILITY_PARAMS[] = {
+    [NUMBERS] = {"scores",
+                 "A number for each child, usually from an expression such as [hunger, fear * 2]. "
+                 "One with null is never tried.",
+                 .type = BOSK_LIST, .flags = BOSK_REQUIRED | BOSK_AT_START},
+};
+
+/* A tournament. The children are its last `size` entries, and each earlier entry, from 1, combines
+ * the two at twice its index: their sum, or the higher. So each pick takes logarithmic time. */
+struct draw {
+    bool by_score;
+    bool any_ran;
+    uint32_t size; /* A power of 2. */
+    double entries[];
+};
+
+static uint32_t size_for(uint32_t child_count) {
+    uint32_t size = 1;
+    while (size < child_count)
+        size *= 2;
+    return size;
+}
+
+static double spent(const struct draw *draw) {
+    return draw->by_score ? -INFINITY : 0;
+}
+
+static void combine(struct draw *draw, size_t index) {
+    double left = draw->entries[2 * index];
+    double right = draw->entries[2 * index + 1];
+    draw->entries[index] = !draw->by_score ? left + right : left >= right ? left : right;
+}
+
+/* What is wrong with the list of numbers, or NULL. */
+static const char *problem_with(const bosk_value *list, uint32_t child_count, bool by_score) {
+    if (list->length != child_count)
+        return "its list must have one number for each child";
+    for (uint32_t i = 0; i < child_count; i++) {
+        const bosk_value *item = &list->items[i];
+        double number = item->type == BOSK_NUMBER ? item->number : (double)item->integer;
+        if (item->type > BOSK_NUMBER || isnan(number))
+            return "its list may hold only numbers";
+        if (!by_score && (number < 0 || number > 1e300))
+            return "a weight must be finite, and 0 or more";
+    }
+    return NULL;
+}
+
+static void check_random(bosk_check *check) {
+    check->run_state_size += 2 * size_for(check->child_count) * (uint32_t)sizeof(double);
+}
+
+static void check_numbers(bosk_check *check, bool by_score) {
+    const bosk_value *list = &check->params[NUMBERS];
+    const char *problem =
+        list->type == BOSK_LIST ? problem_with(list, check->child_count, by_score) : NULL;
+    snprintf(check->problem, sizeof check->problem, "%s", problem ? problem : "");
+    check_random(check);
+}
+
+static void check_weighted(bosk_check *check) {
+    check_numbers(check, false);
+}
+
+static void check_utility(bosk_check *check) {
+    check_numbers(check, true);
+}
+
+static bosk_answer pick(bosk_context *context, struct draw *draw, bosk_answer if_none) {
+    double *entries = draw->entries;
+    if (entries[1] == spent(draw))
+        return if_none;
+    double roll = draw->by_score ? 0 : bosk_random(context) * entries[1];
+    size_t index = 1;
+    while (index < draw->size) {
+        double left = entries[2 * index];
+        double right = entries[2 * index + 1];
+        bool goes_right = draw->by_score ? right > left : roll >= left && right > 0;
+        roll -= goes_right && !draw->by_score ? left : 0;
+        index = 2 * index + goes_right;
+    }
+    entries[index] = spent(draw);
+    for (size_t above = index / 2; above > 0; above /= 2)
+        combine(draw, above);
+    return BOSK_RUN_CHILD((uint32_t)index - draw->size);
+}
+
+/* With no list, every child weighs the same. */
+static bosk_answer begin(bosk_context *context, const bosk_value *list, bool by_score) {
+    uint32_t count = context->call->child_count;
+    const char *problem = list ? problem_with(list, count, by_score) : NULL;
+    if (problem)
+        return bosk_fault(context, problem);
+    struct draw *draw = bosk_run_state(context);
+    draw->by_score = by_score;
+    draw->size = size_for(count);
+    for (uint32_t i = 0; i < draw->size; i++) {
+        const bosk_value item = i >= count ? bosk_null() : list ? list->items[i] : bosk_integer(1);
+        draw->entries[draw->size + i] = item.type == BOSK_NULL     ? spent(draw)
+                                        : item.type == BOSK_NUMBER ? item.number
+                                                                   : (double)item.integer;
+    }
+    for (size_t index = draw->size - 1; index > 0; index--)
+        combine(draw, index);
+    return pick(context, draw, BOSK_FAILURE);
+}
+
+static bosk_answer random_execute(bosk_context *context) {
+    return begin(context, NULL, false);
+}
+
+static bosk_answer weighted_execute(bosk_context *context) {
+    return begin(context, &context->params[NUMBERS], false);
+}
+
+static bosk_answer utility_execute(bosk_context *context) {
+    return begin(context, &context->params[NUMBERS], true);
+}
+
+static bosk_answer try_another(bosk_context *context) {
+    struct draw *draw = bosk_run_state(context);
+    bosk_answer result = context->call->result;
+    if (result != BOSK_FAILURE && result != BOSK_SKIPPED)
+        return result;
+    draw->any_ran |= result == BOSK_FAILURE;
+    return pick(context, draw, draw->any_ran ? BOSK_FAILURE : BOSK_SKIPPED);
+}
+
+#define LOTTERY \
+    .kind = BOSK_COMPOSITE, .run_state_size = sizeof(struct draw), .on_report = try_another
+
+const bosk_type_def bosk_lottery_types[] = {
+    {"random_selector", "Tries its children in a random order until one succeeds.", LOTTERY,
+     .check = check_random, .on_execute = random_execute},
+    {"weighted_selector", "Tries its children in a random order, by weight, until one succeeds.",
+     PARAMS(WEIGHTED_PARAMS), LOTTERY, .check = check_weighted, .on_execute = weighted_execute},
+    {"utility_selector",
+     "Scores its children on entry, and tries them from the highest until one succeeds. Ties go to "
+     "the earlier.",
+     PARAMS(UTILITY_PARAMS), LOTTERY, .check = check_utility, .on_execute = utility_execute},
+    {0},
+};

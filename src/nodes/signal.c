@@ -1,0 +1,87 @@
+/* Leaves that send signals and wait for them. */
+#include "nodes/built_in.h"
+
+enum {
+    SIGNAL,
+    INTO
+};
+
+#define WAIT_PARAMS(flag) \
+    { \
+        [SIGNAL] = {"signal", "Its name.", .type = BOSK_SIGNAL, \
+                    .flags = BOSK_REQUIRED | BOSK_WATCHED | (flag)}, \
+        [INTO] = {"into", "A key that gets its value.", .type = BOSK_KEY, .flags = BOSK_OUTPUT}, \
+    }
+
+static const bosk_param_def QUEUED_PARAMS[] = WAIT_PARAMS(BOSK_QUEUED);
+static const bosk_param_def FRESH_PARAMS[] = WAIT_PARAMS(0);
+
+static bosk_answer wait_step(bosk_context *context) {
+    bosk_value value;
+    if (!bosk_take_signal(context, context->params[SIGNAL].key, &value))
+        return BOSK_SLEEP;
+    return done_unless_error(bosk_output(context, INTO, &value));
+}
+
+static bosk_answer wait_fresh_step(bosk_context *context) {
+    bosk_value stale;
+    while (context->call->starting &&
+           bosk_take_signal(context, context->params[SIGNAL].key, &stale))
+        continue;
+    return wait_step(context);
+}
+
+enum {
+    VALUE = SIGNAL + 1,
+    TO,
+    TREE
+};
+
+enum {
+    TO_TREE,
+    TO_BOARD,
+    TO_FOREST
+};
+
+static const bosk_param_def SEND_PARAMS[] = {
+    [SIGNAL] = {"signal", "Its name.", .type = BOSK_SIGNAL, .flags = BOSK_REQUIRED},
+    [VALUE] = {"value", "What it carries.", .type = BOSK_ANY},
+    [TO] = {"to",
+            "One tree, all those on this tree's board, or all in the forest. A tree without a "
+            "board is its own.",
+            "tree|board|forest", BOSK_CHOICE},
+    [TREE] = {"tree",
+              "The handle of that one tree. By default it is this one. If that tree is gone, the "
+              "node fails.",
+              .type = BOSK_HANDLE, .flags = BOSK_OPTIONAL},
+};
+
+static bosk_answer send_step(bosk_context *context) {
+    const bosk_value *params = context->params;
+    bosk_identity identity;
+    bosk_identify(context, &identity);
+    bosk_board to = bosk_self(context);
+    if (params[TO].integer == TO_FOREST)
+        to = BOSK_FOREST_BOARD;
+    else if (params[TO].integer == TO_BOARD && identity.board)
+        to = identity.board;
+    else if (params[TO].integer == TO_TREE && is_given(&params[TREE]))
+        to = params[TREE].handle;
+    bosk_status status = bosk_signal(context->forest, to, params[SIGNAL].key, &params[VALUE]);
+    if (status == BOSK_OK || status == BOSK_STALE)
+        return status == BOSK_OK ? BOSK_DONE : BOSK_FAILURE;
+    return bosk_fault(context, bosk_last_error(context->forest));
+}
+
+const bosk_type_def bosk_signal_types[] = {
+    {"wait_signal",
+     "Takes the oldest signal of a name, sleeping until there is one. Those that come while it is "
+     "not running wait for it.",
+     PARAMS(QUEUED_PARAMS), BOSK_ACTION, .on_step = wait_step},
+    {"wait_fresh_signal",
+     "Sleeps until a signal comes, and discards any of that name that came before it started.",
+     PARAMS(FRESH_PARAMS), BOSK_ACTION, .on_step = wait_fresh_step},
+    {"send_signal", "Sends a signal, which arrives when this tree's turn is over.",
+     PARAMS(SEND_PARAMS), BOSK_ACTION, BOSK_INSTANT, .on_step = send_step},
+    {0},
+};

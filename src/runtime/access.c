@@ -1,0 +1,256 @@
+/* Reading and writing keys, for the host and for hooks. */
+#include "base/values.h"
+#include "runtime/forest_data.h"
+
+static const bosk_value NOTHING;
+
+/* Where a key leads. */
+struct spot {
+    struct tree *tree;
+    const struct slot *slot; /* If the tree has one for it. Otherwise it is in a store: */
+    struct store *store;     /* NULL for a tree that has none yet. */
+    bosk_key key;            /* As that store knows it. */
+    bosk_board board;        /* The handle of that store, if it is shared. */
+};
+
+static struct spot spot_on_board(bosk_forest *forest, bosk_board board, bosk_key key) {
+    if (scope_of(key) == SCOPE_FOREST)
+        board = BOSK_FOREST_BOARD;
+    struct store *store =
+        board == BOSK_FOREST_BOARD ? &forest->store : &bosk_board_with(forest, board)->store;
+    return (struct spot){.store = store, .key = in_scope(key, SCOPE_NEAREST), .board = board};
+}
+
+/* The scope that holds a bare name, as a node sees it. */
+static bosk_key nearest(const bosk_forest *forest, const struct tree *tree, const struct node *node,
+                        bosk_key key) {
+    for (const struct node *use = node->use; use; use = use->use) {
+        key = in_scope(key, scope_of_use(use->index));
+        if (!use->shares || bosk_map_find(&tree->blueprint->keys, key) ||
+            !is_shareable(&forest->key_names, key))
+            return key;
+    }
+    return in_scope(key, SCOPE_TREE);
+}
+
+static struct spot spot_in_tree(bosk_forest *forest, struct tree *tree, const struct node *node,
+                                bosk_key key) {
+    if (scope_of(key) == SCOPE_NEAREST || scope_of(key) == SCOPE_SIGNAL)
+        key = nearest(forest, tree, node, key);
+    else if (scope_of(key) == SCOPE_OWN_NODE)
+        key = in_scope(key, scope_of_node(node->index));
+    const struct slot *slot = bosk_map_find(&tree->blueprint->keys, key);
+    if (!slot &&
+        (scope_of(key) == SCOPE_FOREST || (scope_of(key) == SCOPE_BOARD && board_of(tree))))
+        return spot_on_board(forest, board_of(tree), key);
+    return (struct spot){tree, slot, tree->extras ? &tree->extras->keys : NULL, key, 0};
+}
+
+static bosk_status refuse_key(bosk_forest *forest, bosk_key key) {
+    return bosk_fail(&forest->environment, BOSK_BAD_ARGUMENT, "%#llx is not a key of this forest",
+                     (unsigned long long)key);
+}
+
+static bosk_status find_spot(bosk_forest *forest, bosk_board board, bosk_key key,
+                             struct spot *spot) {
+    catch_up(forest);
+    struct tree *tree = tree_with(&forest->roster, board);
+    *spot = (struct spot){0};
+    if (!tree && board != BOSK_FOREST_BOARD && !bosk_board_with(forest, board))
+        return bosk_refuse_board(forest, board);
+    if (!is_key(&forest->key_names, key))
+        return refuse_key(forest, key);
+    *spot =
+        tree ? spot_in_tree(forest, tree, root_of(tree), key) : spot_on_board(forest, board, key);
+    return BOSK_OK;
+}
+
+static struct entry *entry_at(const struct spot *spot) {
+    if (spot->slot)
+        return shared_entry(spot->tree, spot->slot);
+    return spot->store ? bosk_map_find(&spot->store->by_key, spot->key) : NULL;
+}
+
+static const bosk_value *value_at(const struct spot *spot) {
+    const struct entry *entry = entry_at(spot);
+    if (entry)
+        return &entry->cell.value;
+    return spot->slot ? &own_cell(spot->tree, spot->slot)->value : &NOTHING;
+}
+
+/* Checks a value from the host, and converts it to the key's declared type. */
+static bosk_status fit(bosk_forest *forest, const struct spot *spot, const bosk_value *given,
+                       bosk_value *value) {
+    const struct entry *entry = entry_at(spot);
+    uint8_t type = entry ? entry->type : spot->slot ? spot->slot->type : BOSK_NULL;
+    const char *problem = bosk_value_problem(given);
+    *value = problem ? NOTHING : *given;
+    if (!problem && (!type || value->type == BOSK_NULL || bosk_convert(value, type)))
+        return BOSK_OK;
+    const char *name =
+        spot->slot ? spot->slot->name : bosk_spell_key(&forest->key_names, spot->key);
+    if (problem)
+        return bosk_fail(&forest->environment, BOSK_BAD_ARGUMENT, "the value for key %s: %s",
+                         QUOTE(name), problem);
+    return bosk_fail(&forest->environment, BOSK_WRONG_TYPE, "key %s holds %s, and cannot take %s",
+                     QUOTE(name), bosk_a_value_type(type), bosk_describe(given).bytes);
+}
+
+static struct entry *make_entry(bosk_forest *forest, const struct spot *spot) {
+    struct extras *extras = spot->tree ? bosk_need_extras(forest, spot->tree) : NULL;
+    struct store *store = extras ? &extras->keys : spot->store;
+    struct entry *entry = store ? bosk_need_entry(&forest->environment, store, spot->key) : NULL;
+    if (entry)
+        entry->board = spot->board;
+    return entry;
+}
+
+static bosk_status write(bosk_forest *forest, const struct spot *spot, const bosk_value *given) {
+    bosk_value value;
+    bosk_status status = fit(forest, spot, given, &value);
+    if (status != BOSK_OK || bosk_identical(&value, value_at(spot)))
+        return status;
+    struct entry *entry =
+        spot->slot ? shared_entry(spot->tree, spot->slot) : make_entry(forest, spot);
+    struct cell *cell = entry ? &entry->cell : spot->slot ? own_cell(spot->tree, spot->slot) : NULL;
+    if (!cell || !bosk_fill_cell(&forest->environment, cell, &value))
+        return BOSK_OUT_OF_MEMORY;
+    if (!entry) {
+        bosk_stir(forest, spot->tree, spot->slot);
+    } else if (entry->board) {
+        entry->was_set = true;
+        bosk_note_shared_change(forest, entry);
+    }
+    return BOSK_OK;
+}
+
+/* The commonest write: to a tree's own slot, of the same kind of number that it holds. */
+static inline bool overwrite(bosk_forest *forest, struct tree *tree, const struct slot *slot,
+                             const bosk_value *value) {
+    const uint32_t numbers = 1 << BOSK_INTEGER | 1 << BOSK_NUMBER | 1 << BOSK_HANDLE;
+    bosk_value *held = &own_cell(tree, slot)->value;
+    if (!slot->is_own || !value || value->type != held->type || !(numbers >> held->type & 1))
+        return false;
+    int64_t old = held->integer;
+    held->integer = value->integer;
+    if (UNLIKELY(slot->watchers) && old != value->integer)
+        bosk_stir(forest, tree, slot);
+    return true;
+}
+
+bosk_status bosk_write_slot(bosk_forest *forest, struct tree *tree, const struct slot *slot,
+                            const bosk_value *value) {
+    return overwrite(forest, tree, slot, value) ? BOSK_OK
+                                                : write(forest, &(struct spot){tree, slot}, value);
+}
+
+/* The slot for a key, if the first look finds it. */
+static inline const struct slot *glance(const struct tree *tree, bosk_key key) {
+    const struct map_entry *entry = first_entry(&tree->blueprint->keys, key);
+    return entry->key == key ? entry->value : NULL;
+}
+
+/* For the host */
+
+bosk_key bosk_key_named(bosk_forest *forest, const char *name) {
+    return bosk_intern_key(&forest->key_names, name ? name : "");
+}
+
+const char *bosk_key_name(const bosk_forest *forest, bosk_key key) {
+    return bosk_spell_key(&forest->key_names, key);
+}
+
+static NOINLINE bosk_status get_slowly(bosk_forest *forest, bosk_board board, bosk_key key,
+                                       bosk_value *value) {
+    struct spot spot;
+    bosk_status status = find_spot(forest, board, key, &spot);
+    *value = *value_at(&spot);
+    return status;
+}
+
+bosk_status bosk_get(bosk_forest *forest, bosk_board board, bosk_key key, bosk_value *value) {
+    const struct tree *tree = tree_with(&forest->roster, board);
+    const struct slot *slot = tree ? glance(tree, key) : NULL;
+    if (UNLIKELY(!slot || !slot->is_own))
+        return get_slowly(forest, board, key, value);
+    *value = own_cell(tree, slot)->value;
+    return BOSK_OK;
+}
+
+static NOINLINE bosk_status set_slowly(bosk_forest *forest, bosk_board board, bosk_key key,
+                                       const bosk_value *value) {
+    struct spot spot;
+    bosk_status status = find_spot(forest, board, key, &spot);
+    return status == BOSK_OK ? write(forest, &spot, value) : status;
+}
+
+bosk_status bosk_set(bosk_forest *forest, bosk_board board, bosk_key key, const bosk_value *value) {
+    struct tree *tree = tree_with(&forest->roster, board);
+    const struct slot *slot = tree ? glance(tree, key) : NULL;
+    /* Only watchers need the runner to have caught up with a pull host. */
+    if (LIKELY(slot && !slot->watchers && overwrite(forest, tree, slot, value)))
+        return BOSK_OK;
+    return set_slowly(forest, board, key, value);
+}
+
+bosk_status bosk_can_set(bosk_forest *forest, bosk_board board, bosk_key key,
+                         const bosk_value *value) {
+    struct spot spot;
+    bosk_value fitted;
+    bosk_status status = find_spot(forest, board, key, &spot);
+    return status == BOSK_OK ? fit(forest, &spot, value, &fitted) : status;
+}
+
+/* For hooks */
+
+static struct spot spot_for_hook(const bosk_context *context, bosk_key key) {
+    const struct runner *runner = runner_of(context);
+    if (!is_key(&context->forest->key_names, key))
+        return (struct spot){0};
+    return runner->tree ? spot_in_tree(context->forest, runner->tree, called_node(runner), key)
+                        : spot_on_board(context->forest, BOSK_FOREST_BOARD, key);
+}
+
+/* A bare name means something else inside a subtree, so there it needs a closer look. */
+static inline const struct slot *glance_for_hook(const struct runner *runner, bosk_key key) {
+    if (!runner->tree || (scope_of(key) == SCOPE_NEAREST && called_node(runner)->use))
+        return NULL;
+    const struct slot *slot = glance(runner->tree, key);
+    return slot && slot->is_own ? slot : NULL;
+}
+
+static NOINLINE const bosk_value *read_slowly(const bosk_context *context, bosk_key key) {
+    struct spot spot = spot_for_hook(context, key);
+    return value_at(&spot);
+}
+
+const bosk_value *bosk_read(const bosk_context *context, bosk_key key) {
+    const struct runner *runner = runner_of(context);
+    const struct slot *slot = glance_for_hook(runner, key);
+    return LIKELY(slot) ? &own_cell(runner->tree, slot)->value : read_slowly(context, key);
+}
+
+static NOINLINE bosk_answer write_slowly(bosk_context *context, bosk_key key,
+                                         const bosk_value *value) {
+    bosk_forest *forest = context->forest;
+    struct spot spot = spot_for_hook(context, key);
+    bosk_status status = spot.key ? write(forest, &spot, value) : refuse_key(forest, key);
+    return status == BOSK_OK ? BOSK_SUCCESS : bosk_fault(context, bosk_last_error(forest));
+}
+
+bosk_answer bosk_write(bosk_context *context, bosk_key key, const bosk_value *value) {
+    const struct runner *runner = runner_of(context);
+    const struct slot *slot = glance_for_hook(runner, key);
+    if (LIKELY(slot && !slot->watchers && overwrite(context->forest, runner->tree, slot, value)))
+        return BOSK_SUCCESS;
+    return write_slowly(context, key, value);
+}
+
+bosk_board bosk_locate(const bosk_context *context, bosk_key *key) {
+    struct spot spot = spot_for_hook(context, *key);
+    const struct entry *entry = spot.slot ? entry_at(&spot) : NULL;
+    *key = entry ? entry->key : spot.slot ? spot.slot->key : spot.key;
+    if (entry || !spot.tree)
+        return entry ? entry->board : spot.board;
+    return scope_of(*key) == SCOPE_BOARD ? 0 : bosk_self(context);
+}

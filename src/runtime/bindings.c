@@ -1,0 +1,146 @@
+/* Runs expressions for a tree: those that hooks ask for, and those that parameters are bound to. */
+#include "base/values.h"
+#include "runtime/forest_data.h"
+#include "types/parameter.h"
+
+static bosk_forest *forest_behind(const struct evaluation *evaluation) {
+    const char *runner = (const char *)evaluation - offsetof(struct runner, evaluation);
+    return forest_of((const struct runner *)(const void *)runner);
+}
+
+static bool store(struct evaluation *evaluation, const struct slot *slot, const bosk_value *value) {
+    bosk_forest *forest = forest_behind(evaluation);
+    if (bosk_write_slot(forest, evaluation->block, slot, value) == BOSK_OK)
+        return true;
+    bosk_append(&evaluation->problem, "%s", bosk_last_error(forest));
+    return false;
+}
+
+static bool is_signalled(const struct evaluation *evaluation, const struct slot *slot) {
+    return bosk_has_signal(evaluation->block, slot->key);
+}
+
+void bosk_prepare_evaluation(struct runner *runner) {
+    runner->evaluation.scratch.environment = &forest_of(runner)->environment;
+    runner->evaluation.store = store;
+    runner->evaluation.is_signalled = is_signalled;
+}
+
+/* The result is in scratch memory, so a change to its key cannot pull it from under a hook. */
+static bool evaluate(struct runner *runner, const struct bosk_expression *expression,
+                     bosk_value *value) {
+    struct evaluation *evaluation = &runner->evaluation;
+    evaluation->block = runner->tree;
+    evaluation->random = &runner->tree->random;
+    evaluation->now = clock_of(forest_of(runner), runner->tree);
+    bool done = bosk_run_expression(evaluation, expression, value);
+    if (done && has_payload(value) && !bosk_keep_value(&evaluation->scratch, value)) {
+        bosk_append(&evaluation->problem, "out of memory");
+        done = false;
+    }
+    /* Shortcuts do not free it. */
+    if (evaluation->scratch.used > 0)
+        runner->attention = ATTENTION;
+    return done;
+}
+
+/* What drifts can change in any frame, so a node that watches it may not sleep through one. */
+static void heed_drift(struct runner *runner, const bosk_param_def *param,
+                       const struct bosk_expression *expression) {
+    if (expression->drifts && param->flags & BOSK_WATCHED) {
+        runner->wake = 0;
+        runner->attention = ATTENTION;
+    }
+}
+
+bosk_answer bosk_evaluate(bosk_context *context, uint32_t param, bosk_value *value) {
+    struct runner *runner = runner_of(context);
+    bosk_value unwanted;
+    value = value ? value : &unwanted;
+    *value = bosk_null();
+    if (!runner->tree)
+        return BOSK_ERROR;
+    const struct node *node = called_node(runner);
+    const bosk_type_def *def = &node->type->def;
+    if (param >= def->param_count || def->params[param].type != BOSK_EXPRESSION)
+        return bosk_fault(context, "bosk_evaluate() was given a parameter that is no expression");
+    const struct bosk_expression *expression = node->constants[param].expression;
+    if (!expression)
+        return BOSK_FAILURE;
+    if (is_traversing(runner))
+        heed_drift(runner, &def->params[param], expression);
+    if (evaluate(runner, expression, value))
+        return bosk_is_true(value);
+    REPORT_FAULT(runner, node, "parameter %s: %s", QUOTE(def->params[param].name),
+                 runner->evaluation.problem.bytes);
+    return BOSK_ERROR;
+}
+
+/* These return false with the cause in the evaluation's problem. */
+
+static bool name_key(struct runner *runner, const bosk_param_def *param, bosk_value *value) {
+    bosk_forest *forest = forest_of(runner);
+    bosk_key key = bosk_intern_key(&forest->key_names, value->string);
+    if (!key)
+        bosk_append(&runner->evaluation.problem, "%s", bosk_last_error(forest));
+    *value = (bosk_value){param->type, .key = key};
+    return key != 0;
+}
+
+static bool bind_param(struct runner *runner, const bosk_param_def *param,
+                       const struct bosk_expression *expression, bosk_value *bound) {
+    struct text *problem = &runner->evaluation.problem;
+    bosk_value value;
+    if (!evaluate(runner, expression, &value))
+        return false;
+    if (value.type == BOSK_NULL && !(param->flags & BOSK_REQUIRED))
+        return true;
+    if (value.type == BOSK_NULL && param->type != BOSK_ANY) {
+        bosk_append(problem, "%s is not set", QUOTE(expression->text));
+        return false;
+    }
+    if (!bosk_fit_param(param, &value)) {
+        bosk_explain_misfit(param, &value, problem);
+        return false;
+    }
+    if (is_text_param(param) && !name_key(runner, param, &value))
+        return false;
+    *bound = value;
+    return true;
+}
+
+static bool pass_keys(struct runner *runner, const struct node *node) {
+    for (const struct binding *binding = node->bindings; binding; binding = binding->next) {
+        bosk_value value;
+        if (evaluate(runner, binding->expression, &value) &&
+            store(&runner->evaluation, binding->slot, &value))
+            continue;
+        REPORT_FAULT(runner, node, "key %s: %s", QUOTE(binding->slot->name),
+                     runner->evaluation.problem.bytes);
+        return false;
+    }
+    return true;
+}
+
+bool bosk_bind(struct runner *runner, const struct node *node, const bosk_call *call) {
+    if (!call)
+        return pass_keys(runner, node);
+    const bosk_type_def *def = &node->type->def;
+    bool decides = call != &runner->notice_call;
+    memcpy(runner->bound_params, node->constants, def->param_count * sizeof(bosk_value));
+    for (const struct binding *binding = node->bindings; binding; binding = binding->next) {
+        const bosk_param_def *param = &def->params[binding->param];
+        if (param->flags & BOSK_AT_START && !call->starting)
+            continue;
+        if (decides)
+            heed_drift(runner, param, binding->expression);
+        /* A hook that only hears is called regardless, with the default. */
+        if (bind_param(runner, param, binding->expression, &runner->bound_params[binding->param]) ||
+            !decides)
+            continue;
+        REPORT_FAULT(runner, node, "parameter %s: %s", QUOTE(param->name),
+                     runner->evaluation.problem.bytes);
+        return false;
+    }
+    return true;
+}

@@ -1,0 +1,145 @@
+/* The boards that the host creates, and the trees that are attached to them. */
+#include "base/values.h"
+#include "runtime/forest_data.h"
+
+/* Set in every board's handle, so that none can be taken for a tree's or a blueprint's. */
+#define BOARD_TAG 0x40000000U
+
+struct board *bosk_board_with(const bosk_forest *forest, bosk_board handle) {
+    uint32_t index = (uint32_t)handle ^ BOARD_TAG;
+    struct board *board = index < forest->boards.count ? &forest->boards.items[index] : NULL;
+    return board && board->generation == handle >> 32 && board->generation % 2 == 1 ? board : NULL;
+}
+
+bosk_status bosk_refuse_board(bosk_forest *forest, bosk_board handle) {
+    return bosk_fail(&forest->environment, BOSK_STALE,
+                     "handle %#llx is not a live board or tree of this forest",
+                     (unsigned long long)handle);
+}
+
+bosk_status bosk_board_create(bosk_forest *forest, bosk_board *board) {
+    *board = 0;
+    uint32_t index = forest->free_board;
+    if (index == BOSK_NONE) {
+        index = forest->boards.count;
+        if (!RESERVE(&forest->environment, forest->boards, index + 1))
+            return BOSK_OUT_OF_MEMORY;
+        forest->boards.items[forest->boards.count++] = (struct board){.next_free = BOSK_NONE};
+    }
+    struct board *made = &forest->boards.items[index];
+    forest->free_board = made->next_free;
+    *board = (uint64_t)++made->generation << 32 | BOARD_TAG | index;
+    return BOSK_OK;
+}
+
+static void empty_board(bosk_forest *forest, struct board *board) {
+    bosk_store_free(&forest->environment, &board->store);
+    bosk_release(&forest->environment, board->trees.items);
+    *board = (struct board){.generation = board->generation + 1, .next_free = forest->free_board};
+}
+
+bosk_status bosk_board_destroy(bosk_forest *forest, bosk_board board) {
+    catch_up(forest);
+    struct board *found = bosk_board_with(forest, board);
+    if (!found)
+        return bosk_refuse_board(forest, board);
+    while (found->trees.count > 0)
+        bosk_join_board(forest, live_tree(&forest->roster, found->trees.items[0]), 0);
+    for (const struct entry *entry = found->store.first; entry; entry = entry->next)
+        if (entry->changed) /* It may not stay on the list of changes. */
+            bosk_tell_watchers(forest);
+    empty_board(forest, found);
+    forest->free_board = (uint32_t)board ^ BOARD_TAG;
+    return BOSK_OK;
+}
+
+void bosk_free_boards(bosk_forest *forest) {
+    for (uint32_t i = 0; i < forest->boards.count; i++)
+        empty_board(forest, &forest->boards.items[i]);
+    bosk_release(&forest->environment, forest->boards.items);
+    bosk_store_free(&forest->environment, &forest->store);
+}
+
+bosk_status bosk_share_slot(bosk_forest *forest, bosk_board board, const struct slot *slot,
+                            struct entry **entry) {
+    struct store *store =
+        board == BOSK_FOREST_BOARD ? &forest->store : &bosk_board_with(forest, board)->store;
+    bosk_key key = in_scope(slot->key, SCOPE_NEAREST);
+    *entry = bosk_need_entry(&forest->environment, store, key);
+    if (!*entry)
+        return BOSK_OUT_OF_MEMORY;
+    (*entry)->board = board;
+    bosk_value value = (*entry)->cell.value;
+    /* A default is for a key that has never had a value, not for one that was removed. */
+    if (!(*entry)->was_set)
+        value = slot->first_value;
+    uint8_t type = slot->type ? slot->type : (*entry)->type;
+    if (((*entry)->type && (*entry)->type != type) ||
+        (type && value.type && !bosk_convert(&value, type)))
+        return bosk_fail(&forest->environment, BOSK_WRONG_TYPE,
+                         "the shared key %s is declared as %s, but is already %s",
+                         QUOTE(slot->name), bosk_a_value_type(type),
+                         bosk_a_value_type((*entry)->type ? (*entry)->type : value.type));
+    (*entry)->type = type;
+    return bosk_set(forest, board, key, &value);
+}
+
+bosk_status bosk_link_board(bosk_forest *forest, struct tree *tree, bosk_board board) {
+    /* All that can fail comes first. */
+    for (const struct slot *slot = tree->blueprint->slots; slot && board; slot = slot->next) {
+        struct entry *entry;
+        bosk_status status = scope_of(slot->key) == SCOPE_BOARD
+                                 ? bosk_share_slot(forest, board, slot, &entry)
+                                 : BOSK_OK;
+        if (status != BOSK_OK)
+            return status;
+    }
+    const struct board *found = bosk_board_with(forest, board);
+    for (const struct slot *slot = tree->blueprint->slots; slot; slot = slot->next)
+        if (scope_of(slot->key) == SCOPE_BOARD)
+            link_of(tree, slot)->entry =
+                found ? bosk_map_find(&found->store.by_key, in_scope(slot->key, SCOPE_NEAREST))
+                      : NULL;
+    return BOSK_OK;
+}
+
+static void leave_board(bosk_forest *forest, struct extras *extras) {
+    struct board *board = bosk_board_with(forest, extras->board);
+    if (!board)
+        return;
+    uint32_t last = board->trees.items[--board->trees.count];
+    board->trees.items[extras->board_position] = last;
+    live_tree(&forest->roster, last)->extras->board_position = extras->board_position;
+}
+
+bosk_status bosk_join_board(bosk_forest *forest, struct tree *tree, bosk_board board) {
+    if (board == board_of(tree))
+        return BOSK_OK;
+    struct board *joined = bosk_board_with(forest, board);
+    if (board && !joined)
+        return bosk_fail(&forest->environment, BOSK_STALE,
+                         "handle %#llx is not a live board from bosk_board_create()",
+                         (unsigned long long)board);
+    struct extras *extras = bosk_need_extras(forest, tree);
+    if (!extras ||
+        (joined && !RESERVE(&forest->environment, joined->trees, joined->trees.count + 1)))
+        return BOSK_OUT_OF_MEMORY;
+    bosk_status status = bosk_link_board(forest, tree, board);
+    if (status != BOSK_OK)
+        return status;
+    leave_board(forest, extras);
+    extras->board = board;
+    if (joined) {
+        extras->board_position = joined->trees.count;
+        joined->trees.items[joined->trees.count++] = tree->index;
+    }
+    for (const struct slot *slot = tree->blueprint->slots; slot; slot = slot->next)
+        if (scope_of(slot->key) == SCOPE_BOARD)
+            bosk_stir(forest, tree, slot);
+    return BOSK_OK;
+}
+
+bosk_status bosk_attach(bosk_forest *forest, bosk_tree tree, bosk_board board) {
+    struct tree *found = bosk_find_tree(forest, tree);
+    return found ? bosk_join_board(forest, found, board) : BOSK_STALE;
+}

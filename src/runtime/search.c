@@ -1,0 +1,132 @@
+/* Finds a target. The source and the strategy are called as steps, so either may be pulled. */
+#include "base/values.h"
+#include "runtime/forest_data.h"
+
+#include <math.h>
+
+static bool is_searching(const struct runner *runner) {
+    return runner->context.call == &runner->search.step.call;
+}
+
+static bool is_of_kind(const bosk_forest *forest, uint32_t index, bosk_kind kind) {
+    const bosk_type_def *def = bosk_get_type(forest, index);
+    return def && def->kind == kind;
+}
+
+bosk_answer bosk_search(bosk_context *context, const bosk_search_def *def) {
+    struct runner *runner = runner_of(context);
+    if (!is_deciding(runner) || is_searching(runner) || context->call->child_count > 0)
+        return bosk_fault(context, "only a leaf's own deciding hook can search");
+    if (!is_of_kind(context->forest, def->source, BOSK_SOURCE) ||
+        !is_of_kind(context->forest, def->strategy, BOSK_STRATEGY))
+        return bosk_fault(context, "there is no such source, or no such strategy");
+    runner->search.def = *def;
+    runner->search.asker = step_of(context->call);
+    runner->attention = ATTENTION;
+    return ANSWER_SEARCH;
+}
+
+const bosk_query *bosk_get_query(const bosk_context *context) {
+    const struct runner *runner = runner_of(context);
+    return is_searching(runner) ? &runner->search.query : NULL;
+}
+
+bosk_status bosk_offer(bosk_context *context, const bosk_value *candidate, double distance) {
+    struct runner *runner = runner_of(context);
+    struct search *search = &runner->search;
+    struct environment *environment = &context->forest->environment;
+    if (!is_searching(runner) || context->call->hook != BOSK_ON_STEP)
+        return bosk_fail(environment, BOSK_BAD_ARGUMENT, "only a source can offer a candidate");
+    if (bosk_value_problem(candidate) || candidate->type == BOSK_NULL || isnan(distance))
+        return bosk_fail(environment, BOSK_BAD_ARGUMENT,
+                         "a candidate needs a value and a distance");
+    bool is_kept = search->kept == BOSK_NONE && distance <= search->def.keep_range &&
+                   bosk_identical(candidate, &search->query.candidate);
+    if (!is_kept && distance > search->def.range)
+        return BOSK_OK;
+    struct candidate offered = {*candidate, distance};
+    if (!RESERVE(environment, search->candidates, search->candidates.count + 1) ||
+        !bosk_keep_value(&runner->evaluation.scratch, &offered.value))
+        return BOSK_OUT_OF_MEMORY;
+    if (is_kept)
+        search->kept = search->candidates.count;
+    search->candidates.items[search->candidates.count++] = offered;
+    return BOSK_OK;
+}
+
+static bosk_answer consult(struct runner *runner, uint32_t type, uint8_t hook) {
+    struct search *search = &runner->search;
+    const bosk_call *asker = &search->asker->call;
+    search->step = (struct step){
+        .call = {asker->params, asker->node, type, BOSK_NONE, BOSK_NONE, .hook = hook,
+                 .starting = 1},
+        .function = bosk_deciding_hook_of(bosk_get_type(forest_of(runner), type), hook),
+        .branch = search->asker->branch,
+        .inside = asker->node,
+        .operation = OP_SEARCH,
+    };
+    return ANSWER_SEARCH;
+}
+
+/* The context as the searching node had it, for reading and writing its key. */
+static bosk_context *as_asker(struct runner *runner) {
+    aim(runner, &runner->search.asker->call);
+    return &runner->context;
+}
+
+static bosk_answer ask_source(struct runner *runner) {
+    struct search *search = &runner->search;
+    const bosk_search_def *def = &search->def;
+    bosk_value present = *bosk_read(as_asker(runner), def->key);
+    if (!bosk_keep_value(&runner->evaluation.scratch, &present))
+        return bosk_fault(&runner->context, "out of memory");
+    bool looks_further = present.type != BOSK_NULL && def->keep_range > def->range;
+    search->query = (bosk_query){looks_further ? def->keep_range : def->range, 0, present};
+    search->candidates.count = search->next = 0;
+    search->kept = BOSK_NONE;
+    return consult(runner, def->source, BOSK_ON_STEP);
+}
+
+static bosk_answer ask_strategy(struct runner *runner) {
+    struct search *search = &runner->search;
+    struct candidate *candidates = search->candidates.items;
+    if (search->next == search->candidates.count) {
+        const bosk_value none = bosk_null();
+        return bosk_write(as_asker(runner), search->def.key, &none) == BOSK_ERROR ? BOSK_ERROR
+                                                                                  : BOSK_FAILURE;
+    }
+    /* The present target goes first, and the others keep their order. */
+    uint32_t index = search->next++;
+    if (search->kept != BOSK_NONE && index <= search->kept)
+        index = index == 0 ? search->kept : index - 1;
+    search->query.candidate = candidates[index].value;
+    search->query.distance = candidates[index].distance;
+    return consult(runner, search->def.strategy, BOSK_ON_TEST);
+}
+
+static bosk_answer next_move(struct runner *runner, const struct step *step, bosk_answer answer) {
+    struct search *search = &runner->search;
+    if (step != &search->step)
+        return answer == ANSWER_SEARCH ? ask_source(runner) : answer;
+    if (answer == BOSK_ERROR)
+        return BOSK_ERROR;
+    bool is_source = step->call.hook == BOSK_ON_STEP;
+    if (answer > (is_source ? BOSK_DONE : BOSK_SUCCESS)) {
+        REPORT_FAULT(runner, node_at(runner->tree, step->call.node), "%s may not answer %s",
+                     QUOTE(bosk_get_type(forest_of(runner), step->call.type)->name),
+                     bosk_answer_name(answer));
+        return BOSK_ERROR;
+    }
+    if (is_source || answer == BOSK_FAILURE)
+        return ask_strategy(runner);
+    return bosk_write(as_asker(runner), search->def.key, &search->query.candidate);
+}
+
+bosk_answer bosk_advance_search(struct runner *runner, const struct step *step,
+                                bosk_answer answer) {
+    answer = next_move(runner, step, answer);
+    runner->context.call = NULL;
+    if (answer != ANSWER_SEARCH)
+        runner->search.asker = NULL;
+    return answer;
+}

@@ -1,0 +1,63 @@
+/* Makes a tree. Its construction is then a command like any other. */
+#include "base/number.h"
+#include "runtime/forest_data.h"
+
+static bosk_status give_name(bosk_forest *forest, struct tree *tree, const char *name) {
+    struct extras *extras = bosk_need_extras(forest, tree);
+    size_t size = strlen(name) + 1;
+    if (extras)
+        extras->name = bosk_allocate(&forest->environment, size);
+    if (!extras || !extras->name)
+        return BOSK_OUT_OF_MEMORY;
+    memcpy(extras->name, name, size);
+    return BOSK_OK;
+}
+
+static bosk_status make_tree(bosk_forest *forest, struct nursery *nursery, const bosk_tree_def *def,
+                             bosk_tree *handle) {
+    struct tree *tree = bosk_take_block(forest, nursery);
+    if (!tree)
+        return BOSK_OUT_OF_MEMORY;
+    bosk_status status = bosk_roster_add(&forest->environment, &forest->roster, tree);
+    if (status != BOSK_OK) {
+        bosk_return_block(forest, tree);
+        return status;
+    }
+    bosk_start_listening(forest, tree);
+    if (def->name)
+        status = give_name(forest, tree, def->name);
+    if (def->board && status == BOSK_OK)
+        status = bosk_join_board(forest, tree, def->board);
+    if (status != BOSK_OK) {
+        bosk_free_tree(forest, tree);
+        return status;
+    }
+    tree->user = def->user;
+    tree->clock = forest->now;
+    tree->random = def->seed ? def->seed : next_random(&forest->seeds);
+    tree->loops = def->loops ? def->loops : tree->blueprint->loops;
+    tree->state = def->stopped ? BOSK_STOPPED : BOSK_PLAYING;
+    tree->flags = TREE_UNBORN;
+    tree->result = NO_RESULT;
+    bosk_rewind(tree);
+    *handle = handle_of(&forest->roster, tree);
+    return BOSK_OK;
+}
+
+bosk_status bosk_spawn(bosk_forest *forest, bosk_blueprint blueprint, const bosk_tree_def *def,
+                       bosk_tree *tree) {
+    static const bosk_tree_def defaults;
+    bosk_tree unwanted;
+    tree = tree ? tree : &unwanted;
+    *tree = 0;
+    catch_up(forest);
+    struct nursery *nursery = bosk_find_nursery(forest, blueprint);
+    if (!nursery)
+        return BOSK_STALE;
+    if (forest->closing)
+        return bosk_fail(&forest->environment, BOSK_BUSY, "the forest is being destroyed");
+    bosk_status status = bosk_make_room_for_command(forest);
+    if (status == BOSK_OK)
+        status = make_tree(forest, nursery, def ? def : &defaults, tree);
+    return status == BOSK_OK ? bosk_enqueue(forest, *tree, ORDER_CONSTRUCT, 0) : status;
+}
