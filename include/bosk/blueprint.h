@@ -43,4 +43,9 @@ typedef struct bosk_node_info {
 BOSK_API bosk_status bosk_get_node(bosk_forest *forest, bosk_blueprint blueprint, uint32_t node,
                                    bosk_node_info *info);
 
+/** Overrides give a tree a variant of its blueprint, with other node indices. For each node of
+ * `from` this stores the index of the same node in `to`, or BOSK_NONE. */
+BOSK_API bosk_status bosk_match_nodes(bosk_forest *forest, bosk_blueprint from, bosk_blueprint to,
+                                      uint32_t *indices);
+
 #endif

@@ -68,6 +68,7 @@ enum {
 /** Which hook of which node is being called, and with what. */
 typedef struct bosk_call {
     const bosk_value *params; /**< The node's parameters, in the order its type declares them. */
+    bosk_blueprint blueprint; /**< The one that `node` is an index in. */
     uint32_t node;            /**< The node's index: the root is 0, the rest follow depth first. */
     uint32_t type;            /**< The index of the node's type. */
     /** on_report and on_suspend: which child, from 0. BOSK_NONE with a decorator's own failure. */

@@ -44,6 +44,12 @@ BOSK_API bosk_status bosk_reset(bosk_forest *forest, bosk_tree tree);
 /** Interrupts a tree and frees it. */
 BOSK_API bosk_status bosk_destroy(bosk_forest *forest, bosk_tree tree);
 
+/** Gives a pooled tree a new life, without allocating. It is reset and played, with default keys, a
+ * clock at 0, and no signals or overrides. It keeps its handle, name, board and play mode. `seed`
+ * is as in bosk_tree_def. Inside a hook the keys change at once, so the caller can go on to set
+ * some. */
+BOSK_API bosk_status bosk_respawn(bosk_forest *forest, bosk_tree tree, uint64_t seed);
+
 /** Changes the play mode. A tree that has already made that many passes ends with the next. */
 BOSK_API bosk_status bosk_set_loops(bosk_forest *forest, bosk_tree tree, uint32_t loops);
 

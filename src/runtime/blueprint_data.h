@@ -34,7 +34,7 @@ struct step {
     bosk_call call;          /* What the hook sees, and where its commonest answers lead. */
     const struct step *next; /* OP_PREPARE: the step it prepares. Hooks: the node's `resume`. */
     bosk_deciding_hook *function; /* NULL if the hook is pulled. */
-    const struct step *sibling;   /* Another step of the same node, or NULL. */
+    struct step *sibling;         /* Another step of the same node, or NULL. */
     uint32_t branch;              /* The offset of the branch that would rest here. */
     uint32_t inside;              /* The deepest node whose run is open while it does. */
     uint16_t allowed;             /* A bit for each answer that the hook may give. */
@@ -103,7 +103,7 @@ struct node {
     bool shares;                 /* Subtree nodes: keys that are not private are its parent's. */
     const bosk_value *constants; /* Its parameters, with defaults where there are bindings. */
     const bosk_value *written;   /* The same, as the draft had them. */
-    const struct step *steps;    /* All of its own, through `sibling`. */
+    struct step *steps;          /* All of its own, through `sibling`. */
     const void *origin;          /* The same for its counterparts in variants of the blueprint. */
     const char *name, *id, *note;
 };

@@ -106,6 +106,20 @@ static uint32_t obey(bosk_forest *forest, struct tree *tree, enum order order, u
     case ORDER_ARRIVE:
         bosk_arrive(forest);
         break;
+    case ORDER_RETIRE:
+        bosk_interrupt_tree(runner, BOSK_REASON_RESET);
+        drop_signals(tree);
+        set_state(forest, tree, BOSK_STOPPED);
+        return argument ? ORDER_RESTORE : BOSK_NONE;
+    case ORDER_RESTORE:
+        bosk_restore_keys(forest, tree);
+        break;
+    case ORDER_RENEW:
+        tree->random = argument;
+        tree->clock = forest->now;
+        tree->state = BOSK_STOPPED;
+        set_state(forest, tree, BOSK_PLAYING);
+        return ORDER_FORGET;
     case ORDER_SIGNAL: /* Not for one tree: see bosk_do_commands(). */
         break;
     }
@@ -168,7 +182,7 @@ bosk_status bosk_make_room_for_command(bosk_forest *forest) {
                          "hooks gave more than %d commands in one chain; does a command's hook "
                          "give the same command again?",
                          BOSK_MAX_COMMANDS);
-    bool room = RESERVE(&forest->environment, queue->commands, queue->commands.count + 2);
+    bool room = RESERVE(&forest->environment, queue->commands, queue->commands.count + 4);
     return room ? BOSK_OK : BOSK_OUT_OF_MEMORY;
 }
 

@@ -38,15 +38,18 @@ enum order {
     ORDER_DESTROY,
     ORDER_MIGRATE,
     ORDER_SIGNAL,
+    ORDER_RETIRE, /* A respawn is these two, with a migration between if it has overrides. */
+    ORDER_RENEW,
     /* These are sequels, which follow once the notices of another order have been given. */
     ORDER_FORGET,
     ORDER_FREE,
+    ORDER_RESTORE,
     ORDER_ARRIVE
 };
 
 struct command {
     bosk_tree tree;    /* Or BOSK_ALL_TREES; or, for a signal, any board. */
-    uint64_t argument; /* The blueprint to migrate to, or the signal's position in `mail`. */
+    uint64_t argument; /* A blueprint to migrate to, a signal's position in `mail`, or a seed. */
     uint32_t order;
     uint32_t spares; /* The index of a tree that it does not apply to, or BOSK_NONE. */
 };
@@ -162,10 +165,16 @@ void bosk_wake_node(bosk_forest *forest, struct tree *tree, const struct node *n
 /* commands.c */
 
 bool bosk_do_commands(bosk_forest *forest);
+/* Makes room for as many commands as any one call gives. */
 bosk_status bosk_make_room_for_command(bosk_forest *forest);
 /* Queues a command for which there is room. Outside a hook, it is then done. */
 bosk_status bosk_enqueue(bosk_forest *forest, bosk_tree subject, enum order order,
                          uint64_t argument);
+
+/* spawn.c */
+
+/* Gives a tree's own keys the values that a new tree of its blueprint, without overrides, has. */
+void bosk_restore_keys(bosk_forest *forest, struct tree *tree);
 
 /* migrate.c */
 

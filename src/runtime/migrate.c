@@ -1,6 +1,7 @@
 /* Moves a live tree to another blueprint. Nodes that have a counterpart there keep their state and
  * their place. The others are interrupted and destructed, and their parent is entered afresh. */
 #include "base/values.h"
+#include "bosk/blueprint.h"
 #include "runtime/forest_data.h"
 
 struct migration {
@@ -15,6 +16,22 @@ static void match(uint32_t *counterparts, const struct node *old, const struct n
     counterparts[old->index] = fresh->index;
     for (uint32_t i = 0; i < old->child_count; i++)
         match(counterparts, old->children[i], fresh->children[i]);
+}
+
+static void match_all(uint32_t *counterparts, const struct blueprint *from,
+                      const struct blueprint *to) {
+    memset(counterparts, 0xFF, from->node_count * sizeof *counterparts);
+    match(counterparts, from->nodes, to->nodes);
+}
+
+bosk_status bosk_match_nodes(bosk_forest *forest, bosk_blueprint from, bosk_blueprint to,
+                             uint32_t *indices) {
+    const struct nursery *old = bosk_find_nursery(forest, from);
+    const struct nursery *fresh = old ? bosk_find_nursery(forest, to) : NULL;
+    if (!fresh)
+        return BOSK_STALE;
+    match_all(indices, old->blueprint, fresh->blueprint);
+    return BOSK_OK;
 }
 
 static bool refuse(bosk_forest *forest, struct tree *tree) {
@@ -34,8 +51,8 @@ bool bosk_depart(bosk_forest *forest, bosk_blueprint destination) {
     if (!nursery || !RESERVE(&forest->environment, queue->counterparts, count))
         return refuse(forest, tree);
     queue->destination = destination;
-    uint32_t *counterparts = memset(queue->counterparts.items, 0xFF, count * sizeof *counterparts);
-    match(counterparts, root_of(tree), nursery->blueprint->nodes);
+    uint32_t *counterparts = queue->counterparts.items;
+    match_all(counterparts, tree->blueprint, nursery->blueprint);
 
     for (uint32_t i = 1; i < count; i++) {
         const struct node *node = node_at(tree, i);
@@ -73,7 +90,8 @@ static bool carry_key(struct migration *migration, bosk_key key, bosk_value valu
         (!has_own_cell(slot) || (slot->type && value.type && !bosk_convert(&value, slot->type))))
         return true;
     if (slot)
-        return bosk_fill_cell(environment, own_cell(migration->to, slot), &value);
+        return bosk_identical(&value, &slot->first_value) ||
+               bosk_fill_cell(environment, own_cell(migration->to, slot), &value);
     if (value.type == BOSK_NULL)
         return true;
     struct entry *entry = bosk_need_entry(environment, &migration->keys, key);

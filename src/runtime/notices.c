@@ -18,6 +18,7 @@ bool bosk_give_notices(struct runner *runner) {
         const bosk_type_def *def = &node->type->def;
         runner->notice_call = (bosk_call){
             .params = node->params,
+            .blueprint = runner->tree->blueprint->handle,
             .node = notice.node,
             .type = node->type->index,
             .child = BOSK_NONE,

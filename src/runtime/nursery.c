@@ -37,6 +37,9 @@ bosk_status bosk_adopt(bosk_forest *forest, struct blueprint *blueprint, bosk_bl
                                 .blocks = {.environment = environment},
                                 .generation = nursery->generation + 1};
     *handle = blueprint->handle = (uint64_t)nursery->generation << 32 | BLUEPRINT_TAG | index;
+    for (uint32_t i = 0; i < blueprint->node_count; i++)
+        for (struct step *step = blueprint->nodes[i].steps; step; step = step->sibling)
+            step->call.blueprint = *handle;
     return BOSK_OK;
 }
 

@@ -58,8 +58,8 @@ static bosk_answer consult(struct runner *runner, uint32_t type, uint8_t hook) {
     struct search *search = &runner->search;
     const bosk_call *asker = &search->asker->call;
     search->step = (struct step){
-        .call = {asker->params, asker->node, type, BOSK_NONE, BOSK_NONE, .hook = hook,
-                 .starting = 1},
+        .call = {asker->params, asker->blueprint, asker->node, type, BOSK_NONE, BOSK_NONE,
+                 .hook = hook, .starting = 1},
         .function = bosk_deciding_hook_of(bosk_get_type(forest_of(runner), type), hook),
         .branch = search->asker->branch,
         .inside = asker->node,

@@ -1,4 +1,4 @@
-/* Makes a tree. Its construction is then a command like any other. */
+/* Makes a tree, or makes a pooled one as good as new. The rest is done by commands. */
 #include "base/number.h"
 #include "runtime/forest_data.h"
 
@@ -60,4 +60,41 @@ bosk_status bosk_spawn(bosk_forest *forest, bosk_blueprint blueprint, const bosk
     if (status == BOSK_OK)
         status = make_tree(forest, nursery, def ? def : &defaults, tree);
     return status == BOSK_OK ? bosk_enqueue(forest, *tree, ORDER_CONSTRUCT, 0) : status;
+}
+
+void bosk_restore_keys(bosk_forest *forest, struct tree *tree) {
+    const struct map *base = &tree->blueprint->base->keys;
+    for (struct entry *entry = tree->extras ? tree->extras->keys.first : NULL; entry;
+         entry = entry->next) {
+        const struct slot *original =
+            scope_of(entry->key) < SCOPE_PRIVATE ? bosk_map_find(base, entry->key) : NULL;
+        entry->cell.value = original ? original->first_value : bosk_null();
+    }
+    for (const struct slot *slot = tree->blueprint->slots; slot; slot = slot->next) {
+        const struct slot *original =
+            scope_of(slot->key) < SCOPE_PRIVATE ? bosk_map_find(base, slot->key) : slot;
+        if (!has_own_cell(slot))
+            continue;
+        own_cell(tree, slot)->value = original ? original->first_value : bosk_null();
+        bosk_stir(forest, tree, slot);
+    }
+}
+
+bosk_status bosk_respawn(bosk_forest *forest, bosk_tree tree, uint64_t seed) {
+    struct tree *pooled = bosk_find_tree(forest, tree);
+    bosk_status status = pooled ? bosk_make_room_for_command(forest) : BOSK_STALE;
+    if (status != BOSK_OK)
+        return status;
+    const struct blueprint *base = pooled->blueprint->base;
+    bool in_hook = forest->busy;
+    if (in_hook)
+        bosk_restore_keys(forest, pooled);
+    forest->busy = true; /* So that no hook runs until all of these are queued. */
+    bosk_enqueue(forest, tree, ORDER_RETIRE, !in_hook);
+    if (pooled->extras && (pooled->blueprint != base || pooled->extras->next_blueprint)) {
+        pooled->extras->next_blueprint = base->handle;
+        bosk_enqueue(forest, tree, ORDER_MIGRATE, base->handle);
+    }
+    forest->busy = in_hook;
+    return bosk_enqueue(forest, tree, ORDER_RENEW, seed ? seed : next_random(&forest->seeds));
 }
