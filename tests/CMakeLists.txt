@@ -20,7 +20,7 @@ bosk_warnings(bosk-tests -Wno-gnu-zero-variadic-macro-arguments)
 target_include_directories(bosk-tests PRIVATE . ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(bosk-tests PRIVATE
   _POSIX_C_SOURCE=200809L PROGRAMS="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
-target_link_libraries(bosk-tests PRIVATE bosk::static bosk_cjson PkgConfig::CHECK Threads::Threads)
+target_link_libraries(bosk-tests PRIVATE bosk::static bosk_cjson PkgConfig::CHECK Threads::Threads m)
 add_dependencies(bosk-tests bosk_tool bosk-bench bosk-demo readme-host)
 
 # The README's host is compiled from the README itself, so that it cannot drift.

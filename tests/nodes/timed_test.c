@@ -5,10 +5,62 @@ WORLD_TEST(wait_sleeps_from_its_start) {
     EXPECT("A:s B:s | - | C:s | D:s | A:s B:s");
 }
 
+WORLD_TEST(a_wait_reads_its_key_only_when_it_starts) {
+    grow("{loops:1} sequence(wait{seconds:{key:'t'}} A)");
+    set_keys("{t:2}");
+    EXPECT("-");
+    set_keys("{t:null}");
+    EXPECT("- | A:s");
+    EXPECT_COMMAND(bosk_play, "");
+    frames(1);
+    EXPECT_MESSAGE("parameter \"seconds\": \"t\" is not set");
+}
+
+WORLD_TEST(a_spread_varies_the_wait_in_the_same_way_for_the_same_seed) {
+    OK(try_load("sequence(wait{seconds:2, spread:1} A)"));
+    char first[2000];
+    for (int round = 0; round < 2; round++) {
+        OK(bosk_spawn(world.forest, world.blueprint, &(bosk_tree_def){.seed = 9}, &world.tree));
+        const char *trace = frames(200);
+        ASSERT_CONTAINS(trace, "A:s | - | - | A:s");
+        ASSERT_CONTAINS(trace, "A:s | - | - | - | A:s");
+        ck_assert(!strstr(trace, "- | - | - | -") && !strstr(trace, "s | - | A"));
+        if (round == 0)
+            memcpy(first, trace, strlen(trace) + 1);
+        ck_assert_str_eq(first, trace);
+        EXPECT_COMMAND(bosk_destroy, "");
+    }
+}
+
+WORLD_TEST(a_delay_waits_and_then_stays_out_of_the_way) {
+    script("A", "rs");
+    grow("delay{seconds:2}(A)");
+    EXPECT("- | - | A:r | A:s | - | - | A:r");
+}
+
 WORLD_TEST(a_timeout_passes_a_timely_result_on_and_cuts_a_late_child_short) {
     script("A", "rkrr");
     grow("{type:'loud'} timeout{seconds:2}(A)");
     EXPECT(">1 A:r | A:k =k/1 | >2 A:r | A:r | !A =f/2");
+}
+
+WORLD_TEST(a_service_works_on_entry_and_at_its_interval) {
+    grow("{keys:{n:{default:0}}, loops:1} service{interval:2, code:'n += "
+         "1'}(sequence(wait_until{if:'n == 3'} A))");
+    EXPECT("-");
+    ck_assert(tree_info().asleep);
+    EXPECT("- | - | - | A:s");
+}
+
+WORLD_TEST(a_services_work_can_be_a_branch) {
+    script("A", "frse");
+    script("B", "r");
+    grow("{type:'loud'} service{interval:2}(A B)");
+    EXPECT(">1 A:f B:r | B:r | A:r B:r | A:s B:r | A:e !B =e/1");
+    script("A", "r");
+    script("B", "s");
+    EXPECT(">2 A:r B:s !A =s/2");
+    EXPECT_REFUSAL("service{interval:1}(A)", "a service takes \"code\" and 1 child");
 }
 
 WORLD_TEST(durations_must_be_given_and_not_negative) {
@@ -16,6 +68,9 @@ WORLD_TEST(durations_must_be_given_and_not_negative) {
     EXPECT_REFUSAL("timeout{seconds:-1}(A)", "must be a number of 0 or more, not -1");
 }
 
-WORLD_SUITE(nodes_timed, wait_sleeps_from_its_start,
+WORLD_SUITE(nodes_timed, wait_sleeps_from_its_start, a_wait_reads_its_key_only_when_it_starts,
+            a_spread_varies_the_wait_in_the_same_way_for_the_same_seed,
+            a_delay_waits_and_then_stays_out_of_the_way,
             a_timeout_passes_a_timely_result_on_and_cuts_a_late_child_short,
+            a_service_works_on_entry_and_at_its_interval, a_services_work_can_be_a_branch,
             durations_must_be_given_and_not_negative)

@@ -12,7 +12,7 @@ enum {
     BLUEPRINTS = 4,
     AGENTS = 160,
     FIRST_AGENTS = 70,
-    MOST_NODES = 512,
+    MOST_NODES = 2048,
     FRAMES = 40
 };
 
@@ -27,12 +27,14 @@ struct agent {
     struct chaos *chaos;
     bosk_tree tree;
     bosk_ticket ticket;
+    bosk_blueprint blueprint; /* The one that `open` goes by. */
     bool open[MOST_NODES];
 };
 
 struct chaos {
     bosk_forest *forest;
     bosk_blueprint blueprints[BLUEPRINTS];
+    bosk_board boards[2];
     struct agent agents[AGENTS];
     uint32_t agent_count;
     uint32_t first_type;
@@ -65,7 +67,10 @@ static bosk_status spawn_agent(struct chaos *chaos) {
     agent->chaos = chaos;
     /* Neighbours mostly share a blueprint, so that pull batches grow long. */
     bosk_blueprint blueprint = chaos->blueprints[chaos->agent_count / 16 % BLUEPRINTS];
-    return bosk_spawn(chaos->forest, blueprint, &(bosk_tree_def){.user = agent}, &agent->tree);
+    return bosk_spawn(
+        chaos->forest, blueprint,
+        &(bosk_tree_def){.user = agent, .board = chaos->boards[chaos->agent_count % 2]},
+        &agent->tree);
 }
 
 static bosk_status look_at(struct chaos *chaos, bosk_tree tree) {
@@ -77,10 +82,35 @@ static bosk_status look_at(struct chaos *chaos, bosk_tree tree) {
     return status;
 }
 
+static bosk_status meddle_with_keys(struct chaos *chaos, bosk_tree tree) {
+    static const char *const names[] = {"a", "board.b", "forest.c", "s", "loose"};
+    static const char *const slots[] = {"slot", "other"};
+    bosk_forest *forest = chaos->forest;
+    bosk_value value = bosk_string(roll(chaos, 2) ? "" : "some text");
+    uint32_t choice = roll(chaos, 3);
+    switch (roll(chaos, 8)) {
+    case 0:
+        return bosk_signal(forest, choice ? tree : BOSK_FOREST_BOARD, bosk_key_named(forest, "s"),
+                           &value);
+    case 1:
+        return bosk_attach(forest, tree, choice < 2 ? chaos->boards[choice] : 0);
+    case 2:
+        return bosk_respawn(forest, tree, 0);
+    case 3:
+    case 4:
+        return bosk_override(forest, tree, slots[roll(chaos, 2)],
+                             choice ? chaos->blueprints[BLUEPRINTS - choice] : 0);
+    default:
+        return bosk_set_named(forest, tree, names[roll(chaos, COUNT_OF(names))], &value);
+    }
+}
+
 static bosk_status meddle(struct chaos *chaos, const struct agent *self) {
     const struct agent *other = &chaos->agents[roll(chaos, chaos->agent_count)];
     const struct agent *subject = self && roll(chaos, 2) ? self : other;
     bosk_tree tree = roll(chaos, 40) ? subject->tree : BOSK_ALL_TREES;
+    if (roll(chaos, 3) == 0)
+        return meddle_with_keys(chaos, subject->tree);
     switch (roll(chaos, 16)) {
     case 0:
         return bosk_pause(chaos->forest, tree);
@@ -145,10 +175,31 @@ static bosk_answer decide(struct agent *agent, enum type type, const bosk_call *
     return answer;
 }
 
+/* An override renumbers a tree's nodes. Those that it takes away must have ended their runs. */
+static void follow_overrides(struct agent *agent, bosk_blueprint blueprint) {
+    struct chaos *chaos = agent->chaos;
+    bosk_blueprint_info old = {0};
+    if (agent->blueprint && agent->blueprint != blueprint) {
+        uint32_t indices[MOST_NODES];
+        bool open[MOST_NODES] = {0};
+        bosk_inspect_blueprint(chaos->forest, agent->blueprint, &old);
+        REQUIRE(old.node_count <= MOST_NODES);
+        bosk_match_nodes(chaos->forest, agent->blueprint, blueprint, indices);
+        for (uint32_t i = 0; i < old.node_count; i++) {
+            REQUIRE(!agent->open[i] || indices[i] < MOST_NODES);
+            if (agent->open[i])
+                open[indices[i]] = true;
+        }
+        memcpy(agent->open, open, sizeof open);
+    }
+    agent->blueprint = blueprint;
+}
+
 static bosk_answer answer_call(struct agent *agent, const bosk_call *call, bosk_context *context) {
     struct chaos *chaos = agent->chaos;
     enum type type = call->type - chaos->first_type;
     REQUIRE(call->node < MOST_NODES);
+    follow_overrides(agent, call->blueprint);
     chaos->outcome.calls++;
     const uint64_t facts[] = {agent->tree,        call->node,   call->hook,
                               call->starting,     call->child,  call->result,
@@ -236,6 +287,8 @@ struct chaos_outcome run_chaos(struct chaos_def def) {
         chaos->forest = bosk_forest_create(&forest_def);
     add_types(chaos, def.pulled);
     add_blueprints(chaos);
+    for (size_t i = 0; i < COUNT_OF(chaos->boards); i++)
+        bosk_board_create(chaos->forest, &chaos->boards[i]);
     while (chaos->agent_count < FIRST_AGENTS)
         settle_call(chaos, spawn_agent(chaos));
     for (int frame = 0; frame < FRAMES; frame++) {

@@ -47,8 +47,8 @@ static const char *copy_node(FILE *out, const char *at) {
         copy_word(out, ",\"id\":", at + 1);
         at = copy_word(out, ",\"name\":", at + 1);
     }
-    if (*at == '{') {
-        fputs(",\"params\":{", out);
+    for (const char *member = "params"; *at == '{'; member = "keys") {
+        fprintf(out, ",\"%s\":{", member);
         at = copy_members(out, at);
         fputc('}', out);
     }

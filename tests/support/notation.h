@@ -2,7 +2,8 @@
  *
  *     sequence(A wait{seconds:2} G#gate(B))
  *
- * Braces hold parameters, as JSON with bare keys and 'single quotes'. #word is a name and an id.
+ * Braces hold parameters, as JSON with bare keys and 'single quotes'. A second pair holds the
+ * keys that a subtree is passed. #word is a name and an id.
  * The first tree is called "main". More may follow, each as `; name = tree`. Braces before a tree,
  * as in `{loops:2} A` or `; other = {loops:2} A`, hold more keys of the tree itself.
  */

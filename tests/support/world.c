@@ -216,6 +216,35 @@ int count_frames(const char *trace_text) {
     return count;
 }
 
+void set_keys_on(bosk_board board, const char *notation) {
+    char *json = expand_json(notation);
+    OK(bosk_board_from_json(world.forest, board, json, (uint32_t)strlen(json)));
+    free(json);
+}
+
+void set_keys(const char *notation) {
+    set_keys_on(world.tree, notation);
+}
+
+const char *keys_on(bosk_board board) {
+    static char json[1 << 12];
+    uint32_t length;
+    OK(bosk_board_to_json(world.forest, board, json, sizeof json, &length));
+    for (char *quote = json; (quote = strchr(quote, '"'));)
+        *quote = '\'';
+    return json;
+}
+
+bosk_key key(const char *name) {
+    return bosk_key_named(world.forest, name);
+}
+
+void send_signal(bosk_board to, const char *signal, int64_t number) {
+    bosk_value value = bosk_integer(number);
+    world.status = bosk_signal(world.forest, to, key(signal), &value);
+    ck_assert(world.status == BOSK_OK || world.status == BOSK_FAULT);
+}
+
 bosk_tree_info tree_info(void) {
     bosk_tree_info info;
     OK(bosk_inspect_tree(world.forest, world.tree, &info));

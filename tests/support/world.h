@@ -52,6 +52,15 @@ const char *settle(bosk_status status);
 /* Runs frames, and returns their traces joined by " | ". */
 const char *frames(int count);
 
+/* Sets keys of world.tree, or of any board, from JSON in the notation: "{hp:3, name:'Ada'}". */
+void set_keys(const char *notation);
+void set_keys_on(bosk_board board, const char *notation);
+/* A board's keys as JSON, with single quotes. */
+const char *keys_on(bosk_board board);
+bosk_key key(const char *name);
+/* Sends a signal with a number. */
+void send_signal(bosk_board to, const char *signal, int64_t number);
+
 bosk_tree_info tree_info(void);
 uint32_t activity(uint32_t node);
 /* The next message of the log, or "". */
@@ -61,6 +70,12 @@ const char *next_message(void);
 #define EXPECT(expected) ck_assert_str_eq(frames(count_frames(expected)), expected)
 #define EXPECT_COMMAND(command, expected) \
     ck_assert_str_eq(settle(command(world.forest, world.tree)), expected)
+#define EXPECT_KEYS(expected) ck_assert_str_eq(keys_on(world.tree), expected)
+#define EXPECT_MESSAGE(part) \
+    do { \
+        const char *logged = next_message(); \
+        ASSERT_CONTAINS(logged, part); \
+    } while (0)
 #define EXPECT_ERROR(status, expected, part) \
     do { \
         ck_assert_int_eq((status), (expected)); \
