@@ -1,5 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_executable(bosk-bench ${sources})
+add_executable(bosk-bench ${sources} ../support/notation.c)
+target_include_directories(bosk-bench PRIVATE ..)
 bosk_warnings(bosk-bench)
 target_link_libraries(bosk-bench PRIVATE bosk::bosk)
 target_compile_definitions(bosk-bench PRIVATE _POSIX_C_SOURCE=200809L)

@@ -11,7 +11,12 @@ enum workload {
     DECIDE,
     ACT,
     IDLE,
+    REACT,
     WORKLOAD_COUNT
+};
+
+enum {
+    ROUNDS = 7
 };
 
 struct job {
@@ -29,6 +34,12 @@ struct figures {
 
 struct figures run_on_bosk(struct job job);
 struct figures run_by_hand(struct job job);
+struct figures run_react(struct job job, bool polled);
+
+/* These print their figures. They return false if two sides did not do the same work. */
+bool compare_react(void);
+bool compare_keys(void);
+bool time_features(void);
 
 /* measure.c */
 

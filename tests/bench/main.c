@@ -4,11 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static const char *const WORKLOADS[WORKLOAD_COUNT] = {"decide", "act", "idle"};
-
-enum {
-    ROUNDS = 7
-};
+static const char *const WORKLOADS[WORKLOAD_COUNT] = {"decide", "act", "idle", "react"};
 
 /* The two sides take turns, so that a slow spell of the machine falls on both. */
 static bool compare(struct job job) {
@@ -43,7 +39,7 @@ static bool compare_all(void) {
     printf("workload    agents      Bosk   by hand   ratio  spawn ns   bytes  allocs  checksum\n");
     bool sound = true;
     for (size_t size = 0; size < sizeof sizes / sizeof sizes[0]; size++) {
-        for (enum workload workload = DECIDE; workload < WORKLOAD_COUNT; workload++) {
+        for (enum workload workload = DECIDE; workload <= IDLE; workload++) {
             struct job job = sizes[size];
             job.workload = workload;
             /* An action or a wait must have the time to end, as it has in the smaller runs. */
@@ -54,6 +50,16 @@ static bool compare_all(void) {
     }
     return sound;
 }
+
+static const struct {
+    const char *name;
+    bool (*compare)(void);
+} PARTS[] = {
+    {"crowds", compare_all},
+    {"react", compare_react},
+    {"keys", compare_keys},
+    {"features", time_features},
+};
 
 static uint32_t read_count(const char *text) {
     char *end;
@@ -67,19 +73,31 @@ static bool run_one(const char *workload, uint32_t agents, uint32_t frames) {
         job.workload++;
     if (job.workload == WORKLOAD_COUNT || agents == 0 || frames == 0)
         return false;
-    struct figures figures = run_on_bosk(job);
+    struct figures figures = job.workload == REACT ? run_react(job, false) : run_on_bosk(job);
     printf("ns_per_agent_frame=%.2f spawn_ns=%.0f bytes_per_agent=%.0f checksum=%08" PRIx32 "\n",
            figures.ns_per_agent_frame, figures.spawn_ns, figures.bytes_per_agent, figures.checksum);
     return true;
 }
 
 int main(int argc, char **argv) {
-    if (argc == 1)
-        return compare_all() ? 0 : 1;
     if (argc == 4 && run_one(argv[1], read_count(argv[2]), read_count(argv[3])))
         return 0;
-    fputs("Usage: bosk-bench                                 compare with hand-written C\n"
-          "       bosk-bench decide|act|idle AGENTS FRAMES   time one workload\n",
-          stderr);
+    const char *only = argc == 2 ? argv[1] : NULL;
+    bool ran = false;
+    bool sound = true;
+    for (size_t i = 0; argc <= 2 && i < sizeof PARTS / sizeof PARTS[0]; i++) {
+        if (only && strcmp(only, PARTS[i].name) != 0)
+            continue;
+        sound &= PARTS[i].compare();
+        ran = true;
+    }
+    if (ran)
+        return sound ? 0 : 1;
+    fputs(
+        "Usage: bosk-bench decide|act|idle|react AGENTS FRAMES   time one workload\n"
+        "       bosk-bench [PART]                                print the ratios of all, or of:\n",
+        stderr);
+    for (size_t i = 0; i < sizeof PARTS / sizeof PARTS[0]; i++)
+        fprintf(stderr, "           %s\n", PARTS[i].name);
     return 2;
 }
