@@ -19,6 +19,9 @@
 
 #if defined(_WIN32) && defined(BOSK_BUILDING_SHARED)
 #define BOSK_API BOSK_LINKAGE __declspec(dllexport)
+#elif defined(__GNUC__) && defined(__ELF__) && !defined(__clang__)
+/* A call goes straight to the library, not through a stub. */
+#define BOSK_API BOSK_LINKAGE __attribute__((visibility("default"), noplt))
 #elif defined(__GNUC__) && !defined(_WIN32)
 #define BOSK_API BOSK_LINKAGE __attribute__((visibility("default")))
 #else

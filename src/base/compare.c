@@ -50,12 +50,6 @@ bool bosk_identical(const bosk_value *left, const bosk_value *right) {
     return identical(left, right);
 }
 
-#define ORDER_OF(left, right) \
-    ((left) < (right)    ? IS_LESS \
-     : (left) > (right)  ? IS_GREATER \
-     : (left) == (right) ? IS_SAME \
-                         : IS_UNORDERED)
-
 /* The value as an integer or a number, if it can stand for one. */
 static bool as_numeric(const bosk_value *value, bosk_value *numeric) {
     *numeric = *value;
@@ -72,17 +66,17 @@ static enum ordering compare_within(const bosk_value *left, const bosk_value *ri
     if (left->type == BOSK_STRING && right->type == BOSK_STRING) {
         uint32_t shared = left->length < right->length ? left->length : right->length;
         int difference = shared ? memcmp(left->string, right->string, shared) : 0;
-        return difference ? ORDER_OF(difference, 0) : ORDER_OF(left->length, right->length);
+        return difference ? order_of(difference, 0) : order_of(left->length, right->length);
     }
     bosk_value first;
     bosk_value second;
     if (!as_numeric(left, &first) || !as_numeric(right, &second))
         return IS_UNORDERED;
     if (first.type == BOSK_INTEGER && second.type == BOSK_INTEGER)
-        return ORDER_OF(first.integer, second.integer);
+        return order_of(first.integer > second.integer, first.integer < second.integer);
     double x = as_double(&first);
     double y = as_double(&second);
-    return fabs(x - y) <= tolerance ? IS_SAME : ORDER_OF(x, y);
+    return fabs(x - y) <= tolerance ? IS_SAME : order_of(x, y);
 }
 
 enum ordering bosk_compare(const bosk_value *left, const bosk_value *right) {

@@ -1,15 +1,5 @@
 #include "base/map.h"
 
-/* The first probe is the key itself, so that keys made one after another never collide. Later ones
- * scatter, so that keys which do collide cannot form long runs. */
-static struct map_entry *entry_for(const struct map *map, uint64_t key) {
-    struct map_entry *entry = first_entry(map, key);
-    size_t stride = (size_t)(key * 0x9E3779B97F4A7C15U >> 32) | 1;
-    while (entry->key != key && entry->key != 0)
-        entry = &map->entries[((size_t)(entry - map->entries) + stride) & map->mask];
-    return entry;
-}
-
 void *bosk_map_find(const struct map *map, uint64_t key) {
     return map->entries ? entry_for(map, key)->value : NULL;
 }

@@ -13,12 +13,19 @@ struct map {
     uint32_t mask; /* The capacity less 1. */
 };
 
-/* Where the search for a key begins. The table must not be empty. */
-static inline struct map_entry *first_entry(const struct map *map, uint64_t key) {
-    return &map->entries[((uint32_t)key + (uint32_t)(key >> 32) * 0x9E3779B1U) & map->mask];
+/* The entry that holds a key, or the empty one where it belongs. The map must have its table.
+ * The first probe follows the key itself, so that keys made one after another never collide. Later
+ * ones scatter, so that keys which do collide cannot form long runs. */
+static inline struct map_entry *entry_for(const struct map *map, uint64_t key) {
+    uint32_t index = (uint32_t)key + (uint32_t)(key >> 32) * 0x9E3779B1U;
+    for (;; index += (uint32_t)(key * 0x9E3779B97F4A7C15U >> 32) | 1) {
+        struct map_entry *entry = &map->entries[index & map->mask];
+        if (LIKELY(entry->key == key) || entry->key == 0)
+            return entry;
+    }
 }
 
-/* Gives an empty map its table, for first_entry(). */
+/* Gives an empty map its table. */
 bool bosk_map_prepare(struct environment *environment, struct map *map);
 
 /* NULL if the key is not there. */

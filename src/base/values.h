@@ -44,6 +44,13 @@ enum ordering {
     IS_UNORDERED
 };
 
+static inline enum ordering order_of(double left, double right) {
+    return left < right    ? IS_LESS
+           : left > right  ? IS_GREATER
+           : left == right ? IS_SAME
+                           : IS_UNORDERED;
+}
+
 /* Numbers, with booleans and numerals among them, have an order, and so have strings. */
 enum ordering bosk_compare(const bosk_value *left, const bosk_value *right);
 

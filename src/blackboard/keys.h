@@ -24,6 +24,11 @@ static inline bosk_key in_scope(bosk_key key, uint32_t scope) {
     return (uint64_t)scope << 32 | (uint32_t)key;
 }
 
+/* There a bare name is the tree's. */
+static inline bosk_key outside_subtrees(bosk_key key) {
+    return scope_of(key) == SCOPE_NEAREST ? in_scope(key, SCOPE_TREE) : key;
+}
+
 static inline uint32_t scope_of_use(uint32_t node) {
     return SCOPE_PRIVATE + 2 * node;
 }

@@ -12,9 +12,10 @@ struct watcher {
 
 struct slot {
     const struct watcher *watchers;
-    uint32_t offset;   /* Of its cell, or of its board_link, in a tree's block. */
-    uint8_t type;      /* What it was declared with, or BOSK_NULL. */
-    bool is_own;       /* It is a cell in the tree's block, and on no shared board. */
+    uint32_t offset; /* Of its cell, or of its board_link, in a tree's block. */
+    uint8_t type;    /* What it was declared with, or BOSK_NULL. */
+    bool is_own;     /* It is a cell in the tree's block, and on no shared board. */
+
     bool is_queued;    /* A signal that is kept until some node takes it. */
     bool is_tested;    /* A signal that some expression asks about. */
     bosk_key key;      /* With the scope that holds it, never SCOPE_NEAREST. */

@@ -67,6 +67,41 @@ static void place_keys(struct layout *layout, uint64_t *end) {
     blueprint->audience_position = place(layout, end, listens ? sizeof(uint32_t) : 0);
 }
 
+/* Returns whether every name found its place free. */
+static bool fill_quick_keys(const struct blueprint *blueprint, struct quick_key *table,
+                            uint32_t mask) {
+
+    bool all = true;
+    for (uint32_t i = 0; i <= mask; i++)
+        table[i] = (struct quick_key){.name = UINT64_MAX};
+    for (const struct slot *slot = blueprint->slots; slot; slot = slot->next) {
+        if (scope_of(slot->key) != SCOPE_TREE)
+            continue;
+        struct quick_key *entry = &table[slot->key & mask];
+        all &= entry->offset == 0;
+        if (entry->offset == 0)
+            *entry = (struct quick_key){in_scope(slot->key, SCOPE_NEAREST), slot->offset,
+                                        slot->watchers != NULL};
+    }
+    return all;
+}
+
+static bool index_keys(struct blueprint *blueprint) {
+    uint32_t count = 0;
+    for (const struct slot *slot = blueprint->slots; slot; slot = slot->next)
+        count += scope_of(slot->key) == SCOPE_TREE;
+    for (uint32_t size = 1;; size *= 2) {
+        struct quick_key *table =
+            bosk_arena_take(&blueprint->arena, size < count ? 0 : size * sizeof *table);
+        if (!table)
+            return false;
+        blueprint->quick_keys = table;
+        blueprint->quick_mask = size - 1;
+        if (size >= count && (fill_quick_keys(blueprint, table, size - 1) || size > 8 * count))
+            return true;
+    }
+}
+
 static void place_guards(struct layout *layout, uint64_t *end) {
     const struct blueprint *blueprint = layout->compiler->blueprint;
     struct observer *const observers = blueprint->observers;
@@ -98,5 +133,5 @@ bosk_status bosk_lay_out(struct compiler *compiler) {
                                "each tree would need more than %d bytes of state",
                                BOSK_MAX_TREE_SIZE);
     blueprint->tree_size = (uint32_t)align_up((size_t)end, layout.alignment);
-    return BOSK_OK;
+    return index_keys(blueprint) ? BOSK_OK : BOSK_OUT_OF_MEMORY;
 }

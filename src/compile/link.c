@@ -57,6 +57,7 @@ static struct step *add_step(struct linker *linker, const struct node *node, uin
     }
     step->sibling = node->steps;
     editable(linker->compiler, node)->steps = step;
+    step->node = node;
     step->operation = operation;
     step->branch = node->branch;
     step->inside = node->index;
@@ -73,7 +74,7 @@ static struct step *add_step(struct linker *linker, const struct node *node, uin
 static void lead(const struct linker *linker, struct step *step, bosk_answer answer,
                  const struct step *target) {
     bool pulled = !step->function;
-    bool binds = linker->compiler->blueprint->nodes[target->call.node].bindings != NULL;
+    bool binds = target->node->bindings != NULL;
     if (target->operation == OP_END_PASS && linker->quiet_passes)
         step->call.ends_turn[answer] = QUIET_FAILURE + target->call.result;
     else if (target->operation == OP_HOOK && !binds && pulled == !target->function)

@@ -26,13 +26,9 @@ static uint32_t scope_inside(const struct node *use) {
 }
 
 static bool add_name(struct compiler *compiler, bosk_key key, struct slot *slot) {
-    struct map *keys = &compiler->blueprint->keys;
-    if (!bosk_map_put(compiler->environment, keys, key, slot))
-        return false;
-    if (scope_of(key) != SCOPE_TREE)
-        return true;
-    slot->known_as = in_scope(key, SCOPE_NEAREST);
-    return bosk_map_put(compiler->environment, keys, slot->known_as, slot);
+    if (scope_of(key) == SCOPE_TREE)
+        slot->known_as = in_scope(key, SCOPE_NEAREST);
+    return bosk_map_put(compiler->environment, &compiler->blueprint->keys, key, slot);
 }
 
 static struct slot *need_slot(struct compiler *compiler, bosk_key key) {
@@ -48,6 +44,7 @@ static struct slot *need_slot(struct compiler *compiler, bosk_key key) {
     slot->known_as = scope == SCOPE_BOARD ? key : 0;
     slot->name = bosk_spell_key(&compiler->forest->key_names, key);
     slot->is_own = scope == SCOPE_TREE || scope >= SCOPE_PRIVATE;
+
     *(compiler->last_slot ? &compiler->last_slot->next : &blueprint->slots) = slot;
     compiler->last_slot = slot;
     return add_name(compiler, key, slot) ? slot : NULL;

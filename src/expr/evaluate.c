@@ -9,8 +9,10 @@ void bosk_locate_problem(struct text *problem, const char *text, size_t position
 }
 
 /* Says what was wrong with the operands, unless the operation has said so itself. */
-static NOINLINE bool fault(struct evaluation *evaluation, const struct bosk_expression *expression,
-                           const struct instruction *at, const bosk_value *values, uint32_t count) {
+static NOINLINE bosk_value *fault(struct evaluation *evaluation,
+                                  const struct bosk_expression *expression,
+                                  const struct instruction *at, const bosk_value *values,
+                                  uint32_t count) {
     struct text cause = evaluation->problem;
     /* A null that was loaded from a key remembers, in its length, which instruction did that. */
     for (uint32_t i = 0; i < count && cause.length == 0; i++)
@@ -25,15 +27,22 @@ static NOINLINE bool fault(struct evaluation *evaluation, const struct bosk_expr
     }
     evaluation->problem.length = 0;
     bosk_locate_problem(&evaluation->problem, expression->text, at->position, cause.bytes);
-    return false;
+    return NULL;
+}
+
+static inline bool is_true(const bosk_value *value) {
+    return LIKELY(value->type == BOSK_BOOLEAN) ? value->boolean != 0 : bosk_is_true(value);
 }
 
 /* Returns false if the two have no order. Null has none either, but that is simply not true. */
 static inline bool compare(const bosk_value *values, uint32_t comparison, bool *holds) {
     enum ordering ordering;
     if (values[0].type == BOSK_INTEGER && values[1].type == BOSK_INTEGER)
-        ordering = (enum ordering)(IS_SAME + (values[0].integer > values[1].integer) -
-                                   (values[0].integer < values[1].integer));
+        ordering = values[0].integer < values[1].integer   ? IS_LESS
+                   : values[0].integer > values[1].integer ? IS_GREATER
+                                                           : IS_SAME;
+    else if (comparison < COMPARE_EQUAL && is_numeric(&values[0]) && is_numeric(&values[1]))
+        ordering = order_of(as_double(&values[0]), as_double(&values[1]));
     else if (comparison >= COMPARE_EQUAL)
         ordering = bosk_equal(&values[0], &values[1]) ? IS_SAME : IS_UNORDERED;
     else
@@ -61,11 +70,9 @@ static inline bool load(struct evaluation *evaluation, const struct bosk_express
     return false;
 }
 
-bool bosk_run_expression(struct evaluation *evaluation, const struct bosk_expression *expression,
-                         bosk_value *result) {
-    bosk_value stack[BOSK_MAX_NESTING + 2];
-    bosk_value *top = stack; /* Values start at stack[1]. */
-    top->type = BOSK_NULL;
+bosk_value *bosk_run_expression(struct evaluation *evaluation,
+                                const struct bosk_expression *expression) {
+    bosk_value *top = evaluation->stack; /* Values start at the second place. */
     evaluation->problem.length = 0;
     const struct instruction *end = expression->code + expression->count;
     for (const struct instruction *next = expression->code; next < end;) {
@@ -80,7 +87,7 @@ bool bosk_run_expression(struct evaluation *evaluation, const struct bosk_expres
                 return fault(evaluation, expression, at, top, 0);
             break;
         case CODE_SIGNALLED:
-            *++top = bosk_boolean(evaluation->is_signalled(evaluation, at->slot));
+            put_boolean(++top, evaluation->is_signalled(evaluation, at->slot));
             break;
         case CODE_STORE:
             if (!evaluation->store(evaluation, at->slot, top))
@@ -93,21 +100,28 @@ bool bosk_run_expression(struct evaluation *evaluation, const struct bosk_expres
             next = expression->code + at->target;
             break;
         case CODE_JUMP_UNLESS:
-            if (!bosk_is_true(top--))
+            if (!is_true(top--))
                 next = expression->code + at->target;
             break;
         case CODE_AND:
         case CODE_OR:
-            if (bosk_is_true(top) == (at->opcode == CODE_OR))
+            put_boolean(top, is_true(top));
+            if (top->boolean == (at->opcode == CODE_OR))
                 next = expression->code + at->target;
             else
                 top--;
+            break;
+        case CODE_TRUTH:
+            put_boolean(top, is_true(top) != at->operand);
             break;
         case CODE_COMPARE:
         case CODE_CHAIN:
             if (!compare(--top, at->operand, &holds))
                 return fault(evaluation, expression, at, top, 2);
-            *top = holds && at->opcode == CODE_CHAIN ? top[1] : bosk_boolean(holds);
+            if (holds && at->opcode == CODE_CHAIN)
+                top[0] = top[1];
+            else
+                put_boolean(top, holds);
             if (!holds && at->opcode == CODE_CHAIN)
                 next = expression->code + at->target;
             break;
@@ -118,6 +132,7 @@ bool bosk_run_expression(struct evaluation *evaluation, const struct bosk_expres
             break;
         }
     }
-    *result = top->type == BOSK_NULL ? bosk_null() : *top;
-    return true;
+    if (top->type == BOSK_NULL)
+        *top = bosk_null();
+    return top;
 }

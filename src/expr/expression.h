@@ -14,10 +14,11 @@ enum opcode {
     CODE_JUMP,
     CODE_JUMP_UNLESS, /* Takes the condition. */
     CODE_AND,         /* Leaves false and jumps, or takes the value. */
-    CODE_OR,
-    CODE_COMPARE, /* With `operand`, a set of comparison bits. */
-    CODE_CHAIN,   /* The same, but leaves the right side for the next link, or false and jumps. */
-    CODE_CALL     /* A function or an operator, with `operand` arguments. */
+    CODE_OR,          /* Leaves true and jumps, or takes the value. */
+    CODE_TRUTH,       /* Makes a value a boolean: its truth, or with an `operand` the opposite. */
+    CODE_COMPARE,     /* With `operand`, a set of comparison bits. */
+    CODE_CHAIN, /* The same, but leaves the right side for the next link, or false and jumps. */
+    CODE_CALL   /* A function or an operator, with `operand` arguments. */
 };
 
 /* One bit for each `enum ordering` that makes a comparison true, or one of these. */
@@ -73,12 +74,13 @@ struct evaluation {
     /* Returns false with the problem. */
     bool (*store)(struct evaluation *evaluation, const struct slot *slot, const bosk_value *value);
     bool (*is_signalled)(const struct evaluation *evaluation, const struct slot *slot);
+    bosk_value stack[BOSK_MAX_NESTING + 2];
     struct text problem;
 };
 
-/* Returns false, with evaluation->problem saying where and why. */
-bool bosk_run_expression(struct evaluation *evaluation, const struct bosk_expression *expression,
-                         bosk_value *result);
+/* Returns the result, which is on the evaluation's stack; or NULL, with the problem. */
+bosk_value *bosk_run_expression(struct evaluation *evaluation,
+                                const struct bosk_expression *expression);
 
 /* Says where in an expression something is wrong. */
 void bosk_locate_problem(struct text *problem, const char *text, size_t position,

@@ -36,9 +36,8 @@ static bool length(struct operands *operands) {
     if (value->type == BOSK_VECTOR)
         return bosk_give_number(operands, span(&origin, value));
     if (value->type == BOSK_STRING)
-        return give(operands,
-                    bosk_integer((int64_t)bosk_count_characters(value->string, value->length)));
-    return value->type == BOSK_LIST && give(operands, bosk_integer(value->length));
+        return give_integer(operands, (int64_t)bosk_count_characters(value->string, value->length));
+    return value->type == BOSK_LIST && give_integer(operands, value->length);
 }
 
 static bool pick(struct operands *operands, enum ordering better) {
@@ -69,7 +68,7 @@ static bool clamp(struct operands *operands) {
 static bool absolute(struct operands *operands) {
     const bosk_value *value = operands->values;
     if (is_whole(value) && value->integer != INT64_MIN)
-        return give(operands, bosk_integer(value->integer < 0 ? -value->integer : value->integer));
+        return give_integer(operands, value->integer < 0 ? -value->integer : value->integer);
     return is_numeric(value) && bosk_give_number(operands, fabs(as_double(value)));
 }
 
@@ -77,7 +76,7 @@ static bool round_down(struct operands *operands) {
     if (operands->values->type != BOSK_NUMBER)
         return all_numeric(operands);
     double whole = floor(operands->values->number);
-    return is_exact_integer(whole) ? give(operands, bosk_integer((int64_t)whole))
+    return is_exact_integer(whole) ? give_integer(operands, (int64_t)whole)
                                    : bosk_give_number(operands, whole);
 }
 

@@ -32,6 +32,21 @@ static inline bool is_numeric(const bosk_value *value) {
     return is_whole(value) || value->type == BOSK_NUMBER;
 }
 
+/* These write in place. Building a value and then copying it whole would stall the processor. */
+
+static inline void put_boolean(bosk_value *value, bool truth) {
+    value->type = BOSK_BOOLEAN;
+    value->length = 0;
+    value->boolean = truth;
+}
+
+static inline bool give_integer(struct operands *operands, int64_t integer) {
+    operands->values->type = BOSK_INTEGER;
+    operands->values->length = 0;
+    operands->values->integer = integer;
+    return true;
+}
+
 static inline bool give(struct operands *operands, bosk_value result) {
     operands->values[0] = result;
     return true;

@@ -11,8 +11,10 @@ static bool refuse(struct operands *operands, const char *cause) {
 }
 
 bool bosk_give_number(struct operands *operands, double number) {
-    return isnan(number) ? refuse(operands, "the result is not a number")
-                         : give(operands, bosk_number(number));
+    operands->values->type = BOSK_NUMBER;
+    operands->values->length = 0;
+    operands->values->number = number;
+    return !isnan(number) || refuse(operands, "the result is not a number");
 }
 
 bool bosk_give_vector(struct operands *operands, const double axes[3]) {
@@ -61,9 +63,9 @@ static inline bool arithmetic(struct operands *operands, char sign) {
         return bosk_give_number(operands, number);
     int64_t left = values[0].integer;
     int64_t right = values[1].integer;
-    return give(operands, bosk_integer(sign == '+'   ? left + right
-                                       : sign == '-' ? left - right
-                                                     : left * right));
+    return give_integer(operands, sign == '+'   ? left + right
+                                  : sign == '-' ? left - right
+                                                : left * right);
 }
 
 static bool join(struct operands *operands) {
@@ -126,7 +128,7 @@ static bool modulo(struct operands *operands) {
         return false;
     if (is_whole(&values[0]) && is_whole(&values[1]) && values[1].integer > 0) {
         int64_t rest = values[0].integer % values[1].integer;
-        return give(operands, bosk_integer(rest < 0 ? rest + values[1].integer : rest));
+        return give_integer(operands, rest < 0 ? rest + values[1].integer : rest);
     }
     double divisor = as_double(&values[1]);
     double rest = fmod(as_double(&values[0]), divisor);
@@ -143,9 +145,9 @@ static bool bitwise(struct operands *operands, char sign) {
             return false;
         bits[i] = value.integer;
     }
-    return give(operands, bosk_integer(sign == '&'   ? bits[0] & bits[1]
-                                       : sign == '|' ? bits[0] | bits[1]
-                                                     : bits[0] ^ bits[1]));
+    return give_integer(operands, sign == '&'   ? bits[0] & bits[1]
+                                  : sign == '|' ? bits[0] | bits[1]
+                                                : bits[0] ^ bits[1]);
 }
 
 static bool and_bits(struct operands *operands) {
@@ -160,20 +162,14 @@ static bool differing_bits(struct operands *operands) {
     return bitwise(operands, operands->count == 1 ? '~' : '^');
 }
 
-static bool negate(struct operands *operands) {
-    return give(operands, bosk_boolean(!bosk_is_true(operands->values)));
-}
-
 static bool both(struct operands *operands) {
-    const bosk_value *values = operands->values;
-    return give(operands,
-                bosk_boolean(bosk_is_true(values) && bosk_is_true(&values[operands->count - 1])));
+    return give(operands, bosk_boolean(bosk_is_true(&operands->values[0]) &&
+                                       bosk_is_true(&operands->values[1])));
 }
 
 static bool either(struct operands *operands) {
-    const bosk_value *values = operands->values;
-    return give(operands,
-                bosk_boolean(bosk_is_true(values) || bosk_is_true(&values[operands->count - 1])));
+    return give(operands, bosk_boolean(bosk_is_true(&operands->values[0]) ||
+                                       bosk_is_true(&operands->values[1])));
 }
 
 static bool take_axis(struct operands *operands, int axis) {
@@ -225,9 +221,9 @@ const struct function bosk_operators[] = {
     {"|", 2, 2, .apply = or_bits},
     {"^", 2, 2, .apply = differing_bits},
     {"~", 1, 1, .apply = differing_bits},
-    {"!", 1, 1, .apply = negate},
-    {"&&", 1, 2, .apply = both},
-    {"||", 1, 2, .apply = either},
+
+    {"&&", 2, 2, .apply = both},
+    {"||", 2, 2, .apply = either},
     {".x", 1, 1, .apply = take_x},
     {".y", 1, 1, .apply = take_y},
     {".z", 1, 1, .apply = take_z},

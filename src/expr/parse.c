@@ -243,7 +243,10 @@ static void parse_prefix(struct parser *parser) {
     descend(parser);
     parse_prefix(parser);
     parser->nesting--;
-    emit_operator(parser, token.start, token.value, 1);
+    if (*token.value.string == '!')
+        emit(parser, token.start, (struct instruction){CODE_TRUTH, .operand = 1}, 0);
+    else
+        emit_operator(parser, token.start, token.value, 1);
 }
 
 enum level {
@@ -317,12 +320,13 @@ static void parse_logic(struct parser *parser, int level) {
     uint32_t jump =
         emit(parser, token.start, (struct instruction){level == LEVEL_OR ? CODE_OR : CODE_AND}, 0);
     parse_infix(parser, level + 1);
-    bool runs_both = parser->stores != stores;
-    land(parser, jump);
-    if (runs_both && !parser->failed)
+    if (parser->stores == stores) {
+        emit(parser, token.start, (struct instruction){CODE_TRUTH}, -1);
+        land(parser, jump);
+    } else if (!parser->failed) {
         parser->code.items[jump] = (struct instruction){CODE_JUMP, .target = jump + 1};
-    parser->height -= !runs_both;
-    emit_operator(parser, token.start, token.value, runs_both ? 2 : 1);
+        emit_operator(parser, token.start, token.value, 2);
+    }
 }
 
 static void parse_infix(struct parser *parser, int least_level) {

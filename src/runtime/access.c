@@ -13,11 +13,11 @@ struct spot {
     bosk_board board;        /* The handle of that store, if it is shared. */
 };
 
-static struct spot spot_on_board(bosk_forest *forest, bosk_board board, bosk_key key) {
+static inline struct spot spot_on_board(bosk_forest *forest, bosk_board board, bosk_key key) {
     if (scope_of(key) == SCOPE_FOREST)
         board = BOSK_FOREST_BOARD;
     struct store *store =
-        board == BOSK_FOREST_BOARD ? &forest->store : &bosk_board_with(forest, board)->store;
+        board == BOSK_FOREST_BOARD ? &forest->store : &board_with(forest, board)->store;
     return (struct spot){.store = store, .key = in_scope(key, SCOPE_NEAREST), .board = board};
 }
 
@@ -33,13 +33,13 @@ static bosk_key nearest(const bosk_forest *forest, const struct tree *tree, cons
     return in_scope(key, SCOPE_TREE);
 }
 
-static struct spot spot_in_tree(bosk_forest *forest, struct tree *tree, const struct node *node,
-                                bosk_key key) {
+static inline struct spot spot_in_tree(bosk_forest *forest, struct tree *tree,
+                                       const struct node *node, bosk_key key) {
     if (scope_of(key) == SCOPE_NEAREST || scope_of(key) == SCOPE_SIGNAL)
         key = nearest(forest, tree, node, key);
     else if (scope_of(key) == SCOPE_OWN_NODE)
         key = in_scope(key, scope_of_node(node->index));
-    const struct slot *slot = bosk_map_find(&tree->blueprint->keys, key);
+    const struct slot *slot = entry_for(&tree->blueprint->keys, key)->value;
     if (!slot &&
         (scope_of(key) == SCOPE_FOREST || (scope_of(key) == SCOPE_BOARD && board_of(tree))))
         return spot_on_board(forest, board_of(tree), key);
@@ -51,12 +51,12 @@ static bosk_status refuse_key(bosk_forest *forest, bosk_key key) {
                      (unsigned long long)key);
 }
 
-static bosk_status find_spot(bosk_forest *forest, bosk_board board, bosk_key key,
-                             struct spot *spot) {
+static inline bosk_status find_spot(bosk_forest *forest, bosk_board board, bosk_key key,
+                                    struct spot *spot) {
     catch_up(forest);
     struct tree *tree = tree_with(&forest->roster, board);
     *spot = (struct spot){0};
-    if (!tree && board != BOSK_FOREST_BOARD && !bosk_board_with(forest, board))
+    if (!tree && board != BOSK_FOREST_BOARD && !board_with(forest, board))
         return bosk_refuse_board(forest, board);
     if (!is_key(&forest->key_names, key))
         return refuse_key(forest, key);
@@ -65,10 +65,11 @@ static bosk_status find_spot(bosk_forest *forest, bosk_board board, bosk_key key
     return BOSK_OK;
 }
 
-static struct entry *entry_at(const struct spot *spot) {
+static inline struct entry *entry_at(const struct spot *spot) {
     if (spot->slot)
         return shared_entry(spot->tree, spot->slot);
-    return spot->store ? bosk_map_find(&spot->store->by_key, spot->key) : NULL;
+    return spot->store && spot->store->first ? entry_for(&spot->store->by_key, spot->key)->value
+                                             : NULL;
 }
 
 static const bosk_value *value_at(const struct spot *spot) {
@@ -105,7 +106,17 @@ static struct entry *make_entry(bosk_forest *forest, const struct spot *spot) {
     return entry;
 }
 
-static bosk_status write(bosk_forest *forest, const struct spot *spot, const bosk_value *given) {
+static inline void announce(bosk_forest *forest, const struct spot *spot, struct entry *entry) {
+    if (entry && entry->board) {
+        entry->was_set = true;
+        bosk_note_shared_change(forest, entry);
+    } else if (!entry && spot->slot->watchers) {
+        bosk_stir(forest, spot->tree, spot->slot);
+    }
+}
+
+static NOINLINE bosk_status replace(bosk_forest *forest, const struct spot *spot,
+                                    const bosk_value *given) {
     bosk_value value;
     bosk_status status = fit(forest, spot, given, &value);
     if (status != BOSK_OK || bosk_identical(&value, value_at(spot)))
@@ -115,39 +126,71 @@ static bosk_status write(bosk_forest *forest, const struct spot *spot, const bos
     struct cell *cell = entry ? &entry->cell : spot->slot ? own_cell(spot->tree, spot->slot) : NULL;
     if (!cell || !bosk_fill_cell(&forest->environment, cell, &value))
         return BOSK_OUT_OF_MEMORY;
-    if (!entry) {
-        bosk_stir(forest, spot->tree, spot->slot);
-    } else if (entry->board) {
-        entry->was_set = true;
-        bosk_note_shared_change(forest, entry);
+    announce(forest, spot, entry);
+    return BOSK_OK;
+}
+
+/* A small value of the type that a key holds already needs no checking, converting or copying. */
+static inline bool can_overwrite(const bosk_value *held, const bosk_value *value) {
+    const uint32_t small =
+        1 << BOSK_INTEGER | 1 << BOSK_NUMBER | 1 << BOSK_VECTOR | 1 << BOSK_HANDLE;
+    return value && value->type == held->type &&
+           (LIKELY(small >> held->type & 1) ||
+            (held->type == BOSK_BOOLEAN && (uint64_t)value->boolean <= 1));
+}
+
+/* In parts, because copying a value whole stalls the processor if a part has just been written. */
+static inline void overwrite(bosk_value *held, const bosk_value *value) {
+    held->integer = value->integer;
+    if (held->type == BOSK_VECTOR)
+        held->vector[2] = value->vector[2];
+}
+
+static inline bosk_status write(bosk_forest *forest, const struct spot *spot,
+                                const bosk_value *value) {
+    struct entry *entry = entry_at(spot);
+    bosk_value *held = entry        ? &entry->cell.value
+                       : spot->slot ? &own_cell(spot->tree, spot->slot)->value
+                                    : NULL;
+    if (!held || !can_overwrite(held, value))
+        return replace(forest, spot, value);
+    if (held->integer != value->integer ||
+        (held->type == BOSK_VECTOR && held->vector[2] != value->vector[2])) {
+        overwrite(held, value);
+        announce(forest, spot, entry);
     }
     return BOSK_OK;
 }
 
-/* The commonest write: to a tree's own slot, of the same kind of number that it holds. */
-static inline bool overwrite(bosk_forest *forest, struct tree *tree, const struct slot *slot,
-                             const bosk_value *value) {
-    const uint32_t numbers = 1 << BOSK_INTEGER | 1 << BOSK_NUMBER | 1 << BOSK_HANDLE;
-    bosk_value *held = &own_cell(tree, slot)->value;
-    if (!slot->is_own || !value || value->type != held->type || !(numbers >> held->type & 1))
+bosk_status bosk_write_slot(bosk_forest *forest, struct tree *tree, const struct slot *slot,
+                            const bosk_value *value) {
+    return write(forest, &(struct spot){tree, slot}, value);
+}
+
+/* The entry for a bare name or a key of the tree, if it has one there. */
+static inline const struct quick_key *quick_key(const struct tree *tree, bosk_key key) {
+    const struct quick_key *entry =
+        &tree->blueprint->quick_keys[(uint32_t)key & tree->blueprint->quick_mask];
+    return entry->name == (key & ~in_scope(0, SCOPE_TREE)) ? entry : NULL;
+}
+
+static inline bool write_quickly(struct tree *tree, bosk_key key, const bosk_value *value) {
+    const struct quick_key *entry = quick_key(tree, key);
+    if (UNLIKELY(!entry || entry->is_watched ||
+                 !can_overwrite(state_at(tree, entry->offset), value)))
         return false;
-    int64_t old = held->integer;
-    held->integer = value->integer;
-    if (UNLIKELY(slot->watchers) && old != value->integer)
-        bosk_stir(forest, tree, slot);
+    overwrite(state_at(tree, entry->offset), value);
     return true;
 }
 
-bosk_status bosk_write_slot(bosk_forest *forest, struct tree *tree, const struct slot *slot,
-                            const bosk_value *value) {
-    return overwrite(forest, tree, slot, value) ? BOSK_OK
-                                                : write(forest, &(struct spot){tree, slot}, value);
-}
-
-/* The slot for a key, if the first look finds it. */
-static inline const struct slot *glance(const struct tree *tree, bosk_key key) {
-    const struct map_entry *entry = first_entry(&tree->blueprint->keys, key);
-    return entry->key == key ? entry->value : NULL;
+/* The entry for a bare name on a shared board, if it has one. */
+static inline struct entry *quick_entry(const bosk_forest *forest, bosk_board handle,
+                                        bosk_key key) {
+    const struct board *board = handle == BOSK_FOREST_BOARD ? NULL : board_with(forest, handle);
+    const struct store *store = handle == BOSK_FOREST_BOARD ? &forest->store
+                                : board                     ? &board->store
+                                                            : NULL;
+    return store && store->first ? entry_for(&store->by_key, key)->value : NULL;
 }
 
 /* For the host */
@@ -170,10 +213,11 @@ static NOINLINE bosk_status get_slowly(bosk_forest *forest, bosk_board board, bo
 
 bosk_status bosk_get(bosk_forest *forest, bosk_board board, bosk_key key, bosk_value *value) {
     const struct tree *tree = tree_with(&forest->roster, board);
-    const struct slot *slot = tree ? glance(tree, key) : NULL;
-    if (UNLIKELY(!slot || !slot->is_own))
+    const struct quick_key *entry = tree ? quick_key(tree, key) : NULL;
+    const struct entry *shared = tree ? NULL : quick_entry(forest, board, key);
+    if (UNLIKELY(!entry && !shared))
         return get_slowly(forest, board, key, value);
-    *value = own_cell(tree, slot)->value;
+    *value = entry ? *(const bosk_value *)state_at(tree, entry->offset) : shared->cell.value;
     return BOSK_OK;
 }
 
@@ -184,13 +228,20 @@ static NOINLINE bosk_status set_slowly(bosk_forest *forest, bosk_board board, bo
     return status == BOSK_OK ? write(forest, &spot, value) : status;
 }
 
+static NOINLINE bosk_status set_shared(bosk_forest *forest, bosk_board board, bosk_key key,
+                                       const bosk_value *value) {
+    struct entry *entry = quick_entry(forest, board, key);
+    if (!entry || is_watched(forest, entry) || !can_overwrite(&entry->cell.value, value))
+        return set_slowly(forest, board, key, value);
+    overwrite(&entry->cell.value, value);
+    return BOSK_OK;
+}
+
 bosk_status bosk_set(bosk_forest *forest, bosk_board board, bosk_key key, const bosk_value *value) {
     struct tree *tree = tree_with(&forest->roster, board);
-    const struct slot *slot = tree ? glance(tree, key) : NULL;
-    /* Only watchers need the runner to have caught up with a pull host. */
-    if (LIKELY(slot && !slot->watchers && overwrite(forest, tree, slot, value)))
+    if (LIKELY(tree && write_quickly(tree, key, value)))
         return BOSK_OK;
-    return set_slowly(forest, board, key, value);
+    return tree ? set_slowly(forest, board, key, value) : set_shared(forest, board, key, value);
 }
 
 bosk_status bosk_can_set(bosk_forest *forest, bosk_board board, bosk_key key,
@@ -203,7 +254,7 @@ bosk_status bosk_can_set(bosk_forest *forest, bosk_board board, bosk_key key,
 
 /* For hooks */
 
-static struct spot spot_for_hook(const bosk_context *context, bosk_key key) {
+static inline struct spot spot_for_hook(const bosk_context *context, bosk_key key) {
     const struct runner *runner = runner_of(context);
     if (!is_key(&context->forest->key_names, key))
         return (struct spot){0};
@@ -211,12 +262,9 @@ static struct spot spot_for_hook(const bosk_context *context, bosk_key key) {
                         : spot_on_board(context->forest, BOSK_FOREST_BOARD, key);
 }
 
-/* A bare name means something else inside a subtree, so there it needs a closer look. */
-static inline const struct slot *glance_for_hook(const struct runner *runner, bosk_key key) {
-    if (!runner->tree || (scope_of(key) == SCOPE_NEAREST && called_node(runner)->use))
-        return NULL;
-    const struct slot *slot = glance(runner->tree, key);
-    return slot && slot->is_own ? slot : NULL;
+/* A bare name means something else inside a subtree. */
+static inline bool is_as_for_host(const struct runner *runner, bosk_key key) {
+    return runner->tree && (scope_of(key) != SCOPE_NEAREST || !called_node(runner)->use);
 }
 
 static NOINLINE const bosk_value *read_slowly(const bosk_context *context, bosk_key key) {
@@ -226,8 +274,9 @@ static NOINLINE const bosk_value *read_slowly(const bosk_context *context, bosk_
 
 const bosk_value *bosk_read(const bosk_context *context, bosk_key key) {
     const struct runner *runner = runner_of(context);
-    const struct slot *slot = glance_for_hook(runner, key);
-    return LIKELY(slot) ? &own_cell(runner->tree, slot)->value : read_slowly(context, key);
+    const struct quick_key *entry =
+        is_as_for_host(runner, key) ? quick_key(runner->tree, key) : NULL;
+    return LIKELY(entry) ? state_at(runner->tree, entry->offset) : read_slowly(context, key);
 }
 
 static NOINLINE bosk_answer write_slowly(bosk_context *context, bosk_key key,
@@ -240,8 +289,7 @@ static NOINLINE bosk_answer write_slowly(bosk_context *context, bosk_key key,
 
 bosk_answer bosk_write(bosk_context *context, bosk_key key, const bosk_value *value) {
     const struct runner *runner = runner_of(context);
-    const struct slot *slot = glance_for_hook(runner, key);
-    if (LIKELY(slot && !slot->watchers && overwrite(context->forest, runner->tree, slot, value)))
+    if (LIKELY(is_as_for_host(runner, key) && write_quickly(runner->tree, key, value)))
         return BOSK_SUCCESS;
     return write_slowly(context, key, value);
 }

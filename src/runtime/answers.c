@@ -42,8 +42,8 @@ static const struct step *finish(struct runner *runner, const struct node *node,
     return bosk_route(runner->tree, node, result);
 }
 
-static const struct step *enter_child(struct runner *runner, const struct node *parent,
-                                      uint32_t position, bool contends) {
+static inline const struct step *enter_child(struct runner *runner, const struct node *parent,
+                                             uint32_t position, bool contends) {
     struct tree *tree = runner->tree;
     const struct node *child = parent->children[position];
     if (child->fork != child) {
@@ -56,11 +56,13 @@ static const struct step *enter_child(struct runner *runner, const struct node *
     above->position = parent->visit;
     above->wake = 0;
     branch->flags = contends ? BRANCH_CONTENDS : 0;
-    if (branch->position)
-        return branch->wake > clock_of(forest_of(runner), tree) ? child->suspended
-                                                                : branch->position;
+    if (branch->position) {
+        bool sleeps = branch->wake > 0 && branch->wake > clock_of(forest_of(runner), tree);
+        return sleeps ? child->suspended : branch->position;
+    }
     above->live_children++;
-    bosk_forget(tree, child, false);
+    if (tree->flags & (TREE_MARKED | TREE_JUDGED))
+        bosk_forget(tree, child, false);
     return branch->position = child->entry;
 }
 
@@ -77,7 +79,7 @@ static NOINLINE const struct step *yield(struct runner *runner, const struct nod
     if (next->call.hook == BOSK_ON_SUSPEND)
         return out_of_patience ? NULL : next;
     bosk_park(tree, next);
-    const struct node *node = node_at(tree, next->call.node);
+    const struct node *node = next->node;
     if (next->operation == OP_COLLECT)
         node = node->children[next->call.child];
     return out_of_patience ? NULL : bosk_leave_branch(runner, node);
@@ -87,6 +89,12 @@ static NOINLINE const struct step *yield(struct runner *runner, const struct nod
 const struct step *bosk_count_run(struct runner *runner, const struct node *node,
                                   const struct step *next) {
     return LIKELY(--runner->runs_left >= 0) ? next : yield(runner, node, next);
+}
+
+static inline const struct step *run_child(struct runner *runner, const struct node *node,
+                                           bosk_answer answer) {
+    return bosk_count_run(
+        runner, node, enter_child(runner, node, answer & CHILD_MASK, answer >= BOSK_TRY_CHILD(0)));
 }
 
 static bool is_allowed(const struct step *step, bosk_answer answer) {
@@ -101,7 +109,7 @@ static bool is_allowed(const struct step *step, bosk_answer answer) {
 
 static NOINLINE bosk_answer reject(struct runner *runner, const struct step *step,
                                    bosk_answer answer) {
-    const struct node *node = node_at(runner->tree, step->call.node);
+    const struct node *node = step->node;
     const char *hook = bosk_hook_name(step->call.hook);
     uint32_t child = answer & CHILD_MASK;
     if (answer < BOSK_ANSWER_COUNT)
@@ -125,9 +133,8 @@ static void abort_doomed_children(struct runner *runner, const struct node *node
 
 static const struct step *act_on(struct runner *runner, const struct step *step,
                                  bosk_answer answer) {
-    const struct node *node = node_at(runner->tree, step->call.node);
-    if (UNLIKELY(runner->dooming))
-        abort_doomed_children(runner, node);
+    const struct node *node = step->node;
+
     bool decorates = node->type->def.kind == BOSK_DECORATOR;
     bool goes_again = decorates && step->call.hook == BOSK_ON_REPORT && answer == BOSK_EXECUTING;
     if (answer >= BOSK_REPEAT && answer <= BOSK_SLEEP && !goes_again)
@@ -139,9 +146,7 @@ static const struct step *act_on(struct runner *runner, const struct step *step,
     if (node->observer)
         bosk_note_verdict(runner, node->observer, answer);
     if (answer >= BOSK_RUN_CHILD(0))
-        return bosk_count_run(
-            runner, node,
-            enter_child(runner, node, answer & CHILD_MASK, answer >= BOSK_TRY_CHILD(0)));
+        return run_child(runner, node, answer);
     if (goes_again)
         return bosk_count_run(runner, node, node->resume);
     if (decorates && step->call.hook == BOSK_ON_EXECUTE && answer <= BOSK_SUCCESS)
@@ -149,30 +154,40 @@ static const struct step *act_on(struct runner *runner, const struct step *step,
     return finish(runner, node, answer == BOSK_DONE ? policy_of(node) : answer);
 }
 
-const struct step *bosk_take_answer(struct runner *runner, const struct step *step,
-                                    bosk_answer answer) {
-    runner->context.call = NULL;
-    if (UNLIKELY(runner->search.asker)) {
+/* For an answer that is not allowed, or whose hook asked for attention. */
+static NOINLINE const struct step *take_with_care(struct runner *runner, const struct step *step,
+                                                  bosk_answer answer) {
+    if (runner->search.asker) {
         const struct step *asker = runner->search.asker;
         answer = bosk_advance_search(runner, step, answer);
         if (runner->search.asker)
             return &runner->search.step;
         step = asker;
     }
-    if (UNLIKELY(!is_allowed(step, answer)))
+    if (!is_allowed(step, answer))
         answer = reject(runner, step, answer);
-    const struct step *next =
-        step->operation == OP_PROBE
-            ? bosk_take_probe(runner, node_at(runner->tree, step->call.node)->observer, answer)
-            : act_on(runner, step, answer);
+    if (runner->dooming)
+        abort_doomed_children(runner, step->node);
+    const struct step *next = step->operation == OP_PROBE
+                                  ? bosk_take_probe(runner, step->node->observer, answer)
+                                  : act_on(runner, step, answer);
     runner->wake = BOSK_NEVER;
     runner->attention = has_commands(forest_of(runner)) ? ATTENTION : 0;
     reuse_scratch(runner);
     return next;
 }
 
+const struct step *bosk_take_answer(struct runner *runner, const struct step *step,
+                                    bosk_answer answer) {
+    runner->context.call = NULL;
+    if (UNLIKELY(runner->attention || step->operation >= OP_PROBE || !is_allowed(step, answer)))
+        return take_with_care(runner, step, answer);
+    return answer >= BOSK_RUN_CHILD(0) ? run_child(runner, step->node, answer)
+                                       : act_on(runner, step, answer);
+}
+
 const struct step *bosk_fail_to_bind(struct runner *runner, const struct step *step) {
-    const struct node *node = node_at(runner->tree, step->call.node);
+    const struct node *node = step->node;
     const struct step *next = bosk_take_answer(runner, step, BOSK_ERROR);
     /* Its own hook did not give that result, so it hears of the end as an abort. */
     if (!step->call.starting)

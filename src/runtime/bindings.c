@@ -26,22 +26,25 @@ void bosk_prepare_evaluation(struct runner *runner) {
     runner->evaluation.is_signalled = is_signalled;
 }
 
-/* The result is in scratch memory, so a change to its key cannot pull it from under a hook. */
-static bool evaluate(struct runner *runner, const struct bosk_expression *expression,
-                     bosk_value *value) {
+/* NULL with the problem. `value` may be NULL. A string or list in it is in scratch memory, so that
+ * a change to its key cannot pull it from under a hook. */
+static const bosk_value *evaluate(struct runner *runner, const struct bosk_expression *expression,
+                                  bosk_value *value) {
     struct evaluation *evaluation = &runner->evaluation;
     evaluation->block = runner->tree;
     evaluation->random = &runner->tree->random;
     evaluation->now = clock_of(forest_of(runner), runner->tree);
-    bool done = bosk_run_expression(evaluation, expression, value);
-    if (done && has_payload(value) && !bosk_keep_value(&evaluation->scratch, value)) {
+    const bosk_value *result = bosk_run_expression(evaluation, expression);
+    if (result && value)
+        *value = *result;
+    if (result && value && has_payload(value) && !bosk_keep_value(&evaluation->scratch, value)) {
         bosk_append(&evaluation->problem, "out of memory");
-        done = false;
+        result = NULL;
     }
     /* Shortcuts do not free it. */
     if (evaluation->scratch.used > 0)
         runner->attention = ATTENTION;
-    return done;
+    return result;
 }
 
 /* What drifts can change in any frame, so a node that watches it may not sleep through one. */
@@ -55,9 +58,8 @@ static void heed_drift(struct runner *runner, const bosk_param_def *param,
 
 bosk_answer bosk_evaluate(bosk_context *context, uint32_t param, bosk_value *value) {
     struct runner *runner = runner_of(context);
-    bosk_value unwanted;
-    value = value ? value : &unwanted;
-    *value = bosk_null();
+    if (value)
+        *value = bosk_null();
     if (!runner->tree)
         return BOSK_ERROR;
     const struct node *node = called_node(runner);
@@ -69,8 +71,9 @@ bosk_answer bosk_evaluate(bosk_context *context, uint32_t param, bosk_value *val
         return BOSK_FAILURE;
     if (is_traversing(runner))
         heed_drift(runner, &def->params[param], expression);
-    if (evaluate(runner, expression, value))
-        return bosk_is_true(value);
+    const bosk_value *result = evaluate(runner, expression, value);
+    if (result)
+        return bosk_is_true(result);
     REPORT_FAULT(runner, node, "parameter %s: %s", QUOTE(def->params[param].name),
                  runner->evaluation.problem.bytes);
     return BOSK_ERROR;

@@ -4,7 +4,7 @@
 
 static bosk_status check_board(bosk_forest *forest, bosk_board board) {
     bool live = board == BOSK_FOREST_BOARD || tree_with(&forest->roster, board) ||
-                bosk_board_with(forest, board);
+                board_with(forest, board);
     return live ? BOSK_OK : bosk_refuse_board(forest, board);
 }
 
@@ -61,7 +61,7 @@ typedef void visitor(void *user, bosk_key key, bosk_key known_as);
 
 static bosk_status visit_keys(bosk_forest *forest, bosk_board board, visitor *visit, void *user) {
     const struct tree *tree = tree_with(&forest->roster, board);
-    const struct board *shared = bosk_board_with(forest, board);
+    const struct board *shared = board_with(forest, board);
     const struct entry *entry = board == BOSK_FOREST_BOARD ? forest->store.first
                                 : shared                   ? shared->store.first
                                 : tree && tree->extras     ? tree->extras->keys.first

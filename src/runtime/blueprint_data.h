@@ -8,6 +8,8 @@
 #include "expr/expression.h"
 #include "types/registry.h"
 
+struct node;
+
 enum operation {
     OP_HOOK,    /* Call a deciding hook. */
     OP_COLLECT, /* Close the branch of a supervisor's child that has finished, then call on_report.
@@ -31,7 +33,8 @@ enum quiet_end {
 struct step {
     /* Set if calling it is all that the step does. The hook is C, and it needs no preparation. */
     bosk_deciding_hook *shortcut;
-    bosk_call call;          /* What the hook sees, and where its commonest answers lead. */
+    bosk_call call; /* What the hook sees, and where its commonest answers lead. */
+    const struct node *node;
     const struct step *next; /* OP_PREPARE: the step it prepares. Hooks: the node's `resume`. */
     bosk_deciding_hook *function; /* NULL if the hook is pulled. */
     struct step *sibling;         /* Another step of the same node, or NULL. */
@@ -113,13 +116,23 @@ struct override {
     const struct blueprint *replacement;
 };
 
+/* Leads from a name straight to a cell of the tree's own. */
+struct quick_key {
+    bosk_key name; /* Without a scope. In an unused entry, one that no key has. */
+    uint32_t offset;
+    bool is_watched;
+};
+
 struct blueprint {
     const struct step *entry; /* Starts a pass. */
     struct node *nodes;
     uint32_t node_count;
     uint32_t tree_size;
     uint32_t loops;
-    uint32_t hooks;  /* A bit for each hook that any of its nodes has. */
+    uint32_t hooks; /* A bit for each hook that any of its nodes has. */
+    /* Indexed by the low bits of a name. One that finds its place taken is only in `keys`. */
+    const struct quick_key *quick_keys;
+    uint32_t quick_mask;
     struct map keys; /* The slot for each way in which a key can be named here. */
     struct slot *slots;
     struct observer *observers; /* In order of priority, which is the order of their guards. */

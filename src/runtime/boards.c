@@ -2,15 +2,6 @@
 #include "base/values.h"
 #include "runtime/forest_data.h"
 
-/* Set in every board's handle, so that none can be taken for a tree's or a blueprint's. */
-#define BOARD_TAG 0x40000000U
-
-struct board *bosk_board_with(const bosk_forest *forest, bosk_board handle) {
-    uint32_t index = (uint32_t)handle ^ BOARD_TAG;
-    struct board *board = index < forest->boards.count ? &forest->boards.items[index] : NULL;
-    return board && board->generation == handle >> 32 && board->generation % 2 == 1 ? board : NULL;
-}
-
 bosk_status bosk_refuse_board(bosk_forest *forest, bosk_board handle) {
     return bosk_fail(&forest->environment, BOSK_STALE,
                      "handle %#llx is not a live board or tree of this forest",
@@ -40,7 +31,7 @@ static void empty_board(bosk_forest *forest, struct board *board) {
 
 bosk_status bosk_board_destroy(bosk_forest *forest, bosk_board board) {
     catch_up(forest);
-    struct board *found = bosk_board_with(forest, board);
+    struct board *found = board_with(forest, board);
     if (!found)
         return bosk_refuse_board(forest, board);
     while (found->trees.count > 0)
@@ -63,7 +54,7 @@ void bosk_free_boards(bosk_forest *forest) {
 bosk_status bosk_share_slot(bosk_forest *forest, bosk_board board, const struct slot *slot,
                             struct entry **entry) {
     struct store *store =
-        board == BOSK_FOREST_BOARD ? &forest->store : &bosk_board_with(forest, board)->store;
+        board == BOSK_FOREST_BOARD ? &forest->store : &board_with(forest, board)->store;
     bosk_key key = in_scope(slot->key, SCOPE_NEAREST);
     *entry = bosk_need_entry(&forest->environment, store, key);
     if (!*entry)
@@ -94,7 +85,7 @@ bosk_status bosk_link_board(bosk_forest *forest, struct tree *tree, bosk_board b
         if (status != BOSK_OK)
             return status;
     }
-    const struct board *found = bosk_board_with(forest, board);
+    const struct board *found = board_with(forest, board);
     for (const struct slot *slot = tree->blueprint->slots; slot; slot = slot->next)
         if (scope_of(slot->key) == SCOPE_BOARD)
             link_of(tree, slot)->entry =
@@ -104,7 +95,7 @@ bosk_status bosk_link_board(bosk_forest *forest, struct tree *tree, bosk_board b
 }
 
 static void leave_board(bosk_forest *forest, struct extras *extras) {
-    struct board *board = bosk_board_with(forest, extras->board);
+    struct board *board = board_with(forest, extras->board);
     if (!board)
         return;
     uint32_t last = board->trees.items[--board->trees.count];
@@ -115,7 +106,7 @@ static void leave_board(bosk_forest *forest, struct extras *extras) {
 bosk_status bosk_join_board(bosk_forest *forest, struct tree *tree, bosk_board board) {
     if (board == board_of(tree))
         return BOSK_OK;
-    struct board *joined = bosk_board_with(forest, board);
+    struct board *joined = board_with(forest, board);
     if (board && !joined)
         return bosk_fail(&forest->environment, BOSK_STALE,
                          "handle %#llx is not a live board from bosk_board_create()",

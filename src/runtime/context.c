@@ -37,12 +37,11 @@ void *bosk_type_data(const bosk_context *context) {
 
 void *bosk_run_state(const bosk_context *context) {
     const struct runner *runner = runner_of(context);
-    if (!runner->tree || called_node(runner)->run_state_size == 0)
-        return NULL;
     /* Outside a run, the memory belongs to other nodes. */
-    uint32_t hook = context->call->hook;
-    bool in_run = hook < BOSK_ON_CONSTRUCT || context->call->node == 0;
-    return in_run ? state_at(runner->tree, called_node(runner)->run_state) : NULL;
+    if (UNLIKELY(context->call->hook >= BOSK_ON_CONSTRUCT) && context->call->node != 0)
+        return NULL;
+    const struct node *node = called_node(runner);
+    return node->run_state_size > 0 ? state_at(runner->tree, node->run_state) : NULL;
 }
 
 void *bosk_lasting_state(const bosk_context *context) {
@@ -113,25 +112,26 @@ uint32_t bosk_live_child_count(const bosk_context *context) {
     return branch_at(runner->tree, called_node(runner)->branch)->live_children;
 }
 
-static uint32_t next_child_due(const bosk_context *context, uint32_t from, bosk_time by) {
-    if (bosk_live_child_count(context) == 0)
-        return BOSK_NONE;
+static inline uint32_t next_child(const bosk_context *context, uint32_t from, bool even_asleep) {
     const struct runner *runner = runner_of(context);
-    const struct node *node = called_node(runner);
-    for (uint32_t child = from; child < node->child_count; child++) {
+    if (!is_deciding(runner))
+        return BOSK_NONE;
+    const struct node *node = step_of(context->call)->node;
+    for (uint32_t child = from; node->visit && child < node->child_count; child++) {
         const struct branch *branch = branch_at(runner->tree, node->children[child]->branch);
-        if (branch->position && branch->wake <= by)
+        if (branch->position &&
+            (even_asleep || branch->wake == 0 || branch->wake <= bosk_now(context)))
             return child;
     }
     return BOSK_NONE;
 }
 
 uint32_t bosk_next_live_child(const bosk_context *context, uint32_t from) {
-    return next_child_due(context, from, BOSK_NEVER);
+    return next_child(context, from, true);
 }
 
 uint32_t bosk_next_awake_child(const bosk_context *context, uint32_t from) {
-    return next_child_due(context, from, bosk_now(context));
+    return next_child(context, from, false);
 }
 
 uint32_t bosk_child_is_live(const bosk_context *context, uint32_t child) {
@@ -145,6 +145,7 @@ void bosk_interrupt_child(bosk_context *context, uint32_t child) {
     if (branch && branch->position) {
         branch->flags |= BRANCH_DOOMED;
         runner->dooming = true;
+        runner->attention = ATTENTION;
     }
 }
 

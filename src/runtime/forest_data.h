@@ -125,6 +125,23 @@ static inline bool has_commands(const bosk_forest *forest) {
     return forest->queue.commands.count > 0;
 }
 
+/* Set in every board's handle, so that none can be taken for a tree's or a blueprint's. */
+#define BOARD_TAG 0x40000000U
+
+/* NULL if the handle is not that of a live board from bosk_board_create(). */
+static inline struct board *board_with(const bosk_forest *forest, bosk_board handle) {
+    uint32_t index = (uint32_t)handle ^ BOARD_TAG;
+    struct board *board = index < forest->boards.count ? &forest->boards.items[index] : NULL;
+    return board && board->generation == handle >> 32 && board->generation % 2 == 1 ? board : NULL;
+}
+
+/* Whether any blueprint watches a key of a shared board. */
+static inline bool is_watched(const bosk_forest *forest, const struct entry *entry) {
+    return entry->board == BOSK_FOREST_BOARD
+               ? entry->watched
+               : name_of_key(&forest->key_names, entry->key)->watched_on_boards;
+}
+
 /* Clocks and durations both stay below this, so their sums cannot overflow. */
 #define LONGEST_TIME (INT64_C(1) << 61)
 
@@ -186,8 +203,6 @@ void bosk_arrive(bosk_forest *forest);
 
 /* boards.c */
 
-/* NULL if the handle is not that of a live board from bosk_board_create(). */
-struct board *bosk_board_with(const bosk_forest *forest, bosk_board handle);
 /* Returns BOSK_STALE, with the error recorded. */
 bosk_status bosk_refuse_board(bosk_forest *forest, bosk_board handle);
 /* Gives a shared store the entry that a slot stands for, with its type and its default. */

@@ -124,7 +124,7 @@ static const struct step *carry_position(const struct migration *migration,
                                          const struct step *position) {
     if (position == migration->from->blueprint->entry)
         return migration->to->blueprint->entry;
-    const struct node *old = node_at(migration->from, position->call.node);
+    const struct node *old = position->node;
     const struct node *fresh = counterpart(migration, old->index);
     for (const struct step *step = fresh ? fresh->steps : NULL; step; step = step->sibling)
         if (plays_same_part(step, position))

@@ -11,8 +11,7 @@ bosk_batch *bosk_get_batch(bosk_forest *forest) {
 /* Whether the tree's turn opens with a pulled hook and nothing before it. */
 static bool opens_with_request(const struct tree *tree) {
     const struct step *step = tree->trunk.position;
-    return !tree->alerts && step->operation == OP_HOOK && !step->function &&
-           !node_at(tree, step->call.node)->bindings;
+    return !tree->alerts && step->operation == OP_HOOK && !step->function && !step->node->bindings;
 }
 
 void bosk_fill_batch(bosk_forest *forest) {

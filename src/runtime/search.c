@@ -61,6 +61,7 @@ static bosk_answer consult(struct runner *runner, uint32_t type, uint8_t hook) {
         .call = {asker->params, asker->blueprint, asker->node, type, BOSK_NONE, BOSK_NONE,
                  .hook = hook, .starting = 1},
         .function = bosk_deciding_hook_of(bosk_get_type(forest_of(runner), type), hook),
+        .node = search->asker->node,
         .branch = search->asker->branch,
         .inside = asker->node,
         .operation = OP_SEARCH,
@@ -112,7 +113,7 @@ static bosk_answer next_move(struct runner *runner, const struct step *step, bos
         return BOSK_ERROR;
     bool is_source = step->call.hook == BOSK_ON_STEP;
     if (answer > (is_source ? BOSK_DONE : BOSK_SUCCESS)) {
-        REPORT_FAULT(runner, node_at(runner->tree, step->call.node), "%s may not answer %s",
+        REPORT_FAULT(runner, step->node, "%s may not answer %s",
                      QUOTE(bosk_get_type(forest_of(runner), step->call.type)->name),
                      bosk_answer_name(answer));
         return BOSK_ERROR;

@@ -102,7 +102,7 @@ bosk_status bosk_signal(bosk_forest *forest, bosk_board to, bosk_key signal,
     value = value ? value : &none;
     catch_up(forest);
     to = to == BOSK_ALL_TREES ? BOSK_FOREST_BOARD : to;
-    if (to != BOSK_FOREST_BOARD && !tree_with(&forest->roster, to) && !bosk_board_with(forest, to))
+    if (to != BOSK_FOREST_BOARD && !tree_with(&forest->roster, to) && !board_with(forest, to))
         return bosk_refuse_board(forest, to);
     const char *problem =
         is_key(&forest->key_names, signal) ? bosk_value_problem(value) : "its name is not a key";

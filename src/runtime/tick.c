@@ -19,7 +19,8 @@ static bosk_status mirror(bosk_forest *forest, bosk_board from, bosk_board to) {
             /* Before the first turn a board lacks the tree's defaults, and must not erase them. */
             const struct tree *tree = tree_with(&forest->roster, to);
             const struct slot *slot =
-                tree ? bosk_map_find(&tree->blueprint->keys, keys.items[i]) : NULL;
+                tree ? bosk_map_find(&tree->blueprint->keys, outside_subtrees(keys.items[i]))
+                     : NULL;
             status = bosk_set(forest, to, keys.items[i],
                               slot && value.type == BOSK_NULL ? &slot->first_value : &value);
         }

@@ -61,7 +61,7 @@ static const struct node *holder_of(const bosk_forest *forest, const struct tree
     for (uint32_t i = 0; i < tree->blueprint->node_count; i++) {
         const struct branch *branch = branch_at(tree, node_at(tree, i)->branch);
         if (branch->position && branch->ticket == ticket->serial)
-            return node_at(tree, branch->position->call.node);
+            return branch->position->node;
     }
     return root_of(tree);
 }

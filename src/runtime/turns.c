@@ -62,7 +62,7 @@ static void displace(struct runner *runner, const struct node *node) {
 }
 
 static const struct step *prepare(struct runner *runner, const struct step *step) {
-    const struct node *node = node_at(runner->tree, step->call.node);
+    const struct node *node = step->node;
     if (node->type->plain.flow == FLOW_SUBTREE)
         return bosk_bind(runner, node, NULL) ? step->next
                                              : bosk_route(runner->tree, node, BOSK_ERROR);
@@ -74,7 +74,7 @@ static const struct step *prepare(struct runner *runner, const struct step *step
 
 static void collect(struct tree *tree, const struct step *step) {
     *branch_at(tree, step->branch) = (struct branch){0};
-    branch_at(tree, node_at(tree, step->call.node)->branch)->live_children--;
+    branch_at(tree, step->node->branch)->live_children--;
 }
 
 /* The host's answer for a node that holds a ticket, or BOSK_REPEAT if the hook is to give one. */
@@ -85,13 +85,14 @@ static bosk_answer take_completion(struct runner *runner, struct branch *branch)
     return answer;
 }
 
-bool bosk_call_step(struct runner *runner, const struct step *step) {
-    const struct node *node = node_at(runner->tree, step->call.node);
+static inline bool call_step(struct runner *runner, const struct step *step) {
+    const struct node *node = step->node;
     struct branch *branch = branch_at(runner->tree, step->branch);
     bosk_answer answer = BOSK_REPEAT;
     if (UNLIKELY(branch->ticket) && step->operation < OP_PROBE)
         answer = take_completion(runner, branch);
-    if (node->bindings && step->operation != OP_SEARCH && !bosk_bind(runner, node, &step->call)) {
+    if (UNLIKELY(node->bindings) && step->operation != OP_SEARCH &&
+        !bosk_bind(runner, node, &step->call)) {
         runner->step = bosk_fail_to_bind(runner, step);
         return true;
     }
@@ -104,6 +105,10 @@ bool bosk_call_step(struct runner *runner, const struct step *step) {
     }
     runner->step = bosk_take_answer(runner, step, answer);
     return true;
+}
+
+bool bosk_call_step(struct runner *runner, const struct step *step) {
+    return call_step(runner, step);
 }
 
 /* Takes runner->step and sets the next one. Returns false at a pulled hook. */
@@ -124,7 +129,7 @@ static bool take_step(struct runner *runner) {
     }
     if (step->operation == OP_COLLECT)
         collect(tree, step);
-    return bosk_call_step(runner, step);
+    return call_step(runner, step);
 }
 
 /* Does what must come before the next step. Returns false at a pulled hook. */
@@ -153,7 +158,7 @@ bool bosk_finish_turn(struct runner *runner) {
         if (!runner->step)
             break;
         bool detours = runner->halted || runner->dozing || runner->reviewing != BOSK_NONE;
-        if (!(UNLIKELY(detours) && !runner->search.asker ? take_detour : take_step)(runner))
+        if (UNLIKELY(detours) && !runner->search.asker ? !take_detour(runner) : !take_step(runner))
             return false;
     }
     runner->dozing = false;

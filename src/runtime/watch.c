@@ -29,7 +29,7 @@ static void tell(bosk_forest *forest, const audience *trees, bosk_key key, heari
 
 void bosk_broadcast(bosk_forest *forest, bosk_board board, bosk_key key, hearing *hear,
                     const void *news) {
-    const struct board *found = bosk_board_with(forest, board);
+    const struct board *found = board_with(forest, board);
     if (found)
         tell(forest, &found->trees, key, hear, news);
     for (uint32_t i = 0; board == BOSK_FOREST_BOARD && i < forest->nurseries.count; i++) {
@@ -44,10 +44,7 @@ static bosk_key as_trees_know_it(const struct entry *entry) {
 }
 
 void bosk_note_shared_change(bosk_forest *forest, struct entry *entry) {
-    bool watched = entry->board == BOSK_FOREST_BOARD
-                       ? entry->watched
-                       : name_of_key(&forest->key_names, entry->key)->watched_on_boards;
-    if (!watched)
+    if (!is_watched(forest, entry))
         return;
     if (!entry->changed) {
         entry->changed = true;

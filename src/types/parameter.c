@@ -78,7 +78,7 @@ bool bosk_fit_param(const bosk_param_def *param, bosk_value *value) {
     if (is_text_param(param)) /* A constant is an expression too. */
         return value->type == BOSK_STRING || param->type == BOSK_EXPRESSION;
     bosk_value fitted = *value;
-    if (!bosk_convert(&fitted, param->type))
+    if (fitted.type != param->type && !bosk_convert(&fitted, param->type))
         return false;
     if (fitted.type == BOSK_NUMBER && isnan(fitted.number))
         return false;

@@ -26,6 +26,10 @@ enum access {
     HOST_SET,
     HOOK_READ,
     HOOK_WRITE,
+    SHARED_GET,
+    SHARED_SET,
+    VECTOR_GET,
+    VECTOR_SET,
     ACCESS_COUNT
 };
 
@@ -53,16 +57,23 @@ static bosk_answer time_everything(bosk_context *context) {
     TIME(trial, PLAIN_GET, plain_get(&field, &value.number));
     TIME(trial, HOST_SET, (value.number = i, bosk_set(forest, tree, key, &value)));
     TIME(trial, HOST_GET, bosk_get(forest, tree, key, &value));
+    TIME(trial, SHARED_SET, (value.number = i, bosk_set(forest, BOSK_FOREST_BOARD, key, &value)));
+    TIME(trial, SHARED_GET, bosk_get(forest, BOSK_FOREST_BOARD, key, &value));
+    bosk_value place = bosk_vector(0, 0, 0);
+    const bosk_key post = bosk_key_named(forest, "post");
+    TIME(trial, VECTOR_SET, (place.vector[2] = (float)i, bosk_set(forest, tree, post, &place)));
+    TIME(trial, VECTOR_GET, bosk_get(forest, tree, post, &place));
     TIME(trial, HOOK_WRITE, (value.number = i, bosk_write(context, key, &value)));
     TIME(trial, HOOK_READ, value.number = bosk_read(context, key)->number);
     return value.number == CALLS - 1 ? BOSK_DONE : bosk_fault(context, "the last write was lost");
 }
 
 bool compare_keys(void) {
-    static const char *const names[ACCESS_COUNT] = {NULL,       NULL,        "bosk_get",
-                                                    "bosk_set", "bosk_read", "bosk_write"};
+    static const char *const names[ACCESS_COUNT] = {
+        NULL,         NULL,          "bosk_get",    "bosk_set",    "bosk_read",
+        "bosk_write", "get, shared", "set, shared", "get, vector", "set, vector"};
     static const char file[] =
-        "{\"bosk\":1,\"trees\":{\"t\":{\"keys\":{\"ammo\":{},\"hp\":{},\"speed\":{}},"
+        "{\"bosk\":1,\"trees\":{\"t\":{\"keys\":{\"ammo\":{},\"hp\":{},\"post\":{}},"
         "\"root\":{\"type\":\"Time\"}}}}";
     bosk_forest *forest = bosk_forest_create(NULL);
     bosk_blueprint blueprint;
