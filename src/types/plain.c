@@ -2,7 +2,7 @@
 #include "types/registry.h"
 
 static const bosk_param_def GUARD_PARAMS[] = {
-    [GUARD_IF] = {"if", "The test. Without it, the first of two children is: any condition.",
+    [GUARD_IF] = {"if", "The test. Without it, the first of two children is the test.",
                   .type = BOSK_EXPRESSION},
     [GUARD_INVERT] = {"invert", "Lets the child run when the test fails.", .type = BOSK_BOOLEAN,
                       .flags = BOSK_FIXED},

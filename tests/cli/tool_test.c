@@ -3,6 +3,7 @@
 #include "support/shell.h"
 #include "support/suite.h"
 
+#include <cJSON.h>
 #include <stdlib.h>
 
 #define EXPECT_RUN(command, expected_code, part) \
@@ -88,6 +89,50 @@ START_TEST(check_reports_every_broken_tree_of_every_file) {
     EXPECT_RUN("bosk check --json $T/tree.json", 0, "\"ok\":true,\"trees\":1,\"nodes\":3");
 }
 
+START_TEST(a_scenario_drives_keys_signals_and_targeting) {
+    const char *run = "bosk run samples/sentry.json --scenario samples/sentry.scenario.json";
+    EXPECT_RUN(run, 0, "frame 2    interrupt MoveTo (abort)");
+    EXPECT_RUN(
+        run, 0,
+        "visible step: success\n           interrupt MoveTo (abort)\n           call      Strike");
+    EXPECT_RUN(run, 0, "Flee step: running");
+    EXPECT_RUN(run, 0, "\"foe\":{\"handle\":\"0x7\"}");
+    write_files("{keys:{hp:{type:'number'}}} sequence(log{message:'hi'} script{code:'forest.n := "
+                "1; x += 1'})",
+                "{frames:2, events:[{frame:3, set:{hp:'full'}}]}");
+    EXPECT_RUN(RUN, 0, "log       hi\n           fault     tree 0");
+    EXPECT_RUN(RUN, 0, "The forest's board: {\"n\":1}");
+    EXPECT_RUN(RUN " --frames 3", 1, "scenario.json: events[0]: key \"hp\" holds a number");
+}
+
+START_TEST(subtree_files_get_stand_ins_and_stay_inside_the_root) {
+    write_files("Walk{to:{key:'goal'}}", "{}");
+    shell("mkdir $T/ai");
+    char *json = expand_notation("subtree{file:'../tree.json'}{goal:3}");
+    write_scratch("ai/main.json", json);
+    free(json);
+    EXPECT_RUN("bosk check $T/ai/main.json", 1, "outside the root folder");
+    EXPECT_RUN("bosk check $T/ai/main.json --root $T", 0, "Stand-ins: Walk (leaf)");
+}
+
+START_TEST(the_reference_page_is_what_the_tool_writes) {
+    EXPECT_RUN("bosk nodes --markdown | diff - docs/nodes.md && echo same", 0, "same");
+    EXPECT_RUN("bosk nodes", 0, "  wait ");
+    EXPECT_RUN("bosk nodes wait", 0, "seconds: number; default: required");
+    EXPECT_RUN("bosk nodes --json guard", 0, "\"choices\":[\"none\",\"self\",\"lower\",\"both\"]");
+    EXPECT_RUN("bosk nodes wiat", 2, "did you mean \"wait\"?");
+}
+
+START_TEST(the_schema_describes_each_type) {
+    const struct outcome *outcome = shell("bosk schema | tr -d ' \\t\\n'");
+    cJSON *schema = cJSON_Parse(outcome->output);
+    ck_assert_ptr_nonnull(schema);
+    cJSON_Delete(schema);
+    ASSERT_CONTAINS(outcome->output,
+                    "{\"const\":\"cooldown\"}}},\"then\":{\"properties\":{\"params\":{"
+                    "\"additionalProperties\":false,\"required\":[\"seconds\"]");
+}
+
 START_TEST(the_command_line_explains_itself) {
     EXPECT_RUN("bosk --help", 0, "bosk check FILE...");
     EXPECT_RUN("bosk run --help", 0, "--scenario FILE");
@@ -132,7 +177,10 @@ REPEATED_SUITE(cli_tool, 1, open_scratch, close_scratch, run_prints_one_json_obj
                one_name_can_stand_in_for_every_kind_of_node,
                only_stand_ins_that_act_displace_a_branch, names_from_files_stay_text,
                bad_scenarios_are_refused_with_the_cause,
-               check_reports_every_broken_tree_of_every_file, the_command_line_explains_itself,
-               the_readmes_host_prints_what_the_readme_says,
+               check_reports_every_broken_tree_of_every_file,
+               a_scenario_drives_keys_signals_and_targeting,
+               subtree_files_get_stand_ins_and_stay_inside_the_root,
+               the_reference_page_is_what_the_tool_writes, the_schema_describes_each_type,
+               the_command_line_explains_itself, the_readmes_host_prints_what_the_readme_says,
                the_worked_trace_is_what_the_tool_prints, the_demo_plays_to_its_end,
                the_benchmark_gives_the_known_checksums)

@@ -4,7 +4,7 @@
 
 struct outcome {
     int code;
-    char output[1 << 16]; /* Both streams. */
+    char output[1 << 18]; /* Both streams. */
 };
 
 /* The programs are on the PATH, and $T is an empty folder. Valid until the next call. */
