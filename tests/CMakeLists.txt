@@ -16,7 +16,7 @@ endforeach()
 file(CONFIGURE OUTPUT suites.inc CONTENT "${suites}")
 
 add_executable(bosk-tests ${tests} ${support})
-bosk_warnings(bosk-tests $<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-string-concatenation>)
+bosk_warnings(bosk-tests)
 target_include_directories(bosk-tests PRIVATE . ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(bosk-tests PRIVATE
   _POSIX_C_SOURCE=200809L PROGRAMS="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")

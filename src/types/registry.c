@@ -170,6 +170,7 @@ bosk_status bosk_add_type(struct registry *registry, const bosk_type_def *def,
     if (problem.length > 0)
         return refuse(environment, def, &problem);
 
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers. */
     if (!RESERVE(environment, registry->types, type->index + 1) ||
         !bosk_names_put(environment, &registry->by_name, type->def.name, type->index))
         return BOSK_OUT_OF_MEMORY;

@@ -50,11 +50,9 @@ struct node_type {
     uint32_t hooks; /* A bit for each hook that it has, direct or pulled. */
 };
 
-typedef const struct node_type *type_pointer;
-
 struct registry {
     struct arena arena;
-    ARRAY(type_pointer) types;
+    ARRAY(const struct node_type *) types;
     struct names by_name; /* The latest type of each name. */
     uint32_t built_in_count;
 };

@@ -42,7 +42,7 @@ struct trial {
     do { \
         double start = seconds_now(); \
         for (uint32_t i = 0; i < CALLS; i++) \
-            statement; \
+            (void)(statement); \
         (trial)->times[access] = (seconds_now() - start) * 1e9 / CALLS; \
     } while (0)
 

@@ -39,8 +39,8 @@ static const char *const EXAMPLES[] = {
     "sequence(clear{key:'k'} parallel(key_action{key:'k'} sequence(A set{key:'k', value:true})))",
     "sequence(A send_signal{signal:'s'} wait_signal{signal:'s'})",
     "parallel(wait_fresh_signal{signal:'s'} sequence(A send_signal{signal:'s'}))",
-    "sequence(A set{key:'k', value:1} copy{from:'k', to:'j'} condition{if:'j'} "
-    "key_condition{key:'j'} log{message:1} error)",
+    "sequence(A set{key:'k', value:1} copy{from:'k', to:'j'} condition{if:'j'})",
+    "sequence(A inverter(key_condition{key:'j'}) log{message:1} error)",
     "sequence(A find_target{key:'k', source:'nobody'})",
 };
 
