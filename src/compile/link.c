@@ -49,9 +49,18 @@ static uint16_t allowed_answers(const struct node *node) {
     return allowed;
 }
 
+/* A composite has too many steps to give each a copy of its parameters. */
+static bool can_follow(const struct node *node) {
+    return !node->bindings && node->type->def.kind != BOSK_COMPOSITE;
+}
+
 static struct step *add_step(struct linker *linker, const struct node *node, uint8_t operation) {
-    struct step *step = bosk_arena_take(&linker->compiler->blueprint->arena, sizeof *step);
-    if (!step) {
+    size_t params_size = can_follow(node) ? node->type->def.param_count * sizeof(bosk_value) : 0;
+    struct step *step =
+        bosk_arena_take(&linker->compiler->blueprint->arena, sizeof *step + params_size);
+    if (step) {
+        memcpy(params_behind(step), node->params, params_size);
+    } else {
         linker->failed = true;
         step = &linker->spare;
     }
@@ -74,10 +83,11 @@ static struct step *add_step(struct linker *linker, const struct node *node, uin
 static void lead(const struct linker *linker, struct step *step, bosk_answer answer,
                  const struct step *target) {
     bool pulled = !step->function;
-    bool binds = target->node->bindings != NULL;
+
     if (target->operation == OP_END_PASS && linker->quiet_passes)
         step->call.ends_turn[answer] = QUIET_FAILURE + target->call.result;
-    else if (target->operation == OP_HOOK && !binds && pulled == !target->function)
+    else if (target->operation == OP_HOOK && can_follow(target->node) &&
+             pulled == !target->function)
         step->call.follow[answer] = &target->call;
 }
 

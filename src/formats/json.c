@@ -44,6 +44,10 @@ static const char *foreign_syntax(const char *at, const char *end) {
         return "JSON strings need double quotes";
     if ((unsigned char)*at >= 0x80)
         return "a curly quote, non-breaking space or other such character stands outside a string";
+    if (*at == '`')
+        return "a Markdown fence is not part of JSON";
+    if (strchr("NITF", *at))
+        return "JSON has no bare words but true, false and null";
     const char *next = skip_spaces(at + 1, end);
     if (*at == ',' && next < end && (*next == ']' || *next == '}'))
         return "JSON allows no comma after the last item";

@@ -50,6 +50,12 @@ enum {
     ALLOWS_TRY_CHILD = 2 << BOSK_ANSWER_COUNT
 };
 
+/* A C hook that can follow another has a copy of its parameters just behind its step. Finding them
+ * takes no load, which shortens the delay from one test to the next. */
+static inline bosk_value *params_behind(const struct step *step) {
+    return (bosk_value *)(void *)(step + 1);
+}
+
 static inline const struct step *step_of(const bosk_call *call) {
     return (const struct step *)(const void *)((const char *)call - offsetof(struct step, call));
 }

@@ -7,8 +7,8 @@
 static inline bosk_answer call_hooks(struct runner *runner, const struct step **at,
                                      bosk_deciding_hook *hook) {
     const bosk_call *call = &(*at)->call;
+    aim(runner, call);
     for (;;) {
-        aim(runner, call);
         bosk_answer answer = hook(&runner->context);
         /* Tests cannot be predicted, so the delay from one answer to the next hook sets the pace.
          * Loading both ways ahead and then choosing is quicker than indexing by the answer. */
@@ -26,6 +26,8 @@ static inline bosk_answer call_hooks(struct runner *runner, const struct step **
         }
         call = next;
         hook = step_of(call)->shortcut;
+        runner->context.call = call;
+        runner->context.params = params_behind(step_of(call));
     }
 }
 

@@ -101,6 +101,8 @@ static void check_def(const struct registry *registry, const bosk_type_def *def,
         bosk_append(problem, "max_children is less than min_children");
     else if ((uint64_t)def->run_state_size + def->lasting_state_size > BOSK_MAX_TREE_SIZE)
         bosk_append(problem, "its state is larger than a tree may be");
+    else if (def->kind == BOSK_ROOT && def->run_state_size > 0)
+        bosk_append(problem, "a root has no runs, so its state must be lasting");
     else if (!plain)
         check_hooks(def, problem);
 }

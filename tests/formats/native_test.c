@@ -15,6 +15,7 @@ WORLD_TEST(malformed_json_gives_the_line_the_column_and_a_cause) {
     EXPECT_BAD_FILE("{\r\n  \"é\": [1,]\r\n}", "line 2, column 10: JSON allows no comma after");
     EXPECT_BAD_FILE("{\n// hello\n}", "line 2, column 1: JSON has no comments");
     EXPECT_BAD_FILE("{'bosk': 1}", "double quotes");
+    EXPECT_BAD_FILE("{\"bosk\": NaN}", "column 10: JSON has no bare words");
     EXPECT_BAD_FILE("{“bosk”: 1}", "curly quote");
     EXPECT_BAD_FILE("{\"a\": \"C:\\dir\"}", "column 10: a backslash");
     EXPECT_BAD_FILE("{\"a\": \"b,\n\"c\": 1}", "line 1, column 10: a string is not closed");

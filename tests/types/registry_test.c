@@ -27,6 +27,7 @@ WORLD_TEST(bad_definitions_are_refused) {
     EXPECT_BAD_TYPE("too many", "T", .on_step = succeed, .param_count = 300);
     EXPECT_BAD_TYPE("less than", "T", .min_children = 3, .max_children = 2);
     EXPECT_BAD_TYPE("larger than a tree", "T", .run_state_size = UINT32_MAX);
+    EXPECT_BAD_TYPE("must be lasting", "T", .kind = BOSK_ROOT, .run_state_size = 4);
     EXPECT_BAD_PARAM("has no name", .type = BOSK_NUMBER);
     EXPECT_BAD_PARAM("two parameters called \"policy\"", "policy");
     EXPECT_BAD_PARAM("type is unknown", "p", .type = 77);
