@@ -233,6 +233,22 @@ WORLD_TEST(steady_play_with_keys_text_and_signals_allocates_nothing) {
     ASSERT_CONTAINS(keys_on(bosk_next_tree(world.forest, 0)), "'heard':['guard ");
 }
 
+WORLD_TEST(bad_json_names_the_key_and_changes_nothing) {
+    static const char *const cases[][2] = {
+        {"[1]", "a blackboard is an object, not a list"},
+        {"{\"a\":1,\"a\":2}", "key \"a\": it is given twice"},
+        {"{\"a\":1,\"\":2}", "not a name for a key"},
+        {"{\"a\":1,\"b\":{\"x\":1}}", "key \"b\": an object must have one member"},
+        {"{\"a\":{\"vector\":[1,2]}}", "a list is not a vector"},
+    };
+    for (size_t i = 0; i < 5; i++) {
+        EXPECT_ERROR(bosk_board_from_json(world.forest, BOSK_FOREST_BOARD, cases[i][0],
+                                          (uint32_t)strlen(cases[i][0])),
+                     BOSK_BAD_FILE, cases[i][1]);
+        ck_assert_str_eq(keys_on(BOSK_FOREST_BOARD), "{}");
+    }
+}
+
 WORLD_SUITE(blackboard_access, every_type_survives_json_on_every_kind_of_board,
             typed_getters_report_a_mismatch, bad_handles_keys_and_values_are_refused,
             declared_keys_have_types_and_defaults_and_trees_share_none,
@@ -242,4 +258,5 @@ WORLD_SUITE(blackboard_access, every_type_survives_json_on_every_kind_of_board,
             any_parameter_can_come_from_a_key_or_an_expression,
             a_run_whose_parameter_goes_bad_hears_that_it_has_ended,
             a_tree_can_be_ticked_against_a_board,
-            steady_play_with_keys_text_and_signals_allocates_nothing)
+            steady_play_with_keys_text_and_signals_allocates_nothing,
+            bad_json_names_the_key_and_changes_nothing)

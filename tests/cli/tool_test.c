@@ -173,6 +173,16 @@ START_TEST(the_benchmark_gives_the_known_checksums) {
     ck_assert_int_le(strtol(strstr(line, "bytes_per_agent=") + 16, NULL, 10), 128);
 }
 
+START_TEST(decorators_follow_their_script_and_events_their_order) {
+    write_files(
+        "A; other = Gate(B)",
+        "{frames:2, decorators:{Gate:{execute:['running', 'failure'], report:['success']}}, "
+        "events:[{frame:2, set:{n:1}}, {frame:2, set:{n:2}}]}");
+    EXPECT_RUN(RUN " --tree other", 0,
+               "Gate execute: failure\n           call      Gate report: success");
+    EXPECT_RUN(RUN " --tree other", 0, "{\"n\":2}");
+}
+
 REPEATED_SUITE(cli_tool, 1, open_scratch, close_scratch, run_prints_one_json_object_for_each_event,
                one_name_can_stand_in_for_every_kind_of_node,
                only_stand_ins_that_act_displace_a_branch, names_from_files_stay_text,
@@ -183,4 +193,5 @@ REPEATED_SUITE(cli_tool, 1, open_scratch, close_scratch, run_prints_one_json_obj
                the_reference_page_is_what_the_tool_writes, the_schema_describes_each_type,
                the_command_line_explains_itself, the_readmes_host_prints_what_the_readme_says,
                the_worked_trace_is_what_the_tool_prints, the_demo_plays_to_its_end,
-               the_benchmark_gives_the_known_checksums)
+               the_benchmark_gives_the_known_checksums,
+               decorators_follow_their_script_and_events_their_order)

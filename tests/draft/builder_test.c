@@ -65,5 +65,15 @@ WORLD_TEST(the_first_bad_edit_spoils_the_draft) {
     ck_assert_int_eq(bosk_compile(NULL, NULL, &world.blueprint), BOSK_OUT_OF_MEMORY);
 }
 
+WORLD_TEST(a_node_takes_only_so_many_parameters) {
+    bosk_draft *draft = draft_with_root();
+    for (int i = 0; i <= BOSK_MAX_PARAMS; i++) {
+        OK(bosk_draft_status(draft));
+        const char name[] = {(char)('a' + i / 26), (char)('a' + i % 26), 0};
+        bosk_draft_set_number(draft, 1, name, i);
+    }
+    EXPECT_ERROR(bosk_draft_status(draft), BOSK_OVER_LIMIT, "more than 256 parameters");
+}
+
 WORLD_SUITE(draft_builder, a_draft_can_be_edited_and_compiled_again, several_trees_need_a_main_one,
-            the_first_bad_edit_spoils_the_draft)
+            the_first_bad_edit_spoils_the_draft, a_node_takes_only_so_many_parameters)

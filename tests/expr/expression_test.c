@@ -57,6 +57,7 @@ WORLD_TEST(operators_have_their_precedence_and_types) {
         {"unset, !unset, unset == null, unset == 0, unset < 1, unset >= 1",
          "null,true,true,false,false,false"},
         {"vector(1, 2, 3) * 2 - vector(1, 1, 1), -vector(0, 1, 2).z", "{'vector':[1,3,5]},-2"},
+        {"vector(1, 2, 3).x, vector(1, 2, 3).y, !vector(0, 0, 0), floor(2)", "1,2,false,2"},
         {"[4, 5][1], [4][7], [[1, 2]][0][1]", "5,null,2"},
     };
     expect_values(cases, COUNT_OF(cases));
@@ -84,6 +85,7 @@ WORLD_TEST(assignments) {
     ck_assert_str_eq(run("t := s .. (s := 'new text')", "{s:'old text'}"),
                      "{'t':'old textnew text','s':'new text'}");
     ck_assert_str_eq(run("0 && (a := 1); 1 || (b := 2)", "{}"), "{'a':1,'b':2}");
+    ck_assert_str_eq(run("r := [1 && (a := 0), 0 || (a := 2)]", "{}"), "{'r':[false,true],'a':2}");
     ck_assert_str_eq(run("血量 := `odd name`; forest.n := 2; @x := forest.n", "{'odd name':7}"),
                      "{'血量':7,'odd name':7,'x':2}");
 }

@@ -77,9 +77,16 @@ WORLD_TEST(impossible_settings_are_refused) {
     EXPECT_REFUSAL("parallel{delay:1}(A B)", "needs \"repeat_secondaries\"");
 }
 
+WORLD_TEST(a_secondary_rests_while_the_primary_runs) {
+    script("A", "r");
+    grow("parallel{repeat_secondaries:true, delay:2}(A B)");
+    EXPECT("A:r B:s | A:r | A:r B:s");
+}
+
 WORLD_SUITE(nodes_parallel, it_keeps_results_and_decides_as_soon_as_it_can,
             a_failure_threshold_ends_it_early, error_ends_it_and_skipped_children_do_not_count,
             skips_can_put_a_given_threshold_out_of_reach, it_can_finish_with_its_primary,
             secondaries_repeat_after_a_delay_while_the_tree_sleeps,
             a_restarting_parallel_counts_only_this_frame,
-            a_restarting_parallel_with_both_thresholds_tries_again, impossible_settings_are_refused)
+            a_restarting_parallel_with_both_thresholds_tries_again, impossible_settings_are_refused,
+            a_secondary_rests_while_the_primary_runs)

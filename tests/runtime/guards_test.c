@@ -245,6 +245,24 @@ WORLD_TEST(bad_guards_are_refused) {
     EXPECT_REFUSAL("guard{if:'a', abort:'all'}(A)", "one of none|self|lower|both");
 }
 
+static bosk_answer is_near(bosk_context *context) {
+    return context->params[0].vector[2] < 5;
+}
+
+WORLD_TEST(a_hosts_condition_that_watches_its_parameter_is_not_polled) {
+    static const bosk_param_def where = {"where", .type = BOSK_VECTOR, .flags = BOSK_WATCHED};
+    OK(bosk_register(world.forest, &(bosk_type_def){"Near", .params = &where, .param_count = 1,
+                                                    .kind = BOSK_CONDITION, .on_test = is_near}));
+    script("A", "z");
+    grow("guard{abort:'self'}(Near{where:{key:'foe'}} guard{if:true}(A))");
+    set_keys("{foe:{vector:[1, 1, 1]}}");
+    EXPECT("A:z");
+    set_keys("{foe:{vector:[1, 1, 1]}}");
+    ck_assert(asleep());
+    set_keys("{foe:{vector:[1, 1, 9]}}");
+    EXPECT("!A");
+}
+
 WORLD_SUITE(runtime_guards, without_abort_a_guard_tests_only_on_entry,
             abort_self_reaches_every_descendant_and_costs_nothing_before,
             a_review_does_not_wake_a_waiting_node,
@@ -261,4 +279,5 @@ WORLD_SUITE(runtime_guards, without_abort_a_guard_tests_only_on_entry,
             a_hosts_condition_is_polled_each_frame_or_at_an_interval,
             a_signal_has_a_guard_tested_again, an_expression_that_uses_time_is_polled,
             a_test_that_errs_ends_the_branch_and_one_that_suspends_is_cut_short,
-            a_test_that_suspends_on_entry_is_waited_for, bad_guards_are_refused)
+            a_test_that_suspends_on_entry_is_waited_for, bad_guards_are_refused,
+            a_hosts_condition_that_watches_its_parameter_is_not_polled)

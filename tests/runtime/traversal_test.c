@@ -134,6 +134,27 @@ WORLD_TEST(the_log_says_how_much_it_dropped) {
     ck_assert_str_eq(next_message(), "");
 }
 
+static bosk_answer count_visit(bosk_context *context) {
+    ++*(int *)bosk_type_data(context);
+    return context->call->hook == BOSK_ON_VISIT ? BOSK_RUN_CHILD(0) : BOSK_REPEAT;
+}
+
+WORLD_TEST(a_supervisor_needs_only_one_of_its_two_hooks) {
+    int visits = 0;
+    int suspensions = 0;
+    OK(bosk_register(world.forest, &(bosk_type_def){"Visitor", .kind = BOSK_DECORATOR,
+                                                    .data = &visits, .on_visit = count_visit}));
+    OK(bosk_register(world.forest,
+                     &(bosk_type_def){"Poller", .kind = BOSK_DECORATOR, .data = &suspensions,
+                                      .on_suspend = count_visit}));
+    script("A", "ts");
+    script("B", "ts");
+    grow("{loops:1} sequence(Visitor(A) Poller(B))");
+    EXPECT("A:t | - | A:s B:t | - | B:s");
+    ck_assert_int_eq(visits, 1);
+    ck_assert_int_eq(suspensions, 2);
+}
+
 WORLD_SUITE(runtime_traversal, repeat_is_silent_and_resumes_in_place,
             executing_notifies_and_ends_the_execution,
             parallels_hear_nearest_first_and_the_next_branch_runs, done_gives_the_policy,
@@ -142,4 +163,5 @@ WORLD_SUITE(runtime_traversal, repeat_is_silent_and_resumes_in_place,
             a_chain_is_skipped_only_if_all_its_children_were,
             skips_are_forgotten_when_a_child_is_run_again, plain_flow_alone_makes_a_pass_each_frame,
             play_modes, an_answer_that_a_hook_may_not_give_is_an_error_told_once,
-            a_parent_may_run_only_the_children_it_has, the_log_says_how_much_it_dropped)
+            a_parent_may_run_only_the_children_it_has, the_log_says_how_much_it_dropped,
+            a_supervisor_needs_only_one_of_its_two_hooks)
