@@ -93,6 +93,9 @@ BOSK_API const bosk_value *bosk_read(const bosk_context *context, bosk_key key);
 /** Returns success. If the key refuses the value it reports a fault, and returns error. */
 BOSK_API bosk_answer bosk_write(bosk_context *context, bosk_key key, const bosk_value *value);
 
+/** A number that changes with every write to the key, even of the value that it already has. */
+BOSK_API uint32_t bosk_write_count(const bosk_context *context, bosk_key key);
+
 /** Writes to the key that a BOSK_KEY parameter names, if it names one. */
 static inline bosk_answer bosk_output(bosk_context *context, uint32_t param,
                                       const bosk_value *value) {

@@ -179,6 +179,10 @@ BOSK_API uint32_t bosk_next_awake_child(const bosk_context *context, uint32_t fr
  * effect. A parent that finishes need not ask: its live children are always interrupted. */
 BOSK_API void bosk_interrupt_child(bosk_context *context, uint32_t child);
 
+/** Returns an answer for a leaf's hook to return in turn. All else that is running in the tree is
+ * then interrupted, and the pass ends with failure. */
+BOSK_API bosk_answer bosk_give_up(bosk_context *context);
+
 /* Messages */
 
 /** Writes a value, as text, to the forest's log. */

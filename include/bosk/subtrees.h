@@ -3,6 +3,7 @@
 #define BOSK_SUBTREES_H
 
 #include "bosk/draft.h"
+#include "bosk/hooks.h"
 
 /** What a subtree node refers to that its own draft lacks. */
 typedef struct bosk_wanted {
@@ -30,5 +31,8 @@ BOSK_API bosk_draft *bosk_draft_supply(bosk_draft *draft, bosk_wanted *wanted);
  * starts there. This is a command. The tree's blueprint handle and node indices change with it. */
 BOSK_API bosk_status bosk_override(bosk_forest *forest, bosk_tree tree, const char *slot,
                                    bosk_blueprint blueprint);
+
+/** 1 if the host has put a blueprint in this slot of the hook's tree. */
+BOSK_API uint32_t bosk_is_overridden(const bosk_context *context, const char *slot);
 
 #endif

@@ -27,12 +27,20 @@ BOSK_API const bosk_query *bosk_get_query(const bosk_context *context);
 BOSK_API bosk_status bosk_offer(bosk_context *context, const bosk_value *candidate,
                                 double distance);
 
+enum {
+    BOSK_SEARCH_AT_RANDOM = 1 << 0, /**< Tries new candidates in a random order. */
+    BOSK_SEARCH_LEAVES_KEY = 1 << 1 /**< Leaves the key as it is if no candidate is accepted. */
+};
+
 typedef struct bosk_search_def {
     bosk_key key;      /**< Gets the first accepted candidate, or is removed if there is none. */
     double range;      /**< For new targets. */
     double keep_range; /**< The key's present target is tried first within this. Negative: never. */
     uint32_t source;   /**< Type indices. */
     uint32_t strategy;
+    double fallback_range; /**< With nothing in range, the present target is tried within this. */
+    bosk_key ignore;       /**< Holds a list of candidates to pass over. May be 0. */
+    uint32_t flags;        /**< BOSK_SEARCH_... */
 } bosk_search_def;
 
 /** Returns an answer for a leaf's hook to return in turn. The search then runs at once, and the

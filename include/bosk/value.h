@@ -44,6 +44,10 @@ BOSK_API uint32_t bosk_is_true(const bosk_value *value);
 /** 1 if two values are equal as `==` in an expression has it. */
 BOSK_API uint32_t bosk_equal(const bosk_value *left, const bosk_value *right);
 
+/** Gives a value another type if that loses nothing, as with 2.0 or "2" as an integer and [1, 2, 3]
+ * as a vector, and returns 1. Otherwise leaves it alone and returns 0. */
+BOSK_API uint32_t bosk_convert(bosk_value *value, bosk_value_type type);
+
 static inline bosk_value bosk_null(void) {
     bosk_value made;
     memset(&made, 0, sizeof made);

@@ -119,7 +119,7 @@ static bool list_to_vector(bosk_value *value) {
     return true;
 }
 
-bool bosk_convert(bosk_value *value, bosk_value_type type) {
+uint32_t bosk_convert(bosk_value *value, bosk_value_type type) {
     if (value->type == type)
         return true;
     if (type == BOSK_VECTOR)

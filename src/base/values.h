@@ -16,10 +16,6 @@ bosk_value bosk_copy_value(const bosk_value *value, void *payload);
 /* Makes a value point to a copy in the arena. */
 bool bosk_keep_value(struct arena *arena, bosk_value *value);
 
-/* Gives a value another type if that loses nothing: 2.0 or "2" as an integer, [1, 2, 3] as a
- * vector. Otherwise returns false and leaves it alone. */
-bool bosk_convert(bosk_value *value, bosk_value_type type);
-
 /* For a boolean, an integer or a number. */
 static inline double as_double(const bosk_value *value) {
     return value->type == BOSK_NUMBER ? value->number : (double)value->integer;

@@ -22,6 +22,10 @@ bool bosk_is_key_name(const char *spelling) {
            bosk_valid_utf8(bare, strlen(bare)) == strlen(bare);
 }
 
+bool bosk_is_bare_key_name(const char *spelling) {
+    return prefix_of(spelling) == SCOPE_NEAREST && bosk_is_key_name(spelling);
+}
+
 static bosk_key add_name(struct key_names *names, const char *spelling) {
     struct environment *environment = names->arena.environment;
     uint32_t scope = prefix_of(spelling);

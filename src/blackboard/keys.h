@@ -50,6 +50,8 @@ struct key_names {
 
 /* Whether the text is a name, with at most one prefix. */
 bool bosk_is_key_name(const char *spelling);
+/* The same for a name without a prefix. */
+bool bosk_is_bare_key_name(const char *spelling);
 
 /* Reads a name with any prefix. Returns 0, with the error recorded, if it cannot. */
 bosk_key bosk_intern_key(struct key_names *names, const char *spelling);

@@ -9,6 +9,7 @@ struct cell {
     bosk_value value;
     /* Kept whatever the cell holds next, so that steady play allocates nothing. */
     struct storage *storage;
+    uint32_t writes; /* It wraps around. */
 };
 
 /* Copies a sound value in. It may be part of what the cell holds now. */

@@ -64,6 +64,11 @@ static bosk_status check_guard(struct compiler *compiler, const struct node *gua
     const bosk_value *params = guard->constants;
     if (!aborts_of(guard) && (params[GUARD_SIGNAL].type || params[GUARD_POLL].type))
         return REFUSE_NODE(compiler, guard, "\"signal\" and \"poll\" do nothing without \"abort\"");
+    if (!aborts_of(guard) && (params[GUARD_ONLY_POLL].boolean || params[GUARD_RETRIGGER].boolean ||
+                              params[GUARD_RESTART].boolean))
+        return REFUSE_NODE(
+            compiler, guard,
+            "\"only_poll\", \"retrigger\" and \"restart\" do nothing without \"abort\"");
     return BOSK_OK;
 }
 
@@ -80,8 +85,11 @@ static void observe(struct survey *survey, struct node *guard, struct observer *
         if (is_selector(node->parent) && node->end < node->parent->end)
             observer->reach = node->parent;
 
-    bool is_told = watch_params(survey, guard, false);
-    is_told |= watch_params(survey, observer->test, true);
+    bool is_told = false;
+    if (!guard->constants[GUARD_ONLY_POLL].boolean) {
+        is_told |= watch_params(survey, guard, false);
+        is_told |= watch_params(survey, observer->test, true);
+    }
     const bosk_value *poll = &guard->constants[GUARD_POLL];
     if (poll->type != BOSK_NULL)
         observer->interval = bosk_duration(poll->number);

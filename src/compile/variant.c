@@ -45,6 +45,11 @@ static const struct blueprint *replacement_in(const struct blueprint *blueprint,
     return override ? override->replacement : NULL;
 }
 
+uint32_t bosk_is_overridden(const bosk_context *context, const char *slot) {
+    const struct tree *tree = runner_of(context)->tree;
+    return tree && replacement_in(tree->blueprint, slot);
+}
+
 /* Whether a blueprint is what `from` would be with one change. */
 static bool is_changed_from(const struct blueprint *blueprint, const struct blueprint *from,
                             struct override change) {

@@ -1,4 +1,5 @@
 /* Runs an expression's code on a small stack. */
+#include "base/number.h"
 #include "base/values.h"
 #include "expr/functions.h"
 
@@ -55,6 +56,17 @@ static inline bool compare(const bosk_value *values, uint32_t comparison, bool *
     return ordering != IS_UNORDERED || values[0].type == BOSK_NULL || values[1].type == BOSK_NULL;
 }
 
+/* As in BehaviorTree.CPP, a key that holds a number reads text as one, and keeps its kind of number
+ * where that loses nothing. */
+static inline void keep_type(bosk_value *value, bosk_value_type held) {
+    if (LIKELY(value->type == held) || held < BOSK_BOOLEAN || held > BOSK_NUMBER)
+        return;
+    bool is_text = value->type == BOSK_STRING;
+    bool may_round = value->type == BOSK_INTEGER && !is_exact_integer((double)value->integer);
+    if ((is_text || (held != BOSK_BOOLEAN && !may_round)) && !bosk_convert(value, held) && is_text)
+        bosk_convert(value, BOSK_NUMBER);
+}
+
 static inline bool load(struct evaluation *evaluation, const struct bosk_expression *expression,
                         const struct instruction *at, bosk_value *value) {
     *value = cell_of(evaluation->block, at->slot)->value;
@@ -90,6 +102,7 @@ bosk_value *bosk_run_expression(struct evaluation *evaluation,
             put_boolean(++top, evaluation->is_signalled(evaluation, at->slot));
             break;
         case CODE_STORE:
+            keep_type(top, cell_of(evaluation->block, at->slot)->value.type);
             if (!evaluation->store(evaluation, at->slot, top))
                 return fault(evaluation, expression, at, top, 0);
             break;

@@ -114,6 +114,12 @@ static bool spell(struct operands *operands) {
     return copy && give(operands, bosk_string_of(copy, text.length));
 }
 
+static bool read_number(struct operands *operands) {
+    bosk_value *value = operands->values;
+    return is_numeric(value) || bosk_convert(value, BOSK_INTEGER) ||
+           bosk_convert(value, BOSK_NUMBER);
+}
+
 static bool holds(struct operands *operands) {
     const bosk_value *list = operands->values;
     bool found = false;
@@ -131,6 +137,7 @@ const struct function bosk_functions[] = {
     {"length", 1, 1, .apply = length},
     {"max", 2, BOSK_MAX_NESTING, .apply = most},
     {"min", 2, BOSK_MAX_NESTING, .apply = least},
+    {"number", 1, 1, .apply = read_number},
     {"random", 0, 2, .drifts = true, .apply = draw},
     {"sqrt", 1, 1, .apply = square_root},
     {"text", 1, 1, .apply = spell},

@@ -41,12 +41,13 @@ enum {
     CASES
 };
 
-static const bosk_param_def SWITCH_PARAMS[] = {
-    [VALUE] = {"value", "What to look for, usually from a key.", .type = BOSK_ANY,
-               .flags = BOSK_REQUIRED | BOSK_AT_START},
-    [CASES] = {"cases", "A value for each child. One child more is the default.", .type = BOSK_LIST,
-               .flags = BOSK_REQUIRED | BOSK_AT_START},
-};
+#define SWITCH_PARAMS(flag) \
+    [VALUE] = {"value", "What to look for, usually from a key.", .type = BOSK_ANY, \
+               .flags = BOSK_REQUIRED | (flag)}, \
+    [CASES] = {"cases", "A value for each child. One child more is the default.", \
+               .type = BOSK_LIST, .flags = BOSK_REQUIRED | (flag)}
+
+static const bosk_param_def PLAIN_SWITCH_PARAMS[] = {SWITCH_PARAMS(BOSK_AT_START)};
 
 static void check_switch(bosk_check *check) {
     const bosk_value *cases = &check->params[CASES];
@@ -56,11 +57,16 @@ static void check_switch(bosk_check *check) {
                  cases->length, cases->length, check->child_count);
 }
 
-static bosk_answer switch_execute(bosk_context *context) {
+static uint32_t find_case(const bosk_context *context) {
     const bosk_value *cases = &context->params[CASES];
     uint32_t child = 0;
     while (child < cases->length && !bosk_equal(&cases->items[child], &context->params[VALUE]))
         child++;
+    return child;
+}
+
+static bosk_answer switch_execute(bosk_context *context) {
+    uint32_t child = find_case(context);
     return child < context->call->child_count ? BOSK_RUN_CHILD(child) : BOSK_FAILURE;
 }
 
@@ -68,51 +74,52 @@ static bosk_answer pass_on(bosk_context *context) {
     return context->call->result;
 }
 
-enum {
-    REWIND
-};
+/* The reactive kinds choose again in every frame. */
 
-static const bosk_param_def MEMORY_PARAMS[] = {
-    [REWIND] = {"rewind_on_interrupt", "Forgets its place when it is interrupted.",
-                .type = BOSK_BOOLEAN},
-};
-
-static bosk_answer memory_execute(bosk_context *context) {
-    const uint32_t *place = bosk_lasting_state(context);
-    return BOSK_RUN_CHILD(*place);
+static bosk_answer change_to(bosk_context *context, uint32_t child) {
+    uint32_t live = bosk_next_live_child(context, 0);
+    if (live != BOSK_NONE && live != child)
+        bosk_interrupt_child(context, live);
+    return child < context->call->child_count ? BOSK_RUN_CHILD(child) : BOSK_FAILURE;
 }
 
-static bosk_answer memory_report(bosk_context *context) {
+static bosk_answer run_test(bosk_context *context) {
+    (void)context;
+    return BOSK_RUN_CHILD(0);
+}
+
+static bosk_answer reactive_if_else_report(bosk_context *context) {
     const bosk_call *call = context->call;
-    uint32_t *place = bosk_lasting_state(context);
-    bool *any_ran = bosk_run_state(context);
-    if (call->result != BOSK_SUCCESS && call->result != BOSK_SKIPPED)
+    if (call->child > 0 || call->result > BOSK_SUCCESS)
         return call->result;
-    *any_ran |= call->result == BOSK_SUCCESS;
-    *place = (call->child + 1) % call->child_count;
-    if (*place > 0)
-        return BOSK_RUN_CHILD(*place);
-    return *any_ran ? BOSK_SUCCESS : BOSK_SKIPPED;
+    return change_to(context, call->result == BOSK_SUCCESS ? 1 : 2);
 }
 
-static void memory_notify(bosk_context *context) {
-    uint32_t *place = bosk_lasting_state(context);
-    if (ends_run(context) && context->params[REWIND].boolean)
-        *place = 0;
+static const bosk_param_def REACTIVE_SWITCH_PARAMS[] = {SWITCH_PARAMS(0)};
+
+static bosk_answer reactive_switch_visit(bosk_context *context) {
+    bool is_set = is_given(&context->params[VALUE]);
+    return change_to(context, is_set ? find_case(context) : context->params[CASES].length);
 }
 
 const bosk_type_def bosk_branching_types[] = {
-    {"memory_sequence",
-     "A sequence that, after a failure or an interrupt, starts its next run at the same child.",
-     PARAMS(MEMORY_PARAMS), BOSK_COMPOSITE, .run_state_size = sizeof(bool),
-     .lasting_state_size = sizeof(uint32_t), .on_execute = memory_execute,
-     .on_report = memory_report, .on_notify = memory_notify},
     {"if_else",
      "Runs one child if a test passes, and the next if it does not. Without that child it fails.",
      PARAMS(IF_ELSE_PARAMS), BOSK_COMPOSITE, .max_children = 3, .check = check_if_else,
      .on_execute = if_else_execute, .on_report = if_else_report},
     {"switch", "Runs the child of the first case that equals a value. With none to run, it fails.",
-     PARAMS(SWITCH_PARAMS), BOSK_COMPOSITE, .check = check_switch, .on_execute = switch_execute,
-     .on_report = pass_on},
+     PARAMS(PLAIN_SWITCH_PARAMS), BOSK_COMPOSITE, .check = check_switch,
+     .on_execute = switch_execute, .on_report = pass_on},
+    {"reactive_if_else",
+     "Runs its first child as a test in every frame, and then its second or its third. A change of "
+     "answer interrupts the other one first.",
+     .kind = BOSK_COMPOSITE, .min_children = 2, .max_children = 3, .on_execute = run_test,
+     .on_report = reactive_if_else_report, .on_visit = run_test, .on_suspend = visit_next_frame},
+    {"reactive_switch",
+     "A switch that chooses again in every frame, and interrupts the child that it leaves. An "
+     "unset value goes to the default.",
+     PARAMS(REACTIVE_SWITCH_PARAMS), BOSK_COMPOSITE, .check = check_switch,
+     .on_execute = reactive_switch_visit, .on_report = pass_on, .on_visit = reactive_switch_visit,
+     .on_suspend = visit_next_frame},
     {0},
 };

@@ -17,10 +17,13 @@ extern const bosk_type_def bosk_key_types[];
 extern const bosk_type_def bosk_loop_types[];
 extern const bosk_type_def bosk_lottery_types[];
 extern const bosk_type_def bosk_parallel_types[];
+extern const bosk_type_def bosk_quorum_types[];
 extern const bosk_type_def bosk_reactive_types[];
+extern const bosk_type_def bosk_scripted_types[];
 extern const bosk_type_def bosk_signal_types[];
 extern const bosk_type_def bosk_target_types[];
 extern const bosk_type_def bosk_timed_types[];
+extern const bosk_type_def bosk_yielding_types[];
 
 bosk_status bosk_register_built_in(bosk_forest *forest);
 
@@ -36,6 +39,30 @@ static inline bool is_given(const bosk_value *param) {
 static inline bool ends_run(const bosk_context *context) {
     return context->call->notification == BOSK_NOTIFY_INTERRUPT &&
            context->call->reason != BOSK_REASON_PAUSE;
+}
+
+/* The on_suspend of a parent that must be visited in every frame, even if its children sleep. */
+static inline bosk_answer visit_next_frame(bosk_context *context) {
+    (void)context;
+    return BOSK_REPEAT;
+}
+
+/* The choices of a parameter that is itself an answer. */
+#define OUTCOMES "failure|success|skipped|repeat"
+
+enum {
+    OUTCOME_SKIPPED = BOSK_SUCCESS + 1
+};
+
+static inline bosk_answer outcome_of(const bosk_value *choice) {
+    static const bosk_answer answers[] = {BOSK_FAILURE, BOSK_SUCCESS, BOSK_SKIPPED, BOSK_REPEAT};
+    return answers[choice->integer];
+}
+
+/* How a decorator's on_execute gives an outcome. Success would run the child, so it and failure go
+ * by way of on_report, which must then give outcome_of(). */
+static inline bosk_answer refuse_with(const bosk_value *choice) {
+    return choice->integer == BOSK_SUCCESS ? BOSK_FAILURE : outcome_of(choice);
 }
 
 /* For an instant action: done, unless its work gave error. */

@@ -38,12 +38,36 @@ static bosk_answer key_step(bosk_context *context) {
     return bosk_fault(context, cause);
 }
 
+static bosk_answer written_test(bosk_context *context) {
+    uint32_t *seen = bosk_lasting_state(context);
+    bosk_key key = context->params[0].key;
+    uint32_t count = bosk_write_count(context, key) + 1; /* A first value is news too. */
+    bool is_news = count != *seen;
+    *seen = count;
+    return is_news && is_given(bosk_read(context, key));
+}
+
+static const bosk_param_def SLOT_PARAMS[] = {
+    {"slot", "The `override` of a subtree node.", .type = BOSK_STRING, .flags = BOSK_REQUIRED},
+};
+
+static bosk_answer overridden_test(bosk_context *context) {
+    return bosk_is_overridden(context, context->params[0].string);
+}
+
+static bosk_answer skip_test(bosk_context *context) {
+    (void)context;
+    return BOSK_SKIPPED;
+}
+
 #define WRITTEN_KEY(name) \
     { name, "The key to change.", .type = BOSK_KEY, .flags = BOSK_REQUIRED | BOSK_OUTPUT }
 
 static const bosk_param_def SET_PARAMS[] = {
     WRITTEN_KEY("key"),
     {"value", "Its new value.", .type = BOSK_ANY, .flags = BOSK_REQUIRED},
+    {"parse", "If the value is text and the key holds a number or a boolean, reads it as one.",
+     .type = BOSK_BOOLEAN},
 };
 
 static const bosk_param_def CLEAR_PARAMS[] = {WRITTEN_KEY("key")};
@@ -54,7 +78,15 @@ static const bosk_param_def COPY_PARAMS[] = {
 };
 
 static bosk_answer set_step(bosk_context *context) {
-    return done_unless_error(bosk_output(context, 0, &context->params[1]));
+    bosk_value value = context->params[1];
+    if (context->params[2].boolean && value.type == BOSK_STRING) {
+        bosk_value_type held = bosk_read(context, context->params[0].key)->type;
+        bool is_read = held < BOSK_BOOLEAN || held > BOSK_NUMBER || bosk_convert(&value, held) ||
+                       bosk_convert(&value, BOSK_NUMBER);
+        if (!is_read)
+            return bosk_fault(context, "the text cannot be read as the type that the key holds");
+    }
+    return done_unless_error(bosk_output(context, 0, &value));
 }
 
 static bosk_answer clear_step(bosk_context *context) {
@@ -107,6 +139,16 @@ const bosk_type_def bosk_key_types[] = {
      BOSK_CONDITION, .on_test = condition_test},
     {"key_condition", "Succeeds if a key is true, and otherwise fails.", PARAMS(READ_PARAMS),
      BOSK_CONDITION, .on_test = key_test},
+    {"was_written",
+     "Succeeds if a key is set, and has been written since this node last looked, even with the "
+     "same value.",
+     PARAMS(READ_PARAMS), BOSK_CONDITION, .lasting_state_size = sizeof(uint32_t),
+     .on_test = written_test},
+    {"is_overridden", "Succeeds if the host has put a tree in a slot.", PARAMS(SLOT_PARAMS),
+     BOSK_CONDITION, .on_test = overridden_test},
+    {"skip", "Is skipped.", .kind = BOSK_CONDITION, .on_test = skip_test},
+    {"give_up", "Interrupts all that is running in the tree, and ends the pass with failure.",
+     .kind = BOSK_CONDITION, .on_test = bosk_give_up},
     {"error", "Gives error.", PARAMS(ERROR_PARAMS), BOSK_CONDITION, .on_test = error_test},
     {"wait_until", "Sleeps until an expression is true, and is then done.", PARAMS(TEST_PARAMS),
      BOSK_ACTION, .on_step = wait_until_step},

@@ -14,15 +14,37 @@ enum {
     NEXT_FRAME
 };
 
+#define PACE_PARAM \
+    { \
+        "pace", \
+            "When the next lap starts. By default that is at once, unless the last lap began " \
+            "in this frame too.", \
+            "unless_instant|same_frame|next_frame", BOSK_CHOICE \
+    }
+
 #define LOOP_PARAMS \
     [TIMES] = {"times", "The most laps. By default there is no limit.", .type = BOSK_INTEGER, \
                .flags = BOSK_OPTIONAL | BOSK_NOT_NEGATIVE}, \
-    [PACE] = {"pace", \
-              "When the next lap starts. By default that is at once, unless the last lap began " \
-              "in this frame too.", \
-              "unless_instant|same_frame|next_frame", BOSK_CHOICE}
+    [PACE] = PACE_PARAM
 
-static const bosk_param_def REPEAT_PARAMS[] = {LOOP_PARAMS};
+enum {
+    IGNORE = PACE + 1
+};
+
+enum {
+    IGNORE_FAILURE = 1,
+    IGNORE_SKIPPED
+};
+
+static const bosk_param_def REPEAT_PARAMS[] = {
+    LOOP_PARAMS,
+    [IGNORE] = {"ignore",
+                "Another result of the child that it goes on after. With failure, it gives the "
+                "last lap's result.",
+                "nothing|failure|skipped", BOSK_CHOICE},
+};
+
+static const bosk_param_def RETRY_PARAMS[] = {LOOP_PARAMS};
 
 static const bosk_param_def REPEAT_UNTIL_PARAMS[] = {
     LOOP_PARAMS,
@@ -46,16 +68,18 @@ static bosk_answer begin_lap(bosk_context *context) {
     return has_laps_left(context, laps);
 }
 
+static bool rests_after_lap(const bosk_context *context, uint64_t began) {
+    int64_t pace = context->params[PACE].integer;
+    return pace == NEXT_FRAME || (pace == UNLESS_INSTANT && began == bosk_frame(context));
+}
+
 /* `if_spent` is the result once the laps have run out. */
 static bosk_answer go_again(bosk_context *context, bosk_answer if_spent) {
     struct laps *laps = bosk_run_state(context);
     laps->done++;
     if (context->call->child == BOSK_NONE || !has_laps_left(context, laps))
         return if_spent;
-    int64_t pace = context->params[PACE].integer;
-    bool waits =
-        pace == NEXT_FRAME || (pace == UNLESS_INSTANT && laps->frame == bosk_frame(context));
-    return waits ? BOSK_REPEAT : BOSK_EXECUTING;
+    return rests_after_lap(context, laps->frame) ? BOSK_REPEAT : BOSK_EXECUTING;
 }
 
 static bool child_gave(const bosk_context *context, bosk_answer result) {
@@ -63,7 +87,11 @@ static bool child_gave(const bosk_context *context, bosk_answer result) {
 }
 
 static bosk_answer repeat_report(bosk_context *context) {
-    return child_gave(context, BOSK_FAILURE) ? BOSK_FAILURE : go_again(context, BOSK_SUCCESS);
+    bosk_answer result = context->call->child == BOSK_NONE ? BOSK_SUCCESS : context->call->result;
+    int64_t ignored = context->params[IGNORE].integer;
+    if (result == BOSK_SUCCESS || (result == BOSK_SKIPPED && ignored == IGNORE_SKIPPED))
+        return go_again(context, BOSK_SUCCESS);
+    return result == BOSK_FAILURE && ignored == IGNORE_FAILURE ? go_again(context, result) : result;
 }
 
 static bosk_answer retry_report(bosk_context *context) {
@@ -82,6 +110,126 @@ static bosk_answer repeat_until_report(bosk_context *context) {
         return BOSK_SUCCESS;
     bosk_answer verdict = bosk_evaluate(context, IF, NULL);
     return verdict == BOSK_FAILURE ? go_again(context, BOSK_FAILURE) : verdict;
+}
+
+/* The reactive loops look at their limit in every frame. The count is lasting state, because a
+ * skipped lap ends the run but not the count. */
+
+static const bosk_param_def REACTIVE_PARAMS[] = {
+    [TIMES] = {"times", "The most laps, usually from a key. -1 is no limit.", .type = BOSK_INTEGER,
+               .flags = BOSK_REQUIRED},
+    [PACE] = PACE_PARAM,
+};
+
+struct reactive_lap {
+    int64_t limit;  /* As it was read last. */
+    uint64_t frame; /* In which the lap began. */
+};
+
+static bosk_answer end_count(bosk_context *context, bosk_answer result) {
+    *(int64_t *)bosk_lasting_state(context) = 0;
+    return result;
+}
+
+static bool is_spent(const bosk_context *context, const struct reactive_lap *lap) {
+    const int64_t *done = bosk_lasting_state(context);
+    return lap->limit != -1 && *done >= lap->limit;
+}
+
+/* `goes_on` is the child's result that asks for another lap, and the node's once they run out. */
+static bosk_answer visit_lap(bosk_context *context, bosk_answer goes_on) {
+    struct reactive_lap *lap = bosk_run_state(context);
+    lap->limit = context->params[TIMES].integer;
+    if (is_spent(context, lap))
+        return end_count(context, goes_on);
+    if (!bosk_child_is_live(context, 0))
+        lap->frame = bosk_frame(context);
+    return BOSK_RUN_CHILD(0);
+}
+
+static bosk_answer report_lap(bosk_context *context, bosk_answer goes_on) {
+    struct reactive_lap *lap = bosk_run_state(context);
+    bosk_answer result = context->call->result;
+    if (result != goes_on)
+        return result == BOSK_SKIPPED ? result : end_count(context, result);
+    ++*(int64_t *)bosk_lasting_state(context);
+    if (is_spent(context, lap))
+        return end_count(context, goes_on);
+    if (rests_after_lap(context, lap->frame))
+        return BOSK_REPEAT;
+    lap->frame = bosk_frame(context);
+    return BOSK_RUN_CHILD(0);
+}
+
+static bosk_answer reactive_repeat_visit(bosk_context *context) {
+    return visit_lap(context, BOSK_SUCCESS);
+}
+
+static bosk_answer reactive_repeat_report(bosk_context *context) {
+    return report_lap(context, BOSK_SUCCESS);
+}
+
+static bosk_answer reactive_retry_visit(bosk_context *context) {
+    return visit_lap(context, BOSK_FAILURE);
+}
+
+static bosk_answer reactive_retry_report(bosk_context *context) {
+    struct reactive_lap *lap = bosk_run_state(context);
+    lap->limit = context->params[TIMES].integer;
+    return report_lap(context, BOSK_FAILURE);
+}
+
+static void reactive_notify(bosk_context *context) {
+    if (ends_run(context))
+        end_count(context, BOSK_FAILURE);
+}
+
+enum {
+    ITEMS,
+    QUEUE,
+    INTO,
+    IF_EMPTY
+};
+
+static const bosk_param_def FOR_EACH_PARAMS[] = {
+    [ITEMS] = {"items", "A list, which each run goes through from its start.", .type = BOSK_LIST,
+               .flags = BOSK_OPTIONAL},
+    [QUEUE] = {"queue",
+               "In place of that, a key that holds a list. Each lap removes the first item.",
+               .type = BOSK_KEY, .flags = BOSK_OUTPUT},
+    [INTO] = {"into", "A key that gets the item.", .type = BOSK_KEY, .flags = BOSK_OUTPUT},
+    [IF_EMPTY] = {"if_empty", "Its answer when no item is left.", OUTCOMES, BOSK_CHOICE,
+                  .default_value = {.integer = BOSK_SUCCESS}},
+};
+
+static void check_for_each(bosk_check *check) {
+    if (is_given(&check->params[ITEMS]) == is_given(&check->params[QUEUE]))
+        snprintf(check->problem, sizeof check->problem, "it needs either \"items\" or a \"queue\"");
+}
+
+static bosk_answer for_each_execute(bosk_context *context) {
+    uint32_t *taken = bosk_run_state(context);
+    bosk_key queue = context->params[QUEUE].key;
+    const bosk_value *list = queue ? bosk_read(context, queue) : &context->params[ITEMS];
+    if (is_given(list) && list->type != BOSK_LIST)
+        return bosk_fault(context, "its queue must hold a list");
+    if (*taken >= list->length)
+        return refuse_with(&context->params[IF_EMPTY]);
+    if (bosk_output(context, INTO, &list->items[*taken]) == BOSK_ERROR)
+        return BOSK_ERROR;
+    *taken += !queue;
+    if (!queue || list->type != BOSK_LIST ||
+        list->length == 0) /* `into` may be the queue itself. */
+        return BOSK_SUCCESS;
+    const bosk_value rest = bosk_list(list->items + 1, list->length - 1);
+    return bosk_write(context, queue, &rest);
+}
+
+static bosk_answer for_each_report(bosk_context *context) {
+    const bosk_call *call = context->call;
+    if (call->child == BOSK_NONE)
+        return outcome_of(&context->params[IF_EMPTY]);
+    return call->result == BOSK_FAILURE || call->result == BOSK_ERROR ? call->result : BOSK_REPEAT;
 }
 
 enum {
@@ -108,20 +256,39 @@ static bosk_answer subplan_report(bosk_context *context) {
 
 #define LOOP .kind = BOSK_DECORATOR, .run_state_size = sizeof(struct laps), .on_execute = begin_lap
 
+#define REACTIVE_LOOP(visit) \
+    PARAMS(REACTIVE_PARAMS), BOSK_COMPOSITE, \
+        .max_children = 1, .run_state_size = sizeof(struct reactive_lap), \
+        .lasting_state_size = sizeof(int64_t), .on_execute = (visit), .on_visit = (visit), \
+        .on_suspend = visit_next_frame, .on_notify = reactive_notify
+
 const bosk_type_def bosk_loop_types[] = {
     {"repeat",
      "Runs its child again after each success. It fails if the child does, and succeeds after the "
      "last lap.",
-     PARAMS(REPEAT_PARAMS), LOOP, .on_report = repeat_report},
+     PARAMS(REPEAT_PARAMS), LOOP, .flags = BOSK_REPORTS_ALL, .on_report = repeat_report},
     {"retry",
      "Runs its child again after each failure. It succeeds if the child does, and fails after the "
      "last lap.",
-     PARAMS(REPEAT_PARAMS), LOOP, .on_report = retry_report},
+     PARAMS(RETRY_PARAMS), LOOP, .on_report = retry_report},
     {"repeat_until",
      "Runs its child until a result comes or a test passes, and then succeeds. It fails after the "
      "last lap.",
      PARAMS(REPEAT_UNTIL_PARAMS), LOOP, .check = check_repeat_until,
      .on_report = repeat_until_report},
+    {"reactive_repeat",
+     "A repeat that reads its limit at the start of every frame, and ends a lap early if that has "
+     "dropped. If its child is skipped so is it, but it keeps its count.",
+     REACTIVE_LOOP(reactive_repeat_visit), .on_report = reactive_repeat_report},
+    {"reactive_retry",
+     "A retry that reads its limit in every frame and after each failure. If its child is skipped "
+     "so is it, but it keeps its count.",
+     REACTIVE_LOOP(reactive_retry_visit), .on_report = reactive_retry_report},
+    {"for_each",
+     "Runs its child once for each item of a list, an item a frame at most. It fails if the child "
+     "does.",
+     PARAMS(FOR_EACH_PARAMS), BOSK_DECORATOR, BOSK_REPORTS_ALL, .run_state_size = sizeof(uint32_t),
+     .check = check_for_each, .on_execute = for_each_execute, .on_report = for_each_report},
     {"subplan", "Runs its child again in a later frame, and sleeps in between.",
      PARAMS(SUBPLAN_PARAMS), BOSK_DECORATOR, .on_report = subplan_report},
     {0},

@@ -6,7 +6,8 @@ enum {
     FAILURE,
     PRIMARY,
     REPEAT_SECONDARIES,
-    DELAY
+    DELAY,
+    ONLY_ON
 };
 
 static const bosk_param_def PARALLEL_PARAMS[] = {
@@ -25,6 +26,10 @@ static const bosk_param_def PARALLEL_PARAMS[] = {
                             .type = BOSK_BOOLEAN, .flags = BOSK_FIXED},
     [DELAY] = {"delay", "The seconds that a repeated child rests between its runs.",
                .type = BOSK_NUMBER, .flags = BOSK_NOT_NEGATIVE},
+    [ONLY_ON] = {"primary_result",
+                 "In place of `primary`: only this result of the first child ends it, and "
+                 "`failure` comes first.",
+                 "failure|success", BOSK_CHOICE, BOSK_OPTIONAL},
 };
 
 struct tally {
@@ -67,11 +72,15 @@ static bosk_answer verdict(const bosk_context *context, const struct tally *tall
     bool has_success = params[SUCCESS].type == BOSK_INTEGER;
     if (has_failure && tally->failures >= params[FAILURE].integer)
         return BOSK_FAILURE;
+    if (is_given(&params[ONLY_ON]) && tally->primary == params[ONLY_ON].integer)
+        return tally->primary;
     if (params[PRIMARY].boolean && !has_success)
         return UNDECIDED;
     int64_t needed = has_success ? params[SUCCESS].integer : counted;
     if (tally->successes >= needed)
         return BOSK_SUCCESS;
+    if (is_given(&params[ONLY_ON]) && tally->restarts)
+        return UNDECIDED;
     /* It may yet be skipped as a whole, or do better when its children restart. */
     if (tally->skips == tally->started || (tally->restarts && has_failure))
         return UNDECIDED;

@@ -9,7 +9,11 @@ enum {
     STRATEGY,
     RANGE,
     KEEP,
-    KEEP_RANGE
+    KEEP_RANGE,
+    FALLBACK_RANGE,
+    PICK,
+    IGNORE,
+    CLEAR
 };
 
 static const bosk_param_def FIND_PARAMS[] = {
@@ -26,6 +30,14 @@ static const bosk_param_def FIND_PARAMS[] = {
     [KEEP_RANGE] = {"keep_range",
                     "The greatest distance for keeping one. By default it is the range.",
                     .type = BOSK_NUMBER, .flags = BOSK_OPTIONAL | BOSK_NOT_NEGATIVE},
+    [FALLBACK_RANGE] = {"fallback_range",
+                        "If nothing is in range, the present target is tried within this distance.",
+                        .type = BOSK_NUMBER, .flags = BOSK_NOT_NEGATIVE},
+    [PICK] = {"pick", "The order in which candidates are tried: the source's, or a random one.",
+              "first|random", BOSK_CHOICE},
+    [IGNORE] = {"ignore", "A key that holds a list of candidates to pass over.", .type = BOSK_KEY},
+    [CLEAR] = {"clear", "Removes the key if there is no target.", .type = BOSK_BOOLEAN,
+               .default_value = {.boolean = 1}},
 };
 
 /* Finds the type that a parameter names, or writes why there is none. */
@@ -67,6 +79,10 @@ static bosk_answer find_test(bosk_context *context) {
         .key = params[KEY].key,
         .range = is_given(&params[RANGE]) ? params[RANGE].number : INFINITY,
         .keep_range = -1,
+        .fallback_range = params[FALLBACK_RANGE].number,
+        .ignore = params[IGNORE].key,
+        .flags = (params[PICK].integer ? BOSK_SEARCH_AT_RANDOM : 0U) |
+                 (params[CLEAR].boolean ? 0U : BOSK_SEARCH_LEAVES_KEY),
         .source = find_part(context->forest, &params[SOURCE], BOSK_SOURCE, problem, sizeof problem),
         .strategy =
             find_part(context->forest, &params[STRATEGY], BOSK_STRATEGY, problem, sizeof problem),

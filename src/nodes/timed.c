@@ -3,7 +3,8 @@
 
 enum {
     SECONDS,
-    SPREAD
+    SPREAD,
+    PAST
 };
 
 #define SECONDS_PARAM \
@@ -16,9 +17,23 @@ static const bosk_param_def WAIT_PARAMS[] = {
     [SECONDS] = SECONDS_PARAM,
     [SPREAD] = {"spread", "Up to this many seconds more or less, at random.", .type = BOSK_NUMBER,
                 .flags = BOSK_NOT_NEGATIVE | BOSK_AT_START},
+    [PAST] = {"past", "Sleeps until the clock is past that time, and not only at it.",
+              .type = BOSK_BOOLEAN},
 };
 
-static const bosk_param_def TIMEOUT_PARAMS[] = {[SECONDS] = SECONDS_PARAM};
+enum {
+    RESULT = SECONDS + 1,
+    LATE
+};
+
+static const bosk_param_def TIMEOUT_PARAMS[] = {
+    [SECONDS] = SECONDS_PARAM,
+    [RESULT] = {"result", "What it gives when the time is up.", "failure|success", BOSK_CHOICE},
+    [LATE] = {"late",
+              "The time is up once the clock is past it, and the child then has one more step, "
+              "whose result is dropped.",
+              .type = BOSK_BOOLEAN},
+};
 
 /* Nothing but its own alarm wakes it, so it needs no state. */
 static bosk_answer sleep_then(bosk_context *context, bosk_answer then) {
@@ -27,6 +42,8 @@ static bosk_answer sleep_then(bosk_context *context, bosk_answer then) {
     double seconds = context->params[SECONDS].number;
     if (context->params[SPREAD].number > 0)
         seconds += context->params[SPREAD].number * (2 * bosk_random(context) - 1);
+    if (context->params[PAST].boolean)
+        return bosk_sleep_until(context, bosk_now(context) + bosk_duration(seconds) + 1);
     return seconds > 0 ? bosk_sleep_for(context, seconds) : then;
 }
 
@@ -45,18 +62,60 @@ static bosk_answer forever_step(bosk_context *context) {
 
 static bosk_answer timeout_execute(bosk_context *context) {
     bosk_time *deadline = bosk_run_state(context);
-    *deadline = bosk_now(context) + bosk_duration(context->params[SECONDS].number);
+    *deadline = bosk_now(context) + bosk_duration(context->params[SECONDS].number) +
+                context->params[LATE].boolean;
     return BOSK_RUN_CHILD(0);
 }
 
-static bosk_answer timeout_visit(bosk_context *context) {
+/* `otherwise`, unless the time is up and this is the hook that acts on that. */
+static bosk_answer unless_up(const bosk_context *context, bosk_answer otherwise) {
     const bosk_time *deadline = bosk_run_state(context);
-    return bosk_now(context) < *deadline ? BOSK_RUN_CHILD(0) : BOSK_FAILURE;
+    bool acts = context->params[LATE].boolean == (context->call->hook != BOSK_ON_VISIT);
+    return acts && bosk_now(context) >= *deadline ? (bosk_answer)context->params[RESULT].integer
+                                                  : otherwise;
+}
+
+static bosk_answer timeout_visit(bosk_context *context) {
+    return unless_up(context, BOSK_RUN_CHILD(0));
+}
+
+static bosk_answer timeout_report(bosk_context *context) {
+    return unless_up(context, context->call->result);
 }
 
 static bosk_answer timeout_suspend(bosk_context *context) {
     const bosk_time *deadline = bosk_run_state(context);
-    return bosk_sleep_until(context, *deadline);
+    return unless_up(context, bosk_sleep_until(context, *deadline));
+}
+
+static const bosk_param_def THROTTLE_PARAMS[] = {
+    [SECONDS] = {"seconds", "How long its child rests after each step.", .type = BOSK_NUMBER,
+                 .flags = BOSK_REQUIRED | BOSK_NOT_NEGATIVE},
+};
+
+struct throttle {
+    bosk_time ready;
+    bool has_failed; /* The child's last step gave failure. */
+    bool steps;      /* The child was awake when it was last run. */
+};
+
+static bosk_answer throttle_visit(bosk_context *context) {
+    struct throttle *throttle = bosk_lasting_state(context);
+    if (bosk_now(context) < throttle->ready)
+        return throttle->has_failed ? BOSK_FAILURE : bosk_sleep_until(context, throttle->ready);
+    throttle->steps = !bosk_child_is_live(context, 0) || bosk_next_awake_child(context, 0) == 0;
+    return BOSK_RUN_CHILD(0);
+}
+
+static bosk_answer throttle_after_step(bosk_context *context) {
+    const bosk_call *call = context->call;
+    struct throttle *throttle = bosk_lasting_state(context);
+    bool has_ended = call->hook == BOSK_ON_REPORT;
+    if (call->child != BOSK_NONE && throttle->steps) {
+        throttle->ready = bosk_now(context) + bosk_duration(context->params[SECONDS].number);
+        throttle->has_failed = has_ended && call->result == BOSK_FAILURE;
+    }
+    return has_ended ? call->result : BOSK_SLEEP;
 }
 
 enum {
@@ -119,8 +178,15 @@ const bosk_type_def bosk_timed_types[] = {
     {"delay", "Sleeps for a time, and then runs its child.", PARAMS(WAIT_PARAMS), BOSK_DECORATOR,
      .on_execute = delay_execute},
     {"timeout", "Interrupts its child and fails if the child has not finished in time.",
-     PARAMS(TIMEOUT_PARAMS), BOSK_DECORATOR, .run_state_size = sizeof(bosk_time),
-     .on_execute = timeout_execute, .on_visit = timeout_visit, .on_suspend = timeout_suspend},
+     PARAMS(TIMEOUT_PARAMS), BOSK_DECORATOR, BOSK_REPORTS_ALL, .run_state_size = sizeof(bosk_time),
+     .on_execute = timeout_execute, .on_report = timeout_report, .on_visit = timeout_visit,
+     .on_suspend = timeout_suspend},
+    {"throttle",
+     "Makes its child rest after every step, even from one run to the next. Meanwhile it fails if "
+     "that step failed, and otherwise waits.",
+     PARAMS(THROTTLE_PARAMS), BOSK_DECORATOR, .lasting_state_size = sizeof(struct throttle),
+     .on_execute = throttle_visit, .on_report = throttle_after_step, .on_visit = throttle_visit,
+     .on_suspend = throttle_after_step},
     {"service",
      "Runs its last child, and gives its result. On entry, and then at an interval while that "
      "child "

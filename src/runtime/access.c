@@ -72,11 +72,16 @@ static inline struct entry *entry_at(const struct spot *spot) {
                                              : NULL;
 }
 
-static const bosk_value *value_at(const struct spot *spot) {
-    const struct entry *entry = entry_at(spot);
+static struct cell *cell_at(const struct spot *spot) {
+    struct entry *entry = entry_at(spot);
     if (entry)
-        return &entry->cell.value;
-    return spot->slot ? &own_cell(spot->tree, spot->slot)->value : &NOTHING;
+        return &entry->cell;
+    return spot->slot ? own_cell(spot->tree, spot->slot) : NULL;
+}
+
+static const bosk_value *value_at(const struct spot *spot) {
+    const struct cell *cell = cell_at(spot);
+    return cell ? &cell->value : &NOTHING;
 }
 
 /* Checks a value from the host, and converts it to the key's declared type. */
@@ -119,13 +124,20 @@ static NOINLINE bosk_status replace(bosk_forest *forest, const struct spot *spot
                                     const bosk_value *given) {
     bosk_value value;
     bosk_status status = fit(forest, spot, given, &value);
-    if (status != BOSK_OK || bosk_identical(&value, value_at(spot)))
+    if (status != BOSK_OK)
         return status;
+    if (bosk_identical(&value, value_at(spot))) {
+        struct cell *unchanged = cell_at(spot);
+        if (unchanged)
+            unchanged->writes++;
+        return BOSK_OK;
+    }
     struct entry *entry =
         spot->slot ? shared_entry(spot->tree, spot->slot) : make_entry(forest, spot);
     struct cell *cell = entry ? &entry->cell : spot->slot ? own_cell(spot->tree, spot->slot) : NULL;
     if (!cell || !bosk_fill_cell(&forest->environment, cell, &value))
         return BOSK_OUT_OF_MEMORY;
+    cell->writes++;
     announce(forest, spot, entry);
     return BOSK_OK;
 }
@@ -140,7 +152,9 @@ static inline bool can_overwrite(const bosk_value *held, const bosk_value *value
 }
 
 /* In parts, because copying a value whole stalls the processor if a part has just been written. */
-static inline void overwrite(bosk_value *held, const bosk_value *value) {
+static inline void overwrite(struct cell *cell, const bosk_value *value) {
+    bosk_value *held = &cell->value;
+    cell->writes++;
     held->integer = value->integer;
     if (held->type == BOSK_VECTOR)
         held->vector[2] = value->vector[2];
@@ -149,16 +163,15 @@ static inline void overwrite(bosk_value *held, const bosk_value *value) {
 static inline bosk_status write(bosk_forest *forest, const struct spot *spot,
                                 const bosk_value *value) {
     struct entry *entry = entry_at(spot);
-    bosk_value *held = entry        ? &entry->cell.value
-                       : spot->slot ? &own_cell(spot->tree, spot->slot)->value
-                                    : NULL;
-    if (!held || !can_overwrite(held, value))
+    struct cell *cell = entry ? &entry->cell : spot->slot ? own_cell(spot->tree, spot->slot) : NULL;
+    if (!cell || !can_overwrite(&cell->value, value))
         return replace(forest, spot, value);
-    if (held->integer != value->integer ||
-        (held->type == BOSK_VECTOR && held->vector[2] != value->vector[2])) {
-        overwrite(held, value);
+    const bosk_value *held = &cell->value;
+    bool changes = held->integer != value->integer ||
+                   (held->type == BOSK_VECTOR && held->vector[2] != value->vector[2]);
+    overwrite(cell, value);
+    if (changes)
         announce(forest, spot, entry);
-    }
     return BOSK_OK;
 }
 
@@ -233,7 +246,7 @@ static NOINLINE bosk_status set_shared(bosk_forest *forest, bosk_board board, bo
     struct entry *entry = quick_entry(forest, board, key);
     if (!entry || is_watched(forest, entry) || !can_overwrite(&entry->cell.value, value))
         return set_slowly(forest, board, key, value);
-    overwrite(&entry->cell.value, value);
+    overwrite(&entry->cell, value);
     return BOSK_OK;
 }
 
@@ -292,6 +305,12 @@ bosk_answer bosk_write(bosk_context *context, bosk_key key, const bosk_value *va
     if (LIKELY(is_as_for_host(runner, key) && write_quickly(runner->tree, key, value)))
         return BOSK_SUCCESS;
     return write_slowly(context, key, value);
+}
+
+uint32_t bosk_write_count(const bosk_context *context, bosk_key key) {
+    struct spot spot = spot_for_hook(context, key);
+    const struct cell *cell = cell_at(&spot);
+    return cell ? cell->writes : 0;
 }
 
 bosk_board bosk_locate(const bosk_context *context, bosk_key *key) {

@@ -97,6 +97,19 @@ static inline const struct step *run_child(struct runner *runner, const struct n
         runner, node, enter_child(runner, node, answer & CHILD_MASK, answer >= BOSK_TRY_CHILD(0)));
 }
 
+bosk_answer bosk_give_up(bosk_context *context) {
+    if (!is_traversing(runner_of(context)) || context->call->child_count > 0)
+        return bosk_fault(context, "only a leaf's own deciding hook can give up");
+    runner_of(context)->attention = ATTENTION;
+    return ANSWER_GIVE_UP;
+}
+
+static NOINLINE const struct step *give_up(struct runner *runner, const struct node *leaf) {
+    runner->step = leaf->entry; /* Its run is over, so it hears of no interrupt. */
+    bosk_park(runner->tree, runner->step);
+    return bosk_restart(runner, true);
+}
+
 static bool is_allowed(const struct step *step, bosk_answer answer) {
     if (answer < BOSK_ANSWER_COUNT)
         return step->allowed >> answer & 1;
@@ -164,11 +177,14 @@ static NOINLINE const struct step *take_with_care(struct runner *runner, const s
             return &runner->search.step;
         step = asker;
     }
-    if (!is_allowed(step, answer))
+    bool gives_up =
+        answer == ANSWER_GIVE_UP && step->operation == OP_HOOK && step->call.child_count == 0;
+    if (!gives_up && !is_allowed(step, answer))
         answer = reject(runner, step, answer);
     if (runner->dooming)
         abort_doomed_children(runner, step->node);
-    const struct step *next = step->operation == OP_PROBE
+    const struct step *next = gives_up ? give_up(runner, step->node)
+                              : step->operation == OP_PROBE
                                   ? bosk_take_probe(runner, step->node->observer, answer)
                                   : act_on(runner, step, answer);
     runner->wake = BOSK_NEVER;

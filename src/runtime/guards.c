@@ -62,8 +62,10 @@ void bosk_doubt(struct runner *runner, struct tree *tree, const struct observer 
     if (forest->busy)
         runner->attention = ATTENTION;
     /* What a test itself writes waits for the next frame, or reviews might never end. */
-    if (in_turn && !runner->put_off)
+    if (in_turn && !runner->put_off) {
         runner->reviewing = 0;
+        runner->stirred = true;
+    }
 }
 
 static bool polls(const struct tree *tree, const struct observer *observer) {
@@ -128,6 +130,13 @@ static const struct step *jump(struct runner *runner, const struct node *top,
     return bosk_count_run(runner, top, next);
 }
 
+const struct step *bosk_restart(struct runner *runner, bool fails) {
+    const struct node *root = root_of(runner->tree);
+    const struct node *top = root->children[0];
+    bosk_forget(runner->tree, root, false);
+    return jump(runner, root, fails ? top->after[BOSK_FAILURE] : top->entry);
+}
+
 const struct step *bosk_take_probe(struct runner *runner, const struct observer *observer,
                                    bosk_answer answer) {
     struct tree *tree = runner->tree;
@@ -144,14 +153,23 @@ const struct step *bosk_take_probe(struct runner *runner, const struct observer 
     bool opens = *verdict_of(tree, observer) == VERDICT_OPEN;
     *verdict_of(tree, observer) |= was & VERDICT_IN_DOUBT;
 
-    if (!opens && observer->aborts & ABORTS_SELF && rests_in(tree, guard, observer->body->index))
-        return jump(runner, guard,
-                    bosk_route(tree, guard, answer == BOSK_ERROR ? BOSK_ERROR : BOSK_FAILURE));
+    bool was_open = was & VERDICT_OPEN;
+    bool blinked = guard->constants[GUARD_RETRIGGER].boolean && was_open != observer->inverted;
+    bool has_shut = !opens || (blinked && was_open);
+    bool has_opened = was_open ? blinked && opens : blinked || opens;
+    bool restarts = guard->constants[GUARD_RESTART].boolean && answer != BOSK_ERROR;
+
+    if (has_shut && observer->aborts & ABORTS_SELF && rests_in(tree, guard, observer->body->index))
+        return restarts ? bosk_restart(runner, runner->stirred)
+                        : jump(runner, guard,
+                               bosk_route(tree, guard,
+                                          answer == BOSK_ERROR ? BOSK_ERROR : BOSK_FAILURE));
     const struct node *child;
-    const struct node *selector =
-        opens && was & VERDICT_SHUT ? outranked_selector(tree, observer, &child) : NULL;
+    const struct node *selector = has_opened ? outranked_selector(tree, observer, &child) : NULL;
     if (!selector)
         return runner->step;
+    if (restarts)
+        return bosk_restart(runner, runner->stirred);
     for (uint32_t i = child->position; i < selector->child_count; i++)
         bosk_forget(tree, selector->children[i], i > child->position);
     return jump(runner, selector, child->entry);

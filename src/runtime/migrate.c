@@ -57,9 +57,15 @@ bool bosk_depart(bosk_forest *forest, bosk_blueprint destination) {
     for (uint32_t i = 1; i < count; i++) {
         const struct node *node = node_at(tree, i);
         const struct step *position = branch_at(tree, node->branch)->position;
-        if (counterparts[i] == BOSK_NONE && counterparts[node->parent->index] != BOSK_NONE &&
-            position && contains(node, position->call.node))
+        if (counterparts[i] != BOSK_NONE || counterparts[node->parent->index] == BOSK_NONE)
+            continue;
+        if (node->parent->type->plain.flow == FLOW_SUBTREE &&
+            node->parent->constants[SUBTREE_RESTART].boolean) {
+            bosk_abort_below(runner, root_of(tree), tree->blueprint->entry);
+            bosk_forget(tree, root_of(tree), false);
+        } else if (position && contains(node, position->call.node)) {
             bosk_abort_below(runner, node->parent, node->entry);
+        }
     }
     for (uint32_t i = count; i-- > 0;)
         if (counterparts[i] == BOSK_NONE)
@@ -73,7 +79,8 @@ static const struct node *counterpart(const struct migration *migration, uint32_
     return index == BOSK_NONE ? NULL : node_at(migration->to, index);
 }
 
-static bool carry_key(struct migration *migration, bosk_key key, bosk_value value) {
+static bool carry_key(struct migration *migration, bosk_key key, const struct cell *cell) {
+    bosk_value value = cell->value;
     struct environment *environment = &migration->forest->environment;
     if (scope_of(key) >= SCOPE_PRIVATE) {
         uint32_t owner = (scope_of(key) - SCOPE_PRIVATE) / 2;
@@ -89,9 +96,12 @@ static bool carry_key(struct migration *migration, bosk_key key, bosk_value valu
     if (slot &&
         (!has_own_cell(slot) || (slot->type && value.type && !bosk_convert(&value, slot->type))))
         return true;
-    if (slot)
+    if (slot) {
+        struct cell *fresh = own_cell(migration->to, slot);
+        fresh->writes = cell->writes;
         return bosk_identical(&value, &slot->first_value) ||
-               bosk_fill_cell(environment, own_cell(migration->to, slot), &value);
+               bosk_fill_cell(environment, fresh, &value);
+    }
     if (value.type == BOSK_NULL)
         return true;
     struct entry *entry = bosk_need_entry(environment, &migration->keys, key);
@@ -104,12 +114,12 @@ static bool carry_keys(struct migration *migration) {
         if (!has_own_cell(slot))
             continue;
         /* A key that was removed stays so, but one that never had a value may get a default. */
-        const bosk_value *value = &own_cell(from, slot)->value;
-        if ((value->type || slot->first_value.type) && !carry_key(migration, slot->key, *value))
+        const struct cell *cell = own_cell(from, slot);
+        if ((cell->value.type || slot->first_value.type) && !carry_key(migration, slot->key, cell))
             return false;
     }
     for (const struct entry *entry = from->extras->keys.first; entry; entry = entry->next)
-        if (entry->cell.value.type && !carry_key(migration, entry->key, entry->cell.value))
+        if (entry->cell.value.type && !carry_key(migration, entry->key, &entry->cell))
             return false;
     return true;
 }

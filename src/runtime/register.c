@@ -35,3 +35,7 @@ uint32_t bosk_find_type(const bosk_forest *forest, const char *name) {
 const bosk_type_def *bosk_get_type(const bosk_forest *forest, uint32_t index) {
     return index < forest->registry.types.count ? &forest->registry.types.items[index]->def : NULL;
 }
+
+bool bosk_is_host_type(const bosk_forest *forest, uint32_t index) {
+    return index >= forest->registry.built_in_count && index < forest->registry.types.count;
+}

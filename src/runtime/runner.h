@@ -40,11 +40,15 @@ struct search {
     bosk_query query;
     ARRAY(struct candidate) candidates;
     uint32_t next;
-    uint32_t kept; /* The candidate that is the present target, or BOSK_NONE. */
+    uint32_t kept;             /* The candidate that is the present target, or BOSK_NONE. */
+    struct candidate fallback; /* The present target, if it is out of range. Else null. */
 };
 
 /* What bosk_search() returns. */
 #define ANSWER_SEARCH 0x3000000U
+
+/* What bosk_give_up() returns. */
+#define ANSWER_GIVE_UP 0x3000001U
 
 /* Larger than any plain answer, so that one comparison tests both. */
 #define ATTENTION 0x80000000U
@@ -62,6 +66,7 @@ struct runner {
     bool halted;             /* A command for this tree is queued: no more deciding hooks. */
     bool dooming;            /* The running hook has asked to interrupt a child. */
     bool dozing;             /* The tree is asleep, and this turn began only for its guards. */
+    bool stirred;            /* The turn itself has put a guard in doubt. */
     uint32_t reviewing; /* The next observer to look at before the turn goes on, or BOSK_NONE. */
     const struct step *put_off; /* While a guard is tested again: where the turn was. Else NULL. */
 
@@ -168,6 +173,10 @@ bool bosk_review(struct runner *runner);
 /* Acts on that test's answer, and returns where the turn carries on. */
 const struct step *bosk_take_probe(struct runner *runner, const struct observer *observer,
                                    bosk_answer answer);
+
+/* Interrupts the whole tree, whose running branch must be parked. The turn carries on from the
+ * root, or else ends the pass with failure. */
+const struct step *bosk_restart(struct runner *runner, bool fails);
 
 /* bindings.c */
 

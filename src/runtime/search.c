@@ -1,4 +1,5 @@
 /* Finds a target. The source and the strategy are called as steps, so either may be pulled. */
+#include "base/number.h"
 #include "base/values.h"
 #include "runtime/forest_data.h"
 
@@ -31,6 +32,14 @@ const bosk_query *bosk_get_query(const bosk_context *context) {
     return is_searching(runner) ? &runner->search.query : NULL;
 }
 
+static bool is_ignored(const bosk_context *context, bosk_key key, const bosk_value *candidate) {
+    const bosk_value *list = key ? bosk_read(context, key) : NULL;
+    for (uint32_t i = 0; list && list->type == BOSK_LIST && i < list->length; i++)
+        if (bosk_identical(&list->items[i], candidate))
+            return true;
+    return false;
+}
+
 bosk_status bosk_offer(bosk_context *context, const bosk_value *candidate, double distance) {
     struct runner *runner = runner_of(context);
     struct search *search = &runner->search;
@@ -42,8 +51,14 @@ bosk_status bosk_offer(bosk_context *context, const bosk_value *candidate, doubl
                          "a candidate needs a value and a distance");
     bool is_kept = search->kept == BOSK_NONE && distance <= search->def.keep_range &&
                    bosk_identical(candidate, &search->query.candidate);
-    if (!is_kept && distance > search->def.range)
+    if (is_ignored(context, search->def.ignore, candidate))
         return BOSK_OK;
+    if (!is_kept && distance > search->def.range) {
+        if (distance <= search->def.fallback_range &&
+            bosk_identical(candidate, &search->query.candidate))
+            search->fallback = (struct candidate){search->query.candidate, distance};
+        return BOSK_OK;
+    }
     struct candidate offered = {*candidate, distance};
     if (!RESERVE(environment, search->candidates, search->candidates.count + 1) ||
         !bosk_keep_value(&runner->evaluation.scratch, &offered.value))
@@ -81,27 +96,50 @@ static bosk_answer ask_source(struct runner *runner) {
     bosk_value present = *bosk_read(as_asker(runner), def->key);
     if (!bosk_keep_value(&runner->evaluation.scratch, &present))
         return bosk_fault(&runner->context, "out of memory");
-    bool looks_further = present.type != BOSK_NULL && def->keep_range > def->range;
-    search->query = (bosk_query){looks_further ? def->keep_range : def->range, 0, present};
+    double furthest = fmax(def->range, fmax(def->keep_range, def->fallback_range));
+    search->query = (bosk_query){present.type != BOSK_NULL ? furthest : def->range, 0, present};
+    search->fallback.value = bosk_null();
     search->candidates.count = search->next = 0;
     search->kept = BOSK_NONE;
     return consult(runner, def->source, BOSK_ON_STEP);
 }
 
+/* The present target goes first. The others keep their order, or are shuffled as they are taken. */
+static struct candidate take_candidate(struct runner *runner) {
+    struct search *search = &runner->search;
+    struct candidate *rest = search->candidates.items + search->next;
+    uint32_t left = search->candidates.count - search->next;
+    bool is_first = search->next++ == 0;
+    if (is_first && search->kept != BOSK_NONE) {
+        const struct candidate kept = rest[search->kept];
+        memmove(rest + 1, rest, search->kept * sizeof *rest);
+        return kept;
+    }
+    if (!(search->def.flags & BOSK_SEARCH_AT_RANDOM))
+        return *rest;
+    struct candidate *drawn = &rest[(uint32_t)(next_fraction(&runner->tree->random) * left)];
+    const struct candidate taken = *drawn;
+    *drawn = *rest;
+    return taken;
+}
+
 static bosk_answer ask_strategy(struct runner *runner) {
     struct search *search = &runner->search;
-    struct candidate *candidates = search->candidates.items;
-    if (search->next == search->candidates.count) {
-        const bosk_value none = bosk_null();
-        return bosk_write(as_asker(runner), search->def.key, &none) == BOSK_ERROR ? BOSK_ERROR
-                                                                                  : BOSK_FAILURE;
+    struct candidate candidate = {bosk_null()};
+    if (search->next < search->candidates.count) {
+        candidate = take_candidate(runner);
+    } else if (search->candidates.count == 0) {
+        candidate = search->fallback;
+        search->fallback.value = bosk_null();
     }
-    /* The present target goes first, and the others keep their order. */
-    uint32_t index = search->next++;
-    if (search->kept != BOSK_NONE && index <= search->kept)
-        index = index == 0 ? search->kept : index - 1;
-    search->query.candidate = candidates[index].value;
-    search->query.distance = candidates[index].distance;
+    if (candidate.value.type == BOSK_NULL) {
+        bool is_refused =
+            !(search->def.flags & BOSK_SEARCH_LEAVES_KEY) &&
+            bosk_write(as_asker(runner), search->def.key, &candidate.value) == BOSK_ERROR;
+        return is_refused ? BOSK_ERROR : BOSK_FAILURE;
+    }
+    search->query.candidate = candidate.value;
+    search->query.distance = candidate.distance;
     return consult(runner, search->def.strategy, BOSK_ON_TEST);
 }
 

@@ -179,6 +179,7 @@ void bosk_begin_turn(struct runner *runner, struct tree *tree) {
     reset_allowance(runner);
     runner->step = tree->trunk.position;
     runner->dozing = tree->trunk.wake > clock_of(forest_of(runner), tree);
+    runner->stirred = false;
     if (!tree->alerts)
         return;
     if (tree->alerts & ALERT_EXECUTION)

@@ -16,6 +16,17 @@ static const bosk_param_def GUARD_PARAMS[] = {
                     "Tests again at this interval, in seconds; 0 is every frame. That is also the "
                     "default for a test that could change with no key or signal to tell of it.",
                     .type = BOSK_NUMBER, .flags = BOSK_FIXED | BOSK_OPTIONAL | BOSK_NOT_NEGATIVE},
+    [GUARD_ONLY_POLL] = {"only_poll",
+                         "Waits for the next poll, even when a key that the test reads changes.",
+                         .type = BOSK_BOOLEAN, .flags = BOSK_FIXED},
+    [GUARD_RETRIGGER] = {"retrigger",
+                         "Whenever it tests again, takes the test to have failed just before. So "
+                         "one target in place of another aborts too.",
+                         .type = BOSK_BOOLEAN, .flags = BOSK_FIXED},
+    [GUARD_RESTART] = {"restart",
+                       "An abort interrupts the whole tree, which starts again from its root. If "
+                       "the tree's own turn set that off, the pass ends with failure first.",
+                       .type = BOSK_BOOLEAN, .flags = BOSK_FIXED},
 };
 
 static const bosk_param_def SUBTREE_PARAMS[] = {
@@ -30,6 +41,10 @@ static const bosk_param_def SUBTREE_PARAMS[] = {
                           "Makes it a slot that the host can put another tree in. A slot without a "
                           "tree fails.",
                           .type = BOSK_STRING, .flags = BOSK_FIXED | BOSK_OPTIONAL},
+    [SUBTREE_RESTART] =
+        {"restart",
+         "A change of override interrupts the whole tree, which starts again from its root.",
+         .type = BOSK_BOOLEAN, .flags = BOSK_FIXED},
 };
 
 #define PARAMS(array) .params = (array), .param_count = COUNT_OF(array)

@@ -27,14 +27,18 @@ enum {
     GUARD_INVERT,
     GUARD_ABORT,
     GUARD_SIGNAL,
-    GUARD_POLL
+    GUARD_POLL,
+    GUARD_ONLY_POLL,
+    GUARD_RETRIGGER,
+    GUARD_RESTART
 };
 
 enum {
     SUBTREE_TREE,
     SUBTREE_FILE,
     SUBTREE_SHARE,
-    SUBTREE_OVERRIDE
+    SUBTREE_OVERRIDE,
+    SUBTREE_RESTART
 };
 
 /* The bits of GUARD_ABORT. */
@@ -63,6 +67,8 @@ bosk_status bosk_add_type(struct registry *registry, const bosk_type_def *def,
 bosk_status bosk_add_plain_types(struct registry *registry);
 /* The built-in type of this name, even if the host has replaced it. */
 const struct node_type *bosk_built_in_type(const struct registry *registry, const char *name);
+/* Whether the host registered the type with this index. */
+bool bosk_is_host_type(const bosk_forest *forest, uint32_t index);
 void bosk_registry_free(struct registry *registry);
 
 /* A type's C function for a hook, or NULL if that hook is absent or pulled. */
