@@ -4,7 +4,7 @@ file(STRINGS include/bosk/base.h version_line REGEX "define BOSK_VERSION ")
 string(REGEX MATCH "[0-9.]+" version "${version_line}")
 project(bosk VERSION ${version} DESCRIPTION "A behaviour-tree runtime for games" LANGUAGES C)
 
-option(BOSK_FORMATS "Read tree files, which needs cJSON" ON)
+option(BOSK_FORMATS "Read tree files, which needs cJSON and expat" ON)
 option(BOSK_TOOL "Build the bosk command" ${PROJECT_IS_TOP_LEVEL})
 option(BOSK_SAMPLES "Build the samples and the benchmark" ${PROJECT_IS_TOP_LEVEL})
 option(BOSK_TESTS "Build the tests, which needs Check" OFF)

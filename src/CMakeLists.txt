@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS base/*.c blackboard/*.c expr/*.c types/*.c draft/*.c compile/*.c runtime/*.c nodes/*.c)
 if(BOSK_FORMATS)
   include(dependencies.cmake)
-  file(GLOB format_sources CONFIGURE_DEPENDS formats/*.c)
+  file(GLOB_RECURSE format_sources CONFIGURE_DEPENDS formats/*.c)
   list(APPEND sources ${format_sources})
 endif()
 
@@ -17,7 +17,7 @@ foreach(library bosk bosk_static)
   bosk_warnings(${library} -Wconversion)
   target_include_directories(${library} PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
   target_link_libraries(${library} PRIVATE
-    $<$<BOOL:${BOSK_FORMATS}>:bosk_cjson> $<$<BOOL:${UNIX}>:m>)
+    $<$<BOOL:${BOSK_FORMATS}>:bosk_cjson> $<$<BOOL:${BOSK_FORMATS}>:bosk_expat> $<$<BOOL:${UNIX}>:m>)
   set_target_properties(${library} PROPERTIES
     C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
   # Fused multiply-adds would make the same run differ between processors.

@@ -21,3 +21,28 @@ else()
   target_include_directories(bosk_cjson_source SYSTEM PUBLIC ${cjson_SOURCE_DIR})
   target_link_libraries(bosk_cjson INTERFACE bosk_cjson_source)
 endif()
+
+# Defines bosk_expat in the same way.
+add_library(bosk_expat INTERFACE)
+find_package(EXPAT 2.4 QUIET)
+if(EXPAT_FOUND)
+  target_link_libraries(bosk_expat INTERFACE EXPAT::EXPAT)
+else()
+  include(FetchContent)
+  # Expat's own build is needed to configure it.
+  function(bosk_fetch_expat)
+    foreach(option BUILD_TOOLS BUILD_EXAMPLES BUILD_TESTS BUILD_DOCS BUILD_PKGCONFIG ENABLE_INSTALL
+        SHARED_LIBS)
+      set(EXPAT_${option} OFF CACHE BOOL "")
+    endforeach()
+    set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+    FetchContent_Declare(expat
+      GIT_REPOSITORY https://github.com/libexpat/libexpat.git
+      GIT_TAG f31adfd584b7f6c50bbf4d22eb928538ffc9145a # 2.7.5
+      SOURCE_SUBDIR expat)
+    FetchContent_MakeAvailable(expat)
+  endfunction()
+  bosk_fetch_expat()
+  set_target_properties(expat PROPERTIES C_VISIBILITY_PRESET hidden)
+  target_link_libraries(bosk_expat INTERFACE expat)
+endif()

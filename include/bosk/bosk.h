@@ -8,6 +8,7 @@
 #include "bosk/draft.h"
 #include "bosk/forest.h"
 #include "bosk/hooks.h"
+#include "bosk/import.h"
 #include "bosk/load.h"
 #include "bosk/pull.h"
 #include "bosk/subtrees.h"

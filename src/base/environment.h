@@ -10,6 +10,7 @@ struct environment {
     bosk_allocator allocator;
     bosk_resolver *resolver; /* Or NULL. */
     void *resolver_user;
+    struct constants *constants; /* What the host has defined for importers, or NULL. */
     struct text error;
     /* Objects that the host made and may forget to free, so that the forest can. */
     struct possession *possessions;

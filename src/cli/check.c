@@ -4,6 +4,7 @@
 
 struct findings {
     cJSON *errors;
+    const bosk_draft *draft;
     struct names seen;
     uint32_t trees;
     uint64_t nodes;
@@ -35,7 +36,9 @@ static void check_tree(bosk_forest *forest, bosk_draft *draft, const char *name,
 
 static void check_file(const char *path, struct cast *cast, struct findings *findings) {
     bosk_draft *draft;
-    if (read_and_cast(cast, path, &draft) != BOSK_OK) {
+    bosk_status status = read_draft(cast, path, &draft);
+    findings->draft = draft;
+    if (status != BOSK_OK || cast_stand_ins(cast, draft) != BOSK_OK) {
         note_error(findings, cast->forest);
         return;
     }
@@ -58,11 +61,16 @@ static void print_json(const char *path, const struct cast *cast, const struct f
     cJSON_AddNumberToObject(object, "nodes", (double)findings->nodes);
     cJSON_AddItemToObject(object, "stand_ins", list_stand_ins(cast));
     cJSON_AddItemReferenceToObject(object, "errors", findings->errors);
+    cJSON *remarks = need(cJSON_AddArrayToObject(object, "remarks"));
+    for (uint32_t i = 0; bosk_draft_remark(findings->draft, i); i++)
+        cJSON_AddItemToArray(remarks,
+                             need(cJSON_CreateString(bosk_draft_remark(findings->draft, i))));
     print_json_line(object);
 }
 
 static void print_plainly(const char *path, const struct cast *cast,
                           const struct findings *findings) {
+    print_remarks(findings->draft);
     for (const cJSON *error = findings->errors->child; error; error = error->next)
         complain(error->valuestring);
     if (findings->errors->child)
@@ -80,7 +88,7 @@ static void print_plainly(const char *path, const struct cast *cast,
 enum exit_code check_command(const struct options *options) {
     enum exit_code code = EXIT_FINE;
     for (int i = 0; i < options->file_count; i++) {
-        struct cast cast = {.forest = need(bosk_forest_create(NULL)), .folder = options->root};
+        struct cast cast = {.forest = need(bosk_forest_create(NULL)), .options = options};
         struct findings findings = {.errors = need(cJSON_CreateArray())};
         check_file(options->files[i], &cast, &findings);
         (options->json ? print_json : print_plainly)(options->files[i], &cast, &findings);

@@ -4,6 +4,7 @@
 #include "cli/tool.h"
 
 #include <limits.h>
+#include <stdlib.h>
 
 enum {
     TREE = 1 << 0,
@@ -11,7 +12,11 @@ enum {
     FRAMES = 1 << 2,
     JSON = 1 << 3,
     ROOT = 1 << 4,
-    MARKDOWN = 1 << 5
+    MARKDOWN = 1 << 5,
+    TYPES = 1 << 6,
+    DEFINE = 1 << 7,
+    PALETTE = 1 << 8,
+    LOADING = ROOT | TYPES | DEFINE
 };
 
 static const struct option {
@@ -22,6 +27,9 @@ static const struct option {
     {SCENARIO, "--scenario", "FILE", "a script for the stand-ins and the host"},
     {FRAMES, "--frames", "N", "how many frames to run (default: the scenario's, or 10)"},
     {ROOT, "--root", "FOLDER", "where subtree files may be (default: the file's own folder)"},
+    {TYPES, "--types", "FILE", "the host's exported types; any other is then an error"},
+    {DEFINE, "--define", "NAME=VALUE", "a constant for other tools' files; give it once for each"},
+    {PALETTE, "--palette", "EDITOR", "print a palette for groot2 or behavior3"},
     {MARKDOWN, "--markdown", NULL, "print the reference page"},
     {JSON, "--json", NULL, "print one JSON object a line"},
 };
@@ -33,11 +41,14 @@ static const struct command {
     enum exit_code (*perform)(const struct options *options);
 } COMMANDS[] = {
     {"run", " FILE", "Runs a tree and prints its trace. Types that are not built in get stand-ins.",
-     TREE | SCENARIO | FRAMES | ROOT | JSON, 1, 1, run_command},
+     TREE | SCENARIO | FRAMES | LOADING | JSON, 1, 1, run_command},
     {"check", " FILE...", "Compiles every tree in the files, and says what is wrong with any.",
-     ROOT | JSON, 1, INT_MAX, check_command},
+     LOADING | JSON, 1, INT_MAX, check_command},
+    {"convert", " FILE",
+     "Prints a file of any format as one Bosk file that also holds its subtrees.", TREE | LOADING,
+     1, 1, convert_command},
     {"nodes", " [TYPE...]", "Lists the built-in types, or describes those that are named.",
-     MARKDOWN | JSON, 0, INT_MAX, nodes_command},
+     TYPES | PALETTE | MARKDOWN | JSON, 0, INT_MAX, nodes_command},
     {"schema", "", "Prints a JSON Schema of tree files, for completion in editors.", 0, 0, 0,
      schema_command},
 };
@@ -49,7 +60,7 @@ static void describe(FILE *stream, const struct command *command) {
         if (!(command->options & option->bit))
             continue;
         int width = fprintf(stream, "    %s %s", option->name, option->value ? option->value : "");
-        fprintf(stream, "%*s%s\n", 24 - width, "", option->help);
+        fprintf(stream, "%*s%s\n", 25 - width, "", option->help);
     }
     fputc('\n', stream);
 }
@@ -87,6 +98,17 @@ static enum exit_code set_option(struct options *options, const struct option *o
             return misuse("--frames takes a whole number of 0 or more");
         options->frames = count.integer;
     }
+    if (option->bit == DEFINE && (!value || *value == '=' || !strchr(value, '=')))
+        return misuse("--define takes NAME=VALUE");
+    if (option->bit == DEFINE)
+        options->defines[options->define_count++] = value;
+    if (option->bit == PALETTE && value) {
+        options->palette = strcmp(value, "groot2") == 0 ? BOSK_EXPORT_GROOT : BOSK_EXPORT_BEHAVIOR3;
+        if (options->palette != BOSK_EXPORT_GROOT && strcmp(value, "behavior3") != 0)
+            return misuse("--palette takes groot2 or behavior3");
+    }
+    if (option->bit == TYPES)
+        options->types = value;
     if (option->bit == TREE)
         options->tree = value;
     if (option->bit == SCENARIO)
@@ -121,8 +143,8 @@ static bool asks_for_help(const char *word) {
     return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
 }
 
-static enum exit_code perform(const struct command *command, char **words) {
-    struct options options = {.files = words, .frames = -1};
+static enum exit_code perform(const struct command *command, char **words, const char **defines) {
+    struct options options = {.files = words, .defines = defines, .frames = -1};
     bool only_files = false;
     for (char **at = words; *at; at++) {
         if (only_files || **at != '-') {
@@ -141,7 +163,7 @@ static enum exit_code perform(const struct command *command, char **words) {
     return command->perform(&options);
 }
 
-static enum exit_code dispatch(char **words) {
+static enum exit_code dispatch(char **words, const char **defines) {
     if (!words[0]) {
         help(stderr, NULL);
         return EXIT_BAD_USAGE;
@@ -157,14 +179,16 @@ static enum exit_code dispatch(char **words) {
     struct suggestion suggestion = {.wanted = words[0]};
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
         if (strcmp(words[0], COMMANDS[i].name) == 0)
-            return perform(&COMMANDS[i], words + 1);
+            return perform(&COMMANDS[i], words + 1, defines);
         bosk_consider_name(&suggestion, COMMANDS[i].name);
     }
     return misuse("there is no command %s%s", QUOTE(words[0]), suggestion.phrase);
 }
 
 int main(int argc, char **argv) {
-    enum exit_code code = dispatch(argv + (argc > 0));
+    const char **defines = need(calloc((size_t)argc + 1, sizeof *defines));
+    enum exit_code code = dispatch(argv + (argc > 0), defines);
+    free((void *)defines);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         complain("the output could not be written");
         return EXIT_BAD_INPUT;

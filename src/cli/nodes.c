@@ -1,51 +1,15 @@
 /* bosk nodes: describes the registered types, for people, for programs and for docs/nodes.md. */
 #include "base/names.h"
-#include "cli/tool.h"
+#include "cli/stand_in.h"
 
-cJSON *choices_as_json(const bosk_param_def *param) {
-    cJSON *list = need(cJSON_CreateArray());
-    for (const char *word = param->choices; *word;) {
-        struct text text = {0};
-        size_t length = strcspn(word, "|");
-        bosk_append(&text, "%.*s", (int)length, word);
-        cJSON_AddItemToArray(list, need(cJSON_CreateString(text.bytes)));
-        word += length + (word[length] == '|');
-    }
-    return list;
-}
+#include <stdlib.h>
 
 cJSON *default_as_json(const bosk_param_def *param) {
-    if (param->flags & BOSK_REQUIRED || param->default_value.type == BOSK_NULL)
-        return NULL;
-    if (param->type != BOSK_CHOICE)
-        return need(bosk_value_to_json(&param->default_value));
-    cJSON *choices = choices_as_json(param);
-    cJSON *word = cJSON_DetachItemFromArray(choices, (int)param->default_value.integer);
-    cJSON_Delete(choices);
-    return word;
+    return bosk_default_of(param).type == BOSK_NULL ? NULL : need(bosk_default_to_json(param));
 }
 
 static void print_json(const bosk_type_def *def) {
-    cJSON *type = need(cJSON_CreateObject());
-    cJSON_AddStringToObject(type, "name", def->name);
-    cJSON_AddStringToObject(type, "kind", bosk_kind_name(def->kind));
-    cJSON_AddStringToObject(type, "description", def->description);
-    cJSON_AddNumberToObject(type, "min_children", def->min_children);
-    cJSON_AddNumberToObject(type, "max_children", def->max_children);
-    cJSON *params = need(cJSON_AddArrayToObject(type, "params"));
-    for (const bosk_param_def *param = def->params; param < def->params + def->param_count;
-         param++) {
-        cJSON *item = need(cJSON_CreateObject());
-        cJSON_AddStringToObject(item, "name", param->name);
-        cJSON_AddStringToObject(item, "type", bosk_param_type_name(param->type));
-        cJSON_AddStringToObject(item, "description", param->description);
-        cJSON_AddBoolToObject(item, "required", (param->flags & BOSK_REQUIRED) != 0);
-        cJSON_AddItemToObjectCS(item, "default", default_as_json(param));
-        if (param->type == BOSK_CHOICE)
-            cJSON_AddItemToObjectCS(item, "choices", choices_as_json(param));
-        cJSON_AddItemToArray(params, item);
-    }
-    print_json_line(type);
+    print_json_line(need(bosk_type_to_json(def)));
 }
 
 /* The type, and the default, of a parameter as people read them. */
@@ -135,13 +99,32 @@ static enum exit_code print_one(const bosk_forest *forest, const char *name,
     return EXIT_BAD_USAGE;
 }
 
+static void print_palette(bosk_forest *forest, uint32_t form) {
+    uint32_t length;
+    bosk_export_types(forest, form, NULL, 0, &length);
+    char *text = need(malloc(length + (size_t)1));
+    fputs(need(bosk_export_types(forest, form, text, length + 1, &length) == BOSK_OK ? text : NULL),
+          stdout);
+    free(text);
+}
+
 enum exit_code nodes_command(const struct options *options) {
-    bosk_forest *forest = need(bosk_forest_create(NULL));
+    struct cast cast = {.forest = need(bosk_forest_create(NULL)), .options = options};
     enum exit_code code = EXIT_FINE;
-    if (options->file_count == 0)
-        print_all(forest, options);
+    if (options->palette && (options->file_count > 0 || options->json || options->markdown)) {
+        complain("a palette holds every type, so it takes no TYPE, --json or --markdown");
+        code = EXIT_BAD_USAGE;
+    } else if (prepare_cast(&cast) != BOSK_OK) {
+        complain(bosk_last_error(cast.forest));
+        code = EXIT_BAD_INPUT;
+    } else if (options->palette) {
+        print_palette(cast.forest, options->palette);
+    } else if (options->file_count == 0) {
+        print_all(cast.forest, options);
+    }
     for (int i = 0; i < options->file_count && code == EXIT_FINE; i++)
-        code = print_one(forest, options->files[i], options);
-    bosk_forest_destroy(forest);
+        code = print_one(cast.forest, options->files[i], options);
+    bosk_arena_free(&cast.arena);
+    bosk_forest_destroy(cast.forest);
     return code;
 }

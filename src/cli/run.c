@@ -73,12 +73,15 @@ static void describe_cast(const struct run *run) {
 static bosk_status spawn(struct run *run, const struct options *options) {
     bosk_draft *draft;
     bosk_blueprint blueprint;
-    bosk_status status = read_and_cast(&run->cast, options->files[0], &draft);
+    bosk_status status = read_draft(&run->cast, options->files[0], &draft);
+    if (status == BOSK_OK)
+        status = cast_stand_ins(&run->cast, draft);
     if (status == BOSK_OK)
         status =
             bosk_compile(draft, options->tree ? options->tree : run->scenario.tree, &blueprint);
     if (status != BOSK_OK)
         return status;
+    print_remarks(draft);
     describe_cast(run);
     const bosk_tree_def def = {.seed = (uint64_t)run->scenario.seed};
     return bosk_spawn(run->forest, blueprint, &def, &run->tree);
@@ -113,10 +116,8 @@ static void finish(struct run *run) {
 enum exit_code run_command(const struct options *options) {
     struct run run = {.trace = {.json = options->json}};
     run.forest = need(bosk_forest_create(&(bosk_forest_def){.user = &run, .log = trace_message}));
-    run.cast = (struct cast){.forest = run.forest,
-                             .folder = options->root,
-                             .scenario = &run.scenario,
-                             .trace = &run.trace};
+    run.cast = (struct cast){
+        .forest = run.forest, .options = options, .scenario = &run.scenario, .trace = &run.trace};
     bosk_status status = read_scenario(run.forest, options->scenario, &run.scenario);
     if (status == BOSK_OK)
         status = spawn(&run, options);

@@ -69,7 +69,7 @@ static cJSON *literal_schema(const bosk_param_def *param) {
     };
     cJSON *schema = parse(schemas[param->type]);
     if (param->type == BOSK_CHOICE)
-        cJSON_AddItemToObjectCS(schema, "enum", choices_as_json(param));
+        cJSON_AddItemToObjectCS(schema, "enum", need(bosk_choices_to_json(param)));
     if (param->flags & BOSK_NOT_NEGATIVE)
         cJSON_AddNumberToObject(schema, "minimum", 0);
     return schema;

@@ -1,5 +1,6 @@
 #include "cli/stand_in.h"
 
+#include "base/number.h"
 #include "draft/draft_data.h"
 
 static const char *const REASONS[] = {
@@ -47,7 +48,9 @@ static struct role *role_of(const bosk_context *context) {
 static bosk_answer leaf_step(bosk_context *context) {
     struct role *role = role_of(context);
     bool has_policy = context->call->hook == BOSK_ON_STEP;
-    bosk_answer unscripted = has_policy ? (bosk_answer)context->params[0].integer : BOSK_SUCCESS;
+    uint32_t policy = bosk_get_type(context->forest, context->call->type)->param_count - 1;
+    bosk_answer unscripted =
+        has_policy ? (bosk_answer)context->params[policy].integer : BOSK_SUCCESS;
     return perform(context, "step", role ? &role->step : NULL, unscripted);
 }
 
@@ -168,26 +171,42 @@ static bosk_kind kind_for(const bosk_draft *draft, bosk_draft_node index, const 
     return acts(role) && !is_guards_test ? BOSK_ACTION : BOSK_CONDITION;
 }
 
-static bosk_status add_stand_in(struct cast *cast, const char *name, struct stand_in model) {
-    struct stand_in *stand_in = need(bosk_arena_take(&cast->arena, sizeof *stand_in));
-    *stand_in = model;
-    stand_in->type = need((void *)bosk_arena_string(&cast->arena, model.type));
-    if (strcmp(model.type, "root") != 0 || model.kind != BOSK_ROOT) {
-        *(cast->last ? &cast->last->next : &cast->first) = stand_in;
-        cast->last = stand_in;
-    }
-    if (model.role)
-        model.role->cast = true;
-    bosk_type_def def = TEMPLATES[model.kind];
-    def.name = name;
-    def.kind = model.kind;
-    def.flags = BOSK_ANY_PARAMS;
+static struct role *role_for(const struct cast *cast, const char *type) {
+    return cast->scenario ? find_role(cast->scenario, type) : NULL;
+}
+
+static bosk_status register_stand_in(struct cast *cast, const bosk_type_def *shape,
+                                     struct stand_in *stand_in) {
+    stand_in->type = need((void *)bosk_arena_string(&cast->arena, stand_in->type));
+    if (stand_in->role)
+        stand_in->role->cast = true;
+    bosk_type_def def = TEMPLATES[shape->kind];
+    def.name = shape->name;
+    def.description = shape->description;
+    def.params = shape->params;
+    def.param_count = shape->param_count;
+    def.kind = shape->kind;
+    def.flags = shape->flags;
+    def.min_children = shape->min_children;
+    def.max_children = shape->max_children;
     def.data = stand_in;
     return bosk_register(cast->forest, &def);
 }
 
-static struct role *role_for(const struct cast *cast, const char *type) {
-    return cast->scenario ? find_role(cast->scenario, type) : NULL;
+bosk_status add_host_type(struct cast *cast, const bosk_type_def *shape) {
+    struct stand_in *stand_in = need(bosk_arena_take(&cast->arena, sizeof *stand_in));
+    *stand_in =
+        (struct stand_in){shape->name, shape->kind, role_for(cast, shape->name), cast->trace};
+    return register_stand_in(cast, shape, stand_in);
+}
+
+static bosk_status add_stand_in(struct cast *cast, const char *name, struct stand_in model) {
+    struct stand_in *stand_in = need(bosk_arena_take(&cast->arena, sizeof *stand_in));
+    *stand_in = model;
+    *(cast->last ? &cast->last->next : &cast->first) = stand_in;
+    cast->last = stand_in;
+    return register_stand_in(
+        cast, &(bosk_type_def){name, .kind = model.kind, .flags = BOSK_ANY_PARAMS}, stand_in);
 }
 
 static bosk_status cast_search(struct cast *cast, const struct draft_node *node) {
@@ -225,30 +244,50 @@ static bosk_status cast_node(struct cast *cast, bosk_draft *draft, bosk_draft_no
                                                            : BOSK_OK;
 }
 
-static bosk_status cast_draft(struct cast *cast, bosk_draft *draft) {
+static bosk_status cast_draft(void *cast, bosk_draft *draft) {
     bosk_status status = BOSK_OK;
     for (bosk_draft_node i = 1; status == BOSK_OK && i <= draft->nodes.count; i++)
         status = cast_node(cast, draft, i);
     return status;
 }
 
-static bosk_status resolve_and_cast(void *user, const bosk_wanted *wanted, bosk_draft *draft) {
-    struct cast *cast = user;
-    bosk_status status = bosk_resolve_in_folder((void *)cast->folder, wanted, draft);
-    return status == BOSK_OK ? cast_draft(cast, draft) : status;
+bosk_status prepare_cast(struct cast *cast) {
+    const struct options *options = cast->options;
+    cast->arena.environment = environment_of(cast->forest);
+    if (options->root)
+        bosk_set_resolver(cast->forest, bosk_resolve_in_folder, (void *)options->root);
+    for (int i = 0; i < options->define_count; i++) {
+        const char *text = strchr(options->defines[i], '=') + 1;
+        const char *name = need(bosk_arena_bytes(&cast->arena, options->defines[i],
+                                                 (size_t)(text - 1 - options->defines[i])));
+        bosk_value value;
+        if (!bosk_parse_number(text, strlen(text), &value))
+            value = bosk_string(text);
+        bosk_status status = bosk_define(cast->forest, name, &value);
+        if (status != BOSK_OK)
+            return status;
+    }
+    return options->types ? read_host_types(cast, options->types) : BOSK_OK;
 }
 
-bosk_status read_and_cast(struct cast *cast, const char *path, bosk_draft **draft) {
-    cast->arena.environment = environment_of(cast->forest);
+bosk_status read_draft(struct cast *cast, const char *path, bosk_draft **draft) {
     *draft = need(bosk_draft_create(cast->forest));
-    bosk_status status = bosk_draft_read_file(*draft, path);
-    if (status != BOSK_OK)
+    bosk_status status = prepare_cast(cast);
+    if (status == BOSK_OK)
+        status = bosk_draft_read_file(*draft, path);
+    return status == BOSK_OK ? bosk_draft_complete(*draft) : status;
+}
+
+bosk_status cast_stand_ins(struct cast *cast, bosk_draft *draft) {
+    bosk_status status = BOSK_OK;
+    if (!bosk_get_type(cast->forest, bosk_find_type(cast->forest, "root"))->data)
+        status = add_host_type(
+            cast, &(bosk_type_def){"root", .kind = BOSK_ROOT, .flags = BOSK_ANY_PARAMS});
+    if (status != BOSK_OK || cast->options->types)
         return status;
-    cast->folder = cast->folder ? cast->folder : (*draft)->folder;
-    bosk_set_resolver(cast->forest, resolve_and_cast, cast);
-    status = add_stand_in(
-        cast, "root", (struct stand_in){.type = "root", .kind = BOSK_ROOT, .trace = cast->trace});
-    return status == BOSK_OK ? cast_draft(cast, *draft) : status;
+    draft->review = cast_draft;
+    draft->review_user = cast;
+    return cast_draft(cast, draft);
 }
 
 static const char *kind_word(const struct stand_in *stand_in) {

@@ -16,15 +16,27 @@ struct stand_in {
 struct cast {
     bosk_forest *forest;
     struct arena arena;
-    const char *folder; /* Where subtree files may be. NULL for the first file's own. */
+    const struct options *options;
     const struct scenario *scenario; /* These two are NULL if nothing will be run. */
     struct trace *trace;
     struct stand_in *first, *last;
 };
 
-/* Reads a file into a draft. Registers a stand-in for each unknown type in it, and later in its
- * subtrees' files, and one that traces every root. */
-bosk_status read_and_cast(struct cast *cast, const char *path, bosk_draft **draft);
+/* Gives the forest the constants, the root folder and the host's types that the options name. */
+bosk_status prepare_cast(struct cast *cast);
+
+/* Does that, and reads a file into a draft with all that it includes. */
+bosk_status read_draft(struct cast *cast, const char *path, bosk_draft **draft);
+
+/* Registers a stand-in that traces every root. Unless the host's types are given, it also registers
+ * one for each unknown type in the draft, and later in its subtrees' files. */
+bosk_status cast_stand_ins(struct cast *cast, bosk_draft *draft);
+
+/* Registers a stand-in with this name, kind, parameters and child counts. */
+bosk_status add_host_type(struct cast *cast, const bosk_type_def *shape);
+
+/* host_types.c: does that for each type in a file that bosk_export_types() wrote. */
+bosk_status read_host_types(struct cast *cast, const char *path);
 
 /* Prints "Chase (leaf), Gate (decorator)", with any built-in name that one is close to. */
 void print_stand_ins(FILE *stream, const struct cast *cast);

@@ -3,7 +3,7 @@
 #define BOSK_TOOL_H
 
 #include "bosk/bosk.h"
-#include "formats/json.h"
+#include "formats/type_json.h"
 
 #include <stdio.h>
 
@@ -19,21 +19,23 @@ struct options {
     const char *tree;
     const char *scenario;
     const char *root;
-    int64_t frames; /* -1 if it was not given. */
+    const char *types;
+    const char **defines; /* Each is NAME=VALUE. */
+    int define_count;
+    uint32_t palette; /* BOSK_EXPORT_GROOT or BOSK_EXPORT_BEHAVIOR3, or 0. */
+    int64_t frames;   /* -1 if it was not given. */
     bool json;
     bool markdown;
 };
 
 enum exit_code run_command(const struct options *options);
 enum exit_code check_command(const struct options *options);
+enum exit_code convert_command(const struct options *options);
 enum exit_code nodes_command(const struct options *options);
 enum exit_code schema_command(const struct options *options);
 
 /* A parameter's default as JSON, or NULL if it has none. */
 cJSON *default_as_json(const bosk_param_def *param);
-
-/* A list of a choice's words. */
-cJSON *choices_as_json(const bosk_param_def *param);
 
 /* The tool, unlike the library, gives up without memory. */
 void *need(void *pointer);
@@ -46,5 +48,8 @@ void print_safely(FILE *stream, const char *text);
 
 /* Prints "bosk: " and the message to the error stream. */
 void complain(const char *message);
+
+/* Prints a draft's remarks in the same way. */
+void print_remarks(const bosk_draft *draft);
 
 #endif

@@ -72,14 +72,13 @@ bosk_status bosk_compile(bosk_draft *draft, const char *name, bosk_blueprint *bl
     *blueprint = 0;
     bosk_draft_node root = 0;
     struct compiler compiler;
-    bosk_status status = bosk_draft_status(draft);
+    bosk_status status = bosk_draft_complete(draft);
     if (status == BOSK_OK)
         status = bosk_draft_find_tree(draft, name, &root);
     if (status == BOSK_OK)
         status = bosk_begin_compile(&compiler, draft->forest);
     if (status != BOSK_OK)
         return status;
-    draft->missing.name = NULL;
     compiler.blueprint->loops = draft_node(draft, root)->loops;
     return bosk_end_compile(&compiler, bosk_outline(&compiler, draft, root), blueprint);
 }

@@ -71,6 +71,8 @@ static NOINLINE bosk_status find_type(const struct outliner *outliner, const str
         return REFUSE(use, node, "unknown type %s%s", QUOTE(name), suggestion.phrase);
     }
     source->type = registry->types.items[index];
+    if (index >= registry->built_in_count && draft_node(use->tree.draft, node)->is_built_in)
+        source->type = bosk_built_in_type(registry, name);
     bosk_kind kind = source->type->def.kind;
     if (node != use->tree.root && kind >= BOSK_ROOT)
         return REFUSE(use, node, "%s is a %s type, which no node can have", QUOTE(name),
@@ -121,6 +123,8 @@ static bosk_status find_source(struct outliner *outliner, const struct use *use,
     *found = bosk_map_find(&outliner->sources, address_of(use->tree, node));
     if (*found)
         return BOSK_OK;
+    if (draft_node(use->tree.draft, node)->flaw)
+        return bosk_draft_flaw(use->tree.draft, node);
     struct arena *arena = &outliner->compiler->blueprint->arena;
     const struct draft_node *drafted = draft_node(use->tree.draft, node);
     struct source *source = bosk_arena_take(arena, sizeof *source);

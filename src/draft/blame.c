@@ -24,8 +24,20 @@ static void append_path(const bosk_draft *draft, bosk_draft_node index, uint32_t
                         struct text *text) {
     const struct draft_node *node = draft_node(draft, index);
     const struct place *place = &node->place;
+    if (place->line) {
+        bosk_append(text, "line %u", place->line);
+        return;
+    }
+    if (place->key) {
+        bosk_append(text, "nodes[%s]", QUOTE(place->key));
+        return;
+    }
     if (!node->parent) {
         bosk_append(text, "%s", place->field ? place->field : "root");
+        return;
+    }
+    if (place->field && !*place->field) {
+        append_path(draft, node->parent, parts_left, text);
         return;
     }
     if (parts_left > 1)
@@ -53,14 +65,24 @@ static void append_node(const bosk_draft *draft, bosk_draft_node index, struct t
     bosk_append(text, ": ");
 }
 
+void bosk_draft_locate(const bosk_draft *draft, bosk_draft_node node, struct text *text) {
+    const char *file = node ? draft_node(draft, node)->place.file : draft->file;
+    if (file && *file)
+        bosk_append(text, "%s: ", file);
+    if (node)
+        append_node(draft, node, text);
+}
+
+bosk_status bosk_draft_flaw(const bosk_draft *draft, bosk_draft_node root) {
+    const struct draft_node *node = draft_node(draft, root);
+    return node->flaw ? bosk_fail(draft->arena.environment, node->flaw_status, "%s", node->flaw)
+                      : BOSK_OK;
+}
+
 bosk_status bosk_draft_blame(const bosk_draft *draft, bosk_draft_node node, bosk_status status,
                              const char *format, ...) {
     struct text text = {0};
-    const char *file = node ? draft_node(draft, node)->place.file : draft->file;
-    if (file && *file)
-        bosk_append(&text, "%s: ", file);
-    if (node)
-        append_node(draft, node, &text);
+    bosk_draft_locate(draft, node, &text);
     va_list values;
     va_start(values, format);
     bosk_append_values(&text, format, values);

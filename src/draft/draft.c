@@ -29,6 +29,11 @@ void bosk_draft_destroy(bosk_draft *draft) {
     bosk_release(environment, draft->imports.items);
     bosk_names_free(environment, &draft->imports_by_name[0]);
     bosk_names_free(environment, &draft->imports_by_name[1]);
+    for (struct document *document = draft->documents; document; document = document->next)
+        if (document->release)
+            document->release(document);
+    bosk_release(environment, (void *)draft->remarks.items);
+    bosk_names_free(environment, &draft->aliases);
     bosk_names_free(environment, &draft->trees);
     bosk_release(environment, draft->nodes.items);
     bosk_arena_free(&draft->arena);
@@ -249,13 +254,18 @@ static bosk_status ask_for_main(const bosk_draft *draft) {
                             QUOTE(draft_node(draft, 1)->labels[BOSK_LABEL_NAME]));
 }
 
+uint32_t bosk_draft_root_named(const bosk_draft *draft, const char *name) {
+    uint32_t root = bosk_names_find(&draft->aliases, name);
+    return root != BOSK_NONE ? root : bosk_names_find(&draft->trees, name);
+}
+
 bosk_status bosk_draft_find_tree(const bosk_draft *draft, const char *name, bosk_draft_node *root) {
     struct suggestion suggestion = {.wanted = name ? name : draft->main};
     if (!suggestion.wanted) {
         *root = 1;
         return draft->trees.count == 1 ? BOSK_OK : ask_for_main(draft);
     }
-    *root = bosk_names_find(&draft->trees, suggestion.wanted);
+    *root = bosk_draft_root_named(draft, suggestion.wanted);
     if (*root != BOSK_NONE)
         return BOSK_OK;
     bosk_consider_all(&suggestion, &draft->trees);

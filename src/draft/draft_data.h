@@ -17,11 +17,14 @@ struct draft_key {
     bosk_key_def def;
 };
 
-/* Where a node stands in its file, as the last part of a path such as root.children[2]. */
+/* Where a node stands in its file: on a line, under a key, or else at the last part of a path such
+ * as root.children[2]. */
 struct place {
     const char *file;  /* NULL for a node that the builder made. */
-    const char *field; /* In the parent's object. A root's is its whole path. */
+    const char *field; /* In the parent's object. A root's is its whole path. "" adds nothing. */
     uint32_t position; /* In that field's array, or BOSK_NONE. */
+    uint32_t line;     /* Or 0. */
+    const char *key;   /* In its tree's table of nodes, or NULL. */
 };
 
 struct draft_node {
@@ -31,12 +34,25 @@ struct draft_node {
     bosk_draft_node parent, first_child, last_child, next_sibling;
     uint32_t child_count;
     uint32_t depth;
-    uint32_t loops; /* These are for roots only. */
+    bool is_built_in; /* An importer chose the type, so no host's type of that name will do. */
+    uint32_t loops;   /* These are for roots only. */
     struct draft_key *keys, *last_key;
+    const char *flaw; /* The error that breaks this tree but not the draft, or NULL. */
+    bosk_status flaw_status;
+    bool was_left_out; /* Of a file that was written, and there is a remark of that. */
 };
 
 struct import {
     bosk_draft *draft;
+};
+
+/* Another tool's file, parsed. It becomes nodes only once the files that it names are there too. */
+struct document {
+    struct document *next;
+    /* Makes its trees in `draft`. After BOSK_MISSING it is called again. */
+    bosk_status (*translate)(struct document *document, bosk_draft *draft);
+    void (*release)(struct document *document); /* May be NULL. */
+    bool is_translated;
 };
 
 struct bosk_draft {
@@ -44,15 +60,24 @@ struct bosk_draft {
     bosk_forest *forest;
     struct arena arena;
     ARRAY(struct draft_node) nodes;
-    struct names trees; /* Each tree's root. */
-    const char *main;   /* Or NULL. */
-    const char *file;   /* The last that was read into it, or NULL. */
-    bosk_status status; /* The first error, which spoils the draft, */
-    struct text error;  /* and its message. */
+    struct names trees;   /* Each tree's root. */
+    struct names aliases; /* Other names for roots. */
+    const char *note;     /* Or NULL. */
+    const char *main;     /* Or NULL. */
+    const char *file;     /* The last that was read into it, or NULL. */
+    bosk_status status;   /* The first error, which spoils the draft, */
+    struct text error;    /* and its message. */
 
     bool is_on_disk;         /* `file` is a path that it was read from. */
     bosk_resolver *resolver; /* Used if the host has set none. It is given `folder`. */
     const char *folder;
+    struct document *documents;
+    ARRAY(const char *) remarks;
+    bosk_draft *owner; /* The draft that it was fetched for, or NULL. */
+    /* Is shown each draft that a subtree is taken from, before that is compiled. May be NULL. */
+    bosk_status (*review)(void *user, bosk_draft *draft);
+    void *review_user;
+    bool is_reviewed;
     /* The drafts of subtrees from elsewhere. They all belong to the one that is compiled. */
     ARRAY(struct import) imports;
     struct names imports_by_name[2]; /* Trees, and files. */
@@ -71,6 +96,28 @@ bosk_status bosk_draft_spoil(bosk_draft *draft, bosk_status status);
 PRINTF(4, 5)
 bosk_status bosk_draft_blame(const bosk_draft *draft, bosk_draft_node node, bosk_status status,
                              const char *format, ...);
+
+/* Appends the same: the file, the place, the tree and the node. */
+void bosk_draft_locate(const bosk_draft *draft, bosk_draft_node node, struct text *text);
+
+/* The root of the tree with this name or alias, or BOSK_NONE. */
+uint32_t bosk_draft_root_named(const bosk_draft *draft, const char *name);
+
+/* BOSK_OK, or the error that breaks the tree with this root. */
+bosk_status bosk_draft_flaw(const bosk_draft *draft, bosk_draft_node root);
+
+/* Translates the documents that waited for other files. */
+bosk_status bosk_draft_complete(bosk_draft *draft);
+
+/* Joins `file` to the folder of `including`, which may be NULL. Returns false if it is too long. */
+bool bosk_join_path(const char *including, const char *file, struct text *path);
+
+/* Asks the resolver for what a draft lacks, unless that has been done before. */
+bosk_status bosk_draft_fetch(bosk_draft *draft, const bosk_wanted *wanted, bosk_draft **found);
+
+static inline bosk_draft *top_draft(bosk_draft *draft) {
+    return draft->owner ? draft->owner : draft;
+}
 
 /* Finds the root of the tree of this name, or with NULL of the main one. */
 bosk_status bosk_draft_find_tree(const bosk_draft *draft, const char *name, bosk_draft_node *root);

@@ -27,7 +27,7 @@ static void tidy_path(char *path) {
     *end = '\0';
 }
 
-static bool join_path(const char *including, const char *file, struct text *path) {
+bool bosk_join_path(const char *including, const char *file, struct text *path) {
     int folder = is_absolute(file) || !including ? 0 : (int)folder_length(including);
     bosk_append(path, "%.*s%s", folder, folder ? including : "", file);
     for (char *slash = path->bytes; (slash = strchr(slash, '\\'));)
@@ -42,6 +42,7 @@ static bosk_draft *make_import(bosk_draft *top, const bosk_wanted *wanted) {
     if (!draft)
         return NULL;
     bosk_disown(&draft->possession);
+    draft->owner = top;
     draft->file = bosk_arena_string(&draft->arena, wanted->is_file ? wanted->name : "");
     if (!draft->file)
         bosk_draft_spoil(draft, BOSK_OUT_OF_MEMORY);
@@ -96,7 +97,7 @@ static bosk_status resolve(bosk_draft *top, const bosk_wanted *wanted, bosk_draf
     return keep_import(top, wanted, draft) ? BOSK_OK : BOSK_OUT_OF_MEMORY;
 }
 
-static bosk_status note_missing(bosk_draft *top, const bosk_draft *from, bosk_wanted wanted) {
+static bosk_status note_missing(bosk_draft *top, bosk_wanted wanted) {
     struct environment *environment = top->arena.environment;
     wanted.name = bosk_arena_string(&top->arena, wanted.name);
     if (!wanted.name)
@@ -108,30 +109,67 @@ static bosk_status note_missing(bosk_draft *top, const bosk_draft *from, bosk_wa
                          environment->resolver || top->resolver
                              ? ""
                              : "; a tree that is not loaded from a path needs a resolver");
-    struct suggestion suggestion = {.wanted = wanted.name};
+    return bosk_fail(environment, BOSK_MISSING, "there is no tree called %s", QUOTE(wanted.name));
+}
+
+bosk_status bosk_draft_fetch(bosk_draft *draft, const bosk_wanted *wanted, bosk_draft **found) {
+    bosk_status status = resolve(top_draft(draft), wanted, found);
+    return status == BOSK_MISSING ? note_missing(top_draft(draft), *wanted) : status;
+}
+
+bosk_status bosk_draft_complete(bosk_draft *draft) {
+    bosk_status status = bosk_draft_status(draft);
+    if (status != BOSK_OK)
+        return status;
+    top_draft(draft)->missing.name = NULL;
+    for (struct document *document = draft->documents; document; document = document->next) {
+        status = document->is_translated ? BOSK_OK : document->translate(document, draft);
+        if (status == BOSK_MISSING)
+            return status;
+        if (bosk_draft_spoil(draft, status) != BOSK_OK)
+            return draft->status;
+        document->is_translated = true;
+    }
+    return BOSK_OK;
+}
+
+static bosk_status make_ready(bosk_draft *top, bosk_draft *draft) {
+    bosk_status status = bosk_draft_complete(draft);
+    if (status != BOSK_OK || !top->review || draft->is_reviewed)
+        return status;
+    draft->is_reviewed = true;
+    return top->review(top->review_user, draft);
+}
+
+static bosk_status suggest_tree(const bosk_draft *from, const char *name) {
+    struct suggestion suggestion = {.wanted = name};
     bosk_consider_all(&suggestion, &from->trees);
-    return bosk_fail(environment, BOSK_MISSING, "there is no tree called %s%s", QUOTE(wanted.name),
-                     suggestion.phrase);
+    bosk_append(&from->arena.environment->error, "%s", suggestion.phrase);
+    return BOSK_MISSING;
 }
 
 bosk_status bosk_draft_find_subtree(bosk_draft *top, const bosk_draft *from, const char *file,
                                     const char *name, struct draft_tree *found) {
-    *found = (struct draft_tree){from, file ? BOSK_NONE : bosk_names_find(&from->trees, name)};
+    *found = (struct draft_tree){from, file ? BOSK_NONE : bosk_draft_root_named(from, name)};
     if (found->root != BOSK_NONE)
         return BOSK_OK;
     struct text path = {0};
-    if (file && !join_path(from->file, file, &path))
+    if (file && !bosk_join_path(from->file, file, &path))
         return bosk_fail(top->arena.environment, BOSK_OVER_LIMIT, "the path %s is too long",
                          QUOTE(file));
     const bosk_wanted wanted = {file ? path.bytes : name, file != NULL, from->is_on_disk};
     bosk_draft *draft = NULL;
-    bosk_status status = resolve(top, &wanted, &draft);
-    if (status == BOSK_MISSING)
-        return note_missing(top, from, wanted);
+    bosk_status status = bosk_draft_fetch(top, &wanted, &draft);
+    if (status == BOSK_MISSING && !file)
+        return suggest_tree(from, name);
     if (status != BOSK_OK || !draft)
         return status;
-    /* A resolver that was asked for a tree may call it what it likes. */
-    bool as_main = !file && bosk_names_find(&draft->trees, name) == BOSK_NONE;
+    status = make_ready(top, draft);
+    if (status != BOSK_OK)
+        return status;
+    /* A resolver that was asked for a tree may call it what it likes, unless trees have ids. */
+    bool as_main =
+        !file && draft->aliases.count <= 1 && bosk_draft_root_named(draft, name) == BOSK_NONE;
     found->draft = draft;
     return bosk_draft_find_tree(draft, as_main ? NULL : name, &found->root);
 }

@@ -4,7 +4,7 @@
 #endif
 
 #include "bosk/load.h"
-#include "draft/draft_data.h"
+#include "formats/tgstation/type_paths.h"
 
 #include <stdlib.h>
 
@@ -25,12 +25,16 @@ static bool is_inside(const char *folder, const char *path) {
 }
 
 bosk_status bosk_resolve_in_folder(void *folder, const bosk_wanted *wanted, bosk_draft *draft) {
-    if (!wanted->is_file)
-        return BOSK_MISSING;
     struct text path = {0};
-    if (!wanted->is_on_disk && !is_absolute(wanted->name))
+    if (wanted->is_file && !wanted->is_on_disk && !is_absolute(wanted->name))
         bosk_append(&path, "%s/", (const char *)folder);
-    bosk_append(&path, "%s", wanted->name);
+    if (wanted->is_file) {
+        bosk_append(&path, "%s", wanted->name);
+    } else {
+        bosk_status found = bosk_find_type_path(top_draft(draft), folder, wanted->name, &path);
+        if (found != BOSK_OK)
+            return found;
+    }
     char *real_folder = real_path(folder);
     char *real_file = real_path(path.bytes);
     bosk_status status = BOSK_MISSING;

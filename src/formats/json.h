@@ -40,6 +40,19 @@ bosk_status bosk_keys_from_json(bosk_forest *forest, uint64_t board, const cJSON
 bool bosk_json_integer(const cJSON *json, int64_t least, int64_t most, int64_t *integer);
 bool bosk_json_number(const cJSON *json, double least, double most, double *number);
 
+/* An object's member. NULL if it is absent or null, or this is no object. */
+static inline const cJSON *json_member(const cJSON *object, const char *key) {
+    const cJSON *member =
+        cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : NULL;
+    return cJSON_IsNull(member) ? NULL : member;
+}
+
+/* The same for a string. "" if it is anything else. */
+static inline const char *json_text(const cJSON *object, const char *key) {
+    const cJSON *member = json_member(object, key);
+    return member && cJSON_IsString(member) ? member->valuestring : "";
+}
+
 /* "an object", "a string" and so on. */
 const char *bosk_json_kind(const cJSON *json);
 

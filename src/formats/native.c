@@ -216,13 +216,17 @@ void bosk_read_native(bosk_draft *draft, const cJSON *document, const char *file
     const cJSON *marker = cJSON_GetObjectItemCaseSensitive(document, keys[VERSION]);
     int64_t version = 0;
     if (!marker)
-        REFUSE(&reader, 0, "this is not a tree file, which is an object with \"bosk\": 1");
+        REFUSE(&reader, 0,
+               "this is not a tree file, which is an object with \"bosk\": 1, "
+               "or a file of Behavior3, BehaviorTree.CPP or /tg/station");
     else if (!bosk_json_integer(marker, FORMAT_VERSION, FORMAT_VERSION, &version))
         REFUSE(&reader, 0, "\"bosk\" must be %d, the only format version that Bosk %s reads",
                FORMAT_VERSION, BOSK_VERSION);
     const cJSON *members[KEY_COUNT];
     if (!read_members(&reader, 0, document, keys, members))
         return;
+    if (cJSON_IsString(members[NOTE]))
+        draft->note = bosk_arena_string(&draft->arena, members[NOTE]->valuestring);
     if (expect(&reader, 0, members[MAIN], cJSON_String))
         bosk_draft_set_main(draft, members[MAIN]->valuestring);
     if (!expect(&reader, 0, members[TREES], cJSON_Object))

@@ -1,0 +1,40 @@
+/* bosk convert: any file as one Bosk file. */
+#include "cli/stand_in.h"
+#include "draft/draft_data.h"
+
+#include <stdlib.h>
+
+/* The text is written first, because stand-ins may rename the types that they are cast for. */
+static bosk_status convert(struct cast *cast, bosk_draft *draft, char **text) {
+    const char *tree = cast->options->tree;
+    uint32_t length;
+    bosk_status status = bosk_draft_write(draft, tree, NULL, 0, &length);
+    if (status != BOSK_OK)
+        return status;
+    *text = need(malloc(length + (size_t)1));
+    status = bosk_draft_write(draft, tree, *text, length + 1, &length);
+    if (status == BOSK_OK)
+        status = cast_stand_ins(cast, draft);
+    bosk_blueprint blueprint;
+    bool has_main = tree || draft->main || draft->trees.count == 1;
+    return status == BOSK_OK && has_main ? bosk_compile(draft, tree, &blueprint) : status;
+}
+
+enum exit_code convert_command(const struct options *options) {
+    struct cast cast = {.forest = need(bosk_forest_create(NULL)), .options = options};
+    bosk_draft *draft;
+    char *text = NULL;
+    bosk_status status = read_draft(&cast, options->files[0], &draft);
+    if (status == BOSK_OK)
+        status = convert(&cast, draft, &text);
+    if (status == BOSK_OK && text) {
+        print_remarks(draft);
+        fputs(text, stdout);
+    } else {
+        complain(bosk_last_error(cast.forest));
+    }
+    free(text);
+    bosk_arena_free(&cast.arena);
+    bosk_forest_discard(cast.forest);
+    return status == BOSK_OK ? EXIT_FINE : EXIT_BAD_INPUT;
+}

@@ -1,0 +1,433 @@
+/* Behavior3's trees and projects: see docs/behavior3.md. */
+#include "base/values.h"
+#include "formats/buffer.h"
+#include "formats/importer.h"
+
+#include <math.h>
+
+struct entry {
+    const cJSON *json;
+    bool is_reached;
+    bool is_open; /* The walk is inside it. */
+};
+
+struct reader {
+    struct importer importer;
+    struct names ids;    /* Of the file's trees. */
+    struct names titles; /* How many trees have each. */
+    struct names keys;   /* Of the present tree's entries. */
+    ARRAY(struct entry) entries;
+};
+
+/* A built-in node on its way. */
+struct job {
+    struct importer *importer;
+    bosk_draft_node node;
+    const struct built_in *type;
+    bosk_value property;
+};
+
+struct built_in {
+    const char *name;
+    const char *becomes;
+    bosk_kind kind;
+    const char *property;
+    void (*finish)(struct job *job);
+    const char *if_empty; /* What a composite without children is. */
+};
+
+static double number_or(const struct job *job, double fallback) {
+    bosk_value value = job->property;
+    if (value.type == BOSK_NULL)
+        return fallback;
+    if (bosk_convert(&value, BOSK_NUMBER) && isfinite(value.number))
+        return value.number;
+    REFUSE_TREE(job->importer, job->node,
+                "property %s must be a number, not %s; a host whose %s differs from the built-in "
+                "one must register its own",
+                QUOTE(job->type->property), bosk_describe(&job->property).bytes, job->type->name);
+    return fallback;
+}
+
+static int64_t count_or(const struct job *job, double fallback) {
+    return (int64_t)fmax(-1, fmin(number_or(job, fallback), 0x1p62));
+}
+
+static void finish_reactive(struct job *job) {
+    give_text(job->importer, job->node, "interrupt", "after");
+}
+
+static void finish_loop(struct job *job) {
+    int64_t times = count_or(job, -1);
+    bool is_repeater = strcmp(job->type->name, "Repeater") == 0;
+    if (times == 0 && !is_repeater) {
+        bosk_imply(job->importer, bosk_become(job->importer, job->node, "sequence"), "error");
+        return;
+    }
+    bosk_give(job->importer, job->node, "times", times < 0 ? bosk_null() : bosk_integer(times));
+    give_text(job->importer, job->node, "pace", "same_frame");
+    give_text(job->importer, job->node, "ignore", is_repeater ? "failure" : NULL);
+}
+
+static void finish_limiter(struct job *job) {
+    int64_t times = count_or(job, 1);
+    if (times < 1)
+        REFUSE_TREE(job->importer, job->node, "property \"maxLoop\" must be 1 or more");
+    bosk_give(job->importer, job->node, "times", bosk_integer(times));
+}
+
+static void finish_max_time(struct job *job) {
+    double milliseconds = number_or(job, 0);
+    if (milliseconds <= 0)
+        REFUSE_TREE(job->importer, job->node, "property \"maxTime\" must be more than 0");
+    bosk_give(job->importer, job->node, "seconds", bosk_number(milliseconds / 1000));
+    give_flag(job->importer, job->node, "late", true);
+}
+
+static void finish_wait(struct job *job) {
+    double milliseconds = number_or(job, 0);
+    bosk_give(job->importer, job->node, "seconds", bosk_number(fmax(0, milliseconds) / 1000));
+    give_flag(job->importer, job->node, "past", milliseconds >= 0);
+}
+
+static void finish_log(struct job *job) {
+    bosk_give(job->importer, job->node, "message",
+              job->property.type ? job->property : bosk_string(""));
+}
+
+static const struct built_in BUILT_INS[] = {
+    {"Sequence", "reactive_sequence", BOSK_COMPOSITE, NULL, finish_reactive, "succeed"},
+    {"Priority", "reactive_selector", BOSK_COMPOSITE, NULL, finish_reactive, "fail"},
+    {"MemSequence", "sequence", BOSK_COMPOSITE, .if_empty = "succeed"},
+    {"MemPriority", "selector", BOSK_COMPOSITE, .if_empty = "fail"},
+    {"Inverter", "inverter", BOSK_DECORATOR},
+    {"Repeater", "repeat", BOSK_DECORATOR, "maxLoop", finish_loop},
+    {"RepeatUntilSuccess", "retry", BOSK_DECORATOR, "maxLoop", finish_loop},
+    {"RepeatUntilFailure", "repeat", BOSK_DECORATOR, "maxLoop", finish_loop},
+    {"RepeaterUntilSuccess", "retry", BOSK_DECORATOR, "maxLoop", finish_loop},
+    {"RepeaterUntilFailure", "repeat", BOSK_DECORATOR, "maxLoop", finish_loop},
+    {"Limiter", "limit", BOSK_DECORATOR, "maxLoop", finish_limiter},
+    {"MaxTime", "timeout", BOSK_DECORATOR, "maxTime", finish_max_time},
+    {"Wait", "wait", BOSK_ACTION, "milliseconds", finish_wait},
+    {"Succeeder", "succeed", BOSK_ACTION},
+    {"Failer", "fail", BOSK_ACTION},
+    {"Runner", "run_forever", BOSK_ACTION},
+    {"Error", "error", BOSK_ACTION},
+    {"Log", "log", BOSK_ACTION, "info", finish_log},
+};
+
+static const struct built_in *find_built_in(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(BUILT_INS); i++)
+        if (strcmp(BUILT_INS[i].name, name) == 0)
+            return &BUILT_INS[i];
+    return NULL;
+}
+
+static const cJSON *first_property(const cJSON *json) {
+    const cJSON *properties = json_member(json, "properties");
+    return properties && cJSON_IsObject(properties) ? properties->child : NULL;
+}
+
+/* Bosk has no value for an object, so one is handed on as its JSON text. */
+static bosk_value property_value(struct importer *importer, const cJSON *json, uint32_t depth) {
+    if (!cJSON_IsObject(json) && !cJSON_IsArray(json))
+        return bosk_json_scalar(json);
+    if (cJSON_IsObject(json) || depth == BOSK_MAX_VALUE_DEPTH) {
+        char *printed = cJSON_PrintUnformatted(json);
+        const char *text =
+            bosk_had_memory(importer, printed != NULL) ? bosk_compose(importer, "%s", printed) : "";
+        cJSON_free(printed);
+        return bosk_string(text);
+    }
+    bosk_value *items =
+        bosk_arena_take(&importer->draft->arena, (size_t)cJSON_GetArraySize(json) * sizeof *items);
+    uint32_t count = 0;
+    for (const cJSON *item = json->child; item && bosk_had_memory(importer, items != NULL);
+         item = item->next)
+        items[count++] = property_value(importer, item, depth + 1);
+    return bosk_list(items, count);
+}
+
+/* `used` is the one property that the node has a use for, or NULL. */
+static void pass_over_properties(struct importer *importer, bosk_draft_node node, const cJSON *json,
+                                 const char *used) {
+    bool lacks_own = used && !json_member(json_member(json, "properties"), used);
+    for (const cJSON *property = first_property(json); property && is_going_well(importer);
+         property = property->next) {
+        if (used && strcmp(property->string, used) == 0)
+            continue;
+        if (lacks_own)
+            REFUSE_TREE(importer, node,
+                        "it has the property %s in place of %s; a host whose %s differs from the "
+                        "built-in one must register its own",
+                        QUOTE(property->string), QUOTE(used), json_text(json, "name"));
+        else
+            bosk_remark(importer->draft, node, "property %s has no effect",
+                        QUOTE(property->string));
+    }
+}
+
+static void make_built_in(struct importer *importer, bosk_draft_node node, const cJSON *json,
+                          const struct built_in *type) {
+    const cJSON *property =
+        type->property ? json_member(json_member(json, "properties"), type->property) : NULL;
+    struct job job = {importer, node, type, property_value(importer, property, 0)};
+    pass_over_properties(importer, node, json, type->property);
+    bosk_become(importer, node, type->becomes);
+    if (type->finish)
+        type->finish(&job);
+}
+
+/* The editor shows a property's value in place of its <name>. */
+static void read_title(struct importer *importer, bosk_draft_node node, const cJSON *json) {
+    const char *title = json_text(json, "title");
+    if (strcmp(title, json_text(json, "name")) == 0)
+        return;
+    struct buffer shown = {importer->draft->arena.environment};
+    for (const char *open; (open = strchr(title, '<')) && shown.text.count < BOSK_MAX_EXPRESSION;) {
+        size_t length = strcspn(open + 1, "<>");
+        struct text part = {0};
+        bosk_append(&part, "%.*s", (int)length, open + 1);
+        const cJSON *property = open[length + 1] == '>'
+                                    ? json_member(json_member(json, "properties"), part.bytes)
+                                    : NULL;
+        const char *end = property ? open : open + 1;
+        bosk_put_bytes(&shown, title, (size_t)(end - title));
+        title = property ? open + length + 2 : end;
+        if (!property)
+            continue;
+        const bosk_value value = property_value(importer, property, 0);
+        part = (struct text){0};
+        bosk_spell(&part, &value);
+        bosk_put(&shown, part.bytes);
+    }
+    bosk_put(&shown, title);
+    if (bosk_had_memory(importer, !shown.failed))
+        bosk_label(importer, node, BOSK_LABEL_NAME, shown.text.items);
+    bosk_release(shown.environment, shown.text.items);
+}
+
+static bool looks_like_id(const char *name) {
+    return strlen(name) == 36 && strspn(name, "0123456789abcdefABCDEF-") == 36 && name[8] == '-';
+}
+
+static bool is_reference(const struct reader *reader, const cJSON *json) {
+    const char *name = json_text(json, "name");
+    return strcmp(json_text(json, "category"), "tree") == 0 ||
+           bosk_names_find(&reader->ids, name) != BOSK_NONE ||
+           (looks_like_id(name) && !bosk_host_type(&reader->importer, name));
+}
+
+static void read_node(struct reader *reader, bosk_draft_node parent, const cJSON *link);
+
+static void read_links(struct reader *reader, bosk_draft_node node, const cJSON *json,
+                       bosk_kind kind) {
+    const cJSON *child = json_member(json, "child");
+    const cJSON *children = json_member(json, "children");
+    if (children && !cJSON_IsArray(children))
+        REFUSE_TREE(&reader->importer, node, "\"children\" must be a list, not %s",
+                    bosk_json_kind(children));
+    if (!is_going_well(&reader->importer))
+        return;
+    const cJSON *first = children ? children->child : NULL;
+    if ((first && kind != BOSK_COMPOSITE) || (child && kind != BOSK_DECORATOR))
+        bosk_remark(reader->importer.draft, node,
+                    "its type takes no %s, so that link has no effect",
+                    child && kind != BOSK_DECORATOR ? "\"child\"" : "\"children\"");
+    if (child && kind == BOSK_DECORATOR)
+        read_node(reader, node, child);
+    for (const cJSON *link = first; link && kind == BOSK_COMPOSITE; link = link->next)
+        read_node(reader, node, link);
+}
+
+static bool has_children(const cJSON *json) {
+    const cJSON *children = json_member(json, "children");
+    return children && (children->child || !cJSON_IsArray(children));
+}
+
+/* Gives a node its type and parameters, and returns the kind that it has in Behavior3. */
+static bosk_kind read_type(struct reader *reader, bosk_draft_node node, const cJSON *json) {
+    struct importer *importer = &reader->importer;
+    const char *name = json_text(json, "name");
+    if (is_reference(reader, json)) {
+        pass_over_properties(importer, node, json, NULL);
+        give_text(importer, bosk_become(importer, node, "subtree"), "tree", name);
+        give_flag(importer, node, "share", true);
+        return BOSK_ACTION;
+    }
+    const bosk_type_def *def = bosk_host_type(importer, name);
+    const struct built_in *type = def ? NULL : find_built_in(name);
+    bosk_kind kind = def                          ? def->kind
+                     : type                       ? type->kind
+                     : has_children(json)         ? BOSK_COMPOSITE
+                     : json_member(json, "child") ? BOSK_DECORATOR
+                                                  : BOSK_ACTION;
+    if (kind == BOSK_DECORATOR && !json_member(json, "child")) {
+        bosk_remark(importer->draft, node, "the decorator has no child, so it gives error");
+        bosk_become(importer, node, "error");
+    } else if (type && type->if_empty && !has_children(json)) {
+        bosk_become(importer, node, type->if_empty);
+    } else if (type) {
+        make_built_in(importer, node, json, type);
+    } else {
+        for (const cJSON *property = first_property(json); property; property = property->next)
+            bosk_give_loosely(importer, node, def, property->string,
+                              property_value(importer, property, 0));
+    }
+    return kind;
+}
+
+static struct entry *follow(struct reader *reader, bosk_draft_node parent, const cJSON *link) {
+    struct importer *importer = &reader->importer;
+    const bosk_value value = bosk_json_scalar(link);
+    const char *key = cJSON_IsString(link)
+                          ? link->valuestring
+                          : bosk_compose(importer, "%s", bosk_describe(&value).bytes);
+    uint32_t index = bosk_names_find(&reader->keys, key);
+    if (index == BOSK_NONE)
+        REFUSE_TREE(importer, parent, "it links to %s, which is not among the tree's \"nodes\"",
+                    QUOTE(key));
+    else if (reader->entries.items[index].is_open)
+        REFUSE_TREE(importer, parent,
+                    "it links to %s, which is above it, so the nodes form a cycle", QUOTE(key));
+    return is_going_well(importer) ? &reader->entries.items[index] : NULL;
+}
+
+static void read_node(struct reader *reader, bosk_draft_node parent, const cJSON *link) {
+    struct importer *importer = &reader->importer;
+    struct entry *entry = is_going_well(importer) ? follow(reader, parent, link) : NULL;
+    if (!entry)
+        return;
+    const cJSON *json = entry->json;
+    const struct place place = {importer->draft->file,
+                                .key = bosk_compose(importer, "%s", json->string)};
+    bosk_draft_node node = bosk_import(importer, parent, json_text(json, "name"), place);
+    if (!*json_text(json, "name"))
+        REFUSE_TREE(importer, node, "the node has no \"name\", which is its type");
+    if (!is_going_well(importer))
+        return;
+    bosk_kind kind = read_type(reader, node, json);
+    read_title(importer, node, json);
+    bosk_label(importer, node, BOSK_LABEL_ID, entry->is_reached ? NULL : place.key);
+    bosk_label(importer, node, BOSK_LABEL_NOTE, json_text(json, "description"));
+    entry->is_reached = entry->is_open = true;
+    read_links(reader, node, json, kind);
+    entry->is_open = false;
+}
+
+static void list_entries(struct reader *reader, const cJSON *nodes) {
+    struct importer *importer = &reader->importer;
+    struct environment *environment = importer->draft->arena.environment;
+    bosk_names_free(environment, &reader->keys);
+    reader->entries.count = 0;
+    if (nodes && !cJSON_IsObject(nodes))
+        REFUSE_TREE(importer, importer->root, "\"nodes\" must be an object, not %s",
+                    bosk_json_kind(nodes));
+    for (const cJSON *json = nodes ? nodes->child : NULL; json && is_going_well(importer);
+         json = json->next) {
+        if (bosk_names_find(&reader->keys, json->string) != BOSK_NONE)
+            REFUSE_TREE(importer, importer->root, "two nodes have the key %s", QUOTE(json->string));
+        else if (bosk_had_memory(importer,
+                                 RESERVE(environment, reader->entries, reader->entries.count + 1) &&
+                                     bosk_names_put(environment, &reader->keys, json->string,
+                                                    reader->entries.count)))
+            reader->entries.items[reader->entries.count++] = (struct entry){json};
+    }
+}
+
+static void remark_on_unconnected(const struct reader *reader) {
+    const struct entry *first = NULL;
+    uint32_t count = 0;
+    for (uint32_t i = reader->entries.count; i-- > 0;) {
+        if (!reader->entries.items[i].is_reached) {
+            first = &reader->entries.items[i];
+            count++;
+        }
+    }
+    if (first && is_going_well(&reader->importer))
+        bosk_remark(reader->importer.draft, reader->importer.root,
+                    "%u %s not connected to the root, such as %s at nodes[%s]", count,
+                    plural(count, "node is", "nodes are"), QUOTE(json_text(first->json, "name")),
+                    QUOTE(first->json->string));
+}
+
+/* A tree is known by its title, with its id if another has that title too. */
+static const char *name_of_tree(struct reader *reader, const cJSON *tree, uint32_t position) {
+    const char *title = json_text(tree, "title");
+    const char *id = json_text(tree, "id");
+    if (*title && bosk_names_find(&reader->titles, title) == 1)
+        return title;
+    if (!*id || bosk_names_find(&reader->ids, id) != position)
+        id = bosk_compose(&reader->importer, "tree %u", position + 1);
+    return *title ? bosk_compose(&reader->importer, "%s (%s)", title, id) : id;
+}
+
+static void read_tree(struct reader *reader, const cJSON *tree, uint32_t position,
+                      const char *field) {
+    struct importer *importer = &reader->importer;
+    bosk_draft *draft = importer->draft;
+    const char *id = bosk_compose(importer, "%s", json_text(tree, "id"));
+    bosk_draft_node root = bosk_begin_tree(importer, name_of_tree(reader, tree, position),
+                                           (struct place){draft->file, field, BOSK_NONE});
+    if (!root)
+        return;
+    if (*id && bosk_names_find(&reader->ids, id) != position)
+        REFUSE_TREE(importer, root, "an earlier tree has the id %s too", QUOTE(id));
+    else if (*id)
+        bosk_had_memory(importer,
+                        bosk_names_put(draft->arena.environment, &draft->aliases, id, root));
+    bosk_label(importer, root, BOSK_LABEL_NOTE, json_text(tree, "description"));
+    pass_over_properties(importer, root, tree, NULL);
+    list_entries(reader, json_member(tree, "nodes"));
+    const cJSON *link = json_member(tree, "root");
+    if (!link)
+        REFUSE_TREE(importer, root, "no node is connected to its root");
+    else if (!draft->main)
+        draft->main = draft_node(draft, root)->labels[BOSK_LABEL_NAME];
+    read_node(reader, root, link);
+    remark_on_unconnected(reader);
+}
+
+static void note_names(struct reader *reader, const cJSON *tree, uint32_t position) {
+    struct environment *environment = reader->importer.draft->arena.environment;
+    const char *id = json_text(tree, "id");
+    const char *title = json_text(tree, "title");
+    bool is_first = bosk_names_find(&reader->titles, title) == BOSK_NONE;
+    bosk_had_memory(&reader->importer,
+                    bosk_names_put(environment, &reader->titles, title, is_first ? 1 : 2));
+    if (*id && bosk_names_find(&reader->ids, id) == BOSK_NONE)
+        bosk_had_memory(&reader->importer, bosk_names_put(environment, &reader->ids, id, position));
+}
+
+static const cJSON *project_in(const cJSON *document) {
+    const cJSON *data = json_member(document, "data");
+    return data && !json_member(document, "nodes") ? data : document;
+}
+
+bool bosk_is_behavior3(const cJSON *document) {
+    const cJSON *project = project_in(document);
+    return json_member(project, "nodes") || cJSON_IsArray(json_member(project, "trees"));
+}
+
+void bosk_read_behavior3(bosk_draft *draft, const cJSON *document) {
+    struct reader reader = {{draft}};
+    const cJSON *project = project_in(document);
+    const cJSON *trees = json_member(project, "nodes") ? NULL : json_member(project, "trees");
+    const cJSON *first = trees ? trees->child : project;
+    if (trees && *json_text(document, "description"))
+        draft->note = bosk_compose(&reader.importer, "%s", json_text(document, "description"));
+    uint32_t position = 0;
+    for (const cJSON *tree = first; tree; tree = trees ? tree->next : NULL)
+        note_names(&reader, tree, position++);
+    position = 0;
+    for (const cJSON *tree = first; tree && draft->status == BOSK_OK;
+         tree = trees ? tree->next : NULL, position++)
+        read_tree(&reader, tree, position,
+                  trees ? bosk_compose(&reader.importer, "%strees[%u]",
+                                       project == document ? "" : "data.", position)
+                        : "root");
+    bosk_names_free(draft->arena.environment, &reader.ids);
+    bosk_names_free(draft->arena.environment, &reader.titles);
+    bosk_names_free(draft->arena.environment, &reader.keys);
+    bosk_release(draft->arena.environment, reader.entries.items);
+}

@@ -1,0 +1,182 @@
+#include "formats/btcpp/btcpp.h"
+
+static bool is_explicit(const struct element *element) {
+    return has_tag(element, "Action") || has_tag(element, "Condition") ||
+           has_tag(element, "Control") || has_tag(element, "Decorator");
+}
+
+bool bosk_is_port(const char *attribute) {
+    return *attribute != '_' && strcmp(attribute, "name") != 0 && strcmp(attribute, "ID") != 0;
+}
+
+/* Pre- and post-conditions */
+
+struct condition {
+    const char *attribute, *param;
+};
+
+/* Puts a node of this type around the job's, if the element has any of the conditions. */
+static void wrap_in(struct job *job, const char *type, const struct condition *conditions,
+                    size_t count) {
+    bosk_draft_node outer = job->node;
+    for (size_t i = 0; i < count; i++) {
+        const char *script = bosk_script(job, conditions[i].attribute);
+        if (script && job->node == outer)
+            job->node = bosk_wrap(job->importer, outer, type);
+        give_text(job->importer, outer, conditions[i].param, script);
+    }
+}
+
+static void wrap_in_conditions(struct job *job) {
+    static const struct condition before[] = {
+        {"_failureIf", "fail_if"}, {"_successIf", "succeed_if"}, {"_skipIf", "skip_if"}};
+    static const struct condition during = {"_while", "if"};
+    static const struct condition after[] = {{"_onSuccess", "on_success"},
+                                             {"_onFailure", "on_failure"},
+                                             {"_post", "on_either"},
+                                             {"_onHalted", "on_interrupt"}};
+    bool has_any = false;
+    for (const char **pair = job->element->attributes; *pair; pair += 2)
+        has_any |= **pair == '_';
+    if (!has_any)
+        return;
+    /* A forced result counts as the node's own, but _while halts the node from outside. */
+    bool can_force = bosk_script(job, "_failureIf") || bosk_script(job, "_successIf");
+    size_t outside = can_force ? 3 : 0;
+    wrap_in(job, "afterwards", after, outside);
+    wrap_in(job, "precondition", before, COUNT_OF(before));
+    wrap_in(job, "run_while", &during, 1);
+    wrap_in(job, "afterwards", after + outside, COUNT_OF(after) - outside);
+}
+
+/* Subtrees */
+
+static void pass(struct job *job, const char *tree, const char *port, const char *text) {
+    bool is_plus = strcmp(job->type, "SubTreePlus") == 0;
+    const char *key = bosk_key_of_port(job, port, text);
+    if (!key && job->project->is_v3 && !is_plus)
+        key = text;
+    const bosk_value value = key       ? bosk_from_key(key)
+                             : is_plus ? bosk_string(text)
+                                       : bosk_number_or_text(text);
+    if (!is_going_well(job->importer) || (key && !*key))
+        return;
+    bosk_draft_pass(job->importer->draft, job->node, port, &value);
+    bosk_promise_key(job->project, tree, port, BOSK_ANY);
+    if (key)
+        bosk_promise_key(job->project, job->project->tree->id, key, BOSK_ANY);
+}
+
+static void pass_defaults(struct job *job, const char *tree) {
+    const struct project *project = job->project;
+    uint32_t model = bosk_names_find(&project->models_by_id, tree);
+    if (model == BOSK_NONE || project->is_v3)
+        return;
+    for (const struct element *port = project->models.items[model]->first_child;
+         port && is_going_well(job->importer); port = port->next) {
+        const char *name = bosk_attribute(port, "name");
+        const char *fallback = bosk_attribute(port, "default");
+        if (!strstr(port->tag, "_port") || !name || !bosk_is_port(name) ||
+            bosk_attribute(job->element, name))
+            continue;
+        if (fallback && *fallback)
+            pass(job, tree, name, fallback);
+        else
+            REFUSE(
+                job,
+                "the TreeNodesModel gives %s the port %s with no default, and it is missing here",
+                QUOTE(tree), QUOTE(name));
+    }
+}
+
+static bool is_on(const struct job *job, const char *attribute) {
+    const char *text = bosk_attribute(job->element, attribute);
+    return text && *text && bosk_read_literal(job, attribute, text, BOSK_BOOLEAN).boolean;
+}
+
+static void make_subtree(struct job *job, const char *tree) {
+    if (!tree)
+        REFUSE(job, "it needs the ID of a tree");
+    if (job->element->child_count > 0)
+        REFUSE(job, "a subtree takes no children, but this has %u", job->element->child_count);
+    bool shares_all = is_on(job, "__shared_blackboard") && job->project->is_v3;
+    bool shares = shares_all || is_on(job, "_autoremap") || is_on(job, "__autoremap");
+    if (!tree || !is_going_well(job->importer))
+        return;
+    if (!shares)
+        pass_defaults(job, tree);
+    for (const char **pair = job->element->attributes; *pair && is_going_well(job->importer);
+         pair += 2) {
+        if (bosk_is_port(pair[0]) && shares_all)
+            bosk_remark(job->importer->draft, job->node,
+                        "port %s has no effect on a shared blackboard", QUOTE(pair[0]));
+        else if (bosk_is_port(pair[0]))
+            pass(job, tree, pair[0], pair[1]);
+    }
+    give_text(job->importer, bosk_become(job->importer, job->node, "subtree"), "tree", tree);
+    give_flag(job->importer, job->node, "share", shares);
+}
+
+/* The host's types, and Bosk's own */
+
+static bosk_value read_port(const struct job *job, const bosk_param_def *declared,
+                            const char *port) {
+    switch (declared ? declared->type : BOSK_ANY) {
+    case BOSK_INTEGER:
+    case BOSK_NUMBER:
+        return bosk_typed_port(job, port, declared->type);
+    case BOSK_LIST:
+    case BOSK_VECTOR:
+        return *bosk_attribute(job->element, port) ? bosk_list_port(job, port, BOSK_ANY)
+                                                   : bosk_null();
+    default:
+        return bosk_port(job, port);
+    }
+}
+
+static void make_custom(struct job *job) {
+    const bosk_forest *forest = job->importer->draft->forest;
+    const bosk_type_def *def = bosk_get_type(forest, bosk_find_type(forest, job->type));
+    for (const char **pair = job->element->attributes; *pair; pair += 2)
+        if (bosk_is_port(pair[0]))
+            bosk_give_loosely(job->importer, job->node, def, pair[0],
+                              read_port(job, bosk_declared_param(def, pair[0]), pair[0]));
+    for (const struct element *child = job->element->first_child; child; child = child->next)
+        bosk_read_element(job->project, job->node, child);
+}
+
+void bosk_read_element(struct project *project, bosk_draft_node parent,
+                       const struct element *element) {
+    struct importer *importer = &project->importer;
+    const char *type = is_explicit(element) ? bosk_attribute(element, "ID") : element->tag;
+    struct job job = {project, importer, element, type ? type : element->tag};
+    job.node = bosk_import(importer, parent, job.type,
+                           (struct place){project->tree->file, .line = element->line});
+    bool is_subtree = has_tag(element, "SubTree") || has_tag(element, "SubTreePlus");
+    if (!type)
+        REFUSE(&job, "it needs an ID, which is its type");
+    else if (type == element->tag && !is_subtree && bosk_attribute(element, "ID"))
+        REFUSE(&job, "only Action, Condition, Control, Decorator and SubTree take an ID; a label "
+                     "goes in \"name\"");
+    wrap_in_conditions(&job);
+    if (!is_going_well(importer))
+        return;
+
+    const char *name = bosk_attribute(element, "name");
+    const char *description = bosk_attribute(element, "_description");
+    if (description && element->comment)
+        description = bosk_compose(importer, "%s\n%s", description, element->comment);
+    bosk_label(importer, job.node, BOSK_LABEL_NAME,
+               name && strcmp(name, job.type) != 0 ? name : NULL);
+    bosk_label(importer, job.node, BOSK_LABEL_NOTE, description ? description : element->comment);
+    bool is_hosts = bosk_host_type(importer, job.type) != NULL;
+    if (is_subtree)
+        make_subtree(&job, bosk_attribute(element, "ID"));
+    else if (!is_hosts && bosk_make_btcpp_built_in(&job))
+        return;
+    else if (!is_hosts && project->is_v3 && element->child_count == 0 &&
+             bosk_names_find(&project->trees_by_id, job.type) != BOSK_NONE)
+        make_subtree(&job, job.type);
+    else
+        make_custom(&job);
+}

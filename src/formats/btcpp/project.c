@@ -1,0 +1,297 @@
+#include "blackboard/keys.h"
+#include "formats/btcpp/btcpp.h"
+
+enum {
+    MOST_INCLUDE_DEPTH = 64
+};
+
+struct xml_file {
+    struct document document;
+    const struct element *root;
+    const char *path;
+    bool is_on_disk;
+};
+
+static bosk_status translate(struct document *document, bosk_draft *draft);
+
+PRINTF(5, 6)
+static NOINLINE bosk_status refuse(const bosk_draft *draft, const char *path,
+                                   const struct element *element, bosk_status status,
+                                   const char *format, ...) {
+    struct text cause = {0};
+    va_list values;
+    va_start(values, format);
+    bosk_append_values(&cause, format, values);
+    va_end(values);
+    return bosk_fail(draft->arena.environment, status, "%s%sline %u: %s", path, *path ? ": " : "",
+                     element->line, cause.bytes);
+}
+
+bosk_status bosk_read_btcpp(bosk_draft *draft, const char *text, uint32_t length) {
+    const struct element *document;
+    bosk_status status = bosk_xml_parse(&draft->arena, text, length, draft->file, &document);
+    if (status != BOSK_OK)
+        return status;
+    const struct element *root = document->first_child;
+    if (!root || !has_tag(root, "root"))
+        return refuse(draft, draft->file, root ? root : document, BOSK_BAD_FILE,
+                      "this is not a BehaviorTree.CPP file, whose outermost element is <root>");
+    if (root->next)
+        bosk_remark(draft, 0, "line %u: what follows </root> has no effect", root->next->line);
+    struct xml_file *file = bosk_arena_take(&draft->arena, sizeof *file);
+    if (!file)
+        return BOSK_OUT_OF_MEMORY;
+    *file = (struct xml_file){{.translate = translate}, root, draft->file, draft->is_on_disk};
+    bosk_add_document(draft, &file->document);
+    return BOSK_OK;
+}
+
+/* Gathering */
+
+static bosk_status gather(struct project *project, const struct xml_file *file, const char *name,
+                          uint32_t depth);
+
+/* The name that the resolver is asked for, or "". */
+static NOINLINE const char *included_name(struct project *project, const char *including,
+                                          const char *path, const char *package) {
+    struct text joined = {0};
+    if (package && !is_absolute(path))
+        return bosk_compose(&project->importer, "package://%s/%s", package, path);
+    return bosk_join_path(including, path, &joined)
+               ? bosk_compose(&project->importer, "%s", joined.bytes)
+               : "";
+}
+
+static bosk_status include(struct project *project, const struct xml_file *file,
+                           const struct element *element, uint32_t depth) {
+    bosk_draft *draft = project->importer.draft;
+    const char *path = bosk_attribute(element, "path");
+    const char *package = bosk_attribute(element, "ros_pkg");
+    const bosk_wanted wanted = {path && *path ? included_name(project, file->path, path, package)
+                                              : "",
+                                1, file->is_on_disk};
+    if (!*wanted.name)
+        return refuse(draft, file->path, element, BOSK_BAD_FILE,
+                      "an include needs a \"path\", of 1,000 bytes at most");
+    uint32_t is_open = bosk_names_find(&project->files, wanted.name);
+    if (is_open == 1)
+        return refuse(draft, file->path, element, BOSK_BAD_FILE,
+                      "the includes form a cycle: %s leads back to this file", QUOTE(wanted.name));
+    if (is_open == 0)
+        return BOSK_OK;
+    if (depth == MOST_INCLUDE_DEPTH)
+        return refuse(draft, file->path, element, BOSK_OVER_LIMIT,
+                      "includes are nested more than %u deep", depth);
+    bosk_draft *fetched = NULL;
+    bosk_status status = bosk_draft_fetch(draft, &wanted, &fetched);
+    if (status != BOSK_OK || !fetched)
+        return refuse(draft, file->path, element, status, "include: %s%s",
+                      draft->arena.environment->error.bytes,
+                      package && status == BOSK_MISSING
+                          ? "; only the host's resolver can find a ROS package"
+                          : "");
+    if (!fetched->documents || fetched->documents->translate != translate)
+        return refuse(draft, file->path, element, BOSK_BAD_FILE,
+                      "%s is not a BehaviorTree.CPP file", QUOTE(wanted.name));
+    return gather(project, (const struct xml_file *)fetched->documents, wanted.name, depth + 1);
+}
+
+static bool add_models(struct project *project, const struct element *palette) {
+    struct environment *environment = project->importer.draft->arena.environment;
+    for (const struct element *model = palette->first_child; model; model = model->next) {
+        const char *id = bosk_attribute(model, "ID");
+        if (!id || !has_tag(model, "SubTree"))
+            continue;
+        if (!RESERVE(environment, project->models, project->models.count + 1) ||
+            !bosk_names_put(environment, &project->models_by_id, id, project->models.count))
+            return false;
+        project->models.items[project->models.count++] = model;
+    }
+    return true;
+}
+
+static const char *id_of_tree(const struct element *element) {
+    const char *id = bosk_attribute(element, "ID");
+    return id ? id : "main";
+}
+
+static bool add_tree(struct project *project, const struct xml_file *file,
+                     const struct element *element) {
+    struct environment *environment = project->importer.draft->arena.environment;
+    const char *id = id_of_tree(element);
+    if (!RESERVE(environment, project->trees, project->trees.count + 1) ||
+        !bosk_names_put(environment, &project->trees_by_id, id, project->trees.count))
+        return false;
+    project->trees.items[project->trees.count++] = (struct xml_tree){element, id, file->path};
+    return true;
+}
+
+static bosk_status gather(struct project *project, const struct xml_file *file, const char *name,
+                          uint32_t depth) {
+    struct environment *environment = project->importer.draft->arena.environment;
+    bool has_memory = bosk_names_put(environment, &project->files, name, 1);
+    for (const struct element *element = file->root->first_child; element && has_memory;
+         element = element->next) {
+        bosk_status status =
+            has_tag(element, "include") ? include(project, file, element, depth) : BOSK_OK;
+        if (status != BOSK_OK)
+            return status;
+    }
+    for (const struct element *element = file->root->first_child; element && has_memory;
+         element = element->next) {
+        if (has_tag(element, "BehaviorTree"))
+            has_memory = add_tree(project, file, element);
+        else if (has_tag(element, "TreeNodesModel"))
+            has_memory = add_models(project, element);
+    }
+    return has_memory && bosk_names_put(environment, &project->files, name, 0) ? BOSK_OK
+                                                                               : BOSK_OUT_OF_MEMORY;
+}
+
+/* The version */
+
+static bool is_among(const char *word, const char *const *words) {
+    while (*words && strcmp(*words, word) != 0)
+        words++;
+    return *words != NULL;
+}
+
+static bool needs_version_4(const struct element *element) {
+    static const char *const types[] = {"Script",        "ScriptCondition",
+                                        "Precondition",  "SequenceWithMemory",
+                                        "AsyncSequence", "AsyncFallback",
+                                        "ParallelAll",   "TryCatch",
+                                        "RunOnce",       NULL};
+    static const char *const attributes[] = {"_skipIf",    "_failureIf", "_successIf", "_while",
+                                             "_onSuccess", "_onFailure", "_onHalted",  "_post",
+                                             "_autoremap", NULL};
+    if (is_among(element->tag, types) ||
+        (has_tag(element, "Parallel") &&
+         (bosk_attribute(element, "success_count") || bosk_attribute(element, "failure_count"))))
+        return true;
+    for (const char **pair = element->attributes; *pair; pair += 2)
+        if (is_among(pair[0], attributes))
+            return true;
+    for (const struct element *child = element->first_child; child; child = child->next)
+        if (needs_version_4(child))
+            return true;
+    return false;
+}
+
+/* Version 4 only warns of a missing BTCPP_format, so a file without one may be of either. */
+static bool is_version_3(const struct project *project, const char *format) {
+    if (format)
+        return strcmp(format, "3") == 0;
+    for (uint32_t i = 0; i < project->trees.count; i++) {
+        const struct element *tree = project->trees.items[i].element;
+        const char *own = bosk_attribute(tree->parent, "BTCPP_format");
+        if (own ? strcmp(own, "3") != 0 : needs_version_4(tree))
+            return false;
+    }
+    return true;
+}
+
+/* Making the trees */
+
+void bosk_promise_key(struct project *project, const char *tree, const char *key,
+                      bosk_value_type type) {
+    struct environment *environment = project->importer.draft->arena.environment;
+    if (bosk_is_bare_key_name(key) &&
+        bosk_had_memory(&project->importer,
+                        RESERVE(environment, project->promises, project->promises.count + 1)))
+        project->promises.items[project->promises.count++] = (struct promise){tree, key, type};
+}
+
+/* Those with a type go first, because a key is declared only once. */
+static void keep_promises(struct project *project) {
+    struct importer *importer = &project->importer;
+    struct environment *environment = importer->draft->arena.environment;
+    struct names kept = {0};
+    for (int typed = 1; typed >= 0; typed--) {
+        for (uint32_t i = 0; i < project->promises.count; i++) {
+            const struct promise *promise = &project->promises.items[i];
+            uint32_t tree = bosk_names_find(&project->trees_by_id, promise->tree);
+            if (tree == BOSK_NONE || (promise->type != BOSK_ANY) != typed)
+                continue;
+            const char *both = bosk_compose(importer, "%u %s", tree, promise->key);
+            if (bosk_names_find(&kept, both) == BOSK_NONE &&
+                bosk_had_memory(importer, bosk_names_put(environment, &kept, both, 0)))
+                bosk_draft_declare(importer->draft, project->trees.items[tree].root,
+                                   &(bosk_key_def){promise->key, .type = promise->type});
+        }
+    }
+    bosk_names_free(environment, &kept);
+}
+
+static void make_tree(struct project *project, struct xml_tree *tree) {
+    struct importer *importer = &project->importer;
+    const struct element *element = tree->element;
+    project->tree = tree;
+    tree->root =
+        bosk_begin_tree(importer, tree->id, (struct place){tree->file, .line = element->line});
+    const char *description = bosk_attribute(element, "_description");
+    bosk_label(importer, tree->root, BOSK_LABEL_NOTE, description ? description : element->comment);
+    if (element->child_count != 1)
+        REFUSE_TREE(importer, tree->root, "a BehaviorTree holds exactly 1 node, but this has %u",
+                    element->child_count);
+    else
+        bosk_read_element(project, tree->root, element->first_child);
+}
+
+static bosk_status choose_main(struct project *project, const struct xml_file *file) {
+    bosk_draft *draft = project->importer.draft;
+    const char *named = bosk_attribute(file->root, "main_tree_to_execute");
+    const struct element *only = NULL;
+    uint32_t count = 0;
+    for (const struct element *element = file->root->first_child; element;
+         element = element->next) {
+        if (!has_tag(element, "BehaviorTree"))
+            continue;
+        if (count++ > 0 && !(bosk_attribute(element, "ID") && bosk_attribute(only, "ID")))
+            return refuse(draft, file->path, bosk_attribute(element, "ID") ? only : element,
+                          BOSK_BAD_FILE, "a BehaviorTree needs an ID, unless it is the only one");
+        only = element;
+    }
+    if (!draft->main)
+        draft->main = named && *named ? named : count == 1 ? id_of_tree(only) : NULL;
+    draft->note = draft->note ? draft->note : file->root->comment;
+    return BOSK_OK;
+}
+
+static void make_trees(struct project *project) {
+    bosk_draft *draft = project->importer.draft;
+    for (uint32_t i = 0; i < project->trees.count && draft->status == BOSK_OK; i++) {
+        struct xml_tree *tree = &project->trees.items[i];
+        if (bosk_names_find(&project->trees_by_id, tree->id) == i)
+            make_tree(project, tree);
+    }
+    for (uint32_t i = 0; i < project->trees.count && draft->status == BOSK_OK; i++) {
+        const struct xml_tree *tree = &project->trees.items[i];
+        const struct xml_tree *last =
+            &project->trees.items[bosk_names_find(&project->trees_by_id, tree->id)];
+        if (last != tree)
+            bosk_remark(draft, last->root, "it replaces the tree with the same ID on line %u%s%s",
+                        tree->element->line, *tree->file ? " of " : "", tree->file);
+    }
+    keep_promises(project);
+}
+
+static bosk_status translate(struct document *document, bosk_draft *draft) {
+    const struct xml_file *file = (const struct xml_file *)document;
+    struct environment *environment = draft->arena.environment;
+    struct project project = {{draft}};
+    bosk_status status = gather(&project, file, included_name(&project, NULL, file->path, NULL), 0);
+    if (status == BOSK_OK)
+        status = choose_main(&project, file);
+    if (status == BOSK_OK) {
+        project.is_v3 = is_version_3(&project, bosk_attribute(file->root, "BTCPP_format"));
+        make_trees(&project);
+    }
+    bosk_release(environment, project.trees.items);
+    bosk_release(environment, (void *)project.models.items);
+    bosk_release(environment, project.promises.items);
+    bosk_names_free(environment, &project.trees_by_id);
+    bosk_names_free(environment, &project.models_by_id);
+    bosk_names_free(environment, &project.files);
+    return status;
+}

@@ -1,0 +1,188 @@
+#include "formats/importer.h"
+
+#include "base/values.h"
+#include "bosk/import.h"
+#include "expr/scanner.h"
+#include "types/parameter.h"
+#include "types/registry.h"
+
+#include <stdio.h>
+
+bool bosk_had_memory(struct importer *importer, bool succeeded) {
+    if (!succeeded)
+        bosk_draft_spoil(importer->draft, bosk_fail(importer->draft->arena.environment,
+                                                    BOSK_OUT_OF_MEMORY, "out of memory"));
+    return succeeded;
+}
+
+void bosk_add_document(bosk_draft *draft, struct document *document) {
+    struct document **link = &draft->documents;
+    while (*link)
+        link = &(*link)->next;
+    *link = document;
+}
+
+bosk_draft_node bosk_begin_tree(struct importer *importer, const char *name, struct place place) {
+    importer->root = bosk_draft_add_tree(importer->draft, name);
+    if (importer->root)
+        draft_node(importer->draft, importer->root)->place = place;
+    return importer->root;
+}
+
+bosk_draft_node bosk_import(struct importer *importer, bosk_draft_node parent, const char *type,
+                            struct place place) {
+    if (is_going_well(importer) && draft_node(importer->draft, parent)->depth == BOSK_MAX_DEPTH)
+        bosk_break_tree(importer, parent, BOSK_OVER_LIMIT, "the tree is more than %d deep",
+                        BOSK_MAX_DEPTH);
+    bosk_draft_node node =
+        is_going_well(importer) ? bosk_draft_add(importer->draft, parent, type) : 0;
+    if (node)
+        draft_node(importer->draft, node)->place = place;
+    return node;
+}
+
+bosk_draft_node bosk_become(struct importer *importer, bosk_draft_node node, const char *type) {
+    if (!is_going_well(importer))
+        return 0;
+    draft_node(importer->draft, node)->labels[BOSK_LABEL_TYPE] = type;
+    draft_node(importer->draft, node)->is_built_in = true;
+    return node;
+}
+
+static bosk_draft_node add_in_same_place(struct importer *importer, bosk_draft_node parent,
+                                         const char *type) {
+    if (!is_going_well(importer))
+        return 0;
+    struct place place = draft_node(importer->draft, parent)->place;
+    place.field = "";
+    return bosk_import(importer, parent, type, place);
+}
+
+bosk_draft_node bosk_imply(struct importer *importer, bosk_draft_node parent, const char *type) {
+    return bosk_become(importer, add_in_same_place(importer, parent, ""), type);
+}
+
+bosk_draft_node bosk_wrap(struct importer *importer, bosk_draft_node node, const char *type) {
+    if (!is_going_well(importer))
+        return 0;
+    bosk_draft_node inner = add_in_same_place(
+        importer, node, draft_node(importer->draft, node)->labels[BOSK_LABEL_TYPE]);
+    bosk_become(importer, node, type);
+    return inner;
+}
+
+void bosk_label(struct importer *importer, bosk_draft_node node, uint32_t label, const char *text) {
+    if (text && *text && is_going_well(importer))
+        bosk_draft_set_label(importer->draft, node, label, text);
+}
+
+void bosk_give(struct importer *importer, bosk_draft_node node, const char *param,
+               bosk_value value) {
+    if (value.type != BOSK_NULL && is_going_well(importer))
+        bosk_draft_set(importer->draft, node, param, &value);
+}
+
+const bosk_type_def *bosk_host_type(const struct importer *importer, const char *name) {
+    const bosk_forest *forest = importer->draft->forest;
+    uint32_t index = bosk_find_type(forest, name);
+    return bosk_is_host_type(forest, index) ? bosk_get_type(forest, index) : NULL;
+}
+
+const bosk_param_def *bosk_declared_param(const bosk_type_def *def, const char *name) {
+    uint32_t index = def ? bosk_find_param(def->params, def->param_count, name) : BOSK_NONE;
+    return index == BOSK_NONE ? NULL : &def->params[index];
+}
+
+void bosk_give_loosely(struct importer *importer, bosk_draft_node node, const bosk_type_def *def,
+                       const char *param, bosk_value value) {
+    const bosk_param_def *declared = bosk_declared_param(def, param);
+    bosk_value_type type = declared ? declared->type : BOSK_ANY;
+    bool wants_text =
+        type == BOSK_STRING || type == BOSK_CHOICE || type == BOSK_KEY || type == BOSK_SIGNAL;
+    if (wants_text && value.type >= BOSK_BOOLEAN && value.type <= BOSK_NUMBER)
+        value = bosk_string(bosk_compose(importer, "%s", bosk_describe(&value).bytes));
+    if (value.type != BOSK_STRING || value.length > 0 || type == BOSK_STRING || type == BOSK_ANY)
+        bosk_give(importer, node, param, value);
+}
+
+const char *bosk_compose(struct importer *importer, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, values) + 1;
+    va_end(values);
+    char *text = bosk_arena_take(&importer->draft->arena, size);
+    if (!bosk_had_memory(importer, text != NULL))
+        return "";
+    va_start(values, format);
+    vsnprintf(text, size, format, values);
+    va_end(values);
+    return text;
+}
+
+const char *bosk_key_in_script(struct importer *importer, const char *name) {
+    const struct token token = bosk_scan(name, 0);
+    bool is_plain = token.kind == TOKEN_NAME && token.value.length == strlen(name);
+    return bosk_compose(importer, is_plain ? "%s" : "`%s`", name);
+}
+
+const char *bosk_value_in_script(struct importer *importer, bosk_draft_node node,
+                                 const bosk_value *value) {
+    if (value->type == BOSK_FROM_KEY)
+        return bosk_key_in_script(importer, value->string);
+    if (value->type == BOSK_STRING && memchr(value->string, '\'', value->length))
+        REFUSE_TREE(importer, node, "%s has an apostrophe, which an expression cannot hold",
+                    bosk_describe(value).bytes);
+    if (value->type == BOSK_STRING)
+        return bosk_compose(importer, "'%.*s'", (int)value->length, value->string);
+    if (value->type != BOSK_LIST)
+        return bosk_compose(importer, "%s", bosk_describe(value).bytes);
+    const char *items = "";
+    if (value->length >= BOSK_MAX_NESTING)
+        REFUSE_TREE(importer, node, "a list in an expression has fewer than %d items",
+                    BOSK_MAX_NESTING);
+    for (uint32_t i = 0; i < value->length && is_going_well(importer); i++)
+        items = bosk_compose(importer, "%s%s%s", items, i ? ", " : "",
+                             bosk_value_in_script(importer, node, &value->items[i]));
+    return bosk_compose(importer, "[%s]", items);
+}
+
+/* NULL, with the draft spoiled, if memory ran out. */
+PRINTF(3, 0)
+static const char *keep_message(bosk_draft *draft, bosk_draft_node node, const char *format,
+                                va_list values) {
+    struct text text = {0};
+    bosk_draft_locate(draft, node, &text);
+    bosk_append_values(&text, format, values);
+    const char *message = bosk_arena_string(&top_draft(draft)->arena, text.bytes);
+    if (!message)
+        bosk_draft_spoil(draft, BOSK_OUT_OF_MEMORY);
+    return message;
+}
+
+void bosk_break_tree(struct importer *importer, bosk_draft_node node, bosk_status status,
+                     const char *format, ...) {
+    if (!is_going_well(importer))
+        return;
+    struct draft_node *root = draft_node(importer->draft, importer->root);
+    va_list values;
+    va_start(values, format);
+    root->flaw = keep_message(importer->draft, node, format, values);
+    va_end(values);
+    root->flaw_status = status;
+}
+
+void bosk_remark(bosk_draft *draft, bosk_draft_node node, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    const char *remark = keep_message(draft, node, format, values);
+    va_end(values);
+    bosk_draft *top = top_draft(draft);
+    if (remark && RESERVE(top->arena.environment, top->remarks, top->remarks.count + 1))
+        top->remarks.items[top->remarks.count++] = remark;
+    else
+        bosk_draft_spoil(draft, BOSK_OUT_OF_MEMORY);
+}
+
+const char *bosk_draft_remark(const bosk_draft *draft, uint32_t index) {
+    return draft && index < draft->remarks.count ? draft->remarks.items[index] : NULL;
+}

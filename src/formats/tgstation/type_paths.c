@@ -1,0 +1,169 @@
+#ifndef _XOPEN_SOURCE
+#define _XOPEN_SOURCE 700 /* NOLINT: the name is POSIX's own, and asks for lstat(). */
+#endif
+
+#include "formats/tgstation/type_paths.h"
+
+#include "formats/file.h"
+#include "formats/tgstation/tgstation.h"
+
+#ifdef _WIN32
+#include <io.h>
+#else
+#include <dirent.h>
+#include <sys/stat.h>
+#endif
+
+#define EXTENSION ".bt.json"
+
+enum {
+    MOST_FOLDER_DEPTH = 24
+};
+
+struct found {
+    const char *file;
+    const char *rival; /* Another file with the same dm_type, or NULL. */
+};
+
+struct type_paths {
+    struct document document; /* So that the draft frees it. */
+    bosk_draft *top;
+    const char *folder;
+    ARRAY(struct found) found;
+    struct names by_type;
+    const char *unreadable; /* The error of a file that might have been the one, or NULL. */
+    bool failed;
+};
+
+/* The file's dm_type, in the arena. NULL, with the last error, if it cannot be read. */
+static const char *type_in_file(struct arena *arena, const char *path) {
+    file_contents contents;
+    cJSON *json = NULL;
+    if (bosk_read_file(arena->environment, path, &contents) == BOSK_OK)
+        bosk_json_parse(arena->environment, contents.items, contents.count, path, &json);
+    const char *type = json ? bosk_arena_string(arena, json_text(json, "dm_type")) : NULL;
+    cJSON_Delete(json);
+    bosk_release(arena->environment, contents.items);
+    return type;
+}
+
+static void note_file(struct type_paths *index, const char *path) {
+    struct arena *arena = &index->top->arena;
+    const char *type = type_in_file(arena, path);
+    if (!type) {
+        index->unreadable = bosk_arena_string(arena, arena->environment->error.bytes);
+        return;
+    }
+    const char *file = bosk_arena_string(arena, path);
+    uint32_t known = bosk_names_find(&index->by_type, type);
+    if (known != BOSK_NONE)
+        index->found.items[known].rival = file;
+    else if (file && RESERVE(arena->environment, index->found, index->found.count + 1) &&
+             bosk_names_put(arena->environment, &index->by_type, type, index->found.count))
+        index->found.items[index->found.count++] = (struct found){file};
+    else
+        index->failed = true;
+}
+
+static void walk(struct type_paths *index, const char *folder, uint32_t depth);
+
+static void visit(struct type_paths *index, const char *path, const char *name, bool is_folder,
+                  uint32_t depth) {
+    size_t length = strlen(name);
+    if (is_folder && *name != '.' && depth < MOST_FOLDER_DEPTH)
+        walk(index, path, depth + 1);
+    else if (!is_folder && length > strlen(EXTENSION) &&
+             strcmp(name + length - strlen(EXTENSION), EXTENSION) == 0)
+        note_file(index, path);
+}
+
+static struct text path_in(const char *folder, const char *name) {
+    struct text path = {0};
+    bosk_append(&path, "%s%s%s", folder, folder_length(folder) == strlen(folder) ? "" : "/", name);
+    return path;
+}
+
+/* Links are not followed, so the walk stays inside the folder. */
+#ifdef _WIN32
+static void walk(struct type_paths *index, const char *folder, uint32_t depth) {
+    struct _finddata_t entry;
+    intptr_t search = _findfirst(path_in(folder, "*").bytes, &entry);
+    for (bool has_more = search != -1; has_more; has_more = _findnext(search, &entry) == 0)
+        if (!(entry.attrib & 0x400)) /* A reparse point. */
+            visit(index, path_in(folder, entry.name).bytes, entry.name, entry.attrib & _A_SUBDIR,
+                  depth);
+    if (search != -1)
+        _findclose(search);
+}
+#else
+static void walk(struct type_paths *index, const char *folder, uint32_t depth) {
+    DIR *stream = opendir(folder);
+    for (const struct dirent *entry; stream && (entry = readdir(stream));) {
+        const struct text path = path_in(folder, entry->d_name);
+        struct stat facts;
+        if (lstat(path.bytes, &facts) == 0 && (S_ISDIR(facts.st_mode) || S_ISREG(facts.st_mode)))
+            visit(index, path.bytes, entry->d_name, S_ISDIR(facts.st_mode), depth);
+    }
+    if (stream)
+        closedir(stream);
+}
+#endif
+
+static void release(struct document *document) {
+    struct type_paths *index = (struct type_paths *)document;
+    bosk_release(index->top->arena.environment, index->found.items);
+    bosk_names_free(index->top->arena.environment, &index->by_type);
+}
+
+static const struct type_paths *need_index(bosk_draft *top, const char *folder) {
+    for (const struct document *document = top->documents; document; document = document->next)
+        if (document->release == release &&
+            strcmp(((const struct type_paths *)document)->folder, folder) == 0)
+            return (const struct type_paths *)document;
+    struct type_paths *index = bosk_arena_take(&top->arena, sizeof *index);
+    const char *kept = bosk_arena_string(&top->arena, folder);
+    if (!index || !kept)
+        return NULL;
+    *index = (struct type_paths){{.release = release, .is_translated = true}, top, kept};
+    bosk_add_document(top, &index->document);
+    walk(index, folder, 0);
+    return index;
+}
+
+/* pet_command/stay is usually in pet_command_stay.bt.json, which saves walking the folder. */
+static bool is_in_usual_file(bosk_draft *top, const char *folder, const char *type_path,
+                             struct text *file) {
+    struct text name = {0};
+    bosk_append(&name, "%s" EXTENSION, type_path + strlen(SUBTREE_PATH "/"));
+    for (char *slash = name.bytes; (slash = strpbrk(slash, "/\\"));)
+        *slash = '_';
+    *file = path_in(folder, name.bytes);
+    const char *type = type_in_file(&top->arena, file->bytes);
+    return type && strcmp(type, type_path) == 0;
+}
+
+bosk_status bosk_find_type_path(bosk_draft *top, const char *folder, const char *type_path,
+                                struct text *file) {
+    struct environment *environment = top->arena.environment;
+    if (strncmp(type_path, SUBTREE_PATH "/", strlen(SUBTREE_PATH "/")) != 0)
+        return BOSK_MISSING;
+    if (is_in_usual_file(top, folder, type_path, file))
+        return BOSK_OK;
+    const struct type_paths *index = need_index(top, folder);
+    if (!index || index->failed)
+        return BOSK_OUT_OF_MEMORY;
+    uint32_t position = bosk_names_find(&index->by_type, type_path);
+    if (position == BOSK_NONE && index->unreadable)
+        return bosk_fail(environment, BOSK_BAD_FILE,
+                         "no file that can be read has the dm_type %s; %s", QUOTE(type_path),
+                         index->unreadable);
+    if (position == BOSK_NONE)
+        return BOSK_MISSING;
+    const struct found *found = &index->found.items[position];
+    if (found->rival)
+        return bosk_fail(environment, BOSK_BAD_FILE, "both %s and %s have the dm_type %s",
+                         QUOTE(found->file), QUOTE(found->rival), QUOTE(type_path));
+    *file = (struct text){0};
+    bosk_append(file, "%s", found->file);
+    return BOSK_OK;
+}
