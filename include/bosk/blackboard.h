@@ -23,7 +23,8 @@ BOSK_API bosk_status bosk_board_create(bosk_forest *forest, bosk_board *board);
 /** Detaches the board's trees and frees it. */
 BOSK_API bosk_status bosk_board_destroy(bosk_forest *forest, bosk_board board);
 
-/** Makes this the board that a tree's board keys are on. With 0, the tree keeps them itself. */
+/** Makes this the board that a tree's board keys are on. With 0 the tree keeps them
+ * itself, starting from their defaults. */
 BOSK_API bosk_status bosk_attach(bosk_forest *forest, bosk_tree tree, bosk_board board);
 
 /* Keys. An unset key is null, and setting a key to null removes it. A string or list that is got
@@ -108,7 +109,7 @@ static inline bosk_answer bosk_output(bosk_context *context, uint32_t param,
 BOSK_API bosk_answer bosk_evaluate(bosk_context *context, uint32_t param, bosk_value *value);
 
 /** The board that holds a key now, for a node that must come back to the same one later. Changes
- * `*key` to how that board knows it. Returns 0 for a board key while no board is attached. */
+ * `*key` to how that board knows it. */
 BOSK_API bosk_board bosk_locate(const bosk_context *context, bosk_key *key);
 
 /* Signals */
@@ -121,5 +122,11 @@ BOSK_API bosk_status bosk_signal(bosk_forest *forest, bosk_board to, bosk_key si
 /** Takes the oldest signal of this name from the tree's queue and returns 1, or returns 0. Its
  * value is lent until the hook returns. */
 BOSK_API uint32_t bosk_take_signal(bosk_context *context, bosk_key signal, bosk_value *value);
+
+/** For a node that watches a signal that is not queued, and that takes nothing from other nodes.
+ * Returns a count that rises when one comes while the node is suspended, and gives the latest
+ * value, which is lent until the hook returns. */
+BOSK_API uint64_t bosk_latest_signal(const bosk_context *context, bosk_key signal,
+                                     bosk_value *value);
 
 #endif

@@ -37,7 +37,7 @@ enum {
     BOSK_OUTPUT = 1 << 3, /**< A key that the node writes; or an expression that may assign. */
     /** The node wakes when a key that this names or reads changes, or this signal arrives. */
     BOSK_WATCHED = 1 << 4,
-    BOSK_QUEUED = 1 << 5, /**< The tree keeps this signal even while no node waits for it. */
+    BOSK_QUEUED = 1 << 5, /**< The tree keeps this signal until bosk_take_signal(). */
     BOSK_FIXED = 1 << 6,  /**< It shapes the tree, so it cannot come from a key or an expression. */
     /** If it comes from a key or an expression, only the call that starts a run gets that value. */
     BOSK_AT_START = 1 << 7

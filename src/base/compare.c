@@ -86,6 +86,12 @@ enum ordering bosk_compare(const bosk_value *left, const bosk_value *right) {
 uint32_t bosk_equal(const bosk_value *left, const bosk_value *right) {
     if (left->type == BOSK_LIST && right->type == BOSK_LIST)
         return same_items(left, right, bosk_equal);
+    /* A file writes a vector as a list, and a handle as an integer. */
+    bosk_value like = left->type == BOSK_VECTOR || left->type == BOSK_HANDLE ? *right : *left;
+    const bosk_value *model = left->type == BOSK_VECTOR || left->type == BOSK_HANDLE ? left : right;
+    if (model->type == BOSK_VECTOR || model->type == BOSK_HANDLE)
+        return like.type != BOSK_STRING && bosk_convert(&like, model->type) &&
+               identical(&like, model);
     /* A float's precision, so that 0.1 + 0.2 is 0.3, and a game's 0.1f is the file's 0.1. */
     return identical(left, right) || compare_within(left, right, 0x1p-23) == IS_SAME;
 }

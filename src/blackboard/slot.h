@@ -18,6 +18,7 @@ struct slot {
 
     bool is_queued;    /* A signal that is kept until some node takes it. */
     bool is_tested;    /* A signal that some expression asks about. */
+    bool is_latched;   /* A signal that some node waits for without taking it. */
     bosk_key key;      /* With the scope that holds it, never SCOPE_NEAREST. */
     bosk_key known_as; /* How the host lists it, or 0 if it is private. */
     struct entry *forest_entry;

@@ -57,6 +57,7 @@ static uint64_t overlay(struct layout *layout, struct node *node, uint64_t start
 static void place_keys(struct layout *layout, uint64_t *end) {
     struct blueprint *blueprint = layout->compiler->blueprint;
     bool listens = false;
+    blueprint->cells_start = (uint32_t)*end;
     for (struct slot *slot = blueprint->slots; slot; slot = slot->next) {
         uint32_t size = slot->is_own ? sizeof(struct cell) : sizeof(struct board_link);
         *end = align_up((size_t)*end, _Alignof(struct cell));
@@ -64,6 +65,7 @@ static void place_keys(struct layout *layout, uint64_t *end) {
         *end += has_own_cell(slot) ? size : 0;
         listens |= !has_own_cell(slot) && (slot->watchers || slot->is_queued);
     }
+    blueprint->cells_end = (uint32_t)*end;
     blueprint->audience_position = place(layout, end, listens ? sizeof(uint32_t) : 0);
 }
 

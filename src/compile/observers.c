@@ -59,7 +59,8 @@ static bosk_status check_guard(struct compiler *compiler, const struct node *gua
     if (test->def.kind != BOSK_CONDITION || test->plain.flow != FLOW_HOOKS)
         return REFUSE_NODE(
             compiler, guard,
-            "a guard's first child must be a condition that tests something, and %s is not",
+            "a guard's first child must be a condition that tests something, and %s is not; use "
+            "\"invert\" to turn a test round, and nest guards to join tests",
             QUOTE(test->def.name));
     const bosk_value *params = guard->constants;
     if (!aborts_of(guard) && (params[GUARD_SIGNAL].type || params[GUARD_POLL].type))

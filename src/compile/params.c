@@ -140,6 +140,8 @@ static bool compile_param(struct compiler *compiler, struct node *node, uint32_t
         if (!slot)
             return false;
         slot->is_queued |= param->type == BOSK_SIGNAL && param->flags & BOSK_QUEUED;
+        slot->is_latched |= param->type == BOSK_SIGNAL &&
+                            (param->flags & (BOSK_WATCHED | BOSK_QUEUED)) == BOSK_WATCHED;
         constant->type = param->type;
         constant->key = slot->key;
         return true;

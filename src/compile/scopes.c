@@ -7,6 +7,7 @@
 struct mention {
     uint32_t count;
     bool is_passed;
+    bool is_mapped; /* It is only another name for a key of the parent. */
     bool is_declared;
 };
 
@@ -105,6 +106,7 @@ static bool pass(struct compiler *compiler, struct node *node, const struct draf
         return false;
     mention->is_passed = true;
     if (param->value.type == BOSK_FROM_KEY) {
+        mention->is_mapped = true;
         struct slot *outer = bosk_resolve_name(compiler, node, param->value.string, false, problem);
         return outer && add_name(compiler, key, outer);
     }
@@ -142,7 +144,8 @@ static bool declare(struct compiler *compiler, const struct node *node, const bo
     struct slot *slot = mention ? slot_for_declaration(compiler, node, key, def->scope) : NULL;
     if (!slot)
         return false;
-    if (slot->first_value.type == BOSK_NULL)
+    /* A subtree may not change what its parent's key holds, or may hold. */
+    if (slot->first_value.type == BOSK_NULL && !mention->is_mapped)
         slot->first_value = def->default_value;
     uint8_t type = def->type ? (uint8_t)def->type : slot->type;
     if (mention->is_declared)
@@ -153,10 +156,11 @@ static bool declare(struct compiler *compiler, const struct node *node, const bo
     else if (slot->type && slot->type != type)
         bosk_append(problem, "it is declared as %s, but stands for %s, which is %s",
                     bosk_a_value_type(type), QUOTE(slot->name), bosk_a_value_type(slot->type));
-    else if (type && slot->first_value.type && !bosk_convert(&slot->first_value, type))
+    else if (type && slot->first_value.type && !mention->is_mapped &&
+             !bosk_convert(&slot->first_value, type))
         bosk_append(problem, "it must be %s, not %s", bosk_a_value_type(type),
                     bosk_describe(&slot->first_value).bytes);
-    slot->type = type;
+    slot->type = mention->is_mapped ? slot->type : type;
     mention->is_declared = true;
     return problem->length == 0;
 }

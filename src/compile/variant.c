@@ -1,5 +1,6 @@
 /* Overrides. A tree with an override moves to a variant of its blueprint, which is compiled the
  * first time that any tree needs that set of overrides. */
+#include "base/number.h"
 #include "compile/compiler.h"
 
 /* The overrides that are being spliced in around a line. None applies within itself. */
@@ -88,13 +89,15 @@ static bool list_overrides(struct blueprint *variant, const struct blueprint *fr
 }
 
 static bosk_status compile_variant(bosk_forest *forest, const struct blueprint *from,
-                                   struct override change, bosk_blueprint *handle) {
+                                   struct override change, uint64_t signature,
+                                   bosk_blueprint *handle) {
     struct compiler compiler;
     bosk_status status = bosk_begin_compile(&compiler, forest);
     if (status != BOSK_OK)
         return status;
     struct blueprint *variant = compiler.blueprint;
     variant->base = from->base;
+    variant->signature = signature;
     variant->loops = from->loops;
     if (!list_overrides(variant, from, change))
         return bosk_end_compile(&compiler, BOSK_OUT_OF_MEMORY, handle);
@@ -118,6 +121,14 @@ static bosk_status check_slot(bosk_forest *forest, const struct blueprint *from,
                      QUOTE(from->nodes[0].name), QUOTE(slot), suggestion.phrase);
 }
 
+/* What one override adds to a variant's signature. */
+static uint64_t sign(const char *slot, const struct blueprint *replacement) {
+    uint64_t state = replacement ? replacement->handle : 0;
+    for (; *slot; slot++)
+        state = state * 31 + (unsigned char)*slot;
+    return replacement ? next_random(&state) : 0;
+}
+
 static bosk_status find_variant(bosk_forest *forest, const struct blueprint *from,
                                 struct override change, bosk_blueprint *handle) {
     if (change.replacement && is_variant(change.replacement))
@@ -127,14 +138,33 @@ static bosk_status find_variant(bosk_forest *forest, const struct blueprint *fro
     bosk_status status = check_slot(forest, from, change.slot);
     if (status != BOSK_OK)
         return status;
-    for (uint32_t i = 0; i < forest->nurseries.count; i++) {
-        const struct blueprint *known = forest->nurseries.items[i].blueprint;
-        if (known && is_changed_from(known, from, change)) {
-            *handle = known->handle;
-            return BOSK_OK;
-        }
+    const struct blueprint *known = from->base;
+    if (!is_changed_from(known, from, change)) {
+        uint64_t signature = from->signature -
+                             sign(change.slot, replacement_in(from, change.slot)) +
+                             sign(change.slot, change.replacement);
+        known = *variant_bucket(forest, signature);
+        while (known && !is_changed_from(known, from, change))
+            known = known->next_variant;
+        if (!known)
+            return compile_variant(forest, from, change, signature, handle);
     }
-    return compile_variant(forest, from, change, handle);
+    *handle = known->handle;
+    return BOSK_OK;
+}
+
+/* Refuses, while the host can still be told, a variant whose keys could not hold the tree's values.
+ */
+static bosk_status check_keys(bosk_forest *forest, bosk_tree tree, bosk_blueprint variant) {
+    const struct slot *slot = bosk_find_nursery(forest, variant)->blueprint->slots;
+    bosk_status status = BOSK_OK;
+    for (; slot && status == BOSK_OK; slot = slot->next) {
+        bosk_value value;
+        if (scope_of(slot->key) == SCOPE_TREE &&
+            bosk_get(forest, tree, slot->key, &value) == BOSK_OK)
+            status = bosk_fit_to_slot(forest, slot, &value);
+    }
+    return status;
 }
 
 bosk_status bosk_override(bosk_forest *forest, bosk_tree tree, const char *slot,
@@ -153,6 +183,8 @@ bosk_status bosk_override(bosk_forest *forest, bosk_tree tree, const char *slot,
     const struct override change = {slot, replacement ? replacement->blueprint : NULL};
     bosk_blueprint variant = 0;
     bosk_status status = find_variant(forest, from, change, &variant);
+    if (status == BOSK_OK)
+        status = check_keys(forest, tree, variant);
     if (status == BOSK_OK)
         status = bosk_make_room_for_command(forest);
     if (status != BOSK_OK || variant == from->handle)

@@ -58,8 +58,12 @@ static bool most(struct operands *operands) {
 
 static bool clamp(struct operands *operands) {
     const bosk_value *values = operands->values;
-    if (!all_numeric(operands) || bosk_compare(&values[1], &values[2]) == IS_GREATER)
+    if (!all_numeric(operands))
         return false;
+    if (bosk_compare(&values[1], &values[2]) == IS_GREATER) {
+        bosk_append(&operands->evaluation->problem, "clamp's low end is above its high end");
+        return false;
+    }
     if (bosk_compare(&values[0], &values[1]) == IS_LESS)
         return give(operands, values[1]);
     return give(operands, values[bosk_compare(&values[0], &values[2]) == IS_GREATER ? 2 : 0]);

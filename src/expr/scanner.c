@@ -88,6 +88,8 @@ struct token bosk_scan(const char *text, size_t from) {
     if (length > 0)
         return (struct token){TOKEN_SYMBOL, start, start + length,
                               bosk_string_of(at, (uint32_t)length)};
+    if (*at == '.')
+        return wrong(start, "a dot is only for .x, .y and .z, and after board, forest and node");
     if (*at == '"' || strncmp(at, "\xE2\x80", 2) == 0)
         return wrong(start,
                      "this character has no meaning here; text goes in plain 'single quotes'");

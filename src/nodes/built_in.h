@@ -12,6 +12,7 @@
 
 /* Each file's types. A list ends with a type that has no name. */
 extern const bosk_type_def bosk_branching_types[];
+extern const bosk_type_def bosk_claim_types[];
 extern const bosk_type_def bosk_gate_types[];
 extern const bosk_type_def bosk_key_types[];
 extern const bosk_type_def bosk_loop_types[];

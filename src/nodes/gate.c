@@ -100,72 +100,17 @@ static const bosk_param_def CHANCE_PARAMS[] = {
      .default_value = {.number = 0.5}},
 };
 
+static const char NO_PERCENTAGE[] = "\"probability\" is from 0 to 1, not a percentage";
+
 static void check_chance(bosk_check *check) {
     if (check->params[0].type == BOSK_NUMBER && check->params[0].number > 1)
-        snprintf(check->problem, sizeof check->problem,
-                 "\"probability\" is from 0 to 1, not a percentage");
+        snprintf(check->problem, sizeof check->problem, "%s", NO_PERCENTAGE);
 }
 
 static bosk_answer chance_execute(bosk_context *context) {
-    return bosk_random(context) < context->params[0].number;
-}
-
-enum {
-    KEY,
-    TOKENS,
-    WAIT
-};
-
-static const bosk_param_def CLAIM_PARAMS[] = {
-    [KEY] = {"key",
-             "Counts the tokens that are held. Make it a shared one, such as board.attackers.",
-             .type = BOSK_KEY, .flags = BOSK_REQUIRED | BOSK_OUTPUT | BOSK_WATCHED},
-    [TOKENS] = {"tokens", "How many there are.", .type = BOSK_INTEGER,
-                .flags = BOSK_NOT_NEGATIVE | BOSK_WATCHED, .default_value = {.integer = 1}},
-    [WAIT] = {"wait", "Sleeps until a token is free, in place of failing.", .type = BOSK_BOOLEAN},
-};
-
-/* The token goes back to the board that it came from, even if the tree has changed boards. */
-struct claim {
-    bosk_board board; /* 0 if it holds none. */
-    bosk_key key;
-};
-
-static bosk_answer claim_execute(bosk_context *context) {
-    struct claim claim = {.key = context->params[KEY].key};
-    claim.board = bosk_locate(context, &claim.key);
-    int64_t held = 0;
-    if (claim.board && bosk_has(context->forest, claim.board, claim.key) &&
-        bosk_get_integer(context->forest, claim.board, claim.key, &held) != BOSK_OK)
-        return bosk_fault(context, bosk_last_error(context->forest));
-    if (held >= context->params[TOKENS].integer)
-        return context->params[WAIT].boolean ? BOSK_SLEEP : BOSK_FAILURE;
-    if (claim.board &&
-        bosk_set_integer(context->forest, claim.board, claim.key, held + 1) != BOSK_OK)
-        return bosk_fault(context, bosk_last_error(context->forest));
-    *(struct claim *)bosk_run_state(context) = claim;
-    return BOSK_SUCCESS;
-}
-
-static void release(bosk_context *context) {
-    struct claim *claim = bosk_run_state(context);
-    /* The tree's own keys can be renumbered by an override, so they are found again. */
-    bosk_key key = claim->board == bosk_self(context) ? context->params[KEY].key : claim->key;
-    int64_t held = 0;
-    if (claim->board && bosk_get_integer(context->forest, claim->board, key, &held) == BOSK_OK &&
-        held > 0)
-        bosk_set_integer(context->forest, claim->board, key, held - 1);
-    claim->board = 0;
-}
-
-static bosk_answer claim_report(bosk_context *context) {
-    release(context);
-    return context->call->result;
-}
-
-static void claim_notify(bosk_context *context) {
-    if (ends_run(context))
-        release(context);
+    double probability = context->params[0].number;
+    return probability > 1 ? bosk_fault(context, NO_PERCENTAGE)
+                           : bosk_random(context) < probability;
 }
 
 const bosk_type_def bosk_gate_types[] = {
@@ -184,10 +129,5 @@ const bosk_type_def bosk_gate_types[] = {
      .on_report = cooldown_report, .on_notify = cooldown_notify},
     {"chance", "Runs its child by chance, or else fails.", PARAMS(CHANCE_PARAMS), BOSK_DECORATOR,
      .check = check_chance, .on_execute = chance_execute},
-    {"claim",
-     "Holds one of a board's tokens while its child runs, even through a pause. If none is free it "
-     "fails.",
-     PARAMS(CLAIM_PARAMS), BOSK_DECORATOR, BOSK_REPORTS_ALL, .run_state_size = sizeof(struct claim),
-     .on_execute = claim_execute, .on_report = claim_report, .on_notify = claim_notify},
     {0},
 };

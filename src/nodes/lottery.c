@@ -53,7 +53,8 @@ static const char *problem_with(const bosk_value *list, uint32_t child_count, bo
         const bosk_value *item = &list->items[i];
         double number = item->type == BOSK_NUMBER ? item->number : (double)item->integer;
         if (item->type > BOSK_NUMBER || isnan(number))
-            return "its list may hold only numbers";
+            return "its list may hold only numbers; to use keys, write it as {\"expr\": \"[a, "
+                   "b]\"}";
         if (!by_score && (number < 0 || number > 1e300))
             return "a weight must be finite, and 0 or more";
     }

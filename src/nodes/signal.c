@@ -24,11 +24,12 @@ static bosk_answer wait_step(bosk_context *context) {
 }
 
 static bosk_answer wait_fresh_step(bosk_context *context) {
-    bosk_value stale;
-    while (context->call->starting &&
-           bosk_take_signal(context, context->params[SIGNAL].key, &stale))
-        continue;
-    return wait_step(context);
+    uint64_t *seen = bosk_run_state(context);
+    bosk_value value;
+    uint64_t arrivals = bosk_latest_signal(context, context->params[SIGNAL].key, &value);
+    if (context->call->starting)
+        *seen = arrivals;
+    return arrivals == *seen ? BOSK_SLEEP : done_unless_error(bosk_output(context, INTO, &value));
 }
 
 enum {
@@ -51,9 +52,9 @@ static const bosk_param_def SEND_PARAMS[] = {
             "board is its own.",
             "tree|board|forest", BOSK_CHOICE},
     [TREE] = {"tree",
-              "The handle of that one tree. By default it is this one. If that tree is gone, the "
-              "node fails.",
-              .type = BOSK_HANDLE, .flags = BOSK_OPTIONAL},
+              "A key that holds that one tree's handle; by default it is this tree. If the key is "
+              "unset or the tree is gone, the node fails.",
+              .type = BOSK_KEY},
 };
 
 static bosk_answer send_step(bosk_context *context) {
@@ -66,7 +67,9 @@ static bosk_answer send_step(bosk_context *context) {
     else if (params[TO].integer == TO_BOARD && identity.board)
         to = identity.board;
     else if (params[TO].integer == TO_TREE && is_given(&params[TREE]))
-        to = params[TREE].handle;
+        to = bosk_read(context, params[TREE].key)->type == BOSK_HANDLE
+                 ? bosk_read(context, params[TREE].key)->handle
+                 : 0;
     bosk_status status = bosk_signal(context->forest, to, params[SIGNAL].key, &params[VALUE]);
     if (status == BOSK_OK || status == BOSK_STALE)
         return status == BOSK_OK ? BOSK_DONE : BOSK_FAILURE;
@@ -79,8 +82,10 @@ const bosk_type_def bosk_signal_types[] = {
      "not running wait for it.",
      PARAMS(QUEUED_PARAMS), BOSK_ACTION, .on_step = wait_step},
     {"wait_fresh_signal",
-     "Sleeps until a signal comes, and discards any of that name that came before it started.",
-     PARAMS(FRESH_PARAMS), BOSK_ACTION, .on_step = wait_fresh_step},
+     "Sleeps until a signal comes. It ignores any that came before it started, and takes none from "
+     "other nodes.",
+     PARAMS(FRESH_PARAMS), BOSK_ACTION, .run_state_size = sizeof(uint64_t),
+     .on_step = wait_fresh_step},
     {"send_signal", "Sends a signal, which arrives when this tree's turn is over.",
      PARAMS(SEND_PARAMS), BOSK_ACTION, BOSK_INSTANT, .on_step = send_step},
     {0},

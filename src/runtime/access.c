@@ -319,5 +319,5 @@ bosk_board bosk_locate(const bosk_context *context, bosk_key *key) {
     *key = entry ? entry->key : spot.slot ? spot.slot->key : spot.key;
     if (entry || !spot.tree)
         return entry ? entry->board : spot.board;
-    return scope_of(*key) == SCOPE_BOARD ? 0 : bosk_self(context);
+    return bosk_self(context);
 }

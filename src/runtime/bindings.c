@@ -116,7 +116,8 @@ static bool pass_keys(struct runner *runner, const struct node *node) {
     for (const struct binding *binding = node->bindings; binding; binding = binding->next) {
         bosk_value value;
         if (evaluate(runner, binding->expression, &value) &&
-            store(&runner->evaluation, binding->slot, &value))
+            store(&runner->evaluation, binding->slot,
+                  value.type ? &value : &binding->slot->first_value))
             continue;
         REPORT_FAULT(runner, node, "key %s: %s", QUOTE(binding->slot->name),
                      runner->evaluation.problem.bytes);

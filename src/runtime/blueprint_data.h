@@ -134,6 +134,7 @@ struct blueprint {
     struct node *nodes;
     uint32_t node_count;
     uint32_t tree_size;
+    uint32_t cells_start, cells_end; /* Offsets of the part of it that holds keys. */
     uint32_t loops;
     uint32_t hooks; /* A bit for each hook that any of its nodes has. */
     /* Indexed by the low bits of a name. One that finds its place taken is only in `keys`. */
@@ -152,6 +153,8 @@ struct blueprint {
     const struct blueprint *base; /* Itself, if it is no variant. */
     const struct override *overrides;
     uint32_t override_count;
+    uint64_t signature;             /* A hash of its base and its overrides. */
+    struct blueprint *next_variant; /* In the forest's bucket for that signature. */
     struct arena arena;
 };
 

@@ -124,9 +124,12 @@ bosk_status bosk_join_board(bosk_forest *forest, struct tree *tree, bosk_board b
         extras->board_position = joined->trees.count;
         joined->trees.items[joined->trees.count++] = tree->index;
     }
-    for (const struct slot *slot = tree->blueprint->slots; slot; slot = slot->next)
-        if (scope_of(slot->key) == SCOPE_BOARD)
-            bosk_stir(forest, tree, slot);
+    for (const struct slot *slot = tree->blueprint->slots; slot; slot = slot->next) {
+        if (scope_of(slot->key) != SCOPE_BOARD)
+            continue;
+        own_cell(tree, slot)->value = slot->first_value;
+        bosk_stir(forest, tree, slot);
+    }
     return BOSK_OK;
 }
 

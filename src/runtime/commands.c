@@ -110,9 +110,11 @@ static uint32_t obey(bosk_forest *forest, struct tree *tree, enum order order, u
         bosk_interrupt_tree(runner, BOSK_REASON_RESET);
         drop_signals(tree);
         set_state(forest, tree, BOSK_STOPPED);
-        return argument ? ORDER_RESTORE : BOSK_NONE;
+        if (argument)
+            bosk_set_keys_aside(forest, tree);
+        return ORDER_RESTORE;
     case ORDER_RESTORE:
-        bosk_restore_keys(forest, tree);
+        bosk_renew_keys(forest, tree);
         break;
     case ORDER_RENEW:
         tree->random = argument;

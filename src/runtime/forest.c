@@ -21,8 +21,10 @@ static void free_forest(bosk_forest *forest) {
     forest->runner.tree = NULL;
     bosk_free_nurseries(forest);
     bosk_free_boards(forest);
+    bosk_store_free(environment, &forest->tick.before);
     bosk_key_names_free(&forest->key_names);
     bosk_mailbox_free(environment, &forest->queue.mail);
+    bosk_mailbox_free(environment, &forest->queue.keys_aside);
     bosk_arena_free(&forest->runner.evaluation.scratch);
     bosk_release(environment, forest->runner.search.candidates.items);
     bosk_release(environment, forest->queue.counterparts.items);

@@ -61,12 +61,14 @@ struct command_queue {
     uint32_t sequel; /* The order that follows the notices being given, or BOSK_NONE. */
     bool working;    /* Commands are being done, so no tree is in its turn. */
     struct mailbox mail;
+    struct mailbox keys_aside;
     bosk_blueprint destination;   /* Of the migration in progress, */
     ARRAY(uint32_t) counterparts; /* and each node's index there, or BOSK_NONE. */
 };
 
 enum {
-    BATCH_CAPACITY = 256
+    BATCH_CAPACITY = 256,
+    VARIANT_BUCKETS = 512
 };
 
 struct pull {
@@ -81,6 +83,8 @@ struct tick {
     bosk_answer *result;
     bosk_tree tree;
     bosk_board board;
+    struct store before; /* The board's keys as the tree was given them. */
+    bool attaches;       /* The tree had no board, and has this one for the turn. */
     bool has_begun;
     uint32_t passes;
 };
@@ -101,6 +105,7 @@ struct bosk_forest {
     struct registry registry;
     ARRAY(struct nursery) nurseries;
     uint32_t free_nursery; /* Or BOSK_NONE. */
+    struct blueprint *variants[VARIANT_BUCKETS];
     struct key_names key_names;
     struct store store; /* The forest's own board. */
     ARRAY(struct board) boards;
@@ -119,6 +124,10 @@ static inline bosk_forest *forest_of(const struct runner *runner) {
 
 static inline bosk_time clock_of(const bosk_forest *forest, const struct tree *tree) {
     return tree->state == BOSK_PAUSED ? tree->clock : forest->now - tree->clock;
+}
+
+static inline struct blueprint **variant_bucket(bosk_forest *forest, uint64_t signature) {
+    return &forest->variants[signature % VARIANT_BUCKETS];
 }
 
 static inline bool has_commands(const bosk_forest *forest) {
@@ -190,8 +199,10 @@ bosk_status bosk_enqueue(bosk_forest *forest, bosk_tree subject, enum order orde
 
 /* spawn.c */
 
-/* Gives a tree's own keys the values that a new tree of its blueprint, without overrides, has. */
-void bosk_restore_keys(bosk_forest *forest, struct tree *tree);
+/* A respawn undoes what the old life's interrupts write, but not what a hook has set since it asked
+ * for the respawn. The first of these keeps that, and the second puts it back over the defaults. */
+void bosk_set_keys_aside(bosk_forest *forest, const struct tree *tree);
+void bosk_renew_keys(bosk_forest *forest, struct tree *tree);
 
 /* migrate.c */
 
@@ -200,6 +211,8 @@ void bosk_restore_keys(bosk_forest *forest, struct tree *tree);
 bool bosk_depart(bosk_forest *forest, bosk_blueprint destination);
 /* Moves the runner's tree to its new block, and constructs the new nodes. */
 void bosk_arrive(bosk_forest *forest);
+/* Converts a value to the type of the slot that it is to move to. */
+bosk_status bosk_fit_to_slot(bosk_forest *forest, const struct slot *slot, bosk_value *value);
 
 /* boards.c */
 
@@ -236,6 +249,8 @@ void bosk_broadcast(bosk_forest *forest, bosk_board board, bosk_key key, hearing
 
 void bosk_deliver_signal(bosk_forest *forest, const struct command *command);
 bool bosk_has_signal(const struct tree *tree, bosk_key signal);
+bool bosk_post(struct environment *environment, struct mailbox *mailbox, bosk_key signal,
+               const bosk_value *value);
 void bosk_mailbox_free(struct environment *environment, struct mailbox *mailbox);
 
 /* tick.c */

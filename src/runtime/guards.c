@@ -68,6 +68,11 @@ void bosk_doubt(struct runner *runner, struct tree *tree, const struct observer 
     }
 }
 
+void bosk_shut(struct tree *tree, const struct observer *observer) {
+    if (*verdict_of(tree, observer) & VERDICT_OPEN)
+        *verdict_of(tree, observer) ^= VERDICT_OPEN | VERDICT_SHUT;
+}
+
 static bool polls(const struct tree *tree, const struct observer *observer) {
     return observer->interval != BOSK_NEVER && keeps_watch(tree, observer);
 }

@@ -79,6 +79,13 @@ static const struct node *counterpart(const struct migration *migration, uint32_
     return index == BOSK_NONE ? NULL : node_at(migration->to, index);
 }
 
+bosk_status bosk_fit_to_slot(bosk_forest *forest, const struct slot *slot, bosk_value *value) {
+    if (!slot->type || value->type == BOSK_NULL || bosk_convert(value, slot->type))
+        return BOSK_OK;
+    return bosk_fail(&forest->environment, BOSK_WRONG_TYPE, "key %s holds %s, but is to be %s",
+                     QUOTE(slot->name), bosk_describe(value).bytes, bosk_a_value_type(slot->type));
+}
+
 static bool carry_key(struct migration *migration, bosk_key key, const struct cell *cell) {
     bosk_value value = cell->value;
     struct environment *environment = &migration->forest->environment;
@@ -93,9 +100,10 @@ static bool carry_key(struct migration *migration, bosk_key key, const struct ce
         key = in_scope(key, is_use ? scope_of_use(owner) : scope_of_node(owner));
     }
     const struct slot *slot = bosk_map_find(&migration->to->blueprint->keys, key);
-    if (slot &&
-        (!has_own_cell(slot) || (slot->type && value.type && !bosk_convert(&value, slot->type))))
+    if (slot && !has_own_cell(slot))
         return true;
+    if (slot && bosk_fit_to_slot(migration->forest, slot, &value) != BOSK_OK)
+        return false;
     if (slot) {
         struct cell *fresh = own_cell(migration->to, slot);
         fresh->writes = cell->writes;

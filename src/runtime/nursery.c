@@ -37,6 +37,12 @@ bosk_status bosk_adopt(bosk_forest *forest, struct blueprint *blueprint, bosk_bl
                                 .blocks = {.environment = environment},
                                 .generation = nursery->generation + 1};
     *handle = blueprint->handle = (uint64_t)nursery->generation << 32 | BLUEPRINT_TAG | index;
+    if (blueprint->base == blueprint) {
+        blueprint->signature = index;
+    } else {
+        blueprint->next_variant = *variant_bucket(forest, blueprint->signature);
+        *variant_bucket(forest, blueprint->signature) = blueprint;
+    }
     for (uint32_t i = 0; i < blueprint->node_count; i++)
         for (struct step *step = blueprint->nodes[i].steps; step; step = step->sibling)
             step->call.blueprint = *handle;
@@ -56,6 +62,16 @@ struct nursery *bosk_find_nursery(bosk_forest *forest, bosk_blueprint handle) {
 
 static void empty_nursery(bosk_forest *forest, uint32_t index) {
     struct nursery *nursery = &forest->nurseries.items[index];
+    const struct blueprint *blueprint = nursery->blueprint;
+    struct blueprint **link = variant_bucket(forest, blueprint->signature);
+    while (*link && *link != blueprint)
+        link = &(*link)->next_variant;
+    if (*link)
+        *link = blueprint->next_variant;
+    for (struct tree *block = nursery->free_block; block; block = block->user)
+        for (const struct slot *slot = blueprint->slots; slot; slot = slot->next)
+            if (has_own_cell(slot))
+                bosk_free_cell(&forest->environment, own_cell(block, slot));
     bosk_release(&forest->environment, nursery->listeners.items);
     bosk_arena_free(&nursery->blocks);
     bosk_blueprint_free(nursery->blueprint);
@@ -103,24 +119,27 @@ struct tree *bosk_take_block(bosk_forest *forest, struct nursery *nursery) {
     struct tree *tree = nursery->free_block;
     if (tree) {
         nursery->free_block = tree->user;
-        memset(tree, 0, blueprint->tree_size);
+        /* Cells keep their storage, so that a pooled block is as warm as it was left. */
+        memset(tree, 0, blueprint->cells_start);
+        memset(state_at(tree, blueprint->cells_end), 0,
+               blueprint->tree_size - blueprint->cells_end);
     } else {
         tree = bosk_arena_take(&nursery->blocks, blueprint->tree_size);
     }
     if (!tree)
         return NULL;
     tree->blueprint = blueprint;
-    for (const struct slot *slot = blueprint->slots; slot; slot = slot->next)
+    for (const struct slot *slot = blueprint->slots; slot; slot = slot->next) {
         if (has_own_cell(slot))
             own_cell(tree, slot)->value = slot->first_value;
+        if (scope_of(slot->key) == SCOPE_BOARD)
+            link_of(tree, slot)->entry = NULL;
+    }
     nursery->tree_count++;
     return tree;
 }
 
 void bosk_return_block(bosk_forest *forest, struct tree *tree) {
-    for (const struct slot *slot = tree->blueprint->slots; slot; slot = slot->next)
-        if (has_own_cell(slot))
-            bosk_free_cell(&forest->environment, own_cell(tree, slot));
     struct nursery *nursery = nursery_of(forest, tree);
     nursery->tree_count--;
     tree->user = nursery->free_block;
@@ -161,6 +180,7 @@ void bosk_free_tree(bosk_forest *forest, struct tree *tree) {
         bosk_join_board(forest, tree, 0);
         bosk_store_free(environment, &extras->keys);
         bosk_mailbox_free(environment, &extras->signals);
+        bosk_mailbox_free(environment, &extras->latest);
         bosk_release(environment, extras->name);
         bosk_release(environment, extras->reported);
         bosk_release(environment, extras);

@@ -166,6 +166,8 @@ void bosk_end_execution(struct tree *tree);
 void bosk_note_verdict(struct runner *runner, const struct observer *observer, bosk_answer answer);
 /* Has a guard tested again, if it is keeping watch, as soon as its tree can. */
 void bosk_doubt(struct runner *runner, struct tree *tree, const struct observer *observer);
+/* Takes a guard that is open for shut, so that it aborts again if its next test passes. */
+void bosk_shut(struct tree *tree, const struct observer *observer);
 void bosk_poll_guards(struct runner *runner);
 bosk_time bosk_next_poll(const struct tree *tree);
 /* Tests the next guard that is in doubt. Returns false at a pulled hook. */

@@ -3,8 +3,8 @@
 #include "base/values.h"
 #include "runtime/forest_data.h"
 
-static bool post(struct environment *environment, struct mailbox *mailbox, bosk_key signal,
-                 const bosk_value *value) {
+bool bosk_post(struct environment *environment, struct mailbox *mailbox, bosk_key signal,
+               const bosk_value *value) {
     uint32_t count = mailbox->letters.count;
     if (!RESERVE(environment, mailbox->letters, count + 1))
         return false;
@@ -12,6 +12,7 @@ static bool post(struct environment *environment, struct mailbox *mailbox, bosk_
         mailbox->letters.items[mailbox->made++] = (struct letter){0};
     struct letter *letter = &mailbox->letters.items[count];
     letter->signal = signal;
+    letter->arrivals = 1;
     if (!bosk_fill_cell(environment, &letter->cell, value))
         return false;
     mailbox->letters.count++;
@@ -34,11 +35,23 @@ void bosk_mailbox_free(struct environment *environment, struct mailbox *mailbox)
     bosk_release(environment, mailbox->letters.items);
 }
 
-static uint32_t find_letter(const struct tree *tree, bosk_key signal) {
-    for (uint32_t i = 0; tree->extras && i < tree->extras->signals.letters.count; i++)
-        if (tree->extras->signals.letters.items[i].signal == signal)
+static uint32_t find_in(const struct mailbox *mailbox, bosk_key signal) {
+    for (uint32_t i = 0; i < mailbox->letters.count; i++)
+        if (mailbox->letters.items[i].signal == signal)
             return i;
     return BOSK_NONE;
+}
+
+static uint32_t find_letter(const struct tree *tree, bosk_key signal) {
+    return tree->extras ? find_in(&tree->extras->signals, signal) : BOSK_NONE;
+}
+
+uint64_t bosk_latest_signal(const bosk_context *context, bosk_key signal, bosk_value *value) {
+    const struct tree *tree = runner_of(context)->tree;
+    const struct mailbox *latest = tree && tree->extras ? &tree->extras->latest : NULL;
+    uint32_t position = latest ? find_in(latest, in_scope(signal, SCOPE_SIGNAL)) : BOSK_NONE;
+    *value = position == BOSK_NONE ? bosk_null() : latest->letters.items[position].cell.value;
+    return position == BOSK_NONE ? 0 : latest->letters.items[position].arrivals;
 }
 
 bool bosk_has_signal(const struct tree *tree, bosk_key signal) {
@@ -66,33 +79,55 @@ static bool is_awaited(const struct tree *tree, const struct slot *slot) {
     return false;
 }
 
-static void hear_signal(bosk_forest *forest, struct tree *tree, const struct slot *slot,
-                        const void *value) {
-    if (tree->state != BOSK_PLAYING && tree->state != BOSK_PAUSED)
-        return;
-    if (slot->is_queued || is_awaited(tree, slot)) {
-        struct extras *extras = bosk_need_extras(forest, tree);
-        bool is_full = extras && extras->signals.letters.count == BOSK_MAX_SIGNALS;
-        bosk_key lost = is_full ? take(&extras->signals, 0)->signal : 0;
-        if (!extras || !post(&forest->environment, &extras->signals, slot->key, value))
-            lost = slot->key;
-        if (lost)
-            bosk_report_fault_in(forest, tree, root_of(tree), "the signal %s was dropped: %s",
-                                 QUOTE(bosk_spell_key(&forest->key_names, lost)),
-                                 is_full ? "it was the oldest of 64 that nothing has taken"
-                                         : "out of memory");
-    }
+static bool latch(struct environment *environment, struct mailbox *latest, bosk_key signal,
+                  const bosk_value *value) {
+    uint32_t position = find_in(latest, signal);
+    if (position == BOSK_NONE)
+        return bosk_post(environment, latest, signal, value);
+    latest->letters.items[position].arrivals++;
+    return bosk_fill_cell(environment, &latest->letters.items[position].cell, value);
+}
+
+static void report_loss(bosk_forest *forest, struct tree *tree, bosk_key signal,
+                        const char *cause) {
+    bosk_report_fault_in(forest, tree, root_of(tree), "the signal %s was dropped: %s",
+                         QUOTE(bosk_spell_key(&forest->key_names, signal)), cause);
+}
+
+static void receive(bosk_forest *forest, struct tree *tree, const struct slot *slot,
+                    const bosk_value *value) {
+    struct environment *environment = &forest->environment;
+    bool latches = slot->is_latched && is_awaited(tree, slot);
+    struct extras *extras = slot->is_queued || latches ? bosk_need_extras(forest, tree) : NULL;
+    if (extras && slot->is_queued && extras->signals.letters.count == BOSK_MAX_SIGNALS)
+        report_loss(forest, tree, take(&extras->signals, 0)->signal,
+                    "it was the oldest of 64 that nothing has taken");
+    if ((slot->is_queued &&
+         !(extras && bosk_post(environment, &extras->signals, slot->key, value))) ||
+        (latches && !(extras && latch(environment, &extras->latest, slot->key, value))))
+        report_loss(forest, tree, slot->key, "out of memory");
+    /* Each arrival is news to a guard, even if an earlier one is still waiting. */
+    for (const struct watcher *watcher = slot->watchers; watcher && slot->is_tested;
+         watcher = watcher->next)
+        if (node_at(tree, watcher->node)->observer)
+            bosk_shut(tree, node_at(tree, watcher->node)->observer);
     bosk_stir(forest, tree, slot);
+}
+
+static void hear_broadcast(bosk_forest *forest, struct tree *tree, const struct slot *slot,
+                           const void *value) {
+    if (tree->state == BOSK_PLAYING || tree->state == BOSK_PAUSED)
+        receive(forest, tree, slot, value);
 }
 
 void bosk_deliver_signal(bosk_forest *forest, const struct command *command) {
     const struct letter letter = forest->queue.mail.letters.items[command->argument];
     struct tree *tree = tree_with(&forest->roster, command->tree);
     const struct slot *slot = tree ? bosk_map_find(&tree->blueprint->keys, letter.signal) : NULL;
-    if (slot)
-        hear_signal(forest, tree, slot, &letter.cell.value);
+    if (slot && tree->state != BOSK_FINISHED)
+        receive(forest, tree, slot, &letter.cell.value);
     else if (!tree)
-        bosk_broadcast(forest, command->tree, letter.signal, hear_signal, &letter.cell.value);
+        bosk_broadcast(forest, command->tree, letter.signal, hear_broadcast, &letter.cell.value);
 }
 
 bosk_status bosk_signal(bosk_forest *forest, bosk_board to, bosk_key signal,
@@ -112,7 +147,7 @@ bosk_status bosk_signal(bosk_forest *forest, bosk_board to, bosk_key signal,
     if (status != BOSK_OK)
         return status;
     struct mailbox *mail = &forest->queue.mail;
-    if (!post(environment, mail, in_scope(signal, SCOPE_SIGNAL), value))
+    if (!bosk_post(environment, mail, in_scope(signal, SCOPE_SIGNAL), value))
         return BOSK_OUT_OF_MEMORY;
     return bosk_enqueue(forest, to, ORDER_SIGNAL, mail->letters.count - 1);
 }

@@ -1,5 +1,6 @@
 /* Makes a tree, or makes a pooled one as good as new. The rest is done by commands. */
 #include "base/number.h"
+#include "base/values.h"
 #include "runtime/forest_data.h"
 
 static bosk_status give_name(bosk_forest *forest, struct tree *tree, const char *name) {
@@ -62,7 +63,8 @@ bosk_status bosk_spawn(bosk_forest *forest, bosk_blueprint blueprint, const bosk
     return status == BOSK_OK ? bosk_enqueue(forest, *tree, ORDER_CONSTRUCT, 0) : status;
 }
 
-void bosk_restore_keys(bosk_forest *forest, struct tree *tree) {
+/* Gives a tree's own keys the values that a new tree of its blueprint, without overrides, has. */
+static void restore_keys(bosk_forest *forest, struct tree *tree) {
     const struct map *base = &tree->blueprint->base->keys;
     for (struct entry *entry = tree->extras ? tree->extras->keys.first : NULL; entry;
          entry = entry->next) {
@@ -80,6 +82,27 @@ void bosk_restore_keys(bosk_forest *forest, struct tree *tree) {
     }
 }
 
+void bosk_set_keys_aside(bosk_forest *forest, const struct tree *tree) {
+    struct mailbox *aside = &forest->queue.keys_aside;
+    for (const struct slot *slot = tree->blueprint->slots; slot; slot = slot->next)
+        if (has_own_cell(slot) && !shared_entry(tree, slot) &&
+            !bosk_identical(&own_cell(tree, slot)->value, &slot->first_value))
+            bosk_post(&forest->environment, aside, slot->key, &own_cell(tree, slot)->value);
+    for (const struct entry *entry = tree->extras ? tree->extras->keys.first : NULL; entry;
+         entry = entry->next)
+        if (entry->cell.value.type != BOSK_NULL)
+            bosk_post(&forest->environment, aside, entry->key, &entry->cell.value);
+}
+
+void bosk_renew_keys(bosk_forest *forest, struct tree *tree) {
+    struct mailbox *aside = &forest->queue.keys_aside;
+    restore_keys(forest, tree);
+    for (uint32_t i = 0; i < aside->letters.count; i++)
+        bosk_set(forest, handle_of(&forest->roster, tree), aside->letters.items[i].signal,
+                 &aside->letters.items[i].cell.value);
+    aside->letters.count = 0;
+}
+
 bosk_status bosk_respawn(bosk_forest *forest, bosk_tree tree, uint64_t seed) {
     struct tree *pooled = bosk_find_tree(forest, tree);
     bosk_status status = pooled ? bosk_make_room_for_command(forest) : BOSK_STALE;
@@ -88,9 +111,9 @@ bosk_status bosk_respawn(bosk_forest *forest, bosk_tree tree, uint64_t seed) {
     const struct blueprint *base = pooled->blueprint->base;
     bool in_hook = forest->busy;
     if (in_hook)
-        bosk_restore_keys(forest, pooled);
+        restore_keys(forest, pooled);
     forest->busy = true; /* So that no hook runs until all of these are queued. */
-    bosk_enqueue(forest, tree, ORDER_RETIRE, !in_hook);
+    bosk_enqueue(forest, tree, ORDER_RETIRE, in_hook);
     if (pooled->extras && (pooled->blueprint != base || pooled->extras->next_blueprint)) {
         pooled->extras->next_blueprint = base->handle;
         bosk_enqueue(forest, tree, ORDER_MIGRATE, base->handle);

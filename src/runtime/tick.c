@@ -1,32 +1,70 @@
 /* One turn of one tree, outside any frame, for tools and tests. */
+#include "base/values.h"
 #include "runtime/forest_data.h"
 
-/* Makes one board's keys the same as another's. Those that are the same already stir no watcher. */
-static bosk_status mirror(bosk_forest *forest, bosk_board from, bosk_board to) {
-    const bosk_board listed[] = {from, to};
-    ARRAY(bosk_key) keys = {0};
-    bosk_status status = BOSK_OK;
-    for (size_t side = 0; side < COUNT_OF(listed) && status == BOSK_OK; side++) {
-        status = bosk_list_keys(forest, listed[side], NULL, 0, &keys.count);
-        if (status == BOSK_OK)
-            status =
-                RESERVE(&forest->environment, keys, keys.count)
-                    ? bosk_list_keys(forest, listed[side], keys.items, keys.capacity, &keys.count)
-                    : BOSK_OUT_OF_MEMORY;
-        for (uint32_t i = 0; status == BOSK_OK && keys.items && i < keys.count; i++) {
-            bosk_value value;
-            bosk_get(forest, from, keys.items[i], &value);
-            /* Before the first turn a board lacks the tree's defaults, and must not erase them. */
-            const struct tree *tree = tree_with(&forest->roster, to);
-            const struct slot *slot =
-                tree ? bosk_map_find(&tree->blueprint->keys, outside_subtrees(keys.items[i]))
-                     : NULL;
-            status = bosk_set(forest, to, keys.items[i],
-                              slot && value.type == BOSK_NULL ? &slot->first_value : &value);
-        }
-    }
-    bosk_release(&forest->environment, keys.items);
+/* Gives each key that is set on a board an entry in tick->before, which starts as null. */
+static bosk_status note_keys(bosk_forest *forest, bosk_board board) {
+    uint32_t count;
+    bosk_status status = bosk_list_keys(forest, board, NULL, 0, &count);
+    bosk_key *keys =
+        status == BOSK_OK ? bosk_allocate(&forest->environment, count * sizeof *keys) : NULL;
+    if (!keys)
+        return status == BOSK_OK ? BOSK_OUT_OF_MEMORY : status;
+    bosk_list_keys(forest, board, keys, count, &count);
+    for (uint32_t i = 0; i < count && status == BOSK_OK; i++)
+        if (scope_of(keys[i]) == SCOPE_NEAREST &&
+            !bosk_need_entry(&forest->environment, &forest->tick.before, keys[i]))
+            status = BOSK_OUT_OF_MEMORY;
+    bosk_release(&forest->environment, keys);
     return status;
+}
+
+/* Makes the tree's keys the board's, or if any is refused changes none. */
+static bosk_status lend_keys(bosk_forest *forest, struct tree *tree) {
+    struct tick *tick = &forest->tick;
+    bosk_status status = note_keys(forest, tick->board);
+    if (status == BOSK_OK)
+        status = note_keys(forest, tick->tree);
+    for (struct entry *entry = tick->before.first; entry && status == BOSK_OK;
+         entry = entry->next) {
+        bosk_value value;
+        bosk_get(forest, tick->board, entry->key, &value);
+        status = bosk_fill_cell(&forest->environment, &entry->cell, &value)
+                     ? bosk_can_set(forest, tick->tree, entry->key, &value)
+                     : BOSK_OUT_OF_MEMORY;
+    }
+    tick->attaches = status == BOSK_OK && !board_of(tree) && board_with(forest, tick->board);
+    if (tick->attaches)
+        status = bosk_join_board(forest, tree, tick->board);
+    for (struct entry *entry = tick->before.first; entry && status == BOSK_OK;
+         entry = entry->next) {
+        const struct slot *slot =
+            bosk_map_find(&tree->blueprint->keys, outside_subtrees(entry->key));
+        bool takes_default = slot && entry->cell.value.type == BOSK_NULL;
+        if (!slot || !shared_entry(tree, slot) || !takes_default)
+            status = bosk_set(forest, tick->tree, entry->key,
+                              takes_default ? &slot->first_value : &entry->cell.value);
+    }
+    return status;
+}
+
+/* Only what differs, so that a write which went straight to the board is not undone. */
+static bosk_status return_keys(bosk_forest *forest) {
+    struct tick *tick = &forest->tick;
+    bosk_status status = note_keys(forest, tick->tree);
+    for (struct entry *entry = tick->before.first; entry && status == BOSK_OK;
+         entry = entry->next) {
+        bosk_value value;
+        bosk_get(forest, tick->tree, entry->key, &value);
+        if (!bosk_identical(&value, &entry->cell.value))
+            status = bosk_set(forest, tick->board, entry->key, &value);
+    }
+    return status;
+}
+
+static void end_tick(bosk_forest *forest) {
+    bosk_store_free(&forest->environment, &forest->tick.before);
+    forest->tick = (struct tick){0};
 }
 
 bool bosk_advance_tick(bosk_forest *forest) {
@@ -41,10 +79,13 @@ bool bosk_advance_tick(bosk_forest *forest) {
     bool has_ended =
         tree && tick->has_begun && tree->passes != tick->passes && tree->result != NO_RESULT;
     *tick->result = has_ended ? tree->result : BOSK_RUNNING;
-    tick->result = NULL;
-    if (tree && tick->board && mirror(forest, tick->tree, tick->board) != BOSK_OK)
+    forest->runner.tree = NULL;
+    if (tree && tick->board && return_keys(forest) != BOSK_OK)
         bosk_report_fault_in(forest, tree, root_of(tree), "its keys could not be given back: %s",
                              bosk_last_error(forest));
+    if (tree && tick->attaches && board_of(tree) == tick->board)
+        bosk_join_board(forest, tree, 0);
+    end_tick(forest);
     return false;
 }
 
@@ -57,15 +98,18 @@ bosk_status bosk_tick(bosk_forest *forest, bosk_tree tree, uint64_t board, doubl
     bosk_status status = bosk_check_delta(forest, clock_of(forest, ticked), delta);
     if (status == BOSK_OK)
         status = bosk_make_room_for_command(forest);
-    if (status == BOSK_OK && board)
-        status = mirror(forest, board, tree);
     if (status != BOSK_OK)
         return status;
+    forest->tick = (struct tick){result, tree, board};
+    status = board ? lend_keys(forest, ticked) : BOSK_OK;
+    if (status != BOSK_OK) {
+        end_tick(forest);
+        return status;
+    }
     bosk_tell_watchers(forest);
     ticked->clock += ticked->state == BOSK_PAUSED ? bosk_duration(delta) : -bosk_duration(delta);
     bosk_schedule(forest, ticked);
     forest->delta = delta;
     forest->frame++;
-    forest->tick = (struct tick){result, tree, board};
     return bosk_enqueue(forest, tree, ORDER_PLAY, 0);
 }

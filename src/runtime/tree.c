@@ -4,7 +4,9 @@
 struct tree *bosk_find_tree(bosk_forest *forest, bosk_tree handle) {
     catch_up(forest);
     struct tree *tree = tree_with(&forest->roster, handle);
-    if (!tree)
+    if (handle == BOSK_ALL_TREES)
+        bosk_fail(&forest->environment, BOSK_STALE, "this call takes one tree, not BOSK_ALL_TREES");
+    else if (!tree)
         bosk_fail(&forest->environment, BOSK_STALE,
                   "handle %#llx is not a live tree of this forest; was it destroyed?",
                   (unsigned long long)handle);
@@ -81,8 +83,9 @@ bosk_status bosk_complete(bosk_forest *forest, const bosk_ticket *ticket, bosk_a
                          tree->index, QUOTE(bosk_tree_name(tree)));
     if (answer > BOSK_REPEAT || (answer == BOSK_DONE && node->type->def.kind != BOSK_ACTION))
         return bosk_fail(&forest->environment, BOSK_BAD_ARGUMENT,
-                         "node %s cannot be completed with %s", QUOTE(name_of(node)),
-                         bosk_answer_name(answer));
+                         "node %s cannot be completed with %s; it takes a result, or repeat",
+                         QUOTE(name_of(node)),
+                         answer < BOSK_ANSWER_COUNT ? bosk_answer_name(answer) : "that number");
     branch->completion = (uint8_t)(answer + 1);
     bosk_wake_node(forest, tree, node);
     return BOSK_OK;

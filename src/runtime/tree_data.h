@@ -26,6 +26,7 @@ enum {
 struct letter {
     bosk_key signal;
     struct cell cell;
+    uint64_t arrivals; /* Among a tree's latest signals: how many of this name there have been. */
 };
 
 /* Signals in the order they came. */
@@ -40,6 +41,8 @@ struct extras {
     uint8_t *reported; /* A bit for each node whose fault the host has been told of. */
     struct store keys; /* Those that have no slot. */
     struct mailbox signals;
+    struct mailbox
+        latest; /* One for each name that came while a node was waiting for a fresh one. */
     uint64_t board;
     uint32_t board_position;       /* Among that board's trees. */
     bosk_blueprint next_blueprint; /* What it will run once its queued overrides are done, or 0. */

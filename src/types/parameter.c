@@ -37,6 +37,11 @@ bool bosk_keep_param(struct arena *arena, bosk_param_def *param, struct text *pr
         cause = "its type is unknown";
     else if (param->type == BOSK_CHOICE && (!param->choices || !*param->choices))
         cause = "it has no choices";
+    else if (param->flags & BOSK_OUTPUT && param->type != BOSK_KEY &&
+             param->type != BOSK_EXPRESSION)
+        cause = "an output names a key, so its type is BOSK_KEY";
+    else if (value->type == BOSK_NUMBER && fpclassify(value->number) == FP_SUBNORMAL)
+        cause = "its default was given as .integer, but must be .number";
     else if (bosk_value_problem(value))
         cause = "its default is not a valid value";
     else if (param->type != BOSK_CHOICE || value->type != BOSK_INTEGER)
@@ -101,6 +106,9 @@ void bosk_explain_misfit(const bosk_param_def *param, const bosk_value *value,
         bosk_append(problem, "%s%s", bosk_a_value_type(param->type),
                     param->flags & BOSK_NOT_NEGATIVE ? " of 0 or more" : "");
     bosk_append(problem, ", not %s", bosk_describe(value).bytes);
+    if (value->type == BOSK_STRING && param->type != BOSK_CHOICE && !(param->flags & BOSK_FIXED))
+        bosk_append(problem,
+                    "; a key is written as {\"key\": ...}, and an expression as {\"expr\": ...}");
     if (param->type == BOSK_INTEGER && value->type == BOSK_NUMBER && fabs(value->number) >= 0x1p53)
         bosk_append(problem, "; write an integer this large in quotes, so that it is not rounded");
 }

@@ -249,6 +249,20 @@ WORLD_TEST(bad_json_names_the_key_and_changes_nothing) {
     }
 }
 
+WORLD_TEST(a_tick_reaches_board_keys_and_is_refused_whole) {
+    bosk_board board = new_board();
+    bosk_answer result;
+    grow("{keys:{hp:{type:'integer'}}} script{code:'board.n += 1; gone := null'}");
+    set_keys_on(board, "{n:1, gone:1}");
+    for (int i = 0; i < 3; i++)
+        OK(bosk_tick(world.forest, world.tree, board, 0, &result));
+    ck_assert_str_eq(keys_on(board), "{'n':4}");
+    ck_assert_uint_eq(tree_info().board, 0);
+    set_keys_on(board, "{n:9, hp:'x'}");
+    EXPECT_ERROR(bosk_tick(world.forest, world.tree, board, 0, &result), BOSK_WRONG_TYPE, "\"hp\"");
+    EXPECT_KEYS("{'n':3}");
+}
+
 WORLD_SUITE(blackboard_access, every_type_survives_json_on_every_kind_of_board,
             typed_getters_report_a_mismatch, bad_handles_keys_and_values_are_refused,
             declared_keys_have_types_and_defaults_and_trees_share_none,
@@ -259,4 +273,5 @@ WORLD_SUITE(blackboard_access, every_type_survives_json_on_every_kind_of_board,
             a_run_whose_parameter_goes_bad_hears_that_it_has_ended,
             a_tree_can_be_ticked_against_a_board,
             steady_play_with_keys_text_and_signals_allocates_nothing,
-            bad_json_names_the_key_and_changes_nothing)
+            bad_json_names_the_key_and_changes_nothing,
+            a_tick_reaches_board_keys_and_is_refused_whole)

@@ -178,9 +178,19 @@ WORLD_TEST(a_pull_host_supplies_what_is_missing_and_tries_again) {
         free(files[i]);
 }
 
+WORLD_TEST(a_subtree_imposes_no_default_or_type_on_a_mapped_key) {
+    grow("sequence(condition{if:'!foe'} script{code:'foe := 1.5'} subtree{tree:'a'}{t:{key:'foe'}, "
+         "n:{expr:'unset'}}); "
+         "a = {keys:{t:{type:'integer', default:5}, n:{default:3}}} set{key:'@got', "
+         "value:{key:'n'}}");
+    frames(1);
+    EXPECT_KEYS("{'foe':1.5,'got':3}");
+}
+
 WORLD_SUITE(compile_subtrees, each_use_has_its_own_progress_and_keys,
             a_key_passes_through_levels_that_never_use_it, sharing_leaves_private_keys_private,
             an_expression_is_passed_on_each_entry, a_guard_in_a_subtree_watches_the_mapped_key,
             bad_mappings_are_refused_by_name, cycles_long_chains_and_explosions_are_refused,
             subtrees_come_from_files_inside_the_root_folder, the_host_can_resolve_trees_by_name,
-            a_pull_host_supplies_what_is_missing_and_tries_again)
+            a_pull_host_supplies_what_is_missing_and_tries_again,
+            a_subtree_imposes_no_default_or_type_on_a_mapped_key)

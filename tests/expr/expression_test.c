@@ -58,6 +58,7 @@ WORLD_TEST(operators_have_their_precedence_and_types) {
          "null,true,true,false,false,false"},
         {"vector(1, 2, 3) * 2 - vector(1, 1, 1), -vector(0, 1, 2).z", "{'vector':[1,3,5]},-2"},
         {"vector(1, 2, 3).x, vector(1, 2, 3).y, !vector(0, 0, 0), floor(2)", "1,2,false,2"},
+        {"vector(0, 1, 0) == [0, 1, 0], [1] == vector(1, 0, 0)", "true,false"},
         {"[4, 5][1], [4][7], [[1, 2]][0][1]", "5,null,2"},
     };
     expect_values(cases, COUNT_OF(cases));
@@ -123,7 +124,7 @@ WORLD_TEST(a_fault_is_an_error_result_told_once) {
         {"r := 0 / 0", "not a number"},
         {"r := 1.5 & 1", "cannot take 1.5 and 1"},
         {"r := vector(1, 1, 1) / 0", "not a finite vector"},
-        {"r := clamp(1, 3, 2)", "\"clamp\" cannot take"},
+        {"r := clamp(1, 3, 2)", "low end is above"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         ck_assert_str_eq(run(cases[i][0], "{}"), "{}");

@@ -101,9 +101,38 @@ WORLD_TEST(a_claim_also_counts_among_one_trees_branches) {
     EXPECT_KEYS("{'voice':0}");
 }
 
+WORLD_TEST(those_that_wait_for_a_token_take_turns_and_a_paused_one_holds_none_up) {
+    OK(bosk_board_create(world.forest, &squad));
+    enlist("claim{key:'board.n', wait:true}(sequence(A wait{seconds:1}))");
+    bosk_tree second = enlist("claim{key:'board.n', wait:true}(sequence(B wait{seconds:1}))");
+    enlist("claim{key:'board.n', wait:true}(sequence(C wait{seconds:1}))");
+    EXPECT("A:s | B:s | C:s | - | A:s | B:s | C:s | - | A:s");
+    settle(bosk_pause(world.forest, second));
+    ck_assert_ptr_null(strchr(frames(2), 'B'));
+    const char *trace = frames(8);
+    ck_assert(strchr(trace, 'A') && strchr(trace, 'C'));
+    settle(bosk_play(world.forest, second));
+    ck_assert_ptr_nonnull(strchr(frames(10), 'B'));
+    settle(bosk_stop(world.forest, BOSK_ALL_TREES));
+    ck_assert_str_eq(keys_on(squad), "{'n':0}");
+}
+
+WORLD_TEST(without_a_board_a_tree_counts_its_own_claims) {
+    script("A", "rs");
+    grow("parallel(claim{key:'board.n'}(A) claim{key:'board.n', wait:true}(B))");
+    EXPECT("A:r | A:s B:s | A:r");
+    OK(bosk_board_create(world.forest, &squad));
+    set_keys_on(squad, "{n:1}");
+    OK(bosk_attach(world.forest, world.tree, squad));
+    EXPECT_COMMAND(bosk_stop, "!A/stop");
+    ck_assert_str_eq(keys_on(squad), "{'n':1}");
+}
+
 WORLD_SUITE(nodes_gate, force_changes_only_success_and_failure,
             a_limit_counts_results_but_not_interrupts_until_a_reset, once_is_skipped_or_remembers,
             a_cooldown_passes_while_the_tree_is_elsewhere_but_not_while_paused,
             what_starts_a_cooldown, chance_follows_its_odds,
             claims_share_a_boards_tokens_and_always_give_them_back,
-            a_claim_can_sleep_until_a_token_is_free, a_claim_also_counts_among_one_trees_branches)
+            a_claim_can_sleep_until_a_token_is_free, a_claim_also_counts_among_one_trees_branches,
+            those_that_wait_for_a_token_take_turns_and_a_paused_one_holds_none_up,
+            without_a_board_a_tree_counts_its_own_claims)

@@ -160,10 +160,55 @@ WORLD_TEST(keys_set_just_after_a_respawn_in_a_hook_are_kept) {
     EXPECT_KEYS("{'hp':9,'post':4}");
 }
 
+WORLD_TEST(an_override_whose_keys_cannot_hold_the_trees_values_is_refused) {
+    bosk_blueprint orders = compile("{keys:{speed:{type:'integer', default:2}}} A");
+    grow("subtree{override:'job', share:true}");
+    set_keys("{speed:1.5}");
+    EXPECT_ERROR(bosk_override(world.forest, world.tree, "job", orders), BOSK_WRONG_TYPE,
+                 "key \"speed\" holds 1.5, but is to be an integer");
+    EXPECT_KEYS("{'speed':1.5}");
+}
+
+static bosk_answer linger(bosk_context *context) {
+    (void)context;
+    return BOSK_REPEAT;
+}
+
+static void leave_a_trace(bosk_context *context) {
+    OK(bosk_set_boolean(context->forest, bosk_self(context), key("old"), 1));
+}
+
+WORLD_TEST(what_the_old_life_writes_as_it_ends_does_not_reach_the_new_one) {
+    OK(bosk_register(world.forest,
+                     &(bosk_type_def){"Linger", .on_step = linger, .on_notify = leave_a_trace}));
+    grow("A");
+    grow("Linger");
+    frames(1);
+    react("A:s", respawn_and_place);
+    frames(1);
+    EXPECT_KEYS("{'post':4}");
+}
+
+WORLD_TEST(a_cycle_of_override_and_respawn_allocates_nothing) {
+    bosk_blueprint orders = compile("set{key:'name', value:'Ada'}");
+    grow("subtree{override:'job', share:true}");
+    long before = 0;
+    for (int round = 0; round < 3; round++) {
+        before = world.heap.allocations;
+        EXPECT_OVERRIDE("job", orders, "");
+        frames(1);
+        OK(bosk_respawn(world.forest, world.tree, 0));
+    }
+    ck_assert_int_eq(world.heap.allocations, before);
+}
+
 WORLD_SUITE(runtime_overrides, a_running_slot_is_swapped_and_restored_in_one_tree_alone,
             the_rest_of_the_tree_keeps_its_place_timers_tickets_state_and_keys,
             an_empty_slot_fails_and_an_idle_one_changes_quietly,
             overrides_nest_and_can_be_given_from_a_hook, a_paused_tree_stays_paused,
             swapping_again_compiles_and_allocates_nothing, nodes_can_be_matched_across_variants,
             mistakes_are_refused_and_blueprints_in_use_are_kept, a_respawn_leaves_nothing_over,
-            keys_set_just_after_a_respawn_in_a_hook_are_kept)
+            keys_set_just_after_a_respawn_in_a_hook_are_kept,
+            an_override_whose_keys_cannot_hold_the_trees_values_is_refused,
+            what_the_old_life_writes_as_it_ends_does_not_reach_the_new_one,
+            a_cycle_of_override_and_respawn_allocates_nothing)

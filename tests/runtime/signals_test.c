@@ -61,7 +61,7 @@ WORLD_TEST(a_restart_drops_earlier_signals_and_keeps_later_ones) {
     ck_assert_str_eq(next_message(), "2");
 }
 
-WORLD_TEST(a_paused_tree_keeps_signals_and_a_stopped_one_gets_none) {
+WORLD_TEST(a_paused_tree_keeps_signals_and_a_stopped_one_only_its_own) {
     grow(LISTENER);
     EXPECT("-");
     EXPECT_COMMAND(bosk_pause, "");
@@ -70,9 +70,10 @@ WORLD_TEST(a_paused_tree_keeps_signals_and_a_stopped_one_gets_none) {
     EXPECT_COMMAND(bosk_play, "");
     EXPECT("A:s");
     EXPECT_COMMAND(bosk_stop, "");
-    send_signal(world.tree, "hit", 2);
+    send_signal(BOSK_FOREST_BOARD, "hit", 2);
+    send_signal(world.tree, "hit", 3);
     EXPECT_COMMAND(bosk_play, "");
-    EXPECT("- | -");
+    EXPECT("A:s | -");
 }
 
 WORLD_TEST(an_overflow_drops_the_oldest_and_is_reported) {
@@ -118,11 +119,42 @@ WORLD_TEST(an_interrupted_wait_takes_nothing) {
     EXPECT("A:s | A:s | -");
 }
 
+WORLD_TEST(every_fresh_waiter_hears_and_takes_nothing_from_the_queue) {
+    grow("{loops:1} sequence(parallel(sequence(wait_fresh_signal{signal:'s', into:'v'} A) "
+         "sequence(wait_fresh_signal{signal:'s'} B)) "
+         "wait_signal{signal:'s', into:'first'} wait_signal{signal:'s'} C)");
+    send_signal(world.tree, "s", 1);
+    EXPECT("-");
+    send_signal(world.tree, "s", 2);
+    EXPECT("A:s B:s C:s");
+    EXPECT_KEYS("{'v':2,'first':1}");
+}
+
+WORLD_TEST(a_guard_answers_each_arrival_even_with_one_still_queued) {
+    script("A", "f");
+    script("B", "z");
+    grow("selector(guard{if:'signalled(`hit`)', abort:'lower'}(sequence(wait_signal{signal:'hit'} "
+         "A)) B)");
+    EXPECT("B:z");
+    send_signal(world.tree, "hit", 1);
+    send_signal(world.tree, "hit", 2);
+    EXPECT("!B A:f B:z | -");
+    send_signal(world.tree, "hit", 3);
+    EXPECT("!B A:f B:z");
+}
+
+WORLD_TEST(sending_to_an_unset_key_fails) {
+    grow("{type:'loud'} send_signal{signal:'die', tree:'foe'}");
+    EXPECT(">1 =f/1");
+}
+
 WORLD_SUITE(runtime_signals, signals_wait_in_order_while_the_handler_runs,
             a_signal_goes_to_a_tree_a_board_or_the_forest,
             a_restart_drops_earlier_signals_and_keeps_later_ones,
-            a_paused_tree_keeps_signals_and_a_stopped_one_gets_none,
+            a_paused_tree_keeps_signals_and_a_stopped_one_only_its_own,
             an_overflow_drops_the_oldest_and_is_reported,
             a_fresh_wait_ignores_what_came_before_and_never_overflows,
             a_guard_can_test_for_a_signal_that_its_branch_then_takes,
-            an_interrupted_wait_takes_nothing)
+            an_interrupted_wait_takes_nothing,
+            every_fresh_waiter_hears_and_takes_nothing_from_the_queue,
+            a_guard_answers_each_arrival_even_with_one_still_queued, sending_to_an_unset_key_fails)

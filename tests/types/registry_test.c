@@ -31,6 +31,8 @@ WORLD_TEST(bad_definitions_are_refused) {
     EXPECT_BAD_PARAM("has no name", .type = BOSK_NUMBER);
     EXPECT_BAD_PARAM("two parameters called \"policy\"", "policy");
     EXPECT_BAD_PARAM("type is unknown", "p", .type = 77);
+    EXPECT_BAD_PARAM("must be .number", "p", .type = BOSK_NUMBER, .default_value = {.integer = 3});
+    EXPECT_BAD_PARAM("its type is BOSK_KEY", "p", .type = BOSK_VECTOR, .flags = BOSK_OUTPUT);
     EXPECT_BAD_PARAM("no choices", "p", .type = BOSK_CHOICE);
     EXPECT_BAD_PARAM("does not fit", "p", .type = BOSK_INTEGER, .default_value = bosk_number(0.5));
     ck_assert_uint_eq(bosk_find_type(world.forest, "T"), BOSK_NONE);
