@@ -16,6 +16,11 @@ struct cell {
 bool bosk_fill_cell(struct environment *environment, struct cell *cell, const bosk_value *value);
 void bosk_free_cell(struct environment *environment, struct cell *cell);
 
+/* Makes a cell as good as new, with a value that it only borrows. It keeps its storage. */
+static inline void renew_cell(struct cell *cell, bosk_value value) {
+    *cell = (struct cell){.value = value, .storage = cell->storage};
+}
+
 /* A key of a store. It never moves, and removing the key only makes it null. */
 struct entry {
     struct cell cell;

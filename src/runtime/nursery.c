@@ -131,7 +131,7 @@ struct tree *bosk_take_block(bosk_forest *forest, struct nursery *nursery) {
     tree->blueprint = blueprint;
     for (const struct slot *slot = blueprint->slots; slot; slot = slot->next) {
         if (has_own_cell(slot))
-            own_cell(tree, slot)->value = slot->first_value;
+            renew_cell(own_cell(tree, slot), slot->first_value);
         if (scope_of(slot->key) == SCOPE_BOARD)
             link_of(tree, slot)->entry = NULL;
     }

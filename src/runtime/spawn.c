@@ -70,14 +70,14 @@ static void restore_keys(bosk_forest *forest, struct tree *tree) {
          entry = entry->next) {
         const struct slot *original =
             scope_of(entry->key) < SCOPE_PRIVATE ? bosk_map_find(base, entry->key) : NULL;
-        entry->cell.value = original ? original->first_value : bosk_null();
+        renew_cell(&entry->cell, original ? original->first_value : bosk_null());
     }
     for (const struct slot *slot = tree->blueprint->slots; slot; slot = slot->next) {
         const struct slot *original =
             scope_of(slot->key) < SCOPE_PRIVATE ? bosk_map_find(base, slot->key) : slot;
         if (!has_own_cell(slot))
             continue;
-        own_cell(tree, slot)->value = original ? original->first_value : bosk_null();
+        renew_cell(own_cell(tree, slot), original ? original->first_value : bosk_null());
         bosk_stir(forest, tree, slot);
     }
 }
