@@ -14,43 +14,60 @@ static bool opens_with_request(const struct tree *tree) {
     return !tree->alerts && step->operation == OP_HOOK && !step->function && !step->node->bindings;
 }
 
+/* Adds a request for each tree that is due after `index`, until one has other work to do first. */
+static bosk_request *look_ahead(const bosk_forest *forest, uint32_t index, bosk_request *request,
+                                const bosk_request *end) {
+    const struct roster *roster = &forest->roster;
+    for (const struct tree *first; (first = bosk_roster_next_due(roster, index + 1));) {
+        index = first->index;
+        const struct page *page = page_of(roster, index);
+        const uint32_t word = word_of(index);
+        for (uint64_t due = page->due[word] & ~(bit_of(index) - 1); due; due &= due - 1) {
+            const uint32_t seat = word * 64 + lowest_bit(due);
+            const struct tree *tree = page->seats[seat].tree;
+            if (request == end || !opens_with_request(tree))
+                return request;
+            *request++ = (bosk_request){&tree->trunk.position->call, tree->user,
+                                        (uint64_t)page->generations[seat] << 32 | tree->index, 0};
+        }
+        index |= 63;
+    }
+    return request;
+}
+
 void bosk_fill_batch(bosk_forest *forest) {
     struct pull *pull = &forest->pull;
     const struct runner *runner = &forest->runner;
-    const struct roster *roster = &forest->roster;
     const struct tree *tree = runner->tree;
-    const bosk_call *call = runner->context.call;
-    uint32_t reach = is_traversing(runner) && !runner->attention ? pull->reach : 1;
-    uint32_t count = 0;
-    for (;;) {
-        pull->requests[count++] = (bosk_request){call, tree->user, handle_of(roster, tree), 0};
-        tree = count < reach ? bosk_roster_next_due(roster, tree->index + 1) : NULL;
-        if (!tree || !opens_with_request(tree))
-            break;
-        call = &tree->trunk.position->call;
-    }
+    bosk_request *next = pull->requests;
+    *next++ = (bosk_request){runner->context.call, tree->user, handle_of(&forest->roster, tree), 0};
+    if (is_traversing(runner) && !runner->attention && pull->reach > 1)
+        next = look_ahead(forest, tree->index, next, pull->requests + pull->reach);
     pull->settled = 0;
-    pull->batch.count = count;
+    pull->batch.count = (uint32_t)(next - pull->requests);
     pull->batch.current = 0;
 }
 
 void bosk_settle_batch(bosk_forest *forest) {
     struct pull *pull = &forest->pull;
     struct runner *runner = &forest->runner;
-    uint32_t current = pull->batch.current < pull->batch.count ? pull->batch.current : 0;
-    while (pull->settled < current) {
-        const bosk_request *request = &pull->requests[pull->settled];
-        /* A host that went on against the rules gets those later requests again. */
-        if (runner->attention || request->answer >= BOSK_ANSWER_COUNT ||
-            !request->call->ends_turn[request->answer])
-            break;
+    const bosk_request *first = &pull->requests[pull->settled];
+    const bosk_request *request = first;
+    /* A host that went on against the rules gets those later requests again. */
+    const bool is_lawful = pull->batch.current < pull->batch.count && !runner->attention;
+    const bosk_request *current = &pull->requests[is_lawful ? pull->batch.current : 0];
+    while (request < current && request->answer < BOSK_ANSWER_COUNT &&
+           request->call->ends_turn[request->answer]) {
         bosk_end_quietly(runner, step_of(request->call), request->answer);
-        struct tree *next = tree_at(&forest->roster, (uint32_t)request[1].tree);
-        clear_due(&forest->roster, next->index);
-        bosk_begin_turn(runner, next);
-        pull->settled++;
+        const uint32_t index = (uint32_t)(++request)->tree;
+        clear_due(&forest->roster, index);
+        runner->tree = live_tree(&forest->roster, index);
     }
-    aim(runner, pull->requests[pull->settled].call);
+    /* The turns in between began and ended with nothing for the runner to do. */
+    if (request != first)
+        bosk_begin_turn(runner, runner->tree);
+    pull->settled = (uint32_t)(request - pull->requests);
+    aim(runner, request->call);
 }
 
 bosk_context *bosk_request_context(bosk_forest *forest) {
