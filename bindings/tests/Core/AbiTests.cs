@@ -1,0 +1,56 @@
+using System.Collections.Generic;
+using System.IO;
+using System.Linq;
+using System.Runtime.InteropServices;
+using System.Text.RegularExpressions;
+using Bosk.Interop;
+
+namespace Bosk.Tests {
+    public sealed class AbiTests : ForestSuite {
+        static readonly string[] NotNeeded = {
+            // These take C functions. Their C# forms are pulled.
+            "bosk_register_action", "bosk_register_condition", "bosk_register_source", "bosk_register_strategy",
+                "bosk_set_resolver",
+            "bosk_resolve_in_folder", "bosk_type_data",
+            // C# has these without crossing.
+            "bosk_answer_name", "bosk_kind_name", "bosk_value_type_name", "bosk_delta", "bosk_frame", "bosk_identify",
+                "bosk_self",
+            // Shorthands, whose longer forms are used.
+            "bosk_get_named", "bosk_set_named", "bosk_load", "bosk_load_file",
+        };
+
+        public void TheDeclarationsMatchTheHeaders() {
+            if (Headers.Translate(Headers.Read()) != File.ReadAllText(Headers.Output))
+                throw new InvalidDataException(
+                    "The C headers have changed. Run bindings/scripts/csharp generate to bring Native.g.cs up to " +
+                    "date.");
+        }
+
+        public void AnyChangeToTheHeadersWouldShow() {
+            string headers = Headers.Read();
+            string[] edits = { "double delta);|float delta);", "uint32_t is_fault;|uint8_t is_fault;",
+                "BOSK_PLAYING,|BOSK_PLAYING = 9,", "VERSION 1|VERSION 99" };
+            foreach (string[] edit in edits.Select(edit => edit.Split('|')))
+                Expect(Headers.Translate(headers) != Headers.Translate(headers.Replace(edit[0], edit[1])));
+        }
+
+        public void EveryFunctionIsUsedOrKnownToBeNeedless() {
+            string code = string.Concat(
+                Directory.GetFiles("bindings/unity/Runtime/Core", "*.cs", SearchOption.AllDirectories)
+                .Where(path => Path.GetFileName(path) != "Native.g.cs").Select(File.ReadAllText));
+            var declared = Regex.Matches(File.ReadAllText(Headers.Output), @"extern \S+ (\w+)").Cast<Match>()
+                .Select(match => match.Groups[1].Value);
+            Expect(string.Join(" ", NotNeeded.OrderBy(name => name)),
+                string.Join(" ", declared.Where(name => !code.Contains(name + "(")).OrderBy(name => name)));
+        }
+
+        public void TheLibraryHasEveryFunction() => Marshal.PrelinkAll(typeof(Native));
+
+        public void AnotherLibraryIsRefused() {
+            Throws<BoskException>(() => Native.CheckAbi(Native.BOSK_ABI_VERSION + 1, Native.StructSizes()),
+                "ABI version", "restart the editor");
+            Throws<BoskException>(() => Native.CheckAbi(Native.BOSK_ABI_VERSION, new Dictionary<string,
+                int> { ["bosk_value"] = 8 }), "bosk_value is 24");
+        }
+    }
+}

@@ -1,0 +1,87 @@
+using System;
+using System.Collections.Generic;
+using Bosk.Interop;
+using static Bosk.Interop.Native;
+
+namespace Bosk {
+    /// <summary>
+    /// The keys of a forest, a tree or a group of trees. An unset key is null, and setting null removes one.
+    /// </summary>
+    public unsafe class Blackboard {
+        internal readonly ulong Handle;
+
+        internal Blackboard(Forest forest, ulong handle) {
+            Forest = forest;
+            Handle = handle;
+        }
+
+        public Forest Forest { get; }
+
+        public Value this[BoardKey key] {
+            get => Get(key);
+            set => Set(key, value);
+        }
+
+        public Value Get(BoardKey key) {
+            bosk_value value;
+            Forest.Check(bosk_get(Forest.Pointer, Handle, Forest.HandleOf(key), &value));
+            return Forest.Receive(&value);
+        }
+
+        /// <summary>Throws, naming the key, unless it holds a value of this kind.</summary>
+        public Value Get(BoardKey key, ValueKind kind) {
+            bosk_value value;
+            Forest.Check(bosk_get_as(Forest.Pointer, Handle, Forest.HandleOf(key), (uint)kind, &value));
+            return Forest.Receive(&value);
+        }
+
+        public bool GetBool(BoardKey key) => Get(key, ValueKind.Boolean).AsBool();
+        public int GetInt(BoardKey key) => Get(key, ValueKind.Integer).AsInt();
+        public float GetFloat(BoardKey key) => Get(key, ValueKind.Number).AsFloat();
+        public string GetString(BoardKey key) => Get(key, ValueKind.String).AsString();
+
+        public void Set(BoardKey key, Value value) =>
+            Forest.Check(bosk_set(Forest.Pointer, Handle, Forest.HandleOf(key), Forest.Courier.Send(value)));
+
+        /// <summary>False if the key was declared with a type that the value cannot be converted to.</summary>
+        public bool CanSet(BoardKey key, Value value) =>
+            bosk_can_set(Forest.Pointer, Handle, Forest.HandleOf(key), Forest.Courier.Send(value)) == BOSK_OK;
+
+        public bool Has(BoardKey key) => bosk_has(Forest.Pointer, Handle, Forest.HandleOf(key)) != 0;
+        public void Remove(BoardKey key) => Forest.Check(bosk_remove(Forest.Pointer, Handle, Forest.HandleOf(key)));
+        public void Clear() => Forest.Check(bosk_clear(Forest.Pointer, Handle));
+
+        /// <summary>The keys that are set. For a tree, those that it holds itself and that are not private.</summary>
+        public IReadOnlyList<BoardKey> ListKeys() {
+            uint count;
+            Forest.Check(bosk_list_keys(Forest.Pointer, Handle, null, 0, &count));
+            var handles = new ulong[count];
+            fixed (ulong* first = handles)
+                Forest.Check(bosk_list_keys(Forest.Pointer, Handle, first, count, &count));
+            return Array.ConvertAll(handles, Forest.KeyOf);
+        }
+
+        /// <summary>Sends a signal to the tree, or all the trees, that this board belongs to.</summary>
+        public void Send(BoardKey signal, Value value = default) =>
+            Forest.Finish(bosk_signal(Forest.Pointer, Handle, Forest.HandleOf(signal), Forest.Courier.Send(value)));
+
+        /// <summary>Sets a key for each member of a JSON object. If any is refused, no key changes.</summary>
+        public void FromJson(string json) {
+            byte* text = Forest.Courier.Send(json, out uint length);
+            Forest.Check(bosk_board_from_json(Forest.Pointer, Handle, text, length));
+        }
+
+        public string ToJson() => Forest.ReceiveDocument((buffer, capacity, length) =>
+            bosk_board_to_json(Forest.Pointer, Handle, buffer, capacity, length));
+    }
+
+    /// <summary>A board for a group of trees, such as a squad. Disposing of it detaches them.</summary>
+    public sealed unsafe class SharedBlackboard : Blackboard, IDisposable {
+        internal SharedBlackboard(Forest forest, ulong handle) : base(forest, handle) { }
+
+        public void Dispose() {
+            if (!Forest.IsDisposed && Forest.Boards.Remove(Handle))
+                Forest.Check(bosk_board_destroy(Forest.Pointer, Handle));
+        }
+    }
+}

@@ -1,0 +1,39 @@
+namespace Bosk {
+    /// <summary>
+    /// The name of a key or a signal. A string converts to one, and <see cref="Forest.Key"/> saves the look-up.
+    /// </summary>
+    public readonly struct BoardKey {
+        internal readonly Forest Forest;
+        internal readonly ulong Handle;
+        internal readonly ParamAttribute Settings; // Of the parameter that it came from, or null.
+
+        internal BoardKey(string name, Forest forest, ulong handle, ParamAttribute settings = null) {
+            Name = name;
+            Forest = forest;
+            Handle = handle;
+            Settings = settings;
+        }
+
+        /// <summary>Null for a parameter that names no key.</summary>
+        public string Name { get; }
+
+        public static implicit operator BoardKey(string name) => new BoardKey(name, null, 0);
+        public override string ToString() => Name ?? "";
+    }
+
+    /// <summary>
+    /// A parameter that holds an expression, for <see cref="NodeContext.Evaluate"/>. A string sets its default.
+    /// </summary>
+    public readonly struct NodeExpression {
+        internal readonly int Parameter;
+
+        internal NodeExpression(string text, int parameter) {
+            Text = text;
+            Parameter = parameter;
+        }
+
+        public string Text { get; }
+
+        public static implicit operator NodeExpression(string text) => new NodeExpression(text, -1);
+    }
+}

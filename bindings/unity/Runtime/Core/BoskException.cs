@@ -1,0 +1,26 @@
+using System;
+
+namespace Bosk {
+    /// <summary>A call failed and changed nothing. The message names the place and the cause.</summary>
+    public class BoskException : Exception {
+        internal BoskException(BoskError error, string message, Exception cause = null) : base(message, cause) =>
+            Error = error;
+
+        public BoskError Error { get; }
+    }
+
+    /// <summary>A node went wrong and gave error. If a hook threw, that is the inner exception.</summary>
+    public sealed class NodeException : BoskException {
+        internal NodeException(string message, BehaviorTree tree, int nodeIndex, Exception cause)
+            : base(BoskError.Fault, message, cause) {
+            Tree = tree;
+            NodeIndex = nodeIndex;
+        }
+
+        /// <summary>Null if the fault is about no one tree.</summary>
+        public BehaviorTree Tree { get; }
+
+        /// <summary>-1 if the fault is about no one node.</summary>
+        public int NodeIndex { get; }
+    }
+}

@@ -1,0 +1,103 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using Bosk.Interop;
+using static Bosk.Interop.Native;
+
+namespace Bosk {
+    // Types must be registered before the trees that use them are loaded.
+    public sealed unsafe partial class Forest {
+        /// <summary>Sources and strategies, by the index of their type.</summary>
+        internal readonly Dictionary<uint, Node> Searchers = new Dictionary<uint, Node>();
+
+        readonly Dictionary<IntPtr, NodeTypeInfo> types = new Dictionary<IntPtr, NodeTypeInfo>();
+
+        /// <summary>
+        /// Registers a node class, by default under its own name. Each tree gets an object for each node of that type.
+        /// </summary>
+        public void Register<T>(string name = null) where T : Node, new() => Register(() => new T(), name);
+
+        /// <summary>
+        /// The same, with objects that a factory makes. It is called once now, to learn the defaults of parameters.
+        /// </summary>
+        public void Register(Func<Node> create, string name = null) =>
+            Register(NodeClass.Of(this, create, name, false));
+
+        /// <summary>For crowds: all the trees of a blueprint share one object for each node of this type.</summary>
+        public void RegisterShared<T>(string name = null) where T : Node, new() => RegisterShared(() => new T(), name);
+
+        public void RegisterShared(Func<Node> create, string name = null) =>
+            Register(NodeClass.Of(this, create, name, true));
+
+        /// <summary>
+        /// Registers a function that returns true when it is done. Each parameter is a name and its default.
+        /// </summary>
+        public void RegisterAction(string name, Func<NodeContext, bool> step, params (string, Value)[] parameters) =>
+            RegisterLambda(name, () => new LambdaAction(step), parameters);
+
+        public void RegisterCondition(string name, Func<NodeContext, bool> test, params (string, Value)[] parameters) =>
+            RegisterLambda(name, () => new LambdaCondition(test), parameters);
+
+        public void RegisterAction<TAgent>(string name, Func<TAgent, bool> step) where TAgent : class =>
+            RegisterAction(name, context => step((TAgent)context.Agent));
+
+        public void RegisterCondition<TAgent>(string name, Func<TAgent, bool> test) where TAgent : class =>
+            RegisterCondition(name, context => test((TAgent)context.Agent));
+
+        /// <summary>Null if there is no type of this name.</summary>
+        public NodeTypeInfo FindType(string name) => TypeOf(bosk_get_type(Pointer, IndexOfType(name)));
+
+        /// <summary>All types, in order of registration.</summary>
+        public IReadOnlyList<NodeTypeInfo> ListTypes() {
+            var all = new List<NodeTypeInfo>();
+            for (uint i = 0; bosk_get_type(Pointer, i) != null; i++)
+                all.Add(TypeOf(bosk_get_type(Pointer, i)));
+            return all;
+        }
+
+        /// <summary>Describes the registered types, for an editor or for checking files.</summary>
+        public string ExportTypes(ExportForm form) =>
+            ReceiveDocument((buffer, capacity, length) =>
+                bosk_export_types(Pointer, (uint)form, buffer, capacity, length));
+
+        internal uint IndexOfType(string name) => bosk_find_type(Pointer, Courier.Send(name ?? ""));
+
+        internal NodeTypeInfo TypeOf(bosk_type_def* def) =>
+            def == null ? null : types.TryGetValue((IntPtr)def, out NodeTypeInfo type) ? type
+                : types[(IntPtr)def] = new NodeTypeInfo(this, def);
+
+        internal void Register(NodeClass type) {
+            Node searcher = type.NodeType > NodeType.Root ? type.Create(null) : null;
+            bosk_type_def def = type.Describe(Courier);
+            Check(bosk_register(Pointer, &def));
+            type.Index = IndexOfType(type.Name);
+            FindType(type.Name).Class = type;
+            if (searcher == null)
+                return;
+            searcher.Join(this, new Part(type.Name, type.Name), null);
+            Searchers[type.Index] = searcher;
+        }
+
+        void RegisterLambda(string name, Func<Node> create, (string, Value)[] parameters) {
+            NodeClass type = NodeClass.Of(this, create, name ?? "", true);
+            type.Parameters = parameters.Select(parameter => new Parameter(parameter.Item1, parameter.Item2)).ToArray();
+            Register(type);
+        }
+
+        sealed class LambdaAction : ActionNode {
+            readonly Func<NodeContext, bool> step;
+
+            public LambdaAction(Func<NodeContext, bool> step) =>
+                this.step = step ?? throw new ArgumentNullException(nameof(step));
+            public override bool OnStep() => step(Context);
+        }
+
+        sealed class LambdaCondition : ConditionNode {
+            readonly Func<NodeContext, bool> test;
+
+            public LambdaCondition(Func<NodeContext, bool> test) =>
+                this.test = test ?? throw new ArgumentNullException(nameof(test));
+            public override (bool done, NodeStatus status) OnTest() => Verdict(test(Context));
+        }
+    }
+}

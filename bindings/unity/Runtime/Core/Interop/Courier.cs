@@ -1,0 +1,111 @@
+using System;
+using System.Collections.Generic;
+using System.Runtime.InteropServices;
+using System.Text;
+using static Bosk.Interop.Native;
+
+namespace Bosk.Interop {
+    /// <summary>Carries text and values to and from C without making garbage.</summary>
+    sealed unsafe class Courier {
+        const int LongestCached = 128;
+
+        readonly List<IntPtr> blocks = new List<IntPtr>();
+        readonly string[] recentStrings = new string[512];
+        readonly char[] letters = new char[LongestCached];
+        int capacity, used;
+
+        /// <summary>Takes back the memory of the last call. Only the largest block is kept.</summary>
+        public Courier Restart() {
+            FreeAllBut(1);
+            used = 0;
+            return this;
+        }
+
+        public void FreeAllBut(int count) {
+            while (blocks.Count > count) {
+                Marshal.FreeHGlobal(blocks[0]);
+                blocks.RemoveAt(0);
+            }
+        }
+
+        public void* Take(int size) {
+            size = checked(size + 8) & ~7;
+            if (size > capacity - used) {
+                int larger = checked(capacity + Math.Max(capacity, size));
+                blocks.Add(Marshal.AllocHGlobal(larger));
+                capacity = larger;
+                used = 0;
+            }
+            used += size;
+            return (byte*)blocks[blocks.Count - 1] + used - size;
+        }
+
+        /// <summary>A name or a path, which C reads up to its first NUL.</summary>
+        public byte* Send(string name) {
+            if (name != null && name.Contains('\0'))
+                throw new ArgumentException("A name cannot hold a NUL character.");
+            return name == null ? null : Send(name, out uint _);
+        }
+
+        public byte* Send(string text, out uint length) {
+            int count = Encoding.UTF8.GetByteCount(text);
+            var bytes = (byte*)Take(count + 1);
+            fixed (char* source = text)
+                Encoding.UTF8.GetBytes(source, text.Length, bytes, count);
+            bytes[count] = 0;
+            length = (uint)count;
+            return bytes;
+        }
+
+        public bosk_value* Send(Value value) {
+            var sent = (bosk_value*)Take(sizeof(bosk_value));
+            Pack(value, sent, 0);
+            return sent;
+        }
+
+        void Pack(Value value, bosk_value* packed, int depth) {
+            *packed = new bosk_value { type = (uint)value.Kind };
+            packed->@as.integer = value.Bits;
+            packed->@as.vector[2] = value.Z;
+            if (value.Reference is string text)
+                packed->@as.@string = Send(text, out packed->length);
+            if (!(value.Reference is Value[] items))
+                return;
+            if (depth == BOSK_MAX_VALUE_DEPTH)
+                throw new BoskException(BoskError.OverLimit, $"Lists are nested more than {depth} deep.");
+            packed->length = (uint)items.Length;
+            packed->@as.items = (bosk_value*)Take(checked(items.Length * sizeof(bosk_value)));
+            for (int i = 0; i < items.Length; i++)
+                Pack(items[i], packed->@as.items + i, depth + 1);
+        }
+
+        public Value Receive(bosk_value* value) {
+            var kind = (ValueKind)value->type;
+            if (kind == ValueKind.String || kind >= ValueKind.FromKey)
+                return new Value(kind, 0, 0, Receive(value->@as.@string, (int)value->length));
+            if (kind != ValueKind.List)
+                return kind == ValueKind.Null ? Value.Null
+                    : new Value(kind, value->@as.integer, kind == ValueKind.Vector ? value->@as.vector[2] : 0, null);
+            var items = new Value[value->length];
+            for (int i = 0; i < items.Length; i++)
+                items[i] = Receive(value->@as.items + i);
+            return Value.List(items);
+        }
+
+        /// <summary>A short string that was seen lately is given again, so polling one makes no garbage.</summary>
+        string Receive(byte* bytes, int length) {
+            if (length == 0 || length > LongestCached)
+                return length == 0 ? "" : Encoding.UTF8.GetString(bytes, length);
+            int count;
+            fixed (char* decoded = letters)
+                count = Encoding.UTF8.GetChars(bytes, length, decoded, LongestCached);
+            uint hash = 0;
+            for (int i = 0; i < count; i++)
+                hash = hash * 31 + letters[i];
+            long slot = hash % recentStrings.Length;
+            if (!recentStrings[slot].AsSpan().SequenceEqual(new ReadOnlySpan<char>(letters, 0, count)))
+                recentStrings[slot] = new string(letters, 0, count);
+            return recentStrings[slot];
+        }
+    }
+}

@@ -1,0 +1,135 @@
+using System.Runtime.CompilerServices;
+using Bosk.Interop;
+using static Bosk.Interop.Native;
+
+namespace Bosk {
+    /// <summary>
+    /// What all node classes have. A hook that a class does not override is never requested, and costs nothing.
+    /// </summary>
+    public abstract unsafe class Node {
+        internal Part Part;
+        BehaviorTree tree; // Null in a shared node.
+
+        internal Node() { }
+
+        /// <summary>Time, keys, sleep and more. It is good only while a hook of a tree is running.</summary>
+        public NodeContext Context { get; private set; }
+
+        public Forest Forest => Context.Forest;
+
+        /// <summary>In a shared node this is the tree whose hook is running.</summary>
+        public BehaviorTree Tree => tree ?? Context.CurrentTree;
+
+        /// <summary>What the tree was spawned for.</summary>
+        public object Agent {
+            [MethodImpl(MethodImplOptions.AggressiveInlining)]
+            get => (tree ?? Context.CurrentTree).Agent;
+        }
+
+        public abstract NodeType NodeType { get; }
+        public string TypeName => Part.TypeName;
+        public int ForestIndex => Forest.Index;
+        public string ForestName => Forest.Name;
+        public int TreeIndex => NodeType == NodeType.Forest ? -1 : Tree?.Index ?? -1;
+        public string TreeName => NodeType == NodeType.Forest ? "" : Tree?.Name ?? "";
+        public int NodeIndex => Part.Index;
+
+        /// <summary>The type's name, if the node has none of its own.</summary>
+        public string NodeName => Part.Name;
+
+        /// <summary>Once, when the tree is spawned, parents first.</summary>
+        public virtual void OnConstruct() { }
+
+        /// <summary>Once, when the tree is destroyed, in the reverse order.</summary>
+        public virtual void OnDestruct() { }
+
+        /// <summary>
+        /// When the tree is reset or respawned, parents first. This is where to clear fields of your own.
+        /// </summary>
+        public virtual void OnReset() { }
+
+        /// <summary>The node's run was interrupted. Every reason but a pause ends it.</summary>
+        public virtual void OnInterrupt(InterruptReason reason) { }
+
+        /// <summary>The pause that interrupted the node is over.</summary>
+        public virtual void OnResume() { }
+
+        /// <summary>
+        /// The node at this index was interrupted, or answered Executing. Only roots and parallels hear of the latter.
+        /// </summary>
+        public virtual void OnNotify(NodeStatus status, int nodeIndex, int loopCount) { }
+
+        /// <summary>The hooks that are requested whatever the class overrides.</summary>
+        internal virtual uint NeededHooks => 0;
+
+        /// <summary>The object whose fields are this node's parameters.</summary>
+        internal virtual object FieldOwner => this;
+
+        internal void Join(Forest forest, Part part, BehaviorTree tree) {
+            Context = forest.Dispatcher.Context;
+            Part = part;
+            this.tree = tree;
+        }
+
+        internal virtual void TakeConstants() => Part.Fill(this);
+
+        internal abstract uint Decide(bosk_call* call);
+
+        internal virtual void Hear(bosk_call* call) {
+            switch (call->hook) {
+                case BOSK_ON_CONSTRUCT: OnConstruct(); break;
+                case BOSK_ON_DESTRUCT: OnDestruct(); break;
+                case BOSK_ON_RESET: OnReset(); break;
+                case BOSK_ON_RESUME: OnResume(); break;
+                case BOSK_ON_NOTIFY:
+                    bool isInterrupt = call->notification == BOSK_NOTIFY_INTERRUPT;
+                    if (isInterrupt)
+                        OnInterrupt((InterruptReason)call->reason);
+                    OnNotify(isInterrupt ? NodeStatus.Interrupt : NodeStatus.Executing, (int)call->origin,
+                        Context.LoopCount);
+                    break;
+            }
+        }
+    }
+
+    /// <summary>
+    /// Hears of a forest's life: OnConstruct, OnReset for <see cref="Forest.ResetAll"/>, and OnDestruct after the last
+    /// tree's.
+    /// </summary>
+    public abstract unsafe class ForestNode : Node {
+        public sealed override NodeType NodeType => NodeType.Forest;
+
+        internal sealed override uint Decide(bosk_call* call) => BOSK_ERROR;
+    }
+
+    /// <summary>Node 0 of a tree. A class registered as "root" serves every tree that names no other.</summary>
+    public abstract unsafe class TreeRootNode : Node {
+        public sealed override NodeType NodeType => NodeType.Root;
+
+        /// <summary>An execution begins. The loop count is the number of the pass, from 1.</summary>
+        public virtual void OnExecute(int loopCount) { }
+
+        /// <summary>A pass has ended.</summary>
+        public virtual void OnReport(NodeStatus status) { }
+
+        public virtual void OnPause() { }
+        public virtual void OnStop() { }
+
+        internal sealed override uint Decide(bosk_call* call) {
+            if (call->hook == BOSK_ON_EXECUTE)
+                OnExecute(Context.LoopCount);
+            else
+                OnReport((NodeStatus)call->result);
+            return BOSK_SUCCESS;
+        }
+
+        internal sealed override void Hear(bosk_call* call) {
+            if (call->hook == BOSK_ON_PAUSE)
+                OnPause();
+            else if (call->hook == BOSK_ON_STOP)
+                OnStop();
+            else
+                base.Hear(call);
+        }
+    }
+}

@@ -1,0 +1,118 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using System.Reflection;
+using System.Runtime.InteropServices;
+using Bosk.Interop;
+using static Bosk.Interop.Native;
+
+namespace Bosk {
+    /// <summary>What reflection finds in a node class: its hooks, its parameters and its settings.</summary>
+    sealed unsafe class NodeClass {
+        const BindingFlags Declared = BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic |
+            BindingFlags.DeclaredOnly;
+
+        static readonly Dictionary<string, int> HookOfMethod = new Dictionary<string, int> {
+            [nameof(ActionNode.OnStep)] = BOSK_ON_STEP,
+            [nameof(ConditionNode.OnTest)] = BOSK_ON_TEST,
+            [nameof(DecoratorNode.OnExecute)] = BOSK_ON_EXECUTE,
+            [nameof(DecoratorNode.OnReport)] = BOSK_ON_REPORT,
+            [nameof(ParentNode.OnVisit)] = BOSK_ON_VISIT,
+            [nameof(ParentNode.OnSuspend)] = BOSK_ON_SUSPEND,
+            [nameof(Node.OnNotify)] = BOSK_ON_NOTIFY,
+            [nameof(Node.OnInterrupt)] = BOSK_ON_NOTIFY,
+            [nameof(Node.OnResume)] = BOSK_ON_RESUME,
+            [nameof(Node.OnConstruct)] = BOSK_ON_CONSTRUCT,
+            [nameof(Node.OnDestruct)] = BOSK_ON_DESTRUCT,
+            [nameof(Node.OnReset)] = BOSK_ON_RESET,
+            [nameof(TreeRootNode.OnPause)] = BOSK_ON_PAUSE,
+            [nameof(TreeRootNode.OnStop)] = BOSK_ON_STOP,
+        };
+
+        readonly NodeAttribute settings;
+
+        /// <summary>
+        /// The hooks and fields are those of the body, which is the model itself or its component.
+        /// </summary>
+        public NodeClass(Forest forest, Node model, object body, string name, bool isShared,
+            Func<BehaviorTree, Node> create) {
+            Type type = body.GetType();
+            settings = type.GetCustomAttribute<NodeAttribute>() ?? new NodeAttribute();
+            Name = name ?? NameOf(type);
+            Type = type;
+            NodeType = model.NodeType;
+            IsShared = isShared || settings.Shared;
+            Create = create;
+            RunStateSize = SizeOf(RunState);
+            LastingStateSize = SizeOf(LastingState);
+            if (model is ForestNode)
+                throw new ArgumentException($"{type.Name} is a ForestNode, which is given to a forest in its options.");
+            if (IsShared && (model is RoutineNode || body != model))
+                throw new ArgumentException($"{type.Name} has state of its own in each tree, so it cannot be shared.");
+
+            var lineage = new List<Type>();
+            for (Type ancestor = type; ancestor != null; ancestor = ancestor.BaseType)
+                lineage.Insert(0, ancestor);
+            Hooks = model.NeededHooks;
+            foreach (MethodInfo method in lineage.SelectMany(ancestor => ancestor.GetMethods(Declared)))
+                if (HookOfMethod.TryGetValue(method.Name, out int hook) &&
+                    method.GetBaseDefinition().DeclaringType != method.DeclaringType)
+                    Hooks |= 1u << hook;
+            Parameters = lineage.SelectMany(ancestor => ancestor.GetFields(Declared))
+                .Where(field => NodeType <= NodeType.Root && Parameter.IsOne(field))
+                .Select((field, index) => new Parameter(forest, field, index, body, body != model))
+                .ToArray();
+        }
+
+        public string Name { get; }
+        public Type Type { get; }
+        public NodeType NodeType { get; }
+        public bool IsShared { get; }
+        public uint Hooks { get; }
+        public Func<BehaviorTree, Node> Create { get; }
+        public Parameter[] Parameters { get; set; }
+        public uint Index { get; set; }
+        public Type RunState => settings.RunState;
+        public Type LastingState => settings.LastingState;
+        public int RunStateSize { get; }
+        public int LastingStateSize { get; }
+
+        public static string NameOf(Type type) => type.GetCustomAttribute<NodeAttribute>()?.Name ?? type.Name;
+
+        public static NodeClass Of(Forest forest, Func<Node> create, string name, bool isShared) {
+            Node model = create() ?? throw new ArgumentException("The factory made no node.", nameof(create));
+            Type type = model.GetType();
+            return new NodeClass(forest, model, model, name, isShared, tree => {
+                Node node = create();
+                return node?.GetType() == type && node.Part == null ? node
+                    : throw new InvalidOperationException($"The factory must make a new {type.Name} each time.");
+            });
+        }
+
+        public bosk_type_def Describe(Courier courier) {
+            var parameters = (bosk_param_def*)courier.Take(Parameters.Length * sizeof(bosk_param_def));
+            for (int i = 0; i < Parameters.Length; i++)
+                parameters[i] = Parameters[i].Describe(courier);
+            return new bosk_type_def {
+                name = courier.Send(Name),
+                description = courier.Send(settings.Description),
+                @params = Parameters.Length > 0 ? parameters : null,
+                param_count = (uint)Parameters.Length,
+                kind = (uint)NodeType,
+                flags = Flag(settings.Parallel, BOSK_PARALLEL) | Flag(settings.Reactive, BOSK_REACTIVE) |
+                    Flag(settings.Instant, BOSK_INSTANT) | Flag(settings.ReportsAll, BOSK_REPORTS_ALL) |
+                    Flag(settings.AnyParams, BOSK_ANY_PARAMS),
+                pulled = Hooks,
+                min_children = (uint)settings.MinChildren,
+                max_children = (uint)settings.MaxChildren,
+                run_state_size = (uint)RunStateSize,
+                lasting_state_size = (uint)LastingStateSize,
+            };
+        }
+
+        public static uint Flag(bool isSet, uint flag) => isSet ? flag : 0;
+
+        /// <summary>At least the managed size: a char is the only thing that marshals smaller, by half.</summary>
+        static int SizeOf(Type state) => state == null ? 0 : 2 * Marshal.SizeOf(state);
+    }
+}

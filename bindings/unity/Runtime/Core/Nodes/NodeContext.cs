@@ -1,0 +1,243 @@
+using System;
+using System.Runtime.InteropServices;
+using Bosk.Interop;
+using static Bosk.Interop.Native;
+
+namespace Bosk {
+    /// <summary>What the running hook can ask for. Outside a hook, most of it throws.</summary>
+    public sealed unsafe class NodeContext {
+        internal BehaviorTree CurrentTree;
+        internal uint Chosen = BOSK_NONE; // Stands in for what the running hook returns.
+
+        readonly bosk_batch* batch;
+
+        internal NodeContext(Forest forest, bosk_batch* batch) {
+            Forest = forest;
+            this.batch = batch;
+        }
+
+        public Forest Forest { get; }
+        public BehaviorTree Tree => CurrentTree ?? throw OutsideHook();
+        public object Agent => Tree.Agent;
+        public int NodeIndex => (int)Call->node;
+
+        /// <summary>Whether this call starts the node's run.</summary>
+        public bool IsStarting => Call->starting != 0;
+
+        /// <summary>The number of the current pass, from 1.</summary>
+        public int LoopCount => (int)bosk_loop_count(Pointer);
+
+        public float DeltaTime => (float)Forest.DeltaTime;
+
+        /// <summary>The tree's clock in seconds. It stands still during a pause.</summary>
+        public double Time => (double)Now / BOSK_SECOND;
+
+        /// <summary>The next number from the tree's seeded source, from 0 up to but not including 1.</summary>
+        public double Random() => bosk_random(Pointer);
+
+        public bool IsOverridden(string slot) => bosk_is_overridden(Pointer, Forest.Courier.Send(slot ?? "")) != 0;
+
+        /// <summary>For a lambda: the value of a parameter, by its place in the registration.</summary>
+        public Value Parameter(int index) =>
+            CurrentClass.Parameters[index].Field == null ? Forest.Receive(Call->@params + index)
+                : throw new InvalidOperationException("A class has its parameters in fields.");
+
+        /// <summary>For a hook that returns a bool: makes this the answer, whatever the hook returns.</summary>
+        public bool Answer(NodeStatus status) {
+            Chosen = CurrentTree != null ? (uint)status : throw OutsideHook();
+            return status < NodeStatus.Running;
+        }
+
+        // Keys, as the node sees them through the mappings of any subtree that it is in.
+
+        /// <summary>Null if the key is unset, or has no name.</summary>
+        public Value Read(BoardKey key) =>
+            key.Name == null ? Value.Null : Forest.Receive(bosk_read(Pointer, Forest.HandleOf(key)));
+
+        /// <summary>Does nothing for a key without a name, such as an optional parameter that was left out.</summary>
+        public void Write(BoardKey key, Value value) {
+            if (key.Name != null)
+                Expect(bosk_write(Pointer, Forest.HandleOf(key), Forest.Courier.Send(value)),
+                    "The key refused the value.");
+        }
+
+        /// <summary>A number that changes with every write to the key, even of the value that it already has.</summary>
+        public uint WriteCount(BoardKey key) => bosk_write_count(Pointer, Forest.HandleOf(key));
+
+        /// <summary>The board that holds a key now, and the key as that board knows it.</summary>
+        public (Blackboard board, BoardKey key) Locate(BoardKey key) {
+            ulong handle = Forest.HandleOf(key);
+            ulong board = bosk_locate(Pointer, &handle);
+            return (board == BOSK_FOREST_BOARD ? Forest.Blackboard
+                : board == Tree.Handle ? Tree.Blackboard : Tree.Board, Forest.KeyOf(handle));
+        }
+
+        /// <summary>Evaluates one of this node's own parameters. Null if the file left it out.</summary>
+        public Value Evaluate(NodeExpression expression) {
+            if (expression.Text == null)
+                return Value.Null;
+            if (expression.Parameter < 0 ||
+                CurrentClass.Parameters[expression.Parameter].Field?.FieldType != typeof(NodeExpression))
+                throw new ArgumentException("Only a parameter of the running node can be evaluated.",
+                    nameof(expression));
+            bosk_value value;
+            Expect(bosk_evaluate(Pointer, (uint)expression.Parameter, &value), "The expression failed.");
+            return Forest.Receive(&value);
+        }
+
+        /// <summary>Takes the oldest signal of this name from the tree's queue.</summary>
+        public bool TakeSignal(BoardKey signal, out Value value) {
+            bosk_value taken;
+            bool found = bosk_take_signal(Pointer, Forest.HandleOf(signal), &taken) != 0;
+            value = found ? Forest.Receive(&taken) : Value.Null;
+            return found;
+        }
+
+        /// <summary>
+        /// For a signal that is not queued: a count that rises when one comes while the node is suspended.
+        /// </summary>
+        public long LatestSignal(BoardKey signal, out Value value) {
+            bosk_value latest;
+            ulong count = bosk_latest_signal(Pointer, Forest.HandleOf(signal), &latest);
+            value = Forest.Receive(&latest);
+            return (long)count;
+        }
+
+        // State in the tree itself, for shared nodes. The class declares each struct in its NodeAttribute.
+
+        /// <summary>This node's state in this tree, which starts each run as zeroes. Keep no reference to it.</summary>
+        public ref T RunState<T>() where T : struct =>
+            ref StateAt<T>(bosk_run_state(Pointer), CurrentClass.RunState, CurrentClass.RunStateSize);
+
+        /// <summary>This node's state in this tree that outlives its runs.</summary>
+        public ref T LastingState<T>() where T : struct =>
+            ref StateAt<T>(bosk_lasting_state(Pointer), CurrentClass.LastingState, CurrentClass.LastingStateSize);
+
+        // Each of these returns a status for the hook to answer with.
+
+        public NodeStatus SleepFor(double seconds) => (NodeStatus)bosk_sleep_for(Pointer, seconds);
+
+        /// <summary>Sleeps until <see cref="Time"/> has got there.</summary>
+        public NodeStatus SleepUntil(double time) => SleepUntilMoment(bosk_duration(time));
+
+        /// <summary>Sleeps until the ticket is completed.</summary>
+        public NodeStatus Await(out Ticket ticket) {
+            bosk_ticket taken;
+            uint answer = bosk_await(Pointer, &taken);
+            ticket = new Ticket(Forest, taken);
+            return (NodeStatus)answer;
+        }
+
+        /// <summary>Searches as find_target does, and has the leaf succeed if the key gets a target.</summary>
+        public NodeStatus Search(BoardKey key, string source, SearchOptions options = default) {
+            var def = new bosk_search_def {
+                key = Forest.HandleOf(key),
+                source = Forest.IndexOfType(source),
+                strategy = Forest.IndexOfType(options.Strategy ?? "anything"),
+                range = options.Range ?? double.PositiveInfinity,
+                keep_range = options.KeepRange ?? -1,
+                fallback_range = options.FallbackRange,
+                ignore = options.Ignore.Name == null ? 0 : Forest.HandleOf(options.Ignore),
+                flags = NodeClass.Flag(options.AtRandom, BOSK_SEARCH_AT_RANDOM) |
+                    NodeClass.Flag(options.LeavesKey, BOSK_SEARCH_LEAVES_KEY),
+            };
+            return (NodeStatus)bosk_search(Pointer, &def);
+        }
+
+        /// <summary>
+        /// For a leaf: interrupts all else that is running in the tree, and ends the pass with failure.
+        /// </summary>
+        public NodeStatus GiveUp() => (NodeStatus)bosk_give_up(Pointer);
+
+        /// <summary>Reports what went wrong without throwing, and returns Error.</summary>
+        public NodeStatus Fault(string cause) => (NodeStatus)bosk_fault(Pointer, Forest.Courier.Send(cause));
+
+        public void Log(Value message) => bosk_log(Pointer, Forest.Courier.Send(message));
+
+        // Children. Only a supervisor has live ones while its own hooks run. -1 stands for no child.
+
+        public int ChildCount => (int)Call->child_count;
+        public int LiveChildCount => (int)bosk_live_child_count(Pointer);
+        public bool IsChildLive(int child) => bosk_child_is_live(Pointer, (uint)child) != 0;
+        public int NextLiveChild(int from) => (int)bosk_next_live_child(Pointer, (uint)from);
+        public int NextAwakeChild(int from) => (int)bosk_next_awake_child(Pointer, (uint)from);
+
+        /// <summary>Interrupts a live child once this hook has returned.</summary>
+        public void InterruptChild(int child) => bosk_interrupt_child(Pointer, (uint)child);
+
+        internal bosk_context* Pointer =>
+            CurrentTree != null ? bosk_request_context(Forest.Pointer) : throw OutsideHook();
+        internal bosk_call* Call => CurrentTree != null ? batch->requests[batch->current].call : throw OutsideHook();
+        internal long Now => bosk_now(Pointer);
+
+        internal NodeStatus SleepUntilMoment(long moment) => (NodeStatus)bosk_sleep_until(Pointer, moment);
+
+        /// <summary>A policy may come from a key, so the running call knows best.</summary>
+        internal NodeStatus PolicyOf(Node action) => CurrentTree != null && CurrentTree.Nodes[Call->node] == action
+            ? (NodeStatus)Call->@params[action.Part.Class.Parameters.Length].@as.integer : action.Part.Policy;
+
+        internal uint TakeChosen() {
+            uint answer = Chosen;
+            Chosen = BOSK_NONE;
+            return answer;
+        }
+
+        NodeClass CurrentClass => Tree.Nodes[NodeIndex]?.Part.Class ??
+            throw new InvalidOperationException("A source or a strategy has no node of its own.");
+
+        static ref T StateAt<T>(void* state, Type declared, int size) where T : struct {
+            if (state == null || declared != typeof(T))
+                throw new InvalidOperationException(
+                    $"The node has no such state of type {typeof(T).Name} here. Is it declared in its NodeAttribute?");
+            return ref MemoryMarshal.Cast<byte, T>(new Span<byte>(state, size))[0];
+        }
+
+        /// <summary>C has reported the cause already, so this exception only ends the hook.</summary>
+        static void Expect(uint answer, string problem) {
+            if (answer == BOSK_ERROR)
+                throw new BoskException(BoskError.Fault, problem);
+        }
+
+        static InvalidOperationException OutsideHook() =>
+            new InvalidOperationException("This can be used only inside a hook of a tree.");
+    }
+
+    public struct SearchOptions {
+        /// <summary>By default every candidate is accepted.</summary>
+        public string Strategy { get; set; }
+        /// <summary>By default there is no limit.</summary>
+        public double? Range { get; set; }
+        /// <summary>The present target is tried first within this.</summary>
+        public double? KeepRange { get; set; }
+        /// <summary>With nothing in range, the present target is tried within this.</summary>
+        public double FallbackRange { get; set; }
+        /// <summary>A key that holds a list of candidates to pass over.</summary>
+        public BoardKey Ignore { get; set; }
+        public bool AtRandom { get; set; }
+        /// <summary>Leaves the key as it is if no candidate is accepted.</summary>
+        public bool LeavesKey { get; set; }
+    }
+
+    /// <summary>The right to complete one run of one node, as when a path finder replies.</summary>
+    public readonly unsafe struct Ticket {
+        readonly Forest forest;
+        readonly bosk_ticket ticket;
+
+        internal Ticket(Forest forest, bosk_ticket ticket) {
+            this.forest = forest;
+            this.ticket = ticket;
+        }
+
+        /// <summary>
+        /// Gives the node this result in its next turn, or with Running has its hook called. Returns false if that run
+        /// has ended, so a late reply does no harm.
+        /// </summary>
+        public bool Complete(NodeStatus status) {
+            if (forest == null || forest.IsDisposed)
+                return false;
+            bosk_ticket copy = ticket;
+            int outcome = bosk_complete(forest.Pointer, &copy, (uint)status);
+            return outcome != BOSK_STALE && forest.Check(outcome) == BOSK_OK;
+        }
+    }
+}

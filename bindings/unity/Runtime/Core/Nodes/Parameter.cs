@@ -1,0 +1,179 @@
+using System;
+using System.Linq;
+using System.Reflection;
+using System.Runtime.InteropServices;
+using Bosk.Interop;
+using static Bosk.Interop.Native;
+using static Bosk.NodeClass;
+
+namespace Bosk {
+    /// <summary>One parameter of a node type, and the field that it fills.</summary>
+    sealed unsafe class Parameter {
+        const uint Unsupported = BOSK_NONE;
+        static readonly object True = true, False = false;
+
+        readonly Forest forest;
+        readonly int index;
+        readonly uint type, flags;
+        readonly ParamAttribute settings;
+        readonly Value defaultValue;
+        readonly object[] choices;
+        object box; // Written over for each bound value, as boxing afresh would make garbage in every frame.
+
+        /// <summary>A lambda's, which has no field.</summary>
+        public Parameter(string name, Value defaultValue) {
+            Name = name;
+            type = (uint)defaultValue.Kind;
+            this.defaultValue = defaultValue;
+        }
+
+        /// <summary>
+        /// The model gives the default, but a component keeps the values of its inspector.
+        /// </summary>
+        public Parameter(Forest forest, FieldInfo field, int index, object model, bool isComponent) {
+            this.forest = forest;
+            this.index = index;
+            Field = field;
+            settings = field.GetCustomAttribute<ParamAttribute>() ?? new ParamAttribute();
+            Name = settings.Name ?? Spell(field.Name);
+            type = TypeOf(field.FieldType);
+            if (type == Unsupported || (settings.Signal && type != BOSK_KEY))
+                throw new ArgumentException(
+                    $"{field.DeclaringType.Name}.{field.Name} cannot be such a parameter, " +
+                    $"as it is a {field.FieldType.Name}.");
+            if (settings.Signal)
+                type = BOSK_SIGNAL;
+            if (type == BOSK_CHOICE)
+                choices = Enum.GetValues(field.FieldType).Cast<object>().Distinct().ToArray();
+            bool hasDefault = !settings.Required && (!isComponent || type >= BOSK_KEY);
+            defaultValue = hasDefault ? Unbox(field.GetValue(model)) : Value.Null;
+            flags = Flag(settings.Required, BOSK_REQUIRED) |
+                Flag(!settings.Required && defaultValue.IsNull, BOSK_OPTIONAL) |
+                Flag(settings.NotNegative, BOSK_NOT_NEGATIVE) | Flag(settings.Output, BOSK_OUTPUT) |
+                Flag(settings.Watched || settings.Signal, BOSK_WATCHED) | Flag(settings.Queued, BOSK_QUEUED) |
+                Flag(settings.Fixed, BOSK_FIXED) | Flag(settings.AtStart, BOSK_AT_START);
+        }
+
+        public string Name { get; }
+        public FieldInfo Field { get; }
+
+        public static bool IsOne(FieldInfo field) =>
+            field.IsDefined(typeof(ParamAttribute)) || (field.IsPublic && !field.IsInitOnly &&
+            !field.IsNotSerialized && TypeOf(field.FieldType) != Unsupported && TypeOf(field.FieldType) != BOSK_HANDLE);
+
+        public bosk_param_def Describe(Courier courier) => new bosk_param_def {
+            name = courier.Send(Name),
+            description = courier.Send(settings?.Description),
+            choices = choices == null ? null
+                : courier.Send(string.Join("|", choices.Select(choice => Spell(choice.ToString())))),
+            type = type,
+            flags = flags,
+            default_value = *courier.Send(defaultValue),
+        };
+
+        /// <summary>
+        /// Whether a file's value comes from a key or an expression, and so must be taken from each call.
+        /// </summary>
+        public bool IsBound(Value written) => Field != null && type != BOSK_EXPRESSION &&
+            (written.Kind == ValueKind.FromExpression || (written.Kind == ValueKind.FromKey && type != BOSK_KEY));
+
+        /// <summary>What to store in the field for a file's value, or null to leave it alone.</summary>
+        public object Constant(Value written) {
+            if (type == BOSK_EXPRESSION)
+                return written.IsNull ? null
+                    : (object)new NodeExpression(written.Reference as string ?? written.ToString(), index);
+            if (Field == null || written.IsNull || IsBound(written))
+                return null;
+            if (type != BOSK_KEY && type != BOSK_SIGNAL)
+                return Box(written, null);
+            return new BoardKey(written.AsString(), forest, forest.HandleOf(written.AsString()), settings);
+        }
+
+        public void Refill(object owner, bosk_call* call) {
+            if ((flags & BOSK_AT_START) != 0 && call->starting == 0)
+                return;
+            bosk_value* bound = call->@params + index;
+            if (type == BOSK_KEY || type == BOSK_SIGNAL) {
+                ulong handle = bound->type == BOSK_NULL ? 0 : bound->@as.key;
+                if (box == null || ((BoardKey)box).Handle != handle)
+                    box = handle == 0 ? default(BoardKey) : forest.KeyOf(handle);
+            } else {
+                Value value = forest.Receive(bound);
+                if (value.IsNull && type != BOSK_ANY && Field.FieldType.IsValueType)
+                    return;
+                box = Box(value, box);
+            }
+            Field.SetValue(owner, box);
+        }
+
+        object Box(Value value, object spare) {
+            switch (type) {
+                case BOSK_ANY: return spare != null && (Value)spare == value ? spare : value;
+                case BOSK_BOOLEAN: return value.AsBool() ? True : False;
+                case BOSK_CHOICE: return choices[value.AsInt()];
+                case BOSK_STRING:
+                case BOSK_LIST: return value.Reference;
+                case BOSK_HANDLE: return Fit(forest.Objects.Find(value));
+            }
+            spare = spare ?? Activator.CreateInstance(Field.FieldType);
+            long integer = spare is int ? value.AsInt() : value.Bits;
+            GCHandle pin = GCHandle.Alloc(spare, GCHandleType.Pinned);
+            void* content = (void*)pin.AddrOfPinnedObject();
+            if (spare is int)
+                *(int*)content = (int)integer;
+            else if (spare is float)
+                *(float*)content = value.AsFloat();
+            else
+                *(long*)content = value.Bits;
+            if (type == BOSK_VECTOR)
+                ((float*)content)[2] = value.Z;
+            pin.Free();
+            return spare;
+        }
+
+        object Fit(object item) => item == null || Field.FieldType.IsInstanceOfType(item) ? item
+            : throw new InvalidCastException(
+                $"parameter \"{Name}\" must be a {Field.FieldType.Name}, not a {item.GetType().Name}");
+
+        Value Unbox(object content) {
+            switch (type) {
+                case BOSK_ANY: return (Value)content;
+                case BOSK_BOOLEAN: return (bool)content;
+                case BOSK_INTEGER: return content is int ? (int)content : (long)content;
+                case BOSK_NUMBER: return content is float ? (float)content : (double)content;
+                case BOSK_STRING: return (string)content;
+                case BOSK_LIST: return Value.List((Value[])content);
+                case BOSK_CHOICE: return choices.Contains(content) ? Array.IndexOf(choices, content) : Value.Null;
+                case BOSK_KEY:
+                case BOSK_SIGNAL: return ((BoardKey)content).Name;
+                case BOSK_EXPRESSION: return ((NodeExpression)content).Text;
+                case BOSK_VECTOR:
+                    float[] axes = Array.ConvertAll(FieldsOf(Field.FieldType), axis => (float)axis.GetValue(content));
+                    return Value.Vector(axes[0], axes[1], axes[2]);
+                default: return Value.Null;
+            }
+        }
+
+        /// <summary>Any struct of three floats is a vector, so that this assembly need not know the engine's.</summary>
+        static uint TypeOf(Type type) {
+            if (type == typeof(bool)) return BOSK_BOOLEAN;
+            if (type == typeof(int) || type == typeof(long)) return BOSK_INTEGER;
+            if (type == typeof(float) || type == typeof(double)) return BOSK_NUMBER;
+            if (type == typeof(string)) return BOSK_STRING;
+            if (type == typeof(Value)) return BOSK_ANY;
+            if (type == typeof(Value[])) return BOSK_LIST;
+            if (type == typeof(BoardKey)) return BOSK_KEY;
+            if (type == typeof(NodeExpression)) return BOSK_EXPRESSION;
+            if (type.IsEnum) return BOSK_CHOICE;
+            if (!type.IsValueType) return BOSK_HANDLE;
+            FieldInfo[] fields = FieldsOf(type);
+            return fields.Length == 3 && fields.All(field => field.FieldType == typeof(float)) ? BOSK_VECTOR
+                : Unsupported;
+        }
+
+        static FieldInfo[] FieldsOf(Type type) =>
+            type.GetFields(BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic);
+
+        static string Spell(string name) => char.ToLowerInvariant(name[0]) + name.Substring(1);
+    }
+}

@@ -1,0 +1,83 @@
+using System;
+using Bosk.Interop;
+using static Bosk.Interop.Native;
+
+namespace Bosk {
+    /// <summary>A parent's answer: a child to run, or a <see cref="NodeStatus"/>.</summary>
+    public readonly struct Decision {
+        internal readonly uint Answer;
+
+        Decision(uint answer) => Answer = answer;
+
+        public static implicit operator Decision(NodeStatus status) => new Decision((uint)status);
+
+        /// <summary>Starts a child, or carries on with it if it is live.</summary>
+        public static Decision RunChild(int child) => new Decision(BOSK_RUN_CHILD + Checked(child));
+
+        /// <summary>
+        /// The same, but interrupts the other children just before an action starts in this one. The class must be
+        /// Reactive.
+        /// </summary>
+        public static Decision TryChild(int child) => new Decision(BOSK_TRY_CHILD + Checked(child));
+
+        static uint Checked(int child) => child >= 0 && child < BOSK_MAX_CHILDREN ? (uint)child
+            : throw new ArgumentOutOfRangeException(nameof(child));
+    }
+
+    /// <summary>
+    /// A parent that overrides either of these hooks is a supervisor, and can have several live children.
+    /// </summary>
+    public abstract unsafe class ParentNode : Node {
+        internal ParentNode() { }
+
+        /// <summary>In each turn that goes down to its live children.</summary>
+        public virtual Decision OnVisit() => Decision.RunChild(Context.NextLiveChild(0));
+
+        /// <summary>When a child suspends.</summary>
+        public virtual Decision OnSuspend(int child) => NodeStatus.Sleeping;
+
+        internal uint Supervise(bosk_call* call) =>
+            (call->hook == BOSK_ON_VISIT ? OnVisit() : OnSuspend((int)call->child)).Answer;
+    }
+
+    public abstract unsafe class DecoratorNode : ParentNode {
+        public sealed override NodeType NodeType => NodeType.Decorator;
+
+        /// <summary>
+        /// On entry. Success runs the child, and failure goes to OnReport. If it is not done, it is called again in the
+        /// next frame and the status is ignored.
+        /// </summary>
+        public virtual (bool done, NodeStatus status) OnExecute() => (true, NodeStatus.Success);
+
+        /// <summary>
+        /// Gets the child's result or its own failure, and returns the parent's. Executing calls OnExecute again at
+        /// once.
+        /// </summary>
+        public virtual NodeStatus OnReport(NodeStatus status) => status;
+
+        internal sealed override uint Decide(bosk_call* call) {
+            if (call->hook != BOSK_ON_EXECUTE)
+                return call->hook == BOSK_ON_REPORT ? (uint)OnReport((NodeStatus)call->result) : Supervise(call);
+            var answer = OnExecute();
+            return answer.done ? (uint)answer.status : BOSK_REPEAT;
+        }
+    }
+
+    public abstract unsafe class CompositeNode : ParentNode {
+        public sealed override NodeType NodeType => NodeType.Composite;
+
+        /// <summary>Good only inside a hook.</summary>
+        public int ChildCount => Context.ChildCount;
+
+        /// <summary>On entry.</summary>
+        public abstract Decision OnExecute();
+
+        /// <summary>With a child's result, which may be Error or Skipped.</summary>
+        public abstract Decision OnReport(int child, NodeStatus status);
+
+        internal sealed override uint Decide(bosk_call* call) =>
+            call->hook == BOSK_ON_EXECUTE ? OnExecute().Answer
+            : call->hook == BOSK_ON_REPORT ? OnReport((int)call->child, (NodeStatus)call->result).Answer
+                : Supervise(call);
+    }
+}

@@ -1,0 +1,130 @@
+using System;
+using System.Collections;
+using System.Collections.Generic;
+using System.Threading;
+using System.Threading.Tasks;
+using Bosk.Interop;
+using static Bosk.Interop.Native;
+
+namespace Bosk {
+    /// <summary>An action written as one method. That runs only in its tree's turns, so a pause freezes it.</summary>
+    public abstract unsafe class RoutineNode : ActionNode {
+        internal RoutineNode() { }
+
+        public sealed override bool OnStep() {
+            var status = NodeStatus.Error;
+            try {
+                status = Advance(Context.IsStarting);
+                if (Context.Chosen != BOSK_NONE)
+                    status = (NodeStatus)Context.TakeChosen();
+            } finally {
+                if (status < NodeStatus.Running)
+                    Close();
+            }
+            return Answer(status);
+        }
+
+        internal sealed override uint NeededHooks => 1 << BOSK_ON_STEP | 1 << BOSK_ON_NOTIFY;
+
+        internal sealed override void Hear(bosk_call* call) {
+            try {
+                if (call->hook == BOSK_ON_NOTIFY && call->reason != BOSK_REASON_PAUSE)
+                    Close();
+            } finally {
+                base.Hear(call);
+            }
+        }
+
+        internal abstract NodeStatus Advance(bool isStarting);
+        internal abstract void Close();
+    }
+
+    /// <summary>
+    /// An action written as a coroutine. An interrupt that ends its run disposes of it, which runs its finally blocks.
+    /// </summary>
+    public abstract class CoroutineActionNode : RoutineNode {
+        readonly Stack<IEnumerator> routines = new Stack<IEnumerator>();
+        Wait wait;
+        long mark;
+        Task task;
+
+        /// <summary>
+        /// Yields null for the next frame, a <see cref="Wait"/>, a Task, another coroutine, or a
+        /// <see cref="NodeStatus"/> to answer with. Reaching the end gives the policy.
+        /// </summary>
+        public abstract IEnumerator Run();
+
+        internal sealed override NodeStatus Advance(bool isStarting) {
+            if (isStarting)
+                routines.Push(Run());
+            if (wait != null && !wait.IsOver(Context, mark))
+                return wait.Suspend(Context, mark);
+            if (task != null && !task.IsCompleted)
+                return NodeStatus.Sleeping;
+            task?.GetAwaiter().GetResult();
+            task = null;
+            wait = null;
+            while (routines.Count > 0) {
+                if (!routines.Peek().MoveNext())
+                    (routines.Pop() as IDisposable)?.Dispose();
+                else if (routines.Peek().Current is IEnumerator inner)
+                    routines.Push(inner);
+                else if (!(routines.Peek().Current is Wait next && next.IsOverAtOnce(Context)))
+                    return Suspend(routines.Peek().Current);
+            }
+            return Policy;
+        }
+
+        internal sealed override void Close() {
+            wait = null;
+            task = null;
+            if (routines.Count == 0)
+                return;
+            try {
+                (routines.Pop() as IDisposable)?.Dispose();
+            } finally {
+                Close();
+            }
+        }
+
+        NodeStatus Suspend(object yielded) {
+            if (yielded == null || yielded is bool) // Fail() and its kin return a bool, and have chosen the answer.
+                return NodeStatus.Running;
+            if (yielded is NodeStatus)
+                return (NodeStatus)yielded;
+            if ((wait = yielded as Wait) != null)
+                return wait.Suspend(Context, mark = wait.Begin(Context));
+            task = yielded as Task ?? throw new NotSupportedException(
+                $"A coroutine action cannot yield a {yielded.GetType().Name}. Yield Wait.Seconds() or Wait.Until(), " +
+                $"which follow the tree's clock.");
+            return AwaitTask();
+        }
+
+        NodeStatus AwaitTask() {
+            NodeStatus status = Context.Await(out Ticket ticket);
+            task.ContinueWith(done => Forest.WakeLater(ticket), CancellationToken.None,
+                TaskContinuationOptions.ExecuteSynchronously, TaskScheduler.Default);
+            return status;
+        }
+    }
+
+    /// <summary>
+    /// An action written as an async method. An interrupt that ends its run cancels the token, and runs what that
+    /// releases. An await that goes on waiting after that is never resumed.
+    /// </summary>
+    public abstract class AsyncActionNode : RoutineNode {
+        AsyncRun run;
+
+        /// <summary>Awaits a <see cref="Wait"/> or any Task, and returns the node's result.</summary>
+        public abstract Task<NodeStatus> RunAsync(CancellationToken cancellation);
+
+        internal sealed override NodeStatus Advance(bool isStarting) =>
+            (isStarting ? run = new AsyncRun(this) : run).Advance();
+
+        internal sealed override void Close() {
+            AsyncRun ended = run;
+            run = null;
+            ended?.Dispose();
+        }
+    }
+}

@@ -1,0 +1,96 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using static System.FormattableString;
+
+namespace Bosk {
+    /// <summary>What a key, a parameter or a signal holds.</summary>
+    public readonly struct Value : IEquatable<Value> {
+        internal readonly object Reference;
+        internal readonly long Bits; // A vector has x and y here, as it has in C.
+        internal readonly float Z;
+
+        internal Value(ValueKind kind, long bits, float z, object reference) {
+            Kind = kind;
+            Bits = bits;
+            Z = z;
+            Reference = reference;
+        }
+
+        public ValueKind Kind { get; }
+        public bool IsNull => Kind == ValueKind.Null;
+
+        public static Value Null => default;
+        public static implicit operator Value(bool truth) => new Value(ValueKind.Boolean, truth ? 1 : 0, 0, null);
+        public static implicit operator Value(long integer) => new Value(ValueKind.Integer, integer, 0, null);
+        public static implicit operator Value(double number) =>
+            new Value(ValueKind.Number, BitConverter.DoubleToInt64Bits(number), 0, null);
+        public static implicit operator Value(string text) => Of(ValueKind.String, text);
+
+        public static Value Vector(float x, float y, float z) => new Value(ValueKind.Vector,
+            (long)BitConverter.SingleToInt32Bits(y) << 32 | (uint)BitConverter.SingleToInt32Bits(x), z, null);
+
+        /// <summary>A number that means what you want. <see cref="ObjectTable"/> makes them for objects.</summary>
+        public static Value Handle(ulong handle) => new Value(ValueKind.Handle, (long)handle, 0, null);
+
+        public static Value List(params Value[] items) => Of(ValueKind.List, items);
+
+        /// <summary>For a draft: a parameter that comes from a key.</summary>
+        public static Value FromKey(string name) => Of(ValueKind.FromKey, name);
+
+        /// <summary>For a draft: a parameter that comes from an expression.</summary>
+        public static Value FromExpression(string text) => Of(ValueKind.FromExpression, text);
+
+        static Value Of(ValueKind kind, object reference) =>
+            reference == null ? Null : new Value(kind, 0, 0, reference);
+
+        // These throw for a value of another kind, but integers and whole numbers stand in for each other.
+
+        public bool AsBool() => Expect(ValueKind.Boolean).Bits != 0;
+        public int AsInt() => checked((int)AsLong());
+        public long AsLong() => Kind == ValueKind.Number && AsDouble() % 1 == 0 ? checked((long)AsDouble())
+            : Expect(ValueKind.Integer).Bits;
+        public float AsFloat() => (float)AsDouble();
+        public double AsDouble() =>
+            Kind == ValueKind.Integer ? Bits : BitConverter.Int64BitsToDouble(Expect(ValueKind.Number).Bits);
+        public string AsString() => Reference as string ?? throw Misfit(ValueKind.String);
+        public ulong AsHandle() => (ulong)Expect(ValueKind.Handle).Bits;
+        public IReadOnlyList<Value> AsList() => (Value[])Expect(ValueKind.List).Reference;
+
+        public (float x, float y, float z) AsVector() =>
+            (BitConverter.Int32BitsToSingle((int)Expect(ValueKind.Vector).Bits),
+                BitConverter.Int32BitsToSingle((int)(Bits >> 32)), Z);
+
+        Value Expect(ValueKind kind) => Kind == kind ? this : throw Misfit(kind);
+
+        BoskException Misfit(ValueKind wanted) =>
+            new BoskException(IsNull ? BoskError.NotSet : BoskError.WrongType,
+                $"Expected a value of kind {wanted}, but it is {this}.");
+
+        /// <summary>
+        /// Whether the kind and the content are the same. <see cref="Forest.AreEqual"/> compares as expressions do.
+        /// </summary>
+        public bool Equals(Value other) => Kind == other.Kind && Bits == other.Bits && Z.Equals(other.Z) &&
+            (Kind == ValueKind.List ? AsList().SequenceEqual(other.AsList()) : Equals(Reference, other.Reference));
+
+        public override bool Equals(object obj) => obj is Value other && Equals(other);
+        public override int GetHashCode() =>
+            Bits.GetHashCode() ^ (Reference is string ? Reference.GetHashCode() : (int)Kind);
+        public static bool operator ==(Value left, Value right) => left.Equals(right);
+        public static bool operator !=(Value left, Value right) => !left.Equals(right);
+
+        public override string ToString() {
+            switch (Kind) {
+                case ValueKind.Null: return "null";
+                case ValueKind.Boolean: return AsBool() ? "true" : "false";
+                case ValueKind.Integer: return Invariant($"{Bits}");
+                case ValueKind.Number: return Invariant($"{AsDouble()}");
+                case ValueKind.String: return $"\"{Reference}\"";
+                case ValueKind.Vector: return Invariant($"({AsVector().x}, {AsVector().y}, {Z})");
+                case ValueKind.Handle: return Invariant($"handle {AsHandle()}");
+                case ValueKind.List: return $"[{string.Join(", ", AsList())}]";
+                default: return $"{{{Reference}}}";
+            }
+        }
+    }
+}
