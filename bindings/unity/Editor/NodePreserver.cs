@@ -1,0 +1,43 @@
+using System;
+using System.Collections.Generic;
+using System.IO;
+using System.Linq;
+using System.Reflection;
+using System.Xml.Linq;
+using UnityEditor;
+using UnityEditor.Build;
+using UnityEditor.Build.Reporting;
+using UnityEditor.UnityLinker;
+
+namespace Bosk.Editor {
+    /// <summary>
+    /// Only tree files name node classes, so a build would strip them. Unity reads no link.xml in a package, but asks
+    /// this for one.
+    /// </summary>
+    public sealed class NodePreserver : IUnityLinkerProcessor {
+        public int callbackOrder => 0;
+
+        public string GenerateAdditionalLinkXmlFile(BuildReport report, UnityLinkerBuildPipelineData data) {
+            var nodes = TypeCache.GetTypesDerivedFrom<Node>()
+                .Concat(TypeCache.GetTypesDerivedFrom<MonoBehaviorNodeBase>());
+            var assemblies = nodes.SelectMany(WithItsSettings).Distinct().GroupBy(type => type.Assembly)
+                .Select(types => Preserve(types.Key, types));
+            string path = Path.GetFullPath(FileUtil.GetUniqueTempPathInProject() + ".xml");
+            new XElement("linker", assemblies).Save(path);
+            return path;
+        }
+
+        static XElement Preserve(Assembly assembly, IEnumerable<Type> types) => new XElement("assembly",
+            new XAttribute("fullname", assembly.GetName().Name), new XAttribute("ignoreIfMissing", "1"),
+            types.Select(Preserve));
+
+        static XElement Preserve(Type type) => new XElement("type",
+            new XAttribute("fullname", type.FullName.Replace('+', '/')), new XAttribute("preserve", "all"));
+
+        /// <summary>Its attributes, and the members of its enums, are also read only by reflection.</summary>
+        static IEnumerable<Type> WithItsSettings(Type node) =>
+            node.GetFields(BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic)
+                .Select(field => field.FieldType).Where(type => type.IsEnum && type.FullName != null)
+                .Concat(new[] { node, typeof(NodeAttribute), typeof(ParamAttribute) });
+    }
+}
