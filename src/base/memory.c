@@ -75,6 +75,15 @@ static bool add_block(struct arena *arena, size_t needed) {
     return true;
 }
 
+bool bosk_arena_expect(struct arena *arena, size_t size) {
+    if (size <= arena->size - arena->used)
+        return true;
+    if (!add_block(arena, size))
+        return false;
+    arena->used = 0;
+    return true;
+}
+
 void *bosk_arena_take(struct arena *arena, size_t size) {
     size_t start = align_up(arena->used, alignment_for(size));
     if (!arena->newest || start + size > arena->size) {

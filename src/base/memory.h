@@ -36,6 +36,8 @@ struct arena {
 
 /* Zeroed memory, aligned for any type of this size, or NULL. */
 void *bosk_arena_take(struct arena *arena, size_t size);
+/* Gets one block for this many bytes that are sure to be taken, in place of many small ones. */
+bool bosk_arena_expect(struct arena *arena, size_t size);
 /* A copy that ends in a NUL, or NULL. */
 char *bosk_arena_bytes(struct arena *arena, const char *bytes, size_t length);
 /* The same for a whole string. NULL is copied as "". */

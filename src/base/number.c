@@ -44,7 +44,14 @@ static size_t scan_exponent(const char *bytes, size_t at, size_t length, long *e
 }
 
 static size_t scan_decimal(const char *bytes, size_t length, char sign, bosk_value *value) {
-    size_t whole = span(bytes, 0, length, DIGITS);
+    size_t whole = 0;
+    uint64_t small = 0;
+    for (; whole < length && bytes[whole] >= '0' && bytes[whole] <= '9'; whole++)
+        small = small * 10 + (uint64_t)(bytes[whole] - '0');
+    if (whole > 0 && whole == length && whole <= 18) { /* Most are short integers. */
+        *value = bosk_integer(sign == '-' ? -(int64_t)small : (int64_t)small);
+        return whole;
+    }
     bool point = whole < length && bytes[whole] == '.';
     size_t fraction = point ? span(bytes, whole + 1, length, DIGITS) : 0;
     if (whole == 0 || whole + fraction > LONGEST_NUMERAL)

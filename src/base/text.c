@@ -29,7 +29,9 @@ static size_t character_length(const char *bytes, size_t length) {
 size_t bosk_valid_utf8(const char *bytes, size_t length) {
     size_t valid = 0;
     while (valid < length) {
-        size_t size = character_length(bytes + valid, length - valid);
+        size_t size = (unsigned char)bytes[valid] < 0x80
+                          ? 1
+                          : character_length(bytes + valid, length - valid);
         if (size == 0)
             break;
         valid += size;

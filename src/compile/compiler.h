@@ -41,6 +41,7 @@ struct compiler {
     ARRAY(struct line) lines;
     struct map mentions; /* Of each key in each scope, to tell a slip in a mapping. */
     bool may_hide_keys;  /* A parameter that was ignored could be the name of a key. */
+    size_t frame_size;   /* What the blueprint needs whatever its parameters and keys are. */
     struct slot *last_slot;
     struct arena scratch;
 };

@@ -55,7 +55,9 @@ static bool can_follow(const struct node *node) {
 }
 
 static struct step *add_step(struct linker *linker, const struct node *node, uint8_t operation) {
-    size_t params_size = can_follow(node) ? node->type->def.param_count * sizeof(bosk_value) : 0;
+    /* The first hook step that a node gets is its `resume`, which no other leads to. */
+    bool is_led_to = operation == OP_HOOK && node->resume && can_follow(node);
+    size_t params_size = is_led_to ? node->type->def.param_count * sizeof(bosk_value) : 0;
     struct step *step =
         bosk_arena_take(&linker->compiler->blueprint->arena, sizeof *step + params_size);
     if (step) {

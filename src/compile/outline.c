@@ -73,6 +73,7 @@ static NOINLINE bosk_status find_type(const struct outliner *outliner, const str
     source->type = registry->types.items[index];
     if (index >= registry->built_in_count && draft_node(use->tree.draft, node)->is_built_in)
         source->type = bosk_built_in_type(registry, name);
+    source->labels[BOSK_LABEL_TYPE] = source->type->def.name;
     bosk_kind kind = source->type->def.kind;
     if (node != use->tree.root && kind >= BOSK_ROOT)
         return REFUSE(use, node, "%s is a %s type, which no node can have", QUOTE(name),
@@ -131,7 +132,10 @@ static bosk_status find_source(struct outliner *outliner, const struct use *use,
     bool copied = source && copy_params(arena, drafted->params, &source->params) &&
                   copy_keys(arena, drafted->keys, &source->keys);
     for (uint32_t label = 0; copied && label < BOSK_LABEL_COUNT; label++) {
-        source->labels[label] = bosk_arena_string(arena, drafted->labels[label]);
+        /* The type's name is kept by the registry. */
+        source->labels[label] = label == BOSK_LABEL_TYPE
+                                    ? drafted->labels[label]
+                                    : bosk_arena_string(arena, drafted->labels[label]);
         copied = source->labels[label] != NULL;
     }
     /* The nodes of a tree that is used only once need not be remembered. */
@@ -256,6 +260,10 @@ static bosk_status outline_node(struct outliner *outliner, const struct use *use
 bosk_status bosk_outline(struct compiler *compiler, bosk_draft *draft, bosk_draft_node root) {
     struct outliner outliner = {compiler, draft};
     struct names ids = {0};
+    /* A draft of one tree needs at least a line for each of its nodes. */
+    if (draft->trees.count == 1 &&
+        !RESERVE(compiler->environment, compiler->lines, draft->nodes.count))
+        return BOSK_OUT_OF_MEMORY;
     bosk_status status = outline_node(&outliner, &(struct use){{draft, root}, NULL, &ids}, root, 0);
     bosk_names_free(compiler->environment, &ids);
     bosk_map_free(compiler->environment, &outliner.sources);

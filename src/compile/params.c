@@ -171,7 +171,8 @@ static bosk_status compile_params(struct compiler *compiler, struct node *node) 
                 return BOSK_OUT_OF_MEMORY;
             node->constants = memcpy(constants, node->written, size);
         }
-        struct text problem = {0};
+        struct text problem;
+        problem.length = 0;
         if (!compile_param(compiler, node, i, &constants[i], &problem))
             return refuse_param(compiler, node, def->params[i].name, &problem);
     }

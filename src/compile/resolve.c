@@ -43,19 +43,36 @@ static bosk_status resolve_node(struct compiler *compiler, uint32_t index) {
         status = bosk_resolve_params(compiler, node);
     if (status == BOSK_OK && node->type->plain.flow == FLOW_SUBTREE)
         status = bosk_open_scope(compiler, node);
-    if (status == BOSK_OK &&
-        blueprint->arena.total + compiler->scratch.total > BOSK_MAX_BLUEPRINT_SIZE)
+    if (status == BOSK_OK && blueprint->arena.total + compiler->scratch.total >
+                                 BOSK_MAX_BLUEPRINT_SIZE + compiler->frame_size)
         return bosk_blame_line(compiler, 0, BOSK_OVER_LIMIT,
                                "with its subtrees, its parameters and keys take more than %d MiB",
                                BOSK_MAX_BLUEPRINT_SIZE >> 20);
     return status;
 }
 
+/* The nodes, with the steps and the parameters that they are sure to need. */
+static size_t least_size(const struct compiler *compiler) {
+    size_t steps = 0;
+    size_t values = 0;
+    for (uint32_t i = 0; i < compiler->lines.count; i++) {
+        const struct line *line = &compiler->lines.items[i];
+        const struct node_type *type = line->source->type;
+        values += type->def.param_count * (type->def.kind <= BOSK_CONDITION ? 2U : 1U);
+        if (type->plain.flow == FLOW_HOOKS)
+            steps += 2 + (supervises(type) ? 5 * (size_t)line->child_count : 0);
+    }
+    return compiler->lines.count * sizeof(struct node) + steps * sizeof(struct step) +
+           (values < BOSK_MAX_NODES ? values : BOSK_MAX_NODES) * sizeof(bosk_value);
+}
+
 bosk_status bosk_resolve(struct compiler *compiler) {
     struct blueprint *blueprint = compiler->blueprint;
     blueprint->node_count = compiler->lines.count;
-    blueprint->nodes =
-        bosk_allocate(compiler->environment, blueprint->node_count * sizeof(struct node));
+    compiler->frame_size = least_size(compiler);
+    if (bosk_arena_expect(&blueprint->arena, compiler->frame_size))
+        blueprint->nodes =
+            bosk_arena_take(&blueprint->arena, blueprint->node_count * sizeof(struct node));
     bool has_room = blueprint->nodes && bosk_map_prepare(compiler->environment, &blueprint->keys);
     bosk_status status = has_room ? BOSK_OK : BOSK_OUT_OF_MEMORY;
     for (uint32_t i = 0; i < blueprint->node_count && status == BOSK_OK; i++)

@@ -73,11 +73,14 @@ static struct draft_node *node_to_edit(bosk_draft *draft, bosk_draft_node node) 
 
 /* A copy of the text, or "" with the draft spoiled. */
 static const char *keep_text(bosk_draft *draft, const char *text) {
-    if (!text || bosk_valid_utf8(text, strlen(text)) != strlen(text)) {
+    if (text && !*text)
+        return "";
+    size_t length = text ? strlen(text) : 0;
+    if (!text || bosk_valid_utf8(text, length) != length) {
         misuse(draft, "the builder was given text that is NULL or not UTF-8");
         return "";
     }
-    const char *copy = bosk_arena_string(&draft->arena, text);
+    const char *copy = bosk_arena_bytes(&draft->arena, text, length);
     if (!copy)
         bosk_draft_spoil(draft, BOSK_OUT_OF_MEMORY);
     return copy ? copy : "";

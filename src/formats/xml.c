@@ -30,7 +30,9 @@ static void keep_comment(struct builder *builder, const char *text) {
     size_t length = strlen(text);
     while (length > 0 && (unsigned char)text[length - 1] <= ' ')
         length--;
-    if (builder->comment.text.count > 0 && length > 0)
+    if (strspn(text, " \t\n/*=-#_~") >= length) /* Only a rule between parts of the file. */
+        return;
+    if (builder->comment.text.count > 0)
         bosk_put(&builder->comment, "\n");
     bosk_put_bytes(&builder->comment, text, length);
 }
@@ -54,7 +56,7 @@ static struct element *make_element(struct builder *builder, const char *tag,
 
 static void XMLCALL open_element(void *user, const char *tag, const char **attributes) {
     struct builder *builder = user;
-    if (strcmp(tag, XML_COMMENT_TAG) == 0) {
+    if (is_name(tag, XML_COMMENT_TAG)) {
         keep_comment(builder, attributes[0] ? attributes[1] : "");
         return;
     }
@@ -88,7 +90,7 @@ static void XMLCALL open_element(void *user, const char *tag, const char **attri
 
 static void XMLCALL close_element(void *user, const char *tag) {
     struct builder *builder = user;
-    if (builder->status != BOSK_OK || strcmp(tag, XML_COMMENT_TAG) == 0)
+    if (builder->status != BOSK_OK || is_name(tag, XML_COMMENT_TAG))
         return;
     /* Comments after the last child are about the parent as much as anything. */
     struct element *element = builder->open;
@@ -181,7 +183,7 @@ bosk_status bosk_xml_parse(struct arena *arena, const char *text, size_t length,
 
 const char *bosk_attribute(const struct element *element, const char *name) {
     for (const char **pair = element->attributes; *pair; pair += 2)
-        if (strcmp(pair[0], name) == 0)
+        if (is_name(pair[0], name))
             return pair[1];
     return NULL;
 }

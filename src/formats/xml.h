@@ -22,8 +22,13 @@ bosk_status bosk_xml_parse(struct arena *arena, const char *text, size_t length,
 /* An attribute's value, or NULL. */
 const char *bosk_attribute(const struct element *element, const char *name);
 
+/* Names are compared very often, and most differ in their first letter. */
+static inline bool is_name(const char *name, const char *wanted) {
+    return *name == *wanted && strcmp(name, wanted) == 0;
+}
+
 static inline bool has_tag(const struct element *element, const char *tag) {
-    return strcmp(element->tag, tag) == 0;
+    return is_name(element->tag, tag);
 }
 
 /* xml_mend.c */

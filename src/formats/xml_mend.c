@@ -138,6 +138,7 @@ static const char *drop_through(struct mender *mender, const char *closer) {
 
 const char *bosk_mend_xml(const char *text, size_t length, struct buffer *mended) {
     struct mender mender = {text, text + length, mended};
+    mended->failed = !RESERVE(mended->environment, mended->text, length + length / 8 + 64);
     bosk_put(mended, "<" XML_DOCUMENT_TAG ">");
     for (bool is_opening = true;;) {
         const char *next = mender.at;

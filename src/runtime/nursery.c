@@ -11,7 +11,6 @@ static uint32_t nursery_index(bosk_blueprint handle) {
 
 void bosk_blueprint_free(struct blueprint *blueprint) {
     struct environment *environment = blueprint->arena.environment;
-    bosk_release(environment, blueprint->nodes);
     bosk_map_free(environment, &blueprint->keys);
     bosk_arena_free(&blueprint->arena);
     bosk_release(environment, blueprint);

@@ -405,7 +405,7 @@ static void check_shape(const struct job *job, const struct built_in *type) {
 
 bool bosk_make_btcpp_built_in(struct job *job) {
     const struct built_in *type = BUILT_INS;
-    while (*type->name != *job->type || strcmp(type->name, job->type) != 0)
+    while (!is_name(type->name, job->type))
         if (++type == BUILT_INS + COUNT_OF(BUILT_INS))
             return false;
     check_shape(job, type);

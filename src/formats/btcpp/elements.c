@@ -6,7 +6,7 @@ static bool is_explicit(const struct element *element) {
 }
 
 bool bosk_is_port(const char *attribute) {
-    return *attribute != '_' && strcmp(attribute, "name") != 0 && strcmp(attribute, "ID") != 0;
+    return *attribute != '_' && !is_name(attribute, "name") && !is_name(attribute, "ID");
 }
 
 /* Pre- and post-conditions */
@@ -134,9 +134,9 @@ static bosk_value read_port(const struct job *job, const bosk_param_def *declare
     }
 }
 
-static void make_custom(struct job *job) {
+static void make_custom(struct job *job, const bosk_type_def *def) {
     const bosk_forest *forest = job->importer->draft->forest;
-    const bosk_type_def *def = bosk_get_type(forest, bosk_find_type(forest, job->type));
+    def = def ? def : bosk_get_type(forest, bosk_find_type(forest, job->type));
     for (const char **pair = job->element->attributes; *pair; pair += 2)
         if (bosk_is_port(pair[0]))
             bosk_give_loosely(job->importer, job->node, def, pair[0],
@@ -169,14 +169,14 @@ void bosk_read_element(struct project *project, bosk_draft_node parent,
     bosk_label(importer, job.node, BOSK_LABEL_NAME,
                name && strcmp(name, job.type) != 0 ? name : NULL);
     bosk_label(importer, job.node, BOSK_LABEL_NOTE, description ? description : element->comment);
-    bool is_hosts = bosk_host_type(importer, job.type) != NULL;
+    const bosk_type_def *own = bosk_host_type(importer, job.type);
     if (is_subtree)
         make_subtree(&job, bosk_attribute(element, "ID"));
-    else if (!is_hosts && bosk_make_btcpp_built_in(&job))
+    else if (!own && bosk_make_btcpp_built_in(&job))
         return;
-    else if (!is_hosts && project->is_v3 && element->child_count == 0 &&
+    else if (!own && project->is_v3 && element->child_count == 0 &&
              bosk_names_find(&project->trees_by_id, job.type) != BOSK_NONE)
         make_subtree(&job, job.type);
     else
-        make_custom(&job);
+        make_custom(&job, own);
 }

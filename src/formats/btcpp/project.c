@@ -7,6 +7,7 @@ enum {
 
 struct xml_file {
     struct document document;
+    struct arena arena; /* Holds the elements. */
     const struct element *root;
     const char *path;
     bool is_on_disk;
@@ -27,9 +28,22 @@ static NOINLINE bosk_status refuse(const bosk_draft *draft, const char *path,
                      element->line, cause.bytes);
 }
 
+static void release(struct document *document) {
+    bosk_arena_free(&((struct xml_file *)document)->arena);
+}
+
 bosk_status bosk_read_btcpp(bosk_draft *draft, const char *text, uint32_t length) {
+    struct xml_file *file = bosk_arena_take(&draft->arena, sizeof *file);
+    if (!file)
+        return BOSK_OUT_OF_MEMORY;
+    *file = (struct xml_file){{.translate = translate, .release = release},
+                              {draft->arena.environment},
+                              NULL,
+                              draft->file,
+                              draft->is_on_disk};
+    bosk_add_document(draft, &file->document);
     const struct element *document;
-    bosk_status status = bosk_xml_parse(&draft->arena, text, length, draft->file, &document);
+    bosk_status status = bosk_xml_parse(&file->arena, text, length, draft->file, &document);
     if (status != BOSK_OK)
         return status;
     const struct element *root = document->first_child;
@@ -38,11 +52,7 @@ bosk_status bosk_read_btcpp(bosk_draft *draft, const char *text, uint32_t length
                       "this is not a BehaviorTree.CPP file, whose outermost element is <root>");
     if (root->next)
         bosk_remark(draft, 0, "line %u: what follows </root> has no effect", root->next->line);
-    struct xml_file *file = bosk_arena_take(&draft->arena, sizeof *file);
-    if (!file)
-        return BOSK_OUT_OF_MEMORY;
-    *file = (struct xml_file){{.translate = translate}, root, draft->file, draft->is_on_disk};
-    bosk_add_document(draft, &file->document);
+    file->root = root;
     return BOSK_OK;
 }
 
@@ -252,9 +262,10 @@ static bosk_status choose_main(struct project *project, const struct xml_file *f
                           BOSK_BAD_FILE, "a BehaviorTree needs an ID, unless it is the only one");
         only = element;
     }
-    if (!draft->main)
-        draft->main = named && *named ? named : count == 1 ? id_of_tree(only) : NULL;
-    draft->note = draft->note ? draft->note : file->root->comment;
+    if (!draft->main && ((named && *named) || count == 1))
+        bosk_draft_set_main(draft, named && *named ? named : id_of_tree(only));
+    if (!draft->note && file->root->comment)
+        draft->note = bosk_compose(&project->importer, "%s", file->root->comment);
     return BOSK_OK;
 }
 
@@ -293,5 +304,8 @@ static bosk_status translate(struct document *document, bosk_draft *draft) {
     bosk_names_free(environment, &project.trees_by_id);
     bosk_names_free(environment, &project.models_by_id);
     bosk_names_free(environment, &project.files);
+    /* The compiler can use the memory. A fetched file may yet be included by another. */
+    if (status == BOSK_OK && !draft->owner)
+        release(document);
     return status;
 }
