@@ -6,6 +6,7 @@
 struct mender {
     const char *at, *end;
     struct buffer *out;
+    uint32_t depth; /* Of open elements. */
 };
 
 static bool is_space(char byte) {
@@ -103,17 +104,45 @@ static const char *mend_comment(struct mender *mender) {
     return NULL;
 }
 
+static const char *drop_through(struct mender *mender, const char *closer) {
+    const char *close = find(mender, mender->at, closer);
+    if (!close)
+        return "this tag is never closed";
+    drop_until(mender, close + strlen(closer));
+    return NULL;
+}
+
+/* Only its name counts. One that closes nothing ends the file. */
+static const char *mend_closing_tag(struct mender *mender) {
+    if (mender->depth == 0) {
+        mender->at = mender->end;
+        return NULL;
+    }
+    const char *end = mender->at;
+    while (end < mender->end && *end != '>' && !is_space(*end))
+        end++;
+    mender->depth--;
+    bosk_put(mender->out, "<");
+    bosk_put_bytes(mender->out, mender->at, (size_t)(end - mender->at));
+    bosk_put(mender->out, ">");
+    mender->at = end;
+    return drop_through(mender, ">");
+}
+
 static const char *mend_tag(struct mender *mender) {
     const char *name = mender->at + 1;
     while (name < mender->end && is_space(*name))
         name++;
     drop_until(mender, name);
+    if (name < mender->end && *name == '/')
+        return mend_closing_tag(mender);
     bosk_put_bytes(mender->out, "<", 1);
     for (const char *at = name; at < mender->end; at++) {
         if (*at != '>' && *at != '"' && *at != '\'')
             continue;
         bosk_put_bytes(mender->out, mender->at, (size_t)(at - mender->at) + (*at == '>'));
         mender->at = at + 1;
+        mender->depth += *at == '>' && at[-1] != '/';
         if (*at == '>')
             return NULL;
         const char *close = memchr(at + 1, *at, (size_t)(mender->end - at - 1));
@@ -126,14 +155,6 @@ static const char *mend_tag(struct mender *mender) {
         at = close;
     }
     return "this tag is never closed";
-}
-
-static const char *drop_through(struct mender *mender, const char *closer) {
-    const char *close = find(mender, mender->at + 2, closer);
-    if (!close)
-        return "this tag is never closed";
-    drop_until(mender, close + strlen(closer));
-    return NULL;
 }
 
 const char *bosk_mend_xml(const char *text, size_t length, struct buffer *mended) {

@@ -6,13 +6,6 @@
 #include <cJSON.h>
 #include <stdlib.h>
 
-#define EXPECT_RUN(command, expected_code, part) \
-    do { \
-        const struct outcome *outcome = shell(command); \
-        ASSERT_CONTAINS(outcome->output, part); \
-        ck_assert_int_eq(outcome->code, expected_code); \
-    } while (0)
-
 static void write_files(const char *tree, const char *scenario) {
     char *texts[] = {expand_notation(tree), expand_json(scenario)};
     write_scratch("tree.json", texts[0]);

@@ -81,6 +81,32 @@ WORLD_TEST(it_keeps_a_target_while_that_is_listed_accepted_and_near_enough) {
     ck_assert_uint_eq(search(), 0);
 }
 
+WORLD_TEST(a_target_out_of_range_stands_in_only_if_there_is_no_other) {
+    hunt("find_target{key:'foe', source:'enemies', range:2, fallback_range:9}");
+    distances[1] = distances[2] = -1;
+    distances[3] = 1;
+    ck_assert_uint_eq(search(), 3);
+    distances[3] = 9;
+    ck_assert_uint_eq(search(), 3);
+    distances[1] = 2;
+    ck_assert_uint_eq(search(), 1);
+    distances[1] = 10;
+    ck_assert_uint_eq(search(), 0);
+}
+
+WORLD_TEST(it_can_pick_at_random_ignore_some_and_leave_the_key) {
+    hunt("find_target{key:'foe', source:'enemies', pick:'random', ignore:'friends', clear:false}");
+    set_keys("{friends:[{handle:2}]}");
+    int picks[4] = {0};
+    for (int i = 0; i < 100; i++)
+        picks[search()]++;
+    ck_assert_int_eq(picks[1] + picks[3], 100);
+    ck_assert(picks[1] > 25 && picks[3] > 25);
+    distances[1] = distances[3] = -1;
+    ck_assert_uint_ne(search(), 0);
+    ck_assert_uint_eq(tree_info().result, BOSK_FAILURE);
+}
+
 WORLD_TEST(anything_is_built_in_and_a_strategy_can_come_from_a_key) {
     hunt("find_target{key:'foe', source:'enemies', strategy:{key:'how'}}");
     hidden = 1;
@@ -110,6 +136,8 @@ WORLD_TEST(a_search_can_be_a_guards_test) {
     EXPECT_KEYS("{'mode':'idle'}");
 }
 
-WORLD_SUITE(nodes_target, it_stores_the_first_accepted_candidate_in_range_or_fails,
+WORLD_SUITE(nodes_target, a_target_out_of_range_stands_in_only_if_there_is_no_other,
+            it_can_pick_at_random_ignore_some_and_leave_the_key,
+            it_stores_the_first_accepted_candidate_in_range_or_fails,
             it_keeps_a_target_while_that_is_listed_accepted_and_near_enough,
             anything_is_built_in_and_a_strategy_can_come_from_a_key, a_search_can_be_a_guards_test)

@@ -10,6 +10,13 @@ struct outcome {
 /* The programs are on the PATH, and $T is an empty folder. Valid until the next call. */
 const struct outcome *shell(const char *command);
 
+#define EXPECT_RUN(command, expected_code, part) \
+    do { \
+        const struct outcome *outcome = shell(command); \
+        ASSERT_CONTAINS(outcome->output, part); \
+        ck_assert_int_eq(outcome->code, expected_code); \
+    } while (0)
+
 /* Writes a file in $T. */
 void write_scratch(const char *name, const char *text);
 const char *scratch_path(const char *name);
