@@ -40,6 +40,7 @@ struct figures run_react(struct job job, bool polled);
 bool compare_react(void);
 bool compare_keys(void);
 bool time_features(void);
+bool compare_formats(void);
 
 /* measure.c */
 

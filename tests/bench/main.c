@@ -55,10 +55,8 @@ static const struct {
     const char *name;
     bool (*compare)(void);
 } PARTS[] = {
-    {"crowds", compare_all},
-    {"react", compare_react},
-    {"keys", compare_keys},
-    {"features", time_features},
+    {"crowds", compare_all},     {"react", compare_react},     {"keys", compare_keys},
+    {"features", time_features}, {"formats", compare_formats},
 };
 
 static uint32_t read_count(const char *text) {
