@@ -34,6 +34,9 @@ bosk_draft_node bosk_import(struct importer *importer, bosk_draft_node parent, c
     if (is_going_well(importer) && draft_node(importer->draft, parent)->depth == BOSK_MAX_DEPTH)
         bosk_break_tree(importer, parent, BOSK_OVER_LIMIT, "the tree is more than %d deep",
                         BOSK_MAX_DEPTH);
+    /* A node that is linked twice, or a file that is called with many bindings, is written out each time. */
+    if (is_going_well(importer) && importer->draft->arena.total > BOSK_MAX_BLUEPRINT_SIZE)
+        bosk_break_tree(importer, parent, BOSK_OVER_LIMIT, "written out, the file's nodes take more than %d MiB", BOSK_MAX_BLUEPRINT_SIZE >> 20);
     bosk_draft_node node =
         is_going_well(importer) ? bosk_draft_add(importer->draft, parent, type) : 0;
     if (node)
