@@ -111,9 +111,12 @@ namespace Bosk {
         public void StopAll() => Finish(bosk_stop(Pointer, BOSK_ALL_TREES));
 
         public void ResetAll() {
-            if (node != null && !IsDisposed)
+            if (IsDisposed)
+                throw Disposed();
+            if (node != null)
                 Tell(node.OnReset);
-            Finish(bosk_reset(Pointer, BOSK_ALL_TREES));
+            if (!IsDisposed) // That hook may have done it.
+                Finish(bosk_reset(Pointer, BOSK_ALL_TREES));
         }
 
         public void DestroyAll() {

@@ -55,8 +55,7 @@ namespace Bosk {
                 lineage.Insert(0, ancestor);
             Hooks = model.NeededHooks;
             foreach (MethodInfo method in lineage.SelectMany(ancestor => ancestor.GetMethods(Declared)))
-                if (HookOfMethod.TryGetValue(method.Name, out int hook) &&
-                    method.GetBaseDefinition().DeclaringType != method.DeclaringType)
+                if (HookOfMethod.TryGetValue(method.Name, out int hook) && IsOverride(method))
                     Hooks |= 1u << hook;
             Parameters = lineage.SelectMany(ancestor => ancestor.GetFields(Declared))
                 .Where(field => NodeType <= NodeType.Root && Parameter.IsOne(field))
@@ -109,6 +108,9 @@ namespace Bosk {
                 lasting_state_size = (uint)LastingStateSize,
             };
         }
+
+        static bool IsOverride(MethodInfo method) =>
+            method.IsVirtual && (method.Attributes & MethodAttributes.NewSlot) == 0;
 
         public static uint Flag(bool isSet, uint flag) => isSet ? flag : 0;
 
