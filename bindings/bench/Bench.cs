@@ -134,10 +134,10 @@ namespace Bosk.Bench {
         }
     }
 
-    public sealed class Test : ConditionNode {
+    public sealed class Test : PredicateNode {
         public int bit;
 
-        public override (bool done, NodeStatus status) OnTest() => Verdict(((Npc)Agent).Test(bit));
+        public override bool OnTest() => ((Npc)Agent).Test(bit);
     }
 
     public sealed class Act : ActionNode {

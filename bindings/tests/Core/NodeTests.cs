@@ -121,6 +121,12 @@ namespace Bosk.Tests {
                 first.GetNode(1) == null);
         }
 
+        public void ALambdaIsACondition() {
+            Forest.RegisterCondition<string>("IsOrc", agent => agent == "orc");
+            Expect(NodeStatus.Success, Spawn("{'type': 'IsOrc'}", "", "orc").Tick());
+            Expect(NodeStatus.Failure, Spawn("{'type': 'IsOrc'}", "", "elf").Tick());
+        }
+
         public void ADecoratorCanWaitAndGoAgain() {
             Forest.Register<Twice>();
             BehaviorTree tree = Spawn("{'type': 'Twice', 'child': {'type': 'Say', 'params': {'what': 'hi'}}}");

@@ -92,26 +92,24 @@ namespace Bosk {
         /// </summary>
         void TakeTurns() {
             NodeContext context = Context;
-            bosk_request* request = batch->requests;
-            for (; ; request++, batch->current++) {
-                Node[] nodes = Enter(request);
+            uint* attention = batch->attention;
+            bosk_request* request = batch->requests, last = request + batch->count - 1;
+            Node[] nodes = Enter(request);
+            for (; ; ) {
                 bosk_call* call = request->call;
-                uint answer;
-                for (; ; ) {
-                    answer = nodes[call->node].Decide(call);
-                    if (context.Chosen != BOSK_NONE)
-                        answer = context.TakeChosen();
-                    if ((answer | *batch->attention) > BOSK_DONE)
-                        break;
-                    bosk_call* next = (&call->follow0)[answer];
-                    if (next == null)
-                        break;
-                    request->call = call = next;
-                }
-                request->answer = answer;
-                if (*batch->attention != 0 || answer >= BOSK_ANSWER_COUNT || call->ends_turn[answer] == 0 ||
-                    batch->current + 1 == batch->count)
+                uint answer = request->answer = nodes[call->node].Decide(call);
+                if (context.Chosen != BOSK_NONE)
+                    answer = request->answer = context.TakeChosen();
+                if (*attention != 0)
                     return;
+                if (answer <= BOSK_DONE && (&call->follow0)[answer] != null) {
+                    request->call = (&call->follow0)[answer];
+                    continue;
+                }
+                if (answer >= BOSK_ANSWER_COUNT || call->ends_turn[answer] == 0 || request == last)
+                    return;
+                batch->current++;
+                nodes = Enter(++request);
             }
         }
 

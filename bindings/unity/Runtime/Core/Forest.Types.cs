@@ -92,12 +92,12 @@ namespace Bosk {
             public override bool OnStep() => step(Context);
         }
 
-        sealed class LambdaCondition : ConditionNode {
+        sealed class LambdaCondition : PredicateNode {
             readonly Func<NodeContext, bool> test;
 
             public LambdaCondition(Func<NodeContext, bool> test) =>
                 this.test = test ?? throw new ArgumentNullException(nameof(test));
-            public override (bool done, NodeStatus status) OnTest() => Verdict(test(Context));
+            public override bool OnTest() => test(Context);
         }
     }
 }

@@ -23,6 +23,15 @@ namespace Bosk {
         }
     }
 
+    /// <summary>A condition that always knows at once. On Mono this is much quicker than returning a tuple.</summary>
+    public abstract unsafe class PredicateNode : Node {
+        public sealed override NodeType NodeType => NodeType.Condition;
+
+        public abstract bool OnTest();
+
+        internal sealed override uint Decide(bosk_call* call) => OnTest() ? (uint)BOSK_SUCCESS : BOSK_FAILURE;
+    }
+
     public abstract unsafe class ActionNode : Node {
         public sealed override NodeType NodeType => NodeType.Action;
 
