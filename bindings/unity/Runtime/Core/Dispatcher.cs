@@ -95,21 +95,25 @@ namespace Bosk {
             uint* attention = batch->attention;
             bosk_request* request = batch->requests, last = request + batch->count - 1;
             Node[] nodes = Enter(request);
-            for (; ; ) {
-                bosk_call* call = request->call;
-                uint answer = request->answer = nodes[call->node].Decide(call);
+            for (bosk_call* call = request->call; ;) {
+                uint answer = nodes[call->node].Decide(call);
                 if (context.Chosen != BOSK_NONE)
-                    answer = request->answer = context.TakeChosen();
+                    answer = context.TakeChosen();
+                request->answer = answer;
                 if (*attention != 0)
                     return;
-                if (answer <= BOSK_DONE && (&call->follow0)[answer] != null) {
-                    request->call = (&call->follow0)[answer];
+                // Branching beats indexing here: the processor can guess, and start on the next node's loads.
+                bosk_call* next = answer == BOSK_FAILURE ? call->follow0 : answer > BOSK_DONE ? null
+                    : answer == BOSK_SUCCESS ? call->follow1 : call->follow2;
+                if (next != null) {
+                    request->call = call = next;
                     continue;
                 }
                 if (answer >= BOSK_ANSWER_COUNT || call->ends_turn[answer] == 0 || request == last)
                     return;
                 batch->current++;
                 nodes = Enter(++request);
+                call = request->call;
             }
         }
 
