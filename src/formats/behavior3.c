@@ -135,15 +135,15 @@ static bosk_value property_value(struct importer *importer, const cJSON *json, u
     if (cJSON_IsObject(json) || depth == BOSK_MAX_VALUE_DEPTH) {
         char *printed = cJSON_PrintUnformatted(json);
         const char *text =
-            bosk_had_memory(importer, printed != NULL) ? bosk_compose(importer, "%s", printed) : "";
+            had_memory(importer, printed != NULL) ? bosk_compose(importer, "%s", printed) : "";
         cJSON_free(printed);
         return bosk_string(text);
     }
     bosk_value *items =
         bosk_arena_take(&importer->draft->arena, (size_t)cJSON_GetArraySize(json) * sizeof *items);
     uint32_t count = 0;
-    for (const cJSON *item = json->child; item && bosk_had_memory(importer, items != NULL);
-         item = item->next)
+    had_memory(importer, items != NULL);
+    for (const cJSON *item = json->child; item && items; item = item->next)
         items[count++] = property_value(importer, item, depth + 1);
     return bosk_list(items, count);
 }
@@ -202,7 +202,7 @@ static void read_title(struct importer *importer, bosk_draft_node node, const cJ
         bosk_put(&shown, part.bytes);
     }
     bosk_put(&shown, title);
-    if (bosk_had_memory(importer, !shown.failed))
+    if (had_memory(importer, !shown.failed))
         bosk_label(importer, node, BOSK_LABEL_NAME, shown.text.items);
     bosk_release(shown.environment, shown.text.items);
 }
@@ -327,10 +327,10 @@ static void list_entries(struct reader *reader, const cJSON *nodes) {
          json = json->next) {
         if (bosk_names_find(&reader->keys, json->string) != BOSK_NONE)
             REFUSE_TREE(importer, importer->root, "two nodes have the key %s", QUOTE(json->string));
-        else if (bosk_had_memory(importer,
-                                 RESERVE(environment, reader->entries, reader->entries.count + 1) &&
-                                     bosk_names_put(environment, &reader->keys, json->string,
-                                                    reader->entries.count)))
+        else if (had_memory(importer,
+                            RESERVE(environment, reader->entries, reader->entries.count + 1) &&
+                                bosk_names_put(environment, &reader->keys, json->string,
+                                               reader->entries.count)))
             reader->entries.items[reader->entries.count++] = (struct entry){json};
     }
 }
@@ -374,8 +374,7 @@ static void read_tree(struct reader *reader, const cJSON *tree, uint32_t positio
     if (*id && bosk_names_find(&reader->ids, id) != position)
         REFUSE_TREE(importer, root, "an earlier tree has the id %s too", QUOTE(id));
     else if (*id)
-        bosk_had_memory(importer,
-                        bosk_names_put(draft->arena.environment, &draft->aliases, id, root));
+        had_memory(importer, bosk_names_put(draft->arena.environment, &draft->aliases, id, root));
     bosk_label(importer, root, BOSK_LABEL_NOTE, json_text(tree, "description"));
     pass_over_properties(importer, root, tree, NULL);
     list_entries(reader, json_member(tree, "nodes"));
@@ -393,10 +392,10 @@ static void note_names(struct reader *reader, const cJSON *tree, uint32_t positi
     const char *id = json_text(tree, "id");
     const char *title = json_text(tree, "title");
     bool is_first = bosk_names_find(&reader->titles, title) == BOSK_NONE;
-    bosk_had_memory(&reader->importer,
-                    bosk_names_put(environment, &reader->titles, title, is_first ? 1 : 2));
+    had_memory(&reader->importer,
+               bosk_names_put(environment, &reader->titles, title, is_first ? 1 : 2));
     if (*id && bosk_names_find(&reader->ids, id) == BOSK_NONE)
-        bosk_had_memory(&reader->importer, bosk_names_put(environment, &reader->ids, id, position));
+        had_memory(&reader->importer, bosk_names_put(environment, &reader->ids, id, position));
 }
 
 static const cJSON *project_in(const cJSON *document) {

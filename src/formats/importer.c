@@ -8,13 +8,6 @@
 
 #include <stdio.h>
 
-bool bosk_had_memory(struct importer *importer, bool succeeded) {
-    if (!succeeded)
-        bosk_draft_spoil(importer->draft, bosk_fail(importer->draft->arena.environment,
-                                                    BOSK_OUT_OF_MEMORY, "out of memory"));
-    return succeeded;
-}
-
 void bosk_add_document(bosk_draft *draft, struct document *document) {
     struct document **link = &draft->documents;
     while (*link)
@@ -34,9 +27,12 @@ bosk_draft_node bosk_import(struct importer *importer, bosk_draft_node parent, c
     if (is_going_well(importer) && draft_node(importer->draft, parent)->depth == BOSK_MAX_DEPTH)
         bosk_break_tree(importer, parent, BOSK_OVER_LIMIT, "the tree is more than %d deep",
                         BOSK_MAX_DEPTH);
-    /* A node that is linked twice, or a file that is called with many bindings, is written out each time. */
+    /* A node that is linked twice, or a file that is called with many bindings, is written out each
+     * time. */
     if (is_going_well(importer) && importer->draft->arena.total > BOSK_MAX_BLUEPRINT_SIZE)
-        bosk_break_tree(importer, parent, BOSK_OVER_LIMIT, "written out, the file's nodes take more than %d MiB", BOSK_MAX_BLUEPRINT_SIZE >> 20);
+        bosk_break_tree(importer, parent, BOSK_OVER_LIMIT,
+                        "written out, the file's nodes take more than %d MiB",
+                        BOSK_MAX_BLUEPRINT_SIZE >> 20);
     bosk_draft_node node =
         is_going_well(importer) ? bosk_draft_add(importer->draft, parent, type) : 0;
     if (node)
@@ -114,7 +110,7 @@ const char *bosk_compose(struct importer *importer, const char *format, ...) {
     size_t size = (size_t)vsnprintf(NULL, 0, format, values) + 1;
     va_end(values);
     char *text = bosk_arena_take(&importer->draft->arena, size);
-    if (!bosk_had_memory(importer, text != NULL))
+    if (!had_memory(importer, text != NULL))
         return "";
     va_start(values, format);
     vsnprintf(text, size, format, values);

@@ -30,7 +30,12 @@ static inline bool is_going_well(const struct importer *importer) {
 }
 
 /* Spoils the draft unless `succeeded`, which it returns. */
-bool bosk_had_memory(struct importer *importer, bool succeeded);
+static inline bool had_memory(struct importer *importer, bool succeeded) {
+    if (!succeeded)
+        bosk_draft_spoil(importer->draft, bosk_fail(importer->draft->arena.environment,
+                                                    BOSK_OUT_OF_MEMORY, "out of memory"));
+    return succeeded;
+}
 
 void bosk_add_document(bosk_draft *draft, struct document *document);
 

@@ -1,5 +1,6 @@
 /* Writes a draft in Bosk's own format, laid out as a person would: a node a line. */
 #include "base/map.h"
+#include "base/number.h"
 #include "base/values.h"
 #include "bosk/import.h"
 #include "bosk/tree.h"
@@ -11,18 +12,12 @@ enum {
     MOST_INDENT = 48 /* Levels. Beyond it a deep tree would be mostly spaces. */
 };
 
-/* A tree that goes into the file. */
-struct chapter {
-    struct draft_tree tree;
-    const char *name;
-};
-
 struct writer {
     bosk_draft *top;
     struct environment *environment;
     struct arena arena;
-    ARRAY(struct chapter *) chapters;
-    struct map by_root; /* By the address of the root. */
+    ARRAY(struct draft_tree) chapters; /* The trees that go into the file. */
+    struct map by_root;                /* Their names there, by the address of the root. */
     struct names names;
     struct buffer out;
 };
@@ -37,17 +32,24 @@ static const char *own_name(struct draft_tree tree) {
     return draft_node(tree.draft, tree.root)->labels[BOSK_LABEL_NAME];
 }
 
+static const char *name_in_file(const struct writer *writer, struct draft_tree tree) {
+    return bosk_map_find(&writer->by_root, address_of(tree));
+}
+
+/* With NULL, the tree is not in the file. */
+static bool set_name(struct writer *writer, struct draft_tree tree, const char *name) {
+    return bosk_map_put(writer->environment, &writer->by_root, address_of(tree), (void *)name);
+}
+
 static bosk_status add_chapter(struct writer *writer, struct draft_tree tree) {
-    if (bosk_map_find(&writer->by_root, address_of(tree)))
+    if (name_in_file(writer, tree))
         return BOSK_OK;
     if (draft_node(tree.draft, tree.root)->flaw)
         return bosk_draft_flaw(tree.draft, tree.root);
-    struct chapter *chapter = bosk_arena_take(&writer->arena, sizeof *chapter);
-    if (!chapter || !RESERVE(writer->environment, writer->chapters, writer->chapters.count + 1) ||
-        !bosk_map_put(writer->environment, &writer->by_root, address_of(tree), chapter))
+    if (!RESERVE(writer->environment, writer->chapters, writer->chapters.count + 1) ||
+        !set_name(writer, tree, own_name(tree)))
         return BOSK_OUT_OF_MEMORY;
-    chapter->tree = tree;
-    writer->chapters.items[writer->chapters.count++] = chapter;
+    writer->chapters.items[writer->chapters.count++] = tree;
     return BOSK_OK;
 }
 
@@ -90,11 +92,11 @@ static bosk_status add_family(struct writer *writer, bosk_draft_node root) {
     uint32_t before = writer->chapters.count;
     bosk_status status = add_chapter(writer, (struct draft_tree){writer->top, root});
     for (uint32_t i = before; i < writer->chapters.count && status == BOSK_OK; i++)
-        status = add_callees(writer, writer->chapters.items[i]->tree.draft,
-                             writer->chapters.items[i]->tree.root);
+        status =
+            add_callees(writer, writer->chapters.items[i].draft, writer->chapters.items[i].root);
     while (status != BOSK_OK && writer->chapters.count > before)
-        bosk_map_put(writer->environment, &writer->by_root,
-                     address_of(writer->chapters.items[--writer->chapters.count]->tree), NULL);
+        if (!set_name(writer, writer->chapters.items[--writer->chapters.count], NULL))
+            return BOSK_OUT_OF_MEMORY;
     return status;
 }
 
@@ -126,21 +128,22 @@ static bosk_status choose_trees(struct writer *writer, const char *name, bool *h
 /* The draft's own trees keep their names. Those from other files give way. */
 static bool name_chapters(struct writer *writer) {
     for (uint32_t i = 0; i < writer->chapters.count; i++) {
-        struct chapter *chapter = writer->chapters.items[i];
-        const char *name = chapter->name = own_name(chapter->tree);
-        if (chapter->tree.draft == writer->top)
+        const struct draft_tree tree = writer->chapters.items[i];
+        const char *name = own_name(tree);
+        if (tree.draft == writer->top)
             continue;
         for (uint32_t number = i + 1;
-             bosk_names_find(&writer->names, chapter->name) != BOSK_NONE ||
-             bosk_names_find(&writer->top->trees, chapter->name) != BOSK_NONE;
+             name && (bosk_names_find(&writer->names, name) != BOSK_NONE ||
+                      bosk_names_find(&writer->top->trees, name) != BOSK_NONE);
              number++) {
             struct text numbered = {0};
-            bosk_append(&numbered, "%.900s (%u)", name, number);
-            chapter->name = bosk_arena_string(&writer->arena, numbered.bytes);
-            if (!chapter->name)
-                return false;
+            bosk_append(&numbered, "%s (%u)", own_name(tree), number);
+            name = bosk_arena_string(&writer->arena, numbered.length + 8 < sizeof numbered.bytes
+                                                         ? numbered.bytes
+                                                         : bosk_print_number(number).bytes);
         }
-        if (!bosk_names_put(writer->environment, &writer->names, chapter->name, i))
+        if (!name || !bosk_names_put(writer->environment, &writer->names, name, i) ||
+            !set_name(writer, tree, name))
             return false;
     }
     return true;
@@ -214,9 +217,7 @@ static void put_node(struct writer *writer, const bosk_draft *draft, bosk_draft_
     const struct draft_node *node = draft_node(draft, index);
     struct draft_tree callee;
     writer->out.failed |= find_callee(writer, draft, index, &callee) != BOSK_OK;
-    const struct chapter *used = callee.draft && !writer->out.failed
-                                     ? bosk_map_find(&writer->by_root, address_of(callee))
-                                     : NULL;
+    const char *used = callee.draft && !writer->out.failed ? name_in_file(writer, callee) : NULL;
     new_line(writer, depth);
     put(writer, "{");
     put_text_member(writer, "type", node->labels[BOSK_LABEL_TYPE]);
@@ -224,7 +225,7 @@ static void put_node(struct writer *writer, const bosk_draft *draft, bosk_draft_
     /* An editor's random keys would only be in a person's way. */
     put_text_member(writer, "id", node->place.key ? NULL : node->labels[BOSK_LABEL_ID]);
     put_text_member(writer, "note", node->labels[BOSK_LABEL_NOTE]);
-    put_params(writer, node, false, used ? used->name : NULL);
+    put_params(writer, node, false, used);
     put_params(writer, node, true, NULL);
 
     const bosk_type_def *def =
@@ -258,11 +259,11 @@ static void put_declaration(struct writer *writer, const bosk_key_def *def) {
     put(writer, writer->out.text.count == start ? "}" : " }");
 }
 
-static void put_tree(struct writer *writer, const struct chapter *chapter) {
-    const struct draft_node *root = draft_node(chapter->tree.draft, chapter->tree.root);
+static void put_tree(struct writer *writer, struct draft_tree tree) {
+    const struct draft_node *root = draft_node(tree.draft, tree.root);
     const char *type = root->labels[BOSK_LABEL_TYPE];
     new_line(writer, 2);
-    put_string(writer, chapter->name);
+    put_string(writer, name_in_file(writer, tree));
     put(writer, ": {");
     put_text_member(writer, "note", root->labels[BOSK_LABEL_NOTE]);
     put_text_member(writer, "type", strcmp(type, "root") == 0 ? NULL : type);
@@ -281,7 +282,7 @@ static void put_tree(struct writer *writer, const struct chapter *chapter) {
     if (root->first_child) {
         put_key(writer, "root");
         writer->out.text.count -= !writer->out.failed; /* No space ends a line. */
-        put_node(writer, chapter->tree.draft, root->first_child, 3);
+        put_node(writer, tree.draft, root->first_child, 3);
     }
     new_line(writer, 2);
     put(writer, "}");
@@ -291,7 +292,7 @@ static void put_file(struct writer *writer, bool has_main) {
     put(writer, "{\n  \"bosk\": 1,\n");
     const char *const members[][2] = {
         {"  \"note\": ", writer->top->note},
-        {"  \"main\": ", has_main ? writer->chapters.items[0]->name : NULL}};
+        {"  \"main\": ", has_main ? own_name(writer->chapters.items[0]) : NULL}};
     for (size_t i = 0; i < COUNT_OF(members); i++) {
         if (!members[i][1])
             continue;
@@ -329,7 +330,7 @@ bosk_status bosk_draft_write(bosk_draft *draft, const char *name, char *buffer, 
         status = bosk_hand_over(&writer.out, buffer, capacity, length);
     else
         bosk_release(environment, writer.out.text.items);
-    bosk_release(environment, (void *)writer.chapters.items);
+    bosk_release(environment, writer.chapters.items);
     bosk_map_free(environment, &writer.by_root);
     bosk_names_free(environment, &writer.names);
     bosk_arena_free(&writer.arena);

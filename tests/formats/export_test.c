@@ -112,8 +112,7 @@ static const char *const SAMPLES[] = {
     "{trees:[{id:'a', title:'t', root:'r', nodes:{r:{name:'Sequence', title:'<p>', "
     "properties:{p:[{}]}, children:['s']}, s:{name:'b'}, t:{}}},"
     "{id:'b', title:'t', root:'r', nodes:{r:{name:'Wait', properties:{milliseconds:1}}}}]}",
-    "{type:'sequence', children:[{type:'subtree', subtype:'/datum/bt_node/subtree/s', "
-    "bindings:{x:'list(K)'}}]}",
+    "{type:'subtree', subtype:'/datum/bt_node/subtree/s', bindings:{x:'list(K)'}}",
 };
 
 static void offer_parts(void) {

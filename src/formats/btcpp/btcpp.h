@@ -29,7 +29,7 @@ struct project {
     const struct xml_tree *tree; /* The one being made. */
     ARRAY(struct xml_tree) trees;
     struct names trees_by_id;
-    ARRAY(const struct element *) models; /* Of subtrees. */
+    ARRAY(struct element) models; /* Of subtrees. */
     struct names models_by_id;
     ARRAY(struct promise) promises;
     struct names files; /* 1 while a file's includes are being followed, and then 0. */

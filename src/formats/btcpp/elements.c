@@ -72,7 +72,7 @@ static void pass_defaults(struct job *job, const char *tree) {
     uint32_t model = bosk_names_find(&project->models_by_id, tree);
     if (model == BOSK_NONE || project->is_v3)
         return;
-    for (const struct element *port = project->models.items[model]->first_child;
+    for (const struct element *port = project->models.items[model].first_child;
          port && is_going_well(job->importer); port = port->next) {
         const char *name = bosk_attribute(port, "name");
         const char *fallback = bosk_attribute(port, "default");
@@ -148,14 +148,14 @@ static void make_custom(struct job *job, const bosk_type_def *def) {
 void bosk_read_element(struct project *project, bosk_draft_node parent,
                        const struct element *element) {
     struct importer *importer = &project->importer;
-    const char *type = is_explicit(element) ? bosk_attribute(element, "ID") : element->tag;
+    const char *type = is_explicit(element) ? bosk_attribute(element, "ID") : NULL;
     struct job job = {project, importer, element, type ? type : element->tag};
     job.node = bosk_import(importer, parent, job.type,
                            (struct place){project->tree->file, .line = element->line});
     bool is_subtree = has_tag(element, "SubTree") || has_tag(element, "SubTreePlus");
-    if (!type)
+    if (is_explicit(element) && !type)
         REFUSE(&job, "it needs an ID, which is its type");
-    else if (type == element->tag && !is_subtree && bosk_attribute(element, "ID"))
+    else if (!type && !is_subtree && bosk_attribute(element, "ID"))
         REFUSE(&job, "only Action, Condition, Control, Decorator and SubTree take an ID; a label "
                      "goes in \"name\"");
     wrap_in_conditions(&job);

@@ -16,7 +16,7 @@ const char *bosk_key_of_port(const struct job *job, const char *port, const char
     if (length == 3 && text[1] == '=')
         return port;
     const char *key = bosk_arena_bytes(&job->importer->draft->arena, text + 1, length - 2);
-    return bosk_had_memory(job->importer, key != NULL) ? key : "";
+    return had_memory(job->importer, key != NULL) ? key : "";
 }
 
 bosk_value bosk_port(const struct job *job, const char *port) {
@@ -52,7 +52,7 @@ static bosk_value split(const struct job *job, const char *text) {
     for (uint32_t i = 0; i < count; i++) {
         size_t length = strcspn(text, ";");
         const char *item = items ? bosk_arena_bytes(arena, text, length) : NULL;
-        if (!bosk_had_memory(job->importer, item != NULL) || !items)
+        if (!had_memory(job->importer, item != NULL))
             return bosk_null();
         items[i] = bosk_string(item);
         text += length + (text[length] == ';');
@@ -115,7 +115,7 @@ const char *bosk_script(const struct job *job, const char *attribute) {
                  constant ? bosk_value_in_script(job->importer, job->node, constant) : "`null`");
         copied = token.end;
     }
-    if (copied > 0 && bosk_had_memory(job->importer, !script.failed))
+    if (copied > 0 && had_memory(job->importer, !script.failed))
         text = bosk_compose(job->importer, "%s%s", script.text.items, text + copied);
     bosk_release(script.environment, script.text.items);
     return text;

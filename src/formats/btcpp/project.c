@@ -115,7 +115,7 @@ static bool add_models(struct project *project, const struct element *palette) {
         if (!RESERVE(environment, project->models, project->models.count + 1) ||
             !bosk_names_put(environment, &project->models_by_id, id, project->models.count))
             return false;
-        project->models.items[project->models.count++] = model;
+        project->models.items[project->models.count++] = *model;
     }
     return true;
 }
@@ -207,8 +207,8 @@ void bosk_promise_key(struct project *project, const char *tree, const char *key
                       bosk_value_type type) {
     struct environment *environment = project->importer.draft->arena.environment;
     if (bosk_is_bare_key_name(key) &&
-        bosk_had_memory(&project->importer,
-                        RESERVE(environment, project->promises, project->promises.count + 1)))
+        had_memory(&project->importer,
+                   RESERVE(environment, project->promises, project->promises.count + 1)))
         project->promises.items[project->promises.count++] = (struct promise){tree, key, type};
 }
 
@@ -225,7 +225,7 @@ static void keep_promises(struct project *project) {
                 continue;
             const char *both = bosk_compose(importer, "%u %s", tree, promise->key);
             if (bosk_names_find(&kept, both) == BOSK_NONE &&
-                bosk_had_memory(importer, bosk_names_put(environment, &kept, both, 0)))
+                had_memory(importer, bosk_names_put(environment, &kept, both, 0)))
                 bosk_draft_declare(importer->draft, project->trees.items[tree].root,
                                    &(bosk_key_def){promise->key, .type = promise->type});
         }
@@ -299,7 +299,7 @@ static bosk_status translate(struct document *document, bosk_draft *draft) {
         make_trees(&project);
     }
     bosk_release(environment, project.trees.items);
-    bosk_release(environment, (void *)project.models.items);
+    bosk_release(environment, project.models.items);
     bosk_release(environment, project.promises.items);
     bosk_names_free(environment, &project.trees_by_id);
     bosk_names_free(environment, &project.models_by_id);

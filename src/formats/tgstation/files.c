@@ -68,7 +68,7 @@ static const char *signature_of(struct library *library, const struct instance *
         bosk_put_json(&buffer, cJSON_CreateString(instance->given[i].id), false);
         bosk_put_json(&buffer, bosk_value_to_json(&instance->given[i].value), false);
     }
-    const char *signature = bosk_had_memory(&library->importer, !buffer.failed)
+    const char *signature = had_memory(&library->importer, !buffer.failed)
                                 ? bosk_compose(&library->importer, "%s", buffer.text.items)
                                 : "";
     bosk_release(buffer.environment, buffer.text.items);
@@ -86,19 +86,18 @@ const char *bosk_request_instance(struct library *library, struct instance insta
     instance.name = instance.given_count > 0
                         ? bosk_compose(&library->importer, "%s (%u)", instance.path, variants)
                         : instance.path;
-    if (bosk_had_memory(
-            &library->importer,
-            RESERVE(environment, library->instances, library->instances.count + 1) &&
-                bosk_names_put(environment, &library->variants, instance.path, variants) &&
-                bosk_names_put(environment, &library->instances_by_signature, signature,
-                               library->instances.count)))
+    if (had_memory(&library->importer,
+                   RESERVE(environment, library->instances, library->instances.count + 1) &&
+                       bosk_names_put(environment, &library->variants, instance.path, variants) &&
+                       bosk_names_put(environment, &library->instances_by_signature, signature,
+                                      library->instances.count)))
         library->instances.items[library->instances.count++] = instance;
     return instance.name;
 }
 
 static void bind(struct library *library, const char *id, bosk_value value) {
     struct environment *environment = environment_for(library);
-    if (bosk_had_memory(
+    if (had_memory(
             &library->importer,
             RESERVE(environment, library->bound, library->bound.count + 1) &&
                 bosk_names_put(environment, &library->bound_by_id, id, library->bound.count)))

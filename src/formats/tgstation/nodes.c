@@ -178,7 +178,7 @@ static const char *request_callee(const struct job *job) {
                         BOSK_MAX_PARAMS);
     struct binding_value *given = bosk_arena_take(
         &job->importer->draft->arena, (size_t)cJSON_GetArraySize(bindings) * sizeof *given);
-    if (!bosk_had_memory(job->importer, given != NULL) || !given || !is_going_well(job->importer))
+    if (!had_memory(job->importer, given != NULL) || !is_going_well(job->importer))
         return NULL;
     struct instance instance = {job->path, .given = given, .caller = job->node};
     for (const cJSON *each = bindings ? bindings->child : NULL; each; each = each->next) {
@@ -265,7 +265,8 @@ static void make_typed(struct job *job, const char *base) {
     struct importer *importer = job->importer;
     const bosk_type_def *def = NULL;
     char *path = bosk_arena_bytes(&importer->draft->arena, job->path, strlen(job->path));
-    if (!bosk_had_memory(importer, path != NULL) || !path)
+    had_memory(importer, path != NULL);
+    if (!path)
         return;
     if (strlen(path) > LONGEST_PATH)
         REFUSE(job, "its type path is too long");

@@ -147,7 +147,7 @@ static bosk_value *make_items(const struct job *job, uint32_t count, uint32_t de
     if (!is_going_well(job->importer))
         return NULL;
     bosk_value *items = bosk_arena_take(&job->importer->draft->arena, count * sizeof *items);
-    return bosk_had_memory(job->importer, items != NULL) ? items : NULL;
+    return had_memory(job->importer, items != NULL) ? items : NULL;
 }
 
 static bosk_value read_list(const struct job *job, const char *from, const char *end,
