@@ -43,7 +43,7 @@ static bosk_status read_type(struct cast *cast, const cJSON *json) {
     const cJSON *list = json_member(json, "params");
     bosk_param_def *params =
         need(bosk_arena_take(&cast->arena, (size_t)cJSON_GetArraySize(list) * sizeof *params));
-    bosk_type_def def = {json_text(json, "name"), json_text(json, "description"), params};
+    bosk_type_def def = {json_text(json, "name"), json_text(json, "description")};
     def.kind = find_word(json_text(json, "kind"), bosk_kind_name, BOSK_STRATEGY);
     def.flags = cJSON_IsTrue(json_member(json, "any_params")) ? BOSK_ANY_PARAMS : 0;
     if (def.kind == BOSK_NONE)
@@ -62,6 +62,7 @@ static bosk_status read_type(struct cast *cast, const cJSON *json) {
             return bosk_fail(environment, BOSK_BAD_FILE, "type %s: parameter %s: %s",
                              QUOTE(def.name), QUOTE(json_text(param, "name")), problem.bytes);
     }
+    def.params = def.param_count > 0 ? params : NULL;
     return add_host_type(cast, &def);
 }
 

@@ -143,7 +143,8 @@ static bosk_status make_ready(bosk_draft *top, bosk_draft *draft) {
 
 static bosk_status suggest_tree(const bosk_draft *from, const char *name) {
     struct suggestion suggestion = {.wanted = name};
-    bosk_consider_all(&suggestion, &from->trees);
+    if (from->trees.count <= 500) /* Or checking many broken trees would take quadratic time. */
+        bosk_consider_all(&suggestion, &from->trees);
     bosk_append(&from->arena.environment->error, "%s", suggestion.phrase);
     return BOSK_MISSING;
 }

@@ -64,6 +64,8 @@ static void export_host_types(void) {
     bosk_forest *forest = bosk_forest_create(NULL);
     bosk_register(forest, &(bosk_type_def){"Go", .params = params, .param_count = 4,
                                            .on_step = bosk_give_up});
+    bosk_register_action(forest, "Rest", bosk_give_up);
+    bosk_register_source(forest, "foes", bosk_give_up);
     ck_assert_int_eq(bosk_export_types(forest, BOSK_EXPORT_TYPES, text, sizeof text, &length),
                      BOSK_OK);
     write_scratch("types.json", text);
