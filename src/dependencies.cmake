@@ -37,9 +37,8 @@ else()
     endforeach()
     set(CMAKE_POSITION_INDEPENDENT_CODE ON)
     FetchContent_Declare(expat
-      GIT_REPOSITORY https://github.com/libexpat/libexpat.git
-      GIT_TAG f31adfd584b7f6c50bbf4d22eb928538ffc9145a # 2.7.5
-      SOURCE_SUBDIR expat)
+      URL https://github.com/libexpat/libexpat/releases/download/R_2_7_3/expat-2.7.3.tar.xz
+      URL_HASH SHA256=71df8f40706a7bb0a80a5367079ea75d91da4f8c65c58ec59bcdfbf7decdab9f)
     FetchContent_MakeAvailable(expat)
   endfunction()
   bosk_fetch_expat()
