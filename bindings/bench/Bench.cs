@@ -62,12 +62,14 @@ namespace Bosk.Bench {
                     forest.Register<Act>();
                 }
                 Blueprint enemy = Build(forest, workload == "idle");
-                long memory = GC.GetTotalMemory(true);
+                GC.Collect();
                 var clock = Stopwatch.StartNew();
+                long empty = GC.GetAllocatedBytesForCurrentThread();
                 foreach (Npc npc in npcs)
                     enemy.Spawn(npc);
                 figures.SpawnTime = clock.Elapsed.TotalSeconds * 1e9 / count;
-                figures.Bytes = (GC.GetTotalMemory(true) - memory) / count + enemy.TreeSize;
+                figures.Bytes = (GC.GetAllocatedBytesForCurrentThread() - empty) / count + enemy.TreeSize;
+                GC.Collect();
                 clock.Restart();
                 long allocated = GC.GetAllocatedBytesForCurrentThread();
                 for (int frame = 0; frame < frames; frame++)
