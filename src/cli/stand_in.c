@@ -228,7 +228,8 @@ static bosk_status cast_node(struct cast *cast, bosk_draft *draft, bosk_draft_no
     if (strcmp(type, "find_target") == 0)
         return cast_search(cast, draft_node(draft, index));
     struct role *role = role_for(cast, type);
-    struct stand_in model = {type, kind_for(draft, index, role), role, cast->trace, NULL};
+    struct stand_in model = {type, kind_for(draft, index, role), role, cast->trace,
+                             .is_native = !draft_node(draft, index)->is_imported};
     const bosk_type_def *known = bosk_get_type(cast->forest, bosk_find_type(cast->forest, type));
     if (!*type || (known && (!known->data || known->kind == model.kind)))
         return BOSK_OK;
@@ -294,16 +295,29 @@ static const char *kind_word(const struct stand_in *stand_in) {
     return stand_in->kind <= BOSK_CONDITION ? "leaf" : bosk_kind_name(stand_in->kind);
 }
 
+/* A misspelt built-in type would otherwise pass for one of the game's. */
+static struct suggestion suggest_built_in(const struct cast *cast,
+                                          const struct stand_in *stand_in) {
+    struct text trimmed = {0};
+    bosk_append(&trimmed, "%s", stand_in->type + strspn(stand_in->type, " \t"));
+    while (trimmed.length > 0 && strchr(" \t", trimmed.bytes[trimmed.length - 1]))
+        trimmed.bytes[--trimmed.length] = '\0';
+    struct suggestion any = {.wanted = trimmed.bytes};
+    struct suggestion alike = any;
+    bool is_parent = stand_in->kind == BOSK_DECORATOR || stand_in->kind == BOSK_COMPOSITE;
+    const bosk_type_def *def;
+    for (uint32_t i = 0; (def = bosk_get_type(cast->forest, i)) && !def->data; i++) {
+        bosk_consider_name(&any, def->name);
+        if ((def->min_children > 0) == is_parent && trimmed.bytes[0] >= 'a')
+            bosk_consider_name(&alike, def->name);
+    }
+    any.wanted = alike.wanted = stand_in->type;
+    return stand_in->is_native && any.distance == 0 ? any : alike;
+}
+
 void print_stand_ins(FILE *stream, const struct cast *cast) {
     for (const struct stand_in *stand_in = cast->first; stand_in; stand_in = stand_in->next) {
-        /* A misspelt built-in type would otherwise pass for one of the game's. */
-        struct suggestion suggestion = {.wanted = stand_in->type};
-        const bosk_type_def *def;
-        for (uint32_t i = 0; (def = bosk_get_type(cast->forest, i)) && !def->data; i++)
-            if ((def->min_children > 0) ==
-                    (stand_in->kind == BOSK_DECORATOR || stand_in->kind == BOSK_COMPOSITE) &&
-                stand_in->type[0] >= 'a')
-                bosk_consider_name(&suggestion, def->name);
+        const struct suggestion suggestion = suggest_built_in(cast, stand_in);
         print_safely(stream, stand_in->type);
         fprintf(stream, " (%s%s)%s", kind_word(stand_in), suggestion.phrase,
                 stand_in->next ? ", " : "");

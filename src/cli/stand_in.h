@@ -11,6 +11,7 @@ struct stand_in {
     struct role *role; /* Or NULL. */
     struct trace *trace;
     struct stand_in *next;
+    bool is_native; /* Its node is from a file in Bosk's own format. */
 };
 
 struct cast {

@@ -56,8 +56,22 @@ static bosk_status refuse_name(struct compiler *compiler, const struct node *nod
                        QUOTE(name), suggestion.phrase[0] ? suggestion.phrase : known.bytes);
 }
 
+/* The node as another tool's file gave it, or NULL. */
+static const struct draft_node *imported_node(struct compiler *compiler, const struct node *node) {
+    const struct line *line = line_of(compiler, node);
+    const struct draft_node *drafted =
+        is_variant(compiler->blueprint) ? NULL : draft_node(line->draft, line->drafted);
+    return drafted && drafted->is_imported ? drafted : NULL;
+}
+
 static bosk_status refuse_param(struct compiler *compiler, const struct node *node,
                                 const char *name, const struct text *problem) {
+    const struct draft_node *imported = imported_node(compiler, node);
+    const struct draft_param *param = imported ? imported->params : NULL;
+    while (param && strcmp(param->name, name) != 0)
+        param = param->next;
+    if (param && param->known_as)
+        name = param->known_as;
     return problem->length > 0
                ? REFUSE_NODE(compiler, node, "parameter %s: %s", QUOTE(name), problem->bytes)
                : BOSK_OUT_OF_MEMORY;
@@ -85,6 +99,10 @@ static bosk_status take_given(struct compiler *compiler, const struct node *node
         return BOSK_OK;
     struct text problem = {0};
     bosk_explain_misfit(param, value, &problem);
+    if (value->type == BOSK_STRING && param->type != BOSK_CHOICE && !(param->flags & BOSK_FIXED) &&
+        !imported_node(compiler, node))
+        bosk_append(&problem,
+                    "; a key is written as {\"key\": ...}, and an expression as {\"expr\": ...}");
     return refuse_param(compiler, node, param->name, &problem);
 }
 

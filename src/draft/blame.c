@@ -56,7 +56,7 @@ static void append_path(const bosk_draft *draft, bosk_draft_node index, uint32_t
 static void append_node(const bosk_draft *draft, bosk_draft_node index, struct text *text) {
     const struct draft_node *node = draft_node(draft, index);
     const struct draft_node *root = draft_node(draft, root_above(draft, index));
-    const char *type = node->labels[BOSK_LABEL_TYPE];
+    const char *type = node->known_as ? node->known_as : node->labels[BOSK_LABEL_TYPE];
     const char *name = node->labels[BOSK_LABEL_NAME];
     append_path(draft, index, MOST_PATH_PARTS, text);
     bosk_append(text, ": tree %s", QUOTE(root->labels[BOSK_LABEL_NAME]));

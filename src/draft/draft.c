@@ -135,6 +135,8 @@ bosk_draft_node bosk_draft_add(bosk_draft *draft, bosk_draft_node parent, const 
 }
 
 void bosk_draft_set_main(bosk_draft *draft, const char *name) {
+    if (draft)
+        draft->main_place = NULL;
     if (is_sound(draft))
         draft->main = keep_text(draft, name);
 }
@@ -272,6 +274,7 @@ bosk_status bosk_draft_find_tree(const bosk_draft *draft, const char *name, bosk
     if (*root != BOSK_NONE)
         return BOSK_OK;
     bosk_consider_all(&suggestion, &draft->trees);
+    const char *place = draft->main_place ? draft->main_place : "main: ";
     return bosk_draft_blame(draft, 0, BOSK_BAD_FILE, "%sthere is no tree called %s%s",
-                            name ? "" : "main: ", QUOTE(suggestion.wanted), suggestion.phrase);
+                            name ? "" : place, QUOTE(suggestion.wanted), suggestion.phrase);
 }

@@ -9,7 +9,8 @@ struct draft_param {
     struct draft_param *next;
     const char *name;
     bosk_value value;
-    bool is_key; /* It passes a key to a subtree. */
+    bool is_key;          /* It passes a key to a subtree. */
+    const char *known_as; /* What another tool's file calls it, for messages. Or NULL. */
 };
 
 struct draft_key {
@@ -34,6 +35,8 @@ struct draft_node {
     bosk_draft_node parent, first_child, last_child, next_sibling;
     uint32_t child_count;
     uint32_t depth;
+    const char *known_as; /* What another tool's file calls it, for messages. Or NULL. */
+    bool is_imported;
     bool is_built_in; /* An importer chose the type, so no host's type of that name will do. */
     uint32_t loops;   /* These are for roots only. */
     struct draft_key *keys, *last_key;
@@ -60,13 +63,14 @@ struct bosk_draft {
     bosk_forest *forest;
     struct arena arena;
     ARRAY(struct draft_node) nodes;
-    struct names trees;   /* Each tree's root. */
-    struct names aliases; /* Other names for roots. */
-    const char *note;     /* Or NULL. */
-    const char *main;     /* Or NULL. */
-    const char *file;     /* The last that was read into it, or NULL. */
-    bosk_status status;   /* The first error, which spoils the draft, */
-    struct text error;    /* and its message. */
+    struct names trees;     /* Each tree's root. */
+    struct names aliases;   /* Other names for roots. */
+    const char *note;       /* Or NULL. */
+    const char *main;       /* Or NULL. */
+    const char *main_place; /* Where another tool's file names that, or NULL. */
+    const char *file;       /* The last that was read into it, or NULL. */
+    bosk_status status;     /* The first error, which spoils the draft, */
+    struct text error;      /* and its message. */
 
     bool is_on_disk;         /* `file` is a path that it was read from. */
     bosk_resolver *resolver; /* Used if the host has set none. It is given `folder`. */

@@ -118,10 +118,39 @@ static bool spell(struct operands *operands) {
     return copy && give(operands, bosk_string_of(copy, text.length));
 }
 
-static bool read_number(struct operands *operands) {
-    bosk_value *value = operands->values;
+static bool make_numeric(bosk_value *value) {
     return is_numeric(value) || bosk_convert(value, BOSK_INTEGER) ||
            bosk_convert(value, BOSK_NUMBER);
+}
+
+static bool fall_back(struct operands *operands) {
+    return operands->count == 2 && give(operands, operands->values[1]);
+}
+
+static bool read_number(struct operands *operands) {
+    return make_numeric(operands->values) || fall_back(operands);
+}
+
+static bool read_integer(struct operands *operands) {
+    bosk_value value = operands->values[0];
+    if (!make_numeric(&value))
+        return fall_back(operands);
+    if (is_whole(&value))
+        return give_integer(operands, value.integer);
+    value.number = trunc(value.number);
+    return bosk_convert(&value, BOSK_INTEGER) ? give(operands, value) : fall_back(operands);
+}
+
+static bool read_truth(struct operands *operands) {
+    bosk_value *value = operands->values;
+    if (value->type == BOSK_STRING && !bosk_convert(value, BOSK_BOOLEAN))
+        make_numeric(value);
+    return give(operands, bosk_boolean(bosk_is_true(value) != 0));
+}
+
+static bool count_items(struct operands *operands) {
+    const bosk_value *value = operands->values;
+    return give_integer(operands, value->type == BOSK_LIST ? value->length : 0);
 }
 
 static bool holds(struct operands *operands) {
@@ -136,16 +165,19 @@ const struct function bosk_functions[] = {
     {"abs", 1, 1, .apply = absolute},
     {"clamp", 3, 3, .apply = clamp},
     {"contains", 2, 2, .apply = holds},
+    {"count", 1, 1, .apply = count_items},
     {"distance", 2, 2, .apply = distance},
     {"floor", 1, 1, .apply = round_down},
+    {"integer", 1, 2, .apply = read_integer},
     {"length", 1, 1, .apply = length},
     {"max", 2, BOSK_MAX_NESTING, .apply = most},
     {"min", 2, BOSK_MAX_NESTING, .apply = least},
-    {"number", 1, 1, .apply = read_number},
+    {"number", 1, 2, .apply = read_number},
     {"random", 0, 2, .drifts = true, .apply = draw},
     {"sqrt", 1, 1, .apply = square_root},
     {"text", 1, 1, .apply = spell},
     {"time", 0, 0, .drifts = true, .apply = tree_time},
+    {"truth", 1, 1, .apply = read_truth},
     {"vector", 3, 3, .apply = make_vector},
     {0},
 };

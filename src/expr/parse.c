@@ -110,10 +110,22 @@ static void emit_operator(struct parser *parser, size_t position, bosk_value nam
     emit_call(parser, position, find_function(bosk_operators, &name), count);
 }
 
+/* A name or a string, in which an apostrophe is written twice. NULL without memory. */
+static const char *keep_text(struct parser *parser, const struct token *token) {
+    char *text = bosk_arena_bytes(parser->request->arena, token->value.string, token->value.length);
+    if (!text || token->kind != TOKEN_VALUE)
+        return text;
+    char *to = text;
+    for (const char *from = text; *from; from += *from == '\'' ? 2 : 1)
+        *to++ = *from;
+    *to = '\0';
+    return text;
+}
+
 static NOINLINE struct slot *find_slot(struct parser *parser, const struct token *token,
                                        bool is_signal) {
     const struct parse_request *request = parser->request;
-    const char *name = bosk_arena_bytes(request->arena, token->value.string, token->value.length);
+    const char *name = keep_text(parser, token);
     struct text cause = {0};
     struct slot *slot = name ? request->find_slot(request->user, name, is_signal, &cause) : NULL;
     if (cause.length > 0)
@@ -125,9 +137,11 @@ static NOINLINE struct slot *find_slot(struct parser *parser, const struct token
 
 static void emit_constant(struct parser *parser, const struct token *token) {
     bosk_value *constant = bosk_arena_take(parser->request->arena, sizeof *constant);
-    if (constant)
-        *constant = token->value;
-    if (!constant || !bosk_keep_value(parser->request->arena, constant))
+    bool is_text = token->value.type == BOSK_STRING;
+    const char *text = is_text ? keep_text(parser, token) : "";
+    if (constant && text)
+        *constant = is_text ? bosk_string(text) : token->value;
+    else
         run_out_of_memory(parser);
     emit(parser, token->start, (struct instruction){CODE_CONSTANT, .constant = constant}, 1);
 }

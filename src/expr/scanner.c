@@ -43,6 +43,8 @@ static struct token scan_number(const char *text, size_t start) {
 
 static struct token scan_quoted(const char *text, size_t start, enum token_kind kind) {
     const char *close = strchr(text + start + 1, text[start]);
+    while (kind == TOKEN_VALUE && close && close[1] == '\'')
+        close = strchr(close + 2, '\'');
     if (!close)
         return wrong(start, "this quote is never closed");
     size_t end = (size_t)(close - text) + 1;

@@ -91,8 +91,9 @@ static void finish_wait(struct job *job) {
 }
 
 static void finish_log(struct job *job) {
-    bosk_give(job->importer, job->node, "message",
-              job->property.type ? job->property : bosk_string(""));
+    bosk_give(job->importer, job->node, "message", job->property);
+    if (job->property.type == BOSK_NULL && bosk_become(job->importer, job->node, "succeed"))
+        bosk_remark(job->importer->draft, job->node, "it has no \"info\", so it only succeeds");
 }
 
 static const struct built_in BUILT_INS[] = {
@@ -148,10 +149,13 @@ static bosk_value property_value(struct importer *importer, const cJSON *json, u
     return bosk_list(items, count);
 }
 
-/* `used` is the one property that the node has a use for, or NULL. */
+/* `type` is NULL for what has no use for any property. */
 static void pass_over_properties(struct importer *importer, bosk_draft_node node, const cJSON *json,
-                                 const char *used) {
-    bool lacks_own = used && !json_member(json_member(json, "properties"), used);
+                                 const struct built_in *type) {
+    const char *used = type ? type->property : NULL;
+    /* A loop is whole without its property: it has no limit. */
+    bool lacks_own =
+        used && type->finish != finish_loop && !json_member(json_member(json, "properties"), used);
     for (const cJSON *property = first_property(json); property && is_going_well(importer);
          property = property->next) {
         if (used && strcmp(property->string, used) == 0)
@@ -172,7 +176,7 @@ static void make_built_in(struct importer *importer, bosk_draft_node node, const
     const cJSON *property =
         type->property ? json_member(json_member(json, "properties"), type->property) : NULL;
     struct job job = {importer, node, type, property_value(importer, property, 0)};
-    pass_over_properties(importer, node, json, type->property);
+    pass_over_properties(importer, node, json, type);
     bosk_become(importer, node, type->becomes);
     if (type->finish)
         type->finish(&job);
@@ -270,6 +274,7 @@ static bosk_kind read_type(struct reader *reader, bosk_draft_node node, const cJ
     } else if (type) {
         make_built_in(importer, node, json, type);
     } else {
+        bosk_remark_on_namesake(importer, node, name);
         for (const cJSON *property = first_property(json); property; property = property->next)
             bosk_give_loosely(importer, node, def, property->string,
                               property_value(importer, property, 0));

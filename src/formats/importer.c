@@ -1,6 +1,7 @@
 #include "formats/importer.h"
 
 #include "base/values.h"
+#include "blackboard/keys.h"
 #include "bosk/import.h"
 #include "expr/scanner.h"
 #include "types/parameter.h"
@@ -35,16 +36,21 @@ bosk_draft_node bosk_import(struct importer *importer, bosk_draft_node parent, c
                         BOSK_MAX_BLUEPRINT_SIZE >> 20);
     bosk_draft_node node =
         is_going_well(importer) ? bosk_draft_add(importer->draft, parent, type) : 0;
-    if (node)
+    if (node) {
         draft_node(importer->draft, node)->place = place;
+        draft_node(importer->draft, node)->is_imported = true;
+    }
     return node;
 }
 
 bosk_draft_node bosk_become(struct importer *importer, bosk_draft_node node, const char *type) {
     if (!is_going_well(importer))
         return 0;
-    draft_node(importer->draft, node)->labels[BOSK_LABEL_TYPE] = type;
-    draft_node(importer->draft, node)->is_built_in = true;
+    struct draft_node *drafted = draft_node(importer->draft, node);
+    if (!drafted->known_as)
+        drafted->known_as = drafted->labels[BOSK_LABEL_TYPE];
+    drafted->labels[BOSK_LABEL_TYPE] = type;
+    drafted->is_built_in = true;
     return node;
 }
 
@@ -54,7 +60,10 @@ static bosk_draft_node add_in_same_place(struct importer *importer, bosk_draft_n
         return 0;
     struct place place = draft_node(importer->draft, parent)->place;
     place.field = "";
-    return bosk_import(importer, parent, type, place);
+    bosk_draft_node node = bosk_import(importer, parent, type, place);
+    if (node)
+        draft_node(importer->draft, node)->known_as = draft_node(importer->draft, parent)->known_as;
+    return node;
 }
 
 bosk_draft_node bosk_imply(struct importer *importer, bosk_draft_node parent, const char *type) {
@@ -79,6 +88,32 @@ void bosk_give(struct importer *importer, bosk_draft_node node, const char *para
                bosk_value value) {
     if (value.type != BOSK_NULL && is_going_well(importer))
         bosk_draft_set(importer->draft, node, param, &value);
+}
+
+void bosk_know_param_as(struct importer *importer, bosk_draft_node node, const char *name) {
+    struct draft_param *param =
+        is_going_well(importer) ? draft_node(importer->draft, node)->params : NULL;
+    while (param && param->next)
+        param = param->next;
+    if (param)
+        param->known_as = name;
+}
+
+const char *bosk_unscoped_key(struct importer *importer, bosk_draft_node node, const char *name) {
+    if (*name != '@' && strchr(name, '.') && !bosk_is_bare_key_name(name))
+        REFUSE_TREE(importer, node,
+                    "the key %s needs another name, because in Bosk \"node.\", \"board.\" and "
+                    "\"forest.\" choose a blackboard",
+                    QUOTE(name));
+    return name;
+}
+
+void bosk_remark_on_namesake(struct importer *importer, bosk_draft_node node, const char *type) {
+    const bosk_forest *forest = importer->draft->forest;
+    uint32_t index = bosk_find_type(forest, type);
+    if (index != BOSK_NONE && !bosk_is_host_type(forest, index) && is_going_well(importer))
+        bosk_remark(importer->draft, node, "the host has no type %s, so it runs as Bosk's own",
+                    QUOTE(type));
 }
 
 const bosk_type_def *bosk_host_type(const struct importer *importer, const char *name) {
@@ -124,15 +159,27 @@ const char *bosk_key_in_script(struct importer *importer, const char *name) {
     return bosk_compose(importer, is_plain ? "%s" : "`%s`", name);
 }
 
+static const char *text_in_script(struct importer *importer, const bosk_value *value) {
+    char *text = bosk_arena_take(&importer->draft->arena, 2 * (size_t)value->length + sizeof "''");
+    if (!had_memory(importer, text != NULL) || !text)
+        return "";
+    char *to = text;
+    *to++ = '\'';
+    for (uint32_t i = 0; i < value->length; i++) {
+        if (value->string[i] == '\'')
+            *to++ = '\'';
+        *to++ = value->string[i];
+    }
+    memcpy(to, "'", sizeof "'");
+    return text;
+}
+
 const char *bosk_value_in_script(struct importer *importer, bosk_draft_node node,
                                  const bosk_value *value) {
     if (value->type == BOSK_FROM_KEY)
         return bosk_key_in_script(importer, value->string);
-    if (value->type == BOSK_STRING && memchr(value->string, '\'', value->length))
-        REFUSE_TREE(importer, node, "%s has an apostrophe, which an expression cannot hold",
-                    bosk_describe(value).bytes);
     if (value->type == BOSK_STRING)
-        return bosk_compose(importer, "'%.*s'", (int)value->length, value->string);
+        return text_in_script(importer, value);
     if (value->type != BOSK_LIST)
         return bosk_compose(importer, "%s", bosk_describe(value).bytes);
     const char *items = "";

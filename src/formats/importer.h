@@ -68,7 +68,16 @@ static inline void give_flag(struct importer *importer, bosk_draft_node node, co
     bosk_give(importer, node, param, is_set ? bosk_boolean(1) : bosk_null());
 }
 
+/* Has messages call the parameter that was given last by the file's name for it. */
+void bosk_know_param_as(struct importer *importer, bosk_draft_node node, const char *name);
+
+/* Returns the name, and breaks the tree if Bosk would take its start for a scope. */
+const char *bosk_unscoped_key(struct importer *importer, bosk_draft_node node, const char *name);
+
 /* The host's types */
+
+/* Remarks on a node that is meant for the host, if its type is by chance one of Bosk's. */
+void bosk_remark_on_namesake(struct importer *importer, bosk_draft_node node, const char *type);
 
 /* NULL unless the host has registered a type of this name. */
 const bosk_type_def *bosk_host_type(const struct importer *importer, const char *name);

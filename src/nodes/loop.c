@@ -188,7 +188,8 @@ enum {
     ITEMS,
     QUEUE,
     INTO,
-    IF_EMPTY
+    IF_EMPTY,
+    SPLIT
 };
 
 static const bosk_param_def FOR_EACH_PARAMS[] = {
@@ -200,6 +201,11 @@ static const bosk_param_def FOR_EACH_PARAMS[] = {
     [INTO] = {"into", "A key that gets the item.", .type = BOSK_KEY, .flags = BOSK_OUTPUT},
     [IF_EMPTY] = {"if_empty", "Its answer when no item is left.", OUTCOMES, BOSK_CHOICE,
                   .default_value = {.integer = BOSK_SUCCESS}},
+    /* The choices are in the order of the value types. */
+    [SPLIT] = {"split",
+               "Lets the queue hold text such as 1;2;3, whose parts are read as this type. Text is "
+               "not used up.",
+               "nothing|boolean|integer|number|string", BOSK_CHOICE},
 };
 
 static void check_for_each(bosk_check *check) {
@@ -207,10 +213,24 @@ static void check_for_each(bosk_check *check) {
         snprintf(check->problem, sizeof check->problem, "it needs either \"items\" or a \"queue\"");
 }
 
+/* `*taken` counts bytes. */
+static bosk_answer take_part(bosk_context *context, const bosk_value *text, uint32_t *taken) {
+    if (*taken >= text->length)
+        return refuse_with(&context->params[IF_EMPTY]);
+    const char *start = text->string + *taken;
+    bosk_value part = bosk_string_of(start, (uint32_t)strcspn(start, ";"));
+    *taken += part.length + 1;
+    if (!bosk_convert(&part, (bosk_value_type)context->params[SPLIT].integer))
+        return bosk_fault(context, "a part of its queue's text is not of the type in \"split\"");
+    return bosk_output(context, INTO, &part) == BOSK_ERROR ? BOSK_ERROR : BOSK_SUCCESS;
+}
+
 static bosk_answer for_each_execute(bosk_context *context) {
     uint32_t *taken = bosk_run_state(context);
     bosk_key queue = context->params[QUEUE].key;
     const bosk_value *list = queue ? bosk_read(context, queue) : &context->params[ITEMS];
+    if (list->type == BOSK_STRING && context->params[SPLIT].integer != BOSK_NULL)
+        return take_part(context, list, taken);
     if (is_given(list) && list->type != BOSK_LIST)
         return bosk_fault(context, "its queue must hold a list");
     if (*taken >= list->length)

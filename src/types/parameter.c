@@ -106,9 +106,6 @@ void bosk_explain_misfit(const bosk_param_def *param, const bosk_value *value,
         bosk_append(problem, "%s%s", bosk_a_value_type(param->type),
                     param->flags & BOSK_NOT_NEGATIVE ? " of 0 or more" : "");
     bosk_append(problem, ", not %s", bosk_describe(value).bytes);
-    if (value->type == BOSK_STRING && param->type != BOSK_CHOICE && !(param->flags & BOSK_FIXED))
-        bosk_append(problem,
-                    "; a key is written as {\"key\": ...}, and an expression as {\"expr\": ...}");
     if (param->type == BOSK_INTEGER && value->type == BOSK_NUMBER && fabs(value->number) >= 0x1p53)
         bosk_append(problem, "; write an integer this large in quotes, so that it is not rounded");
 }

@@ -80,6 +80,12 @@ START_TEST(check_reports_every_broken_tree_of_every_file) {
     write_files("sequnce(A B)", "{}");
     EXPECT_RUN("bosk check $T/tree.json", 0, "sequnce (composite; did you mean \"sequence\"?)");
     EXPECT_RUN("bosk check --json $T/tree.json", 0, "\"ok\":true,\"trees\":1,\"nodes\":3");
+    write_files("SEQUENCE(GUARD B)", "{}");
+    EXPECT_RUN(
+        "bosk check $T/tree.json", 0,
+        "SEQUENCE (composite; did you mean \"sequence\"?), GUARD (leaf; did you mean \"guard\"?)");
+    write_scratch("tree.json", "{\"bosk\":1,\"trees\":{\"m\":{\"root\":{\"type\":\" fail \"}}}}");
+    EXPECT_RUN("bosk check $T/tree.json", 0, "did you mean \"fail\"?");
 }
 
 START_TEST(a_scenario_drives_keys_signals_and_targeting) {

@@ -72,6 +72,11 @@ WORLD_TEST(functions) {
         {"clamp(5, 0, 3), clamp(-1, 0, 3), clamp(2, 0, 3)", "3,0,2"},
         {"contains([1, 'a'], 'a'), contains([], 1), text([1, vector(1, 2, 0.1)])",
          "true,false,'[1, (1, 2, 0.1)]'"},
+        {"count([1, 2]), count('ab'), length('it''s'), length('''')", "2,0,4,1"},
+        {"integer('-2.9'), integer(true), integer('x', 7), number('1.5', 7), number(unset, null)",
+         "-2,1,7,1.5,null"},
+        {"truth('False'), truth('0.0'), truth('2'), truth('x'), truth(unset)",
+         "false,false,true,true,false"},
         {"time()", "1"},
         {"0 <= random() < 1, 5 <= random(5, 6) < 6, random(9) != random(9)", "true,true,true"},
     };

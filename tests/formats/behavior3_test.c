@@ -110,9 +110,9 @@ WORLD_TEST(each_reference_to_a_subtree_has_its_own_state) {
 
 WORLD_TEST(a_tree_in_another_file_comes_from_the_resolver) {
     const char *caller = "{root:'r', nodes:{r:{name:'" FAR_ID "'}}}";
-    EXPECT_ERROR(
-        try_import(caller, NULL), BOSK_MISSING,
-        "nodes[\"r\"]: tree \"tree 1\", node \"subtree\": there is no tree called \"" FAR_ID);
+    EXPECT_ERROR(try_import(caller, NULL), BOSK_MISSING,
+                 "nodes[\"r\"]: tree \"tree 1\", node \"0a1b2c3d-0000-4000-8000-00000000000f\": "
+                 "there is no tree called \"" FAR_ID);
     offer_file(FAR_ID, "{trees:[{id:'other', root:'r', nodes:{r:{name:'B'}}}, {id:'" FAR_ID
                        "', root:'r', nodes:{r:{name:'A'}}}]}");
     import(caller);
@@ -136,7 +136,7 @@ WORLD_TEST(a_tree_is_chosen_by_id_or_title_and_a_broken_one_stops_no_other) {
     EXPECT_ERROR(try_import(raw, "a"), BOSK_BAD_FILE,
                  "ai/top: data.trees[0]: tree \"empty\": no node is connected to its root");
     EXPECT_ERROR(try_import(raw, "d"), BOSK_BAD_FILE,
-                 "nodes[\"r\"]: tree \"same (d)\", node \"inverter\": it links to \"gone\"");
+                 "nodes[\"r\"]: tree \"same (d)\", node \"Inverter\": it links to \"gone\"");
 }
 
 WORLD_TEST(cycles_and_bad_properties_are_named) {
@@ -256,6 +256,16 @@ WORLD_TEST(global_tree_and_node_scopes_are_separate) {
     expect_calls("332 442 511 621 ");
 }
 
+WORLD_TEST(a_loop_needs_no_limit_and_a_log_no_info) {
+    import(b3("RepeatUntilSuccess{tag:1}(A)"));
+    ASSERT_CONTAINS(remarks(), "property \"tag\" has no effect");
+    script("A", "ffs");
+    EXPECT_PASSES("A:f A:f A:s =s");
+    import(b3("Log"));
+    ASSERT_CONTAINS(remarks(), "it has no \"info\", so it only succeeds");
+    EXPECT_PASSES("=s");
+}
+
 WORLD_SUITE(formats_behavior3, the_branch_that_takes_over_starts_before_the_old_one_is_closed_once,
             error_ends_a_priority_and_passes_an_inverter, unfinished_work_loads_as_it_does_at_home,
             loops_run_within_one_frame_and_give_the_last_result,
@@ -267,4 +277,4 @@ WORLD_SUITE(formats_behavior3, the_branch_that_takes_over_starts_before_the_old_
             cycles_and_bad_properties_are_named, titles_show_properties_and_log_writes_its_info,
             open_tick_close_enter_and_exit_map_to_hooks_and_a_hosts_type_wins,
             a_hosts_type_with_the_name_of_one_of_bosks_leaves_imports_alone,
-            global_tree_and_node_scopes_are_separate)
+            global_tree_and_node_scopes_are_separate, a_loop_needs_no_limit_and_a_log_no_info)

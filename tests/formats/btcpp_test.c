@@ -83,6 +83,12 @@ WORLD_TEST(loops_start_a_text_list_over_and_consume_a_queue) {
     script("A", "fs");
     EXPECT_PASSES("A:f =f | A:s | =k");
     EXPECT_KEYS("{'q':[],'v':'b'}");
+    import(V4("<LoopInt queue='{q}' value='{v}'><Script code='sum += v'/></LoopInt>"));
+    set_keys("{q:'1;2', sum:0}");
+    EXPECT_PASSES("- | - | =s | -");
+    ASSERT_CONTAINS(keys_on(world.tree), "'sum':4");
+    set_keys("{q:'1;x'}");
+    ASSERT_CONTAINS(passes(1), "=e");
 }
 
 WORLD_TEST(the_updated_nodes_count_writes_even_of_the_same_value) {
@@ -253,7 +259,8 @@ WORLD_TEST(mistakes_name_the_line_and_break_only_their_tree) {
     EXPECT_BAD_IMPORT(V4("<SubTree ID='M'/>"), "the subtrees form a cycle");
     EXPECT_BAD_IMPORT(V4("<TryCatch catch_on_halt='true'><A/><B/></TryCatch>"), "not supported");
     EXPECT_BAD_IMPORT(V3("<ManualSelector><A/></ManualSelector>"), "does not support");
-    EXPECT_BAD_IMPORT(V4_FILE(TREE("N", "<A/>")), "main: there is no tree called \"M\"");
+    EXPECT_BAD_IMPORT(V4_FILE(TREE("N", "<A/>")),
+                      "line 1: main_tree_to_execute: there is no tree called \"M\"");
     EXPECT_BAD_IMPORT("<root><BehaviorTree><A/></BehaviorTree>" TREE("N", "<A/>") "</root>",
                       "needs an ID");
     EXPECT_BAD_IMPORT("<html/>", "this is not a BehaviorTree.CPP file");
@@ -291,6 +298,120 @@ WORLD_TEST(entities_are_never_expanded) {
     EXPECT_PASSES("&e;&i;:s =s");
 }
 
+WORLD_TEST(text_in_a_condition_is_read_by_its_meaning) {
+    import(V4_FILE(TREE("M", "<SubTree ID='S' dry='false'/>") TREE("S", "<A _skipIf='dry'/>")));
+    EXPECT_PASSES("A:s =s");
+    import(V4("<Sequence><SetBlackboard output_key='k' value='0'/><A _while='!k'/><B "
+              "_while='!(k)'/><C _skipIf='(k || 0) || 1 &amp;&amp; k'/><Script code='copy := k; "
+              "either := k || k'/></Sequence>"));
+    EXPECT_PASSES("A:s B:s C:s =s");
+    EXPECT_KEYS("{'k':'0','copy':'0','either':false}");
+}
+
+WORLD_TEST(a_key_may_hold_an_enum_by_its_name) {
+    const bosk_value blue = bosk_integer(2);
+    OK(bosk_define(world.forest, "BLUE", &blue));
+    import(V4("<Switch2 variable='{c}' case_1='1' case_2='BLUE'><A/><B _while='c == BLUE' "
+              "_skipIf='BLUE != c'/><C/></Switch2>"));
+    EXPECT_PASSES("C:s =s");
+    set_keys("{c:'BLUE'}");
+    EXPECT_PASSES("B:s =s");
+    set_keys("{c:2}");
+    EXPECT_PASSES("B:s =s");
+}
+
+WORLD_TEST(each_file_keeps_the_version_that_it_states) {
+    offer_file("ai/old.xml", "<root BTCPP_format='3'>" TREE("T", "<SubTree ID='S' in='a' out='b'/>")
+                                 BUMP "</root>");
+    import(V4_FILE("<include path='old.xml'/>" TREE(
+        "M", "<SubTree ID='T' _autoremap='true' __shared_blackboard='true'/>")));
+    ASSERT_CONTAINS(remarks(), "__shared_blackboard has no effect in version 4");
+    set_keys("{a:1}");
+    EXPECT_PASSES("=s");
+    EXPECT_KEYS("{'a':1,'b':1}");
+}
+
+#define TWICE_AFTER(node) V3("<Repeat num_cycles='2'><Sequence>" node "<A/></Sequence></Repeat>")
+
+WORLD_TEST(any_node_or_port_of_version_4_tells_the_version) {
+    const char *const files[] = {TWICE_AFTER("<Sleep msec='0'/>"),
+                                 TWICE_AFTER("<UnsetBlackboard key='k'/>"),
+                                 TWICE_AFTER("<Action ID='Script' code='1'/>"),
+                                 TWICE_AFTER("<SetBlackboard output_key='@k' value='1'/>")};
+    for (size_t i = 0; i < 4; i++) {
+        import(files[i]);
+        EXPECT_PASSES("A:s | A:s =s");
+    }
+    EXPECT_BAD_IMPORT(V3("<Parallel><A/></Parallel>"), "\"success_threshold\" is missing");
+}
+
+WORLD_TEST(a_literal_count_outlasts_a_skip_in_the_explicit_form) {
+    import(V4("<Repeat num_cycles='2'><Decorator ID='Precondition' if='!off' "
+              "else='SKIPPED'><A/></Decorator></Repeat>"));
+    EXPECT_PASSES("A:s");
+    set_keys("{off:true}");
+    EXPECT_PASSES("=k");
+    set_keys("{off:false}");
+    EXPECT_PASSES("A:s =s");
+}
+
+#define CHECK(type, second) \
+    V3("<BlackboardCheck" type " value_A='{a}' value_B=\"" second "\"><A/></BlackboardCheck" type \
+       ">")
+
+WORLD_TEST(a_blackboard_check_reads_both_sides_as_its_type) {
+    const char *const cases[][3] = {{CHECK("Double", "{b}"), "{a:'1.0', b:'1'}", "A:s =s"},
+                                    {CHECK("Double", "{b}"), "{a:'x', b:'x'}", "=f"},
+                                    {CHECK("Bool", "{b}"), "{a:'true', b:'1'}", "A:s =s"},
+                                    {CHECK("Bool", "{b}"), "{a:'false', b:0}", "A:s =s"},
+                                    {CHECK("Bool", "{b}"), "{a:'true', b:'0'}", "=f"},
+                                    {CHECK("String", "{b}"), "{a:'1.0', b:'1'}", "=f"},
+                                    {CHECK("Int", "2.9"), "{a:'2.1'}", "A:s =s"}};
+    for (size_t i = 0; i < 7; i++) {
+        import(cases[i][0]);
+        set_keys(cases[i][1]);
+        EXPECT_PASSES(cases[i][2]);
+    }
+}
+
+WORLD_TEST(text_may_hold_an_apostrophe) {
+    import(V3("<Sequence><SetBlackboard output_key='a' value=\"it's\"/><BlackboardCheckString "
+              "value_A='{a}' value_B=\"it's\"><Switch2 variable='{a}' case_1='{b}' "
+              "case_2=\"it's\"><A/><B/><C/></Switch2></BlackboardCheckString></Sequence>"));
+    EXPECT_PASSES("B:s =s");
+}
+
+#define SET_AND_REPEAT \
+    "<Sequence><SetBlackboard output_key='n' value='2.9'/><Repeat " \
+    "num_cycles='{n}'><A/></Repeat></Sequence>"
+
+WORLD_TEST(a_count_from_a_key_drops_its_fraction_and_must_be_set) {
+    import(V4(SET_AND_REPEAT));
+    EXPECT_PASSES("A:s | A:s =s");
+    import(V3(SET_AND_REPEAT));
+    EXPECT_PASSES("A:s A:s =s");
+    import(V4("<Parallel success_count='{n}'><A/></Parallel>"));
+    ASSERT_CONTAINS(passes(1), "=e");
+}
+
+WORLD_TEST(what_would_mean_something_else_in_bosk_is_told) {
+    EXPECT_BAD_IMPORT(V4("<SetBlackboard output_key='forest.density' value='1'/>"),
+                      "the key \"forest.density\" needs another name");
+    EXPECT_BAD_IMPORT(V4("<Sleep msec='{node.ms}'/>"), "needs another name");
+    OK(try_import(V4("<Action ID='skip'/>"), NULL));
+    ASSERT_CONTAINS(remarks(), "the host has no type \"skip\", so it runs as Bosk's own");
+}
+
+WORLD_TEST(errors_use_the_files_own_words) {
+    EXPECT_BAD_IMPORT(V4("<TryCatch catch_on_halt='1'><A/><B/></TryCatch>"), "node \"TryCatch\"");
+    EXPECT_BAD_IMPORT(V4("<A name='lbl' _onSuccess='a:=('/>"),
+                      "node \"lbl\": parameter \"_onSuccess\"");
+    EXPECT_BAD_IMPORT(V4("<Script code=''/>"), "node \"Script\": port \"code\" is empty");
+    EXPECT_BAD_IMPORT(V4("<Repeat num_cycles=''><A/></Repeat>"), "\"num_cycles\" is empty");
+    EXPECT_BAD_IMPORT(V4("<set key='k' value='1' parse='maybe'/>"), "must be a boolean");
+    ck_assert_ptr_null(strstr(bosk_last_error(world.forest), "\"expr\""));
+}
+
 WORLD_SUITE(
     formats_btcpp, yielding_controls_rest_after_an_instant_child,
     a_parallel_tries_a_skipped_child_again, reactive_branches_are_halted_before_the_next_starts,
@@ -306,4 +427,10 @@ WORLD_SUITE(
     a_native_file_can_use_an_xml_file_as_a_subtree, a_hosts_ports_are_read_as_the_types_it_declares,
     mistakes_name_the_line_and_break_only_their_tree,
     xml_is_taken_as_leniently_as_the_library_takes_it, malformed_xml_is_refused_on_the_right_line,
-    entities_are_never_expanded)
+    entities_are_never_expanded, text_in_a_condition_is_read_by_its_meaning,
+    a_key_may_hold_an_enum_by_its_name, each_file_keeps_the_version_that_it_states,
+    any_node_or_port_of_version_4_tells_the_version,
+    a_literal_count_outlasts_a_skip_in_the_explicit_form,
+    a_blackboard_check_reads_both_sides_as_its_type, text_may_hold_an_apostrophe,
+    a_count_from_a_key_drops_its_fraction_and_must_be_set,
+    what_would_mean_something_else_in_bosk_is_told, errors_use_the_files_own_words)

@@ -217,7 +217,73 @@ WORLD_TEST(mistakes_name_the_place_and_the_cause) {
     offer_file(PATH("ring"), CALL("ring", ""));
     EXPECT_BAD_IMPORT(CALL("ring", ""), "the subtrees form a cycle");
     offer_file(PATH("growing"), CALL("growing", "x:'list($x, $x)'"));
-    EXPECT_BAD_IMPORT(CALL("growing", "x:1"), "nested more than 16 deep");
+    EXPECT_BAD_IMPORT(CALL("growing", "x:1"), "uses itself, with other bindings each time");
+    define("NEST", bosk_string("list(NEST, NEST)"));
+    EXPECT_BAD_IMPORT(LEAF_WITH("wait", "duration:'NEST'"), "nested more than 16 deep");
+}
+
+WORLD_TEST(a_strategy_key_may_hold_the_built_in_strategy) {
+    OK(bosk_register_source(world.forest, "/datum/target_source/oview", list_foe));
+    distance_to_foe = 1;
+    import(LEAF_WITH("acquire_target", "target_key:'T'"));
+    set_keys("{BB_TARGETING_STRATEGY:'/datum/targeting_strategy/anything'}");
+    EXPECT_PASSES("=s");
+}
+
+WORLD_TEST(arithmetic_has_the_games_operators_and_a_define_may_be_a_list) {
+    define("PAIR", bosk_string("list(1,2)"));
+    import(LEAF_WITH("set_bb_key", "target_key:'K', value:['7 % 4', '2 * 2 ** 3', '1 << 1 + 1', "
+                                   "'1|2', '+5', '6 & 3 ^ 9 >> 1', 'PAIR', 'a|b']"));
+    frames(1);
+    EXPECT_KEYS("{'K':[3,16,4,3,5,6,[1,2],'a|b']}");
+}
+
+WORLD_TEST(only_a_list_has_a_count) {
+    import(DECORATOR("bb_key_list_min_count", "key:'K'", A));
+    set_keys("{K:'abc'}");
+    EXPECT_PASSES("=f");
+    set_keys("{K:5}");
+    EXPECT_PASSES("=f");
+}
+
+WORLD_TEST(a_decorator_without_a_child_only_fails) {
+    import("{type:'decorator', decorator:'/datum/bt_node/decorator/optional', "
+           "bindings:{x:{default:''}}, child:{type:'leaf', behavior:'$x'}}");
+    EXPECT_PASSES("=f");
+    import("{type:'decorator', decorator:'/datum/bt_node/decorator/cooldown', cooldown_key:'K', "
+           "lock_on_succeed:false}");
+    EXPECT_PASSES("=f");
+    EXPECT_KEYS("{}");
+}
+
+static bosk_answer expect_nothing(bosk_context *context) {
+    return context->params[0].number == 0 && context->params[1].type == BOSK_NULL;
+}
+
+WORLD_TEST(null_replaces_a_default) {
+    static const bosk_param_def vars[] = {
+        {"r", .type = BOSK_NUMBER, .default_value = {.number = 5}},
+        {"s", .type = BOSK_ANY, .default_value = {BOSK_INTEGER, .integer = 5}}};
+    OK(bosk_register(world.forest,
+                     &(bosk_type_def){"/datum/bt_node/ai_behavior/own", .params = vars,
+                                      .param_count = 2, .on_step = expect_nothing}));
+    import(LEAF_WITH("own", "r:'null', s:'null'"));
+    EXPECT_PASSES("=s");
+    import(LEAF_WITH("own", "r:'', s:'null'"));
+    EXPECT_PASSES("=f");
+}
+
+WORLD_TEST(nothing_is_dropped_or_changed_silently) {
+    import(LEAF_WITH("succeed", "behavior:'/datum/bt_node/ai_behavior/fail'"));
+    EXPECT_PASSES("=s");
+    ASSERT_CONTAINS(remarks(), "var \"behavior\" has no effect");
+    import("{type:'subtree', subtype:'/datum/bt_node/ai_behavior/A', bindings:{x:1, "
+           "y:{label:'Range', default:2}}}");
+    ASSERT_CONTAINS(remarks(), "binding \"x\" has no effect");
+    bosk_node_info root;
+    OK(bosk_get_node(world.forest, world.blueprint, 0, &root));
+    ck_assert_str_eq(root.note, "Range: 2");
+    EXPECT_BAD_IMPORT(LEAF_WITH("clear_key", "key:'board.x'"), "needs another name");
 }
 
 WORLD_SUITE(formats_tgstation, an_abort_restarts_the_whole_tree_and_so_does_another_target,
@@ -230,4 +296,8 @@ WORLD_SUITE(formats_tgstation, an_abort_restarts_the_whole_tree_and_so_does_anot
             values_are_read_by_the_games_rules,
             bindings_choose_types_pass_through_and_leave_nodes_out,
             an_override_restarts_the_tree_and_can_be_tested,
-            a_target_is_kept_until_the_loss_distance, mistakes_name_the_place_and_the_cause)
+            a_target_is_kept_until_the_loss_distance, mistakes_name_the_place_and_the_cause,
+            a_strategy_key_may_hold_the_built_in_strategy,
+            arithmetic_has_the_games_operators_and_a_define_may_be_a_list, only_a_list_has_a_count,
+            a_decorator_without_a_child_only_fails, null_replaces_a_default,
+            nothing_is_dropped_or_changed_silently)

@@ -1,9 +1,10 @@
 /* BehaviorTree.CPP's XML: see docs/btcpp.md.
  *
  *   project.c    gathers a file with its includes, and tells its version
- *   elements.c   makes a node of each element, with its conditions; and the host's types and
- * subtrees built_ins.c  the library's own nodes ports.c      reads attributes as values, keys and
- * scripts */
+ *   elements.c   makes a node of each element, with its conditions; the host's types; subtrees
+ *   built_ins.c  the library's own nodes
+ *   ports.c      reads attributes as values and keys
+ *   scripts.c    makes expressions of scripts */
 #ifndef BOSK_BTCPP_H
 #define BOSK_BTCPP_H
 
@@ -23,15 +24,22 @@ struct promise {
     bosk_value_type type;
 };
 
+/* A SetBlackboard of a literal, which is read as the type that its key turns out to have. */
+struct setting {
+    const char *tree, *key, *text;
+    bosk_draft_node node;
+};
+
 struct project {
     struct importer importer;
-    bool is_v3;
-    const struct xml_tree *tree; /* The one being made. */
+    const struct xml_tree *tree; /* The one being made, */
+    bool is_v3;                  /* and its file's version. */
     ARRAY(struct xml_tree) trees;
     struct names trees_by_id;
     ARRAY(struct element) models; /* Of subtrees. */
     struct names models_by_id;
     ARRAY(struct promise) promises;
+    ARRAY(struct setting) settings;
     struct names files; /* 1 while a file's includes are being followed, and then 0. */
 };
 
@@ -56,6 +64,8 @@ void bosk_promise_key(struct project *project, const char *tree, const char *key
 void bosk_read_element(struct project *project, bosk_draft_node parent,
                        const struct element *element);
 bool bosk_is_port(const char *attribute);
+/* Its tag, or in the explicit form its ID. */
+const char *bosk_type_of_element(const struct element *element);
 
 /* built_ins.c */
 
@@ -77,7 +87,18 @@ bosk_value bosk_read_literal(const struct job *job, const char *port, const char
                              bosk_value_type type);
 /* A number if all the text is one, or else the text. */
 bosk_value bosk_number_or_text(const char *text);
-/* An attribute's script, with the host's enums written out. NULL if it is absent or blank. */
+/* Makes an integer of text. What follows the digits is dropped, as the library does. */
+bool bosk_read_leading_integer(bosk_value *value);
+
+/* scripts.c */
+
+/* An attribute's script as an expression, or NULL if it is absent or blank. */
 const char *bosk_script(const struct job *job, const char *attribute);
+/* Gives that to a parameter, and returns whether there was one. */
+bool bosk_give_script(const struct job *job, bosk_draft_node node, const char *attribute,
+                      const char *param);
+/* Extends `otherwise` so that it gives an enum's value where the key holds the enum's name. */
+const char *bosk_read_enum(const struct job *job, const char *key, const bosk_value *name,
+                           const char *otherwise);
 
 #endif

@@ -5,7 +5,8 @@
 
 static bosk_value required(const struct job *job, const char *port, bosk_value value) {
     if (value.type == BOSK_NULL)
-        REFUSE(job, "port %s is missing", QUOTE(port));
+        REFUSE(job, "port %s is %s", QUOTE(port),
+               bosk_attribute(job->element, port) ? "empty" : "missing");
     return value;
 }
 
@@ -21,11 +22,18 @@ static bosk_value count_port(const struct job *job, const char *port) {
     return value;
 }
 
+/* Reads a count from a key as the library does: a fraction is dropped, and unset is a fault. */
+static bosk_value as_integer(const struct job *job, bosk_value count) {
+    return count.type == BOSK_FROM_KEY ? bosk_from_expression(bosk_compose(
+                                             job->importer, "integer(%s)", in_script(job, count)))
+                                       : count;
+}
+
 static bosk_value seconds_port(const struct job *job, const char *port) {
     bosk_value value = required(job, port, count_port(job, port));
     if (value.type == BOSK_FROM_KEY)
         return bosk_from_expression(
-            bosk_compose(job->importer, "number(%s) / 1000", in_script(job, value)));
+            bosk_compose(job->importer, "%s / 1000", as_integer(job, value).string));
     if (value.integer < 0)
         REFUSE(job, "port %s must be 0 or more", QUOTE(port));
     return bosk_number((double)value.integer / 1000);
@@ -55,9 +63,15 @@ static bosk_value status_port(const struct job *job, const char *port, const cha
     return key ? bosk_from_expression(script) : bosk_null();
 }
 
+static bosk_value as_key(const struct job *job, bosk_value name) {
+    if (name.type == BOSK_STRING)
+        bosk_unscoped_key(job->importer, job->node, name.string);
+    return name;
+}
+
 /* For a port that holds a key's bare name, or with braces the key that holds the name. */
 static bosk_value name_port(const struct job *job, const char *port) {
-    bosk_value value = required(job, port, bosk_port(job, port));
+    bosk_value value = as_key(job, required(job, port, bosk_port(job, port)));
     return value.type == BOSK_FROM_KEY && !job->project->is_v3
                ? bosk_from_expression(in_script(job, value))
                : value;
@@ -68,11 +82,11 @@ static void give(const struct job *job, const char *param, bosk_value value) {
 }
 
 static void give_script(const struct job *job, const char *port, const char *param) {
-    const char *script = bosk_script(job, port);
-    if (script && bosk_port(job, port).type == BOSK_FROM_KEY)
+    if (bosk_port(job, port).type == BOSK_FROM_KEY)
         REFUSE(job, "port %s takes its script from a key, which Bosk does not support",
                QUOTE(port));
-    give(job, param, required(job, port, script ? bosk_string(script) : bosk_null()));
+    if (!bosk_give_script(job, job->node, port, param))
+        required(job, port, bosk_null());
 }
 
 static void become(const struct job *job, const char *type) {
@@ -98,13 +112,17 @@ static void give_threshold(const struct job *job, const char *param, const char 
     if (value.type == BOSK_INTEGER && value.integer > job->element->child_count)
         REFUSE(job, "port %s is %lld, but there are only %u children", QUOTE(port),
                (long long)value.integer, job->element->child_count);
-    give(job, param, value);
+    give(job, param, as_integer(job, value));
 }
 
 static void make_parallel(struct job *job) {
     give_threshold(job, "success", "threshold");
     give_threshold(job, "success", "success_threshold");
     give_threshold(job, "success", "success_count");
+    if (job->project->is_v3 && is_going_well(job->importer) &&
+        !draft_node(job->importer->draft, job->node)->params)
+        REFUSE(job, "port \"success_threshold\" is missing, which version 3 needs; a file of "
+                    "version 4 says BTCPP_format=\"4\"");
     give_threshold(job, "failure", "failure_threshold");
     give_threshold(job, "failure", "failure_count");
     give_text(job->importer, job->node, "decide", job->project->is_v3 ? "in_order" : NULL);
@@ -123,18 +141,39 @@ static bosk_value read_case(const struct job *job, const char *port) {
     return constant ? *constant : bosk_number_or_text(value.string);
 }
 
+static const char *const CASES[] = {"case_1", "case_2", "case_3", "case_4", "case_5", "case_6"};
+
+/* A key may hold the name of an enum that is among the cases. */
+static const char *case_in_script(const struct job *job, bosk_value value) {
+    const char *plain = in_script(job, value);
+    const char *script = plain;
+    for (size_t i = 0; i < COUNT_OF(CASES) && value.type == BOSK_FROM_KEY && !job->project->is_v3;
+         i++) {
+        const bosk_value name = bosk_port(job, CASES[i]);
+        script = bosk_read_enum(job, plain, &name, script);
+    }
+    return script;
+}
+
 static void make_switch(struct job *job) {
-    static const char *const ports[] = {"case_1", "case_2", "case_3", "case_4", "case_5", "case_6"};
-    bosk_value cases[COUNT_OF(ports)];
+    bosk_value cases[COUNT_OF(CASES)];
     uint32_t count = job->element->child_count - 1;
     bool has_key = false;
-    for (uint32_t i = 0; i < count && i < COUNT_OF(ports); i++) {
-        cases[i] = read_case(job, ports[i]);
+    for (uint32_t i = 0; i < count && i < COUNT_OF(CASES); i++) {
+        cases[i] = read_case(job, CASES[i]);
         has_key |= cases[i].type == BOSK_FROM_KEY;
     }
-    const bosk_value list = bosk_list(cases, count);
-    give(job, "value", read_case(job, "variable"));
-    give(job, "cases", has_key ? bosk_from_expression(in_script(job, list)) : list);
+    const bosk_value variable = read_case(job, "variable");
+    const char *script = case_in_script(job, variable);
+    give(job, "value",
+         strcmp(script, in_script(job, variable)) == 0 ? variable : bosk_from_expression(script));
+    const char *items = "";
+    for (uint32_t i = 0; has_key && i < count && i < COUNT_OF(CASES); i++)
+        items = bosk_compose(job->importer, "%s%s%s", items, i ? ", " : "",
+                             case_in_script(job, cases[i]));
+    give(job, "cases",
+         has_key ? bosk_from_expression(bosk_compose(job->importer, "[%s]", items))
+                 : bosk_list(cases, count));
 }
 
 /* if_else(sequence(the first children), succeed, sequence(the last child, fail)) */
@@ -162,13 +201,22 @@ static void refuse_manual(struct job *job) {
 
 /* Whether a built-in node could make it skipped. Only the nearest levels are looked at. */
 static bool may_skip(const struct element *element, uint32_t levels) {
-    static const char *const types[] = {"SubTree", "RunOnce", "Precondition", "SkipUnlessUpdated"};
+    static const char *const types[] = {"SubTree", "SubTreePlus", "RunOnce", "SkipUnlessUpdated",
+                                        "skip"};
+    static const char *const statuses[] = {"else", "if_empty", "return_on_mismatch"};
+    const char *type = bosk_type_of_element(element);
     for (size_t i = 0; i < COUNT_OF(types); i++)
-        if (has_tag(element, types[i]))
+        if (is_name(type, types[i]))
             return true;
-    return bosk_attribute(element, "_skipIf") || bosk_attribute(element, "_while") ||
-           (element->first_child && (levels == 0 || may_skip(element->first_child, levels - 1) ||
-                                     may_skip(element->last_child, levels - 1)));
+    for (size_t i = 0; i < COUNT_OF(statuses); i++) {
+        const char *status = bosk_attribute(element, statuses[i]);
+        if (status && (is_name(status, "SKIPPED") || strpbrk(status, "{=")))
+            return true;
+    }
+    for (const struct element *child = element->first_child; child; child = child->next)
+        if (levels == 0 || may_skip(child, levels - 1))
+            return true;
+    return bosk_attribute(element, "_skipIf") || bosk_attribute(element, "_while");
 }
 
 static void make_loop(struct job *job, const char *port, const char *reactive_type) {
@@ -179,7 +227,8 @@ static void make_loop(struct job *job, const char *port, const char *reactive_ty
         become(job, reactive_type);
     else if (times.integer < 0)
         times = times.integer == -1 ? bosk_null() : bosk_integer(0);
-    give(job, "times", times);
+    give(job, "times",
+         is_v3 ? as_integer(job, times) : times); /* In version 4 the key has that type. */
     give_text(job->importer, job->node, "pace", is_v3 ? "same_frame" : NULL);
 }
 
@@ -238,13 +287,15 @@ static void make_for_each(struct job *job) {
     const bosk_value queue =
         required(job, "queue", bosk_list_port(job, "queue", type_in_name(job->type)));
     give(job, queue.type == BOSK_FROM_KEY ? "queue" : "items", queue);
-    give(job, "into", bosk_typed_port(job, "value", BOSK_STRING));
+    if (queue.type == BOSK_FROM_KEY)
+        give(job, "split", bosk_string(bosk_value_type_name(type_in_name(job->type))));
+    give(job, "into", as_key(job, bosk_typed_port(job, "value", BOSK_STRING)));
     give(job, "if_empty", status_port(job, "if_empty", NULL));
 }
 
 static void give_entry(const struct job *job, bosk_draft_node test) {
     bosk_give(job->importer, test, "key",
-              required(job, "entry", bosk_typed_port(job, "entry", BOSK_STRING)));
+              required(job, "entry", as_key(job, bosk_typed_port(job, "entry", BOSK_STRING))));
 }
 
 static void make_skip_unless_updated(struct job *job) {
@@ -257,18 +308,36 @@ static void make_wait_for_update(struct job *job) {
     give_entry(job, bosk_imply(job->importer, imply(job, "retry"), "was_written"));
 }
 
-/* Version 3 reads a literal only when it is used, and one that it cannot read equals nothing. */
+/* A side of a check as its type, or NULL. Version 3 reads a literal only when it is used. */
+static const char *read_side(const struct job *job, bosk_value side, bosk_value_type type) {
+    if (side.type == BOSK_FROM_KEY && (type == BOSK_INTEGER || type == BOSK_NUMBER))
+        return bosk_compose(job->importer, "%s(%s, null)", bosk_value_type_name(type),
+                            in_script(job, side));
+    bool is_read =
+        side.type == BOSK_FROM_KEY ||
+        (side.type == BOSK_STRING &&
+         (type == BOSK_INTEGER ? bosk_read_leading_integer(&side) : bosk_convert(&side, type)));
+    return is_read ? in_script(job, side) : NULL;
+}
+
+/* What cannot be read equals nothing. */
+static const char *compare_sides(const struct job *job, bosk_value first, bosk_value second) {
+    bosk_value_type type = type_in_name(job->type);
+    const char *left = read_side(job, first, type);
+    const char *right = read_side(job, second, type);
+    if (!left || !right)
+        return "false";
+    if (first.type != BOSK_FROM_KEY || second.type != BOSK_FROM_KEY)
+        return bosk_compose(job->importer, "%s == %s", left, right);
+    if (type == BOSK_BOOLEAN)
+        return bosk_compose(job->importer, "%s == true == %s || %s == false == %s", left, right,
+                            left, right);
+    return bosk_compose(job->importer, "%s != null && %s == %s", left, left, right);
+}
+
 static void make_blackboard_check(struct job *job) {
-    bosk_value sides[2] = {bosk_port(job, "value_A"), bosk_port(job, "value_B")};
-    bool is_readable = true;
-    for (size_t i = 0; i < COUNT_OF(sides); i++)
-        is_readable &=
-            sides[i].type == BOSK_FROM_KEY || bosk_convert(&sides[i], type_in_name(job->type));
-    const char *left = in_script(job, sides[0]);
-    const char *test = bosk_compose(job->importer, "%s == %s", left, in_script(job, sides[1]));
-    if (sides[0].type == BOSK_FROM_KEY && sides[1].type == BOSK_FROM_KEY)
-        test = bosk_compose(job->importer, "%s != null && %s", left, test);
-    give(job, "if", bosk_string(is_readable ? test : "false"));
+    give(job, "if",
+         bosk_string(compare_sides(job, bosk_port(job, "value_A"), bosk_port(job, "value_B"))));
     give(job, "else", status_port(job, "return_on_mismatch", "failure"));
 }
 
@@ -288,6 +357,12 @@ static void make_set(struct job *job) {
         become(job, "succeed");
         return;
     }
+    struct project *project = job->project;
+    if (key.type == BOSK_STRING && value.type == BOSK_STRING && is_going_well(job->importer) &&
+        had_memory(job->importer, RESERVE(job->importer->draft->arena.environment,
+                                          project->settings, project->settings.count + 1)))
+        project->settings.items[project->settings.count++] =
+            (struct setting){project->tree->id, key.string, value.string, job->node};
     if (value.type == BOSK_FROM_KEY) {
         become(job, "guard");
         give(job, "if",

@@ -5,6 +5,11 @@ static bool is_explicit(const struct element *element) {
            has_tag(element, "Control") || has_tag(element, "Decorator");
 }
 
+const char *bosk_type_of_element(const struct element *element) {
+    const char *id = is_explicit(element) ? bosk_attribute(element, "ID") : NULL;
+    return id ? id : element->tag;
+}
+
 bool bosk_is_port(const char *attribute) {
     return *attribute != '_' && !is_name(attribute, "name") && !is_name(attribute, "ID");
 }
@@ -19,12 +24,10 @@ struct condition {
 static void wrap_in(struct job *job, const char *type, const struct condition *conditions,
                     size_t count) {
     bosk_draft_node outer = job->node;
-    for (size_t i = 0; i < count; i++) {
-        const char *script = bosk_script(job, conditions[i].attribute);
-        if (script && job->node == outer)
+    for (size_t i = 0; i < count; i++)
+        if (bosk_give_script(job, outer, conditions[i].attribute, conditions[i].param) &&
+            job->node == outer)
             job->node = bosk_wrap(job->importer, outer, type);
-        give_text(job->importer, outer, conditions[i].param, script);
-    }
 }
 
 static void wrap_in_conditions(struct job *job) {
@@ -55,7 +58,7 @@ static void pass(struct job *job, const char *tree, const char *port, const char
     bool is_plus = strcmp(job->type, "SubTreePlus") == 0;
     const char *key = bosk_key_of_port(job, port, text);
     if (!key && job->project->is_v3 && !is_plus)
-        key = text;
+        key = bosk_unscoped_key(job->importer, job->node, text);
     const bosk_value value = key       ? bosk_from_key(key)
                              : is_plus ? bosk_string(text)
                                        : bosk_number_or_text(text);
@@ -103,6 +106,9 @@ static void make_subtree(struct job *job, const char *tree) {
     bool shares = shares_all || is_on(job, "_autoremap") || is_on(job, "__autoremap");
     if (!tree || !is_going_well(job->importer))
         return;
+    if (!shares_all && is_on(job, "__shared_blackboard"))
+        bosk_remark(job->importer->draft, job->node,
+                    "__shared_blackboard has no effect in version 4, which has _autoremap");
     if (!shares)
         pass_defaults(job, tree);
     for (const char **pair = job->element->attributes; *pair && is_going_well(job->importer);
@@ -129,6 +135,9 @@ static bosk_value read_port(const struct job *job, const bosk_param_def *declare
     case BOSK_VECTOR:
         return *bosk_attribute(job->element, port) ? bosk_list_port(job, port, BOSK_ANY)
                                                    : bosk_null();
+    case BOSK_KEY:
+        bosk_unscoped_key(job->importer, job->node, bosk_attribute(job->element, port));
+        return bosk_port(job, port);
     default:
         return bosk_port(job, port);
     }
@@ -136,6 +145,7 @@ static bosk_value read_port(const struct job *job, const bosk_param_def *declare
 
 static void make_custom(struct job *job, const bosk_type_def *def) {
     const bosk_forest *forest = job->importer->draft->forest;
+    bosk_remark_on_namesake(job->importer, job->node, job->type);
     def = def ? def : bosk_get_type(forest, bosk_find_type(forest, job->type));
     for (const char **pair = job->element->attributes; *pair; pair += 2)
         if (bosk_is_port(pair[0]))
@@ -148,21 +158,22 @@ static void make_custom(struct job *job, const bosk_type_def *def) {
 void bosk_read_element(struct project *project, bosk_draft_node parent,
                        const struct element *element) {
     struct importer *importer = &project->importer;
-    const char *type = is_explicit(element) ? bosk_attribute(element, "ID") : NULL;
-    struct job job = {project, importer, element, type ? type : element->tag};
+    struct job job = {project, importer, element, bosk_type_of_element(element)};
     job.node = bosk_import(importer, parent, job.type,
                            (struct place){project->tree->file, .line = element->line});
     bool is_subtree = has_tag(element, "SubTree") || has_tag(element, "SubTreePlus");
-    if (is_explicit(element) && !type)
+    const char *name = bosk_attribute(element, "name");
+    if (name && *name && job.node) /* The nodes that stand for its conditions have no name. */
+        draft_node(importer->draft, job.node)->known_as = bosk_compose(importer, "%s", name);
+    if (is_explicit(element) && !bosk_attribute(element, "ID"))
         REFUSE(&job, "it needs an ID, which is its type");
-    else if (!type && !is_subtree && bosk_attribute(element, "ID"))
+    else if (!is_explicit(element) && !is_subtree && bosk_attribute(element, "ID"))
         REFUSE(&job, "only Action, Condition, Control, Decorator and SubTree take an ID; a label "
                      "goes in \"name\"");
     wrap_in_conditions(&job);
     if (!is_going_well(importer))
         return;
 
-    const char *name = bosk_attribute(element, "name");
     const char *description = bosk_attribute(element, "_description");
     if (description && element->comment)
         description = bosk_compose(importer, "%s\n%s", description, element->comment);

@@ -1,6 +1,5 @@
 #include "base/number.h"
 #include "base/values.h"
-#include "expr/scanner.h"
 #include "formats/btcpp/btcpp.h"
 
 const char *bosk_key_of_port(const struct job *job, const char *port, const char *text) {
@@ -16,7 +15,9 @@ const char *bosk_key_of_port(const struct job *job, const char *port, const char
     if (length == 3 && text[1] == '=')
         return port;
     const char *key = bosk_arena_bytes(&job->importer->draft->arena, text + 1, length - 2);
-    return had_memory(job->importer, key != NULL) ? key : "";
+    return had_memory(job->importer, key != NULL) && key
+               ? bosk_unscoped_key(job->importer, job->node, key)
+               : "";
 }
 
 bosk_value bosk_port(const struct job *job, const char *port) {
@@ -31,8 +32,7 @@ bosk_value bosk_number_or_text(const char *text) {
     return is_decimal && bosk_parse_number(text, strlen(text), &value) ? value : bosk_string(text);
 }
 
-/* What follows the digits is dropped, as the library does. */
-static bool read_integer(bosk_value *value) {
+bool bosk_read_leading_integer(bosk_value *value) {
     const char *text = value->string + strspn(value->string, " ");
     size_t sign = *text == '-' || *text == '+';
     bosk_value read;
@@ -78,8 +78,9 @@ bosk_value bosk_read_literal(const struct job *job, const char *port, const char
     const bosk_value *constant =
         type == BOSK_STRING ? NULL : bosk_find_constant(job->importer, text, strlen(text));
     bosk_value value = constant ? *constant : bosk_string(text);
-    bool is_read = type == BOSK_INTEGER && value.type == BOSK_STRING ? read_integer(&value)
-                                                                     : bosk_convert(&value, type);
+    bool is_read = type == BOSK_INTEGER && value.type == BOSK_STRING
+                       ? bosk_read_leading_integer(&value)
+                       : bosk_convert(&value, type);
     if (!is_read)
         REFUSE(job, "port %s must be %s or a {key}, not %s", QUOTE(port), bosk_a_value_type(type),
                QUOTE(text));
@@ -91,32 +92,4 @@ bosk_value bosk_typed_port(const struct job *job, const char *port, bosk_value_t
     if (value.type != BOSK_STRING)
         return value;
     return value.length == 0 ? bosk_null() : bosk_read_literal(job, port, value.string, type);
-}
-
-const char *bosk_script(const struct job *job, const char *attribute) {
-    const char *text = bosk_attribute(job->element, attribute);
-    struct token token = bosk_scan(text ? text : "", 0);
-    if (!text || token.kind == TOKEN_END)
-        return NULL;
-    struct buffer script = {job->importer->draft->arena.environment};
-    size_t copied = 0;
-    for (; token.kind != TOKEN_END && token.kind != TOKEN_WRONG && token.end <= BOSK_MAX_EXPRESSION;
-         token = bosk_scan(text, token.end)) {
-        const bosk_value *constant =
-            token.kind == TOKEN_NAME
-                ? bosk_find_constant(job->importer, token.value.string, token.value.length)
-                : NULL;
-        bool is_null = token.kind == TOKEN_VALUE &&
-                       token.value.type == BOSK_NULL; /* There, a name like any other. */
-        if (!constant && !is_null)
-            continue;
-        bosk_put_bytes(&script, text + copied, token.start - copied);
-        bosk_put(&script,
-                 constant ? bosk_value_in_script(job->importer, job->node, constant) : "`null`");
-        copied = token.end;
-    }
-    if (copied > 0 && had_memory(job->importer, !script.failed))
-        text = bosk_compose(job->importer, "%s%s", script.text.items, text + copied);
-    bosk_release(script.environment, script.text.items);
-    return text;
 }

@@ -166,24 +166,46 @@ static bool is_among(const char *word, const char *const *words) {
     return *words != NULL;
 }
 
-static bool needs_version_4(const struct element *element) {
-    static const char *const types[] = {"Script",        "ScriptCondition",
-                                        "Precondition",  "SequenceWithMemory",
-                                        "AsyncSequence", "AsyncFallback",
-                                        "ParallelAll",   "TryCatch",
-                                        "RunOnce",       NULL};
+/* Games of version 3 often have a Sleep of their own. */
+static bool is_type_of_version_4(const struct project *project, const struct element *element) {
+    static const char *const types[] = {"Script",
+                                        "ScriptCondition",
+                                        "Precondition",
+                                        "SequenceWithMemory",
+                                        "AsyncSequence",
+                                        "AsyncFallback",
+                                        "ParallelAll",
+                                        "TryCatch",
+                                        "RunOnce",
+                                        "UnsetBlackboard",
+                                        "LoopInt",
+                                        "LoopDouble",
+                                        "LoopBool",
+                                        "LoopString",
+                                        "SkipUnlessUpdated",
+                                        "WaitValueUpdate",
+                                        "WasEntryUpdated",
+                                        NULL};
+    const char *type = bosk_type_of_element(element);
+    bool is_new =
+        is_among(type, types) || (is_name(type, "Sleep") && bosk_attribute(element, "msec")) ||
+        (is_name(type, "Parallel") &&
+         (bosk_attribute(element, "success_count") || bosk_attribute(element, "failure_count")));
+    return is_new && !bosk_host_type(&project->importer, type);
+}
+
+static bool needs_version_4(const struct project *project, const struct element *element) {
     static const char *const attributes[] = {"_skipIf",    "_failureIf", "_successIf", "_while",
                                              "_onSuccess", "_onFailure", "_onHalted",  "_post",
                                              "_autoremap", NULL};
-    if (is_among(element->tag, types) ||
-        (has_tag(element, "Parallel") &&
-         (bosk_attribute(element, "success_count") || bosk_attribute(element, "failure_count"))))
+    if (is_type_of_version_4(project, element))
         return true;
     for (const char **pair = element->attributes; *pair; pair += 2)
-        if (is_among(pair[0], attributes))
+        if (is_among(pair[0], attributes) || is_name(pair[1], "{=}") ||
+            strncmp(pair[1], "{@", 2) == 0 || (is_name(pair[0], "output_key") && *pair[1] == '@'))
             return true;
     for (const struct element *child = element->first_child; child; child = child->next)
-        if (needs_version_4(child))
+        if (needs_version_4(project, child))
             return true;
     return false;
 }
@@ -195,7 +217,7 @@ static bool is_version_3(const struct project *project, const char *format) {
     for (uint32_t i = 0; i < project->trees.count; i++) {
         const struct element *tree = project->trees.items[i].element;
         const char *own = bosk_attribute(tree->parent, "BTCPP_format");
-        if (own ? strcmp(own, "3") != 0 : needs_version_4(tree))
+        if (own ? strcmp(own, "3") != 0 : needs_version_4(project, tree))
             return false;
     }
     return true;
@@ -212,6 +234,22 @@ void bosk_promise_key(struct project *project, const char *tree, const char *key
         project->promises.items[project->promises.count++] = (struct promise){tree, key, type};
 }
 
+static const char *key_in_tree(struct project *project, const char *tree, const char *key) {
+    return bosk_compose(&project->importer, "%u %s", bosk_names_find(&project->trees_by_id, tree),
+                        key);
+}
+
+static void read_settings(struct project *project, const struct names *integers) {
+    for (uint32_t i = 0; i < project->settings.count && integers->count > 0; i++) {
+        const struct setting *setting = &project->settings.items[i];
+        bosk_value value = bosk_string(setting->text);
+        if (bosk_names_find(integers, key_in_tree(project, setting->tree, setting->key)) !=
+                BOSK_NONE &&
+            bosk_read_leading_integer(&value))
+            bosk_draft_set(project->importer.draft, setting->node, "value", &value);
+    }
+}
+
 /* Those with a type go first, because a key is declared only once. */
 static void keep_promises(struct project *project) {
     struct importer *importer = &project->importer;
@@ -223,20 +261,24 @@ static void keep_promises(struct project *project) {
             uint32_t tree = bosk_names_find(&project->trees_by_id, promise->tree);
             if (tree == BOSK_NONE || (promise->type != BOSK_ANY) != typed)
                 continue;
-            const char *both = bosk_compose(importer, "%u %s", tree, promise->key);
+            const char *both = key_in_tree(project, promise->tree, promise->key);
             if (bosk_names_find(&kept, both) == BOSK_NONE &&
                 had_memory(importer, bosk_names_put(environment, &kept, both, 0)))
                 bosk_draft_declare(importer->draft, project->trees.items[tree].root,
                                    &(bosk_key_def){promise->key, .type = promise->type});
         }
+        if (typed)
+            read_settings(project, &kept);
     }
     bosk_names_free(environment, &kept);
 }
 
-static void make_tree(struct project *project, struct xml_tree *tree) {
+static void make_tree(struct project *project, struct xml_tree *tree, bool is_v3_by_default) {
     struct importer *importer = &project->importer;
     const struct element *element = tree->element;
+    const char *format = bosk_attribute(element->parent, "BTCPP_format");
     project->tree = tree;
+    project->is_v3 = format ? strcmp(format, "3") == 0 : is_v3_by_default;
     tree->root =
         bosk_begin_tree(importer, tree->id, (struct place){tree->file, .line = element->line});
     const char *description = bosk_attribute(element, "_description");
@@ -262,19 +304,22 @@ static bosk_status choose_main(struct project *project, const struct xml_file *f
                           BOSK_BAD_FILE, "a BehaviorTree needs an ID, unless it is the only one");
         only = element;
     }
-    if (!draft->main && ((named && *named) || count == 1))
+    if (!draft->main && ((named && *named) || count == 1)) {
         bosk_draft_set_main(draft, named && *named ? named : id_of_tree(only));
+        draft->main_place =
+            bosk_compose(&project->importer, "line %u: main_tree_to_execute: ", file->root->line);
+    }
     if (!draft->note && file->root->comment)
         draft->note = bosk_compose(&project->importer, "%s", file->root->comment);
     return BOSK_OK;
 }
 
-static void make_trees(struct project *project) {
+static void make_trees(struct project *project, bool is_v3_by_default) {
     bosk_draft *draft = project->importer.draft;
     for (uint32_t i = 0; i < project->trees.count && draft->status == BOSK_OK; i++) {
         struct xml_tree *tree = &project->trees.items[i];
         if (bosk_names_find(&project->trees_by_id, tree->id) == i)
-            make_tree(project, tree);
+            make_tree(project, tree, is_v3_by_default);
     }
     for (uint32_t i = 0; i < project->trees.count && draft->status == BOSK_OK; i++) {
         const struct xml_tree *tree = &project->trees.items[i];
@@ -294,13 +339,12 @@ static bosk_status translate(struct document *document, bosk_draft *draft) {
     bosk_status status = gather(&project, file, included_name(&project, NULL, file->path, NULL), 0);
     if (status == BOSK_OK)
         status = choose_main(&project, file);
-    if (status == BOSK_OK) {
-        project.is_v3 = is_version_3(&project, bosk_attribute(file->root, "BTCPP_format"));
-        make_trees(&project);
-    }
+    if (status == BOSK_OK)
+        make_trees(&project, is_version_3(&project, bosk_attribute(file->root, "BTCPP_format")));
     bosk_release(environment, project.trees.items);
     bosk_release(environment, project.models.items);
     bosk_release(environment, project.promises.items);
+    bosk_release(environment, project.settings.items);
     bosk_names_free(environment, &project.trees_by_id);
     bosk_names_free(environment, &project.models_by_id);
     bosk_names_free(environment, &project.files);

@@ -1,6 +1,10 @@
 #include "formats/buffer.h"
 #include "formats/tgstation/tgstation.h"
 
+enum {
+    MOST_SELF_CALLS = 8 /* Bindings can end a recursion, so a few are allowed. */
+};
+
 static bosk_status translate(struct document *document, bosk_draft *draft);
 
 static struct environment *environment_for(const struct library *library) {
@@ -75,12 +79,28 @@ static const char *signature_of(struct library *library, const struct instance *
     return signature;
 }
 
+static uint32_t count_self_calls(const struct library *library, const struct instance *instance) {
+    const char *path = instance->path;
+    uint32_t count = 0;
+    for (uint32_t depth = 0; instance->caller && depth < BOSK_MAX_DEPTH; depth++) {
+        instance = &library->instances.items[instance->calling];
+        count += strcmp(instance->path, path) == 0;
+    }
+    return count;
+}
+
 const char *bosk_request_instance(struct library *library, struct instance instance) {
     struct environment *environment = environment_for(library);
     const char *signature = signature_of(library, &instance);
     uint32_t known = bosk_names_find(&library->instances_by_signature, signature);
     if (known != BOSK_NONE)
         return library->instances.items[known].name;
+    if (count_self_calls(library, &instance) > MOST_SELF_CALLS) {
+        REFUSE_TREE(&library->importer, instance.caller,
+                    "the subtrees form a cycle: %s uses itself, with other bindings each time",
+                    QUOTE(instance.path));
+        return NULL;
+    }
     uint32_t variants = bosk_names_find(&library->variants, instance.path);
     variants = (variants == BOSK_NONE ? 0 : variants) + (instance.given_count > 0);
     instance.name = instance.given_count > 0
@@ -125,6 +145,25 @@ static void bind_all(struct library *library, const struct instance *instance, c
     }
 }
 
+/* The values are written into the nodes, so only the tree's note can keep their labels. */
+static void note_labels(struct library *library, const cJSON *json) {
+    const cJSON *declared = json_member(json, "bindings");
+    struct buffer note = {environment_for(library)};
+    for (const cJSON *each = declared && cJSON_IsObject(declared) ? declared->child : NULL; each;
+         each = each->next) {
+        uint32_t index = bosk_names_find(&library->bound_by_id, each->string);
+        if (index == BOSK_NONE || !*json_text(each, "label"))
+            continue;
+        bosk_put(&note, note.text.count > 0 ? "\n" : "");
+        bosk_put(&note, json_text(each, "label"));
+        bosk_put(&note, ": ");
+        bosk_put_json(&note, bosk_value_to_json(&library->bound.items[index]), false);
+    }
+    if (had_memory(&library->importer, !note.failed))
+        bosk_label(&library->importer, library->importer.root, BOSK_LABEL_NOTE, note.text.items);
+    bosk_release(note.environment, note.text.items);
+}
+
 static void make_tree(struct library *library, const struct instance *instance,
                       const struct source_file *file) {
     struct importer *importer = &library->importer;
@@ -134,6 +173,7 @@ static void make_tree(struct library *library, const struct instance *instance,
     if (!root)
         return;
     bind_all(library, instance, file->json);
+    note_labels(library, file->json);
     bosk_read_tg_node(library, root, file->json, (struct place){file->name, "", BOSK_NONE});
     if (draft_node(importer->draft, root)->child_count == 0)
         bosk_imply(importer, root, "fail");

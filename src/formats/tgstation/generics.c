@@ -5,6 +5,8 @@
 /* Keys hold moments in deciseconds, as the game's do. */
 #define NOW "time() * 10"
 
+#define ANYTHING "/datum/targeting_strategy/anything"
+
 static const char *needed_text(const struct job *job, const char *var) {
     const char *text = bosk_text_var(job, var);
     if (!text)
@@ -12,8 +14,12 @@ static const char *needed_text(const struct job *job, const char *var) {
     return text ? text : "";
 }
 
+static const char *key_name(const struct job *job, const char *var) {
+    return bosk_unscoped_key(job->importer, job->node, needed_text(job, var));
+}
+
 static const char *key_var(const struct job *job, const char *var) {
-    return bosk_key_in_script(job->importer, needed_text(job, var));
+    return bosk_key_in_script(job->importer, key_name(job, var));
 }
 
 static const char *numeral_var(const struct job *job, const char *var, double fallback) {
@@ -26,7 +32,7 @@ static void give(const struct job *job, const char *param, bosk_value value) {
 }
 
 static void give_key(const struct job *job, const char *param, const char *var) {
-    give(job, param, bosk_string(needed_text(job, var)));
+    give(job, param, bosk_string(key_name(job, var)));
 }
 
 static void become(const struct job *job, const char *type) {
@@ -74,9 +80,8 @@ static void make_key_at_least(struct job *job) {
 }
 
 static void make_list_min_count(struct job *job) {
-    const char *key = key_var(job, "key");
     guard_with(job, SIGNALLED,
-               bosk_compose(job->importer, "(%s ? length(%s) : 0) >= %s", key, key,
+               bosk_compose(job->importer, "count(%s) >= %s", key_var(job, "key"),
                             numeral_var(job, "min_count", 1)));
 }
 
@@ -89,6 +94,8 @@ static void make_off_cooldown(struct job *job) {
 
 static void make_cooldown(struct job *job) {
     make_off_cooldown(job);
+    if (!bosk_has_tg_child(job))
+        return;
     job->node = bosk_imply(job->importer, job->node, "afterwards");
     give(job, flag_var(job, "lock_on_succeed", true) ? "on_success" : "on_either",
          bosk_string(cooldown_script(job)));
@@ -108,7 +115,7 @@ static void make_optional(struct job *job) {
     if (flag_var(job, "invert", false))
         guard_with(job, POLLED, "true");
     else
-        become(job, json_member(job->json, "child") ? "force_success" : "sequence");
+        become(job, bosk_has_tg_child(job) ? "force_success" : "sequence");
 }
 
 static void make_true_for_time(struct job *job) {
@@ -194,10 +201,14 @@ struct targeting {
 static bosk_value read_strategy(const struct job *job) {
     const char *strategy = bosk_text_var(job, "targeting_strategy");
     strategy = strategy ? strategy : "BB_TARGETING_STRATEGY";
-    if (strcmp(strategy, "/datum/targeting_strategy/anything") == 0 &&
-        !bosk_host_type(job->importer, strategy))
-        return bosk_null();
-    return *strategy == '/' ? bosk_string(strategy) : bosk_from_key(strategy);
+    bool is_hosts = bosk_host_type(job->importer, ANYTHING) != NULL;
+    if (*strategy == '/')
+        return is_hosts || strcmp(strategy, ANYTHING) != 0 ? bosk_string(strategy) : bosk_null();
+    const char *key =
+        bosk_key_in_script(job->importer, bosk_unscoped_key(job->importer, job->node, strategy));
+    return is_hosts ? bosk_from_key(strategy)
+                    : bosk_from_expression(bosk_compose(
+                          job->importer, "%s == '" ANYTHING "' ? null : %s", key, key));
 }
 
 /* 0 is no limit. */
@@ -232,7 +243,8 @@ static void make_search(struct job *job, struct targeting defaults) {
     give(job, "fallback_range",
          bosk_number(bosk_number_var(job, "target_loss_distance", defaults.loss_distance)));
     give_text(importer, job->node, "pick", defaults.pick);
-    give_text(importer, job->node, "ignore", bosk_text_var(job, "ignore_list_key"));
+    if (bosk_text_var(job, "ignore_list_key"))
+        give_key(job, "ignore", "ignore_list_key");
     become(job, "find_target");
 }
 

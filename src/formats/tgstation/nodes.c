@@ -49,14 +49,30 @@ void bosk_pass_over_vars(const struct job *job, const char *known) {
                         QUOTE(var->string));
 }
 
+/* Null replaces a default. Where a parameter cannot be null, it is 0, as in the game's sums. */
+static void give_null(const struct job *job, const bosk_param_def *param) {
+    bosk_value value = bosk_null();
+    if (param->type >= BOSK_BOOLEAN && param->type <= BOSK_NUMBER &&
+        !(param->flags & BOSK_OPTIONAL))
+        value = bosk_integer(0);
+    if (bosk_is_true(&param->default_value) || param->flags & BOSK_REQUIRED)
+        bosk_draft_set(job->importer->draft, job->node, param->name, &value);
+}
+
 /* `taken` are the vars that the nodes around it stand for. */
 static void give_vars(const struct job *job, const bosk_type_def *def, const char *taken) {
     bool is_loose;
     for (const cJSON *var = NULL;
          is_going_well(job->importer) && (var = next_var(job, var, &is_loose));) {
         const bosk_value value = bosk_read_tg_value(job, var);
-        if (!is_blank(&value) &&
-            (!is_among(var->string, taken) || bosk_declared_param(def, var->string)))
+        const bosk_param_def *declared = bosk_declared_param(def, var->string);
+        if (is_blank(&value) || (is_among(var->string, taken) && !declared))
+            continue;
+        if (declared && declared->type == BOSK_KEY && value.type == BOSK_STRING)
+            bosk_unscoped_key(job->importer, job->node, value.string);
+        if (value.type == BOSK_NULL && declared && is_going_well(job->importer))
+            give_null(job, declared);
+        else
             bosk_give_loosely(job->importer, job->node, def, var->string, value);
     }
 }
@@ -180,7 +196,8 @@ static const char *request_callee(const struct job *job) {
         &job->importer->draft->arena, (size_t)cJSON_GetArraySize(bindings) * sizeof *given);
     if (!had_memory(job->importer, given != NULL) || !is_going_well(job->importer))
         return NULL;
-    struct instance instance = {job->path, .given = given, .caller = job->node};
+    struct instance instance = {job->path, .given = given, .caller = job->node,
+                                .calling = job->library->made};
     for (const cJSON *each = bindings ? bindings->child : NULL; each; each = each->next) {
         /* An object declares a binding of this file, whose root the call is. */
         const bosk_value value =
@@ -205,10 +222,14 @@ static void make_call(const struct job *job) {
 
 /* Decorators and leaves */
 
-void bosk_read_tg_child(const struct job *job, bosk_draft_node parent) {
+bool bosk_has_tg_child(const struct job *job) {
     const cJSON *child = json_member(job->json, "child");
-    if (child && !is_left_out(job, child))
-        bosk_read_tg_node(job->library, parent, child,
+    return child && !is_left_out(job, child);
+}
+
+void bosk_read_tg_child(const struct job *job, bosk_draft_node parent) {
+    if (bosk_has_tg_child(job))
+        bosk_read_tg_node(job->library, parent, json_member(job->json, "child"),
                           (struct place){job->library->file, "child", BOSK_NONE});
     else
         bosk_imply(job->importer, parent, "fail");
@@ -287,11 +308,22 @@ static void make_typed(struct job *job, const char *base) {
     (strcmp(base, LEAF_PATH) == 0 ? make_own_leaf : make_own_decorator)(job, def);
 }
 
+static void pass_over_bindings(const struct job *job) {
+    const cJSON *bindings = json_member(job->json, "bindings");
+    for (const cJSON *each = bindings && cJSON_IsObject(bindings) ? bindings->child : NULL;
+         each && is_going_well(job->importer); each = each->next)
+        if (!cJSON_IsObject(each))
+            bosk_remark(job->importer->draft, job->node,
+                        "binding %s has no effect, as this is no subtree", QUOTE(each->string));
+}
+
 static void read_by_path(struct job *job, const char *field) {
-    const char *path = bosk_text_var(job, field);
+    const char *path = bosk_text_of(job, json_member(job->json, field));
     job->path = path ? path : strcmp(field, "subtype") == 0 ? SUBTREE_PATH : "";
     bosk_label(job->importer, job->node, BOSK_LABEL_TYPE, job->path);
     bool decorates = is_under(job->path, DECORATOR_PATH);
+    if (!is_under(job->path, SUBTREE_PATH))
+        pass_over_bindings(job);
     if (!*job->path)
         REFUSE(job, "the node has no %s", QUOTE(field));
     else if (json_member(job->json, "children") || (!decorates && json_member(job->json, "child")))

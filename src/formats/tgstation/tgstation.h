@@ -26,6 +26,7 @@ struct instance {
     const struct binding_value *given;
     uint32_t given_count;
     bosk_draft_node caller; /* The first, or 0. */
+    uint32_t calling;       /* The instance that the caller is in. */
 };
 
 struct source_file {
@@ -71,6 +72,8 @@ const char *bosk_request_instance(struct library *library, struct instance insta
 /* Adds the node, unless a binding leaves it out. */
 void bosk_read_tg_node(struct library *library, bosk_draft_node parent, const cJSON *json,
                        struct place place);
+/* False too if a binding leaves the child out. */
+bool bosk_has_tg_child(const struct job *job);
 /* Adds a decorator's child, or a failure if it has none. */
 void bosk_read_tg_child(const struct job *job, bosk_draft_node parent);
 /* Makes the job's node a guard that does what its invert, observer_abort and polling_rate say.
@@ -90,6 +93,8 @@ bool bosk_make_tg_generic(struct job *job, const char *path);
 /* values.c */
 
 bosk_value bosk_read_tg_value(const struct job *job, const cJSON *json);
+/* NULL if the member is absent or blank. */
+const char *bosk_text_of(const struct job *job, const cJSON *json);
 /* These give null, NULL or the fallback for a var that is absent. */
 bosk_value bosk_var(const struct job *job, const char *name);
 const char *bosk_text_var(const struct job *job, const char *name);

@@ -51,7 +51,7 @@ enum {
     MOST_LOOKUPS = 1000
 };
 
-static double read_sum(struct sum *sum);
+static double read_bits(struct sum *sum, size_t level);
 
 static size_t word_length(const char *at) {
     return strspn(at, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz0123456789");
@@ -64,16 +64,25 @@ static bool accept(struct sum *sum, char sign) {
     return is_there;
 }
 
+static bool accept_sign(struct sum *sum, const char *sign) {
+    sum->at += strspn(sum->at, " \t");
+    bool is_there = strncmp(sum->at, sign, strlen(sign)) == 0;
+    sum->at += is_there ? strlen(sign) : 0;
+    return is_there;
+}
+
 static double calculate(struct sum sum) {
-    double number = read_sum(&sum);
+    double number = read_bits(&sum, 0);
     return accept(&sum, '\0') ? number : NAN;
 }
 
 static double read_operand(struct sum *sum) {
     if (accept(sum, '-'))
         return ++sum->depth > BOSK_MAX_NESTING ? NAN : -read_operand(sum);
+    if (accept(sum, '+'))
+        return ++sum->depth > BOSK_MAX_NESTING ? NAN : read_operand(sum);
     if (accept(sum, '(')) {
-        double inner = ++sum->depth > BOSK_MAX_NESTING ? NAN : read_sum(sum);
+        double inner = ++sum->depth > BOSK_MAX_NESTING ? NAN : read_bits(sum, 0);
         sum->depth--;
         return accept(sum, ')') ? inner : NAN;
     }
@@ -96,8 +105,17 @@ static double read_operand(struct sum *sum) {
         (struct sum){sum->importer, constant->string, sum->depth + 1, sum->lookups_left});
 }
 
+static double read_power(struct sum *sum) {
+    double power = read_operand(sum);
+    while (!isnan(power) && accept_sign(sum, "**")) {
+        double exponent = read_operand(sum);
+        power = isnan(exponent) ? NAN : pow(power, exponent);
+    }
+    return power;
+}
+
 static double read_product(struct sum *sum) {
-    double product = read_operand(sum);
+    double product = read_power(sum);
     while (!isnan(product)) {
         bool divides = accept(sum, '/');
         const struct named_number *unit =
@@ -106,9 +124,11 @@ static double read_product(struct sum *sum) {
             sum->at += strlen(unit->name);
             product *= unit->number;
         } else if (divides) {
-            product /= read_operand(sum);
+            product /= read_power(sum);
         } else if (accept(sum, '*')) {
-            product *= read_operand(sum);
+            product *= read_power(sum);
+        } else if (accept(sum, '%')) {
+            product = fmod(product, read_power(sum));
         } else {
             break;
         }
@@ -121,6 +141,29 @@ static double read_sum(struct sum *sum) {
     for (bool adds; !isnan(total) && ((adds = accept(sum, '+')) || accept(sum, '-'));)
         total += adds ? read_product(sum) : -read_product(sum);
     return total;
+}
+
+static double combine_bits(char sign, double left, double right) {
+    if (!is_exact_integer(left) || !is_exact_integer(right))
+        return NAN;
+    if (sign == '<' || sign == '>')
+        return right < 0 ? NAN : floor(left * exp2(sign == '<' ? right : -right));
+    int64_t first = (int64_t)left;
+    int64_t second = (int64_t)right;
+    return (double)(sign == '|' ? first | second : sign == '^' ? first ^ second : first & second);
+}
+
+static double read_bits(struct sum *sum, size_t level) {
+    static const char *const signs[][2] = {{"|", "|"}, {"^", "^"}, {"&", "&"}, {"<<", ">>"}};
+    if (level == COUNT_OF(signs))
+        return read_sum(sum);
+    double bits = read_bits(sum, level + 1);
+    while (!isnan(bits) &&
+           (accept_sign(sum, signs[level][0]) || accept_sign(sum, signs[level][1]))) {
+        char sign = sum->at[-1];
+        bits = combine_bits(sign, bits, read_bits(sum, level + 1));
+    }
+    return bits;
 }
 
 /* Values */
@@ -176,10 +219,6 @@ static bosk_value read_text(const struct job *job, const char *text, uint32_t de
         uint32_t index = bosk_names_find(&library->bound_by_id, text + 1);
         return index == BOSK_NONE ? bosk_string(text) : library->bound.items[index];
     }
-    if (strncmp(text, "list(", strlen("list(")) == 0 && text[length - 1] == ')')
-        return read_list(job, text + strlen("list("), text + length - 1, depth);
-    if (strcmp(text, "null") == 0)
-        return bosk_null();
     uint32_t lookups = MOST_LOOKUPS;
     double number = calculate((struct sum){job->importer, text, 0, &lookups});
     if (isfinite(number))
@@ -189,6 +228,10 @@ static bosk_value read_text(const struct job *job, const char *text, uint32_t de
         text = constant->string;
         length = constant->length;
     }
+    if (strncmp(text, "list(", strlen("list(")) == 0 && text[length - 1] == ')')
+        return read_list(job, text + strlen("list("), text + length - 1, depth);
+    if (strcmp(text, "null") == 0)
+        return bosk_null();
     bool is_quoted = length >= 2 && *text == '"' && strchr(text + 1, '"') == text + length - 1;
     return is_quoted ? part_of(job, text + 1, text + length - 1) : bosk_string(text);
 }
@@ -219,22 +262,38 @@ bosk_value bosk_read_tg_value(const struct job *job, const cJSON *json) {
     return problem ? bosk_null() : value;
 }
 
-bosk_value bosk_var(const struct job *job, const char *name) {
+static const cJSON *find_var(const struct job *job, const char *name) {
     const cJSON *json = json_member(json_member(job->json, "vars"), name);
-    json = json ? json : json_member(job->json, name);
-    const bosk_value value = json ? bosk_read_tg_value(job, json) : bosk_null();
+    return json ? json : json_member(job->json, name);
+}
+
+/* What is absent is blank, and not null. */
+static bosk_value read_member(const struct job *job, const cJSON *json) {
+    return json ? bosk_read_tg_value(job, json) : bosk_string("");
+}
+
+bosk_value bosk_var(const struct job *job, const char *name) {
+    const bosk_value value = read_member(job, find_var(job, name));
     return is_blank(&value) ? bosk_null() : value;
 }
 
+const char *bosk_text_of(const struct job *job, const cJSON *json) {
+    const bosk_value value = read_member(job, json);
+    if (json && value.type != BOSK_NULL && value.type != BOSK_STRING)
+        REFUSE(job, "%s must be text, not %s", QUOTE(json->string), bosk_describe(&value).bytes);
+    return value.type == BOSK_STRING && !is_blank(&value) ? value.string : NULL;
+}
+
 const char *bosk_text_var(const struct job *job, const char *name) {
-    const bosk_value value = bosk_var(job, name);
-    if (value.type != BOSK_NULL && value.type != BOSK_STRING)
-        REFUSE(job, "%s must be text, not %s", QUOTE(name), bosk_describe(&value).bytes);
-    return value.type == BOSK_STRING ? value.string : NULL;
+    return bosk_text_of(job, find_var(job, name));
 }
 
 double bosk_number_var(const struct job *job, const char *name, double fallback) {
-    bosk_value value = bosk_var(job, name);
+    bosk_value value = read_member(job, find_var(job, name));
+    if (is_blank(&value))
+        return fallback;
+    if (value.type == BOSK_NULL)
+        return 0;
     if (value.type == BOSK_STRING)
         bosk_convert(&value, BOSK_BOOLEAN);
     if (value.type > BOSK_NUMBER)
@@ -244,7 +303,7 @@ double bosk_number_var(const struct job *job, const char *name, double fallback)
             : *value.string == '$'
                 ? "; that binding has no value and no default"
                 : "; the host gives the game's defines, with bosk_define() or --define NAME=VALUE");
-    return value.type == BOSK_NULL || value.type > BOSK_NUMBER ? fallback : as_double(&value);
+    return value.type > BOSK_NUMBER ? fallback : as_double(&value);
 }
 
 int64_t bosk_choice_var(const struct job *job, const char *name, int64_t fallback, int64_t most) {
