@@ -47,9 +47,10 @@ namespace Bosk.Tests {
             Expect(2, Throws<AggregateException>(() => Run()).InnerExceptions.Count);
         }
 
-        public void AHookThatOnlyHearsMayThrowToo() {
+        public void ASpawnThatThrowsLeavesNoTree() {
             Forest.Register<BadStart>();
-            Expect(NodeStatus.Success, Throws<NodeException>(() => Spawn("{'type': 'BadStart'}"), "boom").Tree.Tick());
+            Throws<NodeException>(() => Spawn("{'type': 'BadStart'}"), "boom");
+            Expect(0, Forest.TreeCount);
         }
 
         public void NativeFaultsAndLogLinesArrive() {
@@ -119,6 +120,54 @@ namespace Bosk.Tests {
                 Throws<ObjectDisposedException>(use);
             foreach (IDisposable owned in new IDisposable[] { tree, blueprint, board, draft, Forest })
                 owned.Dispose();
+        }
+
+        public sealed class Fussy : ActionNode {
+            public override void OnConstruct() => (Agent as Action)?.Invoke();
+            public override bool OnStep() => Said("step" + TreeIndex);
+        }
+
+        public void ANodeWhoseOnConstructThrewGivesErrorInThatTreeAlone() {
+            Forest.Faulted += faults.Add;
+            Forest.RegisterShared<Fussy>();
+            Blueprint blueprint = Forest.Load(Document("{'type': 'Fussy'}"));
+            BehaviorTree bad = blueprint.Spawn((Action)Explode);
+            blueprint.Spawn();
+            Run(2);
+            ExpectTrace("step1 step1");
+            Expect(bad.Result == NodeStatus.Error && faults.Count == 1 && bad.GetNode(1) is Fussy);
+        }
+
+        public void AFactoryThatThrowsInAnOverrideIsBlamedOnItsOwnNode() {
+            Action make = null;
+            Forest.Faulted += faults.Add;
+            Forest.Register(() => {
+                make?.Invoke();
+                return new Fussy();
+            });
+            BehaviorTree tree = Spawn(
+                "{'type': 'sequence', 'children': [{'type': 'Do'}, {'type': 'subtree', 'params': {'override': 'a'}}]}");
+            Blueprint job = Forest.Load(Document("{'type': 'Fussy'}"));
+            make = Explode;
+            Throws<NodeException>(() => tree.Override("a", job), "Fussy", "boom");
+            Run();
+            Expect(tree.Result == NodeStatus.Error && faults.TrueForAll(fault => fault.Message.Contains("Fussy")));
+            make = null;
+            tree.Override("a", null);
+            tree.Override("a", job);
+            Run();
+            ExpectTrace("step0");
+        }
+
+        public void NoLineIsLostWhenThousandsOfHooksLog() {
+            int lines = 0;
+            Forest.Logged += (line, tree) => lines++;
+            Blueprint talker = Forest.Load(Document(
+                "{'type': 'sequence', 'children': [{'type': 'Do'}, {'type': 'log', 'params': {'message': 'b'}}]}"));
+            for (int i = 0; i < 3000; i++)
+                talker.Spawn(i < 1500 ? (Action<NodeContext>)(context => context.Log("a")) : null);
+            Run();
+            Expect(4500, lines);
         }
     }
 }

@@ -117,11 +117,29 @@ namespace Bosk.Tests {
         public void WhatDoesNotFitIsRefusedByName() {
             Throws<BoskException>(() => Spawn("{'type': 'Move', 'params': {'sped': 1}}"), "sped", "speed");
             Throws<BoskException>(() => Spawn("{'type': 'Move', 'params': {'laps': 3000000000}}"), "node 1 \"Move\"",
-                "laps", "int");
+                "laps", "Int32");
             Throws<ArgumentException>(() => Forest.Register<Odd>(), "Odd.day", "DateTime");
             BehaviorTree tree = Spawn("{'type': 'Move', 'params': {'friend': {'key': 'friend'}}}");
             tree.Blackboard["friend"] = Forest.Objects.ValueOf("text");
             Throws<NodeException>(() => Run(), "friend", "Version", "String");
         }
+
+        public sealed class Count : ActionNode {
+            public uint count = 1;
+            public byte level;
+
+            public override bool OnStep() => Said($"{count}/{level}");
+        }
+
+        public void IntegersOfEverySizeAreParameters() {
+            Forest.Register<Count>();
+            Spawn("{'type': 'Count', 'params': {'count': 4000000000, 'level': {'expr': '200'}}}");
+            Run();
+            ExpectTrace("4000000000/200");
+            Throws<BoskException>(() => Spawn("{'type': 'Count', 'params': {'count': -1}}"), "count", "UInt32");
+        }
+
+        public void ASharedClassCannotKeepAParameterForItsRun() =>
+            Throws<ArgumentException>(() => Forest.RegisterShared<Move>("Crowd"), "hidden", "AtStart");
     }
 }

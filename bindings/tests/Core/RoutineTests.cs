@@ -125,17 +125,21 @@ namespace Bosk.Tests {
             ExpectTrace("woke closed 4:True:1");
         }
 
-        public void AnInterruptCancelsTheTokenAndALateReplyIsDropped() {
+        public void AnInterruptCancelsTheTokenAndALateReplyUnwindsTheMethod() {
             var reply = new TaskCompletionSource<int>();
             Start((node, cancellation) => Awaiting(() => Task.Delay(Timeout.Infinite, cancellation)));
-            Start((node, cancellation) => Awaiting(() => reply.Task));
+            Start((node, cancellation) => Awaiting(async () => {
+                await reply.Task;
+                node.Context.Write("late", true);
+            }));
             Run();
             Forest.ResetAll();
             ExpectTrace("closed");
             Forest.StopAll();
             reply.SetResult(1);
             Run(2);
-            ExpectTrace("");
+            ExpectTrace("closed");
+            Expect(!Forest.ListTrees()[1].Blackboard.Has("late"));
         }
 
         public void CoroutinesNestAndEndWithAStatus() {
@@ -172,6 +176,92 @@ namespace Bosk.Tests {
             ExpectTrace("closed NotSupportedException closed FormatException TimeoutException");
             Expect(NodeStatus.Error, tree.Result);
             Throws<ArgumentException>(() => Forest.RegisterShared<Co>("Crowd"), "cannot be shared");
+        }
+
+        static async Task Relay(Task source, string word) {
+            await source;
+            await Task.Yield();
+            Said(word);
+        }
+
+        public void WorkThatAnActionStartedOutlivesItsRun() {
+            var reply = new TaskCompletionSource<int>();
+            Task cache = null;
+            Func<Async, CancellationToken, Task<NodeStatus>> load = (node, cancellation) =>
+                Awaiting(() => cache = cache ?? Relay(reply.Task, "loaded"));
+            BehaviorTree first = Start(load), second = Start(load);
+            Start((node, cancellation) => {
+                Relay(Task.CompletedTask, "saved").GetAwaiter();
+                return Task.FromResult(NodeStatus.Success);
+            });
+            Run();
+            ExpectTrace("saved");
+            first.Dispose();
+            reply.SetResult(1);
+            Run(5);
+            Expect(NodeStatus.Success, second.Result);
+        }
+
+        public void AMethodThatIsCancelledOnAnotherThreadUnwinds() {
+            Start((node, cancellation) => Awaiting(() => Task.Run(() => {
+                cancellation.WaitHandle.WaitOne();
+                Thread.Sleep(20);
+                cancellation.ThrowIfCancellationRequested();
+            }, CancellationToken.None)));
+            Run();
+            Forest.StopAll();
+            for (int i = 0; i < 5000 && Trace.Count == 0; i++) {
+                Thread.Sleep(1);
+                Run();
+            }
+            ExpectTrace("closed");
+        }
+
+        sealed class Outer : SynchronizationContext {
+            public Action Posted;
+
+            public override void Post(SendOrPostCallback d, object state) => Posted += () => d(state);
+        }
+
+        public void TheOuterContextGetsWhatComesAfterTheForest() {
+            var reply = new TaskCompletionSource<int>();
+            var outer = new Outer();
+            Start((node, cancellation) => Awaiting(() => reply.Task));
+            SynchronizationContext.SetSynchronizationContext(outer);
+            Run();
+            SynchronizationContext.SetSynchronizationContext(null);
+            Forest.Dispose();
+            reply.SetResult(1);
+            outer.Posted();
+            ExpectTrace("woke closed");
+        }
+
+        public void AnExceptionInLateUnwindingIsAFault() {
+            var reply = new TaskCompletionSource<int>();
+            Start((node, cancellation) => Awaiting(() => reply.Task));
+            Run();
+            Forest.StopAll();
+            reply.SetException(new FormatException("late"));
+            Throws<NodeException>(() => Run(), "late");
+        }
+
+        public void APostMakesNoGarbage() {
+            SendOrPostCallback lap = null;
+            lap = state => SynchronizationContext.Current.Post(lap, null);
+            Start((node, cancellation) => {
+                lap(null);
+                return new TaskCompletionSource<NodeStatus>().Task;
+            });
+            ExpectNoGarbage(() => Run());
+        }
+
+        public void ALoopOnYieldMakesNoGarbage() {
+            Start(async (node, cancellation) => {
+                while (!cancellation.IsCancellationRequested)
+                    await Task.Yield();
+                return NodeStatus.Success;
+            });
+            ExpectNoGarbage(() => Run());
         }
     }
 }

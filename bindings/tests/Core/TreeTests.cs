@@ -113,5 +113,28 @@ namespace Bosk.Tests {
             Spawn("{'type': 'set', 'params': {'key': 'n', 'value': {'expr': 'n + 1'}}}").Tick(0, keys);
             Expect(2, keys.GetInt("n"));
         }
+
+        public sealed class Tally : ActionNode {
+            public int Hits { get; private set; }
+
+            public override bool OnStep() => ++Hits < 0;
+            public override void OnReset() => Hits = 0;
+        }
+
+        public void ANodeThatAnOverrideBringsBackHearsOfTheRespawnThatItMissed() {
+            Forest.Register<Tally>();
+            BehaviorTree tree = Spawn("{'type': 'subtree', 'params': {'override': 'job'}}");
+            Blueprint job = Forest.Load(Document("{'type': 'Tally'}"));
+            ExpectNoGarbage(() => {
+                tree.Respawn();
+                tree.Override("job", job);
+                Run(2);
+            });
+            Expect(2, ((Tally)tree.GetNode(2)).Hits);
+            tree.Override("job", null);
+            tree.Override("job", job);
+            Run();
+            Expect(3, ((Tally)tree.GetNode(2)).Hits);
+        }
     }
 }

@@ -32,6 +32,7 @@ namespace Bosk {
 
         Dictionary<ulong, Node[]> formerCasts; // So that going back to a blueprint allocates nothing.
         Blackboard blackboard;
+        Action setKeys; // For a respawn that has yet to restore the defaults.
 
         internal BehaviorTree(Blueprint blueprint, object agent, string name) {
             Forest = blueprint.Forest;
@@ -108,13 +109,16 @@ namespace Bosk {
         /// <summary>
         /// Interrupts the tree, which loses its place, loop count and lasting state, but keeps its keys.
         /// </summary>
-        public void Reset() => Forest.Finish(bosk_reset(Forest.Pointer, Handle));
+        public void Reset() {
+            ExpectReset();
+            Forest.Finish(bosk_reset(Forest.Pointer, Handle));
+        }
 
         /// <summary>
         /// Gives a pooled tree a new life without allocating. It is reset and played, with default keys and no signals,
         /// timers or overrides.
         /// </summary>
-        public void Respawn(ulong seed = 0) => Forest.Finish(bosk_respawn(Forest.Pointer, Handle, seed));
+        public void Respawn(ulong seed = 0) => Respawn(seed, null);
 
         /// <summary>Interrupts and destroys the tree.</summary>
         public void Dispose() {
@@ -133,6 +137,11 @@ namespace Bosk {
         public void Override(string slot, Blueprint blueprint) {
             byte* name = Forest.Courier.Send(slot ?? throw new ArgumentNullException(nameof(slot)));
             Forest.Finish(bosk_override(Forest.Pointer, Handle, name, Forest.HandleOf(blueprint)));
+            if (!IsAlive || Forest.Dispatcher.IsServing)
+                return;
+            CatchUp();
+            foreach (Node node in Nodes)
+                (node as BrokenNode)?.ThrowIfUntold(this);
         }
 
         /// <summary>
@@ -145,6 +154,7 @@ namespace Bosk {
             int status = Forest.Check(bosk_tick(Forest.Pointer, Handle, Forest.HandleOf(keys), deltaTime, &result));
             Forest.DeltaTime = deltaTime;
             Forest.Finish(status);
+            Forest.RunStrays();
             return (NodeStatus)result;
         }
 
@@ -157,10 +167,48 @@ namespace Bosk {
         /// <summary>The object that serves a node, or null if the node is built in.</summary>
         public Node GetNode(int nodeIndex) {
             CatchUp();
-            return Nodes[nodeIndex];
+            return OriginalOf(Nodes[nodeIndex]);
         }
 
         public override string ToString() => $"tree {Index} \"{Name}\"";
+
+        /// <summary>Also sets keys, after the defaults are back and before any node's OnReset.</summary>
+        internal void Respawn(ulong seed, Action setKeys) {
+            ExpectReset();
+            int status = Forest.Check(bosk_respawn(Forest.Pointer, Handle, seed));
+            this.setKeys = setKeys;
+            try {
+                Forest.Finish(status);
+            } finally {
+                Furnish();
+            }
+        }
+
+        internal void Furnish() {
+            Action pending = setKeys;
+            setKeys = null;
+            if (IsAlive)
+                pending?.Invoke();
+        }
+
+        /// <summary>Sees to it that a coming reset also reaches the nodes that overrides keep out.</summary>
+        internal void ExpectReset() {
+            if (formerCasts == null)
+                return;
+            foreach (Node[] cast in formerCasts.Values)
+                for (int i = 0; i < cast.Length; i++)
+                    if (!(cast[i] is BrokenNode))
+                        cast[i] = OriginalOf(cast[i])?.Unreset?.Owe(cast[i].Part) ?? cast[i];
+        }
+
+        /// <summary>Has a node give error from now on.</summary>
+        internal void Break(int nodeIndex, Exception cause) {
+            Node node = Nodes[nodeIndex];
+            Nodes = (Node[])Nodes.Clone(); // It may be the blueprint's own.
+            Nodes[nodeIndex] = new BrokenNode(OriginalOf(node), Forest, node.Part, cause);
+            if (formerCasts != null)
+                Remember();
+        }
 
         internal void CatchUp() {
             ulong blueprint = Inspect().blueprint;
@@ -170,18 +218,31 @@ namespace Bosk {
 
         /// <summary>Follows the tree to a variant of its blueprint. A node that is in both keeps its object.</summary>
         internal void Recast(ulong destination) {
-            Blueprint blueprint = Forest.BlueprintOf(destination);
+            Blueprint blueprint = Forest.BlueprintOf(destination, true);
             formerCasts = formerCasts ?? new Dictionary<ulong, Node[]>();
-            formerCasts[CastFor] = Nodes;
-            if (!formerCasts.TryGetValue(destination, out Node[] cast))
+            Remember();
+            if (!formerCasts.TryGetValue(destination, out Node[] cast) || HasBroken(cast) || HasBroken(Nodes))
                 cast = new Node[blueprint.Nodes.Count];
             var counterparts = (uint*)Forest.Courier.Take(Nodes.Length * sizeof(uint));
             Forest.Check(bosk_match_nodes(Forest.Pointer, CastFor, destination, counterparts));
             for (int i = 0; i < Nodes.Length; i++)
-                if (counterparts[i] != BOSK_NONE && Nodes[i]?.Part.Class.IsShared == false)
+                if (counterparts[i] != BOSK_NONE && (Nodes[i]?.Part.Class.IsShared == false || Nodes[i] is BrokenNode))
                     cast[counterparts[i]] = Nodes[i];
             Nodes = blueprint.Cast(this, cast);
             CastFor = destination;
+            Remember();
+        }
+
+        static Node OriginalOf(Node node) => node is Understudy understudy ? understudy.Original : node;
+
+        /// <summary>Such a cast is not used again: its nodes get another try, and a blueprint's stays whole.</summary>
+        static bool HasBroken(Node[] cast) => Array.Exists(cast, node => node is BrokenNode);
+
+        void Remember() {
+            formerCasts[CastFor] = Nodes;
+            foreach (Node node in Nodes)
+                if (node != null && !(node is Understudy) && node.Part.Class.ResetsInEachTree)
+                    node.Unreset = node.Unreset ?? new UnresetNode(node);
         }
 
         bosk_tree_info Inspect() {

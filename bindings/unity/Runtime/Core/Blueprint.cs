@@ -12,7 +12,7 @@ namespace Bosk {
         readonly Part[] ownParts; // Those that have an object in each tree.
         readonly Node[] sharedNodes;
 
-        internal Blueprint(Forest forest, ulong handle) {
+        internal Blueprint(Forest forest, ulong handle, bool isVariant) {
             Forest = forest;
             Handle = handle;
             Name = Text(Inspect().name);
@@ -27,7 +27,7 @@ namespace Bosk {
                     continue;
                 var part = new Part(forest, Name, nodes[i]);
                 if (part.Class.IsShared)
-                    sharedNodes[i] = part.Create(null);
+                    sharedNodes[i] = isVariant ? part.CreateOrBreak(null) : part.Create(null);
                 else
                     parts.Add(part);
             }
@@ -67,14 +67,16 @@ namespace Bosk {
             Forest.Dispatcher.Adopt(tree);
             options.Spawned?.Invoke(tree);
             try {
-                for (int i = 0; i < keys?.Length; i++)
-                    tree.Blackboard.Set(keys[i].Key, keys[i].Value);
+                try {
+                    for (int i = 0; i < keys?.Length; i++)
+                        tree.Blackboard.Set(keys[i].Key, keys[i].Value);
+                } finally {
+                    Forest.Finish(status);
+                }
             } catch {
-                Forest.Finish(status);
-                tree.Dispose();
+                tree.Dispose(); // The caller never gets it.
                 throw;
             }
-            Forest.Finish(status);
             return tree;
         }
 
@@ -93,13 +95,16 @@ namespace Bosk {
 
         /// <summary>The objects that serve a tree's nodes. Those that are given are kept.</summary>
         internal Node[] Cast(BehaviorTree tree, Node[] given) {
-            if (ownParts.Length == 0)
+            if (ownParts.Length == 0 && given == null)
                 return sharedNodes;
             Node[] cast = given ?? new Node[sharedNodes.Length];
             for (int i = 0; i < cast.Length; i++)
-                cast[i] = sharedNodes[i] ?? cast[i];
-            foreach (Part part in ownParts)
-                (cast[part.Index] ?? (cast[part.Index] = part.Create(tree))).Part = part;
+                cast[i] = cast[i] ?? sharedNodes[i];
+            foreach (Part part in ownParts) {
+                if (cast[part.Index] == null)
+                    cast[part.Index] = given == null ? part.Create(tree) : part.CreateOrBreak(tree);
+                cast[part.Index].Part = part;
+            }
             return cast;
         }
 

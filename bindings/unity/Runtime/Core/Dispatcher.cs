@@ -7,6 +7,9 @@ using static Bosk.Interop.Native;
 namespace Bosk {
     /// <summary>The pull host: it asks the forest which hooks to call, so that C never calls C#.</summary>
     sealed unsafe class Dispatcher {
+        // The native log is bounded, but emptying it after every batch would cost each one a call.
+        const int BatchesPerCollection = 16;
+
         public readonly NodeContext Context;
 
         readonly Forest forest;
@@ -39,9 +42,16 @@ namespace Bosk {
             doomed.Add(tree);
         }
 
+        public void ExpectResets() {
+            foreach (BehaviorTree tree in trees)
+                tree?.ExpectReset();
+        }
+
         public void Serve(int status) {
             IsServing = true;
-            for (; status == BOSK_PENDING; status = bosk_continue(forest.Pointer)) {
+            for (int served = 1; status == BOSK_PENDING; status = bosk_continue(forest.Pointer), served++) {
+                if (served % BatchesPerCollection == 0)
+                    forest.Journal.Collect();
                 try {
                     if (OpenBatch())
                         TakeTurns();
@@ -72,9 +82,11 @@ namespace Bosk {
                 return false;
             }
             if (node.Part.IsBound)
-                node.Part.Refill(node, call);
+                node.Refill(call);
             if (call->hook <= BOSK_ON_SUSPEND)
                 return true;
+            if (call->hook == BOSK_ON_RESET || call->hook == BOSK_ON_CONSTRUCT)
+                Context.CurrentTree.Furnish();
             node.Hear(call);
             return false;
         }
@@ -119,6 +131,9 @@ namespace Bosk {
 
         /// <summary>C decides whether this is news: it tells of each tree's node once.</summary>
         void Blame(Exception cause) {
+            bosk_call* call = Context.Call;
+            if (call->hook == BOSK_ON_CONSTRUCT)
+                Context.Tree.Break((int)call->node, cause);
             forest.Journal.Collect();
             byte* text = forest.Courier.Send(Journal.Describe(cause), out uint _);
             batch->requests[batch->current].answer = bosk_fault(bosk_request_context(forest.Pointer), text);

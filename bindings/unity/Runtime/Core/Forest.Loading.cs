@@ -31,9 +31,9 @@ namespace Bosk {
                 return draft.ReadFile(path).Compile(treeName);
         }
 
-        internal Blueprint BlueprintOf(ulong handle) =>
+        internal Blueprint BlueprintOf(ulong handle, bool isVariant = false) =>
             Blueprints.TryGetValue(handle, out Blueprint blueprint) ? blueprint
-                : Blueprints[handle] = new Blueprint(this, handle);
+                : Blueprints[handle] = new Blueprint(this, handle, isVariant);
 
         // A handle means something else in another forest, and C could not tell.
 

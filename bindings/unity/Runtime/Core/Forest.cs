@@ -21,6 +21,7 @@ namespace Bosk {
         internal readonly Dictionary<ulong, SharedBlackboard> Boards = new Dictionary<ulong, SharedBlackboard>();
         internal readonly Dispatcher Dispatcher;
         internal readonly Journal Journal;
+        internal readonly Strays Strays = new Strays();
 
         readonly Courier courier = new Courier();
         readonly Dictionary<string, ulong> keyHandles = new Dictionary<string, ulong>();
@@ -104,6 +105,7 @@ namespace Bosk {
             int status = Check(bosk_update(Pointer, deltaTime));
             DeltaTime = deltaTime;
             Finish(status);
+            RunStrays();
         }
 
         public void PlayAll() => Finish(bosk_play(Pointer, BOSK_ALL_TREES));
@@ -115,8 +117,10 @@ namespace Bosk {
                 throw Disposed();
             if (node != null)
                 Tell(node.OnReset);
-            if (!IsDisposed) // That hook may have done it.
-                Finish(bosk_reset(Pointer, BOSK_ALL_TREES));
+            if (IsDisposed) // That hook may have done it.
+                return;
+            Dispatcher.ExpectResets();
+            Finish(bosk_reset(Pointer, BOSK_ALL_TREES));
         }
 
         public void DestroyAll() {
@@ -240,6 +244,14 @@ namespace Bosk {
             }
         }
 
+        /// <summary>Only those that were waiting, so a loop on Task.Yield() goes round once a frame.</summary>
+        internal void RunStrays() {
+            for (int left = Strays.Count; left > 0 && Strays.TryTake(out Action stray); left--) {
+                Tell(stray);
+                Journal.Deliver(Faulted, Logged);
+            }
+        }
+
         internal void RefuseIfClosing() {
             if (isClosing)
                 throw Disposed();
@@ -265,6 +277,7 @@ namespace Bosk {
             if (node != null)
                 Tell(node.OnDestruct);
             Forget(bosk_forest_destroy(pointer));
+            Strays.Close();
         }
 
         void Discard() => Forget(pointer == null ? BOSK_FOREST_GONE : bosk_forest_discard(pointer));

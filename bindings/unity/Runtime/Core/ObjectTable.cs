@@ -20,6 +20,9 @@ namespace Bosk {
         /// <summary>Says which objects count as null. In Unity those are the destroyed ones.</summary>
         public Predicate<object> IsGone { get; set; }
 
+        /// <summary>Finds what stands for an object in a parameter of another type, or gives null.</summary>
+        public Func<object, Type, object> Convert { get; set; }
+
         public int Count => objects.Count;
 
         /// <summary>The object's handle, which is always the same; or null for null.</summary>

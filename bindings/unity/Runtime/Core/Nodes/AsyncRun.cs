@@ -6,16 +6,17 @@ using System.Threading.Tasks;
 namespace Bosk {
     /// <summary>
     /// One run of an async action. As its synchronization context, it holds each continuation until the node's next
-    /// step.
+    /// step. Game code that the action calls captures it too, so what is posted after the run is passed on.
     /// </summary>
     sealed class AsyncRun : SynchronizationContext, IDisposable {
         readonly AsyncActionNode node;
         readonly CancellationTokenSource cancellation = new CancellationTokenSource();
-        readonly Queue<Action> ready = new Queue<Action>(); // Other threads post to it, so it is locked.
+        readonly Queue<Posted> ready = new Queue<Posted>(); // Other threads post to it, so it is locked.
         readonly List<Waiter> waiters = new List<Waiter>();
         readonly Ticket ticket;
+        readonly SynchronizationContext heir = Current;
         Task<NodeStatus> task;
-        bool hasEnded;
+        bool hasEnded, isUnwinding;
 
         public AsyncRun(AsyncActionNode node) {
             this.node = node;
@@ -33,12 +34,17 @@ namespace Bosk {
         public override SynchronizationContext CreateCopy() => this;
 
         public override void Post(SendOrPostCallback d, object state) {
+            var posted = new Posted { Callback = d, State = state };
+            bool isLate;
             lock (ready) {
-                if (hasEnded)
-                    return;
-                ready.Enqueue(() => d(state));
+                isLate = hasEnded;
+                if (!isLate)
+                    ready.Enqueue(posted);
             }
-            node.Forest.WakeLater(ticket);
+            if (isLate)
+                PassOn(posted);
+            else
+                node.Forest.WakeLater(ticket);
         }
 
         public void Add(Wait wait, Action continuation) =>
@@ -75,14 +81,42 @@ namespace Bosk {
             try {
                 cancellation.Cancel();
                 // One round for each level of async methods. The bound is for one that ignores its token.
-                for (int round = 0; round < 64 && Resume(true); round++) { }
+                for (int round = 0; round < 64 && HasWorkToCancel && Resume(true); round++) { }
             } finally {
                 SetSynchronizationContext(outer);
-                lock (ready)
+                isUnwinding = wasRunning && !task.IsCompleted;
+                lock (ready) {
                     hasEnded = true;
-                cancellation.Dispose();
+                    while (ready.Count > 0)
+                        PassOn(ready.Dequeue());
+                }
             }
-            if (wasRunning && task.IsFaulted)
+            if (wasRunning && !isUnwinding && task.IsFaulted)
+                task.GetAwaiter().GetResult();
+        }
+
+        bool HasWorkToCancel => waiters.Count > 0 || task?.IsCompleted == false;
+
+        void PassOn(Posted posted) {
+            if (heir != null)
+                heir.Post(RunLate, posted);
+            else
+                node.Forest.Strays.Post(RunLate, posted);
+        }
+
+        /// <summary>Runs outside any hook and under the cancelled token, so the node is out of its reach.</summary>
+        void RunLate(object posted) {
+            SynchronizationContext outer = Current;
+            SetSynchronizationContext(this);
+            try {
+                ((Posted)posted).Run();
+            } finally {
+                SetSynchronizationContext(outer);
+            }
+            if (!isUnwinding || !task.IsCompleted)
+                return;
+            isUnwinding = false;
+            if (task.IsFaulted && !node.Forest.IsDisposed)
                 task.GetAwaiter().GetResult();
         }
 
@@ -110,12 +144,19 @@ namespace Bosk {
                 }
             }
             for (int i = 0; i < posted; i++) {
-                Action continuation;
+                Posted continuation;
                 lock (ready)
                     continuation = ready.Dequeue();
-                continuation();
+                continuation.Run();
             }
             return posted + waiting > 0;
+        }
+
+        struct Posted {
+            public SendOrPostCallback Callback;
+            public object State;
+
+            public void Run() => Callback(State);
         }
 
         struct Waiter {

@@ -69,6 +69,7 @@ namespace Bosk {
         public bool Fixed { get; set; }
 
         /// <summary>If it comes from a key or an expression, it is filled only when a run starts.</summary>
+        /// <remarks>A shared class cannot have one, as the field holds it for the run.</remarks>
         public bool AtStart { get; set; }
     }
 }

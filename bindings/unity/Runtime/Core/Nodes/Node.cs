@@ -8,6 +8,7 @@ namespace Bosk {
     /// </summary>
     public abstract unsafe class Node {
         internal Part Part;
+        internal UnresetNode Unreset; // Made with its tree's first override, so that a respawn need not allocate.
         BehaviorTree tree; // Null in a shared node.
 
         internal Node() { }
@@ -62,9 +63,6 @@ namespace Bosk {
         /// <summary>The hooks that are requested whatever the class overrides.</summary>
         internal virtual uint NeededHooks => 0;
 
-        /// <summary>The object whose fields are this node's parameters.</summary>
-        internal virtual object FieldOwner => this;
-
         internal void Join(Forest forest, Part part, BehaviorTree tree) {
             Context = forest.Dispatcher.Context;
             Part = part;
@@ -72,6 +70,8 @@ namespace Bosk {
         }
 
         internal virtual void TakeConstants() => Part.Fill(this);
+
+        internal virtual void Refill(bosk_call* call) => Part.Refill(this, call);
 
         internal abstract uint Decide(bosk_call* call);
 

@@ -61,6 +61,10 @@ namespace Bosk {
                 .Where(field => NodeType <= NodeType.Root && Parameter.IsOne(field))
                 .Select((field, index) => new Parameter(forest, field, index, body, body != model))
                 .ToArray();
+            Parameter kept = IsShared ? Array.Find(Parameters, parameter => parameter.IsKeptForRun) : null;
+            if (kept != null)
+                throw new ArgumentException($"{type.Name} cannot be shared, as each tree needs its own " +
+                    $"{kept.Field.Name}, which is marked AtStart. Copy it to the RunState when a run starts instead.");
         }
 
         public string Name { get; }
@@ -68,6 +72,7 @@ namespace Bosk {
         public NodeType NodeType { get; }
         public bool IsShared { get; }
         public uint Hooks { get; }
+        public bool ResetsInEachTree => !IsShared && (Hooks & 1u << BOSK_ON_RESET) != 0;
         public Func<BehaviorTree, Node> Create { get; }
         public Parameter[] Parameters { get; set; }
         public uint Index { get; set; }

@@ -1,5 +1,6 @@
 using System;
 using System.Runtime.InteropServices;
+using System.Threading;
 using Bosk.Interop;
 using static Bosk.Interop.Native;
 
@@ -152,7 +153,10 @@ namespace Bosk {
         /// <summary>Reports what went wrong without throwing, and returns Error.</summary>
         public NodeStatus Fault(string cause) => (NodeStatus)bosk_fault(Pointer, Forest.Courier.Send(cause));
 
-        public void Log(Value message) => bosk_log(Pointer, Forest.Courier.Send(message));
+        public void Log(Value message) {
+            bosk_log(Pointer, Forest.Courier.Send(message));
+            Forest.Journal.Collect();
+        }
 
         // Children. Only a supervisor has live ones while its own hooks run. -1 stands for no child.
 
@@ -198,8 +202,10 @@ namespace Bosk {
                 throw new BoskException(BoskError.Fault, problem);
         }
 
-        static InvalidOperationException OutsideHook() =>
-            new InvalidOperationException("This can be used only inside a hook of a tree.");
+        static Exception OutsideHook() =>
+            SynchronizationContext.Current is AsyncRun run && run.Token.IsCancellationRequested
+                ? (Exception)new OperationCanceledException("The action's run has ended.", run.Token)
+                : new InvalidOperationException("This can be used only inside a hook of a tree.");
     }
 
     public struct SearchOptions {

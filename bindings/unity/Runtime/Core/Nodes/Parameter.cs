@@ -1,4 +1,5 @@
 using System;
+using System.Globalization;
 using System.Linq;
 using System.Reflection;
 using System.Runtime.InteropServices;
@@ -18,6 +19,7 @@ namespace Bosk {
         readonly ParamAttribute settings;
         readonly Value defaultValue;
         readonly object[] choices;
+        readonly bool isComponent;
         object box; // Written over for each bound value, as boxing afresh would make garbage in every frame.
 
         /// <summary>A lambda's, which has no field.</summary>
@@ -33,6 +35,7 @@ namespace Bosk {
         public Parameter(Forest forest, FieldInfo field, int index, object model, bool isComponent) {
             this.forest = forest;
             this.index = index;
+            this.isComponent = isComponent;
             Field = field;
             settings = field.GetCustomAttribute<ParamAttribute>() ?? new ParamAttribute();
             Name = settings.Name ?? Spell(field.Name);
@@ -56,6 +59,7 @@ namespace Bosk {
 
         public string Name { get; }
         public FieldInfo Field { get; }
+        public bool IsKeptForRun => (flags & BOSK_AT_START) != 0 && (flags & BOSK_FIXED) == 0;
 
         public static bool IsOne(FieldInfo field) =>
             field.IsDefined(typeof(ParamAttribute)) || (field.IsPublic && !field.IsInitOnly &&
@@ -90,7 +94,7 @@ namespace Bosk {
         }
 
         public void Refill(object owner, bosk_call* call) {
-            if ((flags & BOSK_AT_START) != 0 && call->starting == 0)
+            if (IsKeptForRun && call->starting == 0)
                 return;
             bosk_value* bound = call->@params + index;
             if (type == BOSK_KEY || type == BOSK_SIGNAL) {
@@ -99,7 +103,7 @@ namespace Bosk {
                     box = handle == 0 ? default(BoardKey) : forest.KeyOf(handle);
             } else {
                 Value value = forest.Receive(bound);
-                if (value.IsNull && type != BOSK_ANY && Field.FieldType.IsValueType)
+                if (value.IsNull && (isComponent || (type != BOSK_ANY && Field.FieldType.IsValueType)))
                     return;
                 box = Box(value, box);
             }
@@ -116,30 +120,40 @@ namespace Bosk {
                 case BOSK_HANDLE: return Fit(forest.Objects.Find(value));
             }
             spare = spare ?? Activator.CreateInstance(Field.FieldType);
-            long integer = spare is int ? value.AsInt() : value.Bits;
             GCHandle pin = GCHandle.Alloc(spare, GCHandleType.Pinned);
-            void* content = (void*)pin.AddrOfPinnedObject();
-            if (spare is int)
-                *(int*)content = (int)integer;
-            else if (spare is float)
-                *(float*)content = value.AsFloat();
-            else
-                *(long*)content = value.Bits;
-            if (type == BOSK_VECTOR)
-                ((float*)content)[2] = value.Z;
-            pin.Free();
+            try {
+                Store(value, (void*)pin.AddrOfPinnedObject());
+            } finally {
+                pin.Free();
+            }
             return spare;
         }
 
+        void Store(Value value, void* content) {
+            switch (Type.GetTypeCode(Field.FieldType)) {
+                case TypeCode.SByte: *(sbyte*)content = checked((sbyte)value.AsLong()); break;
+                case TypeCode.Byte: *(byte*)content = checked((byte)value.AsLong()); break;
+                case TypeCode.Int16: *(short*)content = checked((short)value.AsLong()); break;
+                case TypeCode.UInt16: *(ushort*)content = checked((ushort)value.AsLong()); break;
+                case TypeCode.Int32: *(int*)content = value.AsInt(); break;
+                case TypeCode.UInt32: *(uint*)content = checked((uint)value.AsLong()); break;
+                case TypeCode.UInt64: *(ulong*)content = checked((ulong)value.AsLong()); break;
+                case TypeCode.Single: *(float*)content = value.AsFloat(); break;
+                default: *(long*)content = value.Bits; break;
+            }
+            if (type == BOSK_VECTOR)
+                ((float*)content)[2] = value.Z;
+        }
+
         object Fit(object item) => item == null || Field.FieldType.IsInstanceOfType(item) ? item
-            : throw new InvalidCastException(
+            : forest.Objects.Convert?.Invoke(item, Field.FieldType) ?? throw new InvalidCastException(
                 $"parameter \"{Name}\" must be a {Field.FieldType.Name}, not a {item.GetType().Name}");
 
         Value Unbox(object content) {
             switch (type) {
                 case BOSK_ANY: return (Value)content;
                 case BOSK_BOOLEAN: return (bool)content;
-                case BOSK_INTEGER: return content is int ? (int)content : (long)content;
+                case BOSK_INTEGER: return Convert.ToInt64(content, CultureInfo.InvariantCulture);
                 case BOSK_NUMBER: return content is float ? (float)content : (double)content;
                 case BOSK_STRING: return (string)content;
                 case BOSK_LIST: return Value.List((Value[])content);
@@ -157,7 +171,6 @@ namespace Bosk {
         /// <summary>Any struct of three floats is a vector, so that this assembly need not know the engine's.</summary>
         static uint TypeOf(Type type) {
             if (type == typeof(bool)) return BOSK_BOOLEAN;
-            if (type == typeof(int) || type == typeof(long)) return BOSK_INTEGER;
             if (type == typeof(float) || type == typeof(double)) return BOSK_NUMBER;
             if (type == typeof(string)) return BOSK_STRING;
             if (type == typeof(Value)) return BOSK_ANY;
@@ -165,6 +178,8 @@ namespace Bosk {
             if (type == typeof(BoardKey)) return BOSK_KEY;
             if (type == typeof(NodeExpression)) return BOSK_EXPRESSION;
             if (type.IsEnum) return BOSK_CHOICE;
+            if (Type.GetTypeCode(type) >= TypeCode.SByte && Type.GetTypeCode(type) <= TypeCode.UInt64)
+                return BOSK_INTEGER;
             if (!type.IsValueType) return BOSK_HANDLE;
             FieldInfo[] fields = FieldsOf(type);
             return fields.Length == 3 && fields.All(field => field.FieldType == typeof(float)) ? BOSK_VECTOR

@@ -33,7 +33,7 @@ namespace Bosk {
                 } catch (OverflowException) {
                     throw new BoskException(BoskError.BadFile,
                         $"tree \"{treeName}\", node {Index} \"{Name}\": parameter \"{Class.Parameters[i].Name}\": " +
-                        $"{node.Parameters[i]} does not fit an int");
+                        $"{node.Parameters[i]} does not fit its {Class.Parameters[i].Field.FieldType.Name} field");
                 }
             }
             bound = Class.Parameters.Where((parameter, i) => parameter.IsBound(node.Parameters[i])).ToArray();
@@ -49,6 +49,17 @@ namespace Bosk {
             return node;
         }
 
+        /// <summary>For a variant, which C moves the tree to whatever a factory does.</summary>
+        public Node CreateOrBreak(BehaviorTree tree) {
+            try {
+                return Create(tree);
+            } catch (Exception cause) {
+                return new BrokenNode(null, forest, this, cause);
+            }
+        }
+
+        public object Constant(int parameter) => constants[parameter];
+
         /// <summary>Whether the file has anything for this parameter's field.</summary>
         public bool Fills(int parameter) =>
             constants[parameter] != null || Array.IndexOf(bound, Class.Parameters[parameter]) >= 0;
@@ -59,8 +70,7 @@ namespace Bosk {
                     Class.Parameters[i].Field.SetValue(owner, constants[i]);
         }
 
-        public void Refill(Node node, bosk_call* call) {
-            object owner = node.FieldOwner;
+        public void Refill(object owner, bosk_call* call) {
             foreach (Parameter parameter in bound)
                 parameter.Refill(owner, call);
         }

@@ -110,7 +110,7 @@ namespace Bosk {
 
     /// <summary>
     /// An action written as an async method. An interrupt that ends its run cancels the token, and runs what that
-    /// releases. An await that goes on waiting after that is never resumed.
+    /// releases. An await that ends later resumes outside the tree, where a Wait or the Context cancels the method.
     /// </summary>
     public abstract class AsyncActionNode : RoutineNode {
         AsyncRun run;

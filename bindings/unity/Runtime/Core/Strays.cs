@@ -1,0 +1,30 @@
+using System;
+using System.Collections.Concurrent;
+using System.Threading;
+
+namespace Bosk {
+    /// <summary>
+    /// Continuations that outlive their async action, on a thread with no synchronization context to take them. They
+    /// run after the forest's next update, or on the thread pool once there will be none.
+    /// </summary>
+    sealed class Strays : SynchronizationContext {
+        readonly ConcurrentQueue<Action> waiting = new ConcurrentQueue<Action>();
+        volatile bool isClosed;
+
+        public int Count => waiting.Count;
+
+        public override void Post(SendOrPostCallback d, object state) {
+            waiting.Enqueue(() => d(state));
+            if (isClosed)
+                Close();
+        }
+
+        public bool TryTake(out Action stray) => waiting.TryDequeue(out stray);
+
+        public void Close() {
+            isClosed = true;
+            while (TryTake(out Action stray))
+                base.Post(action => ((Action)action)(), stray);
+        }
+    }
+}
