@@ -53,7 +53,7 @@ namespace Bosk.Tests {
             Engine.Inspect(runner.forest, "index", 3);
             Engine.Run();
             Engine.ExitPlay();
-            ExpectTrace("Forest/wood/Busy Condition/3wood/0orc/2eyes/True Destroy felled");
+            ExpectTrace("Forest/wood/Busy Condition/3wood/0orc/2eyes/True Stop felled");
         }
 
         public void TheFileWinsOverTheInspectorNodeByNode() {
@@ -112,5 +112,55 @@ namespace Bosk.Tests {
             Throws<System.InvalidOperationException>(() => Place(runner.file).Tree.Play(), "orc",
                 "needs a Shut component");
         }
+
+        public sealed class Idle : ActionComponent {
+            public float speed = 1;
+            public string word = "own";
+            public BoardKey key;
+            [Param(AtStart = true)] public int laps;
+
+            public int Sum { get; private set; }
+
+            public override bool OnStep() {
+                Sum += laps;
+                return laps == 0;
+            }
+        }
+
+        public void AKeyThatIsUnsetGivesWayToTheInspector() {
+            TreeRunner runner = Place("{'type': 'Walk', 'params': {'speed': {'key': 'pace'}}}");
+            runner.gameObject.AddComponent<Walk>().speed = 2;
+            runner.Blackboard["pace"] = 5;
+            Engine.Run();
+            runner.Respawn();
+            Engine.Run();
+            ExpectTrace("Walk#1:5:0 Walk#1:2:0");
+        }
+
+        public void TheComponentKeepsItsOwnValuesAndTheirChanges() {
+            TreeRunner runner = Place(
+                "{'type': 'sequence', 'children': [{'type': 'Walk'}, {'type': 'Walk', 'params': {'speed': 5}}]}");
+            Walk walk = runner.gameObject.AddComponent<Walk>();
+            Engine.Run();
+            Expect(1, walk.speed);
+            walk.speed = 3;
+            Engine.Run();
+            ExpectTrace("Walk#2:1:0 Walk#3:5:0 Walk#2:3:0 Walk#3:5:0");
+        }
+
+        public void LendingFieldsMakesNoGarbageAndKeepsWhatARunStartedWith() {
+            TreeRunner runner = Place("{'type': 'sequence', 'children': [{'type': 'Idle'}, {'type': 'Idle', " +
+                "'params': {'speed': 5, 'word': 'w', 'key': {'key': 'k'}, 'laps': {'key': 'n'}}}]}");
+            Idle idle = runner.gameObject.AddComponent<Idle>();
+            runner.Blackboard["n"] = 2;
+            Engine.Run();
+            runner.Blackboard["n"] = 7;
+            Engine.Run();
+            Expect(idle.Sum == 4 && idle.laps == 0 && idle.word == "own");
+            ExpectNoGarbage(Engine.RunPlayerLoop);
+        }
+
+        public void AMissingComponentIsNamed() =>
+            Throws<BoskException>(() => Place("{'type': 'Walk'}").Tree.Play(), "needs a Walk component", "brain");
     }
 }

@@ -122,7 +122,7 @@ namespace Bosk.Tests {
             Forest old = ForestHost.Default.Forest;
             Expect(old.FindType("Old") != null);
             Engine.ExitPlay();
-            ExpectTrace("start Destroy destruct");
+            ExpectTrace("start Stop destruct");
             Expect(old.IsDisposed);
             Forest madeInEditMode = ForestHost.Default.Forest;
             Engine.EnterPlay(typeof(TreeRunner).Assembly);
@@ -150,6 +150,29 @@ namespace Bosk.Tests {
             first.Override("job", new TextAsset(Document("{'type': 'succeed'}")));
             Engine.Run();
             ExpectTrace("start start Abort destruct step");
+        }
+
+        public sealed class Aim : ActionNode {
+            [Param] public Transform target;
+
+            public override bool OnStep() => false;
+        }
+
+        public void AParameterFindsItsComponentOnTheObjectInAKey() {
+            TreeRunner runner = Place("{'type': 'Aim', 'params': {'target': {'key': 'foe'}}}");
+            var foe = new GameObject("foe");
+            runner.Blackboard.Set("foe", foe);
+            ExpectNoGarbage(Engine.RunPlayerLoop);
+            Expect(foe.transform, ((Aim)runner.Tree.GetNode(1)).target);
+        }
+
+        public void CopiesOfAFileShareABlueprint() =>
+            Expect(Place(Working).Tree.Blueprint, Place(Working).Tree.Blueprint);
+
+        public void AClassIsFoundThroughItsBaseAndBesideOneThatCannotLoad() {
+            Expect("Waltz", typeof(Waltz).Name);
+            Engine.ReloadScripts();
+            Expect(ForestHost.Default.Forest.FindType("Waltz") != null);
         }
     }
 }

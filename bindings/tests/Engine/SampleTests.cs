@@ -51,5 +51,16 @@ namespace Bosk.Tests {
             Expect(runner.transform.position.x >= 4);
             ExpectIn(TakeConsole(), "Got you");
         }
+
+        public void TheGuidesLambdaSurvivesAScriptReload() {
+            TreeRunner runner = Place("{'type': 'IsHungry'}");
+            Sheep sheep = runner.gameObject.AddComponent<Sheep>();
+            sheep.hunger = 2;
+            runner.agent = sheep;
+            Engine.Run();
+            Engine.ReloadScripts();
+            Engine.Run();
+            Expect(NodeStatus.Success, runner.Tree.Result);
+        }
     }
 }

@@ -20,6 +20,8 @@ namespace StandIns {
                 subSystemList = new[] { new PlayerLoopSystem { type = typeof(Engine) } } },
         };
 
+        static Assembly scripts;
+
         /// <summary>How many systems the player loop has beside the engine's own.</summary>
         public static int AddedSystems => Phases.Sum(phase => phase.subSystemList?.Length ?? 0) - 1;
 
@@ -27,6 +29,7 @@ namespace StandIns {
 
         /// <summary>With domain reload off, so statics are as the last session left them.</summary>
         public static void EnterPlay(Assembly package) {
+            scripts = package;
             Time.timeScale = 1;
             Console.Clear();
             foreach (MethodInfo method in package.GetTypes()
@@ -52,6 +55,12 @@ namespace StandIns {
                     .Where(field => field.FieldType.Namespace == "Bosk"))
                     if (field.FieldType.IsClass && !field.FieldType.IsSubclassOf(typeof(UnityEngine.Object)))
                         field.SetValue(component, null);
+            foreach (FieldInfo field in scripts.GetTypes().Where(type => !type.ContainsGenericParameters)
+                .Concat(new[] { typeof(Application), typeof(AssemblyReloadEvents), typeof(EditorApplication) })
+                .SelectMany(type => type.GetFields(BindingFlags.Static | BindingFlags.NonPublic)))
+                if (!field.IsInitOnly && !field.IsLiteral)
+                    field.SetValue(null,
+                        field.FieldType.IsValueType ? Activator.CreateInstance(field.FieldType) : null);
             live.ForEach(component => Send(component, "OnEnable"));
         }
 

@@ -2,6 +2,7 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
+using System.Reflection;
 using StandIns;
 using UnityEngine;
 
@@ -90,8 +91,14 @@ namespace UnityEditor {
     public static class TypeCache {
         // Unity's is a TypeCollection, which is an IList<Type>.
         public static IList<Type> GetTypesDerivedFrom<T>() =>
-            System.Reflection.Assembly.GetEntryAssembly().GetTypes().Where(type => type.IsSubclassOf(typeof(T)))
+            Assembly.GetEntryAssembly().GetTypes().Where(type => type.IsSubclassOf(typeof(T)))
                 .ToList();
+
+        // Unity's is a MethodCollection, which is an IList<MethodInfo>.
+        public static IList<MethodInfo> GetMethodsWithAttribute<T>() where T : Attribute =>
+            Assembly.GetEntryAssembly().GetTypes()
+                .SelectMany(type => type.GetMethods(BindingFlags.Static | BindingFlags.Public | BindingFlags.NonPublic))
+                .Where(method => method.IsDefined(typeof(T))).ToList();
     }
 
     public static class FileUtil {

@@ -50,6 +50,13 @@ namespace UnityEngine {
             component = GetComponent<T>();
             return component != null;
         }
+
+        public bool TryGetComponent(Type type, out Component component) {
+            component = null;
+            for (int i = 0; i < Components.Count && component == null; i++)
+                component = type.IsInstanceOfType(Components[i]) ? Components[i] : null;
+            return component != null;
+        }
     }
 
     public class Component : Object {

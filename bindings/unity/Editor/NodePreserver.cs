@@ -19,7 +19,8 @@ namespace Bosk.Editor {
 
         public string GenerateAdditionalLinkXmlFile(BuildReport report, UnityLinkerBuildPipelineData data) {
             var nodes = TypeCache.GetTypesDerivedFrom<Node>()
-                .Concat(TypeCache.GetTypesDerivedFrom<MonoBehaviorNodeBase>());
+                .Concat(TypeCache.GetTypesDerivedFrom<MonoBehaviorNodeBase>())
+                .Concat(TypeCache.GetMethodsWithAttribute<ForestSetupAttribute>().Select(setup => setup.DeclaringType));
             var assemblies = nodes.SelectMany(WithItsSettings).Distinct().GroupBy(type => type.Assembly)
                 .Select(types => Preserve(types.Key, types));
             string path = Path.GetFullPath(FileUtil.GetUniqueTempPathInProject() + ".xml");
@@ -38,6 +39,6 @@ namespace Bosk.Editor {
         static IEnumerable<Type> WithItsSettings(Type node) =>
             node.GetFields(BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic)
                 .Select(field => field.FieldType).Where(type => type.IsEnum && type.FullName != null)
-                .Concat(new[] { node, typeof(NodeAttribute), typeof(ParamAttribute) });
+                .Concat(new[] { node, typeof(NodeAttribute), typeof(ParamAttribute), typeof(ForestSetupAttribute) });
     }
 }

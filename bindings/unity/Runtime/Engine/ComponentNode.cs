@@ -5,15 +5,17 @@ using UnityEngine;
 using static Bosk.Interop.Native;
 
 namespace Bosk {
-    /// <summary>Stands in a tree for a component, which cannot derive from Node.</summary>
+    /// <summary>
+    /// Stands in a tree for a component, which cannot derive from Node. The component's fields belong to its inspector
+    /// and may serve several nodes, so they hold the file's values only while a hook runs.
+    /// </summary>
     sealed unsafe class ComponentNode : Node {
         readonly MonoBehaviorNodeBase component;
+        Loan[] loans;
 
         ComponentNode(MonoBehaviorNodeBase component) => this.component = component;
 
         public override NodeType NodeType => component.Kind;
-
-        internal override object FieldOwner => Component;
 
         MonoBehaviorNodeBase Component => component.Play(this);
 
@@ -38,10 +40,42 @@ namespace Bosk {
         public override void OnNotify(NodeStatus status, int nodeIndex, int loopCount) =>
             Component.OnNotify(status, nodeIndex, loopCount);
 
-        /// <summary>One component may play several nodes, so its fields are filled whenever it changes part.</summary>
-        internal override void TakeConstants() { }
+        internal override void TakeConstants() =>
+            loans = Enumerable.Range(0, Part.Class.Parameters.Length).Where(Part.Fills)
+                .Select(i => new Loan(component, Part.Class.Parameters[i], Part.Constant(i))).ToArray();
+
+        internal override void Refill(bosk_call* call) { }
 
         internal override uint Decide(bosk_call* call) {
+            try {
+                Borrow(call);
+                return Ask(call);
+            } finally {
+                GiveBack();
+            }
+        }
+
+        internal override void Hear(bosk_call* call) {
+            try {
+                Borrow(call);
+                Tell(call);
+            } finally {
+                GiveBack();
+            }
+        }
+
+        void Borrow(bosk_call* call) {
+            foreach (Loan loan in loans)
+                loan.Begin(call->starting != 0 || call->hook == BOSK_ON_RESET);
+            Part.Refill(component, call);
+        }
+
+        void GiveBack() {
+            foreach (Loan loan in loans)
+                loan.End();
+        }
+
+        uint Ask(bosk_call* call) {
             switch (call->hook) {
                 case BOSK_ON_STEP: return Component.OnStep() ? (uint)BOSK_DONE : BOSK_REPEAT;
                 case BOSK_ON_TEST: return AnswerOf(Component.OnTest());
@@ -53,7 +87,7 @@ namespace Bosk {
             return BOSK_SUCCESS;
         }
 
-        internal override void Hear(bosk_call* call) {
+        void Tell(bosk_call* call) {
             if (call->hook == BOSK_ON_PAUSE)
                 Component.OnPause();
             else if (call->hook == BOSK_ON_STOP)
@@ -68,5 +102,34 @@ namespace Bosk {
             (tree.Agent as Component)?.GetComponents<MonoBehaviorNodeBase>()
                 .FirstOrDefault(component => component.TypeName == name) ??
             throw new InvalidOperationException($"The tree \"{tree.Name}\" needs a {name} component beside its agent.");
+
+        /// <summary>A field that the file fills, with the component's value and the node's.</summary>
+        sealed class Loan {
+            readonly FieldCopy components, nodes; // A node keeps nothing of what is bound afresh for each hook.
+            readonly bool isConstant;
+
+            public Loan(object component, Parameter parameter, object constant) {
+                components = new FieldCopy(component, parameter.Field);
+                isConstant = constant != null;
+                if (!isConstant && !parameter.IsKeptForRun)
+                    return;
+                nodes = new FieldCopy(component, parameter.Field);
+                components.Take();
+                if (isConstant)
+                    parameter.Field.SetValue(component, constant);
+                End();
+            }
+
+            public void Begin(bool isNewRun) {
+                components.Take();
+                if (isConstant || !isNewRun)
+                    nodes?.PutBack();
+            }
+
+            public void End() {
+                nodes?.Take();
+                components.PutBack();
+            }
+        }
     }
 }

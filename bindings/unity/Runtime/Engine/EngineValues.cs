@@ -38,13 +38,19 @@ namespace Bosk {
         /// <summary>A component of the object that the tree acts for. It throws if there is none.</summary>
         public static T GetComponent<T>(this BehaviorTree tree) where T : Component => Convert<T>(tree.Agent);
 
-        static T Convert<T>(object item) where T : Object {
+        /// <summary>The item itself, its GameObject or a component of that. Null if none is of the type.</summary>
+        internal static object Relative(object item, Type type) {
+            if (type.IsInstanceOfType(item))
+                return item;
             GameObject holder = item as GameObject ?? (item as Component)?.gameObject;
-            T found = item as T ?? holder as T;
-            if (ReferenceEquals(found, null) && holder != null && typeof(T).IsSubclassOf(typeof(Component)))
-                holder.TryGetComponent(out found);
-            return ReferenceEquals(found, null)
-                ? throw new InvalidCastException($"{item} is no {typeof(T).Name}, and has none.") : found;
+            if (type == typeof(GameObject))
+                return holder;
+            bool isComponent = type.IsInterface || typeof(Component).IsAssignableFrom(type);
+            return holder != null && isComponent && holder.TryGetComponent(type, out Component found) ? found : null;
         }
+
+        static T Convert<T>(object item) where T : Object =>
+            (T)(Relative(item, typeof(T)) ??
+                throw new InvalidCastException($"{item} is no {typeof(T).Name}, and has none."));
     }
 }

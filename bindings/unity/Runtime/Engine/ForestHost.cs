@@ -1,5 +1,8 @@
 using System;
 using System.Collections.Generic;
+using System.Globalization;
+using System.Reflection;
+using System.Runtime.CompilerServices;
 using UnityEngine;
 
 namespace Bosk {
@@ -19,11 +22,16 @@ namespace Bosk {
 
         internal readonly Dictionary<string, Blueprint> Blueprints = new Dictionary<string, Blueprint>();
 
+        readonly Dictionary<string, string> contentIds = new Dictionary<string, string>();
+        readonly ConditionalWeakTable<TextAsset, string> assetIds = new ConditionalWeakTable<TextAsset, string>();
+
         public ForestHost(ForestOptions options = default) : this(options, host => { }) { }
 
         /// <summary>Its keeper gets it before any listener runs, as a listener may well ask for it.</summary>
         internal ForestHost(ForestOptions options, Action<ForestHost> keep) {
+            ForestLoop.RefuseIfEnding();
             Forest = new Forest(options);
+            Forest.Objects.Convert = EngineValues.Relative;
             Forest.Objects.IsGone = item => item is UnityEngine.Object && (UnityEngine.Object)item == null;
             Forest.Faulted += fault => Debug.LogException(fault, ContextOf(fault.Tree));
             Forest.Logged += (line, tree) => Debug.Log(line, ContextOf(tree));
@@ -31,12 +39,14 @@ namespace Bosk {
             keep(this);
             foreach (Type type in NodeCatalog.Classes)
                 Register(type);
+            foreach (MethodInfo setup in NodeCatalog.Setups)
+                SetUp(setup);
             Created?.Invoke(Forest);
         }
 
         /// <summary>
-        /// Raised for each new forest, before any tree is loaded. This is where to register lambdas. Listeners are
-        /// dropped when play ends.
+        /// Raised for each new forest, before any tree is loaded. Listeners are dropped when play ends or scripts
+        /// reload, so register lambdas in a <see cref="ForestSetupAttribute"/> method.
         /// </summary>
         public static event Action<Forest> Created;
 
@@ -58,6 +68,17 @@ namespace Bosk {
 
         internal static void ForgetListeners() => Created = null;
 
+        /// <summary>The same for assets of the same content, so that copies of a file share a blueprint.</summary>
+        internal string IdOf(TextAsset asset) {
+            if (assetIds.TryGetValue(asset, out string id))
+                return id;
+            string content = Convert.ToBase64String(asset.bytes);
+            if (!contentIds.TryGetValue(content, out id))
+                contentIds.Add(content, id = contentIds.Count.ToString(CultureInfo.InvariantCulture));
+            assetIds.Add(asset, id);
+            return id;
+        }
+
         internal void Step(UpdateMode phase) {
             if (!ReferenceEquals(Owner, null) && Owner == null)
                 Dispose(); // An object that was never active gets no OnDestroy.
@@ -71,13 +92,20 @@ namespace Bosk {
 
         static UnityEngine.Object ContextOf(BehaviorTree tree) => tree?.Agent as UnityEngine.Object;
 
+        void Register(Type type) => Attempt($"The node class {type.FullName} cannot be used",
+            () => Forest.Register(() => (Node)Activator.CreateInstance(type)));
+
+        void SetUp(MethodInfo method) => Attempt(
+            $"The set-up method {method.DeclaringType.FullName}.{method.Name}, a static void (Forest), failed",
+            () => method.Invoke(null, new object[] { Forest }));
+
         /// <summary>One bad class must not keep the others from working.</summary>
-        void Register(Type type) {
+        static void Attempt(string problem, Action step) {
             try {
-                Forest.Register(() => (Node)Activator.CreateInstance(type));
+                step();
             } catch (Exception cause) {
-                Debug.LogException(new InvalidOperationException(
-                    $"The node class {type.FullName} cannot be used: {cause.GetBaseException().Message}", cause), null);
+                Debug.LogException(
+                    new InvalidOperationException($"{problem}: {cause.GetBaseException().Message}", cause), null);
             }
         }
     }

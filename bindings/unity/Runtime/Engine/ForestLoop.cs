@@ -15,7 +15,13 @@ namespace Bosk {
     static class ForestLoop {
         static readonly List<ForestHost> Hosts = new List<ForestHost>();
         static readonly Predicate<ForestHost> IsDisposed = host => host.Forest.IsDisposed;
-        static bool isInstalled;
+        static bool isInstalled, isEnding;
+
+        public static void RefuseIfEnding() {
+            if (isEnding)
+                throw new InvalidOperationException(
+                    "No forest or tree can be made now, as play is ending or scripts are about to reload.");
+        }
 
         public static void Add(ForestHost host) {
             Hosts.Add(host);
@@ -23,19 +29,25 @@ namespace Bosk {
             if (isInstalled)
                 return;
             isInstalled = true;
-            Application.quitting += TearDown;
+            Application.quitting += () => isEnding = true; // OnDisable and OnDestroy are to come, and may read keys.
 #if UNITY_EDITOR
             AssemblyReloadEvents.beforeAssemblyReload += TearDown;
             EditorApplication.playModeStateChanged += change => {
                 if (change == PlayModeStateChange.EnteredEditMode)
-                    TearDown();
+                    StartAfresh();
             };
 #endif
         }
 
         /// <summary>This also runs as play begins, since statics live on where domain reload is off.</summary>
         [RuntimeInitializeOnLoadMethod(RuntimeInitializeLoadType.SubsystemRegistration)]
+        static void StartAfresh() {
+            TearDown();
+            isEnding = false;
+        }
+
         static void TearDown() {
+            isEnding = true;
             for (int i = 0; i < Hosts.Count; i++)
                 Hosts[i].Dispose();
             Hosts.Clear();

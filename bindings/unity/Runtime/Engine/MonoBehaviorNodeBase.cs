@@ -1,5 +1,4 @@
 using System;
-using System.Linq;
 using UnityEngine;
 
 namespace Bosk {
@@ -22,7 +21,6 @@ namespace Bosk {
         [SerializeField] string bindTo = "";
 
         Part part;
-        object[] inspected; // What each parameter's field held before a file's value replaced it.
 
         internal MonoBehaviorNodeBase() { }
 
@@ -84,22 +82,12 @@ namespace Bosk {
         internal MonoBehaviorNodeBase Play(Node node) {
             if (Node == node && part == node.Part)
                 return this;
-            Parameter[] parameters = node.Part.Class?.Parameters ?? Array.Empty<Parameter>();
-            inspected = inspected ?? Inspect(parameters);
-            for (int i = 0; i < parameters.Length && part != null; i++)
-                if (part.Fills(i))
-                    parameters[i].Field.SetValue(this, inspected[i]);
             Node = node;
             part = node.Part;
-            if (parameters.Length > 0)
-                part.Fill(this);
             Init(node.NodeType, node.ForestIndex, node.TreeIndex, node.NodeIndex, node.ForestName, node.TreeName,
                 node.NodeName);
             return this;
         }
-
-        object[] Inspect(Parameter[] parameters) =>
-            parameters.Select(parameter => parameter.Field.GetValue(this)).ToArray();
     }
 
     /// <summary>Beside a <see cref="ForestRunner"/>, it hears what a <see cref="ForestNode"/> does.</summary>

@@ -24,7 +24,7 @@ namespace Bosk {
         Forest Forest => host.Forest;
 
         public Blueprint Load(TextAsset file, string treeName) {
-            var files = subtrees.Prepend(file).Select(asset => Forest.Objects.ValueOf(asset).ToString());
+            var files = subtrees.Prepend(file).Select(asset => host.IdOf(asset) + " " + asset.name);
             var players = components.Select(component => component.GetType().FullName + " " + component.TypeName);
             string key = string.Join("\n", files.Concat(players).Append(treeName));
             return host.Blueprints.TryGetValue(key, out Blueprint blueprint) ? blueprint
@@ -49,10 +49,24 @@ namespace Bosk {
                     draft.Write(treeName, resolver);
                     drafts.ForEach(Bind);
                 }
-                Blueprint blueprint = draft.Compile(treeName, resolver);
+                Blueprint blueprint = Compile(draft, treeName, resolver);
                 foreach (string remark in draft.ListRemarks())
                     Debug.Log(remark, file);
                 return blueprint;
+            }
+        }
+
+        /// <summary>To C, a component that the agent lacks is only an unknown type.</summary>
+        static Blueprint Compile(Draft draft, string treeName, SubtreeResolver resolver) {
+            try {
+                return draft.Compile(treeName, resolver);
+            } catch (BoskException failure) {
+                string missing = NodeCatalog.Components.Select(NodeClass.NameOf)
+                    .FirstOrDefault(name => failure.Message.Contains($"unknown type \"{name}\""));
+                if (missing == null)
+                    throw;
+                throw new BoskException(failure.Error,
+                    $"The tree needs a {missing} component beside its agent: {failure.Message}", failure);
             }
         }
 

@@ -34,10 +34,28 @@ namespace Bosk {
 
         BehaviorTree tree;
         TreeLoader loader;
-        bool hasStarted, wasDisabled;
+        Action setValues;
+        // What the tree was spawned from. Unity would restore these after a script reload, but not the tree.
+        [NonSerialized] TextAsset spawnedFile;
+        [NonSerialized] string spawnedName;
+        [NonSerialized] ForestRunner spawnedForest;
+        bool isAwake, hasStarted, isDestroyed;
+        Hold hold;
+        long playedIn = -1;
+
+        /// <summary>What disabling did to the tree, for enabling to undo.</summary>
+        enum Hold { None, Paused, Stopped, Retired }
 
         /// <summary>Spawned in Start, when other components are awake, or at its first use if that is sooner.</summary>
-        public BehaviorTree Tree => HasTree ? tree : Spawn();
+        public BehaviorTree Tree {
+            get {
+                if (!HasTree)
+                    Spawn();
+                else if (hold == Hold.Retired && IsActive) // Another component's OnEnable has come before this one's.
+                    Respawn();
+                return tree;
+            }
+        }
 
         public bool HasTree => tree != null && tree.IsAlive;
         public Blackboard Blackboard => Tree.Blackboard;
@@ -45,26 +63,36 @@ namespace Bosk {
         internal Component Agent => agent != null ? agent : this;
 
         bool IsActive => enabled && gameObject.activeInHierarchy;
+        bool IsInPlay => tree.State == TreeState.Playing || tree.State == TreeState.Paused;
 
         /// <summary>Sends the tree a signal. An animation event or a UnityEvent can call this.</summary>
         public void Signal(string signal) {
-            if (HasTree)
-                tree.Send(signal);
+            if (HasTree || (!hasStarted && IsActive))
+                Tree.Send(signal);
         }
 
-        /// <summary>Gives the tree a new life, with the inspector's values, and allocates nothing.</summary>
+        /// <summary>
+        /// Gives the tree a new life, with the inspector's values, and allocates nothing. If the file or the tree's
+        /// name has changed, a new tree takes its place.
+        /// </summary>
         public void Respawn() {
-            Tree.Respawn();
-            for (int i = 0; i < values.Count && HasTree; i++)
-                if (values[i].HasKey)
-                    tree.Blackboard.Set(values[i].key, values[i].ValueIn(tree.Forest));
-            if (!IsActive)
-                OnDisable();
+            if (!HasTree || !ReferenceEquals(file, spawnedFile) || treeName != spawnedName) {
+                Spawn();
+                return;
+            }
+            hold = Hold.None;
+            tree.Respawn(0, setValues);
+            if (!HasTree || IsActive)
+                return;
+            hold = Hold.Stopped;
+            tree.Stop();
         }
 
         /// <summary>Runs another file's main tree in a slot; or with null, the slot's own again.</summary>
         public void Override(string slot, TextAsset replacement) =>
             Tree.Override(slot, replacement == null ? null : loader.LoadOverride(replacement));
+
+        void Awake() => isAwake = true;
 
         void Start() {
             hasStarted = true;
@@ -73,32 +101,69 @@ namespace Bosk {
 
         // A script reload disables, then enables, and between the two the forest is disposed of.
         void OnEnable() {
-            if (HasTree && whenDisabled == DisableMode.Respawn && wasDisabled)
+            if (!HasTree) {
+                if (hasStarted)
+                    Spawn();
+            } else if (hold == Hold.Retired) {
                 Respawn();
-            else if (HasTree || hasStarted)
-                Tree.Play();
+            } else {
+                bool plays = hold == Hold.Stopped || (hold == Hold.Paused && IsInPlay);
+                hold = Hold.None;
+                if (!plays)
+                    return;
+                playedIn = tree.Forest.Frame;
+                tree.Play();
+            }
         }
 
         void OnDisable() {
-            wasDisabled = true;
-            if (HasTree && whenDisabled == DisableMode.Pause)
-                tree.Pause();
-            else if (HasTree)
+            if (!HasTree)
+                return;
+            if (whenDisabled != DisableMode.Pause) {
+                // One that is still active is being destroyed, and other components may yet read this life's keys.
+                hold = whenDisabled == DisableMode.Respawn && !IsActive ? Hold.Retired : Hold.Stopped;
                 tree.Stop();
+                return;
+            }
+            // Inside a hook, the state does not yet show a command that OnEnable has just given.
+            bool mayPlay = tree.State == TreeState.Playing ||
+                (tree.Forest.Dispatcher.IsServing && playedIn == tree.Forest.Frame);
+            hold = mayPlay ? Hold.Paused : Hold.None;
+            tree.Pause();
         }
 
-        void OnDestroy() => tree?.Dispose();
+        void OnDestroy() {
+            isDestroyed = true;
+            tree?.Dispose();
+        }
 
-        BehaviorTree Spawn() {
-            // Such an object may never get OnDestroy.
-            if (this == null || !(hasStarted || gameObject.activeInHierarchy))
+        void SetValues() {
+            for (int i = 0; i < values.Count; i++)
+                if (values[i].HasKey)
+                    tree.Blackboard.Set(values[i].key, values[i].ValueIn(tree.Forest));
+        }
+
+        void Spawn() {
+            if (isDestroyed || this == null)
+                throw new InvalidOperationException("A TreeRunner has no tree after it is destroyed.");
+            if (!isAwake && !gameObject.activeInHierarchy) // Such an object may never get OnDestroy.
                 throw new InvalidOperationException(
-                    "A TreeRunner has no tree before its GameObject is first active, or after it is destroyed.");
+                    $"The TreeRunner of \"{name}\" has no tree before its GameObject is first active.");
+            ForestLoop.RefuseIfEnding();
+            if (forest == null && !ReferenceEquals(forest, null) && ReferenceEquals(forest, spawnedForest))
+                throw new InvalidOperationException($"The Forest Runner of \"{name}\" has been destroyed.");
             if (file == null)
                 throw new InvalidOperationException($"The TreeRunner of \"{name}\" has no tree file.");
             ForestHost host = forest != null ? forest.Host : ForestHost.Default;
-            loader = new TreeLoader(host, this);
-            Blueprint blueprint = loader.Load(file, string.IsNullOrEmpty(treeName) ? null : treeName);
+            var fresh = new TreeLoader(host, this);
+            Blueprint blueprint = fresh.Load(file, string.IsNullOrEmpty(treeName) ? null : treeName);
+            tree?.Dispose();
+            loader = fresh;
+            setValues = SetValues;
+            spawnedFile = file;
+            spawnedName = treeName;
+            spawnedForest = forest != null ? forest : null;
+            hold = IsActive ? Hold.None : Hold.Stopped;
             blueprint.Spawn(Agent, new SpawnOptions {
                 Name = name,
                 Stopped = !IsActive,
@@ -109,7 +174,6 @@ namespace Bosk {
             if (HasTree)
                 foreach (ComponentNode node in tree.Nodes.OfType<ComponentNode>().ToList())
                     node.Introduce();
-            return tree;
         }
     }
 }

@@ -1,0 +1,5 @@
+namespace Bosk.Tests {
+    public abstract class Dance : ActionNode {
+        public override bool OnStep() => true;
+    }
+}
