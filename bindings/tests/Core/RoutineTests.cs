@@ -245,6 +245,22 @@ namespace Bosk.Tests {
             Throws<NodeException>(() => Run(), "late");
         }
 
+        public void WhatThrowsAfterTheForestDoesNotEndTheProcess() {
+            SynchronizationContext captured = null;
+            Start((node, cancellation) => {
+                captured = SynchronizationContext.Current;
+                return Task.FromResult(NodeStatus.Success);
+            });
+            Run();
+            Forest.Dispose();
+            var ranInTask = new TaskCompletionSource<bool>();
+            captured.Post(state => {
+                ranInTask.SetResult(Task.CurrentId != null);
+                throw new FormatException();
+            }, null);
+            Expect(ranInTask.Task.Wait(5000) && ranInTask.Task.Result);
+        }
+
         public void APostMakesNoGarbage() {
             SendOrPostCallback lap = null;
             lap = state => SynchronizationContext.Current.Post(lap, null);
