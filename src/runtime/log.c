@@ -2,7 +2,7 @@
 #include "runtime/forest_data.h"
 
 enum {
-    MOST_MESSAGES = 1024
+    MOST_MESSAGES = 65536
 };
 
 static void post(bosk_forest *forest, const bosk_message *message) {

@@ -125,10 +125,10 @@ WORLD_TEST(a_parent_may_run_only_the_children_it_has) {
 WORLD_TEST(the_log_says_how_much_it_dropped) {
     script("X", "d");
     OK(try_load("X"));
-    for (int i = 0; i < 1030; i++)
+    for (int i = 0; i < 65542; i++)
         spawn();
     frames(1);
-    for (int i = 0; i < 1024; i++)
+    for (int i = 0; i < 65536; i++)
         ASSERT_CONTAINS(next_message(), "may not answer");
     ck_assert_str_eq(next_message(), "the log was full, and dropped 6 later messages");
     ck_assert_str_eq(next_message(), "");
