@@ -244,7 +244,7 @@ static NOINLINE bosk_status set_slowly(bosk_forest *forest, bosk_board board, bo
 static NOINLINE bosk_status set_shared(bosk_forest *forest, bosk_board board, bosk_key key,
                                        const bosk_value *value) {
     struct entry *entry = quick_entry(forest, board, key);
-    if (!entry || is_watched(forest, entry) || !can_overwrite(&entry->cell.value, value))
+    if (UNLIKELY(!entry || is_watched(forest, entry) || !can_overwrite(&entry->cell.value, value)))
         return set_slowly(forest, board, key, value);
     overwrite(&entry->cell, value);
     return BOSK_OK;

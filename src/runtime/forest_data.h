@@ -146,7 +146,7 @@ static inline struct board *board_with(const bosk_forest *forest, bosk_board han
 
 /* Whether any blueprint watches a key of a shared board. */
 static inline bool is_watched(const bosk_forest *forest, const struct entry *entry) {
-    return entry->board == BOSK_FOREST_BOARD
+    return LIKELY(entry->board == BOSK_FOREST_BOARD)
                ? entry->watched
                : name_of_key(&forest->key_names, entry->key)->watched_on_boards;
 }
