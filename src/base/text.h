@@ -1,10 +1,11 @@
-/* Messages, built without allocating. */
+/* Messages, built without allocating, and small questions about text. */
 #ifndef BOSK_TEXT_H
 #define BOSK_TEXT_H
 
 #include "base/portable.h"
 
 #include <stdarg.h>
+#include <string.h>
 
 /* Always valid UTF-8 if its parts were: what does not fit is cut at a character. */
 struct text {
@@ -29,6 +30,17 @@ size_t bosk_valid_utf8(const char *bytes, size_t length);
 
 /* How many characters these bytes of UTF-8 hold. */
 size_t bosk_count_characters(const char *bytes, size_t length);
+
+static inline bool starts_with(const char *at, const char *end, const char *prefix) {
+    return (size_t)(end - at) >= strlen(prefix) && memcmp(at, prefix, strlen(prefix)) == 0;
+}
+
+/* `words` ends with NULL. */
+static inline bool is_among(const char *word, const char *const *words) {
+    while (*words && strcmp(*words, word) != 0)
+        words++;
+    return *words != NULL;
+}
 
 static inline const char *plural(size_t count, const char *one, const char *many) {
     return count == 1 ? one : many;

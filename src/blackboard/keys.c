@@ -10,6 +10,10 @@ static uint32_t prefix_of(const char *spelling) {
     return SCOPE_NEAREST;
 }
 
+size_t bosk_prefix_length(const char *spelling) {
+    return strlen(PREFIXES[prefix_of(spelling)]);
+}
+
 bosk_key bosk_find_key(const struct key_names *names, const char *spelling) {
     uint32_t scope = prefix_of(spelling);
     uint32_t number = bosk_names_find(&names->by_spelling, spelling + strlen(PREFIXES[scope]));
@@ -17,7 +21,7 @@ bosk_key bosk_find_key(const struct key_names *names, const char *spelling) {
 }
 
 bool bosk_is_key_name(const char *spelling) {
-    const char *bare = spelling + strlen(PREFIXES[prefix_of(spelling)]);
+    const char *bare = spelling + bosk_prefix_length(spelling);
     return *bare && prefix_of(bare) == SCOPE_NEAREST &&
            bosk_valid_utf8(bare, strlen(bare)) == strlen(bare);
 }

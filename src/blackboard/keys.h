@@ -48,6 +48,9 @@ struct key_names {
     struct names by_spelling;     /* Of bare names. */
 };
 
+/* How many bytes at the start choose a scope. */
+size_t bosk_prefix_length(const char *spelling);
+
 /* Whether the text is a name, with at most one prefix. */
 bool bosk_is_key_name(const char *spelling);
 /* The same for a name without a prefix. */

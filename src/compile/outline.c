@@ -48,16 +48,8 @@ static bool copy_keys(struct arena *arena, const struct draft_key *from, struct 
 }
 
 static const struct draft_param *find_param(const struct source *source, const char *name) {
-    const struct draft_param *param = source->params;
-    while (param && (param->is_key || strcmp(param->name, name) != 0))
-        param = param->next;
+    const struct draft_param *param = param_named(source->params, name);
     return param && param->value.type != BOSK_NULL ? param : NULL;
-}
-
-/* NULL unless the parameter is given as a string. A later pass refuses anything else. */
-static const char *find_string(const struct source *source, const char *name) {
-    const struct draft_param *param = find_param(source, name);
-    return param && param->value.type == BOSK_STRING ? param->value.string : NULL;
 }
 
 static NOINLINE bosk_status find_type(const struct outliner *outliner, const struct use *use,
@@ -147,7 +139,7 @@ static bosk_status find_source(struct outliner *outliner, const struct use *use,
     if (status == BOSK_OK)
         status = check_children(use, node, source);
     if (status == BOSK_OK && source->type->plain.flow == FLOW_SUBTREE)
-        source->slot = find_string(source, "override");
+        source->slot = string_param(source->params, "override");
     return status == BOSK_OK ? check_id(outliner, use, node, source->labels[BOSK_LABEL_ID])
                              : status;
 }
@@ -185,8 +177,8 @@ static void append_cycle(struct text *text, const struct use *use, struct draft_
 static NOINLINE bosk_status find_callee(struct outliner *outliner, const struct use *use,
                                         bosk_draft_node node, const struct source *source,
                                         struct draft_tree *callee) {
-    const char *file = find_string(source, "file");
-    const char *name = find_string(source, "tree");
+    const char *file = string_param(source->params, "file");
+    const char *name = string_param(source->params, "tree");
     if (!file && !name)
         return source->slot
                    ? BOSK_OK

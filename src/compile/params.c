@@ -67,9 +67,7 @@ static const struct draft_node *imported_node(struct compiler *compiler, const s
 static bosk_status refuse_param(struct compiler *compiler, const struct node *node,
                                 const char *name, const struct text *problem) {
     const struct draft_node *imported = imported_node(compiler, node);
-    const struct draft_param *param = imported ? imported->params : NULL;
-    while (param && strcmp(param->name, name) != 0)
-        param = param->next;
+    const struct draft_param *param = imported ? param_named(imported->params, name) : NULL;
     if (param && param->known_as)
         name = param->known_as;
     return problem->length > 0

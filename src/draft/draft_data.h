@@ -92,6 +92,20 @@ static inline struct draft_node *draft_node(const bosk_draft *draft, bosk_draft_
     return &draft->nodes.items[node - 1];
 }
 
+/* The parameter of this name in a list, or NULL. Keys that are passed to a subtree do not count. */
+static inline const struct draft_param *param_named(const struct draft_param *param,
+                                                    const char *name) {
+    while (param && (param->is_key || strcmp(param->name, name) != 0))
+        param = param->next;
+    return param;
+}
+
+/* Its text, or NULL unless it is given as a string. */
+static inline const char *string_param(const struct draft_param *params, const char *name) {
+    const struct draft_param *param = param_named(params, name);
+    return param && param->value.type == BOSK_STRING ? param->value.string : NULL;
+}
+
 /* Spoils the draft with the last error, if `status` is the first one. Returns the draft's status.
  */
 bosk_status bosk_draft_spoil(bosk_draft *draft, bosk_status status);

@@ -1,6 +1,7 @@
 #include "expr/scanner.h"
 
 #include "base/number.h"
+#include "blackboard/keys.h"
 
 static bool is_digit(char byte) {
     return byte >= '0' && byte <= '9';
@@ -15,11 +16,8 @@ static size_t letter_length(const char *at) {
 }
 
 static size_t name_length(const char *at) {
-    static const char *const scopes[] = {"@", "board.", "forest.", "node."};
-    size_t length = 0;
-    for (size_t i = 0; i < COUNT_OF(scopes) && length == 0; i++)
-        if (strncmp(at, scopes[i], strlen(scopes[i])) == 0 && letter_length(at + strlen(scopes[i])))
-            length = strlen(scopes[i]);
+    size_t prefix = bosk_prefix_length(at);
+    size_t length = letter_length(at + prefix) ? prefix : 0;
     if (!letter_length(at + length))
         return 0;
     while (letter_length(at + length) || is_digit(at[length]))

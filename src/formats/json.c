@@ -26,10 +26,6 @@ static bosk_status refuse_at(const struct source *source, const char *at, bosk_s
                      *source->file ? ": " : "", line, column, cause);
 }
 
-static bool starts_with(const char *at, const char *end, const char *prefix) {
-    return (size_t)(end - at) >= strlen(prefix) && memcmp(at, prefix, strlen(prefix)) == 0;
-}
-
 static const char *skip_spaces(const char *at, const char *end) {
     while (at < end && (unsigned char)*at <= ' ')
         at++;

@@ -53,19 +53,12 @@ static bosk_status add_chapter(struct writer *writer, struct draft_tree tree) {
     return BOSK_OK;
 }
 
-static const char *text_param(const struct draft_node *node, const char *name) {
-    for (const struct draft_param *param = node->params; param; param = param->next)
-        if (!param->is_key && param->value.type == BOSK_STRING && strcmp(param->name, name) == 0)
-            return param->value.string;
-    return NULL;
-}
-
 /* `callee->draft` is NULL if the node uses no other tree. */
 static bosk_status find_callee(struct writer *writer, const bosk_draft *draft,
                                bosk_draft_node index, struct draft_tree *callee) {
     const struct draft_node *node = draft_node(draft, index);
-    const char *file = text_param(node, "file");
-    const char *tree = text_param(node, "tree");
+    const char *file = string_param(node->params, "file");
+    const char *tree = string_param(node->params, "tree");
     callee->draft = NULL;
     if ((!file && !tree) || strcmp(node->labels[BOSK_LABEL_TYPE], "subtree") != 0)
         return BOSK_OK;

@@ -13,10 +13,6 @@ static bool is_space(char byte) {
     return byte == ' ' || (byte >= '\t' && byte <= '\r');
 }
 
-static bool starts_with(const char *at, const char *end, const char *prefix) {
-    return (size_t)(end - at) >= strlen(prefix) && memcmp(at, prefix, strlen(prefix)) == 0;
-}
-
 static const char *find(const struct mender *mender, const char *from, const char *part) {
     for (; from < mender->end && (from = memchr(from, *part, (size_t)(mender->end - from))); from++)
         if (starts_with(from, mender->end, part))

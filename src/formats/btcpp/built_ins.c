@@ -201,13 +201,11 @@ static void refuse_manual(struct job *job) {
 
 /* Whether a built-in node could make it skipped. Only the nearest levels are looked at. */
 static bool may_skip(const struct element *element, uint32_t levels) {
-    static const char *const types[] = {"SubTree", "SubTreePlus", "RunOnce", "SkipUnlessUpdated",
-                                        "skip"};
+    static const char *const types[] = {"SubTree",           "SubTreePlus", "RunOnce",
+                                        "SkipUnlessUpdated", "skip",        NULL};
     static const char *const statuses[] = {"else", "if_empty", "return_on_mismatch"};
-    const char *type = bosk_type_of_element(element);
-    for (size_t i = 0; i < COUNT_OF(types); i++)
-        if (is_name(type, types[i]))
-            return true;
+    if (is_among(bosk_type_of_element(element), types))
+        return true;
     for (size_t i = 0; i < COUNT_OF(statuses); i++) {
         const char *status = bosk_attribute(element, statuses[i]);
         if (status && (is_name(status, "SKIPPED") || strpbrk(status, "{=")))

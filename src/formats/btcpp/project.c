@@ -160,12 +160,6 @@ static bosk_status gather(struct project *project, const struct xml_file *file, 
 
 /* The version */
 
-static bool is_among(const char *word, const char *const *words) {
-    while (*words && strcmp(*words, word) != 0)
-        words++;
-    return *words != NULL;
-}
-
 /* Games of version 3 often have a Sleep of their own. */
 static bool is_type_of_version_4(const struct project *project, const struct element *element) {
     static const char *const types[] = {"Script",

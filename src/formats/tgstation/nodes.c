@@ -8,7 +8,7 @@ enum {
     LONGEST_PATH = 512
 };
 
-static bool is_among(const char *word, const char *words) {
+static bool is_word_of(const char *word, const char *words) {
     size_t length = strlen(word);
     for (const char *at = words; length > 0 && (at = strstr(at, word)); at++)
         if ((at == words || at[-1] == ' ') && (at[length] == ' ' || !at[length]))
@@ -26,8 +26,8 @@ static const cJSON *next_var(const struct job *job, const cJSON *var, bool *is_l
     const cJSON *vars = json_member(job->json, "vars");
     if (!var)
         *is_loose = true;
-    var = var ? var->next : job->json->child;
-    while (*is_loose && var && is_among(var->string, STRUCTURE))
+    var = var ? var->next : cJSON_GetArrayItem(job->json, 0);
+    while (*is_loose && var && is_word_of(var->string, STRUCTURE))
         var = var->next;
     if (var || !*is_loose)
         return var;
@@ -41,10 +41,10 @@ void bosk_pass_over_vars(const struct job *job, const char *known) {
     bool is_leaf = is_under(job->path, LEAF_PATH);
     for (const cJSON *var = NULL;
          is_going_well(job->importer) && (var = next_var(job, var, &is_loose));)
-        if (!is_among(var->string, known) &&
-            !is_among(var->string, decorates ? OBSERVER_VARS
-                                   : is_leaf ? "time_between_perform"
-                                             : ""))
+        if (!is_word_of(var->string, known) &&
+            !is_word_of(var->string, decorates ? OBSERVER_VARS
+                                     : is_leaf ? "time_between_perform"
+                                               : ""))
             bosk_remark(job->importer->draft, job->node, "var %s has no effect",
                         QUOTE(var->string));
 }
@@ -66,7 +66,7 @@ static void give_vars(const struct job *job, const bosk_type_def *def, const cha
          is_going_well(job->importer) && (var = next_var(job, var, &is_loose));) {
         const bosk_value value = bosk_read_tg_value(job, var);
         const bosk_param_def *declared = bosk_declared_param(def, var->string);
-        if (is_blank(&value) || (is_among(var->string, taken) && !declared))
+        if (is_blank(&value) || (is_word_of(var->string, taken) && !declared))
             continue;
         if (declared && declared->type == BOSK_KEY && value.type == BOSK_STRING)
             bosk_unscoped_key(job->importer, job->node, value.string);
@@ -342,13 +342,11 @@ static void read_by_path(struct job *job, const char *field) {
 
 static NOINLINE void check_shape(const struct job *job) {
     static const char *const types[] = {"selector",  "sequence", "parallel", "subplan",
-                                        "decorator", "leaf",     "subtree"};
+                                        "decorator", "leaf",     "subtree",  NULL};
     const cJSON *vars = json_member(job->json, "vars");
     struct suggestion suggestion = {.wanted = json_text(job->json, "type")};
-    bool is_known = false;
-    for (size_t i = 0; i < COUNT_OF(types); i++)
-        is_known |= strcmp(types[i], suggestion.wanted) == 0;
-    for (size_t i = 0; i < COUNT_OF(types) && !is_known; i++)
+    bool is_known = is_among(suggestion.wanted, types);
+    for (size_t i = 0; types[i] && !is_known; i++)
         bosk_consider_name(&suggestion, types[i]);
     if (!*suggestion.wanted)
         REFUSE(job, "a node is an object with a \"type\"");
