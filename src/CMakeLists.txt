@@ -1,4 +1,5 @@
-file(GLOB sources CONFIGURE_DEPENDS base/*.c blackboard/*.c expr/*.c types/*.c draft/*.c compile/*.c runtime/*.c nodes/*.c)
+file(GLOB sources CONFIGURE_DEPENDS base/*.c blackboard/*.c expr/*.c types/*.c draft/*.c compile/*.c runtime/*.c
+  snapshot/*.c trace/*.c nodes/*.c)
 if(BOSK_FORMATS)
   include(dependencies.cmake)
   file(GLOB_RECURSE format_sources CONFIGURE_DEPENDS formats/*.c)
@@ -37,10 +38,5 @@ if(NOT WIN32) # There the name would clash with the DLL's import library.
 endif()
 
 if(BOSK_FORMATS AND BOSK_TOOL)
-  file(GLOB tool_sources CONFIGURE_DEPENDS cli/*.c)
-  add_executable(bosk_tool ${tool_sources})
-  bosk_warnings(bosk_tool -Wconversion)
-  target_include_directories(bosk_tool PRIVATE .)
-  target_link_libraries(bosk_tool PRIVATE bosk_static bosk_cjson)
-  set_target_properties(bosk_tool PROPERTIES OUTPUT_NAME bosk PDB_NAME bosk_tool)
+  add_subdirectory(cli)
 endif()

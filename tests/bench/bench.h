@@ -36,11 +36,13 @@ struct figures run_on_bosk(struct job job);
 struct figures run_by_hand(struct job job);
 struct figures run_react(struct job job, bool polled);
 
-/* These print their figures. They return false if two sides did not do the same work. */
-bool compare_react(void);
-bool compare_keys(void);
-bool time_features(void);
-bool compare_formats(void);
+extern const char *const WORKLOADS[WORKLOAD_COUNT];
+
+/* Each file parts/NAME.c defines bench_NAME(), which prints its figures. It returns false if two
+ * sides did not do the same work. */
+#define PART(name) bool bench_##name(void);
+#include "parts.inc"
+#undef PART
 
 /* measure.c */
 

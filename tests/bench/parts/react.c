@@ -85,7 +85,7 @@ struct figures run_react(struct job job, bool polled) {
     return figures;
 }
 
-bool compare_react(void) {
+bool bench_react(void) {
     const struct job job = {REACT, 100000, 30};
     double watched[ROUNDS];
     double polled[ROUNDS];

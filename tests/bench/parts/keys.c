@@ -68,7 +68,7 @@ static bosk_answer time_everything(bosk_context *context) {
     return value.number == CALLS - 1 ? BOSK_DONE : bosk_fault(context, "the last write was lost");
 }
 
-bool compare_keys(void) {
+bool bench_keys(void) {
     static const char *const names[ACCESS_COUNT] = {
         NULL,         NULL,          "bosk_get",    "bosk_set",    "bosk_read",
         "bosk_write", "get, shared", "set, shared", "get, vector", "set, vector"};

@@ -71,7 +71,7 @@ static double time_feature(const char *notation, uint32_t agents, uint32_t frame
     return is_steady ? median(times, ROUNDS) : -1;
 }
 
-bool time_features(void) {
+bool bench_features(void) {
     bool sound = true;
     printf("\nfeature                 1 agent    10,000\n");
     for (size_t i = 0; i < sizeof FEATURES / sizeof FEATURES[0]; i++) {

@@ -168,7 +168,7 @@ static bool compare_running(enum format format) {
     return sound;
 }
 
-bool compare_formats(void) {
+bool bench_formats(void) {
     bool sound = true;
     printf("\nNanoseconds a node to load a tree of each size; and the time to run one of 85 nodes "
            "over\n"

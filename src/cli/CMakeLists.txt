@@ -1,0 +1,6 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_executable(bosk_tool ${sources})
+bosk_warnings(bosk_tool -Wconversion)
+target_include_directories(bosk_tool PRIVATE ..)
+target_link_libraries(bosk_tool PRIVATE bosk_static bosk_cjson)
+set_target_properties(bosk_tool PROPERTIES OUTPUT_NAME bosk PDB_NAME bosk_tool)
