@@ -16,6 +16,7 @@ enum {
     TYPES = 1 << 6,
     DEFINE = 1 << 7,
     PALETTE = 1 << 8,
+    FORMAT = 1 << 9,
     LOADING = ROOT | TYPES | DEFINE
 };
 
@@ -26,6 +27,7 @@ static const struct option {
     {TREE, "--tree", "NAME", "the tree to use, in place of the file's main one"},
     {SCENARIO, "--scenario", "FILE", "a script for the stand-ins and the host"},
     {FRAMES, "--frames", "N", "how many frames to run (default: the scenario's, or 10)"},
+    {FORMAT, "--format", "NAME", "text, which is the default, or graphviz or mermaid"},
     {ROOT, "--root", "FOLDER", "where subtree files may be (default: the file's own folder)"},
     {TYPES, "--types", "FILE", "the host's exported types; any other is then an error"},
     {DEFINE, "--define", "NAME=VALUE", "a constant for other tools' files; give it once for each"},
@@ -47,6 +49,8 @@ static const struct command {
     {"convert", " FILE",
      "Prints a file of any format as one Bosk file that also holds its subtrees.", TREE | LOADING,
      1, 1, convert_command},
+    {"show", " FILE", "Prints a tree, with its subtrees written out, as text or as a diagram.",
+     TREE | FORMAT | LOADING, 1, 1, show_command},
     {"nodes", " [TYPE...]", "Lists the built-in types, or describes those that are named.",
      TYPES | PALETTE | MARKDOWN | JSON, 0, INT_MAX, nodes_command},
     {"schema", "", "Prints a JSON Schema of tree files, for completion in editors.", 0, 0, 0,
@@ -87,6 +91,18 @@ PRINTF(1, 2) static enum exit_code misuse(const char *format, ...) {
     return EXIT_BAD_USAGE;
 }
 
+static enum exit_code set_format(struct options *options, const char *name) {
+    static const char *const names[] = {
+        [FORMAT_TEXT] = "text", [FORMAT_GRAPHVIZ] = "graphviz", [FORMAT_MERMAID] = "mermaid"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (strcmp(name, names[i]) == 0) {
+            options->format = (enum format)i;
+            return EXIT_FINE;
+        }
+    }
+    return misuse("--format takes text, graphviz or mermaid");
+}
+
 static enum exit_code set_option(struct options *options, const struct option *option,
                                  const char *value) {
     if (!option->value != !value)
@@ -107,6 +123,8 @@ static enum exit_code set_option(struct options *options, const struct option *o
         if (options->palette != BOSK_EXPORT_GROOT && strcmp(value, "behavior3") != 0)
             return misuse("--palette takes groot2 or behavior3");
     }
+    if (option->bit == FORMAT && value)
+        return set_format(options, value);
     if (option->bit == TYPES)
         options->types = value;
     if (option->bit == TREE)

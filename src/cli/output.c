@@ -17,15 +17,24 @@ void print_json_line(cJSON *object) {
     cJSON_Delete(object);
 }
 
+size_t control_length(const char *text) {
+    const unsigned char *bytes = (const unsigned char *)text;
+    if (bytes[0] == 0xC2 && bytes[1] >= 0x80 && bytes[1] < 0xA0)
+        return 2;
+    return bytes[0] < ' ' || bytes[0] == 0x7F;
+}
+
 void print_safely(FILE *stream, const char *text) {
     while (*text) {
         size_t plain = 0;
-        while ((unsigned char)text[plain] >= ' ' && text[plain] != 0x7F)
+        while (control_length(text + plain) == 0)
             plain++;
         fwrite(text, 1, plain, stream);
         text += plain;
-        if (*text)
-            fprintf(stream, "\\x%02x", (unsigned)*text++);
+        if (*text) {
+            text += control_length(text);
+            fprintf(stream, "\\x%02x", (unsigned char)text[-1]);
+        }
     }
 }
 

@@ -13,6 +13,12 @@ enum exit_code {
     EXIT_BAD_USAGE
 };
 
+enum format {
+    FORMAT_TEXT,
+    FORMAT_GRAPHVIZ,
+    FORMAT_MERMAID
+};
+
 struct options {
     char **files;
     int file_count;
@@ -24,6 +30,7 @@ struct options {
     int define_count;
     uint32_t palette; /* BOSK_EXPORT_GROOT or BOSK_EXPORT_BEHAVIOR3, or 0. */
     int64_t frames;   /* -1 if it was not given. */
+    enum format format;
     bool json;
     bool markdown;
 };
@@ -31,6 +38,7 @@ struct options {
 enum exit_code run_command(const struct options *options);
 enum exit_code check_command(const struct options *options);
 enum exit_code convert_command(const struct options *options);
+enum exit_code show_command(const struct options *options);
 enum exit_code nodes_command(const struct options *options);
 enum exit_code schema_command(const struct options *options);
 
@@ -42,6 +50,9 @@ void *need(void *pointer);
 
 /* Prints an object as one line, and frees it. */
 void print_json_line(cJSON *object);
+
+/* The bytes in the control code that starts this UTF-8, or 0. The last of them is its number. */
+size_t control_length(const char *text);
 
 /* Prints text from a file with its control codes defused, so that it cannot steer a terminal. */
 void print_safely(FILE *stream, const char *text);

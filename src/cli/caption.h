@@ -1,0 +1,29 @@
+/* What a picture of a tree says about each node, whatever it is drawn with. */
+#ifndef BOSK_CAPTION_H
+#define BOSK_CAPTION_H
+
+#include "cli/stand_in.h"
+#include "draft/draft_data.h"
+
+struct caption {
+    bosk_node_info node;
+    const char *type; /* As the file spells it. */
+    /* A kind's name, or "leaf" for a stand-in that could be an action or a condition. */
+    const char *kind;
+    /* Just those that the file gives, and also those that a stand-in ignores. */
+    const struct draft_param *params;
+    const void *source; /* The same for all the uses of one node of a subtree. */
+    bool is_built_in;
+};
+
+/* Compiles the tree that the options name, with stand-ins, and prints the importers' remarks. */
+bosk_status compile_for_picture(struct cast *cast, bosk_blueprint *blueprint);
+
+/* Returns false past the last node. */
+bool read_caption(const struct cast *cast, bosk_blueprint blueprint, uint32_t node,
+                  struct caption *caption);
+
+/* Appends a parameter's value, with a key or an expression in braces. */
+void spell_param(struct text *text, const struct draft_param *param);
+
+#endif
