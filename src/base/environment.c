@@ -9,7 +9,11 @@ bosk_status bosk_fail(struct environment *environment, bosk_status status, const
     bosk_append_values(&error, format, values);
     va_end(values);
     environment->error = error;
-    return status;
+    return environment->error_status = status;
+}
+
+bosk_status bosk_run_out_of_memory(struct environment *environment) {
+    return bosk_fail(environment, BOSK_OUT_OF_MEMORY, "out of memory");
 }
 
 void bosk_possess(struct environment *environment, struct possession *possession) {

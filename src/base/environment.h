@@ -11,7 +11,11 @@ struct environment {
     bosk_resolver *resolver; /* Or NULL. */
     void *resolver_user;
     struct constants *constants; /* What the host has defined for importers, or NULL. */
+    /* Tests set this to make each take from an arena an allocation, which can fail by itself and
+     * which a sanitizer guards. */
+    bool splits_arenas;
     struct text error;
+    bosk_status error_status; /* For callers of a function that returns none. */
     /* Objects that the host made and may forget to free, so that the forest can. */
     struct possession *possessions;
 };
@@ -31,6 +35,8 @@ static inline struct environment *environment_of(bosk_forest *forest) {
 /* Records the last error and returns `status`. */
 PRINTF(3, 4)
 bosk_status bosk_fail(struct environment *environment, bosk_status status, const char *format, ...);
+
+bosk_status bosk_run_out_of_memory(struct environment *environment);
 
 void bosk_possess(struct environment *environment, struct possession *possession);
 void bosk_disown(struct possession *possession);

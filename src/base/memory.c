@@ -30,7 +30,7 @@ static void *reallocate(struct environment *environment, void *block, uint64_t s
     const bosk_allocator *allocator = &environment->allocator;
     void *moved = size <= SIZE_MAX / 2 ? allocator->reallocate(allocator->user, block, size) : NULL;
     if (!moved)
-        bosk_fail(environment, BOSK_OUT_OF_MEMORY, "out of memory");
+        bosk_run_out_of_memory(environment);
     return moved;
 }
 
@@ -63,7 +63,7 @@ static bool add_block(struct arena *arena, size_t needed) {
     size_t size = arena->size ? arena->size * 2 : FIRST_BLOCK;
     if (size > LARGEST_BLOCK)
         size = LARGEST_BLOCK;
-    if (size < needed)
+    if (size < needed || arena->environment->splits_arenas)
         size = needed;
     struct arena_block *block = reallocate(arena->environment, NULL, sizeof *block + size);
     if (!block)
@@ -76,7 +76,7 @@ static bool add_block(struct arena *arena, size_t needed) {
 }
 
 bool bosk_arena_expect(struct arena *arena, size_t size) {
-    if (size <= arena->size - arena->used)
+    if (size <= arena->size - arena->used || arena->environment->splits_arenas)
         return true;
     if (!add_block(arena, size))
         return false;

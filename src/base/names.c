@@ -114,6 +114,11 @@ void bosk_consider_name(struct suggestion *suggestion, const char *name) {
     bosk_consider(suggestion, name, strlen(name));
 }
 
+void bosk_consider_words(struct suggestion *suggestion, const char *const *words) {
+    for (; *words; words++)
+        bosk_consider_name(suggestion, *words);
+}
+
 void bosk_consider_all(struct suggestion *suggestion, const struct names *names) {
     for (uint32_t i = 0; i < names->capacity; i++)
         if (names->entries[i].name)

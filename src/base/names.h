@@ -25,6 +25,7 @@ struct suggestion {
 
 void bosk_consider(struct suggestion *suggestion, const char *name, size_t length);
 void bosk_consider_name(struct suggestion *suggestion, const char *name);
+void bosk_consider_words(struct suggestion *suggestion, const char *const *words);
 void bosk_consider_all(struct suggestion *suggestion, const struct names *names);
 
 #endif

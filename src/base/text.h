@@ -35,7 +35,10 @@ static inline bool starts_with(const char *at, const char *end, const char *pref
     return (size_t)(end - at) >= strlen(prefix) && memcmp(at, prefix, strlen(prefix)) == 0;
 }
 
-/* `words` ends with NULL. */
+/* A list of words ends with NULL. */
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define NO_WORDS ((const char *const[]){NULL})
+
 static inline bool is_among(const char *word, const char *const *words) {
     while (*words && strcmp(*words, word) != 0)
         words++;

@@ -92,6 +92,11 @@ static inline struct draft_node *draft_node(const bosk_draft *draft, bosk_draft_
     return &draft->nodes.items[node - 1];
 }
 
+/* Tells a node from those of every draft, as the key of a map. */
+static inline uint64_t node_address(const bosk_draft *draft, bosk_draft_node node) {
+    return (uintptr_t)draft_node(draft, node);
+}
+
 /* The parameter of this name in a list, or NULL. Keys that are passed to a subtree do not count. */
 static inline const struct draft_param *param_named(const struct draft_param *param,
                                                     const char *name) {
@@ -162,5 +167,10 @@ struct draft_tree {
  * the draft being compiled. One of `file` and `name` may be NULL. */
 bosk_status bosk_draft_find_subtree(bosk_draft *top, const bosk_draft *from, const char *file,
                                     const char *name, struct draft_tree *found);
+
+/* Finds the tree that a subtree node in `from` refers to, asking the resolver if need be. `top` is
+ * the draft being compiled. `found->draft` is NULL if the node names none. */
+bosk_status bosk_draft_find_callee(bosk_draft *top, const bosk_draft *from, bosk_draft_node node,
+                                   struct draft_tree *found);
 
 #endif

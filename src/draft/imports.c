@@ -174,3 +174,15 @@ bosk_status bosk_draft_find_subtree(bosk_draft *top, const bosk_draft *from, con
     found->draft = draft;
     return bosk_draft_find_tree(draft, as_main ? NULL : name, &found->root);
 }
+
+bosk_status bosk_draft_find_callee(bosk_draft *top, const bosk_draft *from, bosk_draft_node node,
+                                   struct draft_tree *found) {
+    const char *file = string_param(draft_node(from, node)->params, "file");
+    const char *name = string_param(draft_node(from, node)->params, "tree");
+    found->draft = NULL;
+    bosk_status status =
+        file || name ? bosk_draft_find_subtree(top, from, file, name, found) : BOSK_OK;
+    return status == BOSK_OK
+               ? status
+               : bosk_draft_blame(from, node, status, "%s", top->arena.environment->error.bytes);
+}

@@ -24,7 +24,7 @@ bosk_status bosk_keys_to_json(bosk_forest *forest, uint64_t board, cJSON **objec
         }
     }
     bosk_release(environment, keys);
-    return *object ? BOSK_OK : bosk_fail(environment, BOSK_OUT_OF_MEMORY, "out of memory");
+    return *object ? BOSK_OK : bosk_run_out_of_memory(environment);
 }
 
 typedef bosk_status setter(bosk_forest *forest, bosk_board board, bosk_key key,
@@ -43,7 +43,8 @@ static bosk_status set_each(bosk_forest *forest, bosk_board board, const cJSON *
         if (bosk_names_find(&seen, member->string) != BOSK_NONE)
             bosk_append(&problem, "it is given twice");
         if (!key)
-            status = BOSK_BAD_FILE;
+            status = environment->error_status == BOSK_OUT_OF_MEMORY ? BOSK_OUT_OF_MEMORY
+                                                                     : BOSK_BAD_FILE;
         else if (problem.length == 0 && bosk_json_value(&arena, member, false, &value, &problem) &&
                  bosk_names_put(environment, &seen, member->string, 0))
             status = set(forest, board, key, &value);
@@ -87,7 +88,7 @@ bosk_status bosk_board_to_json(bosk_forest *forest, bosk_board board, char *buff
     char *text = cJSON_PrintUnformatted(object);
     cJSON_Delete(object);
     if (!text)
-        return bosk_fail(environment_of(forest), BOSK_OUT_OF_MEMORY, "out of memory");
+        return bosk_run_out_of_memory(environment_of(forest));
     *length = (uint32_t)strlen(text);
     if (*length < capacity)
         memcpy(buffer, text, *length + (size_t)1);

@@ -28,6 +28,5 @@ bosk_status bosk_hand_over(struct buffer *buffer, char *to, uint32_t capacity, u
     if (!buffer->failed && *length < capacity)
         memcpy(to, buffer->text.items, *length + (size_t)1);
     bosk_release(buffer->environment, buffer->text.items);
-    return buffer->failed ? bosk_fail(buffer->environment, BOSK_OUT_OF_MEMORY, "out of memory")
-                          : BOSK_OK;
+    return buffer->failed ? bosk_run_out_of_memory(buffer->environment) : BOSK_OK;
 }

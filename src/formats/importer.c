@@ -178,6 +178,8 @@ const char *bosk_value_in_script(struct importer *importer, bosk_draft_node node
                                  const bosk_value *value) {
     if (value->type == BOSK_FROM_KEY)
         return bosk_key_in_script(importer, value->string);
+    if (value->type == BOSK_FROM_EXPRESSION)
+        return value->string;
     if (value->type == BOSK_STRING)
         return text_in_script(importer, value);
     if (value->type != BOSK_LIST)

@@ -32,8 +32,8 @@ static inline bool is_going_well(const struct importer *importer) {
 /* Spoils the draft unless `succeeded`, which it returns. */
 static inline bool had_memory(struct importer *importer, bool succeeded) {
     if (!succeeded)
-        bosk_draft_spoil(importer->draft, bosk_fail(importer->draft->arena.environment,
-                                                    BOSK_OUT_OF_MEMORY, "out of memory"));
+        bosk_draft_spoil(importer->draft,
+                         bosk_run_out_of_memory(importer->draft->arena.environment));
     return succeeded;
 }
 

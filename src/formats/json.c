@@ -5,6 +5,8 @@
 #include "base/values.h"
 #include "formats/file.h"
 
+#include <errno.h>
+
 struct source {
     struct environment *environment;
     const char *file;
@@ -119,10 +121,11 @@ bosk_status bosk_json_parse(struct environment *environment, const char *text, s
     if (status != BOSK_OK)
         return status;
     const char *stop = source.start;
+    errno = 0; /* cJSON does not say why it gave up, but malloc() does. */
     cJSON *json =
         cJSON_ParseWithLengthOpts(source.start, (size_t)(source.end - source.start), &stop, false);
     if (!json)
-        return explain(&source, stop);
+        return errno == ENOMEM ? bosk_run_out_of_memory(environment) : explain(&source, stop);
     stop = skip_spaces(stop, source.end);
     if (stop < source.end) {
         cJSON_Delete(json);
@@ -154,8 +157,7 @@ bool bosk_json_expect(const cJSON *member, int kind, struct text *problem) {
 
 static void refuse_key(const char *key, const char *const *keys, struct text *problem) {
     struct suggestion suggestion = {.wanted = key};
-    for (size_t i = 0; keys[i]; i++)
-        bosk_consider_name(&suggestion, keys[i]);
+    bosk_consider_words(&suggestion, keys);
     bosk_append(problem, "unknown key %s%s", QUOTE(key), suggestion.phrase);
     for (size_t i = 0; keys[i] && !suggestion.phrase[0]; i++)
         bosk_append(problem, "%s%s", i == 0 ? "; the keys here are " : ", ", keys[i]);

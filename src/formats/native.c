@@ -225,8 +225,9 @@ void bosk_read_native(bosk_draft *draft, const cJSON *document, const char *file
     const cJSON *members[KEY_COUNT];
     if (!read_members(&reader, 0, document, keys, members))
         return;
-    if (cJSON_IsString(members[NOTE]))
-        draft->note = bosk_arena_string(&draft->arena, members[NOTE]->valuestring);
+    if (cJSON_IsString(members[NOTE]) &&
+        !(draft->note = bosk_arena_string(&draft->arena, members[NOTE]->valuestring)))
+        bosk_draft_spoil(draft, BOSK_OUT_OF_MEMORY);
     if (expect(&reader, 0, members[MAIN], cJSON_String))
         bosk_draft_set_main(draft, members[MAIN]->valuestring);
     if (!expect(&reader, 0, members[TREES], cJSON_Object))

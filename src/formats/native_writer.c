@@ -24,21 +24,18 @@ struct writer {
 
 /* Choosing the trees */
 
-static uint64_t address_of(struct draft_tree tree) {
-    return (uintptr_t)draft_node(tree.draft, tree.root);
-}
-
 static const char *own_name(struct draft_tree tree) {
     return draft_node(tree.draft, tree.root)->labels[BOSK_LABEL_NAME];
 }
 
 static const char *name_in_file(const struct writer *writer, struct draft_tree tree) {
-    return bosk_map_find(&writer->by_root, address_of(tree));
+    return bosk_map_find(&writer->by_root, node_address(tree.draft, tree.root));
 }
 
 /* With NULL, the tree is not in the file. */
 static bool set_name(struct writer *writer, struct draft_tree tree, const char *name) {
-    return bosk_map_put(writer->environment, &writer->by_root, address_of(tree), (void *)name);
+    return bosk_map_put(writer->environment, &writer->by_root, node_address(tree.draft, tree.root),
+                        (void *)name);
 }
 
 static bosk_status add_chapter(struct writer *writer, struct draft_tree tree) {
@@ -56,16 +53,10 @@ static bosk_status add_chapter(struct writer *writer, struct draft_tree tree) {
 /* `callee->draft` is NULL if the node uses no other tree. */
 static bosk_status find_callee(struct writer *writer, const bosk_draft *draft,
                                bosk_draft_node index, struct draft_tree *callee) {
-    const struct draft_node *node = draft_node(draft, index);
-    const char *file = string_param(node->params, "file");
-    const char *tree = string_param(node->params, "tree");
     callee->draft = NULL;
-    if ((!file && !tree) || strcmp(node->labels[BOSK_LABEL_TYPE], "subtree") != 0)
-        return BOSK_OK;
-    bosk_status status = bosk_draft_find_subtree(writer->top, draft, file, tree, callee);
-    return status == BOSK_OK
-               ? status
-               : bosk_draft_blame(draft, index, status, "%s", writer->environment->error.bytes);
+    return strcmp(draft_node(draft, index)->labels[BOSK_LABEL_TYPE], "subtree") == 0
+               ? bosk_draft_find_callee(writer->top, draft, index, callee)
+               : BOSK_OK;
 }
 
 static bosk_status add_callees(struct writer *writer, const bosk_draft *draft,
@@ -114,6 +105,7 @@ static bosk_status choose_trees(struct writer *writer, const char *name, bool *h
             return added;
         if (added != BOSK_OK)
             leave_out(writer, root);
+        status = bosk_draft_status(top);
     }
     return status == BOSK_OK && writer->chapters.count == 0 ? BOSK_BAD_FILE : status;
 }

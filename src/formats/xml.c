@@ -95,7 +95,8 @@ static void XMLCALL close_element(void *user, const char *tag) {
     /* Comments after the last child are about the parent as much as anything. */
     struct element *element = builder->open;
     if (builder->comment.text.count > 0 && !element->comment)
-        element->comment = bosk_arena_string(builder->arena, builder->comment.text.items);
+        builder->comment.failed |=
+            !(element->comment = bosk_arena_string(builder->arena, builder->comment.text.items));
     builder->comment.text.count = 0;
     builder->open = element->parent;
     builder->depth--;
@@ -124,22 +125,23 @@ static void explain(struct builder *builder, const struct buffer *mended) {
                             "name=\"value\" in plain quotes");
     else
         bosk_append(&cause, "malformed XML: %s", XML_ErrorString(error));
-    refuse(builder, line, error == XML_ERROR_NO_MEMORY ? BOSK_OUT_OF_MEMORY : BOSK_BAD_FILE,
-           cause.bytes);
+    refuse(builder, line, BOSK_BAD_FILE, cause.bytes);
 }
 
 static void parse(struct builder *builder, const struct buffer *mended) {
     builder->parser = XML_ParserCreate("UTF-8");
     if (!builder->parser) {
-        refuse(builder, 1, BOSK_OUT_OF_MEMORY, "out of memory");
+        builder->status = bosk_run_out_of_memory(builder->arena->environment);
         return;
     }
     XML_SetHashSalt(builder->parser, 1); /* Or it would ask the system for a random one. */
     XML_SetUserData(builder->parser, builder);
     XML_SetElementHandler(builder->parser, open_element, close_element);
-    if (XML_Parse(builder->parser, mended->text.items, (int)mended->text.count, XML_TRUE) !=
-            XML_STATUS_OK &&
-        builder->status == BOSK_OK)
+    bool is_parsed = XML_Parse(builder->parser, mended->text.items, (int)mended->text.count,
+                               XML_TRUE) == XML_STATUS_OK;
+    if (builder->comment.failed || XML_GetErrorCode(builder->parser) == XML_ERROR_NO_MEMORY)
+        builder->status = bosk_run_out_of_memory(builder->arena->environment);
+    else if (!is_parsed && builder->status == BOSK_OK)
         explain(builder, mended);
     XML_ParserFree(builder->parser);
 }

@@ -1,6 +1,6 @@
 #include "fuzz/harness.h"
 
-#include "base/text.h"
+#include "base/environment.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,6 +13,7 @@ void give_up(const bosk_forest *forest, const char *condition) {
 bosk_forest *open_forest(void) {
     bosk_forest *forest = bosk_forest_create(&(bosk_forest_def){.step_limit = 20});
     REQUIRE(forest, host_seeds(forest));
+    environment_of(forest)->splits_arenas = true;
     return forest;
 }
 

@@ -1,5 +1,7 @@
 #include "support/heap.h"
 
+#include "base/environment.h"
+
 #include <stdlib.h>
 
 static void *reallocate(void *user, void *block, uint64_t size) {
@@ -12,9 +14,14 @@ static void *reallocate(void *user, void *block, uint64_t size) {
     if (++heap->allocations == heap->fails_at)
         return NULL;
     heap->live_blocks += !block;
+    heap->bytes += size;
     return realloc(block, size);
 }
 
 bosk_allocator allocator_of(struct heap *heap) {
     return (bosk_allocator){reallocate, heap};
+}
+
+void split_arenas(bosk_forest *forest) {
+    environment_of(forest)->splits_arenas = true;
 }

@@ -167,13 +167,10 @@ static void make_switch(struct job *job) {
     const char *script = case_in_script(job, variable);
     give(job, "value",
          strcmp(script, in_script(job, variable)) == 0 ? variable : bosk_from_expression(script));
-    const char *items = "";
     for (uint32_t i = 0; has_key && i < count && i < COUNT_OF(CASES); i++)
-        items = bosk_compose(job->importer, "%s%s%s", items, i ? ", " : "",
-                             case_in_script(job, cases[i]));
-    give(job, "cases",
-         has_key ? bosk_from_expression(bosk_compose(job->importer, "[%s]", items))
-                 : bosk_list(cases, count));
+        cases[i] = bosk_from_expression(case_in_script(job, cases[i]));
+    const bosk_value list = bosk_list(cases, count);
+    give(job, "cases", has_key ? bosk_from_expression(in_script(job, list)) : list);
 }
 
 /* if_else(sequence(the first children), succeed, sequence(the last child, fail)) */
@@ -387,13 +384,13 @@ static void make_was_updated(struct job *job) {
 #define LEAF 0, 0
 #define DECORATOR 1, 1
 #define CONTROL 1, BOSK_MAX_CHILDREN
-#define LOOP_PORTS "queue value if_empty"
-#define CHECK_PORTS "value_A value_B return_on_mismatch"
+#define LOOP_PORTS WORDS("queue", "value", "if_empty")
+#define CHECK_PORTS WORDS("value_A", "value_B", "return_on_mismatch")
 
 static const struct built_in {
     const char *name, *becomes;
     uint32_t least_children, most_children;
-    const char *ports; /* Parted by spaces. */
+    const char *const *ports; /* Or NULL. */
     void (*make)(struct job *job);
     bool places_children; /* Otherwise they follow whatever `make` adds. */
 } BUILT_INS[] = {
@@ -406,59 +403,58 @@ static const struct built_in {
     {"ReactiveSequence", "reactive_sequence", CONTROL, NULL, make_reactive},
     {"ReactiveFallback", "reactive_selector", CONTROL, NULL, make_reactive},
     {"Parallel", "quorum", CONTROL,
-     "success_count failure_count success_threshold failure_threshold threshold", make_parallel},
-    {"ParallelAll", "quorum", CONTROL, "max_failures", make_parallel_all},
+     WORDS("success_count", "failure_count", "success_threshold", "failure_threshold", "threshold"),
+     make_parallel},
+    {"ParallelAll", "quorum", CONTROL, WORDS("max_failures"), make_parallel_all},
     {"IfThenElse", "if_else", 2, 3},
     {"WhileDoElse", "reactive_if_else", 2, 3},
-    {"Switch2", "reactive_switch", 3, 3, "variable case_1 case_2", make_switch},
-    {"Switch3", "reactive_switch", 4, 4, "variable case_1 case_2 case_3", make_switch},
-    {"Switch4", "reactive_switch", 5, 5, "variable case_1 case_2 case_3 case_4", make_switch},
-    {"Switch5", "reactive_switch", 6, 6, "variable case_1 case_2 case_3 case_4 case_5",
+    {"Switch2", "reactive_switch", 3, 3, WORDS("variable", "case_1", "case_2"), make_switch},
+    {"Switch3", "reactive_switch", 4, 4, WORDS("variable", "case_1", "case_2", "case_3"),
      make_switch},
-    {"Switch6", "reactive_switch", 7, 7, "variable case_1 case_2 case_3 case_4 case_5 case_6",
+    {"Switch4", "reactive_switch", 5, 5, WORDS("variable", "case_1", "case_2", "case_3", "case_4"),
      make_switch},
-    {"TryCatch", "if_else", 2, BOSK_MAX_CHILDREN, "catch_on_halt", make_try_catch, true},
-    {"ManualSelector", "selector", CONTROL, "repeat_last_selection", refuse_manual},
+    {"Switch5", "reactive_switch", 6, 6,
+     WORDS("variable", "case_1", "case_2", "case_3", "case_4", "case_5"), make_switch},
+    {"Switch6", "reactive_switch", 7, 7,
+     WORDS("variable", "case_1", "case_2", "case_3", "case_4", "case_5", "case_6"), make_switch},
+    {"TryCatch", "if_else", 2, BOSK_MAX_CHILDREN, WORDS("catch_on_halt"), make_try_catch, true},
+    {"ManualSelector", "selector", CONTROL, WORDS("repeat_last_selection"), refuse_manual},
     {"Inverter", "inverter", DECORATOR},
     {"ForceSuccess", "force_success", DECORATOR},
     {"ForceFailure", "force_failure", DECORATOR},
-    {"Repeat", "repeat", DECORATOR, "num_cycles", make_repeat},
-    {"RetryUntilSuccessful", "retry", DECORATOR, "num_attempts", make_retry},
-    {"RetryUntilSuccesful", "retry", DECORATOR, "num_attempts", make_retry},
+    {"Repeat", "repeat", DECORATOR, WORDS("num_cycles"), make_repeat},
+    {"RetryUntilSuccessful", "retry", DECORATOR, WORDS("num_attempts"), make_retry},
+    {"RetryUntilSuccesful", "retry", DECORATOR, WORDS("num_attempts"), make_retry},
     {"KeepRunningUntilFailure", "repeat", DECORATOR, NULL, make_keep_running},
-    {"RunOnce", "once", DECORATOR, "then_skip", make_run_once},
-    {"Precondition", "precondition", DECORATOR, "if else", make_precondition},
-    {"Timeout", "timeout", DECORATOR, "msec", make_timeout},
-    {"Delay", "delay", DECORATOR, "delay_msec", make_delay},
+    {"RunOnce", "once", DECORATOR, WORDS("then_skip"), make_run_once},
+    {"Precondition", "precondition", DECORATOR, WORDS("if", "else"), make_precondition},
+    {"Timeout", "timeout", DECORATOR, WORDS("msec"), make_timeout},
+    {"Delay", "delay", DECORATOR, WORDS("delay_msec"), make_delay},
     {"LoopInt", "for_each", DECORATOR, LOOP_PORTS, make_for_each},
     {"LoopDouble", "for_each", DECORATOR, LOOP_PORTS, make_for_each},
     {"LoopBool", "for_each", DECORATOR, LOOP_PORTS, make_for_each},
     {"LoopString", "for_each", DECORATOR, LOOP_PORTS, make_for_each},
-    {"SkipUnlessUpdated", "if_else", DECORATOR, "entry", make_skip_unless_updated, true},
-    {"WaitValueUpdate", "if_else", DECORATOR, "entry", make_wait_for_update},
+    {"SkipUnlessUpdated", "if_else", DECORATOR, WORDS("entry"), make_skip_unless_updated, true},
+    {"WaitValueUpdate", "if_else", DECORATOR, WORDS("entry"), make_wait_for_update},
     {"BlackboardCheckInt", "run_while", DECORATOR, CHECK_PORTS, make_blackboard_check},
     {"BlackboardCheckDouble", "run_while", DECORATOR, CHECK_PORTS, make_blackboard_check},
     {"BlackboardCheckString", "run_while", DECORATOR, CHECK_PORTS, make_blackboard_check},
     {"BlackboardCheckBool", "run_while", DECORATOR, CHECK_PORTS, make_blackboard_check},
-    {"WasEntryUpdated", "was_written", LEAF, "entry", make_was_updated},
+    {"WasEntryUpdated", "was_written", LEAF, WORDS("entry"), make_was_updated},
     {"AlwaysSuccess", "succeed", LEAF},
     {"AlwaysFailure", "fail", LEAF},
-    {"Script", "script", LEAF, "code", make_script},
-    {"ScriptCondition", "script", LEAF, "code", make_script},
-    {"SetBlackboard", "set", LEAF, "value output_key", make_set},
-    {"UnsetBlackboard", "clear", LEAF, "key", make_unset},
-    {"Sleep", "wait", LEAF, "msec", make_sleep},
+    {"Script", "script", LEAF, WORDS("code"), make_script},
+    {"ScriptCondition", "script", LEAF, WORDS("code"), make_script},
+    {"SetBlackboard", "set", LEAF, WORDS("value", "output_key"), make_set},
+    {"UnsetBlackboard", "clear", LEAF, WORDS("key"), make_unset},
+    {"Sleep", "wait", LEAF, WORDS("msec"), make_sleep},
 };
 
-static NOINLINE void check_port(const struct job *job, const char *ports, const char *port) {
+static NOINLINE void check_port(const struct job *job, const char *const *ports, const char *port) {
+    if (is_among(port, ports))
+        return;
     struct suggestion suggestion = {.wanted = port};
-    for (const char *word = ports ? ports : ""; *word; word += strspn(word, " ")) {
-        size_t length = strcspn(word, " ");
-        if (length == strlen(port) && memcmp(word, port, length) == 0)
-            return;
-        bosk_consider(&suggestion, word, length);
-        word += length;
-    }
+    bosk_consider_words(&suggestion, ports);
     REFUSE(job, "%s has no port %s%s", job->type, QUOTE(port), suggestion.phrase);
 }
 
@@ -473,7 +469,7 @@ static void check_shape(const struct job *job, const struct built_in *type) {
                bound, plural(bound, "child", "children"), count);
     for (const char **pair = job->element->attributes; *pair; pair += 2)
         if (bosk_is_port(pair[0]))
-            check_port(job, type->ports, pair[0]);
+            check_port(job, type->ports ? type->ports : NO_WORDS, pair[0]);
 }
 
 bool bosk_make_btcpp_built_in(struct job *job) {

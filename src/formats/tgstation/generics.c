@@ -259,36 +259,37 @@ static void make_acquire_for_combat(struct job *job) {
 #define DECORATOR(name) DECORATOR_PATH "/" name
 #define LEAF(name) LEAF_PATH "/" name
 #define SEARCH_VARS \
-    "target_key target_source targeting_strategy vision_range target_loss_distance " \
-    "ignore_list_key " \
-    "must_be_reachable reach_distance minimum_distance revalidation_mode"
+    WORDS("target_key", "target_source", "targeting_strategy", "vision_range", \
+          "target_loss_distance", "ignore_list_key", "must_be_reachable", "reach_distance", \
+          "minimum_distance", "revalidation_mode")
 
 static const struct generic {
     const char *path;
     void (*make)(struct job *job); /* Leaves the job at the node that takes a decorator's child. */
-    const char *vars;
+    const char *const *vars;
     double cooldown;
 } GENERICS[] = {
-    {DECORATOR("bb_key_set"), make_key_set, "key"},
-    {DECORATOR("bb_key_true"), make_key_true, "key"},
-    {DECORATOR("bb_key_equals"), make_key_equals, "key value"},
-    {DECORATOR("bb_key_at_least"), make_key_at_least, "key minimum"},
-    {DECORATOR("bb_key_list_min_count"), make_list_min_count, "key min_count"},
-    {DECORATOR("key_off_cooldown"), make_off_cooldown, "cooldown_key"},
-    {DECORATOR("cooldown"), make_cooldown, "cooldown_key cooldown_duration lock_on_succeed"},
-    {DECORATOR("random_chance"), make_chance, "chance"},
-    {DECORATOR("random_chance_from_key"), make_chance_from_key, "chance_key"},
-    {DECORATOR("optional"), make_optional, ""},
-    {DECORATOR("true_for_time"), make_true_for_time, "duration succeed_on_timeout"},
-    {DECORATOR("override_id_set"), make_override_set, "override_id"},
-    {LEAF("succeed"), make_succeed, ""},
-    {LEAF("fail"), make_fail, ""},
-    {LEAF("wait"), make_wait, "duration"},
-    {LEAF("set_bb_key"), make_set, "target_key value"},
-    {LEAF("clear_key"), make_clear, "key"},
-    {LEAF("copy_bb_key"), make_copy, "source_key dest_key"},
-    {LEAF("set_bb_cooldown"), make_set_cooldown, "cooldown_key cooldown_duration"},
-    {LEAF("cancel_current_plan"), make_cancel, ""},
+    {DECORATOR("bb_key_set"), make_key_set, WORDS("key")},
+    {DECORATOR("bb_key_true"), make_key_true, WORDS("key")},
+    {DECORATOR("bb_key_equals"), make_key_equals, WORDS("key", "value")},
+    {DECORATOR("bb_key_at_least"), make_key_at_least, WORDS("key", "minimum")},
+    {DECORATOR("bb_key_list_min_count"), make_list_min_count, WORDS("key", "min_count")},
+    {DECORATOR("key_off_cooldown"), make_off_cooldown, WORDS("cooldown_key")},
+    {DECORATOR("cooldown"), make_cooldown,
+     WORDS("cooldown_key", "cooldown_duration", "lock_on_succeed")},
+    {DECORATOR("random_chance"), make_chance, WORDS("chance")},
+    {DECORATOR("random_chance_from_key"), make_chance_from_key, WORDS("chance_key")},
+    {DECORATOR("optional"), make_optional, NO_WORDS},
+    {DECORATOR("true_for_time"), make_true_for_time, WORDS("duration", "succeed_on_timeout")},
+    {DECORATOR("override_id_set"), make_override_set, WORDS("override_id")},
+    {LEAF("succeed"), make_succeed, NO_WORDS},
+    {LEAF("fail"), make_fail, NO_WORDS},
+    {LEAF("wait"), make_wait, WORDS("duration")},
+    {LEAF("set_bb_key"), make_set, WORDS("target_key", "value")},
+    {LEAF("clear_key"), make_clear, WORDS("key")},
+    {LEAF("copy_bb_key"), make_copy, WORDS("source_key", "dest_key")},
+    {LEAF("set_bb_cooldown"), make_set_cooldown, WORDS("cooldown_key", "cooldown_duration")},
+    {LEAF("cancel_current_plan"), make_cancel, NO_WORDS},
     {LEAF("acquire_target"), make_acquire, SEARCH_VARS},
     {LEAF("acquire_target/update_interaction_target"), make_acquire, SEARCH_VARS, 20},
     {LEAF("acquire_target/update_combat_targets"), make_acquire_for_combat, SEARCH_VARS},

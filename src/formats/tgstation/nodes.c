@@ -1,20 +1,13 @@
 #include "base/values.h"
 #include "formats/tgstation/tgstation.h"
 
-#define STRUCTURE "type dm_type bindings vars child children behavior decorator subtype"
-#define OBSERVER_VARS "invert observer_abort polling_rate"
+static const char *const STRUCTURE[] = {"type",     "dm_type",  "bindings",  "vars",    "child",
+                                        "children", "behavior", "decorator", "subtype", NULL};
+static const char *const OBSERVER_VARS[] = {"invert", "observer_abort", "polling_rate", NULL};
 
 enum {
     LONGEST_PATH = 512
 };
-
-static bool is_word_of(const char *word, const char *words) {
-    size_t length = strlen(word);
-    for (const char *at = words; length > 0 && (at = strstr(at, word)); at++)
-        if ((at == words || at[-1] == ' ') && (at[length] == ' ' || !at[length]))
-            return true;
-    return false;
-}
 
 static bool is_under(const char *path, const char *base) {
     size_t length = strlen(base);
@@ -27,7 +20,7 @@ static const cJSON *next_var(const struct job *job, const cJSON *var, bool *is_l
     if (!var)
         *is_loose = true;
     var = var ? var->next : cJSON_GetArrayItem(job->json, 0);
-    while (*is_loose && var && is_word_of(var->string, STRUCTURE))
+    while (*is_loose && var && is_among(var->string, STRUCTURE))
         var = var->next;
     if (var || !*is_loose)
         return var;
@@ -35,16 +28,16 @@ static const cJSON *next_var(const struct job *job, const cJSON *var, bool *is_l
     return cJSON_IsObject(vars) ? vars->child : NULL;
 }
 
-void bosk_pass_over_vars(const struct job *job, const char *known) {
+void bosk_pass_over_vars(const struct job *job, const char *const *known) {
     bool is_loose;
     bool decorates = is_under(job->path, DECORATOR_PATH);
     bool is_leaf = is_under(job->path, LEAF_PATH);
     for (const cJSON *var = NULL;
          is_going_well(job->importer) && (var = next_var(job, var, &is_loose));)
-        if (!is_word_of(var->string, known) &&
-            !is_word_of(var->string, decorates ? OBSERVER_VARS
-                                     : is_leaf ? "time_between_perform"
-                                               : ""))
+        if (!is_among(var->string, known) &&
+            !is_among(var->string, decorates ? OBSERVER_VARS
+                                   : is_leaf ? WORDS("time_between_perform")
+                                             : NO_WORDS))
             bosk_remark(job->importer->draft, job->node, "var %s has no effect",
                         QUOTE(var->string));
 }
@@ -60,13 +53,13 @@ static void give_null(const struct job *job, const bosk_param_def *param) {
 }
 
 /* `taken` are the vars that the nodes around it stand for. */
-static void give_vars(const struct job *job, const bosk_type_def *def, const char *taken) {
+static void give_vars(const struct job *job, const bosk_type_def *def, const char *const *taken) {
     bool is_loose;
     for (const cJSON *var = NULL;
          is_going_well(job->importer) && (var = next_var(job, var, &is_loose));) {
         const bosk_value value = bosk_read_tg_value(job, var);
         const bosk_param_def *declared = bosk_declared_param(def, var->string);
-        if (is_blank(&value) || (is_word_of(var->string, taken) && !declared))
+        if (is_blank(&value) || (is_among(var->string, taken) && !declared))
             continue;
         if (declared && declared->type == BOSK_KEY && value.type == BOSK_STRING)
             bosk_unscoped_key(job->importer, job->node, value.string);
@@ -134,7 +127,7 @@ static void make_subplan(const struct job *job) {
     struct importer *importer = job->importer;
     bool on_success = bosk_choice_var(job, "success_policy", 0, 1);
     bool on_failure = bosk_choice_var(job, "failure_policy", 0, 1);
-    bosk_pass_over_vars(job, "success_policy failure_policy loop_delay");
+    bosk_pass_over_vars(job, WORDS("success_policy", "failure_policy", "loop_delay"));
     if (!on_success && !on_failure) {
         make_chain(job, job->node, "sequence");
         return;
@@ -162,9 +155,8 @@ static void make_parallel(const struct job *job) {
     bool follows_primary =
         flag_var(job, "finish_on_primary", false) || (!needs_all && !fails_on_any);
     double delay = repeats ? seconds_var(job, "repeat_secondary_delay", 0) : 0;
-    bosk_pass_over_vars(
-        job,
-        "success_policy failure_policy repeat_secondary repeat_secondary_delay finish_on_primary");
+    bosk_pass_over_vars(job, WORDS("success_policy", "failure_policy", "repeat_secondary",
+                                   "repeat_secondary_delay", "finish_on_primary"));
     bosk_become(importer, node, count > 0 ? "restarting_parallel" : "fail");
     if (count == 0)
         return;
@@ -212,7 +204,7 @@ static void make_call(const struct job *job) {
     struct importer *importer = job->importer;
     const char *slot = bosk_text_var(job, "override_id");
     const char *tree = strcmp(job->path, SUBTREE_PATH) == 0 ? NULL : request_callee(job);
-    bosk_pass_over_vars(job, "override_id");
+    bosk_pass_over_vars(job, WORDS("override_id"));
     bosk_become(importer, job->node, tree || slot ? "subtree" : "fail");
     give_text(importer, job->node, "tree", tree);
     give_flag(importer, job->node, "share", tree || slot);
@@ -264,13 +256,13 @@ static void make_own_leaf(struct job *job, const bosk_type_def *def) {
     const bosk_param_def *cooldown = bosk_declared_param(def, "time_between_perform");
     bosk_value fallback = cooldown ? cooldown->default_value : bosk_null();
     bosk_cool_down(job, bosk_convert(&fallback, BOSK_NUMBER) ? fallback.number : 0);
-    give_vars(job, def, "time_between_perform");
+    give_vars(job, def, WORDS("time_between_perform"));
 }
 
 /* The game's decorators are tests, so a host usually registers one as a condition. */
 static void make_own_decorator(struct job *job, const bosk_type_def *def) {
     if (def && def->kind == BOSK_DECORATOR) {
-        give_vars(job, def, "");
+        give_vars(job, def, NO_WORDS);
         bosk_read_tg_child(job, job->node);
         return;
     }
@@ -346,8 +338,8 @@ static NOINLINE void check_shape(const struct job *job) {
     const cJSON *vars = json_member(job->json, "vars");
     struct suggestion suggestion = {.wanted = json_text(job->json, "type")};
     bool is_known = is_among(suggestion.wanted, types);
-    for (size_t i = 0; types[i] && !is_known; i++)
-        bosk_consider_name(&suggestion, types[i]);
+    if (!is_known)
+        bosk_consider_words(&suggestion, types);
     if (!*suggestion.wanted)
         REFUSE(job, "a node is an object with a \"type\"");
     else if (!is_known)
@@ -380,7 +372,7 @@ void bosk_read_tg_node(struct library *library, bosk_draft_node parent, const cJ
     } else if (strcmp(type, "subplan") == 0) {
         make_subplan(&job);
     } else {
-        bosk_pass_over_vars(&job, "");
+        bosk_pass_over_vars(&job, NO_WORDS);
         make_chain(&job, job.node, strcmp(type, "sequence") == 0 ? "sequence" : "selector");
     }
 }

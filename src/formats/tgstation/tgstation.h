@@ -81,8 +81,8 @@ void bosk_read_tg_child(const struct job *job, bosk_draft_node parent);
 bool bosk_make_observer(const struct job *job, bool is_signalled, int64_t abort);
 /* Puts a leaf under its cooldown, if it has one. `fallback` is in deciseconds. */
 void bosk_cool_down(struct job *job, double fallback);
-/* Remarks on each var that is not among the words, which are parted by spaces. */
-void bosk_pass_over_vars(const struct job *job, const char *known);
+/* Remarks on each var that is not among the words. */
+void bosk_pass_over_vars(const struct job *job, const char *const *known);
 
 /* generics.c */
 

@@ -35,28 +35,31 @@ struct type_paths {
     bool failed;
 };
 
-/* The file's dm_type, in the arena. NULL, with the last error, if it cannot be read. */
-static const char *type_in_file(struct arena *arena, const char *path) {
+/* Gets the file's dm_type, in the arena. */
+static bosk_status read_type(struct arena *arena, const char *path, const char **type) {
     file_contents contents;
     cJSON *json = NULL;
-    if (bosk_read_file(arena->environment, path, &contents) == BOSK_OK)
-        bosk_json_parse(arena->environment, contents.items, contents.count, path, &json);
-    const char *type = json ? bosk_arena_string(arena, json_text(json, "dm_type")) : NULL;
+    bosk_status status = bosk_read_file(arena->environment, path, &contents);
+    if (status == BOSK_OK)
+        status = bosk_json_parse(arena->environment, contents.items, contents.count, path, &json);
+    *type = bosk_arena_string(arena, json_text(json, "dm_type"));
     cJSON_Delete(json);
     bosk_release(arena->environment, contents.items);
-    return type;
+    return *type ? status : BOSK_OUT_OF_MEMORY;
 }
 
 static void note_file(struct type_paths *index, const char *path) {
     struct arena *arena = &index->top->arena;
-    const char *type = type_in_file(arena, path);
-    if (!type) {
+    const char *type;
+    bosk_status status = read_type(arena, path, &type);
+    if (status != BOSK_OK) {
         index->unreadable = bosk_arena_string(arena, arena->environment->error.bytes);
+        index->failed |= status == BOSK_OUT_OF_MEMORY || !index->unreadable;
         return;
     }
     const char *file = bosk_arena_string(arena, path);
     uint32_t known = bosk_names_find(&index->by_type, type);
-    if (known != BOSK_NONE)
+    if (file && known != BOSK_NONE)
         index->found.items[known].rival = file;
     else if (file && RESERVE(arena->environment, index->found, index->found.count + 1) &&
              bosk_names_put(arena->environment, &index->by_type, type, index->found.count))
@@ -131,15 +134,18 @@ static const struct type_paths *need_index(bosk_draft *top, const char *folder) 
 }
 
 /* pet_command/stay is usually in pet_command_stay.bt.json, which saves walking the folder. */
-static bool is_in_usual_file(bosk_draft *top, const char *folder, const char *type_path,
-                             struct text *file) {
+static bosk_status try_usual_file(bosk_draft *top, const char *folder, const char *type_path,
+                                  struct text *file) {
     struct text name = {0};
     bosk_append(&name, "%s" EXTENSION, type_path + strlen(SUBTREE_PATH "/"));
     for (char *slash = name.bytes; (slash = strpbrk(slash, "/\\"));)
         *slash = '_';
     *file = path_in(folder, name.bytes);
-    const char *type = type_in_file(&top->arena, file->bytes);
-    return type && strcmp(type, type_path) == 0;
+    const char *type;
+    bosk_status status = read_type(&top->arena, file->bytes, &type);
+    if (status == BOSK_OUT_OF_MEMORY)
+        return status;
+    return strcmp(type, type_path) == 0 ? BOSK_OK : BOSK_MISSING;
 }
 
 bosk_status bosk_find_type_path(bosk_draft *top, const char *folder, const char *type_path,
@@ -147,11 +153,12 @@ bosk_status bosk_find_type_path(bosk_draft *top, const char *folder, const char 
     struct environment *environment = top->arena.environment;
     if (strncmp(type_path, SUBTREE_PATH "/", strlen(SUBTREE_PATH "/")) != 0)
         return BOSK_MISSING;
-    if (is_in_usual_file(top, folder, type_path, file))
-        return BOSK_OK;
+    bosk_status status = try_usual_file(top, folder, type_path, file);
+    if (status != BOSK_MISSING)
+        return status;
     const struct type_paths *index = need_index(top, folder);
     if (!index || index->failed)
-        return BOSK_OUT_OF_MEMORY;
+        return bosk_run_out_of_memory(environment);
     uint32_t position = bosk_names_find(&index->by_type, type_path);
     if (position == BOSK_NONE && index->unreadable)
         return bosk_fail(environment, BOSK_BAD_FILE,
