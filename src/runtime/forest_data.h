@@ -113,6 +113,8 @@ struct bosk_forest {
     struct entry *changed; /* Shared keys whose watchers have yet to be told. */
     struct tick tick;
     struct log log;
+    struct tracer *tracer; /* Of the latest trace, which may have been stopped; or NULL. */
+    bool is_tracing;
     struct pull pull;
 };
 

@@ -74,6 +74,7 @@ enum {
     ALERT_TICKET = 1 << 1,    /* The trunk may hold a ticket. */
     ALERT_REVIEW = 1 << 2,    /* Some guard's verdict is in doubt. */
     ALERT_POLL = 1 << 3,      /* Some guard that polls may be keeping watch. */
+    ALERT_TRACED = 1 << 7,    /* The forest's tracer follows it. This is no part of its state. */
 };
 
 enum {
