@@ -106,14 +106,10 @@ static NOINLINE bosk_status check_id(const struct outliner *outliner, const stru
     return put ? BOSK_OK : BOSK_OUT_OF_MEMORY;
 }
 
-static uint64_t address_of(struct draft_tree tree, bosk_draft_node node) {
-    return (uintptr_t)draft_node(tree.draft, node);
-}
-
 /* Copies and checks a node the first time it is met. */
 static bosk_status find_source(struct outliner *outliner, const struct use *use,
                                bosk_draft_node node, const struct source **found) {
-    *found = bosk_map_find(&outliner->sources, address_of(use->tree, node));
+    *found = bosk_map_find(&outliner->sources, node_address(use->tree.draft, node));
     if (*found)
         return BOSK_OK;
     if (draft_node(use->tree.draft, node)->flaw)
@@ -132,7 +128,7 @@ static bosk_status find_source(struct outliner *outliner, const struct use *use,
     }
     /* The nodes of a tree that is used only once need not be remembered. */
     if (!copied || (use->outer && !bosk_map_put(arena->environment, &outliner->sources,
-                                                address_of(use->tree, node), source)))
+                                                node_address(use->tree.draft, node), source)))
         return BOSK_OUT_OF_MEMORY;
     *found = source;
     bosk_status status = find_type(outliner, use, node, source);
@@ -177,17 +173,13 @@ static void append_cycle(struct text *text, const struct use *use, struct draft_
 static NOINLINE bosk_status find_callee(struct outliner *outliner, const struct use *use,
                                         bosk_draft_node node, const struct source *source,
                                         struct draft_tree *callee) {
-    const char *file = string_param(source->params, "file");
-    const char *name = string_param(source->params, "tree");
-    if (!file && !name)
+    bosk_status status = bosk_draft_find_callee(outliner->top, use->tree.draft, node, callee);
+    if (status != BOSK_OK)
+        return status;
+    if (!callee->draft)
         return source->slot
                    ? BOSK_OK
                    : REFUSE(use, node, "a subtree needs a \"tree\" or a \"file\", as a string");
-    bosk_status status =
-        bosk_draft_find_subtree(outliner->top, use->tree.draft, file, name, callee);
-    if (status != BOSK_OK)
-        return bosk_draft_blame(use->tree.draft, node, status, "%s",
-                                outliner->compiler->environment->error.bytes);
     for (const struct use *outer = use; outer; outer = outer->outer) {
         if (outer->tree.draft != callee->draft || outer->tree.root != callee->root)
             continue;
@@ -214,7 +206,7 @@ static bosk_status outline_subtree(struct outliner *outliner, const struct use *
         return status;
     if (!inner.tree.draft)
         return imply(compiler, "fail", NULL, depth + 1);
-    if (!bosk_map_find(&outliner->sources, address_of(inner.tree, inner.tree.root)))
+    if (!bosk_map_find(&outliner->sources, node_address(inner.tree.draft, inner.tree.root)))
         inner.ids = &ids;
     compiler->lines.items[index].child_count = 1;
     status = find_source(outliner, &inner, inner.tree.root, &compiler->lines.items[index].callee);
