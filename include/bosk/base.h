@@ -4,7 +4,7 @@
  * - A zeroed definition struct (`bosk_..._def`) asks for every default.
  * - Text is UTF-8. Names and paths end in a NUL; documents and string values carry a length.
  * - Bosk copies what it is given, and lends what it returns for as long as the function says.
- * - A forest belongs to one thread at a time. Separate forests share nothing.
+ * - A forest belongs to one thread at a time, but see threads.h. Separate forests share nothing.
  */
 #ifndef BOSK_BASE_H
 #define BOSK_BASE_H
@@ -79,6 +79,9 @@ typedef int64_t bosk_time;
 /** The nearest duration to `seconds`. Negative and NaN give 0; the most is about 100 years. */
 BOSK_API bosk_time bosk_duration(double seconds);
 
+/** A clock of the host's, for budgets and profiles. Only differences between its readings count. */
+typedef bosk_time bosk_clock(void *user);
+
 /** Input past one of these limits is refused with BOSK_OVER_LIMIT. */
 enum {
     BOSK_MAX_FILE_SIZE = 32 << 20,  /**< Bytes in a file. */
@@ -94,6 +97,8 @@ enum {
     BOSK_MAX_BLUEPRINT_SIZE = 256 << 20, /**< Bytes of parameters and keys in a blueprint. */
     BOSK_MAX_TREE_SIZE = 64 << 20,       /**< Bytes of state in one tree. */
     BOSK_MAX_TREES = 1 << 24,            /**< Live trees in a forest. */
+    BOSK_MAX_WORKERS = 64,               /**< Workers of a forest. */
+    BOSK_MAX_SCALE = 1000000,            /**< A tree's time scale. */
     BOSK_MAX_COMMANDS = 1 << 22          /**< Commands that hooks set off in one chain. */
 };
 

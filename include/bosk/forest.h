@@ -58,6 +58,8 @@ typedef struct bosk_forest_info {
     uint32_t index;
     uint32_t tree_count;
     uint32_t awake_count; /**< Trees that are playing and not asleep. */
+    uint32_t turn_count;  /**< Trees that the latest update gave a turn. */
+    uint32_t backlog;     /**< Trees that its budget had no room for. */
 } bosk_forest_info;
 
 BOSK_API void bosk_inspect_forest(bosk_forest *forest, bosk_forest_info *info);

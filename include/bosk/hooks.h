@@ -136,7 +136,8 @@ BOSK_API void *bosk_lasting_state(const bosk_context *context);
 /** The tree's clock. It starts at 0 when the tree is spawned and stands still while paused. */
 BOSK_API bosk_time bosk_now(const bosk_context *context);
 
-/** The seconds that the host gave this frame's update. */
+/** The seconds, by the tree's clock, since it last ran. Time spent asleep or stopped does not
+ * count, so without pacing or a budget this is what the host gave this frame's update. */
 BOSK_API double bosk_delta(const bosk_context *context);
 
 /** A number that rises with each update and each tick. */

@@ -28,7 +28,14 @@ typedef struct bosk_batch {
     const uint32_t *attention;
     uint32_t count;
     uint32_t current; /**< The host keeps this at the index of the request it is serving. */
+    bosk_time now; /**< For a pulled budget the host sets this before the update, and when asked. */
+    uint32_t need; /**< If there are no requests: what the host is to do before it continues. */
 } bosk_batch;
+
+enum {
+    BOSK_NEEDS_TIME = 1, /**< Set `now`. */
+    BOSK_NEEDS_WORKERS   /**< Call bosk_run_worker() for each worker, and serve each one's view. */
+};
 
 /** The forest's batch. Its address never changes. */
 BOSK_API bosk_batch *bosk_get_batch(bosk_forest *forest);

@@ -62,6 +62,7 @@ typedef struct bosk_check {
     const bosk_value *params;
     uint32_t child_count;
     uint32_t run_state_size; /**< The type's. Change it if this node needs more or less. */
+    uint32_t thread_safe;    /**< The type's. Clear it if this node is not. */
     char problem[200];       /**< Write the cause here to refuse the node. */
 } bosk_check;
 
@@ -70,7 +71,9 @@ enum {
     BOSK_REACTIVE = 1 << 1,    /**< May answer BOSK_TRY_CHILD. */
     BOSK_REPORTS_ALL = 1 << 2, /**< A decorator whose on_report also gets error and skipped. */
     BOSK_ANY_PARAMS = 1 << 3,  /**< Parameters that the type does not declare are ignored. */
-    BOSK_INSTANT = 1 << 4 /**< An action that steers nothing, so starting it displaces no branch. */
+    BOSK_INSTANT =
+        1 << 4, /**< An action that steers nothing, so starting it displaces no branch. */
+    BOSK_THREAD_SAFE = 1 << 5 /**< Its hooks can run for different trees at once: see threads.h. */
 };
 
 /** Every hook is optional, but an action needs on_step, a condition on_test, and a composite

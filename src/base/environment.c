@@ -16,6 +16,13 @@ bosk_status bosk_run_out_of_memory(struct environment *environment) {
     return bosk_fail(environment, BOSK_OUT_OF_MEMORY, "out of memory");
 }
 
+bool bosk_is_barred(struct environment *environment, const char *deed) {
+    if (environment->is_view)
+        bosk_fail(environment, BOSK_BUSY,
+                  "a hook on a worker cannot %s; is its type really thread-safe?", deed);
+    return environment->is_view;
+}
+
 void bosk_possess(struct environment *environment, struct possession *possession) {
     possession->next = environment->possessions;
     possession->link = &environment->possessions;

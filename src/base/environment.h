@@ -18,6 +18,7 @@ struct environment {
     bosk_status error_status; /* For callers of a function that returns none. */
     /* Objects that the host made and may forget to free, so that the forest can. */
     struct possession *possessions;
+    bool is_view; /* It is a worker's, which may change nothing but the tree in its turn. */
 };
 
 /* The first member of an object that its forest frees unless the host does. */
@@ -37,6 +38,8 @@ PRINTF(3, 4)
 bosk_status bosk_fail(struct environment *environment, bosk_status status, const char *format, ...);
 
 bosk_status bosk_run_out_of_memory(struct environment *environment);
+/* Whether a change to the forest itself is out of the question. It then records the error. */
+bool bosk_is_barred(struct environment *environment, const char *deed);
 
 void bosk_possess(struct environment *environment, struct possession *possession);
 void bosk_disown(struct possession *possession);

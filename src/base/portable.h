@@ -14,6 +14,7 @@
 /* Keeps the compiler from putting off the load of a variable until it is known to be needed. */
 #define LOAD_NOW(variable) __asm__("" : "+r"(variable))
 #define NOINLINE __attribute__((noinline))
+#define ALWAYS_INLINE inline __attribute__((always_inline))
 #define PRINTF(format_at, values_at) __attribute__((format(printf, format_at, values_at)))
 
 static inline uint32_t lowest_bit(uint64_t bits) {
@@ -25,6 +26,7 @@ static inline uint32_t lowest_bit(uint64_t bits) {
 #define UNLIKELY(condition) (condition)
 #define LOAD_NOW(variable) (void)(variable)
 #define NOINLINE __declspec(noinline)
+#define ALWAYS_INLINE __forceinline
 #define PRINTF(format_at, values_at)
 
 static inline uint32_t lowest_bit(uint64_t bits) {
@@ -33,5 +35,12 @@ static inline uint32_t lowest_bit(uint64_t bits) {
     return index;
 }
 #endif
+
+/* Compilers know this pattern, and use one instruction where the target is sure to have it. */
+static inline uint32_t count_bits(uint64_t bits) {
+    bits -= bits >> 1 & 0x5555555555555555U;
+    bits = (bits & 0x3333333333333333U) + (bits >> 2 & 0x3333333333333333U);
+    return (uint32_t)(((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0FU) * 0x0101010101010101U >> 56);
+}
 
 #endif

@@ -204,14 +204,17 @@ bosk_status bosk_resolve_params(struct compiler *compiler, struct node *node) {
         return BOSK_OUT_OF_MEMORY;
     node->written = node->constants = written;
     node->run_state_size = def->run_state_size;
+    node->is_thread_safe = def->flags & BOSK_THREAD_SAFE || node->type->plain.flow != FLOW_HOOKS;
     bosk_status status = gather(compiler, node, written);
     if (status == BOSK_OK)
         status = compile_params(compiler, node);
     if (status != BOSK_OK || !def->check)
         return status;
-    bosk_check check = {compiler->forest, written, node->child_count, def->run_state_size, ""};
+    bosk_check check = {compiler->forest,     written, node->child_count, def->run_state_size,
+                        node->is_thread_safe, ""};
     def->check(&check);
     node->run_state_size = check.run_state_size;
+    node->is_thread_safe &= check.thread_safe != 0;
     return check.problem[0]
                ? REFUSE_NODE(compiler, node, "%.*s", (int)sizeof check.problem, check.problem)
                : BOSK_OK;

@@ -167,8 +167,16 @@ static bosk_status check_keys(bosk_forest *forest, bosk_tree tree, bosk_blueprin
     return status;
 }
 
+static bosk_status override_later(bosk_forest *forest, const struct errand *errand) {
+    return bosk_override(forest, errand->subject, errand->value.string, errand->argument);
+}
+
 bosk_status bosk_override(bosk_forest *forest, bosk_tree tree, const char *slot,
                           bosk_blueprint blueprint) {
+    if (is_view(forest))
+        return bosk_put_off_command(
+            forest, (struct errand){override_later, tree, blueprint, .value = bosk_string(slot)},
+            true);
     struct tree *subject = bosk_find_tree(forest, tree);
     const struct nursery *replacement =
         subject && blueprint ? bosk_find_nursery(forest, blueprint) : NULL;

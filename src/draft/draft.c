@@ -9,7 +9,9 @@ static void destroy_possession(struct possession *possession) {
 
 bosk_draft *bosk_draft_create(bosk_forest *forest) {
     struct environment *environment = environment_of(forest);
-    bosk_draft *draft = bosk_allocate(environment, sizeof *draft);
+    bosk_draft *draft = bosk_is_barred(environment, "make a draft")
+                            ? NULL
+                            : bosk_allocate(environment, sizeof *draft);
     if (!draft)
         return NULL;
     draft->possession.destroy = destroy_possession;

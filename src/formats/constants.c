@@ -34,6 +34,8 @@ static struct constants *need_constants(struct environment *environment) {
 
 bosk_status bosk_define(bosk_forest *forest, const char *name, const bosk_value *value) {
     struct environment *environment = environment_of(forest);
+    if (bosk_is_barred(environment, "define a constant"))
+        return BOSK_BUSY;
     if (!name || !*name || bosk_value_problem(value) || value->type == BOSK_NULL ||
         value->type > BOSK_STRING)
         return bosk_fail(

@@ -8,7 +8,9 @@ bosk_status bosk_register_built_in(bosk_forest *forest) {
         bosk_signal_types,   bosk_target_types};
     for (size_t i = 0; i < sizeof lists / sizeof lists[0]; i++) {
         for (const bosk_type_def *def = lists[i]; def->name; def++) {
-            bosk_status status = bosk_register(forest, def);
+            bosk_type_def safe = *def;
+            safe.flags |= BOSK_THREAD_SAFE; /* They touch nothing but their context. */
+            bosk_status status = bosk_register(forest, &safe);
             if (status != BOSK_OK)
                 return status;
         }

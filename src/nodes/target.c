@@ -60,14 +60,19 @@ static uint32_t find_part(const bosk_forest *forest, const bosk_value *name, bos
     return BOSK_NONE;
 }
 
+static void check_part(bosk_check *check, uint32_t param, bosk_kind kind) {
+    const bosk_value *name = &check->params[param];
+    uint32_t index = name->type == BOSK_STRING ? find_part(check->forest, name, kind,
+                                                           check->problem, sizeof check->problem)
+                                               : BOSK_NONE;
+    const bosk_type_def *def = bosk_get_type(check->forest, index);
+    check->thread_safe &= def && def->flags & BOSK_THREAD_SAFE && !def->pulled;
+}
+
 static void check_find(bosk_check *check) {
     const bosk_value *params = check->params;
-    if (params[STRATEGY].type == BOSK_STRING)
-        find_part(check->forest, &params[STRATEGY], BOSK_STRATEGY, check->problem,
-                  sizeof check->problem);
-    if (params[SOURCE].type == BOSK_STRING)
-        find_part(check->forest, &params[SOURCE], BOSK_SOURCE, check->problem,
-                  sizeof check->problem);
+    check_part(check, STRATEGY, BOSK_STRATEGY);
+    check_part(check, SOURCE, BOSK_SOURCE);
     if (is_given(&params[KEEP_RANGE]) && params[KEEP].type == BOSK_BOOLEAN && !params[KEEP].boolean)
         snprintf(check->problem, sizeof check->problem, "\"keep_range\" needs \"keep\"");
 }

@@ -54,7 +54,7 @@ static bosk_status refuse_key(bosk_forest *forest, bosk_key key) {
 static inline bosk_status find_spot(bosk_forest *forest, bosk_board board, bosk_key key,
                                     struct spot *spot) {
     catch_up(forest);
-    struct tree *tree = tree_with(&forest->roster, board);
+    struct tree *tree = tree_in(forest, board);
     *spot = (struct spot){0};
     if (!tree && board != BOSK_FOREST_BOARD && !board_with(forest, board))
         return bosk_refuse_board(forest, board);
@@ -164,6 +164,11 @@ static inline bosk_status write(bosk_forest *forest, const struct spot *spot,
                                 const bosk_value *value) {
     struct entry *entry = entry_at(spot);
     struct cell *cell = entry ? &entry->cell : spot->slot ? own_cell(spot->tree, spot->slot) : NULL;
+    if (is_view(forest) && (entry ? entry->board : spot->board))
+        return bosk_fail(&forest->environment, BOSK_BUSY,
+                         "a hook on a worker cannot write the shared key %s; name it in an output "
+                         "parameter, so that its tree stays on the calling thread",
+                         QUOTE(bosk_spell_key(&forest->key_names, entry ? entry->key : spot->key)));
     if (!cell || !can_overwrite(&cell->value, value))
         return replace(forest, spot, value);
     const bosk_value *held = &cell->value;
@@ -209,7 +214,11 @@ static inline struct entry *quick_entry(const bosk_forest *forest, bosk_board ha
 /* For the host */
 
 bosk_key bosk_key_named(bosk_forest *forest, const char *name) {
-    return bosk_intern_key(&forest->key_names, name ? name : "");
+    name = name ? name : "";
+    if (!is_view(forest))
+        return bosk_intern_key(&forest->key_names, name);
+    bosk_key key = bosk_find_key(&forest->key_names, name);
+    return key || !bosk_is_barred(&forest->environment, "name a key for the first time") ? key : 0;
 }
 
 const char *bosk_key_name(const bosk_forest *forest, bosk_key key) {
@@ -244,7 +253,8 @@ static NOINLINE bosk_status set_slowly(bosk_forest *forest, bosk_board board, bo
 static NOINLINE bosk_status set_shared(bosk_forest *forest, bosk_board board, bosk_key key,
                                        const bosk_value *value) {
     struct entry *entry = quick_entry(forest, board, key);
-    if (UNLIKELY(!entry || is_watched(forest, entry) || !can_overwrite(&entry->cell.value, value)))
+    if (UNLIKELY(!entry || is_watched(forest, entry) || is_view(forest) ||
+                 !can_overwrite(&entry->cell.value, value)))
         return set_slowly(forest, board, key, value);
     overwrite(&entry->cell, value);
     return BOSK_OK;

@@ -223,6 +223,6 @@ void bosk_close_pass(struct runner *runner) {
     bosk_rewind(tree);
     if (tree->passes >= tree->loops && tree->loops != BOSK_FOREVER) {
         tree->state = BOSK_FINISHED;
-        bosk_roster_rest(&forest_of(runner)->roster, tree->index, BOSK_NEVER);
+        bosk_schedule(forest_of(runner), tree);
     }
 }

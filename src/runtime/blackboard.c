@@ -3,8 +3,7 @@
 #include "runtime/forest_data.h"
 
 static bosk_status check_board(bosk_forest *forest, bosk_board board) {
-    bool live = board == BOSK_FOREST_BOARD || tree_with(&forest->roster, board) ||
-                board_with(forest, board);
+    bool live = board == BOSK_FOREST_BOARD || tree_in(forest, board) || board_with(forest, board);
     return live ? BOSK_OK : bosk_refuse_board(forest, board);
 }
 
@@ -19,7 +18,9 @@ bosk_status bosk_set_named(bosk_forest *forest, bosk_board board, const char *na
                            const bosk_value *value) {
     bosk_key key = bosk_key_named(forest, name);
     if (!key)
-        return name && bosk_is_key_name(name) ? BOSK_OUT_OF_MEMORY : BOSK_BAD_ARGUMENT;
+        return is_view(forest)                  ? BOSK_BUSY
+               : name && bosk_is_key_name(name) ? BOSK_OUT_OF_MEMORY
+                                                : BOSK_BAD_ARGUMENT;
     return bosk_set(forest, board, key, value);
 }
 
@@ -60,7 +61,7 @@ bosk_status bosk_remove(bosk_forest *forest, bosk_board board, bosk_key key) {
 typedef void visitor(void *user, bosk_key key, bosk_key known_as);
 
 static bosk_status visit_keys(bosk_forest *forest, bosk_board board, visitor *visit, void *user) {
-    const struct tree *tree = tree_with(&forest->roster, board);
+    const struct tree *tree = tree_in(forest, board);
     const struct board *shared = board_with(forest, board);
     const struct entry *entry = board == BOSK_FOREST_BOARD ? forest->store.first
                                 : shared                   ? shared->store.first

@@ -108,8 +108,9 @@ struct node {
     uint32_t run_state_size;
     uint32_t first_observer, end_observer; /* The range of those in it. */
 
-    const struct node *use;      /* The nearest subtree node above it, or NULL. */
-    bool shares;                 /* Subtree nodes: keys that are not private are its parent's. */
+    const struct node *use; /* The nearest subtree node above it, or NULL. */
+    bool shares;            /* Subtree nodes: keys that are not private are its parent's. */
+    bool is_thread_safe;
     const bosk_value *constants; /* Its parameters, with defaults where there are bindings. */
     const bosk_value *written;   /* The same, as the draft had them. */
     struct step *steps;          /* All of its own, through `sibling`. */
@@ -129,6 +130,13 @@ struct quick_key {
     bool is_watched;
 };
 
+/* What keeps a blueprint's trees from workers. */
+enum {
+    TIE_ALWAYS = 1 << 0,
+    TIE_BOARD = 1 << 1, /* Only those that are attached to a board. */
+    TIE_PULLED = 1 << 2 /* Only from workers that the host does not pull. */
+};
+
 struct blueprint {
     const struct step *entry; /* Starts a pass. */
     struct node *nodes;
@@ -137,6 +145,7 @@ struct blueprint {
     uint32_t cells_start, cells_end; /* Offsets of the part of it that holds keys. */
     uint32_t loops;
     uint32_t hooks; /* A bit for each hook that any of its nodes has. */
+    uint8_t ties;
     /* Indexed by the low bits of a name. One that finds its place taken is only in `keys`. */
     const struct quick_key *quick_keys;
     uint32_t quick_mask;
@@ -185,5 +194,6 @@ static inline bool displaces(const struct node *node) {
 }
 
 void bosk_blueprint_free(struct blueprint *blueprint);
+uint8_t bosk_find_ties(const struct blueprint *blueprint);
 
 #endif

@@ -1,8 +1,10 @@
 /* The boards that the host creates, and the trees that are attached to them. */
 #include "base/values.h"
-#include "runtime/forest_data.h"
+#include "runtime/crew.h"
 
 bosk_status bosk_refuse_board(bosk_forest *forest, bosk_board handle) {
+    if (is_view(forest) && tree_with(&home_of(forest)->roster, handle))
+        return bosk_refuse_tree(forest, handle);
     return bosk_fail(&forest->environment, BOSK_STALE,
                      "handle %#llx is not a live board or tree of this forest",
                      (unsigned long long)handle);
@@ -10,6 +12,8 @@ bosk_status bosk_refuse_board(bosk_forest *forest, bosk_board handle) {
 
 bosk_status bosk_board_create(bosk_forest *forest, bosk_board *board) {
     *board = 0;
+    if (bosk_is_barred(&forest->environment, "create a board"))
+        return BOSK_BUSY;
     uint32_t index = forest->free_board;
     if (index == BOSK_NONE) {
         index = forest->boards.count;
@@ -30,6 +34,8 @@ static void empty_board(bosk_forest *forest, struct board *board) {
 }
 
 bosk_status bosk_board_destroy(bosk_forest *forest, bosk_board board) {
+    if (bosk_is_barred(&forest->environment, "destroy a board"))
+        return BOSK_BUSY;
     catch_up(forest);
     struct board *found = board_with(forest, board);
     if (!found)
@@ -134,6 +140,8 @@ bosk_status bosk_join_board(bosk_forest *forest, struct tree *tree, bosk_board b
 }
 
 bosk_status bosk_attach(bosk_forest *forest, bosk_tree tree, bosk_board board) {
+    if (bosk_is_barred(&forest->environment, "attach a tree"))
+        return BOSK_BUSY;
     struct tree *found = bosk_find_tree(forest, tree);
     return found ? bosk_join_board(forest, found, board) : BOSK_STALE;
 }

@@ -2,6 +2,7 @@
  * turns, so a command from inside a hook and one from outside take the same road. */
 
 #include "runtime/forest_data.h"
+#include "runtime/pacing.h"
 
 static void plan_for_all(struct runner *runner, uint8_t hook) {
     const struct blueprint *blueprint = runner->tree->blueprint;
@@ -16,6 +17,9 @@ static void plan_for_all(struct runner *runner, uint8_t hook) {
 static void set_state(bosk_forest *forest, struct tree *tree, uint8_t state) {
     if ((tree->state == BOSK_PAUSED) != (state == BOSK_PAUSED))
         tree->clock = forest->now - tree->clock;
+    bool only_pauses = (tree->state == BOSK_PAUSED && state == BOSK_PLAYING) ||
+                       (tree->state == BOSK_PLAYING && state == BOSK_PAUSED);
+    bosk_withdraw(&forest->roster, tree->index, only_pauses);
     tree->state = state;
     bosk_roster_rest(&forest->roster, tree->index, BOSK_NEVER);
     bosk_schedule(forest, tree);
@@ -119,6 +123,8 @@ static uint32_t obey(bosk_forest *forest, struct tree *tree, enum order order, u
     case ORDER_RENEW:
         tree->random = argument;
         tree->clock = forest->now;
+        if (tree->extras)
+            tree->extras->scale.from = 0;
         tree->state = BOSK_STOPPED;
         set_state(forest, tree, BOSK_PLAYING);
         return ORDER_FORGET;
@@ -206,8 +212,17 @@ bosk_status bosk_enqueue(bosk_forest *forest, bosk_tree subject, enum order orde
     return BOSK_OK;
 }
 
+static bosk_status command(bosk_forest *forest, bosk_tree subject, uint32_t order);
+
+static bosk_status command_later(bosk_forest *forest, const struct errand *errand) {
+    return command(forest, errand->subject, errand->detail);
+}
+
 static bosk_status command(bosk_forest *forest, bosk_tree subject, uint32_t order) {
     catch_up(forest);
+    if (is_view(forest))
+        return bosk_put_off_command(
+            forest, (struct errand){command_later, subject, .detail = order}, order != ORDER_PLAY);
     if (subject != BOSK_ALL_TREES && !bosk_find_tree(forest, subject))
         return BOSK_STALE;
     bosk_status status = bosk_make_room_for_command(forest);
@@ -234,9 +249,17 @@ bosk_status bosk_destroy(bosk_forest *forest, bosk_tree tree) {
     return command(forest, tree, ORDER_DESTROY);
 }
 
+static bosk_status destroy_forest_later(bosk_forest *forest, const struct errand *errand) {
+    (void)errand;
+    return bosk_forest_destroy(forest);
+}
+
 bosk_status bosk_forest_destroy(bosk_forest *forest) {
     if (!forest)
         return BOSK_FOREST_GONE;
+    if (is_view(forest))
+        return bosk_put_off_command(forest, (struct errand){destroy_forest_later, BOSK_ALL_TREES},
+                                    true);
     if (forest->closing)
         return BOSK_OK;
     catch_up(forest);

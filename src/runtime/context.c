@@ -51,15 +51,6 @@ void *bosk_lasting_state(const bosk_context *context) {
     return state_at(runner->tree, called_node(runner)->lasting_state);
 }
 
-bosk_time bosk_now(const bosk_context *context) {
-    const struct tree *tree = runner_of(context)->tree;
-    return tree ? clock_of(context->forest, tree) : context->forest->now;
-}
-
-double bosk_delta(const bosk_context *context) {
-    return context->forest->delta;
-}
-
 uint64_t bosk_frame(const bosk_context *context) {
     return context->forest->frame;
 }

@@ -1,17 +1,25 @@
 /* A forest's life, and the loop that does its work. */
-#include "base/number.h"
 #include "nodes/built_in.h"
-#include "runtime/forest_data.h"
+#include "runtime/crew.h"
 
 enum {
     DEFAULT_STEP_LIMIT = 10000
 };
 
-bosk_time bosk_duration(double seconds) {
-    double time = seconds * (double)BOSK_SECOND;
-    if (!(time > 0))
-        return 0;
-    return time < (double)LONGEST_TIME ? (bosk_time)(time + 0.5) : LONGEST_TIME;
+void bosk_runner_init(bosk_forest *forest) {
+    forest->runner.context.forest = forest;
+    forest->runner.wake = BOSK_NEVER;
+    forest->runner.reviewing = BOSK_NONE;
+    bosk_prepare_evaluation(&forest->runner);
+    forest->pull.batch.requests = forest->pull.requests;
+    forest->pull.batch.attention = &forest->runner.attention;
+}
+
+void bosk_runner_free(struct runner *runner) {
+    struct environment *environment = &forest_of(runner)->environment;
+    bosk_arena_free(&runner->evaluation.scratch);
+    bosk_release(environment, runner->search.candidates.items);
+    bosk_release(environment, runner->notices.items);
 }
 
 static void free_forest(bosk_forest *forest) {
@@ -25,13 +33,13 @@ static void free_forest(bosk_forest *forest) {
     bosk_key_names_free(&forest->key_names);
     bosk_mailbox_free(environment, &forest->queue.mail);
     bosk_mailbox_free(environment, &forest->queue.keys_aside);
-    bosk_arena_free(&forest->runner.evaluation.scratch);
-    bosk_release(environment, forest->runner.search.candidates.items);
+    bosk_dismiss_crew(forest);
+    bosk_inbox_free(&forest->inbox);
     bosk_release(environment, forest->queue.counterparts.items);
     bosk_roster_free(environment, &forest->roster);
     bosk_registry_free(&forest->registry);
     bosk_log_free(environment, &forest->log);
-    bosk_release(environment, forest->runner.notices.items);
+    bosk_runner_free(&forest->runner);
     bosk_release(environment, forest->queue.commands.items);
     bosk_release(environment, forest);
 }
@@ -58,7 +66,7 @@ static bool work_until_pulled(bosk_forest *forest) {
             return false;
         if (has_commands(forest) && !bosk_do_commands(forest))
             return false;
-        if (forest->in_frame && !bosk_take_turns(runner))
+        if (forest->in_frame && !bosk_advance_frame(forest))
             return false;
     } while (forest->in_frame || (forest->tick.result && bosk_advance_tick(forest)));
     return true;
@@ -67,7 +75,8 @@ static bool work_until_pulled(bosk_forest *forest) {
 bosk_status bosk_work(bosk_forest *forest) {
     forest->busy = true;
     if (!work_until_pulled(forest)) {
-        bosk_fill_batch(forest);
+        if (!forest->pull.batch.need)
+            bosk_fill_batch(forest);
         return BOSK_PENDING;
     }
     if (forest->closing) {
@@ -83,35 +92,6 @@ bosk_status bosk_work(bosk_forest *forest) {
         return BOSK_OK;
     fault->length = 0;
     return bosk_fail(&forest->environment, BOSK_FAULT, "%s", fault->bytes);
-}
-
-bosk_status bosk_check_delta(bosk_forest *forest, bosk_time clock, double delta) {
-    struct environment *environment = &forest->environment;
-    if (forest->busy)
-        return bosk_fail(environment, BOSK_BUSY,
-                         "an update cannot start inside a hook, or while requests are pending");
-    if (!(delta >= 0))
-        return bosk_fail(environment, BOSK_BAD_ARGUMENT, "delta must be 0 or more seconds, not %s",
-                         bosk_print_number(delta).bytes);
-    if (clock + bosk_duration(delta) >= LONGEST_TIME)
-        return bosk_fail(environment, BOSK_BAD_ARGUMENT,
-                         "a delta of %s seconds would take the clock past 100 years",
-                         bosk_print_number(delta).bytes);
-    return BOSK_OK;
-}
-
-bosk_status bosk_update(bosk_forest *forest, double delta) {
-    bosk_status status = bosk_check_delta(forest, forest->now, delta);
-    if (status != BOSK_OK)
-        return status;
-    if (forest->changed)
-        bosk_tell_watchers(forest);
-    forest->now += bosk_duration(delta);
-    forest->delta = delta;
-    forest->frame++;
-    forest->in_frame = true;
-    bosk_roster_begin_frame(&forest->roster, forest->now);
-    return bosk_work(forest);
 }
 
 static bool furnish(bosk_forest *forest) {
@@ -140,12 +120,8 @@ bosk_forest *bosk_forest_create(const bosk_forest_def *def) {
     forest->free_nursery = forest->free_board = BOSK_NONE;
     forest->key_names.arena.environment = &forest->environment;
     forest->queue.sequel = BOSK_NONE;
-    forest->runner.context.forest = forest;
-    forest->runner.wake = BOSK_NEVER;
-    forest->runner.reviewing = BOSK_NONE;
-    bosk_prepare_evaluation(&forest->runner);
-    forest->pull.batch.requests = forest->pull.requests;
-    forest->pull.batch.attention = &forest->runner.attention;
+    bosk_runner_init(forest);
+    bosk_inbox_init(&forest->inbox, environment.allocator);
     if (!furnish(forest)) {
         free_forest(forest);
         return NULL;
@@ -156,7 +132,8 @@ bosk_forest *bosk_forest_create(const bosk_forest_def *def) {
 }
 
 bosk_status bosk_forest_discard(bosk_forest *forest) {
-    if (forest && forest->busy && forest->pull.batch.count == 0)
+    if (forest && forest->busy &&
+        (is_view(forest) || (forest->pull.batch.count == 0 && !forest->pull.batch.need)))
         return bosk_fail(&forest->environment, BOSK_BUSY,
                          "a forest cannot be discarded while a C hook runs; destroy it instead");
     if (forest)

@@ -3,7 +3,9 @@
 #define BOSK_FOREST_DATA_H
 
 #include "bosk/blackboard.h"
+#include "bosk/pacing.h"
 #include "bosk/pull.h"
+#include "runtime/errands.h"
 #include "runtime/log.h"
 #include "runtime/roster.h"
 #include "runtime/runner.h"
@@ -89,6 +91,23 @@ struct tick {
     uint32_t passes;
 };
 
+enum stage {
+    STAGE_SHARE,
+    STAGE_GATHER,
+    STAGE_TURNS,
+    STAGE_RELEASE
+};
+
+/* How far the update in progress has got. All but the stage is only for one with a budget. */
+struct progress {
+    bosk_budget budget;
+    bosk_time start; /* By the budget's clock, */
+    uint64_t spent;  /* and the time from then to the last slice. */
+    uint32_t slice;  /* How many trees that had, or 0 before the first. */
+    uint32_t trees_left;
+    enum stage stage;
+};
+
 struct bosk_forest {
     struct environment environment;
     struct runner runner;
@@ -101,6 +120,10 @@ struct bosk_forest {
     bool busy;      /* A call is in progress, or pending: the host is inside a hook. */
     bool in_frame;  /* That call is an update. */
     bool closing;   /* The forest is freed when that call ends. */
+    struct progress progress;
+    struct crew *crew;     /* Or NULL. */
+    struct worker *worker; /* In a view, whose it is: see crew.h. */
+    uint32_t most_notices; /* That one tree can have planned. */
     bosk_forest_def def;
     struct registry registry;
     ARRAY(struct nursery) nurseries;
@@ -116,6 +139,7 @@ struct bosk_forest {
     struct tracer *tracer; /* Of the latest trace, which may have been stopped; or NULL. */
     bool is_tracing;
     struct pull pull;
+    struct inbox inbox;
 };
 
 _Static_assert(offsetof(struct bosk_forest, environment) == 0, "environment_of() relies on this");
@@ -124,8 +148,33 @@ static inline bosk_forest *forest_of(const struct runner *runner) {
     return runner->context.forest;
 }
 
+static inline bool is_view(const bosk_forest *forest) {
+    return UNLIKELY(forest->environment.is_view);
+}
+
+/* The tree with this handle, or NULL. A view has only the one whose turn it is. */
+static inline struct tree *tree_in(const bosk_forest *forest, bosk_tree handle) {
+    struct tree *own = forest->runner.tree;
+    if (!is_view(forest))
+        return tree_with(&forest->roster, handle);
+    return own && handle_of(&forest->roster, own) == handle ? own : NULL;
+}
+
+/* clock.c */
+
+bosk_time bosk_scale_clock(const struct tree *tree, bosk_time plain);
+/* What the plain clock reads when the scaled one gets to a moment that is to come, or BOSK_NEVER.
+ */
+bosk_time bosk_unscale_clock(const struct tree *tree, bosk_time moment);
+
+/* The tree's clock when the forest's reads `now`. */
+static inline bosk_time clock_at(const struct tree *tree, bosk_time now) {
+    bosk_time plain = tree->state == BOSK_PAUSED ? tree->clock : now - tree->clock;
+    return UNLIKELY(tree->flags & TREE_SCALED) ? bosk_scale_clock(tree, plain) : plain;
+}
+
 static inline bosk_time clock_of(const bosk_forest *forest, const struct tree *tree) {
-    return tree->state == BOSK_PAUSED ? tree->clock : forest->now - tree->clock;
+    return clock_at(tree, forest->now);
 }
 
 static inline struct blueprint **variant_bucket(bosk_forest *forest, uint64_t signature) {
@@ -160,8 +209,25 @@ static inline bool is_watched(const bosk_forest *forest, const struct entry *ent
 
 /* Does all that is queued or due, unless a pulled hook comes up first. */
 bosk_status bosk_work(bosk_forest *forest);
+/* Readies the runner and the batch of a forest or a view. */
+void bosk_runner_init(bosk_forest *forest);
+void bosk_runner_free(struct runner *runner);
+
+/* frame.c */
+
+/* Does the next stage of an update. Returns false if it is left to a pull host. */
+bool bosk_advance_frame(bosk_forest *forest);
 /* Whether a turn can start now, with this much time added to a clock. */
 bosk_status bosk_check_delta(bosk_forest *forest, bosk_time clock, double delta);
+
+/* worker.c */
+
+/* Leaves an errand for after the turns of all workers. */
+bosk_status bosk_put_off(bosk_forest *view, struct errand errand);
+/* The same for a command. If it `halts`, its tree runs no further deciding hook. */
+bosk_status bosk_put_off_command(bosk_forest *view, struct errand errand, bool halts);
+/* Has the tree scheduled then. */
+void bosk_note_moved(bosk_forest *view, const struct tree *tree);
 
 /* nursery.c */
 
@@ -184,8 +250,10 @@ void bosk_free_nurseries(bosk_forest *forest);
 
 /* NULL, with the error recorded, for a stale handle. */
 struct tree *bosk_find_tree(bosk_forest *forest, bosk_tree handle);
+/* Records that error, and returns BOSK_STALE. */
+bosk_status bosk_refuse_tree(bosk_forest *forest, bosk_tree handle);
 const char *bosk_tree_name(const struct tree *tree);
-/* Wakes a playing tree or sets its alarm, as its trunk asks. */
+/* Wakes a playing tree or sets its alarm, as its trunk asks. Any other gets no more turns. */
 void bosk_schedule(bosk_forest *forest, struct tree *tree);
 /* Gives the node's branch a turn in the tree's next frame. */
 void bosk_wake_node(bosk_forest *forest, struct tree *tree, const struct node *node);

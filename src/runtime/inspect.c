@@ -11,6 +11,8 @@ void bosk_inspect_forest(bosk_forest *forest, bosk_forest_info *info) {
         .frame = forest->frame,
         .index = forest->def.index,
         .tree_count = forest->roster.tree_count,
+        .turn_count = forest->roster.turn_count,
+        .backlog = forest->roster.backlog,
     };
     for (uint32_t i = 0; i < forest->roster.pages.count; i++)
         info->awake_count += forest->roster.pages.items[i].awake_count;

@@ -5,12 +5,26 @@ enum {
     MOST_MESSAGES = 65536
 };
 
-static void post(bosk_forest *forest, const bosk_message *message) {
+static bosk_status add_message_later(bosk_forest *forest, const struct errand *errand) {
+    bosk_add_message(forest, &(bosk_message){errand->value.string, errand->subject, errand->detail,
+                                             (uint32_t)errand->argument});
+    return BOSK_OK;
+}
+
+void bosk_add_message(bosk_forest *forest, const bosk_message *message) {
+    struct log *log = &forest->log;
+    if (is_view(forest)) {
+        const struct errand errand = {add_message_later, message->tree, message->is_fault,
+                                      message->node, bosk_string(message->text)};
+        log->dropped += bosk_put_off(forest, errand) != BOSK_OK;
+        return;
+    }
+    if (message->is_fault && log->first_fault.length == 0)
+        bosk_append(&log->first_fault, "%s", message->text);
     if (forest->def.log) {
         forest->def.log(forest->def.user, message);
         return;
     }
-    struct log *log = &forest->log;
     if (log->taken == log->entries.count)
         log->taken = log->entries.count = log->text.count = 0;
     size_t size = strlen(message->text) + 1;
@@ -65,7 +79,8 @@ void bosk_log(bosk_context *context, const bosk_value *message) {
         return;
     }
     bosk_spell(&text, message);
-    post(context->forest, &(bosk_message){text.bytes, bosk_self(context), context->call->node, 0});
+    bosk_add_message(context->forest,
+                     &(bosk_message){text.bytes, bosk_self(context), context->call->node, 0});
 }
 
 void bosk_report_fault_in(bosk_forest *forest, struct tree *tree, const struct node *node,
@@ -80,9 +95,8 @@ void bosk_report_fault_in(bosk_forest *forest, struct tree *tree, const struct n
     bosk_append_values(&text, format, values);
     va_end(values);
     remember_fault(forest, tree, node->index);
-    if (forest->log.first_fault.length == 0)
-        forest->log.first_fault = text;
-    post(forest, &(bosk_message){text.bytes, handle_of(&forest->roster, tree), node->index, 1});
+    bosk_add_message(forest,
+                     &(bosk_message){text.bytes, handle_of(&forest->roster, tree), node->index, 1});
 }
 
 void bosk_log_free(struct environment *environment, struct log *log) {

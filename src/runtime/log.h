@@ -18,6 +18,8 @@ struct log {
     struct text first_fault; /* Of the call in progress. Empty if there was none. */
 };
 
+void bosk_add_message(bosk_forest *forest, const bosk_message *message);
+
 /* Tells the host of a fault in a tree's node, unless it has been told before. */
 PRINTF(4, 5)
 void bosk_report_fault_in(bosk_forest *forest, struct tree *tree, const struct node *node,

@@ -1,6 +1,7 @@
 /* Keeps a forest's blueprints, and the blocks that their trees live in. */
 #include "bosk/blueprint.h"
 #include "runtime/forest_data.h"
+#include "runtime/pacing.h"
 
 /* Set in every blueprint's handle, so that none can be taken for a tree's. */
 #define BLUEPRINT_TAG 0x80000000U
@@ -25,6 +26,9 @@ bosk_status bosk_adopt(bosk_forest *forest, struct blueprint *blueprint, bosk_bl
         bosk_blueprint_free(blueprint);
         return BOSK_OUT_OF_MEMORY;
     }
+    if (most_notices > forest->most_notices)
+        forest->most_notices = (uint32_t)most_notices;
+    blueprint->ties = bosk_find_ties(blueprint);
     uint32_t index = forest->free_nursery;
     if (index == BOSK_NONE) {
         index = forest->nurseries.count++;
@@ -88,6 +92,8 @@ static bool depends_on(const struct blueprint *blueprint, const struct blueprint
 }
 
 bosk_status bosk_blueprint_destroy(bosk_forest *forest, bosk_blueprint blueprint) {
+    if (bosk_is_barred(&forest->environment, "destroy a blueprint"))
+        return BOSK_BUSY;
     const struct nursery *own = bosk_find_nursery(forest, blueprint);
     if (!own)
         return BOSK_STALE;
@@ -185,6 +191,8 @@ void bosk_free_tree(bosk_forest *forest, struct tree *tree) {
         bosk_release(environment, extras);
     }
     bosk_stop_listening(forest, tree);
+    bosk_withdraw(&forest->roster, tree->index, false);
+    bosk_set_pacing(&forest->roster, tree->index, (struct tree_pacing){0});
     bosk_roster_remove(&forest->roster, tree->index);
     bosk_return_block(forest, tree);
 }

@@ -2,7 +2,7 @@
  *
  * The first request of a batch is where the runner has stopped. The others are only a look ahead at
  * the trees that are due next: nothing has happened to them, so dropping them costs nothing. */
-#include "runtime/forest_data.h"
+#include "runtime/crew.h"
 
 bosk_batch *bosk_get_batch(bosk_forest *forest) {
     return &forest->pull.batch;
@@ -85,6 +85,10 @@ static void adjust_reach(struct pull *pull) {
 bosk_status bosk_continue(bosk_forest *forest) {
     struct pull *pull = &forest->pull;
     struct runner *runner = &forest->runner;
+    if (pull->batch.need) {
+        pull->batch.need = 0;
+        return bosk_work(forest);
+    }
     if (pull->batch.count == 0)
         return bosk_fail(&forest->environment, BOSK_BAD_ARGUMENT, "no request is pending");
     bosk_settle_batch(forest);
@@ -94,5 +98,5 @@ bosk_status bosk_continue(bosk_forest *forest) {
         const bosk_request *request = &pull->requests[pull->settled];
         runner->step = bosk_take_answer(runner, step_of(request->call), request->answer);
     }
-    return bosk_work(forest);
+    return is_view(forest) ? bosk_work_in_view(forest) : bosk_work(forest);
 }

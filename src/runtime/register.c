@@ -2,6 +2,8 @@
 #include "runtime/forest_data.h"
 
 bosk_status bosk_register(bosk_forest *forest, const bosk_type_def *def) {
+    if (bosk_is_barred(&forest->environment, "register a type"))
+        return BOSK_BUSY;
     return bosk_add_type(&forest->registry, def, NULL);
 }
 

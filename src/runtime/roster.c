@@ -46,8 +46,10 @@ void bosk_roster_remove(struct roster *roster, uint32_t index) {
 }
 
 void bosk_roster_free(struct environment *environment, struct roster *roster) {
-    for (uint32_t i = 0; i < roster->pages.count; i++)
+    for (uint32_t i = 0; i < roster->pages.count; i++) {
         bosk_release(environment, roster->pages.items[i].page);
+        bosk_release(environment, roster->pages.items[i].pacing);
+    }
     bosk_release(environment, roster->pages.items);
 }
 
@@ -109,19 +111,22 @@ static void ring_alarms(struct page_summary *summary, bosk_time now) {
 }
 
 void bosk_roster_begin_frame(struct roster *roster, bosk_time now) {
-    roster->cursor = 0;
+    roster->cursor = roster->turn_count = 0;
+    roster->cursor_end = (roster->seat_count + 63) / 64;
     for (uint32_t i = 0; i < roster->pages.count; i++) {
         struct page_summary *summary = &roster->pages.items[i];
         if (summary->alarm <= now)
             ring_alarms(summary, now);
-        summary->any_due = summary->awake_count > 0;
-        if (summary->any_due)
-            memcpy(summary->page->due, summary->page->awake, sizeof summary->page->due);
+        summary->any_due = summary->awake_count > 0 && !summary->pacing;
+        if (!summary->any_due)
+            continue;
+        roster->turn_count += summary->awake_count;
+        memcpy(summary->page->due, summary->page->awake, sizeof summary->page->due);
     }
 }
 
 struct tree *bosk_roster_next_due(const struct roster *roster, uint32_t from) {
-    while (from < roster->seat_count) {
+    while (from / 64 < roster->cursor_end) {
         const struct page_summary *summary = &roster->pages.items[from / PAGE_SEATS];
         if (!summary->any_due) {
             from += PAGE_SEATS - from % PAGE_SEATS;

@@ -30,9 +30,12 @@ struct page {
 /* Kept apart from the pages, so that passing over a sleeping one touches none of its memory. */
 struct page_summary {
     struct page *page;
-    bosk_time alarm; /* No later than any alarm in it. A cancelled one may leave it early. */
+    bosk_time alarm;       /* No later than any alarm in it. A cancelled one may leave it early. */
+    struct pacing *pacing; /* Or NULL: see pacing.h. */
     uint32_t awake_count;
+    uint32_t ready_count;
     bool any_due;
+    bool is_all_waiting; /* Pacing found all its awake trees ready, and has released none since. */
 };
 
 struct roster {
@@ -41,6 +44,11 @@ struct roster {
     uint32_t tree_count;
     uint32_t first_free; /* Valid while there are fewer trees than seats. */
     uint32_t cursor;     /* No tree in an earlier word of `due`, counting through all pages, is. */
+    uint32_t cursor_end; /* Nor is any from this word on. */
+    uint32_t turn_count; /* How many trees have been due in this frame. */
+    uint32_t backlog;    /* How many are ready, and not yet released. */
+    uint32_t resume;     /* The index at which the next slice starts. */
+    bool has_pacing;     /* Some page has. */
 };
 
 /* Gives the tree an index. It is neither awake nor asleep yet. */
@@ -55,7 +63,8 @@ void bosk_roster_wake(struct roster *roster, uint32_t index);
 /* The tree gets no turn, even in this frame, until the first frame at or after `alarm`. */
 void bosk_roster_rest(struct roster *roster, uint32_t index, bosk_time alarm);
 
-/* Wakes the trees whose alarm has rung, and makes all that are awake due. */
+/* Wakes the trees whose alarm has rung, and makes all that are awake due, unless their page has
+ * pacing. */
 void bosk_roster_begin_frame(struct roster *roster, bosk_time now);
 
 /* The first tree from index `from` on that is due, or NULL. */

@@ -3,6 +3,7 @@
  * Any hook may be pulled, so nothing that is in progress lives on the C stack. Whatever calls hooks
  * returns false when it meets a pulled one, and picks up from the runner when called again.
  *
+ *   frame.c      the stages of an update; with pacing.h for budgets and crew.h for workers
  *   turns.c      gives each due tree its turn, and calls its deciding hooks
  *   answers.c    turns an answer into the next step
  *   suspend.c    suspending, notifying and interrupting
@@ -17,7 +18,7 @@
 #define BOSK_RUNNER_H
 
 #include "bosk/targeting.h"
-#include "runtime/tree_data.h"
+#include "runtime/roster.h"
 
 /* A planned call of a hook that gives no answer. The tree's state has already moved on. */
 struct notice {
@@ -114,8 +115,10 @@ static inline const struct node *called_node(const struct runner *runner) {
 
 /* turns.c */
 
-/* Takes turns until the frame is over or commands are waiting. */
+/* Takes turns until none is due or commands are waiting. */
 bool bosk_take_turns(struct runner *runner);
+/* Takes the turns in `*due` until one needs bosk_finish_turn(). */
+void bosk_sprint(struct runner *runner, const union occupant *seats, uint64_t *due);
 /* Carries on with the turn in progress, at runner->step. */
 bool bosk_finish_turn(struct runner *runner);
 void bosk_begin_turn(struct runner *runner, struct tree *tree);

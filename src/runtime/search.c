@@ -9,18 +9,22 @@ static bool is_searching(const struct runner *runner) {
     return runner->context.call == &runner->search.step.call;
 }
 
-static bool is_of_kind(const bosk_forest *forest, uint32_t index, bosk_kind kind) {
+static bool can_consult(const bosk_forest *forest, uint32_t index, bosk_kind kind) {
     const bosk_type_def *def = bosk_get_type(forest, index);
-    return def && def->kind == kind;
+    return def && def->kind == kind &&
+           (!is_view(forest) || (def->flags & BOSK_THREAD_SAFE && !def->pulled));
 }
 
 bosk_answer bosk_search(bosk_context *context, const bosk_search_def *def) {
     struct runner *runner = runner_of(context);
     if (!is_deciding(runner) || is_searching(runner) || context->call->child_count > 0)
         return bosk_fault(context, "only a leaf's own deciding hook can search");
-    if (!is_of_kind(context->forest, def->source, BOSK_SOURCE) ||
-        !is_of_kind(context->forest, def->strategy, BOSK_STRATEGY))
-        return bosk_fault(context, "there is no such source, or no such strategy");
+    if (!can_consult(context->forest, def->source, BOSK_SOURCE) ||
+        !can_consult(context->forest, def->strategy, BOSK_STRATEGY))
+        return bosk_fault(context,
+                          is_view(context->forest)
+                              ? "on a worker, a source and a strategy must be thread-safe and in C"
+                              : "there is no such source, or no such strategy");
     runner->search.def = *def;
     runner->search.asker = step_of(context->call);
     runner->attention = ATTENTION;

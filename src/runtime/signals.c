@@ -1,7 +1,7 @@
 /* Signals. They travel through the command queue, and then wait in each listening tree's mailbox.
  */
 #include "base/values.h"
-#include "runtime/forest_data.h"
+#include "runtime/crew.h"
 
 bool bosk_post(struct environment *environment, struct mailbox *mailbox, bosk_key signal,
                const bosk_value *value) {
@@ -137,12 +137,15 @@ bosk_status bosk_signal(bosk_forest *forest, bosk_board to, bosk_key signal,
     value = value ? value : &none;
     catch_up(forest);
     to = to == BOSK_ALL_TREES ? BOSK_FOREST_BOARD : to;
-    if (to != BOSK_FOREST_BOARD && !tree_with(&forest->roster, to) && !board_with(forest, to))
+    if (to != BOSK_FOREST_BOARD && !tree_with(&home_of(forest)->roster, to) &&
+        !board_with(forest, to))
         return bosk_refuse_board(forest, to);
     const char *problem =
         is_key(&forest->key_names, signal) ? bosk_value_problem(value) : "its name is not a key";
     if (problem)
         return bosk_fail(environment, BOSK_BAD_ARGUMENT, "the signal cannot be sent: %s", problem);
+    if (is_view(forest))
+        return bosk_put_off(forest, bosk_signal_errand(to, signal, value));
     bosk_status status = bosk_make_room_for_command(forest);
     if (status != BOSK_OK)
         return status;

@@ -51,6 +51,8 @@ bosk_status bosk_spawn(bosk_forest *forest, bosk_blueprint blueprint, const bosk
     bosk_tree unwanted;
     tree = tree ? tree : &unwanted;
     *tree = 0;
+    if (bosk_is_barred(&forest->environment, "spawn a tree"))
+        return BOSK_BUSY;
     catch_up(forest);
     struct nursery *nursery = bosk_find_nursery(forest, blueprint);
     if (!nursery)
@@ -103,7 +105,13 @@ void bosk_renew_keys(bosk_forest *forest, struct tree *tree) {
     aside->letters.count = 0;
 }
 
+static bosk_status respawn_later(bosk_forest *forest, const struct errand *errand) {
+    return bosk_respawn(forest, errand->subject, errand->argument);
+}
+
 bosk_status bosk_respawn(bosk_forest *forest, bosk_tree tree, uint64_t seed) {
+    if (is_view(forest))
+        return bosk_put_off_command(forest, (struct errand){respawn_later, tree, seed}, true);
     struct tree *pooled = bosk_find_tree(forest, tree);
     bosk_status status = pooled ? bosk_make_room_for_command(forest) : BOSK_STALE;
     if (status != BOSK_OK)

@@ -1,6 +1,7 @@
 /* One turn of one tree, outside any frame, for tools and tests. */
 #include "base/values.h"
 #include "runtime/forest_data.h"
+#include "runtime/pacing.h"
 
 /* Gives each key that is set on a board an entry in tick->before, which starts as null. */
 static bosk_status note_keys(bosk_forest *forest, bosk_board board) {
@@ -107,6 +108,7 @@ bosk_status bosk_tick(bosk_forest *forest, bosk_tree tree, uint64_t board, doubl
         return status;
     }
     bosk_tell_watchers(forest);
+    bosk_withdraw(&forest->roster, ticked->index, false);
     ticked->clock += ticked->state == BOSK_PAUSED ? bosk_duration(delta) : -bosk_duration(delta);
     bosk_schedule(forest, ticked);
     forest->delta = delta;

@@ -1,15 +1,24 @@
 /* What the host can do to one tree at once, without a command. */
-#include "runtime/forest_data.h"
+#include "runtime/crew.h"
+
+bosk_status bosk_refuse_tree(bosk_forest *forest, bosk_tree handle) {
+    struct environment *environment = &forest->environment;
+    if (handle == BOSK_ALL_TREES)
+        return bosk_fail(environment, BOSK_STALE, "this call takes one tree, not BOSK_ALL_TREES");
+    if (is_view(forest) && tree_with(&home_of(forest)->roster, handle))
+        return bosk_fail(
+            environment, BOSK_STALE,
+            "a hook on a worker cannot look into another tree, which may be running too");
+    return bosk_fail(environment, BOSK_STALE,
+                     "handle %#llx is not a live tree of this forest; was it destroyed?",
+                     (unsigned long long)handle);
+}
 
 struct tree *bosk_find_tree(bosk_forest *forest, bosk_tree handle) {
     catch_up(forest);
-    struct tree *tree = tree_with(&forest->roster, handle);
-    if (handle == BOSK_ALL_TREES)
-        bosk_fail(&forest->environment, BOSK_STALE, "this call takes one tree, not BOSK_ALL_TREES");
-    else if (!tree)
-        bosk_fail(&forest->environment, BOSK_STALE,
-                  "handle %#llx is not a live tree of this forest; was it destroyed?",
-                  (unsigned long long)handle);
+    struct tree *tree = tree_in(forest, handle);
+    if (!tree)
+        bosk_refuse_tree(forest, handle);
     return tree;
 }
 
@@ -17,20 +26,30 @@ const char *bosk_tree_name(const struct tree *tree) {
     return tree->extras && tree->extras->name ? tree->extras->name : root_of(tree)->name;
 }
 
-void bosk_schedule(bosk_forest *forest, struct tree *tree) {
-    bosk_time wake = tree->trunk.wake;
+/* When a tree next needs a turn, by its own clock. */
+static bosk_time next_wake(const struct tree *tree) {
     if (tree->state != BOSK_PLAYING || tree->flags & TREE_UNBORN)
-        return;
+        return BOSK_NEVER;
     if (tree->alerts & ALERT_REVIEW)
-        wake = 0;
-    else if (tree->alerts & ALERT_POLL && bosk_next_poll(tree) < wake)
-        wake = bosk_next_poll(tree);
-    if (wake <= clock_of(forest, tree))
+        return 0;
+    bosk_time poll = tree->alerts & ALERT_POLL ? bosk_next_poll(tree) : BOSK_NEVER;
+    return poll < tree->trunk.wake ? poll : tree->trunk.wake;
+}
+
+void bosk_schedule(bosk_forest *forest, struct tree *tree) {
+    if (is_view(forest)) {
+        bosk_note_moved(forest, tree);
+        return;
+    }
+    bosk_time wake = next_wake(tree);
+    if (wake <= clock_of(forest, tree)) {
         bosk_roster_wake(&forest->roster, tree->index);
-    else if (wake >= 2 * LONGEST_TIME)
-        bosk_roster_rest(&forest->roster, tree->index, BOSK_NEVER);
-    else
-        bosk_roster_rest(&forest->roster, tree->index, wake + tree->clock);
+        return;
+    }
+    if (UNLIKELY(tree->flags & TREE_SCALED))
+        wake = bosk_unscale_clock(tree, wake);
+    bosk_roster_rest(&forest->roster, tree->index,
+                     wake < 2 * LONGEST_TIME ? wake + tree->clock : BOSK_NEVER);
 }
 
 void bosk_wake_node(bosk_forest *forest, struct tree *tree, const struct node *node) {
@@ -69,6 +88,8 @@ static const struct node *holder_of(const bosk_forest *forest, const struct tree
 }
 
 bosk_status bosk_complete(bosk_forest *forest, const bosk_ticket *ticket, bosk_answer answer) {
+    if (is_view(forest) && !tree_in(forest, ticket->tree))
+        return bosk_put_off(forest, bosk_completion_errand(ticket, answer));
     struct tree *tree = bosk_find_tree(forest, ticket->tree);
     if (!tree)
         return BOSK_STALE;

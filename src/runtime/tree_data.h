@@ -35,6 +35,11 @@ struct mailbox {
     uint32_t made; /* Letters past the count and up to this are spare, and keep their storage. */
 };
 
+struct time_scale {
+    double factor;
+    bosk_time from; /* What the tree's clock and its plain clock both read when it was set. */
+};
+
 /* What few trees need, so that the rest need not pay for it. */
 struct extras {
     char *name;
@@ -45,6 +50,7 @@ struct extras {
         latest; /* One for each name that came while a node was waiting for a fresh one. */
     uint64_t board;
     uint32_t board_position;       /* Among that board's trees. */
+    struct time_scale scale;       /* With TREE_SCALED. */
     bosk_blueprint next_blueprint; /* What it will run once its queued overrides are done, or 0. */
 };
 
@@ -53,7 +59,7 @@ struct tree {
     void *user;
     const struct blueprint *blueprint;
     struct extras *extras; /* Or NULL. */
-    /* The forest's time at which this tree's clock read 0; or, while paused, the clock itself. */
+    /* The forest's time at which this tree's plain clock read 0; or, while paused, that clock. */
     bosk_time clock;
     uint64_t random;
     uint32_t index;
@@ -82,6 +88,7 @@ enum {
     TREE_MARKED = 1 << 1,   /* Some skip mark may be set. */
     TREE_JUDGED = 1 << 2,   /* Some guard may have a verdict. */
     TREE_MIGRATED = 1 << 3, /* Its nodes may have had other indices when its tickets were taken. */
+    TREE_SCALED = 1 << 4,   /* Its time scale is not 1. */
 };
 
 /* What a guard found when it last tested, if the traversal has reached it. */
@@ -94,6 +101,10 @@ enum {
 
 static inline uint64_t board_of(const struct tree *tree) {
     return tree->extras ? tree->extras->board : 0;
+}
+
+static inline double time_scale_of(const struct tree *tree) {
+    return tree->flags & TREE_SCALED ? tree->extras->scale.factor : 1;
 }
 
 static inline void *state_at(const struct tree *tree, uint32_t offset) {

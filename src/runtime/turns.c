@@ -193,7 +193,8 @@ void bosk_begin_turn(struct runner *runner, struct tree *tree) {
 
 /* Takes the turns of up to 64 neighbours, until one needs more than shortcuts. Returns true if that
  * happened, with the rest of its turn left in the runner. */
-static bool sprint(struct runner *runner, const union occupant *seats, uint64_t *due) {
+static ALWAYS_INLINE bool sprint(struct runner *runner, const union occupant *seats,
+                                 uint64_t *due) {
     for (uint64_t left = *due; left;) {
         struct tree *tree = seats[lowest_bit(left)].tree;
         left &= left - 1;
@@ -218,10 +219,14 @@ static bool sprint(struct runner *runner, const union occupant *seats, uint64_t 
     return false;
 }
 
+void bosk_sprint(struct runner *runner, const union occupant *seats, uint64_t *due) {
+    sprint(runner, seats, due);
+}
+
 bool bosk_take_turns(struct runner *runner) {
     bosk_forest *forest = forest_of(runner);
     struct roster *roster = &forest->roster;
-    while (roster->cursor * 64 < roster->seat_count) {
+    while (roster->cursor < roster->cursor_end) {
         const struct page_summary *summary = &roster->pages.items[roster->cursor / PAGE_WORDS];
         struct page *page = summary->page;
         size_t word = roster->cursor % PAGE_WORDS;
@@ -235,6 +240,5 @@ bool bosk_take_turns(struct runner *runner) {
             return true;
         }
     }
-    forest->in_frame = false;
     return true;
 }

@@ -1,0 +1,49 @@
+/* What Bosk asks of the operating system: threads and a clock, if the host wants them. */
+#ifndef BOSK_PLATFORM_H
+#define BOSK_PLATFORM_H
+
+#include "base/portable.h"
+
+/* Room for the system's own objects, so that its headers stay in one file. */
+struct system_object {
+    _Alignas(16) char opaque[64];
+};
+
+struct lock {
+    struct system_object mutex;
+};
+
+void bosk_lock_init(struct lock *lock);
+void bosk_lock_free(struct lock *lock);
+void bosk_lock(struct lock *lock);
+void bosk_unlock(struct lock *lock);
+
+/* Lets threads wait, under a lock, for news. They may wake without any. */
+struct bell {
+    struct system_object condition;
+};
+
+void bosk_bell_init(struct bell *bell);
+void bosk_bell_free(struct bell *bell);
+void bosk_bell_wait(struct bell *bell, struct lock *lock);
+void bosk_bell_ring(struct bell *bell);
+
+struct thread {
+    struct system_object handle;
+    void (*work)(void *argument);
+    void *argument;
+};
+
+bool bosk_thread_start(struct thread *thread);
+void bosk_thread_join(struct thread *thread);
+
+/* A flag that may be read without the lock under which it is written. */
+#ifdef __GNUC__
+#define PEEK(flag) __atomic_load_n(&(flag), __ATOMIC_RELAXED)
+#define POKE(flag, value) __atomic_store_n(&(flag), (value), __ATOMIC_RELAXED)
+#else
+#define PEEK(flag) (*(volatile bool *)&(flag))
+#define POKE(flag, value) (*(volatile bool *)&(flag) = (value))
+#endif
+
+#endif
