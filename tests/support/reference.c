@@ -1,0 +1,609 @@
+#include "support/reference.h"
+
+#include <check.h>
+
+/* Besides the four results, a walk can come back with one of these. */
+enum {
+    SUSPENDED = BOSK_ANSWER_COUNT,
+    CUT /* By a command or a guard. Each node keeps its place, so that the walk can be taken up. */
+};
+
+static bosk_answer walk(struct tree *tree, struct node *node);
+static void retest_guards(struct tree *tree);
+
+static bool is_result(bosk_answer answer) {
+    return answer <= BOSK_SKIPPED;
+}
+
+/* Hooks */
+
+static struct reply ask(struct tree *tree, const struct node *node, bosk_call call) {
+    call.node = node->index;
+    return tree->forest->hook(tree->forest->host, tree->index, tree->passes + 1, &call);
+}
+
+static void tell(struct tree *tree, const struct node *node, bosk_call call) {
+    call.node = node->index;
+    bool has_every_hook = node->type == ROOT ? node->is_heard : node->type <= REPORTER;
+    if (has_every_hook || (node->is_heard && call.hook == BOSK_ON_NOTIFY))
+        tree->notices[tree->notice_count++] = (struct notice){call, tree->passes + 1};
+}
+
+static void give_notices(struct tree *tree) {
+    for (uint32_t i = 0; i < tree->notice_count; i++)
+        tree->forest->hook(tree->forest->host, tree->index, tree->notices[i].loop_count,
+                           &tree->notices[i].call);
+    tree->notice_count = 0;
+}
+
+/* With a reason it is an interrupt. Any notification that reaches the root ends the execution. */
+static void notify(struct tree *tree, struct node *node, struct node *origin, uint8_t reason) {
+    tell(tree, node,
+         (bosk_call){.hook = BOSK_ON_NOTIFY, .reason = reason, .origin = origin->index});
+    if (node->type == ROOT)
+        tree->is_in_execution = false;
+}
+
+/* Interrupts */
+
+/* Open nodes hear from left to right, each after its children. Only a pause ends no run. */
+static void interrupt(struct tree *tree, struct node *node, uint8_t reason) {
+    for (uint32_t i = 0; i < node->child_count; i++)
+        interrupt(tree, node->children[i], reason);
+    if (node->run.is_open)
+        notify(tree, node, node, reason);
+    if (reason == BOSK_REASON_PAUSE)
+        return;
+    node->run = (struct run){0};
+    node->is_diverted = false;
+}
+
+static void abort_children(struct tree *tree, struct node *node, const struct node *but) {
+    for (uint32_t i = 0; i < node->child_count; i++)
+        if (node->children[i] != but)
+            interrupt(tree, node->children[i], BOSK_REASON_ABORT);
+}
+
+/* After the nodes, the root hears once for each that was suspended. */
+static void interrupt_tree(struct tree *tree, uint8_t reason) {
+    bool was_suspended[MOST_NODES] = {0};
+    for (uint32_t i = 0; i < tree->node_count; i++)
+        was_suspended[i] = tree->nodes[i].run.is_suspended;
+    interrupt(tree, tree->nodes->children[0], reason);
+    for (uint32_t i = 0; i < tree->node_count; i++)
+        if (was_suspended[i])
+            notify(tree, tree->nodes, &tree->nodes[i], reason);
+    tree->is_in_execution = false;
+}
+
+static void resume(struct tree *tree, const struct node *node) {
+    for (uint32_t i = 0; i < node->child_count; i++)
+        resume(tree, node->children[i]);
+    if (node->run.is_open || node->type == ROOT)
+        tell(tree, node, (bosk_call){.hook = BOSK_ON_RESUME});
+}
+
+/* Steps */
+
+/* Comes before every deciding hook, be it the host's or a built-in one. */
+static bool may_decide(struct tree *tree, const struct node *node) {
+    retest_guards(tree);
+    for (const struct node *above = node; above; above = above->parent)
+        if (above->is_diverted)
+            return false;
+    return tree->has_turn;
+}
+
+static bosk_answer suspend(struct tree *tree, struct node *node, int seconds) {
+    node->run.is_suspended = true;
+    node->run.wakes_at = tree->now + seconds;
+    return SUSPENDED;
+}
+
+/* What an answer means when it is not one that is special to the hook. */
+static bosk_answer obey(struct tree *tree, struct node *node, struct reply reply) {
+    if (reply.answer == BOSK_DONE)
+        return node->type == ACTION ? node->policy : BOSK_ERROR;
+    if (is_result(reply.answer))
+        return reply.answer;
+    for (struct node *above = node->parent; above; above = above->parent)
+        if (reply.answer == BOSK_EXECUTING && (above->type == PARALLEL || above->type == ROOT))
+            notify(tree, above, node, 0);
+    node->run.has_ticket |= reply.takes_ticket;
+    return suspend(tree, node, reply.answer == BOSK_SLEEP ? reply.seconds : 0);
+}
+
+static bosk_answer step_leaf(struct tree *tree, struct node *node, bool starting) {
+    if (node->type == KEY_TEST)
+        return tree->keys[node->key];
+    if (node->type == WAIT)
+        return starting ? suspend(tree, node, node->seconds) : BOSK_SUCCESS;
+    if (node->run.has_verdict)
+        return obey(tree, node, (struct reply){node->run.verdict});
+    uint8_t hook = node->type == ACTION ? BOSK_ON_STEP : BOSK_ON_TEST;
+    return obey(tree, node, ask(tree, node, (bosk_call){.hook = hook, .starting = starting}));
+}
+
+/* A sequence goes on after success, and a selector after failure. */
+static bosk_answer step_in_order(struct tree *tree, struct node *node, bosk_answer goes_on) {
+    struct run *run = &node->run;
+    for (; run->child < node->child_count; run->child++) {
+        bosk_answer answer = walk(tree, node->children[run->child]);
+        if (answer != goes_on && answer != BOSK_SKIPPED)
+            return answer;
+        run->any_counted |= answer == goes_on;
+    }
+    return run->any_counted ? goes_on : BOSK_SKIPPED;
+}
+
+static bosk_answer step_inverter(struct tree *tree, struct node *node) {
+    bosk_answer answer = walk(tree, node->children[0]);
+    return answer <= BOSK_SUCCESS ? !answer : answer;
+}
+
+static bosk_answer step_guard(struct tree *tree, struct node *node) {
+    if (node->run.has_verdict)
+        return node->run.verdict;
+    if (node->run.child == 0) {
+        bosk_answer answer = walk(tree, node->children[0]);
+        node->was_reached = is_result(answer);
+        node->test_passed = answer == BOSK_SUCCESS;
+        if (answer != BOSK_SUCCESS)
+            return answer;
+        node->run.child = 1;
+    }
+    return walk(tree, node->children[1]);
+}
+
+/* Decorators */
+
+static bool passes_by(const struct node *node, bosk_answer result) {
+    return result > BOSK_SUCCESS && node->type == DECORATOR;
+}
+
+/* The child's result waits with the decorator until that may decide. */
+static bosk_answer await_child(struct tree *tree, struct node *node) {
+    struct run *run = &node->run;
+    run->is_in_child = true;
+    if (!run->has_verdict) {
+        bosk_answer answer = walk(tree, node->children[0]);
+        if (!is_result(answer))
+            return answer;
+        run->verdict = answer;
+        run->has_verdict = true;
+    }
+    if (!passes_by(node, run->verdict) && !may_decide(tree, node))
+        return CUT;
+    run->has_verdict = run->is_in_child = false;
+    return run->verdict;
+}
+
+static bosk_answer step_decorator(struct tree *tree, struct node *node, bool starting) {
+    if (!node->run.is_in_child) {
+        struct reply entry =
+            ask(tree, node, (bosk_call){.hook = BOSK_ON_EXECUTE, .starting = starting});
+        if (entry.answer > BOSK_SUCCESS)
+            return obey(tree, node, entry);
+        node->run.has_verdict = entry.answer == BOSK_FAILURE;
+        node->run.verdict = BOSK_FAILURE;
+    }
+    bosk_answer result = await_child(tree, node);
+    if (!is_result(result) || passes_by(node, result))
+        return result;
+    struct reply report =
+        ask(tree, node, (bosk_call){.hook = BOSK_ON_REPORT, .result = (uint8_t)result});
+    if (report.answer != BOSK_EXECUTING)
+        return obey(tree, node, report);
+    suspend(tree, node, 0);
+    return walk(tree, node);
+}
+
+/* The next lap starts at once, unless the last one began in this frame too. */
+static bosk_answer step_repeat(struct tree *tree, struct node *node) {
+    for (;;) {
+        if (!node->run.is_in_child)
+            node->run.lap_frame = tree->forest->frame;
+        bosk_answer answer = await_child(tree, node);
+        if (answer != BOSK_SUCCESS || ++node->run.laps == node->times)
+            return answer;
+        if (node->run.lap_frame == tree->forest->frame)
+            return suspend(tree, node, 0);
+    }
+}
+
+/* Supervisors */
+
+static bosk_answer advance_branch(struct tree *tree, struct node *top) {
+    bosk_answer answer = top->run.has_ended ? top->run.verdict : walk(tree, top);
+    if (is_result(answer))
+        top->run = (struct run){.has_ended = true, .verdict = answer};
+    return answer;
+}
+
+/* Walks a child of a supervisor or of the root. A result waits until the parent may decide. */
+static bosk_answer walk_branch(struct tree *tree, struct node *top) {
+    bosk_answer answer;
+    do {
+        top->is_diverted = false;
+        answer = advance_branch(tree, top);
+    } while (answer == CUT && top->is_diverted);
+    if (answer == CUT || (answer == SUSPENDED && top->parent->type == ROOT))
+        return answer;
+    if (!may_decide(tree, top->parent))
+        return CUT;
+    if (is_result(answer))
+        top->run.has_ended = false;
+    return answer;
+}
+
+/* It sleeps with its children, but no longer than this. */
+static bosk_answer rest(struct node *node, int until) {
+    node->run.is_resting = true;
+    node->run.wakes_at = until;
+    return SUSPENDED;
+}
+
+static bosk_answer step_timeout(struct tree *tree, struct node *node, bool starting) {
+    if (starting)
+        node->run.deadline = tree->now + node->seconds;
+    if (tree->now >= node->run.deadline)
+        return BOSK_FAILURE;
+    bosk_answer answer = walk_branch(tree, node->children[0]);
+    return answer == SUSPENDED ? rest(node, node->run.deadline) : answer;
+}
+
+/* SUSPENDED while a parallel cannot tell yet. */
+static bosk_answer verdict_of(const struct node *node) {
+    const struct run *run = &node->run;
+    int counted = (int)node->child_count - run->skips;
+    int needed = node->success ? node->success : counted;
+    if (run->skips == run->started) /* It may yet be skipped as a whole. */
+        return counted == 0 ? BOSK_SKIPPED : SUSPENDED;
+    if (run->successes >= needed)
+        return BOSK_SUCCESS;
+    bool has_failed = node->failure && run->failures >= node->failure;
+    return has_failed || counted - run->failures < needed ? BOSK_FAILURE : SUSPENDED;
+}
+
+static bosk_answer step_parallel(struct tree *tree, struct node *node) {
+    struct run *run = &node->run;
+    for (int i = 0; i < (int)node->child_count && verdict_of(node) == SUSPENDED; i++) {
+        if (run->is_finished[i])
+            continue;
+        run->started += i == run->started;
+        bosk_answer answer = walk_branch(tree, node->children[i]);
+        if (answer == CUT || answer == BOSK_ERROR)
+            return answer;
+        run->is_finished[i] = is_result(answer);
+        run->successes += answer == BOSK_SUCCESS;
+        run->failures += answer == BOSK_FAILURE;
+        run->skips += answer == BOSK_SKIPPED;
+    }
+    return verdict_of(node) == SUSPENDED ? rest(node, NEVER) : verdict_of(node);
+}
+
+/* Starts from its first child in every frame. The one that suspends displaces any other. */
+static bosk_answer step_reactive(struct tree *tree, struct node *node, bosk_answer goes_on) {
+    bool any_counted = false;
+    for (uint32_t i = 0; i < node->child_count; i++) {
+        bosk_answer answer = walk_branch(tree, node->children[i]);
+        if (answer == SUSPENDED) {
+            abort_children(tree, node, node->children[i]);
+            return rest(node, i == 0 ? NEVER : 0);
+        }
+        if (answer != goes_on && answer != BOSK_SKIPPED)
+            return answer;
+        any_counted |= answer == goes_on;
+    }
+    return any_counted ? goes_on : BOSK_SKIPPED;
+}
+
+/* So does an action, just before it starts, under each reactive node above it. */
+static void displace(struct tree *tree, struct node *node) {
+    for (; node->parent; node = node->parent)
+        if (node->parent->type >= REACTIVE_SEQUENCE && !node->parent->interrupts_after)
+            abort_children(tree, node->parent, node);
+}
+
+/* The walk */
+
+static bosk_answer step(struct tree *tree, struct node *node, bool starting) {
+    switch (node->type) {
+    case SEQUENCE:
+    case SELECTOR:
+        return step_in_order(tree, node, node->type == SEQUENCE);
+    case INVERTER:
+        return step_inverter(tree, node);
+    case GUARD:
+        return step_guard(tree, node);
+    case DECORATOR:
+    case REPORTER:
+        return step_decorator(tree, node, starting);
+    case REPEAT:
+        return step_repeat(tree, node);
+    case TIMEOUT:
+        return step_timeout(tree, node, starting);
+    case PARALLEL:
+        return step_parallel(tree, node);
+    case REACTIVE_SEQUENCE:
+    case REACTIVE_SELECTOR:
+        return step_reactive(tree, node, node->type == REACTIVE_SEQUENCE);
+    default:
+        return step_leaf(tree, node, starting);
+    }
+}
+
+static bool is_awake(const struct tree *tree, const struct node *node) {
+    const struct run *run = &node->run;
+    if (run->is_suspended)
+        return tree->now >= run->wakes_at || run->is_woken;
+    if (node->type < TIMEOUT)
+        return !run->is_open || node->child_count == 0 ||
+               is_awake(tree, node->children[run->child]);
+    bool any = !run->is_resting || tree->now >= run->wakes_at;
+    for (uint32_t i = 0; i < node->child_count; i++) {
+        const struct node *child = node->children[i];
+        any |= (child->run.is_open || child->run.has_ended || child->is_diverted) &&
+               is_awake(tree, child);
+    }
+    return any;
+}
+
+static void forget_guards(struct node *node) {
+    node->was_reached = node->is_in_doubt = false;
+    for (uint32_t i = 0; i < node->child_count; i++)
+        forget_guards(node->children[i]);
+}
+
+/* Starts a node's run, or takes it up where it was left. */
+static bosk_answer walk(struct tree *tree, struct node *node) {
+    struct run *run = &node->run;
+    if (!is_awake(tree, node))
+        return SUSPENDED;
+    bool starting = !run->is_open;
+    if (starting)
+        forget_guards(node);
+    bool is_plain = node->type >= SEQUENCE && node->type <= GUARD;
+    if (!is_plain && !run->is_in_child) {
+        if (starting && (node->type == ACTION || node->type == WAIT) && may_decide(tree, node))
+            displace(tree, node);
+        if (!may_decide(tree, node))
+            return CUT;
+    }
+    run->is_open = true;
+    run->is_suspended = run->is_resting = run->is_woken = false;
+    bosk_answer answer = step(tree, node, starting);
+    if (is_result(answer)) {
+        abort_children(tree, node, NULL);
+        *run = (struct run){0};
+    }
+    return answer;
+}
+
+/* Guards */
+
+/* The guard or its ancestor whose parent is a selector that has gone on to a later child. */
+static struct node *passed_over(struct node *node) {
+    for (; node->parent; node = node->parent)
+        if (node->parent->type == SELECTOR && node->parent->run.child > node->place)
+            return node;
+    return NULL;
+}
+
+static bool guards_its_child(const struct node *guard) {
+    return guard->aborts_self && guard->run.child == 1;
+}
+
+/* With `lower`, it stays up to date for as long as any selector could come back to it. */
+static bool keeps_watch(const struct node *guard) {
+    bool could_matter = guards_its_child(guard);
+    for (const struct node *node = guard; guard->aborts_lower && node->parent; node = node->parent)
+        could_matter |= node->parent->type == SELECTOR && node->parent->run.is_open &&
+                        node->place + 1 < node->parent->child_count;
+    return guard->was_reached && could_matter;
+}
+
+/* After an abort, the node's branch moves by plain flow to just before its next deciding hook. */
+static void divert(struct tree *tree, struct node *node) {
+    while (node->parent->type != ROOT && node->parent->type < TIMEOUT)
+        node = node->parent;
+    node->is_diverted = true;
+    uint32_t next_guard = tree->next_guard;
+    tree->next_guard = BOSK_NONE;
+    advance_branch(tree, node);
+    tree->next_guard = next_guard;
+}
+
+/* A test that suspends cannot be waited for. */
+static bosk_answer test_again(struct tree *tree, struct node *test) {
+    if (test->type == KEY_TEST)
+        return tree->keys[test->key];
+    tree->is_testing = true;
+    bosk_answer answer = ask(tree, test, (bosk_call){.hook = BOSK_ON_TEST, .starting = 1}).answer;
+    tree->is_testing = false;
+    if (!is_result(answer))
+        notify(tree, test, test, BOSK_REASON_ABORT);
+    return answer == BOSK_DONE ? BOSK_ERROR : answer;
+}
+
+static void retest(struct tree *tree, struct node *guard) {
+    bosk_answer answer = test_again(tree, guard->children[0]);
+    if (answer > BOSK_ERROR)
+        return;
+    bool had_passed = guard->test_passed;
+    guard->test_passed = answer == BOSK_SUCCESS;
+    struct node *branch = passed_over(guard);
+    if (!guard->test_passed && guards_its_child(guard)) {
+        abort_children(tree, guard, NULL);
+        guard->run = (struct run){.is_open = true, .has_verdict = true, .verdict = answer};
+        divert(tree, guard);
+    } else if (guard->test_passed && !had_passed && guard->aborts_lower && branch) {
+        struct node *selector = branch->parent;
+        abort_children(tree, selector, NULL);
+        for (uint32_t i = branch->place; i < selector->child_count; i++)
+            forget_guards(selector->children[i]);
+        selector->run.child = branch->place;
+        divert(tree, selector);
+    }
+}
+
+/* In the order of the tree, so that the guard with the highest priority wins. */
+static void retest_guards(struct tree *tree) {
+    if (tree->next_guard != BOSK_NONE)
+        give_notices(tree);
+    while (tree->has_turn && tree->next_guard < tree->node_count) {
+        struct node *guard = &tree->nodes[tree->next_guard++];
+        bool is_due = guard->is_in_doubt && keeps_watch(guard);
+        guard->is_in_doubt = false;
+        if (is_due)
+            retest(tree, guard);
+        give_notices(tree);
+    }
+}
+
+/* What a test itself writes does not start the guards over, or that might never end. */
+void reference_set(struct tree *tree, int key, bool value) {
+    bool in_turn = tree->forest->in_turn == tree;
+    for (uint32_t i = 1; i < tree->node_count && tree->keys[key] != value; i++) {
+        const struct node *test = &tree->nodes[i];
+        struct node *guard = test->parent;
+        bool aborts = guard->aborts_self || guard->aborts_lower;
+        if (test->type != KEY_TEST || test->key != key || !aborts ||
+            !(in_turn ? guard->was_reached : keeps_watch(guard)))
+            continue;
+        guard->is_in_doubt = true;
+        if (in_turn && !tree->is_testing)
+            tree->next_guard = 0;
+    }
+    tree->keys[key] = value;
+}
+
+/* Turns */
+
+static bool is_polled(const struct node *node) {
+    return node->type == GUARD && node->children[0]->type == CONDITION && keeps_watch(node);
+}
+
+static void begin_frame(struct tree *tree) {
+    tree->has_turn = false;
+    if (!tree->is_alive || tree->state != BOSK_PLAYING)
+        return;
+    tree->now++;
+    tree->has_turn = is_awake(tree, tree->nodes->children[0]);
+    for (uint32_t i = 0; i < tree->node_count; i++)
+        tree->has_turn |= tree->nodes[i].is_in_doubt || is_polled(&tree->nodes[i]);
+}
+
+static void take_turn(struct tree *tree) {
+    struct node *root = tree->nodes;
+    if (!tree->is_in_execution)
+        tell(tree, root, (bosk_call){.hook = BOSK_ON_EXECUTE});
+    tree->is_in_execution = true;
+    for (uint32_t i = 0; i < tree->node_count; i++)
+        tree->nodes[i].is_in_doubt |= is_polled(&tree->nodes[i]);
+    tree->next_guard = 0;
+    retest_guards(tree);
+    bosk_answer result = walk_branch(tree, root->children[0]);
+    if (is_result(result)) {
+        tell(tree, root, (bosk_call){.hook = BOSK_ON_REPORT, .result = (uint8_t)result});
+        forget_guards(root);
+        tree->is_in_execution = false;
+        if (++tree->passes >= tree->loops)
+            tree->state = BOSK_FINISHED;
+    }
+    give_notices(tree);
+}
+
+/* Commands */
+
+static void tell_all(struct tree *tree, uint8_t hook) {
+    for (uint32_t i = 0; i < tree->node_count; i++)
+        tell(tree, &tree->nodes[hook == BOSK_ON_DESTRUCT ? tree->node_count - 1 - i : i],
+             (bosk_call){.hook = hook});
+}
+
+static void drop_place(struct tree *tree, uint8_t reason) {
+    interrupt_tree(tree, reason);
+    forget_guards(tree->nodes);
+    tree->passes = 0;
+}
+
+static void carry_out(struct tree *tree, enum command command) {
+    const uint32_t was = tree->state;
+    if (command == SPAWN) {
+        tell_all(tree, BOSK_ON_CONSTRUCT);
+    } else if (command == PLAY) {
+        tree->state = BOSK_PLAYING;
+        if (was == BOSK_PAUSED)
+            resume(tree, tree->nodes);
+        if (was == BOSK_FINISHED)
+            tree->passes = 0;
+    } else if (command == PAUSE && was == BOSK_PLAYING) {
+        tree->state = BOSK_PAUSED;
+        interrupt_tree(tree, BOSK_REASON_PAUSE);
+        tell(tree, tree->nodes, (bosk_call){.hook = BOSK_ON_PAUSE});
+    } else if (command == STOP && (was == BOSK_PLAYING || was == BOSK_PAUSED)) {
+        tree->state = BOSK_STOPPED;
+        drop_place(tree, BOSK_REASON_STOP);
+        tell(tree, tree->nodes, (bosk_call){.hook = BOSK_ON_STOP});
+    } else if (command == RESET) {
+        tree->state = was == BOSK_FINISHED ? BOSK_STOPPED : was;
+        drop_place(tree, BOSK_REASON_RESET);
+        tell_all(tree, BOSK_ON_RESET);
+    } else if (command == DESTROY) {
+        tree->is_alive = false;
+        drop_place(tree, BOSK_REASON_DESTROY);
+        tell_all(tree, BOSK_ON_DESTRUCT);
+    }
+    give_notices(tree);
+}
+
+/* In order, and with those that their own hooks add. */
+static void carry_out_orders(struct forest *forest) {
+    forest->is_busy = true;
+    for (uint32_t i = 0; i < forest->order_count; i++)
+        if (forest->orders[i].tree->is_alive)
+            carry_out(forest->orders[i].tree, forest->orders[i].command);
+    forest->order_count = 0;
+    forest->is_busy = false;
+}
+
+void reference_command(struct tree *tree, enum command command) {
+    struct forest *forest = tree->forest;
+    if (forest->order_count == MOST_ORDERS)
+        ck_abort_msg("too many commands in one chain");
+    if (command == PLAY && tree == forest->in_turn && tree->has_turn && tree->state == BOSK_PLAYING)
+        return; /* Even if it finishes before the turn is over. */
+    if (command == SPAWN) {
+        tree->is_alive = true;
+        tree->state = BOSK_PLAYING;
+    }
+    tree->has_turn &= command == PLAY;
+    forest->orders[forest->order_count++] = (struct order){command, tree};
+    if (!forest->is_busy)
+        carry_out_orders(forest);
+}
+
+void reference_update(struct forest *forest) {
+    forest->frame++;
+    for (uint32_t i = 0; i < MOST_TREES; i++)
+        begin_frame(&forest->trees[i]);
+    for (uint32_t i = 0; i < MOST_TREES; i++) {
+        forest->is_busy = true;
+        forest->in_turn = &forest->trees[i];
+        if (forest->in_turn->has_turn)
+            take_turn(forest->in_turn);
+        forest->in_turn = NULL;
+        carry_out_orders(forest);
+    }
+}
+
+bosk_status reference_complete(struct tree *tree, uint32_t node, bosk_answer answer) {
+    struct run *run = &tree->nodes[node].run;
+    if (!run->has_ticket || run->has_verdict)
+        return BOSK_STALE;
+    run->is_woken = true;
+    run->has_verdict = answer != BOSK_REPEAT;
+    run->verdict = answer;
+    return BOSK_OK;
+}

@@ -1,0 +1,144 @@
+/* What a forest does, said as plainly as possible: a recursive walk over a tree of structs. It
+ * follows docs/concepts.md, hooks.md and guards.md, shares no code with the runtime, and is what
+ * runtime/reference_test.c holds the runtime to. A frame is one second. */
+#ifndef REFERENCE_H
+#define REFERENCE_H
+
+#include "bosk/bosk.h"
+
+#include <stdbool.h>
+
+enum {
+    MOST_CHILDREN = 4,
+    MOST_NODES = 128,
+    MOST_TREES = 6,
+    MOST_ORDERS = 1024,
+    KEY_COUNT = 3,
+    NEVER = 1 << 20 /* Seconds. */
+};
+
+enum type {
+    /* The host's types, which have every hook. */
+    ROOT,
+    ACTION,
+    CONDITION,
+    DECORATOR,
+    REPORTER, /* A decorator that is flagged BOSK_REPORTS_ALL. */
+    /* Plain flow, which has no hooks. */
+    SEQUENCE,
+    SELECTOR,
+    INVERTER,
+    GUARD, /* Its children are the test and the body. */
+    /* Built-in types, whose deciding hooks the host does not see. */
+    KEY_TEST,
+    WAIT,
+    REPEAT,
+    /* Built-in supervisors, whose children are branches. */
+    TIMEOUT,
+    PARALLEL,
+    REACTIVE_SEQUENCE,
+    REACTIVE_SELECTOR
+};
+
+/* What a node knows during a run. It is all zeroes between runs. */
+struct run {
+    bool is_open;
+    bool is_suspended; /* Its last answer was repeat, executing or sleep. */
+    bool is_resting;   /* A supervisor that has done all that it had to in its last turn. */
+    int wakes_at;      /* If it is either, the time from which it has more to do. */
+    bool has_ticket, is_woken;
+
+    bool is_in_child;
+    uint32_t child;   /* The one that a sequence, a selector or a guard is at. */
+    bool has_verdict; /* A result from its child, its test or its ticket, yet to be acted on. */
+    bosk_answer verdict;
+    bool has_ended; /* The verdict is its own result, and the supervisor above has yet to hear. */
+
+    bool any_counted; /* Some child was not skipped. */
+    int deadline;
+    int laps, lap_frame;
+    bool is_finished[MOST_CHILDREN];
+    int started, successes, failures, skips;
+};
+
+struct node {
+    enum type type;
+    uint32_t index; /* Depth first, from the root. */
+    struct node *parent, *children[MOST_CHILDREN];
+    uint32_t place, child_count;
+
+    bosk_answer policy;
+    int key, seconds, times;
+    int success, failure; /* A parallel's thresholds, or 0. */
+    bool is_heard;        /* A root that has hooks, or a parallel that has on_notify. */
+    bool interrupts_after;
+    bool aborts_self, aborts_lower;
+
+    struct run run;
+    bool is_diverted; /* A guard has moved the branch that starts here. */
+    /* A guard remembers its test until the traversal enters something above it again. */
+    bool was_reached, test_passed, is_in_doubt;
+};
+
+struct tree {
+    struct forest *forest;
+    uint32_t index;
+    struct node nodes[MOST_NODES];
+    uint32_t node_count;
+    uint32_t loops; /* The play mode. */
+
+    bool is_alive;
+    uint32_t state; /* BOSK_STOPPED, ... */
+    uint32_t passes;
+    int now;
+    bool keys[KEY_COUNT];
+    bool is_in_execution;
+    bool has_turn;       /* In this frame. A command takes it away. */
+    uint32_t next_guard; /* The node from which to look for guards in doubt. */
+    bool is_testing;     /* A guard's test is being made again. */
+
+    /* Hooks that only hear are called once the tree's state has changed. */
+    struct notice {
+        bosk_call call;
+        uint32_t loop_count;
+    } notices[3 * MOST_NODES];
+    uint32_t notice_count;
+};
+
+enum command {
+    PLAY,
+    PAUSE,
+    STOP,
+    RESET,
+    DESTROY,
+    SPAWN
+};
+
+/* A deciding hook's answer. One that sleeps may also ask to be woken. */
+struct reply {
+    bosk_answer answer;
+    int seconds; /* Or NEVER. */
+    bool takes_ticket;
+};
+
+struct forest {
+    struct reply (*hook)(void *host, uint32_t tree, uint32_t loop_count, const bosk_call *call);
+    void *host;
+    struct tree trees[MOST_TREES];
+    int frame;
+    bool is_busy;
+    struct tree *in_turn;
+    struct order {
+        enum command command;
+        struct tree *tree;
+    } orders[MOST_ORDERS];
+    uint32_t order_count;
+};
+
+/* All but the first may be called from inside a hook too. */
+void reference_update(struct forest *forest);
+void reference_command(struct tree *tree, enum command command);
+void reference_set(struct tree *tree, int key, bool value);
+bosk_status reference_complete(struct tree *tree, uint32_t node, bosk_answer answer);
+
+#endif

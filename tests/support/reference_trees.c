@@ -1,0 +1,114 @@
+#include "support/reference_trees.h"
+
+#include <stdio.h>
+
+enum {
+    MOST_DEPTH = 4
+};
+
+static struct node *add_node(struct tree *tree, struct node *parent, enum type type,
+                             uint64_t *random) {
+    struct node *node = &tree->nodes[tree->node_count];
+    *node = (struct node){type, tree->node_count++, parent};
+    node->policy = roll(random, 4) > 0;
+    node->key = (int)roll(random, KEY_COUNT);
+    node->seconds = 1 + (int)roll(random, 4);
+    node->times = (int)roll(random, 4);
+    node->is_heard = (type == ROOT || type == PARALLEL) && roll(random, 2);
+    node->interrupts_after = roll(random, 2);
+    node->aborts_self = roll(random, 3);
+    node->aborts_lower = roll(random, 3);
+    if (parent) {
+        node->place = parent->child_count++;
+        parent->children[node->place] = node;
+    }
+    return node;
+}
+
+/* `types` has a bit for each type that parents may have. */
+static void add_branch(struct tree *tree, struct node *parent, int depth, uint32_t types,
+                       uint64_t *random) {
+    static const enum type leaves[] = {ACTION, ACTION, ACTION, CONDITION, CONDITION, WAIT};
+    static const enum type parents[] = {
+        SEQUENCE, SELECTOR, SELECTOR, INVERTER, DECORATOR,         REPORTER,         GUARD,
+        GUARD,    TIMEOUT,  REPEAT,   PARALLEL, REACTIVE_SEQUENCE, REACTIVE_SELECTOR};
+    if (depth == 0 || roll(random, 6) == 0 || tree->node_count > MOST_NODES - 20) {
+        add_node(tree, parent, leaves[roll(random, COUNT_OF(leaves))], random);
+        return;
+    }
+    enum type type = parents[roll(random, COUNT_OF(parents))];
+    struct node *node = add_node(tree, parent, types >> type & 1 ? type : SELECTOR, random);
+    if (node->type == GUARD)
+        add_node(tree, node, roll(random, 3) ? KEY_TEST : CONDITION, random);
+    bool is_composite = node->type == SEQUENCE || node->type == SELECTOR || node->type >= PARALLEL;
+    for (uint32_t left = is_composite ? 1 + roll(random, MOST_CHILDREN) : 1; left > 0; left--)
+        add_branch(tree, node, depth - 1, types, random);
+    node->success = (int)roll(random, node->child_count + 1);
+    node->failure = (int)roll(random, node->child_count + 1);
+}
+
+void grow_tree(struct tree *tree, uint64_t random) {
+    tree->loops = roll(&random, 3) ? BOSK_FOREVER : 1 + roll(&random, 3);
+    /* Trees of a few types take paths through the runtime that trees of all types never do. */
+    uint32_t types = (uint32_t)next_random(&random) | (roll(&random, 2) ? ~0U : 0);
+    int depth = 1 + (int)roll(&random, MOST_DEPTH);
+    add_branch(tree, add_node(tree, NULL, ROOT, &random), depth, types, &random);
+}
+
+static void write_params(FILE *out, const struct node *node) {
+    static const char *const aborts[2][2] = {{"none", "lower"}, {"self", "both"}};
+    if (node->type == ACTION && node->policy == BOSK_FAILURE)
+        fputs("{policy:'failure'}", out);
+    if (node->type == GUARD)
+        fprintf(out, "{abort:'%s'}", aborts[node->aborts_self][node->aborts_lower]);
+    if (node->type == KEY_TEST)
+        fprintf(out, "{if:'%c'}", 'a' + node->key);
+    if (node->type == WAIT || node->type == TIMEOUT)
+        fprintf(out, "{seconds:%d}", node->seconds);
+    if (node->type == REPEAT && node->times)
+        fprintf(out, "{times:%d}", node->times);
+    if (node->type >= REACTIVE_SEQUENCE && node->interrupts_after)
+        fputs("{interrupt:'after'}", out);
+    if (node->type == PARALLEL && node->success)
+        fprintf(out, node->failure ? "{success:%d, failure:%d}" : "{success:%d}", node->success,
+                node->failure);
+    else if (node->type == PARALLEL && node->failure)
+        fprintf(out, "{failure:%d}", node->failure);
+}
+
+const char *const TYPE_NAMES[] = {"Root",
+                                  "Act",
+                                  "Test",
+                                  "Gate",
+                                  "Reporter",
+                                  "sequence",
+                                  "selector",
+                                  "inverter",
+                                  "guard",
+                                  "condition",
+                                  "wait",
+                                  "repeat",
+                                  "timeout",
+                                  "parallel",
+                                  "reactive_sequence",
+                                  "reactive_selector"};
+
+static void write_node(FILE *out, const struct node *node) {
+    fprintf(out, "%s#%u", node->is_heard ? "Heard" : TYPE_NAMES[node->type], node->index);
+    write_params(out, node);
+    for (uint32_t i = 0; i < node->child_count; i++) {
+        fputc(i ? ' ' : '(', out);
+        write_node(out, node->children[i]);
+    }
+    fputs(node->child_count ? ")" : "", out);
+}
+
+char *notation_of(const struct tree *tree) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&text, &size);
+    fputs(tree->nodes->is_heard ? "{type:'Root'} " : "", out);
+    write_node(out, tree->nodes->children[0]);
+    fclose(out);
+    return text;
+}

@@ -1,0 +1,21 @@
+/* Seeded random trees for the reference interpreter, and the same trees for the runtime. */
+#ifndef REFERENCE_TREES_H
+#define REFERENCE_TREES_H
+
+#include "base/number.h"
+#include "support/reference.h"
+
+static inline uint32_t roll(uint64_t *random, uint32_t sides) {
+    return (uint32_t)(next_random(random) % sides);
+}
+
+/* By enum type. A parallel that is heard is called "Heard". */
+extern const char *const TYPE_NAMES[];
+
+/* Gives an empty tree its nodes and its play mode. */
+void grow_tree(struct tree *tree, uint64_t random);
+
+/* In the notation of notation.h, with each node's index as its name. The caller frees it. */
+char *notation_of(const struct tree *tree);
+
+#endif
