@@ -24,7 +24,7 @@ const struct step *bosk_route(struct tree *tree, const struct node *node, bosk_a
         const struct plain_flow *parent = &node->parent->type->plain;
         if (result != BOSK_SKIPPED || parent->flow != FLOW_CHAIN)
             continue;
-        bool all_skipped = node->position == 0 || is_marked(tree, node->index);
+        bool all_skipped = follows_only_skips(tree, node);
         bool last = node->end == node->parent->end;
         if (all_skipped && !last)
             mark(tree, node->end);
@@ -105,6 +105,8 @@ bosk_answer bosk_give_up(bosk_context *context) {
 }
 
 static NOINLINE const struct step *give_up(struct runner *runner, const struct node *leaf) {
+    if (runner->tracing)
+        bosk_trace_give_up(runner, leaf);
     runner->step = leaf->entry; /* Its run is over, so it hears of no interrupt. */
     bosk_park(runner->tree, runner->step);
     return bosk_restart(runner, true);
@@ -147,10 +149,7 @@ static void abort_doomed_children(struct runner *runner, const struct node *node
 static const struct step *act_on(struct runner *runner, const struct step *step,
                                  bosk_answer answer) {
     const struct node *node = step->node;
-
-    bool decorates = node->type->def.kind == BOSK_DECORATOR;
-    bool goes_again = decorates && step->call.hook == BOSK_ON_REPORT && answer == BOSK_EXECUTING;
-    if (answer >= BOSK_REPEAT && answer <= BOSK_SLEEP && !goes_again)
+    if (suspends(step, answer))
         return bosk_suspend(runner, node, answer);
 
     struct branch *branch = branch_at(runner->tree, node->branch);
@@ -160,9 +159,9 @@ static const struct step *act_on(struct runner *runner, const struct step *step,
         bosk_note_verdict(runner, node->observer, answer);
     if (answer >= BOSK_RUN_CHILD(0))
         return run_child(runner, node, answer);
-    if (goes_again)
+    if (answer == BOSK_EXECUTING)
         return bosk_count_run(runner, node, node->resume);
-    if (decorates && step->call.hook == BOSK_ON_EXECUTE && answer <= BOSK_SUCCESS)
+    if (opens_decorator(step) && answer <= BOSK_SUCCESS)
         return answer == BOSK_SUCCESS ? enter_child(runner, node, 0, false) : node->refuse;
     return finish(runner, node, answer == BOSK_DONE ? policy_of(node) : answer);
 }
@@ -170,6 +169,8 @@ static const struct step *act_on(struct runner *runner, const struct step *step,
 /* For an answer that is not allowed, or whose hook asked for attention. */
 static NOINLINE const struct step *take_with_care(struct runner *runner, const struct step *step,
                                                   bosk_answer answer) {
+    if (UNLIKELY(runner->tracing))
+        bosk_trace_call(runner, step, answer);
     if (runner->search.asker) {
         const struct step *asker = runner->search.asker;
         answer = bosk_advance_search(runner, step, answer);
@@ -187,6 +188,8 @@ static NOINLINE const struct step *take_with_care(struct runner *runner, const s
                               : step->operation == OP_PROBE
                                   ? bosk_take_probe(runner, step->node->observer, answer)
                                   : act_on(runner, step, answer);
+    if (UNLIKELY(runner->tracing) && !gives_up && step->operation != OP_PROBE)
+        bosk_trace_answer(runner, step, answer);
     runner->wake = BOSK_NEVER;
     runner->attention = has_commands(forest_of(runner)) ? ATTENTION : 0;
     reuse_scratch(runner);
@@ -204,6 +207,8 @@ const struct step *bosk_take_answer(struct runner *runner, const struct step *st
 
 const struct step *bosk_fail_to_bind(struct runner *runner, const struct step *step) {
     const struct node *node = step->node;
+    if (runner->tracing)
+        bosk_trace_no_call(runner);
     const struct step *next = bosk_take_answer(runner, step, BOSK_ERROR);
     /* Its own hook did not give that result, so it hears of the end as an abort. */
     if (!step->call.starting)

@@ -1,4 +1,5 @@
 /* A forest's life, and the loop that does its work. */
+#include "bosk/trace.h"
 #include "nodes/built_in.h"
 #include "runtime/crew.h"
 
@@ -79,8 +80,13 @@ bosk_status bosk_work(bosk_forest *forest) {
             bosk_fill_batch(forest);
         return BOSK_PENDING;
     }
+    if (UNLIKELY(forest->is_tracing))
+        bosk_trace_rest(forest);
     if (forest->closing) {
         call_forest_hook(forest, forest->def.on_destruct, BOSK_ON_DESTRUCT);
+        forest->busy = false;
+        if (forest->is_tracing)
+            bosk_stop_tracing(forest);
         free_forest(forest);
         return BOSK_FOREST_GONE;
     }

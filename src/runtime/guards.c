@@ -50,7 +50,8 @@ void bosk_note_verdict(struct runner *runner, const struct observer *observer, b
     tree->alerts |= ALERT_POLL;
 }
 
-void bosk_doubt(struct runner *runner, struct tree *tree, const struct observer *observer) {
+void bosk_doubt(struct runner *runner, struct tree *tree, const struct observer *observer,
+                const struct slot *slot) {
     bosk_forest *forest = forest_of(runner);
     /* In the tree's own turn its position is not known until the running hook has answered. */
     bool in_turn = runner->tree == tree && !forest->queue.working;
@@ -58,6 +59,8 @@ void bosk_doubt(struct runner *runner, struct tree *tree, const struct observer 
         return;
     *verdict_of(tree, observer) |= VERDICT_IN_DOUBT;
     tree->alerts |= ALERT_REVIEW;
+    if (UNLIKELY(is_traced(tree)))
+        bosk_trace_doubt(forest, tree, observer, slot);
     bosk_schedule(forest, tree);
     if (forest->busy)
         runner->attention = ATTENTION;
@@ -118,17 +121,24 @@ bool bosk_review(struct runner *runner) {
             continue;
         memset(state_at(tree, observer->test->run_state), 0, observer->test->run_state_size);
         runner->put_off = runner->step;
+        if (UNLIKELY(runner->tracing))
+            bosk_trace_retest(runner, observer);
         return bosk_call_step(runner, observer->probe);
     }
     runner->reviewing = BOSK_NONE;
     return true;
 }
 
-/* Cuts short all that runs below `top`, whose branch carries on at `next`. */
+/* Cuts short all that runs below `top`, whose branch carries on with a node's result, or by
+ * ENTERING it. */
 static const struct step *jump(struct runner *runner, const struct node *top,
-                               const struct step *next) {
+                               const struct node *node, bosk_answer result) {
+    const struct step *next =
+        result == ENTERING ? node->entry : bosk_route(runner->tree, node, result);
     bool is_running = contains(top, runner->step->call.node);
     bosk_abort_below(runner, top, next);
+    if (UNLIKELY(runner->tracing))
+        bosk_trace_flow(runner, node, result);
     if (!is_running)
         return runner->step;
     runner->dozing = false;
@@ -137,9 +147,8 @@ static const struct step *jump(struct runner *runner, const struct node *top,
 
 const struct step *bosk_restart(struct runner *runner, bool fails) {
     const struct node *root = root_of(runner->tree);
-    const struct node *top = root->children[0];
     bosk_forget(runner->tree, root, false);
-    return jump(runner, root, fails ? top->after[BOSK_FAILURE] : top->entry);
+    return jump(runner, root, root->children[0], fails ? BOSK_FAILURE : ENTERING);
 }
 
 const struct step *bosk_take_probe(struct runner *runner, const struct observer *observer,
@@ -165,10 +174,9 @@ const struct step *bosk_take_probe(struct runner *runner, const struct observer 
     bool restarts = guard->constants[GUARD_RESTART].boolean && answer != BOSK_ERROR;
 
     if (has_shut && observer->aborts & ABORTS_SELF && rests_in(tree, guard, observer->body->index))
-        return restarts ? bosk_restart(runner, runner->stirred)
-                        : jump(runner, guard,
-                               bosk_route(tree, guard,
-                                          answer == BOSK_ERROR ? BOSK_ERROR : BOSK_FAILURE));
+        return restarts
+                   ? bosk_restart(runner, runner->stirred)
+                   : jump(runner, guard, guard, answer == BOSK_ERROR ? BOSK_ERROR : BOSK_FAILURE);
     const struct node *child;
     const struct node *selector = has_opened ? outranked_selector(tree, observer, &child) : NULL;
     if (!selector)
@@ -177,5 +185,5 @@ const struct step *bosk_take_probe(struct runner *runner, const struct observer 
         return bosk_restart(runner, runner->stirred);
     for (uint32_t i = child->position; i < selector->child_count; i++)
         bosk_forget(tree, selector->children[i], i > child->position);
-    return jump(runner, selector, child->entry);
+    return jump(runner, selector, child, ENTERING);
 }

@@ -21,6 +21,8 @@ void bosk_add_message(bosk_forest *forest, const bosk_message *message) {
     }
     if (message->is_fault && log->first_fault.length == 0)
         bosk_append(&log->first_fault, "%s", message->text);
+    if (forest->is_tracing)
+        bosk_trace_message(forest, message);
     if (forest->def.log) {
         forest->def.log(forest->def.user, message);
         return;

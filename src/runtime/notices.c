@@ -5,9 +5,8 @@
 void bosk_plan(struct runner *runner, const struct node *node, struct notice notice) {
     if (!has_hook(node->type, notice.hook))
         return;
-    const struct tree *tree = runner->tree;
     notice.node = node->index;
-    notice.loop_count = tree->passes + (tree->state != BOSK_FINISHED);
+    notice.loop_count = loop_count_of(runner->tree);
     runner->notices.items[runner->notices.count++] = notice;
 }
 

@@ -19,6 +19,7 @@
 
 #include "bosk/targeting.h"
 #include "runtime/roster.h"
+#include "runtime/tracing.h"
 
 /* A planned call of a hook that gives no answer. The tree's state has already moved on. */
 struct notice {
@@ -67,6 +68,7 @@ struct runner {
     bool halted;             /* A command for this tree is queued: no more deciding hooks. */
     bool dooming;            /* The running hook has asked to interrupt a child. */
     bool dozing;             /* The tree is asleep, and this turn began only for its guards. */
+    bool tracing;            /* The turn is a traced tree's. */
     bool stirred;            /* The turn itself has put a guard in doubt. */
     uint32_t reviewing; /* The next observer to look at before the turn goes on, or BOSK_NONE. */
     const struct step *put_off; /* While a guard is tested again: where the turn was. Else NULL. */
@@ -111,6 +113,31 @@ static inline void reuse_scratch(struct runner *runner) {
 
 static inline const struct node *called_node(const struct runner *runner) {
     return node_at(runner->tree, runner->context.call->node);
+}
+
+static inline bool opens_decorator(const struct step *step) {
+    return step->call.hook == BOSK_ON_EXECUTE && step->node->type->def.kind == BOSK_DECORATOR;
+}
+
+/* A decorator's report of executing does not: it runs the decorator again at once. */
+static inline bool suspends(const struct step *step, bosk_answer answer) {
+    return answer >= BOSK_REPEAT && answer <= BOSK_SLEEP &&
+           !(answer == BOSK_EXECUTING && step->call.hook == BOSK_ON_REPORT &&
+             step->node->type->def.kind == BOSK_DECORATOR);
+}
+
+/* For a child of a chain. */
+static inline bool follows_only_skips(const struct tree *tree, const struct node *node) {
+    return node->position == 0 || is_marked(tree, node->index);
+}
+
+/* Whether the host has given the answer for the node that holds the branch's ticket. */
+static inline bool is_completed(const struct branch *branch) {
+    return branch->completion && branch->completion != BOSK_REPEAT + 1;
+}
+
+static inline uint32_t loop_count_of(const struct tree *tree) {
+    return tree->passes + (tree->state != BOSK_FINISHED);
 }
 
 /* turns.c */
@@ -168,7 +195,8 @@ void bosk_end_execution(struct tree *tree);
 /* Notes what a guard's test answered when the traversal reached it. */
 void bosk_note_verdict(struct runner *runner, const struct observer *observer, bosk_answer answer);
 /* Has a guard tested again, if it is keeping watch, as soon as its tree can. */
-void bosk_doubt(struct runner *runner, struct tree *tree, const struct observer *observer);
+void bosk_doubt(struct runner *runner, struct tree *tree, const struct observer *observer,
+                const struct slot *slot);
 /* Takes a guard that is open for shut, so that it aborts again if its next test passes. */
 void bosk_shut(struct tree *tree, const struct observer *observer);
 void bosk_poll_guards(struct runner *runner);

@@ -81,10 +81,14 @@ static void sweep_branch(struct sweep *sweep, struct branch *branch, const struc
         sweep->notice.origin = deepest->index;
         if (sweep->tells_root)
             bosk_plan(sweep->runner, root_of(tree), sweep->notice);
+        if (sweep->tells_root && is_traced(tree))
+            bosk_trace_notify(sweep->runner, &sweep->notice);
     }
     if (!sweep->tells_root && tree->blueprint->hooks >> sweep->notice.hook & 1)
         for (const struct node *node = deepest; node != top; node = node->parent)
             bosk_plan(sweep->runner, node, sweep->notice);
+    if (UNLIKELY(is_traced(tree)) && sweep->notice.hook == BOSK_ON_NOTIFY && !sweep->tells_root)
+        bosk_trace_interrupt(sweep->runner, deepest, top, &sweep->notice);
     if (sweep->closes)
         *branch = (struct branch){0};
 }
@@ -114,6 +118,8 @@ void bosk_interrupt_tree(struct runner *runner, uint8_t reason) {
     sweep.tells_root = true;
     sweep.closes = reason != BOSK_REASON_PAUSE;
     sweep_branch(&sweep, &tree->trunk, root_of(tree));
+    if (is_traced(tree))
+        bosk_trace_halt(runner, reason);
     if (sweep.closes)
         bosk_rewind(tree);
     bosk_end_execution(tree);

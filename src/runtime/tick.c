@@ -107,6 +107,8 @@ bosk_status bosk_tick(bosk_forest *forest, bosk_tree tree, uint64_t board, doubl
         end_tick(forest);
         return status;
     }
+    if (forest->is_tracing)
+        bosk_trace_frame(forest);
     bosk_tell_watchers(forest);
     bosk_withdraw(&forest->roster, ticked->index, false);
     ticked->clock += ticked->state == BOSK_PAUSED ? bosk_duration(delta) : -bosk_duration(delta);

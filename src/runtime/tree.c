@@ -96,8 +96,7 @@ bosk_status bosk_complete(bosk_forest *forest, const bosk_ticket *ticket, bosk_a
     const struct node *node = holder_of(forest, tree, ticket);
     bool known = ticket->serial != 0 && node->parent;
     struct branch *branch = branch_at(tree, node->branch);
-    bool completed = branch->completion && branch->completion != BOSK_REPEAT + 1;
-    if (!known || branch->ticket != ticket->serial || completed)
+    if (!known || branch->ticket != ticket->serial || is_completed(branch))
         return bosk_fail(&forest->environment, BOSK_STALE,
                          "tree %u %s: the ticket's node has finished, was interrupted or is "
                          "already completed",

@@ -63,11 +63,17 @@ static void displace(struct runner *runner, const struct node *node) {
     }
 }
 
+static const struct step *enter_subtree(struct runner *runner, const struct step *step) {
+    bool has_keys = bosk_bind(runner, step->node, NULL);
+    if (UNLIKELY(runner->tracing))
+        bosk_trace_subtree(runner, step->node, has_keys);
+    return has_keys ? step->next : bosk_route(runner->tree, step->node, BOSK_ERROR);
+}
+
 static const struct step *prepare(struct runner *runner, const struct step *step) {
     const struct node *node = step->node;
     if (node->type->plain.flow == FLOW_SUBTREE)
-        return bosk_bind(runner, node, NULL) ? step->next
-                                             : bosk_route(runner->tree, node, BOSK_ERROR);
+        return enter_subtree(runner, step);
     memset(state_at(runner->tree, node->run_state), 0, node->run_state_size);
     if (displaces(node))
         displace(runner, node);
@@ -153,16 +159,31 @@ static NOINLINE bool take_detour(struct runner *runner) {
     return true;
 }
 
+static inline bool is_diverted(const struct runner *runner) {
+    return runner->halted || runner->dozing || runner->reviewing != BOSK_NONE;
+}
+
+/* Lets the tracer see each step first. At a breakpoint it halts the turn. */
+static bool needs_detour(struct runner *runner) {
+    if (runner->search.asker)
+        return false;
+    if (!is_diverted(runner))
+        bosk_trace_step(runner);
+    return is_diverted(runner);
+}
+
 bool bosk_finish_turn(struct runner *runner) {
     for (;;) {
         if (has_notices(runner) && !bosk_give_notices(runner))
             return false;
         if (!runner->step)
             break;
-        bool detours = runner->halted || runner->dozing || runner->reviewing != BOSK_NONE;
-        if (UNLIKELY(detours) && !runner->search.asker ? !take_detour(runner) : !take_step(runner))
+        bool detours = UNLIKELY(runner->tracing || is_diverted(runner)) && needs_detour(runner);
+        if (detours ? !take_detour(runner) : !take_step(runner))
             return false;
     }
+    if (UNLIKELY(runner->tracing))
+        bosk_trace_turn_end(runner);
     runner->dozing = false;
     runner->reviewing = BOSK_NONE;
     return true;
@@ -182,10 +203,12 @@ void bosk_begin_turn(struct runner *runner, struct tree *tree) {
     runner->stirred = false;
     if (!tree->alerts)
         return;
+    bool carries_on = UNLIKELY(is_traced(tree)) && bosk_trace_turn(runner);
     if (tree->alerts & ALERT_EXECUTION)
         bosk_plan(runner, root_of(tree), (struct notice){.hook = BOSK_ON_EXECUTE});
-    tree->alerts &= ALERT_REVIEW | ALERT_POLL | (tree->trunk.ticket ? ALERT_TICKET : 0);
-    if (tree->alerts & ALERT_POLL)
+    tree->alerts &=
+        ALERT_REVIEW | ALERT_POLL | ALERT_TRACED | (tree->trunk.ticket ? ALERT_TICKET : 0);
+    if (tree->alerts & ALERT_POLL && !carries_on)
         bosk_poll_guards(runner);
     if (tree->alerts & ALERT_REVIEW)
         runner->reviewing = 0;

@@ -6,7 +6,7 @@ void bosk_stir(bosk_forest *forest, struct tree *tree, const struct slot *slot) 
     for (const struct watcher *watcher = slot->watchers; watcher; watcher = watcher->next) {
         const struct node *node = node_at(tree, watcher->node);
         if (node->observer && node->observer->guard == node)
-            bosk_doubt(&forest->runner, tree, node->observer);
+            bosk_doubt(&forest->runner, tree, node->observer, slot);
         else if (is_at_rest(tree, node))
             bosk_wake_node(forest, tree, node);
     }

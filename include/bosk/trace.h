@@ -1,0 +1,82 @@
+/* Tracing, breakpoints and the profiler. See docs/tracing.md.
+ *
+ * All three work on the trees that bosk_trace() has chosen. Other trees run as fast as ever.
+ */
+#ifndef BOSK_TRACE_H
+#define BOSK_TRACE_H
+
+#include "bosk/tree.h"
+
+/** Give at most one of `write`, `path`, `ring_frames` and `buffered`. With none, no lines are
+ * written, which is enough for breakpoints and the profiler. */
+typedef struct bosk_trace_def {
+    /** Gets each line at once, with its newline and then a NUL. It may not call the forest. */
+    void (*write)(void *user, const char *line, uint32_t length);
+    bosk_clock *clock;    /**< Times hooks and frames for the profiler. May be NULL. */
+    void *user;           /**< For those two. */
+    const char *path;     /**< A file to replace. It is flushed after each frame. */
+    uint32_t ring_frames; /**< Keeps from this many to twice as many frames, in memory. */
+    uint32_t buffered;    /**< 1 to keep lines until they are read. */
+    /** Past this size a buffer loses lines, and a ring keeps fewer frames. 0 means 64 MiB. */
+    uint32_t most_bytes;
+} bosk_trace_def;
+
+/** Begins a trace, as yet of no tree. `def` may be NULL. Returns BOSK_BUSY inside a hook, or if one
+ * has begun already. */
+BOSK_API bosk_status bosk_start_tracing(bosk_forest *forest, const bosk_trace_def *def);
+
+/** Writes the profile and the last line, closes any file and drops all breakpoints, as destroying
+ * the forest also does. The buffer, the ring and the profile can be read until the next start.
+ * Returns BOSK_BUSY inside a hook, and BOSK_UNREADABLE if not all of the file could be written. */
+BOSK_API bosk_status bosk_stop_tracing(bosk_forest *forest);
+
+/** Adds a tree to the trace or takes it out, even in the middle of a pass. BOSK_ALL_TREES includes
+ * those spawned later. Inside a hook these take effect when the outermost call ends. */
+BOSK_API bosk_status bosk_trace(bosk_forest *forest, bosk_tree tree);
+BOSK_API bosk_status bosk_untrace(bosk_forest *forest, bosk_tree tree);
+
+/** From a buffer, takes the lines written since the last read. From a ring, copies a whole trace of
+ * the last frames. The text ends in a NUL, and is lent until the next read or start. */
+BOSK_API bosk_status bosk_read_trace(bosk_forest *forest, const char **text, uint32_t *length);
+
+/* Breakpoints. A hit pauses the tree, as bosk_pause() does, before any further node is called.
+ * After bosk_play() the same turn carries on from there. */
+
+enum {
+    BOSK_BREAK_START = 1 << 0, /**< Before the node's first hook. */
+    BOSK_BREAK_END = 1 << 1    /**< After its result, or its abort. */
+};
+
+/** Sets the moments at which a node breaks, where 0 is none. `subject` is a traced tree, or a
+ * blueprint for all of its traced trees, now and later. A breakpoint stays with its node through
+ * overrides and reloads. */
+BOSK_API bosk_status bosk_set_breakpoint(bosk_forest *forest, uint64_t subject, uint32_t node,
+                                         uint32_t moments);
+
+typedef struct bosk_hit {
+    bosk_tree tree;
+    bosk_blueprint blueprint; /**< The one that `node` is an index in. */
+    uint32_t node;
+    uint32_t moment; /**< BOSK_BREAK_START or BOSK_BREAK_END. */
+} bosk_hit;
+
+/** Takes the oldest hit and returns 1, or returns 0. Up to 65,536 wait to be taken. */
+BOSK_API uint32_t bosk_next_hit(bosk_forest *forest, bosk_hit *hit);
+
+/* The profiler */
+
+/** Sums for one node over the traced trees of a blueprint, since tracing began. */
+typedef struct bosk_node_profile {
+    uint64_t runs;  /**< How often it was entered. */
+    uint64_t calls; /**< Of its deciding hooks, and of the source and strategy of its search. */
+    bosk_time time; /**< In those calls, and so without its children. */
+} bosk_node_profile;
+
+BOSK_API bosk_status bosk_get_profile(bosk_forest *forest, bosk_blueprint blueprint, uint32_t node,
+                                      bosk_node_profile *profile);
+
+/** For a pull host, which cannot give a clock: adds the time that it spent on the request being
+ * served. Does nothing unless that is a deciding hook of a traced tree. */
+BOSK_API void bosk_profile_request(bosk_forest *forest, bosk_time time);
+
+#endif

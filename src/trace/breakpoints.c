@@ -1,0 +1,114 @@
+/* A hit queues a pause, which takes hold before the next step. That step is remembered, because a
+ * tree that merely resumed would visit its parallels again, and their earlier branches with them.
+ */
+#include "trace/tracer.h"
+
+enum {
+    MOST_HITS = 65536
+};
+
+void bosk_pass_moment(struct runner *runner, const struct node *node, uint32_t moment) {
+    struct tracer *tracer = tracer_of(runner);
+    struct subject *subject = subject_of(tracer, runner->tree);
+    if (LIKELY(!(subject->nodes[node->index].breaks & moment)))
+        return;
+    subject->is_breaking = true;
+    bosk_write_event(tracer, runner->tree, "break", node, "on",
+                     moment == BOSK_BREAK_START ? "start" : "end");
+    if (tracer->hits_taken == tracer->hits.count)
+        tracer->hits_taken = tracer->hits.count = 0;
+    if (tracer->hits.count < MOST_HITS &&
+        RESERVE(&tracer->environment, tracer->hits, tracer->hits.count + 1))
+        tracer->hits.items[tracer->hits.count++] =
+            (bosk_hit){subject->handle, subject->shape->handle, node->index, moment};
+}
+
+bool bosk_hold_turn(struct runner *runner) {
+    struct subject *subject = subject_of(tracer_of(runner), runner->tree);
+    if (!subject->is_breaking || bosk_pause(forest_of(runner), subject->handle) != BOSK_OK)
+        return false;
+    subject->held =
+        (struct held_turn){runner->step, runner->runs_left, runner->yields, runner->stirred};
+    return true;
+}
+
+bool bosk_release_turn(struct runner *runner) {
+    struct held_turn *held = &subject_of(tracer_of(runner), runner->tree)->held;
+    tracer_of(runner)->released = held->step;
+    if (!held->step)
+        return false;
+    runner->step = held->step;
+    runner->runs_left = held->runs_left;
+    runner->yields = held->yields;
+    runner->stirred = held->stirred;
+    held->step = NULL;
+    return true;
+}
+
+/* For a blueprint's trees, including those that run a variant of it. */
+static void set_in_trees(struct tracer *tracer, const struct blueprint *blueprint, uint32_t node,
+                         uint8_t moments) {
+    for (struct subject *subject = tracer->first; subject; subject = subject->next) {
+        const struct blueprint *own = tree_of(tracer, subject)->blueprint;
+        if (own == blueprint) {
+            subject->nodes[node].breaks = moments;
+        } else if (own->base == blueprint) {
+            const struct node *same = bosk_same_node(&blueprint->nodes[node], own);
+            if (same)
+                subject->nodes[same->index].breaks = moments;
+        }
+    }
+}
+
+const struct node *bosk_same_node(const struct node *node, const struct blueprint *other) {
+    const struct node *parent = node->parent ? bosk_same_node(node->parent, other) : NULL;
+    const struct node *same = !node->parent ? other->nodes
+                              : parent      ? parent->children[node->position]
+                                            : NULL;
+    return same && same->origin == node->origin ? same : NULL;
+}
+
+bosk_status bosk_set_breakpoint(bosk_forest *forest, uint64_t subject, uint32_t node,
+                                uint32_t moments) {
+    struct environment *environment = &forest->environment;
+    struct tracer *tracer = forest->tracer;
+    const struct tree *tree = tree_with(&forest->roster, subject);
+    const bosk_blueprint handle = tree ? tree->blueprint->handle : subject;
+    bosk_node_info info;
+    bosk_status status = bosk_check_tracing(forest);
+    if (status == BOSK_OK)
+        status = bosk_get_node(forest, handle, node, &info);
+    if (status == BOSK_STALE)
+        return bosk_fail(environment, status,
+                         "handle %#llx is not a live tree or blueprint of this forest",
+                         (unsigned long long)subject);
+    if (status != BOSK_OK)
+        return status;
+    if (moments > (BOSK_BREAK_START | BOSK_BREAK_END))
+        return bosk_fail(environment, BOSK_BAD_ARGUMENT,
+                         "a breakpoint is at BOSK_BREAK_START, BOSK_BREAK_END, both or 0, not %u",
+                         moments);
+    if (tree && !is_traced(tree))
+        return bosk_fail(environment, BOSK_BAD_ARGUMENT,
+                         "tree %u %s cannot have a breakpoint until bosk_trace() has chosen it",
+                         tree->index, QUOTE(bosk_tree_name(tree)));
+    if (tree) {
+        subject_of(tracer, tree)->nodes[node].breaks = (uint8_t)moments;
+        return BOSK_OK;
+    }
+    const struct blueprint *blueprint = bosk_find_nursery(forest, handle)->blueprint;
+    struct shape *shape = bosk_need_shape(tracer, blueprint);
+    if (!shape)
+        return bosk_fail(environment, BOSK_OUT_OF_MEMORY, "out of memory");
+    shape->nodes[node].breaks = (uint8_t)moments;
+    set_in_trees(tracer, blueprint, node, (uint8_t)moments);
+    return BOSK_OK;
+}
+
+uint32_t bosk_next_hit(bosk_forest *forest, bosk_hit *hit) {
+    struct tracer *tracer = forest->tracer;
+    if (!tracer || tracer->hits_taken == tracer->hits.count)
+        return 0;
+    *hit = tracer->hits.items[tracer->hits_taken++];
+    return 1;
+}

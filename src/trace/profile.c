@@ -1,0 +1,45 @@
+/* Gives out the sums that events.c and flow.c keep for each node. */
+#include "trace/tracer.h"
+
+bosk_status bosk_get_profile(bosk_forest *forest, bosk_blueprint blueprint, uint32_t node,
+                             bosk_node_profile *profile) {
+    *profile = (bosk_node_profile){0};
+    bosk_node_info info;
+    bosk_status status =
+        forest->tracer ? bosk_get_node(forest, blueprint, node, &info) : bosk_check_tracing(forest);
+    const struct shape *shape =
+        status == BOSK_OK ? bosk_map_find(&forest->tracer->shapes, blueprint) : NULL;
+    if (shape)
+        *profile = shape->nodes[node].profile;
+    return status;
+}
+
+void bosk_profile_request(bosk_forest *forest, bosk_time time) {
+    catch_up(forest);
+    const struct runner *runner = &forest->runner;
+    if (!runner->tracing || !is_deciding(runner))
+        return;
+    struct shape *shape = subject_of(forest->tracer, runner->tree)->shape;
+    shape->nodes[runner->context.call->node].profile.time += time;
+    forest->tracer->has_times = true;
+}
+
+void bosk_write_profile(const struct tracer *tracer, struct lines *lines,
+                        const struct shape *shape) {
+    bosk_line_begin(lines, 0, "profile");
+    bosk_line_count(lines, "blueprint", shape->number);
+    bosk_line_open(lines, "runs", '[');
+    for (uint32_t i = 0; i < shape->node_count; i++)
+        bosk_line_count(lines, NULL, shape->nodes[i].profile.runs);
+    bosk_line_close(lines, ']');
+    bosk_line_open(lines, "calls", '[');
+    for (uint32_t i = 0; i < shape->node_count; i++)
+        bosk_line_count(lines, NULL, shape->nodes[i].profile.calls);
+    bosk_line_close(lines, ']');
+    if (!tracer->has_times)
+        return;
+    bosk_line_open(lines, "seconds", '[');
+    for (uint32_t i = 0; i < shape->node_count; i++)
+        bosk_line_seconds(lines, NULL, shape->nodes[i].profile.time);
+    bosk_line_close(lines, ']');
+}

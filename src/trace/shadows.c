@@ -1,0 +1,170 @@
+/* A write to a key tells nobody, or it would be slower for every tree. So the tracer keeps a copy
+ * of each key that a traced tree can see, and looks for differences. */
+#include "base/values.h"
+#include "trace/tracer.h"
+
+/* One pass over the keys of a tree or of a shared board. */
+struct comparison {
+    struct tracer *tracer;
+    shadow *keys;
+    const char *owner; /* "tree" or "board", */
+    uint32_t number;   /* and which one. */
+    bool is_initial;
+    const struct node *by; /* Or NULL. */
+    uint32_t position;
+};
+
+static void write_key(const struct comparison *comparison, bosk_key key, const bosk_value *value) {
+    static const char *const prefixes[SCOPE_PRIVATE] = {
+        "", "", [SCOPE_BOARD] = "board.", [SCOPE_FOREST] = "forest."};
+    struct tracer *tracer = comparison->tracer;
+    struct lines *lines = &tracer->lines;
+    const uint32_t scope = scope_of(key);
+    const uint32_t holder = (scope - SCOPE_PRIVATE) / 2;
+    const char *prefix = scope < SCOPE_PRIVATE            ? prefixes[scope]
+                         : scope == scope_of_node(holder) ? "node."
+                                                          : "";
+    bosk_line_begin(lines, tracer->frame, "key");
+    bosk_line_count(lines, comparison->owner, comparison->number);
+    bosk_line_joined(lines, "key", prefix,
+                     bosk_spell_key(&tracer->forest->key_names, in_scope(key, SCOPE_NEAREST)));
+    if (scope >= SCOPE_PRIVATE)
+        bosk_line_count(lines, "scope", holder);
+    bosk_line_value(lines, "value", value);
+    if (comparison->is_initial) {
+        const bosk_value truth = bosk_boolean(true);
+        bosk_line_value(lines, "initial", &truth);
+    } else if (comparison->by) {
+        bosk_line_count(lines, "by", comparison->by->index);
+        bosk_line_count(lines, "by_tree", subject_of(tracer, tracer->forest->runner.tree)->number);
+    }
+    bosk_send_line(tracer);
+}
+
+static void compare(struct comparison *comparison, bosk_key key, const bosk_value *value) {
+    struct tracer *tracer = comparison->tracer;
+    shadow *keys = comparison->keys;
+    const uint32_t position = comparison->position++;
+    if (position == keys->count && RESERVE(&tracer->environment, *keys, position + 1))
+        keys->items[keys->count++] = (struct cell){0};
+    if (position < keys->count && bosk_identical(&keys->items[position].value, value))
+        return;
+    if (position < keys->count &&
+        bosk_fill_cell(&tracer->environment, &keys->items[position], value))
+        write_key(comparison, key, value);
+    else
+        tracer->lines.lost = true;
+}
+
+/* An attached board hides the board keys that a tree has kept for itself. */
+static void compare_own(struct comparison *comparison, const struct tree *tree, bosk_key key,
+                        const struct cell *cell) {
+    static const bosk_value unset;
+    compare(comparison, key,
+            scope_of(key) == SCOPE_BOARD && board_of(tree) ? &unset : &cell->value);
+}
+
+static void compare_tree(struct tracer *tracer, struct subject *subject, bool is_initial,
+                         const struct node *by) {
+    const struct tree *tree = tree_of(tracer, subject);
+    struct comparison comparison = {tracer,          &subject->keys, "tree",
+                                    subject->number, is_initial,     by};
+    for (const struct slot *slot = tree->blueprint->slots; slot; slot = slot->next)
+        if (has_own_cell(slot))
+            compare_own(&comparison, tree,
+                        slot->is_own && slot->known_as ? slot->known_as : slot->key,
+                        own_cell(tree, slot));
+    for (const struct entry *entry = tree->extras ? tree->extras->keys.first : NULL; entry;
+         entry = entry->next)
+        compare_own(&comparison, tree, entry->key, &entry->cell);
+}
+
+static void compare_board(struct tracer *tracer, struct traced_board *board, bool is_initial,
+                          const struct node *by) {
+    const struct board *shared = board_with(tracer->forest, board->handle);
+    struct comparison comparison = {tracer, &board->keys, "board", board->number, is_initial, by};
+    for (const struct entry *entry = (shared ? &shared->store : &tracer->forest->store)->first;
+         entry; entry = entry->next)
+        compare(&comparison, in_scope(entry->key, shared ? SCOPE_BOARD : SCOPE_FOREST),
+                &entry->cell.value);
+}
+
+static void forget_keys(shadow *keys) {
+    for (uint32_t i = 0; i < keys->count; i++)
+        renew_cell(&keys->items[i], bosk_null());
+}
+
+/* NULL without memory. */
+static struct traced_board *stated_board(struct tracer *tracer, bosk_board handle) {
+    const uint32_t index = handle == BOSK_FOREST_BOARD ? 0 : ((uint32_t)handle ^ BOARD_TAG) + 1;
+    if (is_writing(tracer) && !RESERVE(&tracer->environment, tracer->boards, index + 1))
+        tracer->lines.lost = true;
+    if (!is_writing(tracer))
+        return NULL;
+    while (tracer->boards.count <= index)
+        tracer->boards.items[tracer->boards.count++] = (struct traced_board){0};
+    struct traced_board *board = &tracer->boards.items[index];
+    if (board->handle != handle)
+        *board = (struct traced_board){handle, 0, index ? ++tracer->board_count : 0, board->keys};
+    if (board->stated_in == tracer->epoch)
+        return board;
+    board->stated_in = tracer->epoch;
+    bosk_line_begin(&tracer->lines, tracer->frame, "board");
+    bosk_line_count(&tracer->lines, "board", board->number);
+    bosk_send_line(tracer);
+    forget_keys(&board->keys);
+    compare_board(tracer, board, true, NULL);
+    return board;
+}
+
+uint32_t bosk_state_board(struct tracer *tracer, bosk_board board) {
+    const struct traced_board *stated = board ? stated_board(tracer, board) : NULL;
+    return stated ? stated->number : 0;
+}
+
+void bosk_state_keys(struct tracer *tracer, struct subject *subject) {
+    forget_keys(&subject->keys);
+    compare_tree(tracer, subject, true, NULL);
+}
+
+static void trace_board(struct tracer *tracer, bosk_board handle, const struct node *by) {
+    struct traced_board *board = handle ? stated_board(tracer, handle) : NULL;
+    if (board)
+        compare_board(tracer, board, false, by);
+}
+
+static void trace_subject(struct tracer *tracer, struct subject *subject, const struct node *by) {
+    const struct tree *tree = tree_of(tracer, subject);
+    if (subject->board != board_of(tree)) {
+        subject->board = board_of(tree);
+        const uint32_t number = bosk_state_board(tracer, subject->board);
+        if (bosk_begin_event(tracer, tree, "attach", NULL)) {
+            if (subject->board)
+                bosk_line_count(&tracer->lines, "board", number);
+            bosk_send_line(tracer);
+        }
+    }
+    compare_tree(tracer, subject, false, by);
+    trace_board(tracer, subject->board, by);
+}
+
+void bosk_trace_keys(struct tracer *tracer, const struct tree *tree, const struct node *by) {
+    if (!is_writing(tracer))
+        return;
+    trace_subject(tracer, subject_of(tracer, tree), by);
+    trace_board(tracer, BOSK_FOREST_BOARD, by);
+}
+
+void bosk_trace_all_keys(struct tracer *tracer) {
+    for (struct subject *subject = tracer->first; subject && is_writing(tracer);
+         subject = subject->next)
+        trace_subject(tracer, subject, NULL);
+    if (is_writing(tracer))
+        trace_board(tracer, BOSK_FOREST_BOARD, NULL);
+}
+
+void bosk_free_shadow(struct tracer *tracer, shadow *keys) {
+    for (uint32_t i = 0; i < keys->count; i++)
+        bosk_free_cell(&tracer->environment, &keys->items[i]);
+    bosk_release(&tracer->environment, keys->items);
+}

@@ -1,0 +1,229 @@
+/* The tracer. All that it knows of a tree is kept here, beside the tree and never in it.
+ *
+ *   session.c      starting and stopping, frames, and where lines go
+ *   subjects.c     which trees are traced, and the lines that state one whole
+ *   flow.c         works out which nodes plain flow enters and leaves between two steps
+ *   events.c       turns, calls, notifications, interrupts and commands
+ *   shadows.c      finds the keys that have changed
+ *   breakpoints.c  holds a turn up, and lets it carry on
+ *   profile.c      sums for each node
+ */
+#ifndef BOSK_TRACER_H
+#define BOSK_TRACER_H
+
+#include "bosk/blueprint.h"
+#include "bosk/trace.h"
+#include "runtime/forest_data.h"
+#include "trace/lines.h"
+
+#include <stdio.h>
+
+/* What is kept for a blueprint. It outlives the blueprint, for the sake of the profile. */
+struct shape {
+    struct shape *next; /* In the order they were met. */
+    bosk_blueprint handle;
+    uint64_t stated_in; /* The last epoch with a line about it, or 0. */
+    uint32_t number;
+    uint32_t node_count;
+    struct {
+        bosk_node_profile profile;
+        uint8_t breaks; /* What a tree starts with. */
+    } nodes[];
+};
+
+/* Copies of keys as the trace last gave them. Keys are only ever added, so position tells which. */
+typedef ARRAY(struct cell) shadow;
+
+struct traced_board {
+    bosk_board handle;
+    uint64_t stated_in;
+    uint32_t number;
+    shadow keys;
+};
+
+struct traced_node {
+    const struct slot *doubt; /* Guards: the key or signal that calls for the next test. */
+    uint8_t activity;         /* BOSK_IDLE, ... */
+    uint8_t breaks;
+};
+
+/* The part of the runner that a turn needs to carry on after a breakpoint. */
+struct held_turn {
+    const struct step *step; /* NULL if there is none. */
+    int64_t runs_left;
+    uint32_t yields;
+    bool stirred;
+};
+
+/* A traced tree. */
+struct subject {
+    struct subject *previous, *next; /* In the order they were added. */
+    bosk_tree handle;
+    bosk_board board;
+    struct shape *shape;
+    struct traced_node *nodes;
+    shadow keys;
+    struct held_turn held;
+    uint32_t number;
+    bool opens_execution; /* What ALERT_EXECUTION would say, if its root had the hook. */
+    bool is_breaking;     /* A breakpoint has been hit, and the tree is not paused yet. */
+};
+
+/* Why nodes would be interrupted just now. */
+struct cause {
+    const char *word;
+    const struct node *by;   /* Or NULL. */
+    const struct slot *slot; /* Or NULL. */
+};
+
+/* Where the answer to the step in progress comes from. */
+enum answerer {
+    BY_HOOK,
+    BY_TICKET,
+    BY_NOBODY
+};
+
+/* A call of bosk_trace() or bosk_untrace() from inside a hook. */
+struct wish {
+    bosk_tree tree;
+    bool traced;
+};
+
+struct tracer {
+    struct possession possession;
+    /* The forest's allocator, but an error of its own: the forest's is part of what trees do. */
+    struct environment environment;
+    bosk_forest *forest;
+    bosk_trace_def def; /* Its path is a copy. */
+    /* How a type is spelled, for the `bosk` command's stand-ins. NULL gives its name. */
+    const char *(*spell_type)(const bosk_type_def *def);
+
+    struct lines lines;
+    struct lines older;   /* A ring's earlier half. */
+    struct lines reading; /* What bosk_read_trace() lent last. */
+    FILE *file;
+    int file_error; /* The first errno from writing it. */
+    bool has_output;
+
+    uint64_t frame; /* The one in progress, or else the coming one. */
+    bool in_frame;
+    bosk_time frame_began;
+    /* An epoch starts by stating all that its lines refer to, so it can be read by itself. */
+    uint64_t epoch;
+    uint64_t older_epoch, newer_epoch; /* Those that a ring's halves start with. */
+    uint64_t newer_frame;              /* The newer half's first. */
+
+    ARRAY(struct subject *) subjects; /* By tree index, for those that are traced. */
+    struct subject *first, *last;
+    bool traces_all;
+    ARRAY(struct wish) wishes;
+    struct map shapes; /* By handle. */
+    struct shape *first_shape, *last_shape;
+    ARRAY(struct traced_board) boards; /* The forest's, and then the others by index. */
+    uint32_t tree_count, board_count;  /* The numbers given out so far. */
+
+    struct cause cause;
+    uint8_t answerer;
+    bool resumes_child; /* The answer being acted on runs a child that is live already. */
+    bosk_time call_began;
+    bool has_times;
+
+    const struct step *released; /* The step that this turn was held at, until it is taken. */
+    ARRAY(bosk_hit) hits;
+    uint32_t hits_taken;
+};
+
+static inline struct tracer *tracer_of(const struct runner *runner) {
+    return forest_of(runner)->tracer;
+}
+
+static inline struct subject *subject_of(const struct tracer *tracer, const struct tree *tree) {
+    return tracer->subjects.items[tree->index];
+}
+
+static inline struct tree *tree_of(const struct tracer *tracer, const struct subject *subject) {
+    return live_tree(&tracer->forest->roster, (uint32_t)subject->handle);
+}
+
+static inline bool is_writing(const struct tracer *tracer) {
+    return tracer->has_output && !tracer->lines.lost;
+}
+
+static inline bosk_time read_clock(const struct tracer *tracer) {
+    return tracer->def.clock ? tracer->def.clock(tracer->def.user) : 0;
+}
+
+static inline const char *spell_type(const struct tracer *tracer, const bosk_type_def *def) {
+    return tracer->spell_type ? tracer->spell_type(def) : def->name;
+}
+
+/* The word for an answer in traces and scenarios, where repeat is "running". */
+static inline const char *spell_answer(bosk_answer answer) {
+    return answer == BOSK_REPEAT ? "running" : bosk_answer_name(answer);
+}
+
+/* session.c */
+
+/* Returns BOSK_BAD_ARGUMENT, with the error recorded, unless the forest is being traced. */
+bosk_status bosk_check_tracing(bosk_forest *forest);
+/* Ends the line in tracer->lines, and sends it on. */
+void bosk_send_line(struct tracer *tracer);
+/* Begins an epoch. */
+void bosk_state_all(struct tracer *tracer, const char *why);
+
+/* subjects.c */
+
+/* NULL without memory. */
+struct shape *bosk_need_shape(struct tracer *tracer, const struct blueprint *blueprint);
+/* Traces a tree that the host did not name, or reports why it cannot. */
+void bosk_enrol(struct tracer *tracer, struct tree *tree);
+void bosk_drop_subject(struct tracer *tracer, struct subject *subject);
+void bosk_grant_wishes(struct tracer *tracer);
+void bosk_state_tree(struct tracer *tracer, struct subject *subject, const char *why);
+const char *bosk_spell_state(uint32_t state);
+
+/* events.c */
+
+/* Begins a line about a tree, and about a node unless that is NULL. Returns NULL if no lines are
+ * being written. */
+struct lines *bosk_begin_event(struct tracer *tracer, const struct tree *tree, const char *event,
+                               const struct node *node);
+/* Writes such a line, whose one other member is left out if `text` is NULL. */
+void bosk_write_event(struct tracer *tracer, const struct tree *tree, const char *event,
+                      const struct node *node, const char *name, const char *text);
+
+/* flow.c */
+
+/* These do nothing to a node that is in a run already, or that is not. */
+void bosk_enter_node(struct runner *runner, const struct node *node);
+void bosk_exit_node(struct runner *runner, const struct node *node, bosk_answer result);
+
+/* shadows.c */
+
+/* Writes a line for each key that has changed: of a tree, of its board and of the forest. `by` is
+ * the node whose hook has just run, or NULL. */
+void bosk_trace_keys(struct tracer *tracer, const struct tree *tree, const struct node *by);
+void bosk_trace_all_keys(struct tracer *tracer);
+/* States a shared board, if this epoch has not, and returns its number. */
+uint32_t bosk_state_board(struct tracer *tracer, bosk_board board);
+void bosk_state_keys(struct tracer *tracer, struct subject *subject);
+void bosk_free_shadow(struct tracer *tracer, shadow *keys);
+
+/* breakpoints.c */
+
+/* Notes a hit, if the node breaks at this moment. */
+void bosk_pass_moment(struct runner *runner, const struct node *node, uint32_t moment);
+/* Has the tree paused, if there was a hit, and returns whether that worked. */
+bool bosk_hold_turn(struct runner *runner);
+/* Carries on with a turn that was held, if there is one. */
+bool bosk_release_turn(struct runner *runner);
+
+/* The node's counterpart in a variant of its blueprint, or NULL. */
+const struct node *bosk_same_node(const struct node *node, const struct blueprint *other);
+
+/* profile.c */
+
+void bosk_write_profile(const struct tracer *tracer, struct lines *lines,
+                        const struct shape *shape);
+
+#endif
