@@ -204,7 +204,7 @@ bosk_status bosk_resolve_params(struct compiler *compiler, struct node *node) {
         return BOSK_OUT_OF_MEMORY;
     node->written = node->constants = written;
     node->run_state_size = def->run_state_size;
-    node->is_thread_safe = def->flags & BOSK_THREAD_SAFE || node->type->plain.flow != FLOW_HOOKS;
+    node->is_thread_safe = def->flags & BOSK_THREAD_SAFE || node->type->hooks == 0;
     bosk_status status = gather(compiler, node, written);
     if (status == BOSK_OK)
         status = compile_params(compiler, node);
