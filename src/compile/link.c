@@ -119,7 +119,7 @@ static void add_shortcuts(const struct linker *linker, const struct node *node, 
         lead(linker, step, BOSK_SUCCESS, node->children[0]->entry);
     }
     if (kind == BOSK_ACTION && !node->bindings)
-        lead(linker, step, BOSK_DONE, node->after[policy_of(node)]);
+        lead(linker, step, BOSK_DONE, node->after[policy_in(node, node->params)]);
     if (node->fork)
         return;
     step->call.ends_turn[BOSK_REPEAT] = QUIET_SUSPEND;

@@ -163,7 +163,8 @@ static const struct step *act_on(struct runner *runner, const struct step *step,
         return bosk_count_run(runner, node, node->resume);
     if (opens_decorator(step) && answer <= BOSK_SUCCESS)
         return answer == BOSK_SUCCESS ? enter_child(runner, node, 0, false) : node->refuse;
-    return finish(runner, node, answer == BOSK_DONE ? policy_of(node) : answer);
+    return finish(runner, node,
+                  answer == BOSK_DONE ? policy_in(node, params_of(runner, node)) : answer);
 }
 
 /* For an answer that is not allowed, or whose hook asked for attention. */

@@ -81,8 +81,8 @@ struct observer {
 
 struct node {
     const struct node_type *type;
-    const bosk_value
-        *params; /* With bindings, the runner's buffer, which is filled for each call. */
+    /* With bindings, the buffer of the forest's own runner, which is filled for each call. */
+    const bosk_value *params;
     const struct binding *bindings;
     struct observer *observer; /* Of the guard that it is, or that it is the test of. */
     const struct node *const *children;
@@ -171,8 +171,8 @@ static inline const char *name_of(const struct node *node) {
     return *node->name ? node->name : node->type->def.name;
 }
 
-static inline bosk_answer policy_of(const struct node *action) {
-    return (bosk_answer)action->params[action->type->def.param_count - 1].integer;
+static inline bosk_answer policy_in(const struct node *action, const bosk_value *params) {
+    return (bosk_answer)params[action->type->def.param_count - 1].integer;
 }
 
 static inline bool contains(const struct node *node, uint32_t index) {

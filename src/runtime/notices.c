@@ -16,7 +16,7 @@ bool bosk_give_notices(struct runner *runner) {
         const struct node *node = node_at(runner->tree, notice.node);
         const bosk_type_def *def = &node->type->def;
         runner->notice_call = (bosk_call){
-            .params = node->params,
+            .params = params_of(runner, node),
             .blueprint = runner->tree->blueprint->handle,
             .node = notice.node,
             .type = node->type->index,

@@ -80,6 +80,7 @@ struct runner {
     struct search search;
     struct evaluation evaluation; /* Its scratch memory lasts until the running hook returns. */
     bosk_value bound_params[BOSK_MAX_PARAMS];
+    struct step bound_step; /* On a worker: the step being called, leading to those parameters. */
 };
 
 static inline struct runner *runner_of(const bosk_context *context) {
@@ -94,6 +95,10 @@ static inline void attend_to(struct runner *runner, struct tree *tree) {
 static inline void aim(struct runner *runner, const bosk_call *call) {
     runner->context.call = call;
     runner->context.params = call->params;
+}
+
+static inline const bosk_value *params_of(const struct runner *runner, const struct node *node) {
+    return node->bindings ? runner->bound_params : node->params;
 }
 
 /* Whether the hook being called is a deciding one. */

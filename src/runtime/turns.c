@@ -99,10 +99,16 @@ static inline bool call_step(struct runner *runner, const struct step *step) {
     bosk_answer answer = BOSK_REPEAT;
     if (UNLIKELY(branch->ticket) && step->operation < OP_PROBE)
         answer = take_completion(runner, branch);
-    if (UNLIKELY(node->bindings) && step->operation != OP_SEARCH &&
-        !bosk_bind(runner, node, &step->call)) {
-        runner->step = bosk_fail_to_bind(runner, step);
-        return true;
+    if (UNLIKELY(node->bindings) && step->operation != OP_SEARCH) {
+        if (!bosk_bind(runner, node, &step->call)) {
+            runner->step = bosk_fail_to_bind(runner, step);
+            return true;
+        }
+        if (is_view(forest_of(runner))) {
+            runner->bound_step = *step;
+            runner->bound_step.call.params = runner->bound_params;
+            step = &runner->bound_step;
+        }
     }
     if (answer == BOSK_REPEAT) {
         if (!step->function) {

@@ -368,7 +368,7 @@ START_TEST(signals_from_workers_arrive_in_the_order_of_their_senders) {
     bosk_message message;
     for (int sender = 0; sender < 40; sender++) {
         ck_assert(bosk_next_message(forest, &message));
-        ck_assert_int_eq(strtol(message.text, NULL, 10), sender);
+        ck_assert_msg(strtol(message.text, NULL, 10) == sender, "%s", message.text);
     }
 }
 
