@@ -249,7 +249,9 @@ void bosk_trace_answer(struct runner *runner, const struct step *step, bosk_answ
         bool reports_first =
             opens_decorator(step) && answer == BOSK_FAILURE && node->refuse->node == node;
         if (!reports_first)
-            bosk_trace_flow(runner, node, answer == BOSK_DONE ? policy_of(node) : answer);
+            bosk_trace_flow(runner, node,
+                            answer == BOSK_DONE ? policy_in(node, params_of(runner, node))
+                                                : answer);
     }
 }
 

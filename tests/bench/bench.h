@@ -36,6 +36,17 @@ struct figures run_on_bosk(struct job job);
 struct figures run_by_hand(struct job job);
 struct figures run_react(struct job job, bool polled);
 
+/* A job's trees, ready to run, for parts that drive the frames themselves. */
+struct crowd {
+    bosk_forest *forest;
+    struct agent *agents;
+    uint32_t count;
+};
+
+struct crowd gather_crowd(struct job job);
+/* Frees it, and returns its checksum. */
+uint32_t dismiss_crowd(struct crowd crowd);
+
 extern const char *const WORKLOADS[WORKLOAD_COUNT];
 
 /* Each file parts/NAME.c defines bench_NAME(), which prints its figures. It returns false if two

@@ -25,11 +25,15 @@ static void add_work(bosk_draft *draft, bosk_draft_node parent, uint32_t branch,
         add_leaf(draft, parent, "Act", FOLLOW_UP);
 }
 
-static bosk_blueprint build(bosk_forest *forest, bool waits) {
+static bosk_blueprint build(bosk_forest *forest, enum workload workload) {
+    const bool waits = workload == IDLE;
+    lasting = workload == ACT;
     static const bosk_param_def number = {.name = "number", .type = BOSK_INTEGER};
     const bosk_type_def types[] = {
-        {"Test", .params = &number, .param_count = 1, .kind = BOSK_CONDITION, .on_test = test},
-        {"Act", .params = &number, .param_count = 1, .kind = BOSK_ACTION, .on_step = act},
+        {"Test", .params = &number, .param_count = 1, .kind = BOSK_CONDITION,
+         .flags = BOSK_THREAD_SAFE, .on_test = test},
+        {"Act", .params = &number, .param_count = 1, .kind = BOSK_ACTION, .flags = BOSK_THREAD_SAFE,
+         .on_step = act},
     };
     require(forest, bosk_register(forest, &types[0]));
     require(forest, bosk_register(forest, &types[1]));
@@ -54,17 +58,32 @@ static bosk_blueprint build(bosk_forest *forest, bool waits) {
     return blueprint;
 }
 
+static void spawn(struct crowd crowd, bosk_blueprint blueprint) {
+    for (uint32_t i = 0; i < crowd.count; i++)
+        require(crowd.forest, bosk_spawn(crowd.forest, blueprint,
+                                         &(bosk_tree_def){.user = &crowd.agents[i]}, NULL));
+}
+
+struct crowd gather_crowd(struct job job) {
+    const struct crowd crowd = {bosk_forest_create(NULL), make_agents(job.agents), job.agents};
+    spawn(crowd, build(crowd.forest, job.workload));
+    return crowd;
+}
+
+uint32_t dismiss_crowd(struct crowd crowd) {
+    bosk_forest_destroy(crowd.forest);
+    return dismiss_agents(crowd.agents, crowd.count);
+}
+
 struct figures run_on_bosk(struct job job) {
-    lasting = job.workload == ACT;
-    struct agent *agents = make_agents(job.agents);
     struct meter meter = {0};
     bosk_forest *forest = metered_forest(&meter);
-    bosk_blueprint blueprint = build(forest, job.workload == IDLE);
+    const struct crowd crowd = {forest, make_agents(job.agents), job.agents};
+    bosk_blueprint blueprint = build(forest, job.workload);
 
     const struct meter empty = meter;
     double start = seconds_now();
-    for (uint32_t i = 0; i < job.agents; i++)
-        require(forest, bosk_spawn(forest, blueprint, &(bosk_tree_def){.user = &agents[i]}, NULL));
+    spawn(crowd, blueprint);
     const struct meter full = meter;
     double spawned = seconds_now();
     for (uint32_t frame = 0; frame < job.frames; frame++)
@@ -77,7 +96,6 @@ struct figures run_on_bosk(struct job job) {
         .bytes_per_agent = (double)(full.bytes - empty.bytes) / job.agents,
         .allocations = meter.allocations - full.allocations,
     };
-    bosk_forest_destroy(forest);
-    figures.checksum = dismiss_agents(agents, job.agents);
+    figures.checksum = dismiss_crowd(crowd);
     return figures;
 }
