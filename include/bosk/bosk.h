@@ -15,6 +15,7 @@
 #include "bosk/subtrees.h"
 #include "bosk/targeting.h"
 #include "bosk/threads.h"
+#include "bosk/trace.h"
 #include "bosk/tree.h"
 #include "bosk/types.h"
 #include "bosk/value.h"

@@ -46,6 +46,8 @@ static const struct command {
      TREE | SCENARIO | FRAMES | LOADING | JSON, 1, 1, run_command},
     {"check", " FILE...", "Compiles every tree in the files, and says what is wrong with any.",
      LOADING | JSON, 1, INT_MAX, check_command},
+    {"test", " SCENARIO...", "Runs scenarios, and holds each frame against what they expect.",
+     LOADING | JSON, 1, INT_MAX, test_command},
     {"convert", " FILE",
      "Prints a file of any format as one Bosk file that also holds its subtrees.", TREE | LOADING,
      1, 1, convert_command},

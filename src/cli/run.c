@@ -1,19 +1,7 @@
-/* bosk run: one tree, frame by frame, under a scenario. */
-#include "cli/stand_in.h"
+#include "cli/run.h"
 
-struct run {
-    bosk_forest *forest;
-    bosk_tree tree;
-    struct scenario scenario;
-    struct trace trace;
-    struct cast cast;
-};
-
-static void trace_message(void *user, const bosk_message *message) {
-    struct run *run = user;
-    print_event(&run->trace, &(struct trace_event){.event = message->is_fault ? "fault" : "log",
-                                                   .text = message->text});
-}
+#include "cli/narrate.h"
+#include "trace/tracer.h"
 
 /* A fault is already in the trace, and the tree runs on. */
 static bosk_status past_faults(bosk_status status) {
@@ -52,9 +40,79 @@ static bosk_status apply(struct run *run, const struct event *event) {
                      place.bytes, bosk_last_error(run->forest));
 }
 
-static void describe_cast(const struct run *run) {
-    if (run->cast.first) {
-        FILE *stream = run->trace.json ? stderr : stdout;
+/* The trace has them all. */
+static void ignore_message(void *user, const bosk_message *message) {
+    (void)user;
+    (void)message;
+}
+
+bosk_status open_run(struct run *run, const struct options *options, const char *scenario) {
+    *run = (struct run){need(bosk_forest_create(&(bosk_forest_def){.log = ignore_message}))};
+    run->cast =
+        (struct cast){.forest = run->forest, .options = options, .scenario = &run->scenario};
+    return read_scenario(run->forest, scenario, &run->scenario);
+}
+
+bosk_status load_run(struct run *run, const char *tree_file) {
+    const char *tree = run->cast.options->tree ? run->cast.options->tree : run->scenario.tree;
+    bosk_draft *draft;
+    bosk_status status = read_draft(&run->cast, tree_file, &draft);
+    if (status == BOSK_OK)
+        status = cast_stand_ins(&run->cast, draft);
+    if (status == BOSK_OK)
+        status = bosk_compile(draft, tree, &run->blueprint);
+    if (status == BOSK_OK)
+        print_remarks(draft);
+    return status;
+}
+
+bosk_status start_run(struct run *run, line_reader *read, void *user) {
+    const bosk_tree_def def = {.seed = (uint64_t)run->scenario.seed};
+    bosk_status status = bosk_spawn(run->forest, run->blueprint, &def, &run->tree);
+    if (status == BOSK_OK)
+        status = apply(run, &(struct event){.set = run->scenario.blackboard});
+    if (status == BOSK_OK)
+        status = bosk_start_tracing(run->forest, &(bosk_trace_def){read, .user = user});
+    if (status != BOSK_OK)
+        return status;
+    run->forest->tracer->spell_type = spell_as_in_file;
+    return bosk_trace(run->forest, run->tree);
+}
+
+bosk_status play_frame(struct run *run) {
+    const struct scenario *scenario = &run->scenario;
+    bosk_status status = BOSK_OK;
+    run->frame++;
+    while (status == BOSK_OK && run->events_done < scenario->event_count &&
+           scenario->events[run->events_done].frame == run->frame)
+        status = apply(run, &scenario->events[run->events_done++]);
+    if (status == BOSK_OK)
+        status = past_faults(bosk_update(run->forest, scenario->delta));
+    return status;
+}
+
+void close_run(struct run *run) {
+    bosk_arena_free(&run->cast.arena);
+    free_scenario(&run->scenario);
+    bosk_forest_discard(run->forest);
+}
+
+bool find_traced_node(const struct run *run, const cJSON *line, const char *member,
+                      bosk_node_info *node) {
+    int64_t index;
+    return bosk_json_integer(json_member(line, member), 0, BOSK_MAX_NODES, &index) &&
+           bosk_get_node(run->forest, run->blueprint, (uint32_t)index, node) == BOSK_OK;
+}
+
+bool is_about_stand_in(const struct run *run, const cJSON *line) {
+    const bosk_type_def *def =
+        bosk_get_type(run->forest, bosk_find_type(run->forest, json_text(line, "type")));
+    int64_t node;
+    return def && def->data && bosk_json_integer(json_member(line, "node"), 1, INT64_MAX, &node);
+}
+
+static void describe_cast(const struct run *run, FILE *stream) {
+    if (run->cast.first && stream) {
         fputs("Stand-ins: ", stream);
         print_stand_ins(stream, &run->cast);
         fputc('\n', stream);
@@ -62,7 +120,7 @@ static void describe_cast(const struct run *run) {
     for (uint32_t i = 0; i < run->scenario.roles.count; i++) {
         const struct role *role = &run->scenario.roles.items[i];
         struct text text = {0};
-        if (role->cast)
+        if (role->kinds)
             continue;
         bosk_append(&text, "%s: no stand-in has the type %s, so its answers go unused",
                     run->scenario.file, QUOTE(role->type));
@@ -70,66 +128,44 @@ static void describe_cast(const struct run *run) {
     }
 }
 
-static bosk_status spawn(struct run *run, const struct options *options) {
-    bosk_draft *draft;
-    bosk_blueprint blueprint;
-    bosk_status status = read_draft(&run->cast, options->files[0], &draft);
+/* Lists the stand-ins on `stream`, unless that is NULL. */
+static bool run_whole(struct run *run, const struct options *options, FILE *stream,
+                      line_reader *read, void *user) {
+    bosk_status status = open_run(run, options, options->scenario);
     if (status == BOSK_OK)
-        status = cast_stand_ins(&run->cast, draft);
-    if (status == BOSK_OK)
-        status =
-            bosk_compile(draft, options->tree ? options->tree : run->scenario.tree, &blueprint);
-    if (status != BOSK_OK)
-        return status;
-    print_remarks(draft);
-    describe_cast(run);
-    const bosk_tree_def def = {.seed = (uint64_t)run->scenario.seed};
-    return bosk_spawn(run->forest, blueprint, &def, &run->tree);
-}
-
-static bosk_status play(struct run *run, int64_t frames) {
-    const struct scenario *scenario = &run->scenario;
-    const struct event *event = scenario->events;
-    bosk_status status = apply(run, &(struct event){.set = scenario->blackboard});
-    for (uint32_t left = scenario->event_count;
-         run->trace.frame < frames && status == BOSK_OK && !ferror(stdout);) {
-        run->trace.frame++;
-        for (; left > 0 && event->frame == run->trace.frame && status == BOSK_OK; left--)
-            status = apply(run, event++);
-        if (status == BOSK_OK)
-            status = past_faults(bosk_update(run->forest, scenario->delta));
+        status = load_run(run, options->files[0]);
+    if (status == BOSK_OK) {
+        describe_cast(run, stream);
+        status = start_run(run, read, user);
     }
-    return status;
+    const int64_t frames = options->frames >= 0 ? options->frames : run->scenario.frames;
+    while (status == BOSK_OK && run->frame < frames && !ferror(stdout))
+        status = play_frame(run);
+    if (status == BOSK_OK)
+        status = bosk_stop_tracing(run->forest);
+    if (status != BOSK_OK)
+        complain(bosk_last_error(run->forest));
+    return status == BOSK_OK;
 }
 
-static void finish(struct run *run) {
-    static const char *const states[] = {"stopped", "playing", "paused", "finished"};
-    bosk_tree_info info;
-    cJSON *boards[2] = {NULL, NULL};
-    bosk_inspect_tree(run->forest, run->tree, &info);
-    bosk_keys_to_json(run->forest, run->tree, &boards[0]);
-    bosk_keys_to_json(run->forest, BOSK_FOREST_BOARD, &boards[1]);
-    print_end(&run->trace, info.asleep ? "asleep" : states[info.state], need(boards[0]),
-              need(boards[1]));
+bool trace_scenario(const struct options *options, line_reader *read, void *user) {
+    struct run run;
+    bool has_run = run_whole(&run, options, NULL, read, user);
+    close_run(&run);
+    return has_run;
+}
+
+static void print_line(void *user, const char *line, uint32_t length) {
+    fwrite(line, 1, length, user);
 }
 
 enum exit_code run_command(const struct options *options) {
-    struct run run = {.trace = {.json = options->json}};
-    run.forest = need(bosk_forest_create(&(bosk_forest_def){.user = &run, .log = trace_message}));
-    run.cast = (struct cast){
-        .forest = run.forest, .options = options, .scenario = &run.scenario, .trace = &run.trace};
-    bosk_status status = read_scenario(run.forest, options->scenario, &run.scenario);
-    if (status == BOSK_OK)
-        status = spawn(&run, options);
-    if (status == BOSK_OK)
-        status = play(&run, options->frames >= 0 ? options->frames : run.scenario.frames);
-    if (status == BOSK_OK)
-        finish(&run);
-    else
-        complain(bosk_last_error(run.forest));
-
-    bosk_arena_free(&run.cast.arena);
-    free_scenario(&run.scenario);
-    bosk_forest_discard(run.forest);
-    return status == BOSK_OK ? EXIT_FINE : EXIT_BAD_INPUT;
+    struct run run;
+    bool has_run = options->json
+                       ? run_whole(&run, options, stderr, print_line, stdout)
+                       : run_whole(&run, options, stdout, narrate, &(struct narrator){&run});
+    if (has_run && !options->json)
+        narrate_end(&run);
+    close_run(&run);
+    return has_run ? EXIT_FINE : EXIT_BAD_INPUT;
 }

@@ -1,16 +1,9 @@
 #include "cli/scenario.h"
 
 #include "formats/file.h"
+#include "trace/tracer.h"
 
 #include <stdlib.h>
-
-#define REFUSE(scenario, format, ...) \
-    bosk_fail((scenario)->arena.environment, BOSK_BAD_FILE, "%s: " format, (scenario)->file, \
-              __VA_ARGS__)
-
-const char *spell_answer(bosk_answer answer) {
-    return answer == BOSK_REPEAT ? "running" : bosk_answer_name(answer);
-}
 
 struct role *find_role(const struct scenario *scenario, const char *type) {
     uint32_t index = bosk_names_find(&scenario->roles_by_type, type);
@@ -148,7 +141,24 @@ static int compare_events(const void *left, const void *right) {
     return first->position < second->position ? -1 : 1;
 }
 
+static bosk_status add_expectation(struct scenario *scenario, const cJSON *json) {
+    struct expectation *expectation = &scenario->expectations[scenario->expectation_count];
+    struct text problem = {0};
+    expectation->position = scenario->expectation_count++;
+    if (!read_expectation(&scenario->arena, json, expectation, &problem))
+        return REFUSE(scenario, "expect[%u]: %s", expectation->position, problem.bytes);
+    return BOSK_OK;
+}
+
+static int compare_expectations(const void *left, const void *right) {
+    const struct expectation *first = left;
+    const struct expectation *second = right;
+    return compare_events(&(struct event){first->frame, first->position},
+                          &(struct event){second->frame, second->position});
+}
+
 enum {
+    TREE_FILE,
     TREE,
     BLACKBOARD,
     LEAVES,
@@ -156,6 +166,7 @@ enum {
     ACTIONS,
     SOURCES,
     EVENTS,
+    EXPECT,
     NOTE,
     FRAMES,
     DELTA,
@@ -163,14 +174,15 @@ enum {
     KEY_COUNT
 };
 
-static const char *const KEYS[] = {"tree",    "blackboard", "leaves", "decorators",
-                                   "actions", "sources",    "events", "note",
-                                   "frames",  "dt",         "seed",   NULL};
+static const char *const KEYS[] = {"file",    "tree",    "blackboard", "leaves", "decorators",
+                                   "actions", "sources", "events",     "expect", "note",
+                                   "frames",  "dt",      "seed",       NULL};
 
 static const struct {
     int kind;
     bosk_status (*read_item)(struct scenario *scenario, const cJSON *json);
 } SECTIONS[] = {
+    [TREE_FILE] = {cJSON_String, NULL},     [EXPECT] = {cJSON_Array, add_expectation},
     [TREE] = {cJSON_String, NULL},          [BLACKBOARD] = {cJSON_Object, NULL},
     [LEAVES] = {cJSON_Object, read_leaf},   [DECORATORS] = {cJSON_Object, read_decorator},
     [ACTIONS] = {cJSON_Array, read_action}, [SOURCES] = {cJSON_Object, read_source},
@@ -191,6 +203,9 @@ static bosk_status read_document(struct scenario *scenario) {
 
     size_t event_count = (size_t)cJSON_GetArraySize(members[EVENTS]);
     scenario->events = need(bosk_arena_take(&scenario->arena, event_count * sizeof(struct event)));
+    size_t expectation_count = (size_t)cJSON_GetArraySize(members[EXPECT]);
+    scenario->expectations =
+        need(bosk_arena_take(&scenario->arena, expectation_count * sizeof(struct expectation)));
     for (size_t i = 0; i < COUNT_OF(SECTIONS); i++) {
         if (!bosk_json_expect(members[i], SECTIONS[i].kind, &problem))
             return REFUSE(scenario, "%s", problem.bytes);
@@ -200,6 +215,12 @@ static bosk_status read_document(struct scenario *scenario) {
                 return BOSK_BAD_FILE;
     }
     qsort(scenario->events, scenario->event_count, sizeof(struct event), compare_events);
+    qsort(scenario->expectations, expectation_count, sizeof(struct expectation),
+          compare_expectations);
+    for (size_t i = 0; i < expectation_count && !members[FRAMES]; i++)
+        if (i == 0 || scenario->expectations[i].until > scenario->frames)
+            scenario->frames = scenario->expectations[i].until;
+    scenario->tree_file = cJSON_GetStringValue(members[TREE_FILE]);
     scenario->tree = cJSON_GetStringValue(members[TREE]);
     scenario->blackboard = members[BLACKBOARD];
     return BOSK_OK;

@@ -1,9 +1,10 @@
-/* A scenario scripts the stand-ins and the host for `bosk run`. See docs/command-line.md. */
+/* A scenario scripts the stand-ins and the host for `bosk run` and `bosk test`. See
+ * docs/command-line.md. */
 #ifndef BOSK_SCENARIO_H
 #define BOSK_SCENARIO_H
 
 #include "base/names.h"
-#include "cli/tool.h"
+#include "cli/expectation.h"
 
 /* Answers that are taken in turn, for ever. Empty if the scenario gives none. */
 struct script {
@@ -17,7 +18,7 @@ struct role {
     struct script step, execute, report;
     const cJSON *candidates; /* For a source: a list of {"value", "distance"}. Or NULL. */
     bool is_action;          /* Even if it never suspends. */
-    bool cast;               /* Some node plays it. */
+    uint32_t kinds;          /* A bit for each kind of stand-in that plays it. */
 };
 
 struct event {
@@ -32,16 +33,22 @@ struct scenario {
     const char *file;
     cJSON *document;
     struct arena arena;
-    const char *tree; /* Or NULL. */
+    const char *tree_file, *tree; /* Or NULL. */
     int64_t frames;
     int64_t seed;
     double delta;
     const cJSON *blackboard; /* Or NULL. */
     struct event *events;    /* By frame. */
     uint32_t event_count;
+    struct expectation *expectations; /* By first frame. */
+    uint32_t expectation_count;
     ARRAY(struct role) roles;
     struct names roles_by_type;
 };
+
+#define REFUSE(scenario, format, ...) \
+    bosk_fail((scenario)->arena.environment, BOSK_BAD_FILE, "%s: " format, (scenario)->file, \
+              __VA_ARGS__)
 
 /* With a NULL path, gives the defaults. The scenario needs freeing even after an error. */
 bosk_status read_scenario(bosk_forest *forest, const char *path, struct scenario *scenario);
@@ -49,8 +56,5 @@ void free_scenario(struct scenario *scenario);
 
 /* NULL if the scenario says nothing about the type. */
 struct role *find_role(const struct scenario *scenario, const char *type);
-
-/* The word for an answer in scenarios and traces, where repeat is "running". */
-const char *spell_answer(bosk_answer answer);
 
 #endif

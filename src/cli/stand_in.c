@@ -3,41 +3,16 @@
 #include "base/number.h"
 #include "draft/draft_data.h"
 
-static const char *const REASONS[] = {
-    [BOSK_REASON_ABORT] = "abort", [BOSK_REASON_PAUSE] = "pause",     [BOSK_REASON_STOP] = "stop",
-    [BOSK_REASON_RESET] = "reset", [BOSK_REASON_DESTROY] = "destroy",
-};
-
-static void name_node(const bosk_context *context, uint32_t index, struct trace_event *event) {
-    bosk_identity identity;
-    bosk_node_info node;
-    bosk_identify(context, &identity);
-    if (bosk_get_node(context->forest, identity.blueprint, index, &node) != BOSK_OK)
-        return;
-    /* Only a stand-in's type has data, and its registered name may not be the file's. */
-    const struct stand_in *stand_in = node.type->data;
-    event->type = stand_in ? stand_in->type : node.type->name;
-    event->name = node.name;
-    event->node = index;
+const char *spell_as_in_file(const bosk_type_def *def) {
+    const struct stand_in *stand_in = def->data;
+    return stand_in ? stand_in->type : def->name;
 }
 
-static void trace(const bosk_context *context, struct trace_event event) {
-    const struct stand_in *stand_in = bosk_type_data(context);
-    if (context->call->node != 0)
-        name_node(context, context->call->node, &event);
-    if (stand_in->kind > BOSK_ROOT)
-        event.type = stand_in->type;
-    print_event(stand_in->trace, &event);
-}
-
-static bosk_answer perform(bosk_context *context, const char *hook, struct script *script,
-                           bosk_answer answer) {
-    if (script && script->count > 0) {
-        answer = script->answers[script->next];
-        script->next = (script->next + 1) % script->count;
-    }
-    trace(context,
-          (struct trace_event){.event = "call", .hook = hook, .result = spell_answer(answer)});
+static bosk_answer perform(struct script *script, bosk_answer unscripted) {
+    if (!script || script->count == 0)
+        return unscripted;
+    bosk_answer answer = script->answers[script->next];
+    script->next = (script->next + 1) % script->count;
     return answer;
 }
 
@@ -51,7 +26,7 @@ static bosk_answer leaf_step(bosk_context *context) {
     uint32_t policy = bosk_get_type(context->forest, context->call->type)->param_count - 1;
     bosk_answer unscripted =
         has_policy ? (bosk_answer)context->params[policy].integer : BOSK_SUCCESS;
-    return perform(context, "step", role ? &role->step : NULL, unscripted);
+    return perform(role ? &role->step : NULL, unscripted);
 }
 
 static bosk_answer source_step(bosk_context *context) {
@@ -68,17 +43,17 @@ static bosk_answer source_step(bosk_context *context) {
             bosk_offer(context, &value, distance);
     }
     bosk_arena_free(&arena);
-    return perform(context, "step", NULL, BOSK_DONE);
+    return BOSK_DONE;
 }
 
 static bosk_answer decorator_execute(bosk_context *context) {
     struct role *role = role_of(context);
-    return perform(context, "execute", role ? &role->execute : NULL, BOSK_SUCCESS);
+    return perform(role ? &role->execute : NULL, BOSK_SUCCESS);
 }
 
 static bosk_answer decorator_report(bosk_context *context) {
     struct role *role = role_of(context);
-    return perform(context, "report", role ? &role->report : NULL, context->call->result);
+    return perform(role ? &role->report : NULL, context->call->result);
 }
 
 static bosk_answer composite_execute(bosk_context *context) {
@@ -97,55 +72,13 @@ static bosk_answer composite_report(bosk_context *context) {
     return *any_ran ? BOSK_SUCCESS : BOSK_SKIPPED;
 }
 
-static void node_notify(bosk_context *context) {
-    trace(context,
-          (struct trace_event){.event = "interrupt", .reason = REASONS[context->call->reason]});
-}
-
-static bosk_answer root_execute(bosk_context *context) {
-    trace(context, (struct trace_event){.event = "execute", .loop = bosk_loop_count(context)});
-    return BOSK_DONE;
-}
-
-static bosk_answer root_report(bosk_context *context) {
-    trace(context, (struct trace_event){.event = "report",
-                                        .result = spell_answer(context->call->result),
-                                        .loop = bosk_loop_count(context)});
-    return BOSK_DONE;
-}
-
-static void root_notify(bosk_context *context) {
-    bool executing = context->call->notification == BOSK_NOTIFY_EXECUTING;
-    struct trace_event event = {.event = "notify",
-                                .status = executing ? "executing" : "interrupt",
-                                .reason = REASONS[context->call->reason],
-                                .loop = bosk_loop_count(context)};
-    name_node(context, context->call->origin, &event);
-    trace(context, event);
-}
-
-static void root_command(bosk_context *context) {
-    static const char *const events[BOSK_HOOK_COUNT] = {
-        [BOSK_ON_PAUSE] = "pause", [BOSK_ON_STOP] = "stop", [BOSK_ON_RESET] = "reset"};
-    trace(context, (struct trace_event){.event = events[context->call->hook]});
-}
-
 static const bosk_type_def TEMPLATES[] = {
-    [BOSK_ACTION] = {.on_step = leaf_step, .on_notify = node_notify},
-    [BOSK_CONDITION] = {.on_test = leaf_step, .on_notify = node_notify},
-    [BOSK_DECORATOR] = {.on_execute = decorator_execute,
-                        .on_report = decorator_report,
-                        .on_notify = node_notify},
+    [BOSK_ACTION] = {.on_step = leaf_step},
+    [BOSK_CONDITION] = {.on_test = leaf_step},
+    [BOSK_DECORATOR] = {.on_execute = decorator_execute, .on_report = decorator_report},
     [BOSK_COMPOSITE] = {.run_state_size = sizeof(bool),
                         .on_execute = composite_execute,
-                        .on_report = composite_report,
-                        .on_notify = node_notify},
-    [BOSK_ROOT] = {.on_execute = root_execute,
-                   .on_report = root_report,
-                   .on_notify = root_notify,
-                   .on_pause = root_command,
-                   .on_stop = root_command,
-                   .on_reset = root_command},
+                        .on_report = composite_report},
     [BOSK_SOURCE] = {.on_step = source_step},
     [BOSK_STRATEGY] = {.on_test = leaf_step},
 };
@@ -179,7 +112,7 @@ static bosk_status register_stand_in(struct cast *cast, const bosk_type_def *sha
                                      struct stand_in *stand_in) {
     stand_in->type = need((void *)bosk_arena_string(&cast->arena, stand_in->type));
     if (stand_in->role)
-        stand_in->role->cast = true;
+        stand_in->role->kinds |= 1U << shape->kind;
     bosk_type_def def = TEMPLATES[shape->kind];
     def.name = shape->name;
     def.description = shape->description;
@@ -195,8 +128,7 @@ static bosk_status register_stand_in(struct cast *cast, const bosk_type_def *sha
 
 bosk_status add_host_type(struct cast *cast, const bosk_type_def *shape) {
     struct stand_in *stand_in = need(bosk_arena_take(&cast->arena, sizeof *stand_in));
-    *stand_in =
-        (struct stand_in){shape->name, shape->kind, role_for(cast, shape->name), cast->trace};
+    *stand_in = (struct stand_in){shape->name, shape->kind, role_for(cast, shape->name)};
     return register_stand_in(cast, shape, stand_in);
 }
 
@@ -217,8 +149,7 @@ static bosk_status cast_search(struct cast *cast, const struct draft_node *node)
         const char *type = param->value.type == BOSK_STRING ? param->value.string : "";
         if (strcmp(param->name, bosk_kind_name(kind)) == 0 && *type &&
             bosk_find_type(cast->forest, type) == BOSK_NONE)
-            status = add_stand_in(cast, type,
-                                  (struct stand_in){type, kind, role_for(cast, type), cast->trace});
+            status = add_stand_in(cast, type, (struct stand_in){type, kind, role_for(cast, type)});
     }
     return status;
 }
@@ -228,7 +159,7 @@ static bosk_status cast_node(struct cast *cast, bosk_draft *draft, bosk_draft_no
     if (strcmp(type, "find_target") == 0)
         return cast_search(cast, draft_node(draft, index));
     struct role *role = role_for(cast, type);
-    struct stand_in model = {type, kind_for(draft, index, role), role, cast->trace,
+    struct stand_in model = {type, kind_for(draft, index, role), role,
                              .is_native = !draft_node(draft, index)->is_imported};
     const bosk_type_def *known = bosk_get_type(cast->forest, bosk_find_type(cast->forest, type));
     if (!*type || (known && (!known->data || known->kind == model.kind)))

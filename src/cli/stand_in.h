@@ -3,13 +3,11 @@
 #define BOSK_STAND_IN_H
 
 #include "cli/scenario.h"
-#include "cli/trace.h"
 
 struct stand_in {
     const char *type; /* As the file spells it. */
     bosk_kind kind;
     struct role *role; /* Or NULL. */
-    struct trace *trace;
     struct stand_in *next;
     bool is_native; /* Its node is from a file in Bosk's own format. */
 };
@@ -18,8 +16,7 @@ struct cast {
     bosk_forest *forest;
     struct arena arena;
     const struct options *options;
-    const struct scenario *scenario; /* These two are NULL if nothing will be run. */
-    struct trace *trace;
+    const struct scenario *scenario; /* NULL if nothing will be run. */
     struct stand_in *first, *last;
 };
 
@@ -29,7 +26,7 @@ bosk_status prepare_cast(struct cast *cast);
 /* Does that, and reads a file into a draft with all that it includes. */
 bosk_status read_draft(struct cast *cast, const char *path, bosk_draft **draft);
 
-/* Registers a stand-in that traces every root. Unless the host's types are given, it also registers
+/* Registers a stand-in for the plain root. Unless the host's types are given, it also registers
  * one for each unknown type in the draft, and later in its subtrees' files. */
 bosk_status cast_stand_ins(struct cast *cast, bosk_draft *draft);
 
@@ -38,6 +35,9 @@ bosk_status add_host_type(struct cast *cast, const bosk_type_def *shape);
 
 /* host_types.c: does that for each type in a file that bosk_export_types() wrote. */
 bosk_status read_host_types(struct cast *cast, const char *path);
+
+/* A stand-in may have been registered under another name. */
+const char *spell_as_in_file(const bosk_type_def *def);
 
 /* Prints "Chase (leaf), Gate (decorator)", with any built-in name that one is close to. */
 void print_stand_ins(FILE *stream, const struct cast *cast);

@@ -37,6 +37,7 @@ struct options {
 
 enum exit_code run_command(const struct options *options);
 enum exit_code check_command(const struct options *options);
+enum exit_code test_command(const struct options *options);
 enum exit_code convert_command(const struct options *options);
 enum exit_code show_command(const struct options *options);
 enum exit_code nodes_command(const struct options *options);

@@ -41,6 +41,9 @@ uint32_t bosk_abi_size(const char *name) {
         STRUCT(bosk_pace),
         STRUCT(bosk_budget),
         STRUCT(bosk_workers_def),
+        STRUCT(bosk_trace_def),
+        STRUCT(bosk_hit),
+        STRUCT(bosk_node_profile),
     };
     for (size_t i = 0; i < COUNT_OF(structs); i++)
         if (strcmp(structs[i].name, name) == 0)

@@ -55,6 +55,8 @@ static uint32_t obey(bosk_forest *forest, struct tree *tree, enum order order, u
     uint8_t state = tree->state;
     bool in_play = state == BOSK_PLAYING || state == BOSK_PAUSED;
     attend_to(runner, tree);
+    if (UNLIKELY(forest->is_tracing))
+        bosk_trace_order(forest, tree, order);
     switch (order) {
     case ORDER_CONSTRUCT:
         tree->flags &= (uint8_t)~TREE_UNBORN;
@@ -109,6 +111,8 @@ static uint32_t obey(bosk_forest *forest, struct tree *tree, enum order order, u
         return bosk_depart(forest, argument) ? ORDER_ARRIVE : BOSK_NONE;
     case ORDER_ARRIVE:
         bosk_arrive(forest);
+        if (is_traced(runner->tree))
+            bosk_trace_arrival(forest);
         break;
     case ORDER_RETIRE:
         bosk_interrupt_tree(runner, BOSK_REASON_RESET);

@@ -28,6 +28,8 @@ static bosk_status run_frame(bosk_forest *forest, double delta, bool budgeted) {
     const bosk_time before = forest->now;
     if (UNLIKELY(PEEK(forest->inbox.has_any)))
         bosk_open_inbox(forest);
+    if (forest->is_tracing)
+        bosk_trace_frame(forest);
     if (forest->changed)
         bosk_tell_watchers(forest);
     forest->now += bosk_duration(delta);

@@ -97,6 +97,8 @@ static void report_loss(bosk_forest *forest, struct tree *tree, bosk_key signal,
 static void receive(bosk_forest *forest, struct tree *tree, const struct slot *slot,
                     const bosk_value *value) {
     struct environment *environment = &forest->environment;
+    if (UNLIKELY(is_traced(tree)))
+        bosk_trace_signal(forest, tree, slot, value);
     bool latches = slot->is_latched && is_awaited(tree, slot);
     struct extras *extras = slot->is_queued || latches ? bosk_need_extras(forest, tree) : NULL;
     if (extras && slot->is_queued && extras->signals.letters.count == BOSK_MAX_SIGNALS)

@@ -13,8 +13,8 @@ START_TEST(the_samples_do_the_same_before_and_after_converting) {
     ck_assert_str_eq(shell("for f in door.xml door.b3.json visitor.bt.json; do"
                            "  bosk convert samples/imported/$f > $T/tree.json;"
                            "  for g in samples/imported/$f $T/tree.json; do"
-                           "    bosk run $g --frames 5 --json 2>/dev/null | grep '\"call\"' | cut "
-                           "-c10 | tr -d '\\n'; echo;"
+                           "    bosk run $g --frames 5 --json 2>/dev/null | grep '\"call\"' |"
+                           "      grep -v '\"type\":\"[a-z_]*\"' | cut -c10 | tr -d '\\n'; echo;"
                            "  done; done")
                          ->output,
                      "135\n135\n135\n135\n135\n135\n");

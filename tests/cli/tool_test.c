@@ -20,16 +20,20 @@ START_TEST(run_prints_one_json_object_for_each_event) {
     write_files("Gate(Chase)", "{frames:2, blackboard:{hp:10}, leaves:{Chase:['executing']}, "
                                "events:[{frame:2, do:'pause'}, {frame:1, set:{hp:2}}]}");
     ck_assert_str_eq(
-        shell(RUN " --json 2>/dev/null | tr '\"' \"'\"")->output,
-        "{'frame':1,'event':'execute','loop':1}\n"
-        "{'frame':1,'event':'call','type':'Gate','hook':'execute','result':'success','node':1}\n"
-        "{'frame':1,'event':'call','type':'Chase','hook':'step','result':'executing','node':2}\n"
-        "{'frame':1,'event':'notify','status':'executing','type':'Chase','loop':1,'node':2}\n"
-        "{'frame':2,'event':'interrupt','type':'Chase','reason':'pause','node':2}\n"
-        "{'frame':2,'event':'interrupt','type':'Gate','reason':'pause','node':1}\n"
-        "{'frame':2,'event':'notify','status':'interrupt','type':'Chase','reason':'pause',"
-        "'loop':1,'node':2}\n"
-        "{'frame':2,'event':'pause'}\n"
+        shell(RUN " --json 2>/dev/null | grep -E 'hook|pause' | tr '\"' \"'\"")->output,
+        "{'frame':1,'event':'call','tree':1,'node':1,'type':'Gate','hook':'execute','result':'"
+        "success'}\n"
+        "{'frame':1,'event':'call','tree':1,'node':2,'type':'Chase','hook':'step','result':'"
+        "executing'}\n"
+        "{'frame':2,'event':'interrupt','tree':1,'node':2,'type':'Chase','reason':'pause','origin':"
+        "2,'cause':'command'}\n"
+        "{'frame':2,'event':'interrupt','tree':1,'node':1,'type':'Gate','reason':'pause','origin':"
+        "2,'cause':'command'}\n"
+        "{'frame':2,'event':'notify','tree':1,'node':2,'type':'Chase','status':'interrupt','reason'"
+        ":'pause','to':[0],'loop':1}\n"
+        "{'frame':2,'event':'interrupt','tree':1,'node':0,'type':'root','name':'main','reason':'"
+        "pause','cause':'command'}\n"
+        "{'frame':2,'event':'pause','tree':1}\n"
         "{'event':'end','blackboard':{'hp':2},'forest':{},'state':'paused'}\n");
 }
 
@@ -38,6 +42,7 @@ START_TEST(one_name_can_stand_in_for_every_kind_of_node) {
     EXPECT_RUN(RUN, 0, "Stand-ins: Brain (root), Do (composite), Do (decorator), Do (leaf)\n");
     EXPECT_RUN(RUN, 0, "no stand-in has the type \"Typo\"");
     EXPECT_RUN(RUN " | grep -c 'Do step: success'", 0, "2\n");
+    EXPECT_RUN(RUN " --json | grep -c 'Do ('", 1, "\n0\n");
 }
 
 START_TEST(only_stand_ins_that_act_displace_a_branch) {
@@ -90,10 +95,12 @@ START_TEST(check_reports_every_broken_tree_of_every_file) {
 
 START_TEST(a_scenario_drives_keys_signals_and_targeting) {
     const char *run = "bosk run samples/sentry.json --scenario samples/sentry.scenario.json";
-    EXPECT_RUN(run, 0, "frame 2    interrupt MoveTo (abort)");
     EXPECT_RUN(
         run, 0,
-        "visible step: success\n           interrupt MoveTo (abort)\n           call      Strike");
+        "frame 2    interrupt MoveTo (abort) by guard \"heard something\", on the signal noise");
+    EXPECT_RUN(run, 0,
+               "visible step: success\n           interrupt MoveTo (abort) by guard \"sees a "
+               "foe\", as foe changed\n           call      Strike");
     EXPECT_RUN(run, 0, "Flee step: running");
     EXPECT_RUN(run, 0, "\"foe\":{\"handle\":\"0x7\"}");
     write_files("{keys:{hp:{type:'number'}}} sequence(log{message:'hi'} script{code:'forest.n := "

@@ -1,0 +1,85 @@
+/* Refuses the slips in a scenario that would leave a test passing for the wrong reason. */
+#include "cli/run.h"
+#include "runtime/forest_data.h"
+
+static bosk_status check_name(struct run *run, const char *place, const char *name,
+                              bool is_signal) {
+    const struct blueprint *blueprint = bosk_find_nursery(run->forest, run->blueprint)->blueprint;
+    const bosk_key key = bosk_find_key(&run->forest->key_names, name);
+    if (key && bosk_map_find(&blueprint->keys,
+                             is_signal ? in_scope(key, SCOPE_SIGNAL) : outside_subtrees(key)))
+        return BOSK_OK;
+    struct suggestion suggestion = {.wanted = name};
+    for (const struct slot *slot = blueprint->slots; slot; slot = slot->next) {
+        const uint32_t scope = scope_of(slot->known_as ? slot->known_as : slot->key);
+        if (is_signal ? scope == SCOPE_SIGNAL : scope <= SCOPE_FOREST)
+            bosk_consider_name(&suggestion, slot->name);
+    }
+    return REFUSE(&run->scenario, "%s: the tree neither uses nor declares a %s %s%s", place,
+                  is_signal ? "signal" : "key", QUOTE(name), suggestion.phrase);
+}
+
+static bosk_status check_names(struct run *run, const char *list, uint32_t position,
+                               const cJSON *object, bool are_signals) {
+    struct text place = {0};
+    bosk_append(&place, position == BOSK_NONE ? "%s" : "%s[%u]", list, position);
+    for (const cJSON *item = object ? object->child : NULL; item; item = item->next)
+        if (check_name(run, place.bytes, item->string, are_signals) != BOSK_OK)
+            return BOSK_BAD_FILE;
+    return BOSK_OK;
+}
+
+/* The part of the scenario that says something of the type which none of its nodes can use. */
+static const char *misplaced_in(const struct role *role) {
+    const uint32_t leaves = 1 << BOSK_ACTION | 1 << BOSK_CONDITION | 1 << BOSK_STRATEGY;
+    if (role->step.count > 0 && !(role->kinds & leaves))
+        return "leaves";
+    if (role->is_action && !(role->kinds & leaves))
+        return "actions";
+    if (role->execute.count + role->report.count > 0 && !(role->kinds & 1 << BOSK_DECORATOR))
+        return "decorators";
+    return role->candidates && !(role->kinds & 1 << BOSK_SOURCE) ? "sources" : NULL;
+}
+
+static bosk_status check_roles(struct run *run) {
+    for (uint32_t i = 0; i < run->scenario.roles.count; i++) {
+        const struct role *role = &run->scenario.roles.items[i];
+        struct suggestion suggestion = {.wanted = role->type};
+        if (role->kinds && misplaced_in(role))
+            return REFUSE(&run->scenario,
+                          "%s is listed in \"%s\", but is another kind of node here",
+                          QUOTE(role->type), misplaced_in(role));
+        if (role->kinds)
+            continue;
+        for (const struct stand_in *other = run->cast.first; other; other = other->next)
+            bosk_consider_name(&suggestion, other->type);
+        return REFUSE(&run->scenario, "no stand-in has the type %s%s", QUOTE(role->type),
+                      suggestion.phrase);
+    }
+    return BOSK_OK;
+}
+
+bosk_status vet_scenario(struct run *run) {
+    const struct scenario *scenario = &run->scenario;
+    bosk_status status = check_names(run, "blackboard", BOSK_NONE, scenario->blackboard, false);
+    for (uint32_t i = 0; i < scenario->event_count && status == BOSK_OK; i++) {
+        const struct event *event = &scenario->events[i];
+        if (event->frame > scenario->frames)
+            return REFUSE(&run->scenario,
+                          "events[%u]: frame %lld comes after the last, which is %lld",
+                          event->position, (long long)event->frame, (long long)scenario->frames);
+        status = check_names(run, "events", event->position, event->set, false);
+        if (status == BOSK_OK)
+            status = check_names(run, "events", event->position, event->signal, true);
+    }
+    for (uint32_t i = 0; i < scenario->expectation_count && status == BOSK_OK; i++) {
+        const struct expectation *expectation = &scenario->expectations[i];
+        if (expectation->until > scenario->frames)
+            return REFUSE(
+                &run->scenario, "expect[%u]: frame %lld comes after the last, which is %lld",
+                expectation->position, (long long)expectation->until, (long long)scenario->frames);
+        status =
+            check_names(run, "expect", expectation->position, expectation->facts[FACT_KEYS], false);
+    }
+    return status == BOSK_OK ? check_roles(run) : status;
+}
