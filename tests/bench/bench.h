@@ -2,7 +2,7 @@
 #ifndef BENCH_H
 #define BENCH_H
 
-#include "bosk/bosk.h"
+#include "support/meter.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -59,13 +59,6 @@ extern const char *const WORKLOADS[WORKLOAD_COUNT];
 
 double seconds_now(void);
 double median(double *samples, size_t count);
-
-/* What a forest has taken from its allocator. */
-struct meter {
-    size_t bytes, allocations;
-};
-
-bosk_forest *metered_forest(struct meter *meter);
 
 /* Ends the program, with the forest's last error, unless the status is BOSK_OK. */
 void require(const bosk_forest *forest, bosk_status status);

@@ -1,6 +1,6 @@
 #include "support/chaos.h"
 
-#include "base/number.h"
+#include "support/dice.h"
 #include "support/notation.h"
 #include "support/pull_host.h"
 #include "support/random_tree.h"
@@ -51,10 +51,6 @@ enum type {
     LOUD
 };
 
-static uint32_t roll(struct chaos *chaos, uint32_t sides) {
-    return (uint32_t)(next_random(&chaos->random) % sides);
-}
-
 static void digest(struct chaos *chaos, uint64_t fact) {
     uint64_t state = chaos->outcome.digest ^ fact;
     chaos->outcome.digest = next_random(&state);
@@ -77,7 +73,7 @@ static bosk_status look_at(struct chaos *chaos, bosk_tree tree) {
     bosk_tree_info info = {0};
     bosk_node_state state = {0};
     bosk_status status = bosk_inspect_tree(chaos->forest, tree, &info);
-    bosk_inspect_node(chaos->forest, tree, roll(chaos, 6), &state);
+    bosk_inspect_node(chaos->forest, tree, roll(&chaos->random, 6), &state);
     digest(chaos, info.state + 4 * info.asleep + 8 * state.activity + 32 * (uint64_t)info.passes);
     return status;
 }
@@ -86,9 +82,9 @@ static bosk_status meddle_with_keys(struct chaos *chaos, bosk_tree tree) {
     static const char *const names[] = {"a", "board.b", "forest.c", "s", "loose"};
     static const char *const slots[] = {"slot", "other"};
     bosk_forest *forest = chaos->forest;
-    bosk_value value = bosk_string(roll(chaos, 2) ? "" : "some text");
-    uint32_t choice = roll(chaos, 3);
-    switch (roll(chaos, 8)) {
+    bosk_value value = bosk_string(roll(&chaos->random, 2) ? "" : "some text");
+    uint32_t choice = roll(&chaos->random, 3);
+    switch (roll(&chaos->random, 8)) {
     case 0:
         return bosk_signal(forest, choice ? tree : BOSK_FOREST_BOARD, bosk_key_named(forest, "s"),
                            &value);
@@ -98,20 +94,20 @@ static bosk_status meddle_with_keys(struct chaos *chaos, bosk_tree tree) {
         return bosk_respawn(forest, tree, 0);
     case 3:
     case 4:
-        return bosk_override(forest, tree, slots[roll(chaos, 2)],
+        return bosk_override(forest, tree, slots[roll(&chaos->random, 2)],
                              choice ? chaos->blueprints[BLUEPRINTS - choice] : 0);
     default:
-        return bosk_set_named(forest, tree, names[roll(chaos, COUNT_OF(names))], &value);
+        return bosk_set_named(forest, tree, names[roll(&chaos->random, COUNT_OF(names))], &value);
     }
 }
 
 static bosk_status meddle(struct chaos *chaos, const struct agent *self) {
-    const struct agent *other = &chaos->agents[roll(chaos, chaos->agent_count)];
-    const struct agent *subject = self && roll(chaos, 2) ? self : other;
-    bosk_tree tree = roll(chaos, 40) ? subject->tree : BOSK_ALL_TREES;
-    if (roll(chaos, 3) == 0)
+    const struct agent *other = &chaos->agents[roll(&chaos->random, chaos->agent_count)];
+    const struct agent *subject = self && roll(&chaos->random, 2) ? self : other;
+    bosk_tree tree = roll(&chaos->random, 40) ? subject->tree : BOSK_ALL_TREES;
+    if (roll(&chaos->random, 3) == 0)
         return meddle_with_keys(chaos, subject->tree);
-    switch (roll(chaos, 16)) {
+    switch (roll(&chaos->random, 16)) {
     case 0:
         return bosk_pause(chaos->forest, tree);
     case 1:
@@ -143,23 +139,23 @@ static bosk_context *context_for(const struct chaos *chaos, bosk_context *given)
 static bosk_answer pick_answer(struct agent *agent, enum type type, const bosk_call *call,
                                bosk_context *context) {
     struct chaos *chaos = agent->chaos;
-    if (type == BOSS && roll(chaos, 8) == 0)
-        bosk_interrupt_child(context_for(chaos, context), roll(chaos, call->child_count));
-    if (type == BOSS && roll(chaos, 3) > 0)
-        return roll(chaos, 2) ? BOSK_RUN_CHILD(roll(chaos, call->child_count))
-                              : BOSK_TRY_CHILD(roll(chaos, call->child_count));
-    switch (roll(chaos, chaos->calm)) {
+    if (type == BOSS && roll(&chaos->random, 8) == 0)
+        bosk_interrupt_child(context_for(chaos, context), roll(&chaos->random, call->child_count));
+    if (type == BOSS && roll(&chaos->random, 3) > 0)
+        return roll(&chaos->random, 2) ? BOSK_RUN_CHILD(roll(&chaos->random, call->child_count))
+                                       : BOSK_TRY_CHILD(roll(&chaos->random, call->child_count));
+    switch (roll(&chaos->random, chaos->calm)) {
     case 0:
-        return bosk_sleep_for(context_for(chaos, context), roll(chaos, 4));
+        return bosk_sleep_for(context_for(chaos, context), roll(&chaos->random, 4));
     case 1:
         bosk_sleep_for(context_for(chaos, context), 6);
         return bosk_await(context_for(chaos, context), &agent->ticket);
     case 2:
-        return roll(chaos, 4) ? BOSK_SKIPPED : BOSK_ERROR;
+        return roll(&chaos->random, 4) ? BOSK_SKIPPED : BOSK_ERROR;
     default: {
         const bosk_answer usual[] = {BOSK_SUCCESS, BOSK_FAILURE, BOSK_REPEAT, BOSK_EXECUTING,
                                      type == ACT ? BOSK_DONE : BOSK_SUCCESS};
-        return usual[roll(chaos, COUNT_OF(usual))];
+        return usual[roll(&chaos->random, COUNT_OF(usual))];
     }
     }
 }
@@ -206,9 +202,9 @@ static bosk_answer answer_call(struct agent *agent, const bosk_call *call, bosk_
                               call->notification, call->reason, call->origin};
     for (size_t i = 0; i < COUNT_OF(facts); i++)
         digest(chaos, facts[i]);
-    if (roll(chaos, chaos->calm) == 0)
+    if (roll(&chaos->random, chaos->calm) == 0)
         digest(chaos, (uint64_t)meddle(chaos, agent));
-    if (roll(chaos, chaos->calm) == 0)
+    if (roll(&chaos->random, chaos->calm) == 0)
         digest(chaos, bosk_loop_count(context_for(chaos, context)));
     if (type == LOUD)
         return BOSK_DONE;

@@ -131,9 +131,9 @@ static bosk_answer step_in_order(struct tree *tree, struct node *node, bosk_answ
         bosk_answer answer = walk(tree, node->children[run->child]);
         if (answer != goes_on && answer != BOSK_SKIPPED)
             return answer;
-        run->any_counted |= answer == goes_on;
+        run->skipped_to += answer == BOSK_SKIPPED && run->skipped_to == run->child;
     }
-    return run->any_counted ? goes_on : BOSK_SKIPPED;
+    return run->skipped_to == node->child_count ? BOSK_SKIPPED : goes_on;
 }
 
 static bosk_answer step_inverter(struct tree *tree, struct node *node) {
@@ -443,6 +443,8 @@ static void retest(struct tree *tree, struct node *guard) {
         for (uint32_t i = branch->place; i < selector->child_count; i++)
             forget_guards(selector->children[i]);
         selector->run.child = branch->place;
+        if (selector->run.skipped_to > branch->place)
+            selector->run.skipped_to = branch->place;
         divert(tree, selector);
     }
 }

@@ -54,7 +54,7 @@ struct run {
     bosk_answer verdict;
     bool has_ended; /* The verdict is its own result, and the supervisor above has yet to hear. */
 
-    bool any_counted; /* Some child was not skipped. */
+    uint32_t skipped_to; /* All children before this one were skipped. */
     int deadline;
     int laps, lap_frame;
     bool is_finished[MOST_CHILDREN];

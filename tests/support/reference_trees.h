@@ -2,12 +2,8 @@
 #ifndef REFERENCE_TREES_H
 #define REFERENCE_TREES_H
 
-#include "base/number.h"
+#include "support/dice.h"
 #include "support/reference.h"
-
-static inline uint32_t roll(uint64_t *random, uint32_t sides) {
-    return (uint32_t)(next_random(random) % sides);
-}
 
 /* By enum type. A parallel that is heard is called "Heard". */
 extern const char *const TYPE_NAMES[];
