@@ -74,6 +74,7 @@ static void lend(const bosk_forest *forest, bosk_forest *view) {
     view->nurseries.count = forest->nurseries.count;
     view->key_names = forest->key_names;
     view->store = forest->store;
+    view->tracer = forest->tracer;
     view->boards.items = forest->boards.items;
     view->boards.count = forest->boards.count;
 }
@@ -116,7 +117,10 @@ static bool make_lots(bosk_forest *forest, struct crew *crew) {
 bool bosk_share_turns(bosk_forest *forest) {
     struct crew *crew = forest->crew;
     bool has_room = make_lots(forest, crew);
-    uint32_t count = crew->def.count < crew->lots.count ? crew->def.count : crew->lots.count;
+    /* The tracer needs no lock if one worker does it all, and the result is the same. */
+    uint32_t count = forest->is_tracing ? 1 : crew->def.count;
+    if (count > crew->lots.count)
+        count = crew->lots.count;
     for (uint32_t i = 0; i < count && has_room; i++) {
         bosk_forest *view = &crew->workers[i].view;
         has_room = RESERVE(&forest->environment, view->runner.notices, forest->most_notices);

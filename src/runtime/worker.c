@@ -25,7 +25,7 @@ static void open_lot(const struct crew *crew, struct worker *worker) {
     for (uint64_t left = lot->trees; left; left &= left - 1) {
         const struct tree *tree = seats[lowest_bit(left)].tree;
         uint8_t ties = tree->blueprint->ties & binding;
-        if ((UNLIKELY(ties) && (ties != TIE_BOARD || board_of(tree))) || is_traced(tree))
+        if (UNLIKELY(ties) && (ties != TIE_BOARD || board_of(tree)))
             lot->trees ^= bit_of(lowest_bit(left));
     }
     lot->worker = worker->number;

@@ -36,7 +36,7 @@ static void write_key(const struct comparison *comparison, bosk_key key, const b
         bosk_line_value(lines, "initial", &truth);
     } else if (comparison->by) {
         bosk_line_count(lines, "by", comparison->by->index);
-        bosk_line_count(lines, "by_tree", subject_of(tracer, tracer->forest->runner.tree)->number);
+        bosk_line_count(lines, "by_tree", tracer->writer);
     }
     bosk_send_line(tracer);
 }
@@ -151,6 +151,7 @@ static void trace_subject(struct tracer *tracer, struct subject *subject, const 
 void bosk_trace_keys(struct tracer *tracer, const struct tree *tree, const struct node *by) {
     if (!is_writing(tracer))
         return;
+    tracer->writer = subject_of(tracer, tree)->number;
     trace_subject(tracer, subject_of(tracer, tree), by);
     trace_board(tracer, BOSK_FOREST_BOARD, by);
 }

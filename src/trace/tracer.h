@@ -123,6 +123,7 @@ struct tracer {
     uint32_t tree_count, board_count;  /* The numbers given out so far. */
 
     struct cause cause;
+    uint32_t writer; /* The number of the tree whose hook has just run. */
     uint8_t answerer;
     bool resumes_child; /* The answer being acted on runs a child that is live already. */
     bosk_time call_began;

@@ -205,7 +205,7 @@ static void grow_crowd(uint64_t seed) {
 }
 
 /* A digest of all that the hooks saw, of the log, and of the state that the forest is left in. */
-static uint64_t run_crowd(uint64_t seed, bosk_workers_def workers) {
+static uint64_t run_crowd(uint64_t seed, bosk_workers_def workers, bool traced) {
     uint64_t digest = 0;
     long calls_on_workers = 0;
     close_forest();
@@ -213,6 +213,10 @@ static uint64_t run_crowd(uint64_t seed, bosk_workers_def workers) {
     add_types(workers.pulled ? UINT32_MAX : 0);
     grow_crowd(seed);
     OK(bosk_set_workers(forest, &workers));
+    if (traced)
+        OK(bosk_start_tracing(forest, &(bosk_trace_def){.ring_frames = 2}));
+    for (uint32_t i = 0; traced && i < AGENTS; i += 5)
+        OK(bosk_trace(forest, agents[i].tree));
     for (int frame = 0; frame < 24; frame++) {
         const bosk_budget budget = {.trees = frame % 8 > 4 ? 150 : 0};
         bosk_set_integer(forest, BOSK_FOREST_BOARD, bosk_key_named(forest, "c"), frame % 3);
@@ -232,10 +236,11 @@ START_TEST(the_result_is_the_same_for_any_workers) {
     const bosk_workers_def others[] = {
         {.count = 2}, {.count = 8}, {run_tasks, .count = 3}, {.count = 3, .pulled = 1}};
     for (uint64_t seed = 1; seed <= 12; seed++) {
-        uint64_t alone = run_crowd(seed, (bosk_workers_def){.count = 1});
+        uint64_t alone = run_crowd(seed, (bosk_workers_def){.count = 1}, false);
+        ck_assert_uint_eq(run_crowd(seed, others[0], true), alone);
         for (size_t i = 0; i < COUNT_OF(others); i++)
-            ck_assert_msg(run_crowd(seed, others[i]) == alone, "seed %d, workers %zu", (int)seed,
-                          i);
+            ck_assert_msg(run_crowd(seed, others[i], false) == alone, "seed %d, workers %zu",
+                          (int)seed, i);
     }
 }
 
