@@ -31,8 +31,10 @@ static inline uint32_t lowest_bit(uint64_t bits) {
 
 static inline uint32_t lowest_bit(uint64_t bits) {
     unsigned long index;
-    _BitScanForward64(&index, bits);
-    return index;
+    if (_BitScanForward(&index, (uint32_t)bits)) /* 32-bit targets have no wider form. */
+        return index;
+    _BitScanForward(&index, (uint32_t)(bits >> 32));
+    return index + 32;
 }
 #endif
 
