@@ -55,14 +55,13 @@ bosk_status open_run(struct run *run, const struct options *options, const char 
 
 bosk_status load_run(struct run *run, const char *tree_file) {
     const char *tree = run->cast.options->tree ? run->cast.options->tree : run->scenario.tree;
-    bosk_draft *draft;
-    bosk_status status = read_draft(&run->cast, tree_file, &draft);
+    bosk_status status = read_draft(&run->cast, tree_file, &run->draft);
     if (status == BOSK_OK)
-        status = cast_stand_ins(&run->cast, draft);
+        status = cast_stand_ins(&run->cast, run->draft);
     if (status == BOSK_OK)
-        status = bosk_compile(draft, tree, &run->blueprint);
+        status = bosk_compile(run->draft, tree, &run->blueprint);
     if (status == BOSK_OK)
-        print_remarks(draft);
+        print_remarks(run->draft);
     return status;
 }
 
@@ -111,12 +110,7 @@ bool is_about_stand_in(const struct run *run, const cJSON *line) {
     return def && def->data && bosk_json_integer(json_member(line, "node"), 1, INT64_MAX, &node);
 }
 
-static void describe_cast(const struct run *run, FILE *stream) {
-    if (run->cast.first && stream) {
-        fputs("Stand-ins: ", stream);
-        print_stand_ins(stream, &run->cast);
-        fputc('\n', stream);
-    }
+static void warn_of_unused_answers(const struct run *run) {
     for (uint32_t i = 0; i < run->scenario.roles.count; i++) {
         const struct role *role = &run->scenario.roles.items[i];
         struct text text = {0};
@@ -128,31 +122,22 @@ static void describe_cast(const struct run *run, FILE *stream) {
     }
 }
 
-/* Lists the stand-ins on `stream`, unless that is NULL. */
-static bool run_whole(struct run *run, const struct options *options, FILE *stream,
-                      line_reader *read, void *user) {
-    bosk_status status = open_run(run, options, options->scenario);
-    if (status == BOSK_OK)
-        status = load_run(run, options->files[0]);
-    if (status == BOSK_OK) {
-        describe_cast(run, stream);
-        status = start_run(run, read, user);
-    }
+bosk_status trace_run(struct run *run, line_reader *read, void *user) {
+    const struct options *options = run->cast.options;
     const int64_t frames = options->frames >= 0 ? options->frames : run->scenario.frames;
-    while (status == BOSK_OK && run->frame < frames && !ferror(stdout))
+    warn_of_unused_answers(run);
+    bosk_status status = start_run(run, read, user);
+    while (status == BOSK_OK && run->frame < frames && !run->is_halted && !ferror(stdout))
         status = play_frame(run);
-    if (status == BOSK_OK)
-        status = bosk_stop_tracing(run->forest);
-    if (status != BOSK_OK)
-        complain(bosk_last_error(run->forest));
-    return status == BOSK_OK;
+    return status == BOSK_OK ? bosk_stop_tracing(run->forest) : status;
 }
 
-bool trace_scenario(const struct options *options, line_reader *read, void *user) {
-    struct run run;
-    bool has_run = run_whole(&run, options, NULL, read, user);
-    close_run(&run);
-    return has_run;
+static void describe_cast(const struct run *run, FILE *stream) {
+    if (!run->cast.first)
+        return;
+    fputs("Stand-ins: ", stream);
+    print_stand_ins(stream, &run->cast);
+    fputc('\n', stream);
 }
 
 static void print_line(void *user, const char *line, uint32_t length) {
@@ -161,11 +146,18 @@ static void print_line(void *user, const char *line, uint32_t length) {
 
 enum exit_code run_command(const struct options *options) {
     struct run run;
-    bool has_run = options->json
-                       ? run_whole(&run, options, stderr, print_line, stdout)
-                       : run_whole(&run, options, stdout, narrate, &(struct narrator){&run});
-    if (has_run && !options->json)
+    bosk_status status = open_run(&run, options, options->scenario);
+    if (status == BOSK_OK)
+        status = load_run(&run, options->files[0]);
+    if (status == BOSK_OK) {
+        describe_cast(&run, options->json ? stderr : stdout);
+        status = options->json ? trace_run(&run, print_line, stdout)
+                               : trace_run(&run, narrate, &(struct narrator){&run});
+    }
+    if (status != BOSK_OK)
+        complain(bosk_last_error(run.forest));
+    else if (!options->json)
         narrate_end(&run);
     close_run(&run);
-    return has_run ? EXIT_FINE : EXIT_BAD_INPUT;
+    return status == BOSK_OK ? EXIT_FINE : EXIT_BAD_INPUT;
 }

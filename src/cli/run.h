@@ -6,22 +6,20 @@
 
 struct run {
     bosk_forest *forest;
+    bosk_draft *draft;
     bosk_blueprint blueprint;
     bosk_tree tree;
     struct scenario scenario;
     struct cast cast;
     int64_t frame; /* The one being played, or else the last. */
     uint32_t events_done;
+    bool is_halted;
 };
 
 /* Gets each line of a trace, as bosk_trace_def.write does. */
 typedef void line_reader(void *user, const char *line, uint32_t length);
 
-/* Runs options->files[0] under options->scenario, and hands over the whole trace, with its profile.
- * It prints only to the error stream. Returns false after complaining. */
-bool trace_scenario(const struct options *options, line_reader *read, void *user);
-
-/* The steps of that, in order. Errors are the forest's. A run needs closing even after one. */
+/* The steps of a run, in order. Errors are the forest's. A run needs closing even after one. */
 
 /* Reads the scenario, which may be NULL. */
 bosk_status open_run(struct run *run, const struct options *options, const char *scenario);
@@ -31,6 +29,9 @@ bosk_status vet_scenario(struct run *run);
 /* Spawns the tree, gives it the scenario's keys, and traces it. */
 bosk_status start_run(struct run *run, line_reader *read, void *user);
 bosk_status play_frame(struct run *run);
+/* Does those two to the end, or until a reader sets `is_halted`, and hands over the whole trace
+ * with its profile. Warns of unused answers on the error stream. */
+bosk_status trace_run(struct run *run, line_reader *read, void *user);
 void close_run(struct run *run);
 
 /* The node whose index is this member of a line of the run's trace. Returns false if there is none.
