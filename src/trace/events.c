@@ -107,7 +107,7 @@ void bosk_trace_step(struct runner *runner) {
         bosk_pass_moment(runner, root, BOSK_BREAK_START);
         bosk_trace_flow(runner, root->children[0], ENTERING);
     }
-    if (step == node->entry && step != tracer->released)
+    if (starts_run(step) && step != tracer->released)
         bosk_pass_moment(runner, node, BOSK_BREAK_START);
     tracer->released = NULL;
     if (bosk_hold_turn(runner))
@@ -301,7 +301,9 @@ void bosk_trace_halt(struct runner *runner, uint8_t reason) {
     struct tracer *tracer = tracer_of(runner);
     struct subject *subject = subject_of(tracer, runner->tree);
     interrupt(runner, root_of(runner->tree), reason, BOSK_NONE);
-    bosk_write_event(tracer, runner->tree, REASONS[reason], NULL, NULL, NULL);
+    if (reason !=
+        BOSK_REASON_DESTROY) /* That line is the tree's last, and so waits for its hooks. */
+        bosk_write_event(tracer, runner->tree, REASONS[reason], NULL, NULL, NULL);
     subject->opens_execution = true;
     if (reason != BOSK_REASON_PAUSE)
         subject->held.step = NULL;
@@ -324,6 +326,7 @@ void bosk_trace_order(bosk_forest *forest, struct tree *tree, uint32_t order) {
     } else if (order == ORDER_RENEW) {
         bosk_write_event(tracer, tree, "respawn", NULL, NULL, NULL);
     } else if (order == ORDER_FREE) {
+        bosk_write_event(tracer, tree, "destroy", NULL, NULL, NULL);
         bosk_drop_subject(tracer, subject);
     }
 }

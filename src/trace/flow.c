@@ -76,7 +76,7 @@ static void follow(struct runner *runner, struct move move) {
         if (move.result != ENTERING) {
             bosk_exit_node(runner, node, move.result);
             move = move_out_of(runner->tree, node, move.result);
-        } else if (node->entry->node == node) {
+        } else if (node->entry->node == node && starts_run(node->entry)) {
             return;
         } else {
             bosk_enter_node(runner, node);

@@ -146,6 +146,11 @@ static inline struct tree *tree_of(const struct tracer *tracer, const struct sub
     return live_tree(&tracer->forest->roster, (uint32_t)subject->handle);
 }
 
+/* Whether it is the first step of its node's run. A node that is entered unseen has none. */
+static inline bool starts_run(const struct step *step) {
+    return step == step->node->entry && (step->call.starting || step->operation == OP_PREPARE);
+}
+
 static inline bool is_writing(const struct tracer *tracer) {
     return tracer->has_output && !tracer->lines.lost;
 }
