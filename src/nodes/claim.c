@@ -62,8 +62,8 @@ static void stir(bosk_forest *forest, const struct claim *claim) {
     add_to_count(forest, claim, -1);
 }
 
-/* Joins the queue or leaves it. */
-static void set_waiting(bosk_forest *forest, struct claim *claim, struct queue queue, bool waits) {
+/* Joins the queue or leaves it. Only joining can fail, which takes memory. */
+static bool set_waiting(bosk_forest *forest, struct claim *claim, struct queue queue, bool waits) {
     claim->waits = waits;
     if (waits)
         claim->round = queue.round + 1;
@@ -75,7 +75,9 @@ static void set_waiting(bosk_forest *forest, struct claim *claim, struct queue q
     const bosk_value items[] = {bosk_integer(queue.round), bosk_integer(queue.in_this_round),
                                 bosk_integer(queue.in_next_round)};
     const bosk_value list = queue.in_this_round > 0 ? bosk_list(items, 3) : bosk_null();
-    bosk_set(forest, claim->board, queue.key, &list);
+    bool is_noted = bosk_set(forest, claim->board, queue.key, &list) == BOSK_OK;
+    claim->waits &= is_noted;
+    return is_noted || !waits;
 }
 
 static void give_up(bosk_context *context) {
@@ -113,8 +115,8 @@ static bosk_answer claim_execute(bosk_context *context) {
     int64_t ahead = claim->waits ? (claim->round > queue.round ? queue.in_this_round : 0)
                                  : queue.in_this_round + queue.in_next_round;
     bool gets_one = context->params[TOKENS].integer - ahead > held;
-    if (queues && claim->waits == gets_one)
-        set_waiting(forest, claim, queue, !gets_one);
+    if (queues && claim->waits == gets_one && !set_waiting(forest, claim, queue, !gets_one))
+        return bosk_fault(context, "out of memory for its queue");
     if (!gets_one)
         return claim->waits || context->params[WAIT].boolean ? BOSK_SLEEP : BOSK_FAILURE;
     if (bosk_set_integer(forest, board, key, held + 1) != BOSK_OK)

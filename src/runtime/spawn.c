@@ -84,24 +84,34 @@ static void restore_keys(bosk_forest *forest, struct tree *tree) {
     }
 }
 
+static void report_lost_key(bosk_forest *forest) {
+    REPORT_FAULT(&forest->runner, root_of(forest->runner.tree),
+                 "a key that was set after its respawn is lost: %s", bosk_last_error(forest));
+}
+
+static void set_aside(bosk_forest *forest, bosk_key key, const bosk_value *value) {
+    if (!bosk_post(&forest->environment, &forest->queue.keys_aside, key, value))
+        report_lost_key(forest);
+}
+
 void bosk_set_keys_aside(bosk_forest *forest, const struct tree *tree) {
-    struct mailbox *aside = &forest->queue.keys_aside;
     for (const struct slot *slot = tree->blueprint->slots; slot; slot = slot->next)
         if (has_own_cell(slot) && !shared_entry(tree, slot) &&
             !bosk_identical(&own_cell(tree, slot)->value, &slot->first_value))
-            bosk_post(&forest->environment, aside, slot->key, &own_cell(tree, slot)->value);
+            set_aside(forest, slot->key, &own_cell(tree, slot)->value);
     for (const struct entry *entry = tree->extras ? tree->extras->keys.first : NULL; entry;
          entry = entry->next)
         if (entry->cell.value.type != BOSK_NULL)
-            bosk_post(&forest->environment, aside, entry->key, &entry->cell.value);
+            set_aside(forest, entry->key, &entry->cell.value);
 }
 
 void bosk_renew_keys(bosk_forest *forest, struct tree *tree) {
     struct mailbox *aside = &forest->queue.keys_aside;
     restore_keys(forest, tree);
     for (uint32_t i = 0; i < aside->letters.count; i++)
-        bosk_set(forest, handle_of(&forest->roster, tree), aside->letters.items[i].signal,
-                 &aside->letters.items[i].cell.value);
+        if (bosk_set(forest, handle_of(&forest->roster, tree), aside->letters.items[i].signal,
+                     &aside->letters.items[i].cell.value) != BOSK_OK)
+            report_lost_key(forest);
     aside->letters.count = 0;
 }
 
