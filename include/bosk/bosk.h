@@ -12,6 +12,8 @@
 #include "bosk/load.h"
 #include "bosk/pacing.h"
 #include "bosk/pull.h"
+#include "bosk/reload.h"
+#include "bosk/state.h"
 #include "bosk/subtrees.h"
 #include "bosk/targeting.h"
 #include "bosk/threads.h"

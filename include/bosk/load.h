@@ -14,6 +14,12 @@ BOSK_API bosk_status bosk_load(bosk_forest *forest, const char *text, uint32_t l
 BOSK_API bosk_status bosk_load_file(bosk_forest *forest, const char *path, const char *name,
                                     bosk_blueprint *blueprint);
 
+/** The same two, in place of a blueprint that trees may be running: see bosk_reload(). */
+BOSK_API bosk_status bosk_reload_text(bosk_forest *forest, const char *text, uint32_t length,
+                                      const char *name, bosk_blueprint blueprint);
+BOSK_API bosk_status bosk_reload_file(bosk_forest *forest, const char *path, const char *name,
+                                      bosk_blueprint blueprint);
+
 /** Adds a document's trees to a draft. Errors call it `file`, which may be NULL. */
 BOSK_API bosk_status bosk_draft_read(bosk_draft *draft, const char *text, uint32_t length,
                                      const char *file);

@@ -3,6 +3,7 @@
 #define BOSK_TYPES_H
 
 #include "bosk/hooks.h"
+#include "bosk/state.h"
 
 typedef uint32_t bosk_kind;
 enum {
@@ -73,7 +74,10 @@ enum {
     BOSK_ANY_PARAMS = 1 << 3,  /**< Parameters that the type does not declare are ignored. */
     BOSK_INSTANT =
         1 << 4, /**< An action that steers nothing, so starting it displaces no branch. */
-    BOSK_THREAD_SAFE = 1 << 5 /**< Its hooks can run for different trees at once: see threads.h. */
+    BOSK_THREAD_SAFE = 1 << 5, /**< Its hooks can run for different trees at once: see threads.h. */
+    /** A composite whose run can go on when a reload adds, removes or reorders its children. If
+     * none that was live is left, on_execute is called next, with `starting` 0. */
+    BOSK_EDITABLE = 1 << 6
 };
 
 /** Every hook is optional, but an action needs on_step, a condition on_test, and a composite
@@ -97,6 +101,8 @@ typedef struct bosk_type_def {
 
     void *data; /**< For bosk_type_data(). */
     void (*check)(bosk_check *check);
+    bosk_describer *describe_run; /**< These tell what is in the two kinds of state. */
+    bosk_describer *describe_lasting;
 
     bosk_deciding_hook *on_step;    /**< Action. */
     bosk_deciding_hook *on_test;    /**< Condition. */

@@ -15,6 +15,7 @@ struct slot {
     uint32_t offset; /* Of its cell, or of its board_link, in a tree's block. */
     uint8_t type;    /* What it was declared with, or BOSK_NULL. */
     bool is_own;     /* It is a cell in the tree's block, and on no shared board. */
+    bool is_passed;  /* Its first value is what a subtree node passes. */
 
     bool is_queued;    /* A signal that is kept until some node takes it. */
     bool is_tested;    /* A signal that some expression asks about. */
@@ -43,6 +44,13 @@ static inline struct cell *own_cell(const void *block, const struct slot *slot) 
 
 static inline struct board_link *link_of(const void *block, const struct slot *slot) {
     return (struct board_link *)own_cell(block, slot);
+}
+
+/* Whether the slot has a cell that is to be carried to another block. A key that was removed stays
+ * so there, but one that never had a value may get a default. */
+static inline bool holds_something(const void *block, const struct slot *slot) {
+    return has_own_cell(slot) && (own_cell(block, slot)->value.type || slot->first_value.type ||
+                                  own_cell(block, slot)->writes);
 }
 
 /* The shared entry that a key's slot stands for in this tree, or NULL. */

@@ -14,6 +14,8 @@ struct cell {
 
 /* Copies a sound value in. It may be part of what the cell holds now. */
 bool bosk_fill_cell(struct environment *environment, struct cell *cell, const bosk_value *value);
+/* Makes sure that filling the cell with this value will need no memory. */
+bool bosk_reserve_cell(struct environment *environment, struct cell *cell, const bosk_value *value);
 void bosk_free_cell(struct environment *environment, struct cell *cell);
 
 /* Makes a cell as good as new, with a value that it only borrows. It keeps its storage. */
@@ -29,6 +31,7 @@ struct entry {
     struct entry *next_changed; /* In the forest's list of shared keys that have changed. */
     uint64_t board;             /* The handle of its store, if that is shared. */
     uint8_t type;               /* What it was declared with, or BOSK_NULL. */
+    bool is_listed;             /* If not, it is blank, and only waits in the map to be needed. */
     bool changed;
     bool was_set;
     bool watched; /* On the forest's board: some blueprint watches it. */
@@ -41,6 +44,11 @@ struct store {
 
 /* The key's entry, made if it has none. NULL without memory. */
 struct entry *bosk_need_entry(struct environment *environment, struct store *store, bosk_key key);
+/* Makes sure that needing that entry, and filling it with this value, will need no memory. */
+struct entry *bosk_reserve_entry(struct environment *environment, struct store *store, bosk_key key,
+                                 const bosk_value *value);
+/* Takes every key away, but keeps its memory. */
+void bosk_store_empty(struct store *store);
 void bosk_store_free(struct environment *environment, struct store *store);
 
 #endif

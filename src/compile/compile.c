@@ -56,7 +56,7 @@ bosk_status bosk_end_compile(struct compiler *compiler, bosk_status status,
                              bosk_blueprint *handle) {
     static bosk_status (*const passes[])(struct compiler *) = {
         bosk_resolve, bosk_find_observers, bosk_lay_out,
-        bosk_link,    keep_outline,        bosk_share_forest_keys};
+        bosk_link,    keep_outline,        bosk_reserve_forest_keys};
     for (size_t i = 0; i < COUNT_OF(passes) && status == BOSK_OK; i++)
         status = passes[i](compiler);
     bosk_release(compiler->environment, compiler->lines.items);
@@ -68,7 +68,7 @@ bosk_status bosk_end_compile(struct compiler *compiler, bosk_status status,
     return status;
 }
 
-bosk_status bosk_compile(bosk_draft *draft, const char *name, bosk_blueprint *blueprint) {
+bosk_status bosk_compile_quietly(bosk_draft *draft, const char *name, bosk_blueprint *blueprint) {
     *blueprint = 0;
     bosk_draft_node root = 0;
     struct compiler compiler;
@@ -81,4 +81,12 @@ bosk_status bosk_compile(bosk_draft *draft, const char *name, bosk_blueprint *bl
         return status;
     compiler.blueprint->loops = draft_node(draft, root)->loops;
     return bosk_end_compile(&compiler, bosk_outline(&compiler, draft, root), blueprint);
+}
+
+bosk_status bosk_compile(bosk_draft *draft, const char *name, bosk_blueprint *blueprint) {
+    bosk_status status = bosk_compile_quietly(draft, name, blueprint);
+    if (status == BOSK_OK)
+        bosk_share_forest_keys(draft->forest,
+                               bosk_find_nursery(draft->forest, *blueprint)->blueprint);
+    return status;
 }

@@ -6,7 +6,7 @@
  *   link.c      makes the steps, and joins them where plain flow leads
  *
  * A blueprint keeps its outline. variant.c splices outlines together and runs the other passes
- * again, so an override runs as fast as a tree that was written that way.
+ * again, so an override runs as fast as a tree that was written that way. reload.c replaces both.
  *
  * The passes recurse no deeper than the tree, which is at most BOSK_MAX_DEPTH. */
 #ifndef BOSK_COMPILER_H
@@ -51,6 +51,8 @@ struct compiler {
 bosk_status bosk_begin_compile(struct compiler *compiler, bosk_forest *forest);
 /* If the outline was made with this status, runs the other passes. Frees the compiler. */
 bosk_status bosk_end_compile(struct compiler *compiler, bosk_status status, bosk_blueprint *handle);
+/* As bosk_compile(), but leaves the forest's board as it is. */
+bosk_status bosk_compile_quietly(bosk_draft *draft, const char *name, bosk_blueprint *blueprint);
 /* Adds a line at this depth, within the limits. */
 bosk_status bosk_add_line(struct compiler *compiler, struct line line, uint32_t depth);
 PRINTF(4, 5)
@@ -64,6 +66,12 @@ bosk_status bosk_outline(struct compiler *compiler, bosk_draft *draft, bosk_draf
 bosk_status bosk_resolve(struct compiler *compiler);
 bosk_status bosk_lay_out(struct compiler *compiler);
 bosk_status bosk_link(struct compiler *compiler);
+
+/* variant.c */
+
+/* Compiles a variant again, from the latest versions of its base and its overrides. */
+bosk_status bosk_renew_variant(bosk_forest *forest, const struct blueprint *variant,
+                               bosk_blueprint *handle);
 
 /* params.c */
 
@@ -84,8 +92,8 @@ struct slot *bosk_resolve_name(struct compiler *compiler, const struct node *nod
 bosk_status bosk_open_scope(struct compiler *compiler, struct node *node);
 /* Once all names are known: refuses a mapping that leads nowhere. */
 bosk_status bosk_check_mappings(struct compiler *compiler, const struct node *node);
-/* Gives the forest's board the keys that the blueprint has there. */
-bosk_status bosk_share_forest_keys(struct compiler *compiler);
+/* Makes sure that the forest's board can be given the keys that the blueprint has there. */
+bosk_status bosk_reserve_forest_keys(struct compiler *compiler);
 
 /* observers.c */
 

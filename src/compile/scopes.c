@@ -115,6 +115,7 @@ static bool pass(struct compiler *compiler, struct node *node, const struct draf
         return false;
     if (param->value.type != BOSK_FROM_EXPRESSION) {
         slot->first_value = param->value;
+        slot->is_passed = true;
         return true;
     }
     const struct binding binding = {
@@ -228,17 +229,14 @@ bosk_status bosk_check_mappings(struct compiler *compiler, const struct node *no
     return BOSK_OK;
 }
 
-bosk_status bosk_share_forest_keys(struct compiler *compiler) {
+bosk_status bosk_reserve_forest_keys(struct compiler *compiler) {
     bosk_forest *forest = compiler->forest;
     for (struct slot *slot = compiler->blueprint->slots; slot; slot = slot->next) {
-        if (scope_of(slot->key) == SCOPE_BOARD && slot->watchers)
-            name_of_key(&forest->key_names, slot->key)->watched_on_boards = true;
         if (scope_of(slot->key) != SCOPE_FOREST)
             continue;
-        bosk_status status = bosk_share_slot(forest, BOSK_FOREST_BOARD, slot, &slot->forest_entry);
+        bosk_status status = bosk_reserve_slot(forest, &forest->store, slot, &slot->forest_entry);
         if (status != BOSK_OK)
             return bosk_blame_line(compiler, 0, status, "%s", compiler->environment->error.bytes);
-        slot->forest_entry->watched |= slot->watchers != NULL;
     }
     return BOSK_OK;
 }

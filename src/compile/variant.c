@@ -68,6 +68,14 @@ static bool is_changed_from(const struct blueprint *blueprint, const struct blue
     return true;
 }
 
+/* What one override adds to a variant's signature. */
+static uint64_t sign(const char *slot, const struct blueprint *replacement) {
+    uint64_t state = replacement ? replacement->handle : 0;
+    for (; *slot; slot++)
+        state = state * 31 + (unsigned char)*slot;
+    return replacement ? next_random(&state) : 0;
+}
+
 static bool list_overrides(struct blueprint *variant, const struct blueprint *from,
                            struct override change) {
     struct override *overrides =
@@ -83,26 +91,32 @@ static bool list_overrides(struct blueprint *variant, const struct blueprint *fr
         override.slot = bosk_arena_string(&variant->arena, override.slot);
         if (!override.slot)
             return false;
+        override.replacement = latest_version(override.replacement);
+        variant->signature += sign(override.slot, override.replacement);
         overrides[variant->override_count++] = override;
     }
     return true;
 }
 
 static bosk_status compile_variant(bosk_forest *forest, const struct blueprint *from,
-                                   struct override change, uint64_t signature,
-                                   bosk_blueprint *handle) {
+                                   struct override change, bosk_blueprint *handle) {
     struct compiler compiler;
     bosk_status status = bosk_begin_compile(&compiler, forest);
     if (status != BOSK_OK)
         return status;
     struct blueprint *variant = compiler.blueprint;
-    variant->base = from->base;
-    variant->signature = signature;
-    variant->loops = from->loops;
+    variant->base = latest_version(from->base);
+    variant->signature = variant->base->signature;
+    variant->loops = variant->base->loops;
     if (!list_overrides(variant, from, change))
         return bosk_end_compile(&compiler, BOSK_OUT_OF_MEMORY, handle);
-    status = splice(&compiler, from->base->outline, 0, NULL, 0);
+    status = splice(&compiler, variant->base->outline, 0, NULL, 0);
     return bosk_end_compile(&compiler, status, handle);
+}
+
+bosk_status bosk_renew_variant(bosk_forest *forest, const struct blueprint *variant,
+                               bosk_blueprint *handle) {
+    return compile_variant(forest, variant, variant->overrides[0], handle);
 }
 
 static bosk_status check_slot(bosk_forest *forest, const struct blueprint *from, const char *slot) {
@@ -119,14 +133,6 @@ static bosk_status check_slot(bosk_forest *forest, const struct blueprint *from,
             bosk_consider_name(&suggestion, from->outline[i].source->slot);
     return bosk_fail(&forest->environment, BOSK_BAD_ARGUMENT, "tree %s has no slot %s%s",
                      QUOTE(from->nodes[0].name), QUOTE(slot), suggestion.phrase);
-}
-
-/* What one override adds to a variant's signature. */
-static uint64_t sign(const char *slot, const struct blueprint *replacement) {
-    uint64_t state = replacement ? replacement->handle : 0;
-    for (; *slot; slot++)
-        state = state * 31 + (unsigned char)*slot;
-    return replacement ? next_random(&state) : 0;
 }
 
 static bosk_status find_variant(bosk_forest *forest, const struct blueprint *from,
@@ -147,7 +153,7 @@ static bosk_status find_variant(bosk_forest *forest, const struct blueprint *fro
         while (known && !is_changed_from(known, from, change))
             known = known->next_variant;
         if (!known)
-            return compile_variant(forest, from, change, signature, handle);
+            return compile_variant(forest, from, change, handle);
     }
     *handle = known->handle;
     return BOSK_OK;
@@ -156,7 +162,7 @@ static bosk_status find_variant(bosk_forest *forest, const struct blueprint *fro
 /* Refuses, while the host can still be told, a variant whose keys could not hold the tree's values.
  */
 static bosk_status check_keys(bosk_forest *forest, bosk_tree tree, bosk_blueprint variant) {
-    const struct slot *slot = bosk_find_nursery(forest, variant)->blueprint->slots;
+    const struct slot *slot = bosk_find_version(forest, variant)->blueprint->slots;
     bosk_status status = BOSK_OK;
     for (; slot && status == BOSK_OK; slot = slot->next) {
         bosk_value value;
@@ -187,7 +193,7 @@ bosk_status bosk_override(bosk_forest *forest, bosk_tree tree, const char *slot,
         return BOSK_OUT_OF_MEMORY;
     const struct nursery *queued =
         extras->next_blueprint ? bosk_find_nursery(forest, extras->next_blueprint) : NULL;
-    const struct blueprint *from = queued ? queued->blueprint : subject->blueprint;
+    const struct blueprint *from = queued ? queued->blueprint : latest_version(subject->blueprint);
     const struct override change = {slot, replacement ? replacement->blueprint : NULL};
     bosk_blueprint variant = 0;
     bosk_status status = find_variant(forest, from, change, &variant);

@@ -48,6 +48,19 @@ static inline bosk_answer visit_next_frame(bosk_context *context) {
     return BOSK_REPEAT;
 }
 
+/* The describer of a state that is one time, or one count. */
+static inline void describe_count(bosk_state *state) {
+    bosk_field(state, BOSK_FIELD_COUNT, state->data);
+}
+
+static inline void describe_bool(bosk_state *state) {
+    bosk_field(state, BOSK_FIELD_BOOL, state->data);
+}
+
+static inline void describe_32(bosk_state *state) {
+    bosk_field(state, BOSK_FIELD_32, state->data);
+}
+
 /* The choices of a parameter that is itself an answer. */
 #define OUTCOMES "failure|success|skipped|repeat"
 

@@ -30,6 +30,15 @@ struct claim {
     bool waits, holds;
 };
 
+static void describe_claim(bosk_state *state) {
+    struct claim *claim = state->data;
+    bosk_field(state, BOSK_FIELD_BOARD, &claim->board);
+    bosk_field(state, BOSK_FIELD_KEY, &claim->key);
+    bosk_field(state, BOSK_FIELD_64, &claim->round);
+    bosk_field(state, BOSK_FIELD_BOOL, &claim->waits);
+    bosk_field(state, BOSK_FIELD_BOOL, &claim->holds);
+}
+
 struct queue {
     bosk_key key;
     int64_t round, in_this_round, in_next_round;
@@ -149,7 +158,7 @@ const bosk_type_def bosk_claim_types[] = {
      "Holds one of a board's tokens while its child runs, even through a pause. If none is free it "
      "fails.",
      PARAMS(CLAIM_PARAMS), BOSK_DECORATOR, BOSK_REPORTS_ALL, .run_state_size = sizeof(struct claim),
-     .on_execute = claim_execute, .on_report = claim_report, .on_notify = claim_notify,
-     .on_resume = claim_resume},
+     .describe_run = describe_claim, .on_execute = claim_execute, .on_report = claim_report,
+     .on_notify = claim_notify, .on_resume = claim_resume},
     {0},
 };

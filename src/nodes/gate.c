@@ -29,8 +29,14 @@ static const bosk_param_def ONCE_PARAMS[] = {
 
 struct once {
     bool has_run;
-    uint8_t result;
+    bool result;
 };
+
+static void describe_once(bosk_state *state) {
+    struct once *once = state->data;
+    bosk_field(state, BOSK_FIELD_BOOL, &once->has_run);
+    bosk_field(state, BOSK_FIELD_BOOL, &once->result);
+}
 
 static bosk_answer once_execute(bosk_context *context) {
     const struct once *once = bosk_lasting_state(context);
@@ -118,14 +124,15 @@ const bosk_type_def bosk_gate_types[] = {
      "Lets its child succeed or fail only so many times, and then fails. A reset starts the count "
      "again.",
      PARAMS(LIMIT_PARAMS), BOSK_DECORATOR, .lasting_state_size = sizeof(int64_t),
-     .on_execute = limit_execute, .on_report = limit_report},
+     .describe_lasting = describe_count, .on_execute = limit_execute, .on_report = limit_report},
     {"once",
      "Runs its child until that has succeeded or failed once, and never again before a reset.",
      PARAMS(ONCE_PARAMS), BOSK_DECORATOR, .lasting_state_size = sizeof(struct once),
-     .on_execute = once_execute, .on_report = once_report},
+     .describe_lasting = describe_once, .on_execute = once_execute, .on_report = once_report},
     {"cooldown", "Runs its child, and then fails for a time. The time passes wherever the tree is.",
      PARAMS(COOLDOWN_PARAMS), BOSK_DECORATOR, .run_state_size = sizeof(bool),
-     .lasting_state_size = sizeof(bosk_time), .on_execute = cooldown_execute,
+     .lasting_state_size = sizeof(bosk_time), .describe_run = describe_bool,
+     .describe_lasting = describe_count, .on_execute = cooldown_execute,
      .on_report = cooldown_report, .on_notify = cooldown_notify},
     {"chance", "Runs its child by chance, or else fails.", PARAMS(CHANCE_PARAMS), BOSK_DECORATOR,
      .check = check_chance, .on_execute = chance_execute},

@@ -143,7 +143,7 @@ const bosk_type_def bosk_key_types[] = {
      "Succeeds if a key is set, and has been written since this node last looked, even with the "
      "same value.",
      PARAMS(READ_PARAMS), BOSK_CONDITION, .lasting_state_size = sizeof(uint32_t),
-     .on_test = written_test},
+     .describe_lasting = describe_32, .on_test = written_test},
     {"is_overridden", "Succeeds if the host has put a tree in a slot.", PARAMS(SLOT_PARAMS),
      BOSK_CONDITION, .on_test = overridden_test},
     {"skip", "Is skipped.", .kind = BOSK_CONDITION, .on_test = skip_test},

@@ -58,6 +58,12 @@ struct laps {
     uint64_t frame; /* In which the present one began. */
 };
 
+static void describe_laps(bosk_state *state) {
+    struct laps *laps = state->data;
+    bosk_field(state, BOSK_FIELD_COUNT, &laps->done);
+    bosk_field(state, BOSK_FIELD_64, &laps->frame);
+}
+
 static bool has_laps_left(const bosk_context *context, const struct laps *laps) {
     return !is_given(&context->params[TIMES]) || laps->done < context->params[TIMES].integer;
 }
@@ -125,6 +131,12 @@ struct reactive_lap {
     int64_t limit;  /* As it was read last. */
     uint64_t frame; /* In which the lap began. */
 };
+
+static void describe_lap(bosk_state *state) {
+    struct reactive_lap *lap = state->data;
+    bosk_field(state, BOSK_FIELD_64, &lap->limit);
+    bosk_field(state, BOSK_FIELD_64, &lap->frame);
+}
 
 static bosk_answer end_count(bosk_context *context, bosk_answer result) {
     *(int64_t *)bosk_lasting_state(context) = 0;
@@ -274,12 +286,15 @@ static bosk_answer subplan_report(bosk_context *context) {
     return loops ? bosk_sleep_for(context, context->params[DELAY].number) : context->call->result;
 }
 
-#define LOOP .kind = BOSK_DECORATOR, .run_state_size = sizeof(struct laps), .on_execute = begin_lap
+#define LOOP \
+    .kind = BOSK_DECORATOR, .run_state_size = sizeof(struct laps), .describe_run = describe_laps, \
+    .on_execute = begin_lap
 
 #define REACTIVE_LOOP(visit) \
     PARAMS(REACTIVE_PARAMS), BOSK_COMPOSITE, \
         .max_children = 1, .run_state_size = sizeof(struct reactive_lap), \
-        .lasting_state_size = sizeof(int64_t), .on_execute = (visit), .on_visit = (visit), \
+        .lasting_state_size = sizeof(int64_t), .describe_run = describe_lap, \
+        .describe_lasting = describe_count, .on_execute = (visit), .on_visit = (visit), \
         .on_suspend = visit_next_frame, .on_notify = reactive_notify
 
 const bosk_type_def bosk_loop_types[] = {
@@ -308,7 +323,8 @@ const bosk_type_def bosk_loop_types[] = {
      "Runs its child once for each item of a list, an item a frame at most. It fails if the child "
      "does.",
      PARAMS(FOR_EACH_PARAMS), BOSK_DECORATOR, BOSK_REPORTS_ALL, .run_state_size = sizeof(uint32_t),
-     .check = check_for_each, .on_execute = for_each_execute, .on_report = for_each_report},
+     .describe_run = describe_32, .check = check_for_each, .on_execute = for_each_execute,
+     .on_report = for_each_report},
     {"subplan", "Runs its child again in a later frame, and sleeps in between.",
      PARAMS(SUBPLAN_PARAMS), BOSK_DECORATOR, .on_report = subplan_report},
     {0},

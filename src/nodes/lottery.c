@@ -45,6 +45,27 @@ static void combine(struct draw *draw, size_t index) {
     draw->entries[index] = !draw->by_score ? left + right : left >= right ? left : right;
 }
 
+static void combine_all(struct draw *draw) {
+    for (size_t index = draw->size - 1; index > 0; index--)
+        combine(draw, index);
+}
+
+/* A child that an edit adds is not tried before the next run. */
+static void describe_draw(bosk_state *state) {
+    struct draw *draw = state->data;
+    bosk_field(state, BOSK_FIELD_BOOL, &draw->by_score);
+    bosk_field(state, BOSK_FIELD_BOOL, &draw->any_ran);
+    const uint32_t size = size_for(state->child_count);
+    const double none = spent(draw);
+    bosk_child_fields(state, BOSK_FIELD_DOUBLE, &draw->entries[size], &none);
+    if (!state->is_loading)
+        return;
+    draw->size = size;
+    for (uint32_t i = state->child_count; i < size; i++)
+        draw->entries[size + i] = none;
+    combine_all(draw);
+}
+
 /* What is wrong with the list of numbers, or NULL. */
 static const char *problem_with(const bosk_value *list, uint32_t child_count, bool by_score) {
     if (list->length != child_count)
@@ -115,8 +136,7 @@ static bosk_answer begin(bosk_context *context, const bosk_value *list, bool by_
                                         : item.type == BOSK_NUMBER ? item.number
                                                                    : (double)item.integer;
     }
-    for (size_t index = draw->size - 1; index > 0; index--)
-        combine(draw, index);
+    combine_all(draw);
     return pick(context, draw, BOSK_FAILURE);
 }
 
@@ -142,7 +162,8 @@ static bosk_answer try_another(bosk_context *context) {
 }
 
 #define LOTTERY \
-    .kind = BOSK_COMPOSITE, .run_state_size = sizeof(struct draw), .on_report = try_another
+    .kind = BOSK_COMPOSITE, .flags = BOSK_EDITABLE, .run_state_size = sizeof(struct draw), \
+    .describe_run = describe_draw, .on_report = try_another
 
 const bosk_type_def bosk_lottery_types[] = {
     {"random_selector", "Tries its children in a random order until one succeeds.", LOTTERY,

@@ -33,15 +33,43 @@ static const bosk_param_def PARALLEL_PARAMS[] = {
 };
 
 struct tally {
-    uint32_t started; /* How many children have been started since the counts were zero. */
     uint32_t successes, failures, skips;
-    bosk_answer primary; /* The first child's result, or UNDECIDED. */
     bool restarts;
-    bosk_time ready[]; /* If secondaries repeat: when each child may start again. */
+    /* Each child's result plus 1, or 0. If secondaries repeat, the moment at which each child may
+     * start again follows. */
+    _Alignas(bosk_time) uint8_t results[];
 };
 
 static bool repeats(const bosk_value *params) {
     return params[REPEAT_SECONDARIES].boolean;
+}
+
+static uint32_t size_of_results(uint32_t child_count) {
+    return (child_count + 7) / 8 * 8;
+}
+
+static bosk_time *ready_times(const struct tally *tally, uint32_t child_count) {
+    return (bosk_time *)(void *)&tally->results[size_of_results(child_count)];
+}
+
+static void add_result(struct tally *tally, uint32_t child, bosk_answer result) {
+    tally->results[child] = (uint8_t)(result + 1);
+    tally->successes += result == BOSK_SUCCESS;
+    tally->failures += result == BOSK_FAILURE;
+    tally->skips += result == BOSK_SKIPPED;
+}
+
+static void describe_tally(bosk_state *state) {
+    struct tally *tally = state->data;
+    bosk_field(state, BOSK_FIELD_BOOL, &tally->restarts);
+    bosk_child_fields(state, BOSK_FIELD_8, tally->results, NULL);
+    if (repeats(state->params))
+        bosk_child_fields(state, BOSK_FIELD_COUNT, ready_times(tally, state->child_count), NULL);
+    if (!state->is_loading)
+        return;
+    tally->successes = tally->failures = tally->skips = 0;
+    for (uint32_t child = 0; child < (repeats(state->params) ? 1 : state->child_count); child++)
+        add_result(tally, child, tally->results[child] - 1U);
 }
 
 static void check_parallel(bosk_check *check) {
@@ -57,14 +85,16 @@ static void check_parallel(bosk_check *check) {
     }
     if ((params[DELAY].type != BOSK_NUMBER || params[DELAY].number > 0) && !repeats(params))
         snprintf(check->problem, sizeof check->problem, "\"delay\" needs \"repeat_secondaries\"");
+    check->run_state_size += size_of_results(check->child_count);
     if (repeats(params))
         check->run_state_size += check->child_count * (uint32_t)sizeof(bosk_time);
 }
 
 static bosk_answer verdict(const bosk_context *context, const struct tally *tally) {
     const bosk_value *params = context->params;
-    if (params[PRIMARY].boolean && tally->primary != UNDECIDED)
-        return tally->primary;
+    const bosk_answer primary = tally->results[0] ? tally->results[0] - 1U : UNDECIDED;
+    if (params[PRIMARY].boolean && primary != UNDECIDED)
+        return primary;
     int64_t counted = (repeats(params) ? 1 : context->call->child_count) - tally->skips;
     if (counted == 0)
         return BOSK_SKIPPED;
@@ -72,8 +102,8 @@ static bosk_answer verdict(const bosk_context *context, const struct tally *tall
     bool has_success = params[SUCCESS].type == BOSK_INTEGER;
     if (has_failure && tally->failures >= params[FAILURE].integer)
         return BOSK_FAILURE;
-    if (is_given(&params[ONLY_ON]) && tally->primary == params[ONLY_ON].integer)
-        return tally->primary;
+    if (is_given(&params[ONLY_ON]) && primary == params[ONLY_ON].integer)
+        return primary;
     if (params[PRIMARY].boolean && !has_success)
         return UNDECIDED;
     int64_t needed = has_success ? params[SUCCESS].integer : counted;
@@ -82,13 +112,15 @@ static bosk_answer verdict(const bosk_context *context, const struct tally *tall
     if (is_given(&params[ONLY_ON]) && tally->restarts)
         return UNDECIDED;
     /* It may yet be skipped as a whole, or do better when its children restart. */
-    if (tally->skips == tally->started || (tally->restarts && has_failure))
+    if (counted - tally->failures >= needed || (tally->restarts && has_failure))
         return UNDECIDED;
-    return counted - tally->failures < needed ? BOSK_FAILURE : UNDECIDED;
+    bool any_ran = tally->successes + tally->failures + bosk_live_child_count(context) > 0;
+    return any_ran ? BOSK_FAILURE : UNDECIDED;
 }
 
 static bool is_resting(const bosk_context *context, const struct tally *tally, uint32_t child) {
-    return child > 0 && repeats(context->params) && tally->ready[child] > bosk_now(context);
+    return child > 0 && repeats(context->params) &&
+           ready_times(tally, context->call->child_count)[child] > bosk_now(context);
 }
 
 static uint32_t next_child(const bosk_context *context, const struct tally *tally, uint32_t from) {
@@ -98,8 +130,14 @@ static uint32_t next_child(const bosk_context *context, const struct tally *tall
             from++;
         return from;
     }
-    uint32_t awake = from < tally->started ? bosk_next_awake_child(context, from) : BOSK_NONE;
-    return awake < tally->started ? awake : tally->started;
+    uint32_t finished = tally->successes + tally->failures + tally->skips;
+    if (finished + bosk_live_child_count(context) == count) {
+        uint32_t awake = bosk_next_awake_child(context, from);
+        return awake < count ? awake : count;
+    }
+    while (from < count && tally->results[from])
+        from++;
+    return from;
 }
 
 static bosk_answer end_sweep(bosk_context *context, const struct tally *tally) {
@@ -111,7 +149,7 @@ static bosk_answer end_sweep(bosk_context *context, const struct tally *tally) {
     for (uint32_t child = 1; repeats(context->params) && child < context->call->child_count;
          child++)
         if (!bosk_child_is_live(context, child))
-            bosk_sleep_until(context, tally->ready[child]);
+            bosk_sleep_until(context, ready_times(tally, context->call->child_count)[child]);
     return BOSK_SLEEP;
 }
 
@@ -122,22 +160,17 @@ static bosk_answer sweep_from(bosk_context *context, struct tally *tally, uint32
     uint32_t child = next_child(context, tally, from);
     if (child == context->call->child_count)
         return end_sweep(context, tally);
-    if (child >= tally->started)
-        tally->started = child + 1;
     return BOSK_RUN_CHILD(child);
 }
 
 static bosk_answer begin_sweep(bosk_context *context) {
-    struct tally *tally = bosk_run_state(context);
-    if (context->call->starting)
-        tally->primary = UNDECIDED;
-    return sweep_from(context, tally, 0);
+    return sweep_from(context, bosk_run_state(context), 0);
 }
 
 static bosk_answer begin_fresh_sweep(bosk_context *context) {
     struct tally *tally = bosk_run_state(context);
-    tally->started = tally->successes = tally->failures = tally->skips = 0;
-    tally->primary = UNDECIDED;
+    tally->successes = tally->failures = tally->skips = 0;
+    memset(tally->results, 0, context->call->child_count);
     tally->restarts = true;
     return sweep_from(context, tally, 0);
 }
@@ -148,15 +181,11 @@ static bosk_answer count_result(bosk_context *context) {
     bosk_answer result = context->call->result;
     if (result == BOSK_ERROR)
         return BOSK_ERROR;
-    if (child == 0)
-        tally->primary = result;
-    if (child > 0 && repeats(context->params)) {
-        tally->ready[child] = bosk_now(context) + bosk_duration(context->params[DELAY].number);
-    } else {
-        tally->successes += result == BOSK_SUCCESS;
-        tally->failures += result == BOSK_FAILURE;
-        tally->skips += result == BOSK_SKIPPED;
-    }
+    if (child > 0 && repeats(context->params))
+        ready_times(tally, context->call->child_count)[child] =
+            bosk_now(context) + bosk_duration(context->params[DELAY].number);
+    else
+        add_result(tally, child, result);
     return sweep_from(context, tally, child + 1);
 }
 
@@ -165,9 +194,9 @@ static bosk_answer pass_by(bosk_context *context) {
 }
 
 #define PARALLEL \
-    .kind = BOSK_COMPOSITE, .flags = BOSK_PARALLEL, PARAMS(PARALLEL_PARAMS), \
-    .run_state_size = sizeof(struct tally), .check = check_parallel, .on_report = count_result, \
-    .on_suspend = pass_by
+    .kind = BOSK_COMPOSITE, .flags = BOSK_PARALLEL | BOSK_EDITABLE, PARAMS(PARALLEL_PARAMS), \
+    .run_state_size = sizeof(struct tally), .describe_run = describe_tally, \
+    .check = check_parallel, .on_report = count_result, .on_suspend = pass_by
 
 const bosk_type_def bosk_parallel_types[] = {
     {

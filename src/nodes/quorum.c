@@ -33,6 +33,20 @@ struct vote {
     uint8_t results[]; /* Each child's failure or success, plus 1; or 0. */
 };
 
+/* Every turn begins a sweep, so only the results need be kept from one to the next. */
+static void describe_vote(bosk_state *state) {
+    struct vote *vote = state->data;
+    bosk_child_fields(state, BOSK_FIELD_8, vote->results, NULL);
+    if (!state->is_loading)
+        return;
+    vote->counts[BOSK_FAILURE] = vote->counts[BOSK_SUCCESS] = 0;
+    for (uint32_t child = 0; child < state->child_count; child++) {
+        vote->results[child] %= BOSK_SUCCESS + 2;
+        if (vote->results[child])
+            vote->counts[vote->results[child] - 1]++;
+    }
+}
+
 static int64_t threshold(int64_t given, uint32_t child_count) {
     return given >= 0 ? given : given < -(int64_t)child_count ? 0 : child_count + given + 1;
 }
@@ -119,8 +133,9 @@ const bosk_type_def bosk_quorum_types[] = {
     {"quorum",
      "A parallel that does not count a skipped child as finished, but tries it again in every "
      "frame.",
-     PARAMS(QUORUM_PARAMS), BOSK_COMPOSITE, BOSK_PARALLEL, .run_state_size = sizeof(struct vote),
-     .check = check_quorum, .on_execute = begin_sweep, .on_report = count_result,
-     .on_visit = begin_sweep, .on_suspend = pass_suspended},
+     PARAMS(QUORUM_PARAMS), BOSK_COMPOSITE, BOSK_PARALLEL | BOSK_EDITABLE,
+     .run_state_size = sizeof(struct vote), .describe_run = describe_vote, .check = check_quorum,
+     .on_execute = begin_sweep, .on_report = count_result, .on_visit = begin_sweep,
+     .on_suspend = pass_suspended},
     {0},
 };

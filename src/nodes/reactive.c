@@ -61,9 +61,9 @@ static bosk_answer keep_only_this_child(bosk_context *context) {
 }
 
 #define REACTIVE \
-    .kind = BOSK_COMPOSITE, .flags = BOSK_REACTIVE, PARAMS(REACTIVE_PARAMS), \
-    .run_state_size = sizeof(struct sweep), .on_execute = begin_sweep, .on_visit = begin_sweep, \
-    .on_suspend = keep_only_this_child
+    .kind = BOSK_COMPOSITE, .flags = BOSK_REACTIVE | BOSK_EDITABLE, PARAMS(REACTIVE_PARAMS), \
+    .run_state_size = sizeof(struct sweep), .describe_run = describe_bool, \
+    .on_execute = begin_sweep, .on_visit = begin_sweep, .on_suspend = keep_only_this_child
 
 const bosk_type_def bosk_reactive_types[] = {
     {

@@ -22,23 +22,24 @@ static const bosk_param_def PRECONDITION_PARAMS[] = {
 };
 
 static bosk_answer precondition_execute(bosk_context *context) {
-    bosk_value *outcome = bosk_run_state(context);
+    bosk_answer *answer = bosk_run_state(context);
     for (uint32_t test = FAIL_IF; test <= IF; test++) {
         if (!is_given(&context->params[test]))
             continue;
         bosk_answer verdict = bosk_evaluate(context, test, NULL);
         if (verdict == BOSK_ERROR)
             return BOSK_ERROR;
-        *outcome = test == IF ? context->params[ELSE] : bosk_integer(test);
+        const bosk_value outcome = test == IF ? context->params[ELSE] : bosk_integer(test);
+        *answer = outcome_of(&outcome);
         if (verdict == (test != IF))
-            return refuse_with(outcome);
+            return refuse_with(&outcome);
     }
     return BOSK_SUCCESS;
 }
 
 static bosk_answer precondition_report(bosk_context *context) {
     const bosk_call *call = context->call;
-    return call->child == BOSK_NONE ? outcome_of(bosk_run_state(context)) : call->result;
+    return call->child == BOSK_NONE ? *(bosk_answer *)bosk_run_state(context) : call->result;
 }
 
 enum {
@@ -95,8 +96,9 @@ static void afterwards_notify(bosk_context *context) {
 
 const bosk_type_def bosk_scripted_types[] = {
     {"precondition", "Makes tests on entry, any of which can answer in place of its child.",
-     PARAMS(PRECONDITION_PARAMS), BOSK_DECORATOR, .run_state_size = sizeof(bosk_value),
-     .on_execute = precondition_execute, .on_report = precondition_report},
+     PARAMS(PRECONDITION_PARAMS), BOSK_DECORATOR, .run_state_size = sizeof(bosk_answer),
+     .describe_run = describe_32, .on_execute = precondition_execute,
+     .on_report = precondition_report},
     {"run_while",
      "Makes a test in every frame before its child has its step, and interrupts the child if the "
      "test fails.",

@@ -23,6 +23,10 @@ static bosk_answer wait_step(bosk_context *context) {
     return done_unless_error(bosk_output(context, INTO, &value));
 }
 
+static void describe_seen(bosk_state *state) {
+    bosk_field(state, BOSK_FIELD_64, state->data);
+}
+
 static bosk_answer wait_fresh_step(bosk_context *context) {
     uint64_t *seen = bosk_run_state(context);
     bosk_value value;
@@ -85,7 +89,7 @@ const bosk_type_def bosk_signal_types[] = {
      "Sleeps until a signal comes. It ignores any that came before it started, and takes none from "
      "other nodes.",
      PARAMS(FRESH_PARAMS), BOSK_ACTION, .run_state_size = sizeof(uint64_t),
-     .on_step = wait_fresh_step},
+     .describe_run = describe_seen, .on_step = wait_fresh_step},
     {"send_signal", "Sends a signal, which arrives when this tree's turn is over.",
      PARAMS(SEND_PARAMS), BOSK_ACTION, BOSK_INSTANT, .on_step = send_step},
     {0},

@@ -99,6 +99,13 @@ struct throttle {
     bool steps;      /* The child was awake when it was last run. */
 };
 
+static void describe_throttle(bosk_state *state) {
+    struct throttle *throttle = state->data;
+    bosk_field(state, BOSK_FIELD_COUNT, &throttle->ready);
+    bosk_field(state, BOSK_FIELD_BOOL, &throttle->has_failed);
+    bosk_field(state, BOSK_FIELD_BOOL, &throttle->steps);
+}
+
 static bosk_answer throttle_visit(bosk_context *context) {
     struct throttle *throttle = bosk_lasting_state(context);
     if (bosk_now(context) < throttle->ready)
@@ -179,20 +186,22 @@ const bosk_type_def bosk_timed_types[] = {
      .on_execute = delay_execute},
     {"timeout", "Interrupts its child and fails if the child has not finished in time.",
      PARAMS(TIMEOUT_PARAMS), BOSK_DECORATOR, BOSK_REPORTS_ALL, .run_state_size = sizeof(bosk_time),
-     .on_execute = timeout_execute, .on_report = timeout_report, .on_visit = timeout_visit,
-     .on_suspend = timeout_suspend},
+     .describe_run = describe_count, .on_execute = timeout_execute, .on_report = timeout_report,
+     .on_visit = timeout_visit, .on_suspend = timeout_suspend},
     {"throttle",
      "Makes its child rest after every step, even from one run to the next. Meanwhile it fails if "
      "that step failed, and otherwise waits.",
      PARAMS(THROTTLE_PARAMS), BOSK_DECORATOR, .lasting_state_size = sizeof(struct throttle),
-     .on_execute = throttle_visit, .on_report = throttle_after_step, .on_visit = throttle_visit,
+     .describe_lasting = describe_throttle, .on_execute = throttle_visit,
+     .on_report = throttle_after_step, .on_visit = throttle_visit,
      .on_suspend = throttle_after_step},
     {"service",
      "Runs its last child, and gives its result. On entry, and then at an interval while that "
      "child "
      "runs, it first does some work, whose result is ignored unless it is error.",
-     PARAMS(SERVICE_PARAMS), BOSK_COMPOSITE, .max_children = 2, .run_state_size = sizeof(bosk_time),
-     .check = check_service, .on_execute = service_visit, .on_report = service_report,
-     .on_visit = service_visit, .on_suspend = service_suspend},
+     PARAMS(SERVICE_PARAMS), BOSK_COMPOSITE, BOSK_EDITABLE, .max_children = 2,
+     .run_state_size = sizeof(bosk_time), .describe_run = describe_count, .check = check_service,
+     .on_execute = service_visit, .on_report = service_report, .on_visit = service_visit,
+     .on_suspend = service_suspend},
     {0},
 };

@@ -8,6 +8,17 @@ struct progress {
     uint32_t place; /* The present child, for those that forget it when their run ends. */
 };
 
+static void describe_progress(bosk_state *state) {
+    struct progress *progress = state->data;
+    bosk_field(state, BOSK_FIELD_64, &progress->frame);
+    bosk_field(state, BOSK_FIELD_32, &progress->skips);
+    bosk_field(state, BOSK_FIELD_CHILD, &progress->place);
+}
+
+static void describe_place(bosk_state *state) {
+    bosk_field(state, BOSK_FIELD_CHILD, state->data);
+}
+
 static bosk_answer start_child(const bosk_context *context, uint32_t child) {
     struct progress *progress = bosk_run_state(context);
     progress->frame = bosk_frame(context);
@@ -73,7 +84,9 @@ static void memory_notify(bosk_context *context) {
         *place = 0;
 }
 
-#define KEEPS_PLACE .kind = BOSK_COMPOSITE, .run_state_size = sizeof(struct progress)
+#define KEEPS_PLACE \
+    .kind = BOSK_COMPOSITE, .flags = BOSK_EDITABLE, .run_state_size = sizeof(struct progress), \
+    .describe_run = describe_progress
 
 const bosk_type_def bosk_yielding_types[] = {
     {"yielding_sequence",
@@ -86,6 +99,7 @@ const bosk_type_def bosk_yielding_types[] = {
     {"memory_sequence",
      "A sequence that, after a failure or an interrupt, starts its next run at the same child.",
      PARAMS(MEMORY_PARAMS), KEEPS_PLACE, .lasting_state_size = sizeof(uint32_t),
-     .on_execute = memory_execute, .on_report = memory_report, .on_notify = memory_notify},
+     .describe_lasting = describe_place, .on_execute = memory_execute, .on_report = memory_report,
+     .on_notify = memory_notify},
     {0},
 };

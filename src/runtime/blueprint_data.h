@@ -164,8 +164,26 @@ struct blueprint {
     uint32_t override_count;
     uint64_t signature;             /* A hash of its base and its overrides. */
     struct blueprint *next_variant; /* In the forest's bucket for that signature. */
+
+    /* A reload makes a new version. Reloads are numbered from 1. */
+    const struct sketch *sketches; /* One for each node, or NULL until they are needed. */
+    struct blueprint *successor;   /* NULL, too, for a variant that no tree needed any more. */
+    uint32_t *counterparts;        /* Each node's index there, or BOSK_NONE. */
+    uint64_t made_in, replaced_in; /* The last reload when it was made; the one that replaced it. */
+    bosk_blueprint first_handle;   /* The first version's, which the host goes on using. */
     struct arena arena;
 };
+
+static inline const struct blueprint *latest_version(const struct blueprint *blueprint) {
+    while (blueprint->successor)
+        blueprint = blueprint->successor;
+    return blueprint;
+}
+
+/* Whether a reload lies between two blueprints. */
+static inline bool has_reloaded(const struct blueprint *from, const struct blueprint *to) {
+    return from->successor && from->replaced_in <= to->made_in;
+}
 
 static inline const char *name_of(const struct node *node) {
     return *node->name ? node->name : node->type->def.name;

@@ -57,47 +57,88 @@ void bosk_free_boards(bosk_forest *forest) {
     bosk_store_free(&forest->environment, &forest->store);
 }
 
-bosk_status bosk_share_slot(bosk_forest *forest, bosk_board board, const struct slot *slot,
-                            struct entry **entry) {
-    struct store *store =
-        board == BOSK_FOREST_BOARD ? &forest->store : &board_with(forest, board)->store;
-    bosk_key key = in_scope(slot->key, SCOPE_NEAREST);
-    *entry = bosk_need_entry(&forest->environment, store, key);
-    if (!*entry)
-        return BOSK_OUT_OF_MEMORY;
-    (*entry)->board = board;
-    bosk_value value = (*entry)->cell.value;
+/* What a shared entry is to hold, and as which type, once a slot stands for it. */
+static bosk_status reconcile(bosk_forest *forest, const struct entry *entry,
+                             const struct slot *slot, bosk_value *value, uint8_t *type) {
     /* A default is for a key that has never had a value, not for one that was removed. */
-    if (!(*entry)->was_set)
-        value = slot->first_value;
-    uint8_t type = slot->type ? slot->type : (*entry)->type;
-    if (((*entry)->type && (*entry)->type != type) ||
-        (type && value.type && !bosk_convert(&value, type)))
-        return bosk_fail(&forest->environment, BOSK_WRONG_TYPE,
-                         "the shared key %s is declared as %s, but is already %s",
-                         QUOTE(slot->name), bosk_a_value_type(type),
-                         bosk_a_value_type((*entry)->type ? (*entry)->type : value.type));
-    (*entry)->type = type;
-    return bosk_set(forest, board, key, &value);
+    *value = entry->was_set ? entry->cell.value : slot->first_value;
+    *type = slot->type ? slot->type : entry->type;
+    if ((!entry->type || entry->type == *type) &&
+        (!*type || !value->type || bosk_convert(value, *type)))
+        return BOSK_OK;
+    return bosk_fail(&forest->environment, BOSK_WRONG_TYPE,
+                     "the shared key %s is declared as %s, but is already %s", QUOTE(slot->name),
+                     bosk_a_value_type(*type),
+                     bosk_a_value_type(entry->type ? entry->type : value->type));
+}
+
+bosk_status bosk_reserve_slot(bosk_forest *forest, struct store *store, const struct slot *slot,
+                              struct entry **entry) {
+    bosk_value value;
+    uint8_t type;
+    *entry = bosk_reserve_entry(&forest->environment, store, in_scope(slot->key, SCOPE_NEAREST),
+                                &slot->first_value);
+    return *entry ? reconcile(forest, *entry, slot, &value, &type) : BOSK_OUT_OF_MEMORY;
+}
+
+bool bosk_declare_slot(bosk_forest *forest, struct store *store, const struct slot *slot,
+                       struct entry **declared) {
+    struct entry *entry = *declared =
+        bosk_need_entry(&forest->environment, store, in_scope(slot->key, SCOPE_NEAREST));
+    bosk_value value;
+    if (reconcile(forest, entry, slot, &value, &entry->type) != BOSK_OK ||
+        bosk_identical(&value, &entry->cell.value))
+        return false;
+    bosk_fill_cell(&forest->environment, &entry->cell, &value);
+    entry->cell.writes++;
+    entry->was_set = true;
+    return true;
+}
+
+static void share_slot(bosk_forest *forest, bosk_board board, struct store *store,
+                       const struct slot *slot) {
+    struct entry *entry;
+    bool changes = bosk_declare_slot(forest, store, slot, &entry);
+    entry->board = board;
+    if (changes)
+        bosk_note_shared_change(forest, entry);
+}
+
+void bosk_share_forest_keys(bosk_forest *forest, const struct blueprint *blueprint) {
+    for (const struct slot *slot = blueprint->slots; slot; slot = slot->next) {
+        if (scope_of(slot->key) == SCOPE_BOARD && slot->watchers)
+            name_of_key(&forest->key_names, slot->key)->watched_on_boards = true;
+        if (scope_of(slot->key) != SCOPE_FOREST)
+            continue;
+        share_slot(forest, BOSK_FOREST_BOARD, &forest->store, slot);
+        slot->forest_entry->watched |= slot->watchers != NULL;
+    }
+}
+
+bosk_status bosk_reserve_links(bosk_forest *forest, const struct blueprint *blueprint,
+                               struct board *board) {
+    bosk_status status = BOSK_OK;
+    struct entry *entry;
+    for (const struct slot *slot = blueprint->slots; slot && board && status == BOSK_OK;
+         slot = slot->next)
+        if (scope_of(slot->key) == SCOPE_BOARD)
+            status = bosk_reserve_slot(forest, &board->store, slot, &entry);
+    return status;
 }
 
 bosk_status bosk_link_board(bosk_forest *forest, struct tree *tree, bosk_board board) {
-    /* All that can fail comes first. */
-    for (const struct slot *slot = tree->blueprint->slots; slot && board; slot = slot->next) {
-        struct entry *entry;
-        bosk_status status = scope_of(slot->key) == SCOPE_BOARD
-                                 ? bosk_share_slot(forest, board, slot, &entry)
-                                 : BOSK_OK;
-        if (status != BOSK_OK)
-            return status;
+    struct board *found = board_with(forest, board);
+    bosk_status status = bosk_reserve_links(forest, tree->blueprint, found);
+    for (const struct slot *slot = tree->blueprint->slots; slot && status == BOSK_OK;
+         slot = slot->next) {
+        if (scope_of(slot->key) != SCOPE_BOARD)
+            continue;
+        if (found)
+            share_slot(forest, board, &found->store, slot);
+        link_of(tree, slot)->entry =
+            found ? bosk_map_find(&found->store.by_key, in_scope(slot->key, SCOPE_NEAREST)) : NULL;
     }
-    const struct board *found = board_with(forest, board);
-    for (const struct slot *slot = tree->blueprint->slots; slot; slot = slot->next)
-        if (scope_of(slot->key) == SCOPE_BOARD)
-            link_of(tree, slot)->entry =
-                found ? bosk_map_find(&found->store.by_key, in_scope(slot->key, SCOPE_NEAREST))
-                      : NULL;
-    return BOSK_OK;
+    return status;
 }
 
 static void leave_board(bosk_forest *forest, struct extras *extras) {

@@ -108,6 +108,7 @@ static uint32_t obey(bosk_forest *forest, struct tree *tree, enum order order, u
         runner->tree = NULL;
         break;
     case ORDER_MIGRATE:
+    case ORDER_RELOAD:
         return bosk_depart(forest, argument) ? ORDER_ARRIVE : BOSK_NONE;
     case ORDER_ARRIVE:
         bosk_arrive(forest);
@@ -181,6 +182,8 @@ bool bosk_do_commands(bosk_forest *forest) {
     }
     queue->commands.count = queue->mail.letters.count = queue->done = 0;
     queue->working = false;
+    if (UNLIKELY(forest->migration.berths.items))
+        bosk_vacate_berths(forest);
     runner->attention = 0;
     runner->halted = false;
     return true;
@@ -203,6 +206,8 @@ bosk_status bosk_enqueue(bosk_forest *forest, bosk_tree subject, enum order orde
     struct command_queue *queue = &forest->queue;
     struct runner *runner = &forest->runner;
     bool own = subject == BOSK_ALL_TREES || tree_with(&forest->roster, subject) == runner->tree;
+    if (order == ORDER_RELOAD)
+        own = runner->tree && runner->tree->blueprint->successor;
     struct command command = {subject, argument, order, .spares = BOSK_NONE};
     /* Play means nothing to a tree in its turn, even if it finishes before the queue is reached. */
     if (own && order == ORDER_PLAY && runner->tree && !runner->halted && !queue->working &&

@@ -6,7 +6,9 @@
 #include "bosk/pacing.h"
 #include "bosk/pull.h"
 #include "runtime/errands.h"
+#include "runtime/fields.h"
 #include "runtime/log.h"
+#include "runtime/place.h"
 #include "runtime/roster.h"
 #include "runtime/runner.h"
 
@@ -26,9 +28,12 @@ struct nursery {
     struct arena blocks;
     struct tree *free_block; /* Blocks of destroyed trees, chained through `user`. */
     audience listeners;      /* Its trees, if they watch forest keys or hear signals. */
-    uint32_t tree_count;
+    /* What the handle that this entry was last given means since a reload, or NULL. */
+    struct blueprint *heir;
+    uint32_t tree_count; /* With those that are on their way here. */
     uint32_t generation;
     uint32_t next_free;
+    bool is_doomed;
 };
 
 enum order {
@@ -39,6 +44,7 @@ enum order {
     ORDER_RESET,
     ORDER_DESTROY,
     ORDER_MIGRATE,
+    ORDER_RELOAD,
     ORDER_SIGNAL,
     ORDER_RETIRE, /* A respawn is these two, with a migration between if it has overrides. */
     ORDER_RENEW,
@@ -66,6 +72,18 @@ struct command_queue {
     struct mailbox keys_aside;
     bosk_blueprint destination;   /* Of the migration in progress, */
     ARRAY(uint32_t) counterparts; /* and each node's index there, or BOSK_NONE. */
+};
+
+/* What a tree will have in another blueprint. */
+struct berth {
+    struct tree *block;
+    struct store keys; /* Those that have no slot. */
+};
+
+struct migration {
+    struct move_plan move;
+    field_list fields;
+    ARRAY(struct berth) berths; /* By tree index, while a reload is queued. */
 };
 
 enum {
@@ -129,6 +147,9 @@ struct bosk_forest {
     ARRAY(struct nursery) nurseries;
     uint32_t free_nursery; /* Or BOSK_NONE. */
     struct blueprint *variants[VARIANT_BUCKETS];
+    uint64_t reloads;     /* How many there have been, */
+    uint64_t reloaded_at; /* and the frame of the last. */
+    struct migration migration;
     struct key_names key_names;
     struct store store; /* The forest's own board. */
     ARRAY(struct board) boards;
@@ -185,6 +206,18 @@ static inline bool has_commands(const bosk_forest *forest) {
     return forest->queue.commands.count > 0;
 }
 
+/* Set in every blueprint's handle, so that none can be taken for a tree's. */
+#define BLUEPRINT_TAG 0x80000000U
+
+static inline uint32_t nursery_index(bosk_blueprint handle) {
+    return (uint32_t)handle ^ BLUEPRINT_TAG;
+}
+
+static inline struct nursery *nursery_of(const bosk_forest *forest,
+                                         const struct blueprint *blueprint) {
+    return &forest->nurseries.items[nursery_index(blueprint->handle)];
+}
+
 /* Set in every board's handle, so that none can be taken for a tree's or a blueprint's. */
 #define BOARD_TAG 0x40000000U
 
@@ -233,10 +266,22 @@ void bosk_note_moved(bosk_forest *view, const struct tree *tree);
 
 /* Takes a blueprint over and gives it a handle. If that fails, it frees the blueprint. */
 bosk_status bosk_adopt(bosk_forest *forest, struct blueprint *blueprint, bosk_blueprint *handle);
-/* NULL, with the error recorded, for a stale handle. */
+/* These give NULL, with the error recorded, for a stale handle. If the blueprint has been reloaded,
+ * the first finds the latest version, the second the very one, and the third that while trees still
+ * run it and then the latest. */
 struct nursery *bosk_find_nursery(bosk_forest *forest, bosk_blueprint handle);
+struct nursery *bosk_find_version(bosk_forest *forest, bosk_blueprint handle);
+struct nursery *bosk_find_in_use(bosk_forest *forest, bosk_blueprint handle);
+/* Whether a blueprint is another, or a variant that is made from it. */
+bool bosk_borrows_from(const struct blueprint *blueprint, const struct blueprint *other);
+/* Hands the host's handle for a blueprint on to its successor. */
+void bosk_bequeath(bosk_forest *forest, const struct blueprint *blueprint);
+/* Frees the blueprints whose nurseries are doomed. */
+void bosk_free_doomed(bosk_forest *forest);
 /* A block with its blueprint and the first values of its keys, and otherwise zeroed; or NULL. */
 struct tree *bosk_take_block(bosk_forest *forest, struct nursery *nursery);
+/* Makes a block that has been taken as it was then. */
+void bosk_renew_block(struct tree *tree, const struct blueprint *blueprint);
 /* Makes a tree that is on the roster a listener, if its blueprint has them. This cannot fail. */
 void bosk_start_listening(bosk_forest *forest, struct tree *tree);
 void bosk_stop_listening(bosk_forest *forest, struct tree *tree);
@@ -276,11 +321,18 @@ void bosk_renew_keys(bosk_forest *forest, struct tree *tree);
 
 /* migrate.c */
 
-/* Interrupts and destructs the nodes of the runner's tree that the blueprint lacks. Returns false,
- * after reporting a fault, if the tree stays as it is. */
+/* Interrupts and destructs the nodes of the runner's tree that cannot go on in a blueprint; with 0,
+ * in the latest version of its own. Returns false if the tree stays as it is. */
 bool bosk_depart(bosk_forest *forest, bosk_blueprint destination);
 /* Moves the runner's tree to its new block, and constructs the new nodes. */
 void bosk_arrive(bosk_forest *forest);
+/* Does all of a move that can fail, and nothing that shows. The berth keeps the memory. */
+bosk_status bosk_rehearse_move(bosk_forest *forest, struct tree *tree, const struct blueprint *to,
+                               struct berth *berth);
+void bosk_vacate_berths(bosk_forest *forest);
+/* Gives a new block, or else `loose`, what a key held in the old blueprint. */
+bosk_status bosk_carry_key(bosk_forest *forest, const struct matching *matching, struct tree *tree,
+                           struct store *loose, bosk_key key, const struct cell *cell);
 /* Converts a value to the type of the slot that it is to move to. */
 bosk_status bosk_fit_to_slot(bosk_forest *forest, const struct slot *slot, bosk_value *value);
 
@@ -288,9 +340,17 @@ bosk_status bosk_fit_to_slot(bosk_forest *forest, const struct slot *slot, bosk_
 
 /* Returns BOSK_STALE, with the error recorded. */
 bosk_status bosk_refuse_board(bosk_forest *forest, bosk_board handle);
-/* Gives a shared store the entry that a slot stands for, with its type and its default. */
-bosk_status bosk_share_slot(bosk_forest *forest, bosk_board board, const struct slot *slot,
-                            struct entry **entry);
+/* Checks that a slot can stand for a key of a shared store, and gets the memory for that. */
+bosk_status bosk_reserve_slot(bosk_forest *forest, struct store *store, const struct slot *slot,
+                              struct entry **entry);
+/* Then gives the key the slot's type and default. Returns whether that changed its value. */
+bool bosk_declare_slot(bosk_forest *forest, struct store *store, const struct slot *slot,
+                       struct entry **declared);
+/* Declares the keys that a blueprint has reserved on the forest's board. */
+void bosk_share_forest_keys(bosk_forest *forest, const struct blueprint *blueprint);
+/* Reserves a blueprint's board keys on a board, which may be NULL. */
+bosk_status bosk_reserve_links(bosk_forest *forest, const struct blueprint *blueprint,
+                               struct board *board);
 /* Points a tree's board keys at a board, or with 0 at their own cells. */
 bosk_status bosk_link_board(bosk_forest *forest, struct tree *tree, bosk_board board);
 bosk_status bosk_join_board(bosk_forest *forest, struct tree *tree, bosk_board board);

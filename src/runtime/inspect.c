@@ -20,7 +20,7 @@ void bosk_inspect_forest(bosk_forest *forest, bosk_forest_info *info) {
 
 bosk_status bosk_inspect_blueprint(bosk_forest *forest, bosk_blueprint blueprint,
                                    bosk_blueprint_info *info) {
-    const struct nursery *nursery = bosk_find_nursery(forest, blueprint);
+    const struct nursery *nursery = bosk_find_in_use(forest, blueprint);
     if (!nursery)
         return BOSK_STALE;
     *info = (bosk_blueprint_info){
@@ -44,7 +44,7 @@ static const struct node *find_node(bosk_forest *forest, const struct blueprint 
 
 bosk_status bosk_get_node(bosk_forest *forest, bosk_blueprint blueprint, uint32_t node,
                           bosk_node_info *info) {
-    const struct nursery *nursery = bosk_find_nursery(forest, blueprint);
+    const struct nursery *nursery = bosk_find_in_use(forest, blueprint);
     if (!nursery)
         return BOSK_STALE;
     const struct node *found = find_node(forest, nursery->blueprint, node);

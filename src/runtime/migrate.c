@@ -1,83 +1,7 @@
-/* Moves a live tree to another blueprint. Nodes that have a counterpart there keep their state and
- * their place. The others are interrupted and destructed, and their parent is entered afresh. */
+/* Moves a live tree to another blueprint, for an override or a reload. The runs that cannot go on
+ * there are interrupted and the nodes that it lacks destructed. Then the tree gets a new block. */
 #include "base/values.h"
-#include "bosk/blueprint.h"
 #include "runtime/forest_data.h"
-
-struct migration {
-    bosk_forest *forest;
-    struct tree *from, *to;
-    struct store keys; /* What will be the tree's keys that have no slot. */
-};
-
-static void match(uint32_t *counterparts, const struct node *old, const struct node *fresh) {
-    if (old->origin != fresh->origin)
-        return;
-    counterparts[old->index] = fresh->index;
-    for (uint32_t i = 0; i < old->child_count; i++)
-        match(counterparts, old->children[i], fresh->children[i]);
-}
-
-static void match_all(uint32_t *counterparts, const struct blueprint *from,
-                      const struct blueprint *to) {
-    memset(counterparts, 0xFF, from->node_count * sizeof *counterparts);
-    match(counterparts, from->nodes, to->nodes);
-}
-
-bosk_status bosk_match_nodes(bosk_forest *forest, bosk_blueprint from, bosk_blueprint to,
-                             uint32_t *indices) {
-    const struct nursery *old = bosk_find_nursery(forest, from);
-    const struct nursery *fresh = old ? bosk_find_nursery(forest, to) : NULL;
-    if (!fresh)
-        return BOSK_STALE;
-    match_all(indices, old->blueprint, fresh->blueprint);
-    return BOSK_OK;
-}
-
-static bool refuse(bosk_forest *forest, struct tree *tree) {
-    bosk_report_fault_in(forest, tree, root_of(tree), "its override was dropped: %s",
-                         bosk_last_error(forest));
-    return false;
-}
-
-bool bosk_depart(bosk_forest *forest, bosk_blueprint destination) {
-    struct runner *runner = &forest->runner;
-    struct command_queue *queue = &forest->queue;
-    struct tree *tree = runner->tree;
-    const uint32_t count = tree->blueprint->node_count;
-    if (tree->extras->next_blueprint == destination)
-        tree->extras->next_blueprint = 0;
-    const struct nursery *nursery = bosk_find_nursery(forest, destination);
-    if (!nursery || !RESERVE(&forest->environment, queue->counterparts, count))
-        return refuse(forest, tree);
-    queue->destination = destination;
-    uint32_t *counterparts = queue->counterparts.items;
-    match_all(counterparts, tree->blueprint, nursery->blueprint);
-
-    for (uint32_t i = 1; i < count; i++) {
-        const struct node *node = node_at(tree, i);
-        const struct step *position = branch_at(tree, node->branch)->position;
-        if (counterparts[i] != BOSK_NONE || counterparts[node->parent->index] == BOSK_NONE)
-            continue;
-        if (node->parent->type->plain.flow == FLOW_SUBTREE &&
-            node->parent->constants[SUBTREE_RESTART].boolean) {
-            bosk_abort_below(runner, root_of(tree), tree->blueprint->entry);
-            bosk_forget(tree, root_of(tree), false);
-        } else if (position && contains(node, position->call.node)) {
-            bosk_abort_below(runner, node->parent, node->entry);
-        }
-    }
-    for (uint32_t i = count; i-- > 0;)
-        if (counterparts[i] == BOSK_NONE)
-            bosk_plan(runner, node_at(tree, i), (struct notice){.hook = BOSK_ON_DESTRUCT});
-    return true;
-}
-
-/* NULL if the node has none. */
-static const struct node *counterpart(const struct migration *migration, uint32_t index) {
-    index = migration->forest->queue.counterparts.items[index];
-    return index == BOSK_NONE ? NULL : node_at(migration->to, index);
-}
 
 bosk_status bosk_fit_to_slot(bosk_forest *forest, const struct slot *slot, bosk_value *value) {
     if (!slot->type || value->type == BOSK_NULL || bosk_convert(value, slot->type))
@@ -86,163 +10,244 @@ bosk_status bosk_fit_to_slot(bosk_forest *forest, const struct slot *slot, bosk_
                      QUOTE(slot->name), bosk_describe(value).bytes, bosk_a_value_type(slot->type));
 }
 
-static bool carry_key(struct migration *migration, bosk_key key, const struct cell *cell) {
+bosk_status bosk_carry_key(bosk_forest *forest, const struct matching *matching, struct tree *tree,
+                           struct store *loose, bosk_key key, const struct cell *cell) {
     bosk_value value = cell->value;
-    struct environment *environment = &migration->forest->environment;
-    if (scope_of(key) >= SCOPE_PRIVATE) {
-        uint32_t owner = (scope_of(key) - SCOPE_PRIVATE) / 2;
-        bool is_use = scope_of(key) == scope_of_use(owner);
-        /* A subtree's private keys belong to the tree in it, which is the next node. */
-        uint32_t holder = owner + is_use;
-        if (holder >= migration->from->blueprint->node_count || !counterpart(migration, holder))
-            return true;
-        owner = counterpart(migration, holder)->index - is_use;
-        key = in_scope(key, is_use ? scope_of_use(owner) : scope_of_node(owner));
+    key = bosk_match_key(matching, key);
+    const struct slot *slot = bosk_map_find(&matching->to->keys, key);
+    /* What a subtree is passed is part of the blueprint, until something writes over it. */
+    if (!key || (slot && (!has_own_cell(slot) || (slot->is_passed && cell->writes == 0))))
+        return BOSK_OK;
+    if (slot && bosk_fit_to_slot(forest, slot, &value) != BOSK_OK)
+        return BOSK_WRONG_TYPE;
+    struct entry *entry = slot ? NULL : bosk_need_entry(&forest->environment, loose, key);
+    if (!slot && !entry)
+        return BOSK_OUT_OF_MEMORY;
+    struct cell *fresh = slot ? own_cell(tree, slot) : &entry->cell;
+    fresh->writes = cell->writes;
+    return bosk_identical(&value, &fresh->value) ||
+                   bosk_fill_cell(&forest->environment, fresh, &value)
+               ? BOSK_OK
+               : BOSK_OUT_OF_MEMORY;
+}
+
+static bosk_status carry_keys(bosk_forest *forest, const struct tree *from, struct berth *berth) {
+    const struct matching *matching = &forest->migration.move.matching;
+    bosk_status status = BOSK_OK;
+    for (const struct slot *slot = from->blueprint->slots; slot && status == BOSK_OK;
+         slot = slot->next)
+        if (holds_something(from, slot))
+            status = bosk_carry_key(forest, matching, berth->block, &berth->keys, slot->key,
+                                    own_cell(from, slot));
+    for (const struct entry *entry = from->extras ? from->extras->keys.first : NULL;
+         entry && status == BOSK_OK; entry = entry->next)
+        if (entry->cell.value.type)
+            status = bosk_carry_key(forest, matching, berth->block, &berth->keys, entry->key,
+                                    &entry->cell);
+    return status;
+}
+
+static bosk_status carry_state(bosk_forest *forest, const struct node *old, const void *from,
+                               void *to, bosk_describer *describer, size_t size) {
+    struct migration *migration = &forest->migration;
+    const struct matching *matching = &migration->move.matching;
+    memcpy(to, from, size);
+    if (!describer || !matching->is_edit || size == 0)
+        return BOSK_OK;
+    bosk_status status =
+        bosk_get_fields(&forest->environment, describer, old, from, &migration->fields);
+    if (status != BOSK_OK ||
+        bosk_set_fields(matching, old->index, describer, to, &migration->fields))
+        return status;
+    return bosk_fail(&forest->environment, BOSK_BAD_ARGUMENT,
+                     "node %u %s: its state would have fields of other types", old->index,
+                     QUOTE(name_of(old)));
+}
+
+static bosk_status carry_node(bosk_forest *forest, const struct tree *from, struct tree *to,
+                              const struct node *old, const struct node *fresh) {
+    const bosk_type_def *def = &old->type->def;
+    if (old->parent && is_marked(from, old->index))
+        mark(to, fresh->index);
+    if (old->observer && fresh->observer && !is_observed_test(old)) {
+        *verdict_in(to, fresh->observer) = *verdict_in(from, old->observer);
+        if (old->observer->interval != BOSK_NEVER && fresh->observer->interval != BOSK_NEVER)
+            *next_poll_in(to, fresh->observer) = *next_poll_in(from, old->observer);
     }
-    const struct slot *slot = bosk_map_find(&migration->to->blueprint->keys, key);
-    if (slot && !has_own_cell(slot))
-        return true;
-    if (slot && bosk_fit_to_slot(migration->forest, slot, &value) != BOSK_OK)
+    bosk_status status = carry_state(forest, old, state_at(from, old->lasting_state),
+                                     state_at(to, fresh->lasting_state), def->describe_lasting,
+                                     def->lasting_state_size);
+    if (status != BOSK_OK || !forest->migration.move.goes_on.items[old->index])
+        return status;
+    return carry_state(forest, old, state_at(from, old->run_state), state_at(to, fresh->run_state),
+                       def->describe_run,
+                       old->run_state_size < fresh->run_state_size ? old->run_state_size
+                                                                   : fresh->run_state_size);
+}
+
+static bool restarts_tree(const struct matching *matching, const struct node *node) {
+    return node->type->plain.flow == FLOW_SUBTREE && node->constants[SUBTREE_RESTART].boolean &&
+           counterpart(matching, node->index) && !counterpart(matching, node->index + 1);
+}
+
+static bool plan(bosk_forest *forest, const struct tree *tree, const struct blueprint *to) {
+    const struct blueprint *from = tree->blueprint;
+    struct move_plan *move = &forest->migration.move;
+    if (!RESERVE(&forest->environment, forest->queue.counterparts, from->node_count) ||
+        !bosk_match_blueprints(forest, from, to, forest->queue.counterparts.items))
         return false;
-    if (slot) {
-        struct cell *fresh = own_cell(migration->to, slot);
-        fresh->writes = cell->writes;
-        return bosk_identical(&value, &slot->first_value) ||
-               bosk_fill_cell(environment, fresh, &value);
-    }
-    if (value.type == BOSK_NULL)
-        return true;
-    struct entry *entry = bosk_need_entry(environment, &migration->keys, key);
-    return entry && bosk_fill_cell(environment, &entry->cell, &value);
+    move->matching = (struct matching){from->sketches, from->node_count, to,
+                                       forest->queue.counterparts.items, has_reloaded(from, to)};
+    move->restarts = false;
+    for (uint32_t i = 0; i < from->node_count && !move->matching.is_edit; i++)
+        move->restarts |= restarts_tree(&move->matching, &from->nodes[i]);
+    return bosk_list_rests(&forest->environment, tree, &move->rests) &&
+           bosk_plan_move(&forest->environment, move);
 }
 
-static bool carry_keys(struct migration *migration) {
-    const struct tree *from = migration->from;
-    for (const struct slot *slot = from->blueprint->slots; slot; slot = slot->next) {
-        if (!has_own_cell(slot))
-            continue;
-        /* A key that was removed stays so, but one that never had a value may get a default. */
-        const struct cell *cell = own_cell(from, slot);
-        if ((cell->value.type || slot->first_value.type) && !carry_key(migration, slot->key, cell))
-            return false;
-    }
-    for (const struct entry *entry = from->extras->keys.first; entry; entry = entry->next)
-        if (entry->cell.value.type && !carry_key(migration, entry->key, &entry->cell))
-            return false;
-    return true;
+static void vacate(bosk_forest *forest, struct berth *berth) {
+    if (berth->block)
+        bosk_return_block(forest, berth->block);
+    bosk_store_free(&forest->environment, &berth->keys);
+    berth->block = NULL;
 }
 
-static bool plays_same_part(const struct step *left, const struct step *right) {
-    return left->operation == right->operation && left->call.hook == right->call.hook &&
-           left->call.starting == right->call.starting && left->call.child == right->call.child &&
-           left->call.result == right->call.result;
-}
-
-static const struct step *carry_position(const struct migration *migration,
-                                         const struct step *position) {
-    if (position == migration->from->blueprint->entry)
-        return migration->to->blueprint->entry;
-    const struct node *old = position->node;
-    const struct node *fresh = counterpart(migration, old->index);
-    for (const struct step *step = fresh ? fresh->steps : NULL; step; step = step->sibling)
-        if (plays_same_part(step, position))
-            return step;
-    while (!counterpart(migration, old->index))
-        old = old->parent;
-    return counterpart(migration, old->index)->entry;
-}
-
-static void carry_state(const struct migration *migration, uint32_t from, uint32_t to,
-                        size_t size) {
-    memcpy(state_at(migration->to, to), state_at(migration->from, from), size);
-}
-
-/* `head` is the root or a supervisor's child, and its branch is live. */
-static void carry_branch(const struct migration *migration, const struct node *head) {
-    const struct branch *old = branch_at(migration->from, head->branch);
-    struct branch *fresh = branch_at(migration->to, counterpart(migration, head->index)->branch);
-    *fresh = *old;
-    fresh->position = carry_position(migration, old->position);
-    const struct node *deepest = node_at(migration->from, old->position->inside);
-    for (const struct node *node = deepest; node != head->parent; node = node->parent)
-        if (counterpart(migration, node->index))
-            carry_state(migration, node->run_state, counterpart(migration, node->index)->run_state,
-                        node->run_state_size);
-    for (uint32_t i = 0; old->live_children > 0 && i < deepest->child_count; i++)
-        if (branch_at(migration->from, deepest->children[i]->branch)->position)
-            carry_branch(migration, deepest->children[i]);
-}
-
-static void carry_node(const struct migration *migration, const struct node *old,
-                       const struct node *fresh) {
-    carry_state(migration, old->lasting_state, fresh->lasting_state,
-                old->type->def.lasting_state_size);
-    if (old->parent && is_marked(migration->from, old->index))
-        mark(migration->to, fresh->index);
-    if (!is_observed_test(old))
-        return;
-    carry_state(migration, old->observer->verdict, fresh->observer->verdict, 1);
-    if (old->observer->interval != BOSK_NEVER)
-        carry_state(migration, old->observer->next_poll, fresh->observer->next_poll,
-                    sizeof(bosk_time));
-}
-
-static void move_in(struct migration *migration) {
-    bosk_forest *forest = migration->forest;
-    struct tree *from = migration->from;
-    struct tree *to = migration->to;
-    const struct blueprint *blueprint = to->blueprint;
+/* Does all of a planned move that can fail, and nothing that shows. */
+static bosk_status furnish(bosk_forest *forest, struct tree *from, struct berth *berth) {
+    struct move_plan *move = &forest->migration.move;
+    const struct blueprint *blueprint = move->matching.to;
+    if (berth->block && berth->block->blueprint != blueprint)
+        vacate(forest, berth);
+    if (berth->block)
+        bosk_renew_block(berth->block, blueprint);
+    else
+        berth->block = bosk_take_block(forest, nursery_of(forest, blueprint));
+    struct tree *to = berth->block;
+    if (!to)
+        return BOSK_OUT_OF_MEMORY;
+    bosk_store_empty(&berth->keys);
     memcpy(to, from, offsetof(struct tree, skip_marks));
     to->blueprint = blueprint;
     to->flags |= TREE_MIGRATED;
-    carry_branch(migration, root_of(from));
-    for (uint32_t i = 0; i < from->blueprint->node_count; i++)
-        if (counterpart(migration, i))
-            carry_node(migration, node_at(from, i), counterpart(migration, i));
-
-    bosk_store_free(&forest->environment, &to->extras->keys);
-    to->extras->keys = migration->keys;
-    bosk_release(&forest->environment, to->extras->reported);
-    to->extras->reported = NULL;
-    bosk_stop_listening(forest, from);
-    page_of(&forest->roster, to->index)->seats[to->index % PAGE_SEATS].tree = to;
-    bosk_start_listening(forest, to);
-    attend_to(&forest->runner, to);
-    /* A default that came with the new nodes may be news to the old ones. */
-    for (const struct slot *slot = blueprint->slots; slot; slot = slot->next)
-        if (slot->first_value.type != BOSK_NULL)
-            bosk_stir(forest, to, slot);
+    if (to->loops == from->blueprint->loops)
+        to->loops = blueprint->loops;
+    bosk_status status = carry_keys(forest, from, berth);
+    if (status == BOSK_OK && berth->keys.first && !bosk_need_extras(forest, from))
+        return BOSK_OUT_OF_MEMORY;
+    for (uint32_t i = 0; i < from->blueprint->node_count && status == BOSK_OK; i++)
+        if (counterpart(&move->matching, i))
+            status =
+                carry_node(forest, from, to, node_at(from, i), counterpart(&move->matching, i));
+    if (status != BOSK_OK)
+        return status;
+    bosk_take_place(move, to);
+    return bosk_reserve_links(forest, blueprint, board_with(forest, board_of(from)));
 }
 
-/* Without memory to move, a tree stays where it is and gets its departed nodes back, as new. */
-static void construct_newcomers(const struct migration *migration, bool has_moved) {
-    struct runner *runner = &migration->forest->runner;
-    const uint32_t *counterparts = migration->forest->queue.counterparts.items;
-    const uint32_t old_count = migration->from->blueprint->node_count;
-    for (uint32_t i = 0, old = 0; i < runner->tree->blueprint->node_count; i++) {
-        while (old < old_count && (counterparts[old] == BOSK_NONE || counterparts[old] < i))
-            old++;
-        if (has_moved ? old < old_count && counterparts[old] == i : counterparts[i] != BOSK_NONE)
+bosk_status bosk_rehearse_move(bosk_forest *forest, struct tree *tree, const struct blueprint *to,
+                               struct berth *berth) {
+    return plan(forest, tree, to) ? furnish(forest, tree, berth) : BOSK_OUT_OF_MEMORY;
+}
+
+static void refuse(bosk_forest *forest, struct tree *tree, bool is_reload) {
+    bosk_report_fault_in(forest, tree, root_of(tree), "%s: %s",
+                         is_reload ? "it was not reloaded" : "its override was dropped",
+                         bosk_last_error(forest));
+}
+
+static bool goes_on(const struct node *node, const void *move) {
+    return ((const struct move_plan *)move)->goes_on.items[node->index];
+}
+
+static bool is_cut(const struct node *node, const void *move) {
+    return !goes_on(node, move);
+}
+
+bool bosk_depart(bosk_forest *forest, bosk_blueprint destination) {
+    struct runner *runner = &forest->runner;
+    struct tree *tree = runner->tree;
+    const struct move_plan *move = &forest->migration.move;
+    if (destination && tree->extras->next_blueprint == destination)
+        tree->extras->next_blueprint = 0;
+    const struct nursery *nursery = destination ? bosk_find_version(forest, destination) : NULL;
+    const struct blueprint *to = nursery ? nursery->blueprint : latest_version(tree->blueprint);
+    if (!destination && to == tree->blueprint)
+        return false;
+    if ((destination && !nursery) || !plan(forest, tree, to)) {
+        refuse(forest, tree, !destination);
+        return false;
+    }
+    forest->queue.destination = to->handle;
+    nursery_of(forest, to)->tree_count++; /* So that no hook can destroy it meanwhile. */
+    bosk_interrupt_runs(runner, BOSK_REASON_ABORT, is_cut, move);
+    for (uint32_t i = tree->blueprint->node_count; i-- > 0;)
+        if (!counterpart(&move->matching, i))
+            bosk_plan(runner, node_at(tree, i), (struct notice){.hook = BOSK_ON_DESTRUCT});
+    return true;
+}
+
+static void move_in(bosk_forest *forest, struct tree *from, struct berth *berth) {
+    struct tree *to = berth->block;
+    struct extras *extras = to->extras = from->extras;
+    if (extras) {
+        const struct store old = extras->keys;
+        extras->keys = berth->keys;
+        berth->keys = old;
+        bosk_release(&forest->environment, extras->reported);
+        extras->reported = NULL;
+    }
+    bosk_stop_listening(forest, from);
+    page_of(&forest->roster, to->index)->seats[to->index % PAGE_SEATS].tree = to;
+    berth->block = from;
+    bosk_start_listening(forest, to);
+    bosk_link_board(forest, to, board_of(to));
+    attend_to(&forest->runner, to);
+    bosk_heed_move(forest, &forest->migration.move, to);
+}
+
+/* A tree that cannot move after all starts its pass again, with its departed nodes back as new. */
+static void stay(bosk_forest *forest, struct tree *tree) {
+    const struct move_plan *move = &forest->migration.move;
+    refuse(forest, tree, move->matching.is_edit);
+    bosk_interrupt_runs(&forest->runner, BOSK_REASON_ABORT, goes_on, move);
+    memset(tree->skip_marks, 0, tree->blueprint->cells_start - offsetof(struct tree, skip_marks));
+    bosk_rewind(tree);
+    bosk_schedule(forest, tree);
+    for (uint32_t i = 0; i < tree->blueprint->node_count; i++) {
+        const struct node *node = node_at(tree, i);
+        if (counterpart(&move->matching, i))
             continue;
-        const struct node *node = node_at(runner->tree, i);
-        memset(state_at(runner->tree, node->lasting_state), 0, node->type->def.lasting_state_size);
-        bosk_plan(runner, node, (struct notice){.hook = BOSK_ON_CONSTRUCT});
+        memset(state_at(tree, node->lasting_state), 0, node->type->def.lasting_state_size);
+        bosk_plan(&forest->runner, node, (struct notice){.hook = BOSK_ON_CONSTRUCT});
     }
 }
 
 void bosk_arrive(bosk_forest *forest) {
-    struct migration migration = {forest, forest->runner.tree};
-    struct nursery *nursery = bosk_find_nursery(forest, forest->queue.destination);
-    migration.to = nursery ? bosk_take_block(forest, nursery) : NULL;
-    bool moves = migration.to && carry_keys(&migration) &&
-                 bosk_link_board(forest, migration.to, board_of(migration.from)) == BOSK_OK;
-    if (moves) {
-        move_in(&migration);
+    struct migration *migration = &forest->migration;
+    struct tree *from = forest->runner.tree;
+    struct nursery *nursery = bosk_find_version(forest, forest->queue.destination);
+    nursery->tree_count--;
+    struct berth spare = {0};
+    struct berth *berth = from->blueprint->successor && from->index < migration->berths.count
+                              ? &migration->berths.items[from->index]
+                              : &spare;
+    /* The hooks that it has called since it was planned may have changed its keys and tickets. */
+    if (bosk_rehearse_move(forest, from, nursery->blueprint, berth) == BOSK_OK) {
+        move_in(forest, from, berth);
+        for (uint32_t i = 0; i < nursery->blueprint->node_count; i++)
+            if (migration->move.formers.items[i] == BOSK_NONE)
+                bosk_plan(&forest->runner, &nursery->blueprint->nodes[i],
+                          (struct notice){.hook = BOSK_ON_CONSTRUCT});
     } else {
-        refuse(forest, migration.from);
-        bosk_store_free(&forest->environment, &migration.keys);
+        stay(forest, from);
     }
-    construct_newcomers(&migration, moves);
-    if (migration.to)
-        bosk_return_block(forest, moves ? migration.from : migration.to);
+    vacate(forest, berth);
+}
+
+void bosk_vacate_berths(bosk_forest *forest) {
+    struct migration *migration = &forest->migration;
+    for (uint32_t i = 0; i < migration->berths.count; i++)
+        vacate(forest, &migration->berths.items[i]);
+    bosk_release(&forest->environment, migration->berths.items);
+    memset(&migration->berths, 0, sizeof migration->berths);
 }

@@ -3,13 +3,6 @@
 #include "runtime/forest_data.h"
 #include "runtime/pacing.h"
 
-/* Set in every blueprint's handle, so that none can be taken for a tree's. */
-#define BLUEPRINT_TAG 0x80000000U
-
-static uint32_t nursery_index(bosk_blueprint handle) {
-    return (uint32_t)handle ^ BLUEPRINT_TAG;
-}
-
 void bosk_blueprint_free(struct blueprint *blueprint) {
     struct environment *environment = blueprint->arena.environment;
     bosk_map_free(environment, &blueprint->keys);
@@ -40,6 +33,8 @@ bosk_status bosk_adopt(bosk_forest *forest, struct blueprint *blueprint, bosk_bl
                                 .blocks = {.environment = environment},
                                 .generation = nursery->generation + 1};
     *handle = blueprint->handle = (uint64_t)nursery->generation << 32 | BLUEPRINT_TAG | index;
+    blueprint->first_handle = *handle;
+    blueprint->made_in = forest->reloads;
     if (blueprint->base == blueprint) {
         blueprint->signature = index;
     } else {
@@ -52,15 +47,47 @@ bosk_status bosk_adopt(bosk_forest *forest, struct blueprint *blueprint, bosk_bl
     return BOSK_OK;
 }
 
-struct nursery *bosk_find_nursery(bosk_forest *forest, bosk_blueprint handle) {
-    if (nursery_index(handle) < forest->nurseries.count) {
-        struct nursery *nursery = &forest->nurseries.items[nursery_index(handle)];
-        if (nursery->blueprint && nursery->blueprint->handle == handle)
-            return nursery;
-    }
+/* The entry that was last given this handle, or NULL. */
+static struct nursery *entry_with(const bosk_forest *forest, bosk_blueprint handle) {
+    uint32_t index = nursery_index(handle);
+    bool is_known = index < forest->nurseries.count &&
+                    forest->nurseries.items[index].generation == handle >> 32;
+    return is_known ? &forest->nurseries.items[index] : NULL;
+}
+
+static struct nursery *refuse(bosk_forest *forest, bosk_blueprint handle) {
     bosk_fail(&forest->environment, BOSK_STALE,
               "handle %#llx is not a live blueprint of this forest", (unsigned long long)handle);
     return NULL;
+}
+
+struct nursery *bosk_find_nursery(bosk_forest *forest, bosk_blueprint handle) {
+    const struct nursery *entry = entry_with(forest, handle);
+    const struct blueprint *found = !entry ? NULL : entry->heir ? entry->heir : entry->blueprint;
+    found = found ? latest_version(found) : NULL;
+    return found && !found->replaced_in ? nursery_of(forest, found) : refuse(forest, handle);
+}
+
+struct nursery *bosk_find_version(bosk_forest *forest, bosk_blueprint handle) {
+    struct nursery *entry = entry_with(forest, handle);
+    return entry && entry->blueprint ? entry : refuse(forest, handle);
+}
+
+struct nursery *bosk_find_in_use(bosk_forest *forest, bosk_blueprint handle) {
+    struct nursery *entry = entry_with(forest, handle);
+    return entry && entry->tree_count > 0 ? entry : bosk_find_nursery(forest, handle);
+}
+
+void bosk_bequeath(bosk_forest *forest, const struct blueprint *blueprint) {
+    blueprint->successor->first_handle = blueprint->first_handle;
+    entry_with(forest, blueprint->first_handle)->heir = blueprint->successor;
+}
+
+static void free_entry(bosk_forest *forest, uint32_t index) {
+    struct nursery *nursery = &forest->nurseries.items[index];
+    *nursery =
+        (struct nursery){.generation = nursery->generation, .next_free = forest->free_nursery};
+    forest->free_nursery = index;
 }
 
 static void empty_nursery(bosk_forest *forest, uint32_t index) {
@@ -79,16 +106,23 @@ static void empty_nursery(bosk_forest *forest, uint32_t index) {
     bosk_arena_free(&nursery->blocks);
     bosk_blueprint_free(nursery->blueprint);
     nursery->blueprint = NULL;
-    nursery->next_free = forest->free_nursery;
-    forest->free_nursery = index;
+    nursery->is_doomed = false;
+    if (!nursery->heir)
+        free_entry(forest, index);
 }
 
-/* A variant borrows from its base and from its replacements. */
-static bool depends_on(const struct blueprint *blueprint, const struct blueprint *other) {
-    for (uint32_t i = 0; blueprint && i < blueprint->override_count; i++)
-        if (blueprint->overrides[i].replacement == other)
+void bosk_free_doomed(bosk_forest *forest) {
+    for (uint32_t i = 0; i < forest->nurseries.count; i++)
+        if (forest->nurseries.items[i].is_doomed)
+            empty_nursery(forest, i);
+}
+
+bool bosk_borrows_from(const struct blueprint *blueprint, const struct blueprint *other) {
+    for (uint32_t i = 0; i < blueprint->override_count; i++)
+        if (blueprint->overrides[i].replacement->first_handle == other->first_handle)
             return true;
-    return blueprint && (blueprint == other || blueprint->base == other);
+    return latest_version(blueprint) == other ||
+           blueprint->base->first_handle == other->first_handle;
 }
 
 bosk_status bosk_blueprint_destroy(bosk_forest *forest, bosk_blueprint blueprint) {
@@ -97,42 +131,29 @@ bosk_status bosk_blueprint_destroy(bosk_forest *forest, bosk_blueprint blueprint
     const struct nursery *own = bosk_find_nursery(forest, blueprint);
     if (!own)
         return BOSK_STALE;
-    const struct nursery *all = forest->nurseries.items;
+    const struct blueprint *doomed = own->blueprint;
+    struct nursery *all = forest->nurseries.items;
     uint32_t trees = 0;
     for (uint32_t i = 0; i < forest->nurseries.count; i++)
-        trees += depends_on(all[i].blueprint, own->blueprint) ? all[i].tree_count : 0;
+        if (all[i].blueprint && bosk_borrows_from(all[i].blueprint, doomed))
+            trees += all[i].tree_count;
     if (trees > 0)
         return bosk_fail(&forest->environment, BOSK_BUSY, "blueprint %s still has %u live %s",
-                         QUOTE(own->blueprint->nodes[0].name), trees,
-                         plural(trees, "tree", "trees"));
-    for (uint32_t i = 0; i < forest->nurseries.count; i++)
-        if (&all[i] != own && depends_on(all[i].blueprint, own->blueprint))
-            empty_nursery(forest, i);
-    empty_nursery(forest, nursery_index(blueprint));
+                         QUOTE(doomed->nodes[0].name), trees, plural(trees, "tree", "trees"));
+    for (uint32_t i = 0; i < forest->nurseries.count; i++) {
+        all[i].is_doomed = all[i].blueprint && bosk_borrows_from(all[i].blueprint, doomed);
+        if (all[i].heir == doomed && !all[i].blueprint)
+            free_entry(forest, i);
+        all[i].heir = all[i].heir == doomed ? NULL : all[i].heir;
+    }
+    bosk_free_doomed(forest);
     return BOSK_OK;
 }
 
-static struct nursery *nursery_of(const bosk_forest *forest, const struct tree *tree) {
-    return &forest->nurseries.items[nursery_index(tree->blueprint->handle)];
-}
-
-struct tree *bosk_take_block(bosk_forest *forest, struct nursery *nursery) {
-    const struct blueprint *blueprint = nursery->blueprint;
-    if (blueprint->audience_position &&
-        !RESERVE(&forest->environment, nursery->listeners, nursery->listeners.count + 1))
-        return NULL;
-    struct tree *tree = nursery->free_block;
-    if (tree) {
-        nursery->free_block = tree->user;
-        /* Cells keep their storage, so that a pooled block is as warm as it was left. */
-        memset(tree, 0, blueprint->cells_start);
-        memset(state_at(tree, blueprint->cells_end), 0,
-               blueprint->tree_size - blueprint->cells_end);
-    } else {
-        tree = bosk_arena_take(&nursery->blocks, blueprint->tree_size);
-    }
-    if (!tree)
-        return NULL;
+void bosk_renew_block(struct tree *tree, const struct blueprint *blueprint) {
+    /* Cells keep their storage, so that a pooled block is as warm as it was left. */
+    memset(tree, 0, blueprint->cells_start);
+    memset(state_at(tree, blueprint->cells_end), 0, blueprint->tree_size - blueprint->cells_end);
     tree->blueprint = blueprint;
     for (const struct slot *slot = blueprint->slots; slot; slot = slot->next) {
         if (has_own_cell(slot))
@@ -140,12 +161,27 @@ struct tree *bosk_take_block(bosk_forest *forest, struct nursery *nursery) {
         if (scope_of(slot->key) == SCOPE_BOARD)
             link_of(tree, slot)->entry = NULL;
     }
+}
+
+struct tree *bosk_take_block(bosk_forest *forest, struct nursery *nursery) {
+    const struct blueprint *blueprint = nursery->blueprint;
+    if (blueprint->audience_position &&
+        !RESERVE(&forest->environment, nursery->listeners, nursery->tree_count + 1))
+        return NULL;
+    struct tree *tree = nursery->free_block;
+    if (tree)
+        nursery->free_block = tree->user;
+    else
+        tree = bosk_arena_take(&nursery->blocks, blueprint->tree_size);
+    if (!tree)
+        return NULL;
+    bosk_renew_block(tree, blueprint);
     nursery->tree_count++;
     return tree;
 }
 
 void bosk_return_block(bosk_forest *forest, struct tree *tree) {
-    struct nursery *nursery = nursery_of(forest, tree);
+    struct nursery *nursery = nursery_of(forest, tree->blueprint);
     nursery->tree_count--;
     tree->user = nursery->free_block;
     nursery->free_block = tree;
@@ -158,7 +194,7 @@ static uint32_t *audience_position(const struct tree *tree) {
 void bosk_start_listening(bosk_forest *forest, struct tree *tree) {
     if (!tree->blueprint->audience_position)
         return;
-    audience *listeners = &nursery_of(forest, tree)->listeners;
+    audience *listeners = &nursery_of(forest, tree->blueprint)->listeners;
     *audience_position(tree) = listeners->count;
     listeners->items[listeners->count++] = tree->index;
 }
@@ -166,7 +202,7 @@ void bosk_start_listening(bosk_forest *forest, struct tree *tree) {
 void bosk_stop_listening(bosk_forest *forest, struct tree *tree) {
     if (!tree->blueprint->audience_position)
         return;
-    audience *listeners = &nursery_of(forest, tree)->listeners;
+    audience *listeners = &nursery_of(forest, tree->blueprint)->listeners;
     uint32_t position = *audience_position(tree);
     listeners->items[position] = listeners->items[--listeners->count];
     *audience_position(live_tree(&forest->roster, listeners->items[position])) = position;
@@ -198,6 +234,9 @@ void bosk_free_tree(bosk_forest *forest, struct tree *tree) {
 }
 
 void bosk_free_nurseries(bosk_forest *forest) {
+    bosk_vacate_berths(forest);
+    bosk_free_move(&forest->environment, &forest->migration.move);
+    bosk_release(&forest->environment, forest->migration.fields.items);
     for (uint32_t index = 0; forest->roster.tree_count > 0; index++) {
         struct tree *tree = tree_at(&forest->roster, index);
         if (tree)

@@ -126,7 +126,7 @@ bosk_status bosk_respawn(bosk_forest *forest, bosk_tree tree, uint64_t seed) {
     bosk_status status = pooled ? bosk_make_room_for_command(forest) : BOSK_STALE;
     if (status != BOSK_OK)
         return status;
-    const struct blueprint *base = pooled->blueprint->base;
+    const struct blueprint *base = latest_version(pooled->blueprint->base);
     bool in_hook = forest->busy;
     if (in_hook)
         restore_keys(forest, pooled);

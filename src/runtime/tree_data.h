@@ -123,6 +123,14 @@ static inline const struct node *node_at(const struct tree *tree, uint32_t index
     return &tree->blueprint->nodes[index];
 }
 
+static inline uint8_t *verdict_in(const struct tree *tree, const struct observer *observer) {
+    return state_at(tree, observer->verdict);
+}
+
+static inline bosk_time *next_poll_in(const struct tree *tree, const struct observer *observer) {
+    return state_at(tree, observer->next_poll);
+}
+
 /* Whether the node's branch rests at the node itself. */
 static inline bool is_at_rest(const struct tree *tree, const struct node *node) {
     const struct step *position = branch_at(tree, node->branch)->position;

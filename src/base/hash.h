@@ -1,0 +1,39 @@
+/* 64-bit hashes that are the same on every platform. Snapshots hold them, so they may not change.
+ */
+#ifndef BOSK_HASH_H
+#define BOSK_HASH_H
+
+#include "base/number.h"
+
+static inline uint64_t mix(uint64_t hash, uint64_t word) {
+    hash ^= word;
+    return next_random(&hash);
+}
+
+/* Up to 8 bytes, lowest first. */
+static inline uint64_t little_endian(const uint8_t *bytes, size_t length) {
+    uint64_t word = 0;
+    for (size_t i = 0; i < length; i++)
+        word |= (uint64_t)bytes[i] << 8 * i;
+    return word;
+}
+
+/* A double's bits. Processors make different NaNs, so those are all the same here. */
+static inline uint64_t bits_of(double number) {
+    uint64_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    return number == number ? bits : UINT64_C(0x7FF8000000000000);
+}
+
+static inline double double_from(uint64_t bits) {
+    double number;
+    memcpy(&number, &bits, sizeof number);
+    return number;
+}
+
+uint64_t bosk_mix_bytes(uint64_t hash, const void *bytes, size_t length);
+uint64_t bosk_mix_string(uint64_t hash, const char *string);
+/* For a sound value, or a draft's key or expression. */
+uint64_t bosk_mix_value(uint64_t hash, const bosk_value *value);
+
+#endif

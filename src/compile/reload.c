@@ -1,0 +1,122 @@
+/* Replaces a blueprint, and each variant that is made from it. All that can fail is done first,
+ * down to a rehearsal of each tree's move, and none of that shows. */
+#include "bosk/reload.h"
+
+#include "compile/compiler.h"
+
+static bosk_status succeed(bosk_forest *forest, struct blueprint *old, bosk_blueprint handle) {
+    struct blueprint *fresh = bosk_find_version(forest, handle)->blueprint;
+    old->successor = fresh;
+    old->counterparts = bosk_arena_take(&fresh->arena, old->node_count * sizeof(uint32_t));
+    bool has_memory = old->counterparts && bosk_need_sketches(forest, old) &&
+                      bosk_need_sketches(forest, fresh) &&
+                      bosk_match_edit(old->sketches, old->node_count, fresh, old->counterparts);
+    return has_memory ? BOSK_OK : BOSK_OUT_OF_MEMORY;
+}
+
+static bosk_status compile_all(bosk_draft *draft, const char *name, struct blueprint *old) {
+    bosk_forest *forest = draft->forest;
+    bosk_blueprint handle;
+    bosk_status status = bosk_compile_quietly(draft, name, &handle);
+    old->replaced_in = forest->reloads;
+    if (status == BOSK_OK)
+        status = succeed(forest, old, handle);
+    for (uint32_t i = 0; i < forest->nurseries.count && status == BOSK_OK; i++) {
+        struct blueprint *variant = forest->nurseries.items[i].blueprint;
+        if (!variant || variant->replaced_in || variant->made_in == forest->reloads ||
+            !bosk_borrows_from(variant, old))
+            continue;
+        variant->replaced_in = forest->reloads;
+        /* A queued command may yet give trees to one that has none. */
+        if (nursery_of(forest, variant)->tree_count == 0 && !has_commands(forest))
+            continue;
+        status = bosk_renew_variant(forest, variant, &handle);
+        if (status == BOSK_OK)
+            status = succeed(forest, variant, handle);
+    }
+    return status;
+}
+
+static bosk_status rehearse(bosk_forest *forest) {
+    struct migration *migration = &forest->migration;
+    const uint32_t count = forest->roster.seat_count;
+    if (!RESERVE(&forest->environment, migration->berths, count))
+        return BOSK_OUT_OF_MEMORY;
+    while (migration->berths.count < count)
+        migration->berths.items[migration->berths.count++] = (struct berth){0};
+    for (uint32_t index = 0; index < count; index++) {
+        struct tree *tree = tree_at(&forest->roster, index);
+        if (!tree || !tree->blueprint->successor)
+            continue;
+        bosk_status status = bosk_rehearse_move(forest, tree, latest_version(tree->blueprint),
+                                                &migration->berths.items[index]);
+        if (status != BOSK_OK) {
+            const struct text cause = forest->environment.error;
+            return bosk_fail(&forest->environment, status, "tree %u %s cannot be reloaded: %s",
+                             index, QUOTE(bosk_tree_name(tree)), cause.bytes);
+        }
+    }
+    return BOSK_OK;
+}
+
+static void undo(bosk_forest *forest) {
+    bosk_vacate_berths(forest);
+    for (uint32_t i = 0; i < forest->nurseries.count; i++) {
+        struct blueprint *blueprint = forest->nurseries.items[i].blueprint;
+        if (blueprint && blueprint->replaced_in == forest->reloads) {
+            blueprint->replaced_in = 0;
+            blueprint->successor = NULL;
+        }
+        forest->nurseries.items[i].is_doomed = blueprint && blueprint->made_in == forest->reloads;
+    }
+    bosk_free_doomed(forest);
+    forest->reloads--;
+}
+
+static bool was_replaced_before(const bosk_forest *forest, const struct blueprint *blueprint) {
+    return blueprint && blueprint->replaced_in > 0 && blueprint->replaced_in < forest->reloads;
+}
+
+/* Frees what earlier reloads replaced, unless a tree or a queued command may still need any. */
+static void forget_replaced(bosk_forest *forest) {
+    bool is_in_use = forest->busy && (has_commands(forest) || forest->reloaded_at == forest->frame);
+    struct nursery *all = forest->nurseries.items;
+    for (uint32_t i = 0; i < forest->nurseries.count; i++)
+        is_in_use |= was_replaced_before(forest, all[i].blueprint) && all[i].tree_count > 0;
+    for (uint32_t i = 0; i < forest->nurseries.count; i++)
+        all[i].is_doomed = !is_in_use && was_replaced_before(forest, all[i].blueprint);
+    bosk_free_doomed(forest);
+}
+
+bosk_status bosk_reload(bosk_draft *draft, const char *name, bosk_blueprint blueprint) {
+    if (bosk_draft_status(draft) != BOSK_OK)
+        return bosk_draft_status(draft);
+    bosk_forest *forest = draft->forest;
+    if (bosk_is_barred(&forest->environment, "reload a blueprint"))
+        return BOSK_BUSY;
+    catch_up(forest);
+    const struct nursery *nursery = bosk_find_nursery(forest, blueprint);
+    if (!nursery)
+        return BOSK_STALE;
+    struct blueprint *old = nursery->blueprint;
+    if (is_variant(old))
+        return bosk_fail(&forest->environment, BOSK_BAD_ARGUMENT,
+                         "only a blueprint as it was compiled can be reloaded, not one with "
+                         "overrides");
+    bosk_status status = bosk_make_room_for_command(forest);
+    if (status != BOSK_OK)
+        return status;
+    forest->reloads++;
+    status = compile_all(draft, name, old);
+    if (status == BOSK_OK)
+        status = rehearse(forest);
+    if (status != BOSK_OK) {
+        undo(forest);
+        return status;
+    }
+    bosk_share_forest_keys(forest, old->successor);
+    bosk_bequeath(forest, old);
+    forget_replaced(forest);
+    forest->reloaded_at = forest->frame;
+    return bosk_enqueue(forest, BOSK_ALL_TREES, ORDER_RELOAD, 0);
+}

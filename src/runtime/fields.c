@@ -1,0 +1,149 @@
+#include "runtime/fields.h"
+
+#include "base/hash.h"
+
+#include <float.h>
+#include <math.h>
+
+/* One call of a describer. */
+struct tour {
+    bosk_state state; /* First, so that the describer's calls lead back here. */
+    bosk_status status;
+    struct environment *environment; /* These two are for getting fields, */
+    field_list *got;
+    const struct matching *matching; /* and the rest for setting them. */
+    uint32_t old;
+    const struct field *given;
+    uint32_t left;
+};
+
+/* No less than the latest moment plus the longest duration. */
+#define LARGEST_COUNT (UINT64_C(3) << 61)
+
+static size_t size_of(uint32_t type) {
+    if (type <= BOSK_FIELD_8)
+        return 1;
+    return type == BOSK_FIELD_32 || type == BOSK_FIELD_FLOAT || type == BOSK_FIELD_CHILD ? 4 : 8;
+}
+
+static uint64_t read_field(uint32_t type, const void *field) {
+    if (type == BOSK_FIELD_FLOAT || type == BOSK_FIELD_DOUBLE)
+        return bits_of(type == BOSK_FIELD_FLOAT ? *(const float *)field : *(const double *)field);
+    return size_of(type) == 1   ? *(const uint8_t *)field
+           : size_of(type) == 4 ? *(const uint32_t *)field
+                                : *(const uint64_t *)field;
+}
+
+static void write_field(uint32_t type, void *field, uint64_t bits) {
+    if (type == BOSK_FIELD_FLOAT)
+        *(float *)field = (float)double_from(bits);
+    else if (type == BOSK_FIELD_DOUBLE)
+        *(double *)field = double_from(bits);
+    else if (size_of(type) == 1)
+        *(uint8_t *)field = (uint8_t)bits;
+    else if (size_of(type) == 4)
+        *(uint32_t *)field = (uint32_t)bits;
+    else
+        *(uint64_t *)field = bits;
+}
+
+static bool is_in_range(uint32_t type, uint64_t bits) {
+    if (type == BOSK_FIELD_FLOAT)
+        return !isfinite(double_from(bits)) || fabs(double_from(bits)) <= FLT_MAX;
+    if (type == BOSK_FIELD_BOOL || type == BOSK_FIELD_COUNT)
+        return bits <= (type == BOSK_FIELD_BOOL ? 1 : LARGEST_COUNT);
+    return size_of(type) == 8 || bits >> 8 * size_of(type) == 0;
+}
+
+static void get(struct tour *tour, uint32_t type, uint8_t kind, const void *field) {
+    field_list *got = tour->got;
+    if (tour->status != BOSK_OK)
+        return;
+    if (type > BOSK_FIELD_CHILD || !is_in_range(type, read_field(type, field)))
+        tour->status = BOSK_BAD_ARGUMENT;
+    else if (!RESERVE(tour->environment, *got, got->count + 1))
+        tour->status = BOSK_OUT_OF_MEMORY;
+    else
+        got->items[got->count++] = (struct field){read_field(type, field), (uint8_t)(type | kind)};
+}
+
+/* The new position of a child; or if that is gone, the one after the last that came before it. */
+static uint32_t follow_child(const struct tour *tour, uint64_t position) {
+    const struct sketch *sketches = tour->matching->old;
+    uint32_t next = 0;
+    for (uint32_t child = tour->old + 1; position > 0 && child < sketches[tour->old].end;
+         child = sketches[child].end) {
+        const struct node *place = bosk_place_of(tour->matching, child);
+        if (sketches[child].position == position)
+            return place ? place->position : next;
+        next = place ? (place->position + 1) % tour->state.child_count : next;
+    }
+    return 0;
+}
+
+/* Takes the next field that was given, if there is one, and with NULL drops it. */
+static void set(struct tour *tour, uint32_t type, uint8_t kind, void *field) {
+    if (tour->left == 0)
+        return;
+    tour->left--;
+    const struct field given = *tour->given++;
+    if (type > BOSK_FIELD_CHILD || given.type != (type | kind) || !is_in_range(type, given.bits))
+        tour->status = BOSK_BAD_ARGUMENT;
+    else if (field)
+        write_field(type, field,
+                    type == BOSK_FIELD_CHILD ? follow_child(tour, given.bits)
+                    : type == BOSK_FIELD_KEY ? bosk_match_key(tour->matching, given.bits)
+                                             : given.bits);
+}
+
+void bosk_field(bosk_state *state, uint32_t type, void *field) {
+    if (state->is_loading)
+        set((struct tour *)state, type, 0, field);
+    else
+        get((struct tour *)state, type, 0, field);
+}
+
+void bosk_child_fields(bosk_state *state, uint32_t type, void *array, const void *fresh) {
+    struct tour *tour = (struct tour *)state;
+    char *items = array;
+    const size_t size = size_of(type);
+    for (uint32_t i = 0; i < state->child_count; i++) {
+        if (state->is_loading)
+            write_field(type, items + i * size, fresh ? read_field(type, fresh) : 0);
+        else
+            get(tour, type, OF_CHILD, items + i * size);
+    }
+    if (!state->is_loading)
+        return;
+    const struct sketch *sketches = tour->matching->old;
+    for (uint32_t child = tour->old + 1; child < sketches[tour->old].end;
+         child = sketches[child].end) {
+        const struct node *place = bosk_place_of(tour->matching, child);
+        set(tour, type, OF_CHILD, place ? items + place->position * size : NULL);
+    }
+}
+
+bosk_status bosk_get_fields(struct environment *environment, bosk_describer *describer,
+                            const struct node *node, const void *data, field_list *fields) {
+    struct tour tour = {
+        {(void *)data, node->constants, node->child_count}, BOSK_OK, environment, fields};
+    fields->count = 0;
+    describer(&tour.state);
+    if (tour.status == BOSK_BAD_ARGUMENT)
+        bosk_fail(environment, tour.status,
+                  "node %u %s: field %u of its state is of no known type, or out of its range",
+                  node->index, QUOTE(name_of(node)), fields->count);
+    return tour.status;
+}
+
+bool bosk_set_fields(const struct matching *matching, uint32_t old, bosk_describer *describer,
+                     void *data, const field_list *fields) {
+    const struct node *node = counterpart(matching, old);
+    struct tour tour = {{data, node->constants, node->child_count, .is_loading = 1},
+                        .matching = matching,
+                        .old = old,
+                        .given = fields->items,
+                        .left = fields->count};
+    describer(&tour.state);
+    return tour.status == BOSK_OK;
+}
