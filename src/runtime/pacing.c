@@ -85,6 +85,16 @@ static void release(struct roster *roster, struct page_summary *summary, uint32_
     roster->turn_count += count;
 }
 
+/* Which of these trees have a beat that is still to come. All 64 are compared, with no branch. */
+static uint64_t find_early(const int64_t *beats, uint64_t trees, int64_t now) {
+    uint64_t early = 0;
+    if (!trees)
+        return 0;
+    for (uint32_t bit = 64; bit-- > 0;)
+        early = early << 1 | (uint64_t)(now - beats[bit]) >> 63;
+    return early & trees;
+}
+
 /* Notes when these trees came to be owed, and returns which of the awake ones are ready. */
 static uint64_t find_ready(const bosk_forest *forest, uint32_t first, uint64_t newly_owed,
                            bosk_time before) {
@@ -101,13 +111,10 @@ static uint64_t find_ready(const bosk_forest *forest, uint32_t first, uint64_t n
             pacing->beats[seat] = next_beat(index, pacing->periods[seat],
                                             has_bit(pacing->by_frames, seat) ? frame - 1 : before);
     }
-    uint64_t ready = page->awake[word];
-    for (uint64_t paced = ready & pacing->paced[word]; paced; paced &= paced - 1) {
-        const uint32_t bit = lowest_bit(paced);
-        const int64_t now = pacing->by_frames[word] >> bit & 1 ? frame : forest->now;
-        ready ^= (uint64_t)(pacing->beats[word * 64 + bit] > now) << bit;
-    }
-    return ready;
+    const int64_t *beats = &pacing->beats[first % PAGE_SEATS];
+    const uint64_t paced = page->awake[word] & pacing->paced[word];
+    return page->awake[word] ^ find_early(beats, paced & pacing->by_frames[word], frame) ^
+           find_early(beats, paced & ~pacing->by_frames[word], forest->now);
 }
 
 static void pace_page(bosk_forest *forest, uint32_t page, bosk_time before, bool budgeted) {
