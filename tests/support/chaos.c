@@ -288,6 +288,8 @@ struct chaos_outcome run_chaos(struct chaos_def def) {
     while (chaos->agent_count < FIRST_AGENTS)
         settle_call(chaos, spawn_agent(chaos));
     for (int frame = 0; frame < FRAMES; frame++) {
+        if (def.before_frame)
+            def.before_frame(def.user, chaos->forest, frame);
         bosk_status status = settle_call(chaos, bosk_update(chaos->forest, 1));
         REQUIRE(status == BOSK_OK || status == BOSK_FAULT);
         for (int i = 0; i < 4; i++)

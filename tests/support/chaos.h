@@ -9,6 +9,8 @@ struct chaos_def {
     uint64_t seed;
     uint32_t pulled;         /* A bit for each hook that is pulled. */
     long allocation_to_fail; /* From 1, or 0 for none. */
+    void (*before_frame)(void *user, bosk_forest *forest, int frame); /* Or NULL. From frame 0. */
+    void *user;
 };
 
 struct chaos_outcome {
