@@ -55,7 +55,9 @@ enum {
     BOSK_FAULT = -8,   /**< The call did all its work, but a node misbehaved on the way. */
     BOSK_MISSING = -9, /**< A subtree was not found. */
     BOSK_NOT_SET = -10,
-    BOSK_WRONG_TYPE = -11
+    BOSK_WRONG_TYPE = -11,
+    BOSK_BAD_SNAPSHOT = -12, /**< The bytes are cut short, damaged or not a snapshot. */
+    BOSK_UNSAVABLE = -13     /**< Some node has state that cannot be saved. */
 };
 
 typedef struct bosk_forest bosk_forest;
@@ -96,6 +98,7 @@ enum {
     BOSK_MAX_SIGNALS = 64,          /**< Signals that wait in one tree's queue. */
     BOSK_MAX_BLUEPRINT_SIZE = 256 << 20, /**< Bytes of parameters and keys in a blueprint. */
     BOSK_MAX_TREE_SIZE = 64 << 20,       /**< Bytes of state in one tree. */
+    BOSK_MAX_SNAPSHOT_SIZE = 1 << 30,    /**< Bytes in a snapshot. */
     BOSK_MAX_TREES = 1 << 24,            /**< Live trees in a forest. */
     BOSK_MAX_WORKERS = 64,               /**< Workers of a forest. */
     BOSK_MAX_SCALE = 1000000,            /**< A tree's time scale. */

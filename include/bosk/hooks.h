@@ -47,6 +47,8 @@ enum {
     BOSK_ON_RESET,
     BOSK_ON_PAUSE,
     BOSK_ON_STOP,
+    BOSK_ON_SAVE,
+    BOSK_ON_LOAD,
     BOSK_HOOK_COUNT
 };
 
@@ -62,7 +64,8 @@ enum {
     BOSK_REASON_PAUSE,
     BOSK_REASON_STOP,
     BOSK_REASON_RESET,
-    BOSK_REASON_DESTROY
+    BOSK_REASON_DESTROY,
+    BOSK_REASON_ROLLBACK /**< Only for types with on_load, which is about to be called. */
 };
 
 /** Which hook of which node is being called, and with what. */

@@ -9,6 +9,7 @@
 typedef struct bosk_state {
     void *data;
     const bosk_value *params; /**< With defaults for those that come from keys or expressions. */
+    uint32_t size;
     uint32_t child_count;
     /** 1 if the fields are being written. The function may then work out what follows from them,
      * and should bring into range any that a damaged snapshot could make unsafe. */
@@ -40,5 +41,9 @@ BOSK_API void bosk_field(bosk_state *state, uint32_t type, void *field);
 /** An array with a field for each child, which follows its child through an edit. A new child gets
  * `*fresh`, or with NULL zero. */
 BOSK_API void bosk_child_fields(bosk_state *state, uint32_t type, void *array, const void *fresh);
+
+/** A describer for state that holds no pointer, key or handle. It takes the bytes as they lie, so
+ * snapshots are the same only between platforms that lay them out alike. */
+BOSK_API void bosk_describe_bytes(bosk_state *state);
 
 #endif

@@ -117,6 +117,8 @@ typedef struct bosk_type_def {
     bosk_hook *on_reset;            /**< Any: at reset, parents first. */
     bosk_hook *on_pause;            /**< Root. */
     bosk_hook *on_stop;             /**< Root. */
+    bosk_hook *on_save;             /**< Any: for state that is not described. See snapshot.h. */
+    bosk_hook *on_load;             /**< Any: after a restore or a rollback, parents first. */
 } bosk_type_def;
 
 /** Adds a type for blueprints compiled from now on. It may replace a built-in type, but not one of

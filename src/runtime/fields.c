@@ -123,12 +123,23 @@ void bosk_child_fields(bosk_state *state, uint32_t type, void *array, const void
     }
 }
 
-bosk_status bosk_get_fields(struct environment *environment, bosk_describer *describer,
-                            const struct node *node, const void *data, field_list *fields) {
-    struct tour tour = {
-        {(void *)data, node->constants, node->child_count}, BOSK_OK, environment, fields};
+void bosk_describe_bytes(bosk_state *state) {
+    const uint32_t type = state->size % 4 == 0 ? BOSK_FIELD_32 : BOSK_FIELD_8;
+    for (size_t offset = 0; offset < state->size; offset += size_of(type))
+        bosk_field(state, type, (char *)state->data + offset);
+}
+
+static bosk_state state_in(const struct tree *tree, const struct node *node, enum state_kind kind) {
+    return (bosk_state){state_at(tree, offset_of_state(node, kind)), node->constants,
+                        size_of_state(node, kind), node->child_count};
+}
+
+bosk_status bosk_get_fields(struct environment *environment, const struct tree *tree,
+                            const struct node *node, enum state_kind kind, field_list *fields) {
+    struct tour tour = {state_in(tree, node, kind), BOSK_OK, environment, fields};
     fields->count = 0;
-    describer(&tour.state);
+    if (is_described(node, kind))
+        describer_of(node, kind)(&tour.state);
     if (tour.status == BOSK_BAD_ARGUMENT)
         bosk_fail(environment, tour.status,
                   "node %u %s: field %u of its state is of no known type, or out of its range",
@@ -136,14 +147,17 @@ bosk_status bosk_get_fields(struct environment *environment, bosk_describer *des
     return tour.status;
 }
 
-bool bosk_set_fields(const struct matching *matching, uint32_t old, bosk_describer *describer,
-                     void *data, const field_list *fields) {
+bosk_status bosk_set_fields(const struct matching *matching, uint32_t old, struct tree *tree,
+                            enum state_kind kind, const field_list *fields) {
     const struct node *node = counterpart(matching, old);
-    struct tour tour = {{data, node->constants, node->child_count, .is_loading = 1},
-                        .matching = matching,
-                        .old = old,
-                        .given = fields->items,
-                        .left = fields->count};
-    describer(&tour.state);
-    return tour.status == BOSK_OK;
+    struct tour tour = {state_in(tree, node, kind), .matching = matching, .old = old,
+                        .given = fields->items, .left = fields->count};
+    tour.state.is_loading = 1;
+    if (is_described(node, kind))
+        describer_of(node, kind)(&tour.state);
+    if (tour.status == BOSK_OK)
+        return BOSK_OK;
+    return bosk_fail(matching->to->arena.environment, BOSK_WRONG_TYPE,
+                     "node %u %s: its state had fields of other types than it has now", node->index,
+                     QUOTE(name_of(node)));
 }

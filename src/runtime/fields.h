@@ -3,6 +3,7 @@
 #define BOSK_FIELDS_H
 
 #include "runtime/match.h"
+#include "runtime/tree_data.h"
 
 struct field {
     uint64_t bits; /* A float's are those of the same double. */
@@ -15,13 +16,38 @@ enum {
 
 typedef ARRAY(struct field) field_list;
 
-/* Lists the fields in `data`, in place of what the list held. */
-bosk_status bosk_get_fields(struct environment *environment, bosk_describer *describer,
-                            const struct node *node, const void *data, field_list *fields);
+enum state_kind {
+    RUN_STATE,
+    LASTING_STATE
+};
 
-/* Gives the counterpart of an old node that node's fields. Returns false if they are not of the
- * types that it has, or are out of their range. */
-bool bosk_set_fields(const struct matching *matching, uint32_t old, bosk_describer *describer,
-                     void *data, const field_list *fields);
+static inline uint32_t size_of_state(const struct node *node, enum state_kind kind) {
+    return kind == RUN_STATE ? node->run_state_size : node->type->def.lasting_state_size;
+}
+
+static inline uint32_t offset_of_state(const struct node *node, enum state_kind kind) {
+    return kind == RUN_STATE ? node->run_state : node->lasting_state;
+}
+
+static inline bosk_describer *describer_of(const struct node *node, enum state_kind kind) {
+    return kind == RUN_STATE ? node->type->def.describe_run : node->type->def.describe_lasting;
+}
+
+static inline bool is_described(const struct node *node, enum state_kind kind) {
+    return size_of_state(node, kind) > 0 && describer_of(node, kind);
+}
+
+/* Whether a node has state of this kind that only its own hooks understand. */
+static inline bool is_opaque(const struct node *node, enum state_kind kind) {
+    return size_of_state(node, kind) > 0 && !describer_of(node, kind);
+}
+
+/* Lists a node's fields, in place of what the list held. */
+bosk_status bosk_get_fields(struct environment *environment, const struct tree *tree,
+                            const struct node *node, enum state_kind kind, field_list *fields);
+
+/* Gives the counterpart of an old node that node's fields. */
+bosk_status bosk_set_fields(const struct matching *matching, uint32_t old, struct tree *tree,
+                            enum state_kind kind, const field_list *fields);
 
 #endif

@@ -65,9 +65,10 @@ struct command {
 struct command_queue {
     ARRAY(struct command) commands;
     uint32_t done;
-    uint32_t sweep;  /* The next index that a command for all trees goes to. */
-    uint32_t sequel; /* The order that follows the notices being given, or BOSK_NONE. */
-    bool working;    /* Commands are being done, so no tree is in its turn. */
+    uint32_t sweep;      /* The next index that a command for all trees goes to. */
+    uint32_t sequel;     /* The order that follows the notices being given, or BOSK_NONE. */
+    bosk_status failure; /* What a chore has failed with, for the call to return; or BOSK_OK. */
+    bool working;        /* Commands are being done, so no tree is in its turn. */
     struct mailbox mail;
     struct mailbox keys_aside;
     bosk_blueprint destination;   /* Of the migration in progress, */

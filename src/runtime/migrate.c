@@ -47,26 +47,23 @@ static bosk_status carry_keys(bosk_forest *forest, const struct tree *from, stru
     return status;
 }
 
-static bosk_status carry_state(bosk_forest *forest, const struct node *old, const void *from,
-                               void *to, bosk_describer *describer, size_t size) {
+static bosk_status carry_state(bosk_forest *forest, const struct tree *from, struct tree *to,
+                               const struct node *old, enum state_kind kind) {
     struct migration *migration = &forest->migration;
     const struct matching *matching = &migration->move.matching;
-    memcpy(to, from, size);
-    if (!describer || !matching->is_edit || size == 0)
+    const struct node *fresh = counterpart(matching, old->index);
+    const uint32_t sizes[] = {size_of_state(old, kind), size_of_state(fresh, kind)};
+    memcpy(state_at(to, offset_of_state(fresh, kind)), state_at(from, offset_of_state(old, kind)),
+           sizes[0] < sizes[1] ? sizes[0] : sizes[1]);
+    if (!matching->is_edit)
         return BOSK_OK;
-    bosk_status status =
-        bosk_get_fields(&forest->environment, describer, old, from, &migration->fields);
-    if (status != BOSK_OK ||
-        bosk_set_fields(matching, old->index, describer, to, &migration->fields))
-        return status;
-    return bosk_fail(&forest->environment, BOSK_BAD_ARGUMENT,
-                     "node %u %s: its state would have fields of other types", old->index,
-                     QUOTE(name_of(old)));
+    bosk_status status = bosk_get_fields(&forest->environment, from, old, kind, &migration->fields);
+    return status == BOSK_OK ? bosk_set_fields(matching, old->index, to, kind, &migration->fields)
+                             : status;
 }
 
 static bosk_status carry_node(bosk_forest *forest, const struct tree *from, struct tree *to,
                               const struct node *old, const struct node *fresh) {
-    const bosk_type_def *def = &old->type->def;
     if (old->parent && is_marked(from, old->index))
         mark(to, fresh->index);
     if (old->observer && fresh->observer && !is_observed_test(old)) {
@@ -74,15 +71,10 @@ static bosk_status carry_node(bosk_forest *forest, const struct tree *from, stru
         if (old->observer->interval != BOSK_NEVER && fresh->observer->interval != BOSK_NEVER)
             *next_poll_in(to, fresh->observer) = *next_poll_in(from, old->observer);
     }
-    bosk_status status = carry_state(forest, old, state_at(from, old->lasting_state),
-                                     state_at(to, fresh->lasting_state), def->describe_lasting,
-                                     def->lasting_state_size);
+    bosk_status status = carry_state(forest, from, to, old, LASTING_STATE);
     if (status != BOSK_OK || !forest->migration.move.goes_on.items[old->index])
         return status;
-    return carry_state(forest, old, state_at(from, old->run_state), state_at(to, fresh->run_state),
-                       def->describe_run,
-                       old->run_state_size < fresh->run_state_size ? old->run_state_size
-                                                                   : fresh->run_state_size);
+    return carry_state(forest, from, to, old, RUN_STATE);
 }
 
 static bool restarts_tree(const struct matching *matching, const struct node *node) {

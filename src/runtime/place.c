@@ -97,10 +97,11 @@ static void descend(struct descent *descent, uint32_t head, uint32_t old) {
     descent->fresh = node;
     uint8_t flow = node->type->plain.flow;
     const struct node *place = bosk_place_of(matching, old);
-    if ((flow != FLOW_HOOKS && flow != FLOW_SUBTREE) || !place || supervises(node->type) ||
-        !can_go_on(matching, above, node))
+    bool hands_over = (flow == FLOW_HOOKS || flow == FLOW_SUBTREE) && place &&
+                      !supervises(node->type) && can_go_on(matching, above, node);
+    descent->move->goes_on.items[above] = hands_over || flow != FLOW_HOOKS;
+    if (!hands_over)
         return;
-    descent->move->goes_on.items[above] = true;
     descent->handed = place;
     /* A subtree with another tree in it must be passed its keys again. */
     descent->fresh = flow == FLOW_HOOKS ? place : node;

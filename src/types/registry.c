@@ -6,7 +6,8 @@
 #define HOOK(name) (1U << BOSK_ON_##name)
 
 enum {
-    ANY_NODE_HOOKS = HOOK(NOTIFY) | HOOK(RESUME) | HOOK(CONSTRUCT) | HOOK(DESTRUCT) | HOOK(RESET),
+    ANY_NODE_HOOKS = HOOK(NOTIFY) | HOOK(RESUME) | HOOK(CONSTRUCT) | HOOK(DESTRUCT) | HOOK(RESET) |
+                     HOOK(SAVE) | HOOK(LOAD),
     PARENT_HOOKS = HOOK(EXECUTE) | HOOK(REPORT),
     SUPERVISOR_HOOKS = HOOK(VISIT) | HOOK(SUSPEND)
 };
@@ -46,7 +47,7 @@ const char *bosk_hook_name(uint32_t hook) {
     static const char *const names[BOSK_HOOK_COUNT] = {
         "on_step",    "on_test",   "on_execute", "on_report",    "on_visit",
         "on_suspend", "on_notify", "on_resume",  "on_construct", "on_destruct",
-        "on_reset",   "on_pause",  "on_stop"};
+        "on_reset",   "on_pause",  "on_stop",    "on_save",      "on_load"};
     return hook < BOSK_HOOK_COUNT ? names[hook] : "such hook";
 }
 
@@ -57,8 +58,9 @@ bosk_deciding_hook *bosk_deciding_hook_of(const bosk_type_def *def, uint32_t hoo
 }
 
 bosk_hook *bosk_hook_of(const bosk_type_def *def, uint32_t hook) {
-    bosk_hook *const hooks[] = {def->on_notify, def->on_resume, def->on_construct, def->on_destruct,
-                                def->on_reset,  def->on_pause,  def->on_stop};
+    bosk_hook *const hooks[] = {def->on_notify,   def->on_resume, def->on_construct,
+                                def->on_destruct, def->on_reset,  def->on_pause,
+                                def->on_stop,     def->on_save,   def->on_load};
     return hook >= BOSK_ON_NOTIFY ? hooks[hook - BOSK_ON_NOTIFY] : NULL;
 }
 
@@ -84,6 +86,8 @@ static void check_hooks(const bosk_type_def *def, struct text *problem) {
     else if (direct & def->pulled)
         bosk_append(problem, "%s is both a function and pulled",
                     bosk_hook_name(lowest_bit(direct & def->pulled)));
+    else if (hooks & HOOK(SAVE) && !(hooks & HOOK(LOAD)))
+        bosk_append(problem, "it has on_save, but no on_load");
     else if (def->flags & (BOSK_PARALLEL | BOSK_REACTIVE) && !(hooks & SUPERVISOR_HOOKS))
         bosk_append(problem, "a parallel or reactive type needs on_visit or on_suspend");
 }
