@@ -10,4 +10,8 @@ add_executable(bosk-bench ${sources} ${parts} ../support/meter.c ../support/nota
 target_include_directories(bosk-bench PRIVATE . .. ${CMAKE_CURRENT_BINARY_DIR})
 bosk_warnings(bosk-bench)
 target_link_libraries(bosk-bench PRIVATE bosk::bosk)
-target_compile_definitions(bosk-bench PRIVATE _POSIX_C_SOURCE=200809L)
+target_compile_definitions(bosk-bench PRIVATE
+  _POSIX_C_SOURCE=200809L TOOL="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/bosk")
+if(BOSK_TOOL)
+  add_dependencies(bosk-bench bosk_tool)
+endif()

@@ -35,10 +35,11 @@ static bool run_one(const char *workload, uint32_t agents, uint32_t frames) {
 int main(int argc, char **argv) {
     if (argc == 4 && run_one(argv[1], read_count(argv[2]), read_count(argv[3])))
         return 0;
-    const char *only = argc == 2 ? argv[1] : NULL;
+    const char *only = argc > 1 ? argv[1] : NULL;
+    wanted_rows = argc > 2 ? argv[2] : "";
     bool ran = false;
     bool sound = true;
-    for (size_t i = 0; argc <= 2 && i < sizeof PARTS / sizeof PARTS[0]; i++) {
+    for (size_t i = 0; argc <= 3 && i < sizeof PARTS / sizeof PARTS[0]; i++) {
         if (only && strcmp(only, PARTS[i].name) != 0)
             continue;
         sound &= PARTS[i].compare();
@@ -48,7 +49,7 @@ int main(int argc, char **argv) {
         return sound ? 0 : 1;
     fputs(
         "Usage: bosk-bench decide|act|idle|react AGENTS FRAMES   time one workload\n"
-        "       bosk-bench [PART]                                print the ratios of all, or of:\n",
+        "       bosk-bench [PART [ROW]]                          print the ratios of all, or of:\n",
         stderr);
     for (size_t i = 0; i < sizeof PARTS / sizeof PARTS[0]; i++)
         fprintf(stderr, "           %s\n", PARTS[i].name);

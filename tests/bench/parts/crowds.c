@@ -30,7 +30,8 @@ static bool compare(struct job job) {
 }
 
 bool bench_crowds(void) {
-    static const struct job sizes[] = {{.agents = 100, .frames = 20000},
+    static const struct job sizes[] = {{.agents = 1, .frames = 1000000},
+                                       {.agents = 100, .frames = 20000},
                                        {.agents = 10000, .frames = 400},
                                        {.agents = 1000000, .frames = 20}};
     printf("Nanoseconds an agent a frame, the median of %d rounds.\n\n", ROUNDS);

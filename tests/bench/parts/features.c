@@ -1,9 +1,7 @@
 /* What a frame of each feature costs, for one tree alone and in a crowd. */
 #include "bench.h"
-#include "support/notation.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 static const char *const FEATURES[][2] = {
     {"plain leaf", "Work"},
@@ -26,16 +24,6 @@ static const char *const FEATURES[][2] = {
     {"target among 8", "find_target{key:'foe', source:'eight', range:4}"},
 };
 
-static bosk_answer work(bosk_context *context) {
-    (void)context;
-    return BOSK_REPEAT;
-}
-
-static bosk_answer say_no(bosk_context *context) {
-    (void)context;
-    return BOSK_FAILURE;
-}
-
 static bosk_answer list_eight(bosk_context *context) {
     for (uint64_t i = 8; i > 0; i--) {
         bosk_value candidate = bosk_handle(i);
@@ -47,24 +35,14 @@ static bosk_answer list_eight(bosk_context *context) {
 /* Returns a negative time if a steady frame allocates. */
 static double time_feature(const char *notation, uint32_t agents, uint32_t frames) {
     struct meter meter = {0};
-    bosk_forest *forest = metered_forest(&meter);
-    require(forest, bosk_register_action(forest, "Work", work));
-    require(forest, bosk_register_condition(forest, "No", say_no));
+    bosk_forest *forest = open_stage(&meter);
     require(forest, bosk_register_source(forest, "eight", list_eight));
-    char *file = expand_notation(notation);
-    bosk_blueprint blueprint;
-    require(forest, bosk_load(forest, file, (uint32_t)strlen(file), NULL, &blueprint));
-    free(file);
-    for (uint32_t i = 0; i < agents; i++)
-        require(forest, bosk_spawn(forest, blueprint, NULL, NULL));
+    spawn_many(forest, load_pattern(forest, notation, 0), agents);
     double times[ROUNDS];
     size_t allocations = 0;
     for (int round = 0; round < ROUNDS; round++) {
         allocations = meter.allocations;
-        double start = seconds_now();
-        for (uint32_t frame = 0; frame < frames; frame++)
-            require(forest, bosk_update(forest, 1.0 / 64));
-        times[round] = (seconds_now() - start) * 1e9 / agents / frames;
+        times[round] = time_frames(forest, frames) / agents;
     }
     bool is_steady = meter.allocations == allocations;
     bosk_forest_destroy(forest);

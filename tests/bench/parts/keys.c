@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 enum {
-    CALLS = 4000000
+    CALLS = 1000000
 };
 
 static void get_field(const double *field, double *value) {
@@ -19,81 +19,93 @@ static void set_field(double *field, const double *value) {
 void (*plain_get)(const double *field, double *value) = get_field;
 void (*plain_set)(double *field, const double *value) = set_field;
 
-enum access {
-    PLAIN_GET,
-    PLAIN_SET,
-    HOST_GET,
-    HOST_SET,
-    HOOK_READ,
-    HOOK_WRITE,
-    SHARED_GET,
-    SHARED_SET,
-    VECTOR_GET,
-    VECTOR_SET,
-    ACCESS_COUNT
+enum route {
+    HOST,
+    SHARED,
+    VECTOR,
+    HOOK
 };
 
-struct trial {
-    bosk_key key;
-    double times[ACCESS_COUNT];
+static const struct access {
+    const char *name;
+    enum route route;
+    const char *key, *tree;
+} ACCESSES[] = {
+    {"from the host", HOST, "hp", "{keys:{ammo:{}, hp:{}}} Time"},
+    {"from a hook", HOOK, "hp", "{keys:{ammo:{}, hp:{}}} Time"},
+    {"on the forest's board", SHARED, "hp", "Time"},
+    {"a vector", VECTOR, "post", "{keys:{post:{}}} Time"},
+    {"watched", HOST, "hp", "guard{if:'hp != -1', abort:'self'}(Time)"},
+    {"watched, shared", SHARED, "hp", "guard{if:'forest.hp != -1', abort:'self'}(Time)"},
+    {"shared, from a hook", HOOK, "hp", "{keys:{hp:{scope:'forest'}}} Time"},
+    {"a subtree's own", HOOK, "hp", "subtree{tree:'inner'}; inner = {keys:{hp:{}}} Time"},
+    {"a node's own", HOOK, "node.hp", "Time"},
+    {"not declared", HOST, "hp", "Time"},
 };
 
-#define TIME(trial, access, statement) \
+struct timing {
+    const struct access *access;
+    double plain[2], bosk[2]; /* To read, and to write. */
+};
+
+#define TIME(result, statement) \
     do { \
         double start = seconds_now(); \
         for (uint32_t i = 0; i < CALLS; i++) \
             (void)(statement); \
-        (trial)->times[access] = (seconds_now() - start) * 1e9 / CALLS; \
+        (result) = nanoseconds_since(start) / CALLS; \
     } while (0)
 
-static bosk_answer time_everything(bosk_context *context) {
-    struct trial *trial = context->user;
+static bosk_answer time_access(bosk_context *context) {
+    struct timing *timing = context->user;
     bosk_forest *forest = context->forest;
-    const bosk_tree tree = bosk_self(context);
-    const bosk_key key = trial->key;
+    const enum route route = timing->access->route;
+    const bosk_board board = route == SHARED ? BOSK_FOREST_BOARD : bosk_self(context);
+    const bosk_key key = bosk_key_named(forest, timing->access->key);
     double field = 0;
     bosk_value value = bosk_number(0);
-    TIME(trial, PLAIN_SET, (value.number = i, plain_set(&field, &value.number)));
-    TIME(trial, PLAIN_GET, plain_get(&field, &value.number));
-    TIME(trial, HOST_SET, (value.number = i, bosk_set(forest, tree, key, &value)));
-    TIME(trial, HOST_GET, bosk_get(forest, tree, key, &value));
-    TIME(trial, SHARED_SET, (value.number = i, bosk_set(forest, BOSK_FOREST_BOARD, key, &value)));
-    TIME(trial, SHARED_GET, bosk_get(forest, BOSK_FOREST_BOARD, key, &value));
-    bosk_value place = bosk_vector(0, 0, 0);
-    const bosk_key post = bosk_key_named(forest, "post");
-    TIME(trial, VECTOR_SET, (place.vector[2] = (float)i, bosk_set(forest, tree, post, &place)));
-    TIME(trial, VECTOR_GET, bosk_get(forest, tree, post, &place));
-    TIME(trial, HOOK_WRITE, (value.number = i, bosk_write(context, key, &value)));
-    TIME(trial, HOOK_READ, value.number = bosk_read(context, key)->number);
-    return value.number == CALLS - 1 ? BOSK_DONE : bosk_fault(context, "the last write was lost");
+    TIME(timing->plain[1], (value.number = i, plain_set(&field, &value.number)));
+    TIME(timing->plain[0], plain_get(&field, &value.number));
+    bosk_value got = bosk_null();
+    if (route == HOOK) {
+        TIME(timing->bosk[1], (value.number = i, bosk_write(context, key, &value)));
+        TIME(timing->bosk[0], field = bosk_read(context, key)->number);
+        got = bosk_number(field);
+    } else if (route == VECTOR) {
+        value = bosk_vector(0, 0, 0);
+        TIME(timing->bosk[1], (value.vector[2] = (float)i, bosk_set(forest, board, key, &value)));
+    } else {
+        TIME(timing->bosk[1], (value.number = i, bosk_set(forest, board, key, &value)));
+    }
+    if (route != HOOK)
+        TIME(timing->bosk[0], bosk_get(forest, board, key, &got));
+    return bosk_equal(&got, &value) ? BOSK_DONE : bosk_fault(context, "the last write was lost");
+}
+
+static void print_access(const struct access *access) {
+    bosk_forest *forest = bosk_forest_create(NULL);
+    struct timing timing = {access};
+    require(forest, bosk_register_action(forest, "Time", time_access));
+    require(forest, bosk_spawn(forest, load_pattern(forest, access->tree, 0),
+                               &(bosk_tree_def){.user = &timing}, NULL));
+    double times[2][ROUNDS];
+    double ratios[2][ROUNDS];
+    for (int round = 0; round < ROUNDS; round++) {
+        require(forest, bosk_update(forest, 0));
+        for (int writes = 0; writes < 2; writes++) {
+            times[writes][round] = timing.bosk[writes];
+            ratios[writes][round] = timing.bosk[writes] / timing.plain[writes];
+        }
+    }
+    printf("%-22s %8.2f %6.2f %9.2f %6.2f\n", access->name, median(times[0], ROUNDS),
+           median(ratios[0], ROUNDS), median(times[1], ROUNDS), median(ratios[1], ROUNDS));
+    bosk_forest_destroy(forest);
 }
 
 bool bench_keys(void) {
-    static const char *const names[ACCESS_COUNT] = {
-        NULL,         NULL,          "bosk_get",    "bosk_set",    "bosk_read",
-        "bosk_write", "get, shared", "set, shared", "get, vector", "set, vector"};
-    static const char file[] =
-        "{\"bosk\":1,\"trees\":{\"t\":{\"keys\":{\"ammo\":{},\"hp\":{},\"post\":{}},"
-        "\"root\":{\"type\":\"Time\"}}}}";
-    bosk_forest *forest = bosk_forest_create(NULL);
-    bosk_blueprint blueprint;
-    require(forest, bosk_register_action(forest, "Time", time_everything));
-    require(forest, bosk_load(forest, file, sizeof file, NULL, &blueprint));
-    struct trial trial = {bosk_key_named(forest, "hp")};
-    require(forest, bosk_spawn(forest, blueprint, &(bosk_tree_def){.user = &trial}, NULL));
-    double times[ACCESS_COUNT][ROUNDS];
-    double ratios[ACCESS_COUNT][ROUNDS];
-    for (int round = 0; round < ROUNDS; round++) {
-        require(forest, bosk_update(forest, 0));
-        for (int access = 0; access < ACCESS_COUNT; access++) {
-            times[access][round] = trial.times[access];
-            ratios[access][round] = trial.times[access] / trial.times[access % 2];
-        }
-    }
-    printf("\nkey access       ns   over a plain call\n");
-    for (int access = HOST_GET; access < ACCESS_COUNT; access++)
-        printf("%-12s %6.2f %7.2f\n", names[access], median(times[access], ROUNDS),
-               median(ratios[access], ROUNDS));
-    bosk_forest_destroy(forest);
+    printf("\nkey                     read ns  ratio  write ns  ratio, over a plain call\n");
+    for (size_t i = 0; i < sizeof ACCESSES / sizeof ACCESSES[0]; i++)
+        if (strstr(ACCESSES[i].name, wanted_rows))
+            print_access(&ACCESSES[i]);
     return true;
 }
