@@ -19,7 +19,7 @@ add_executable(bosk-tests ${tests} ${support})
 bosk_warnings(bosk-tests)
 target_include_directories(bosk-tests PRIVATE . ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(bosk-tests PRIVATE
-  _POSIX_C_SOURCE=200809L PROGRAMS="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+  $<$<BOOL:${BOSK_FUZZERS}>:BOSK_FUZZERS> _POSIX_C_SOURCE=200809L PROGRAMS="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 target_link_libraries(bosk-tests PRIVATE bosk::static bosk_cjson PkgConfig::CHECK Threads::Threads m)
 add_dependencies(bosk-tests bosk_tool bosk-bench bosk-demo readme-host)
 

@@ -48,7 +48,8 @@ static size_t scan_decimal(const char *bytes, size_t length, char sign, bosk_val
     uint64_t small = 0;
     for (; whole < length && bytes[whole] >= '0' && bytes[whole] <= '9'; whole++)
         small = small * 10 + (uint64_t)(bytes[whole] - '0');
-    if (whole > 0 && whole == length && whole <= 18) { /* Most are short integers. */
+    if (whole > 0 && whole <= 18 &&
+        span(bytes, whole, length, ".eE") == 0) { /* Most are short integers. */
         *value = bosk_integer(sign == '-' ? -(int64_t)small : (int64_t)small);
         return whole;
     }
@@ -71,10 +72,14 @@ static size_t scan_decimal(const char *bytes, size_t length, char sign, bosk_val
     return isfinite(value->number) ? end : 0;
 }
 
-size_t bosk_scan_number(const char *bytes, size_t length, bosk_value *value) {
+static size_t scan_unsigned(const char *bytes, size_t length, bosk_value *value) {
     if (length > 2 && bytes[0] == '0' && (bytes[1] == 'x' || bytes[1] == 'X'))
         return scan_hexadecimal(bytes, length, value);
     return scan_decimal(bytes, length, '+', value);
+}
+
+size_t bosk_scan_number(const char *text, bosk_value *value) {
+    return scan_unsigned(text, SIZE_MAX, value); /* No numeral goes past a NUL. */
 }
 
 bool bosk_parse_number(const char *bytes, size_t length, bosk_value *value) {
@@ -84,7 +89,7 @@ bool bosk_parse_number(const char *bytes, size_t length, bosk_value *value) {
         at++;
         taken = scan_decimal(bytes + at, length - at, bytes[at - 1], value);
     } else {
-        taken = bosk_scan_number(bytes + at, length - at, value);
+        taken = scan_unsigned(bytes + at, length - at, value);
     }
     at += taken;
     return taken > 0 && at + span(bytes, at, length, " ") == length;

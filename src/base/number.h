@@ -7,7 +7,7 @@
 
 /* Reads a decimal or 0x numeral from the start of the text, as an integer if it is written as one
  * and fits. Returns how many bytes it took, or 0 if there is no finite number there. */
-size_t bosk_scan_number(const char *bytes, size_t length, bosk_value *value);
+size_t bosk_scan_number(const char *text, bosk_value *value);
 
 /* The same for a whole text, which may have a sign and spaces around it. */
 bool bosk_parse_number(const char *bytes, size_t length, bosk_value *value);

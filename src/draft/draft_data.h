@@ -164,13 +164,11 @@ struct draft_tree {
 };
 
 /* Finds the tree that a subtree node in `from` refers to, asking the resolver if need be. `top` is
- * the draft being compiled. One of `file` and `name` may be NULL. */
-bosk_status bosk_draft_find_subtree(bosk_draft *top, const bosk_draft *from, const char *file,
-                                    const char *name, struct draft_tree *found);
-
-/* Finds the tree that a subtree node in `from` refers to, asking the resolver if need be. `top` is
- * the draft being compiled. `found->draft` is NULL if the node names none. */
+ * the draft being compiled. `found->draft` is NULL if the node is no subtree, or names no tree. */
 bosk_status bosk_draft_find_callee(bosk_draft *top, const bosk_draft *from, bosk_draft_node node,
                                    struct draft_tree *found);
+
+/* The nodes of all its trees, with their subtrees written out: the work of compiling each. */
+uint64_t bosk_draft_count_written_out(bosk_draft *draft);
 
 #endif

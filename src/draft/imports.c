@@ -89,12 +89,14 @@ static bosk_status resolve(bosk_draft *top, const bosk_wanted *wanted, bosk_draf
                              : top->resolver((void *)top->folder, wanted, draft);
     if (status == BOSK_OK)
         status = bosk_draft_status(draft);
-    if (status != BOSK_OK) {
+    if (status == BOSK_MISSING || status == BOSK_OUT_OF_MEMORY) {
         bosk_draft_destroy(draft);
         return status;
     }
+    /* A broken file is kept too, or it would be read again for each tree that uses it. */
+    bosk_draft_spoil(draft, status);
     *found = draft;
-    return keep_import(top, wanted, draft) ? BOSK_OK : BOSK_OUT_OF_MEMORY;
+    return keep_import(top, wanted, draft) ? bosk_draft_status(draft) : BOSK_OUT_OF_MEMORY;
 }
 
 static bosk_status note_missing(bosk_draft *top, bosk_wanted wanted) {
@@ -149,8 +151,8 @@ static bosk_status suggest_tree(const bosk_draft *from, const char *name) {
     return BOSK_MISSING;
 }
 
-bosk_status bosk_draft_find_subtree(bosk_draft *top, const bosk_draft *from, const char *file,
-                                    const char *name, struct draft_tree *found) {
+static bosk_status find_subtree(bosk_draft *top, const bosk_draft *from, const char *file,
+                                const char *name, struct draft_tree *found) {
     *found = (struct draft_tree){from, file ? BOSK_NONE : bosk_draft_root_named(from, name)};
     if (found->root != BOSK_NONE)
         return BOSK_OK;
@@ -180,8 +182,9 @@ bosk_status bosk_draft_find_callee(bosk_draft *top, const bosk_draft *from, bosk
     const char *file = string_param(draft_node(from, node)->params, "file");
     const char *name = string_param(draft_node(from, node)->params, "tree");
     found->draft = NULL;
-    bosk_status status =
-        file || name ? bosk_draft_find_subtree(top, from, file, name, found) : BOSK_OK;
+    if ((!file && !name) || strcmp(draft_node(from, node)->labels[BOSK_LABEL_TYPE], "subtree") != 0)
+        return BOSK_OK;
+    bosk_status status = find_subtree(top, from, file, name, found);
     return status == BOSK_OK
                ? status
                : bosk_draft_blame(from, node, status, "%s", top->arena.environment->error.bytes);

@@ -113,7 +113,8 @@ static bool spell(struct operands *operands) {
     if (operands->values->type == BOSK_STRING)
         return true;
     struct text text = {0};
-    bosk_spell(&text, operands->values);
+    if (!bosk_spell_whole(operands, operands->values, &text))
+        return false;
     const char *copy = bosk_arena_bytes(&operands->evaluation->scratch, text.bytes, text.length);
     return copy && give(operands, bosk_string_of(copy, text.length));
 }

@@ -52,6 +52,9 @@ static inline bool give(struct operands *operands, bosk_value result) {
     return true;
 }
 
+/* Returns false, with the problem, if the text would be cut short. */
+bool bosk_spell_whole(struct operands *operands, const bosk_value *value, struct text *text);
+
 /* No expression ever gives NaN. */
 bool bosk_give_number(struct operands *operands, double number);
 bool bosk_give_vector(struct operands *operands, const double axes[3]);

@@ -68,6 +68,11 @@ static inline bool arithmetic(struct operands *operands, char sign) {
                                                 : left * right);
 }
 
+bool bosk_spell_whole(struct operands *operands, const bosk_value *value, struct text *text) {
+    bosk_spell(text, value);
+    return text->length <= 1000 || refuse(operands, "as text the list has more than 1000 bytes");
+}
+
 static bool join(struct operands *operands) {
     const bosk_value *values = operands->values;
     struct text spelled[2];
@@ -81,8 +86,8 @@ static bool join(struct operands *operands) {
         spelled[i].length = 0;
         if (values[i].type == BOSK_NUMBER) /* As BehaviorTree.CPP does. text() is shorter. */
             bosk_append(&spelled[i], "%s", bosk_print_fixed(values[i].number).bytes);
-        else
-            bosk_spell(&spelled[i], &values[i]);
+        else if (!bosk_spell_whole(operands, &values[i], &spelled[i]))
+            return false;
         parts[i] = bosk_string_of(spelled[i].bytes, spelled[i].length);
     }
     uint32_t length = parts[0].length + parts[1].length;

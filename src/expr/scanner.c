@@ -32,7 +32,7 @@ static struct token wrong(size_t start, const char *cause) {
 static struct token scan_number(const char *text, size_t start) {
     struct token token = {TOKEN_VALUE, start};
     const char *at = text + start;
-    size_t length = bosk_scan_number(at, strspn(at, "0123456789abcdefABCDEFxX.+-"), &token.value);
+    size_t length = bosk_scan_number(at, &token.value);
     if (length == 0 || letter_length(at + length) || (at[length] == '.' && at[length + 1] != '.'))
         return wrong(start, "this number is malformed");
     token.end = start + length;

@@ -24,7 +24,8 @@ struct token {
 struct token bosk_scan(const char *text, size_t from);
 
 static inline bool is_token(const struct token *token, enum token_kind kind, const char *spelling) {
-    return token->kind == kind && token->value.length == strlen(spelling) &&
+    return token->kind == kind && *token->value.string == *spelling &&
+           token->value.length == strlen(spelling) &&
            memcmp(token->value.string, spelling, token->value.length) == 0;
 }
 

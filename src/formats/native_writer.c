@@ -50,19 +50,10 @@ static bosk_status add_chapter(struct writer *writer, struct draft_tree tree) {
     return BOSK_OK;
 }
 
-/* `callee->draft` is NULL if the node uses no other tree. */
-static bosk_status find_callee(struct writer *writer, const bosk_draft *draft,
-                               bosk_draft_node index, struct draft_tree *callee) {
-    callee->draft = NULL;
-    return strcmp(draft_node(draft, index)->labels[BOSK_LABEL_TYPE], "subtree") == 0
-               ? bosk_draft_find_callee(writer->top, draft, index, callee)
-               : BOSK_OK;
-}
-
 static bosk_status add_callees(struct writer *writer, const bosk_draft *draft,
                                bosk_draft_node node) {
     struct draft_tree callee;
-    bosk_status status = find_callee(writer, draft, node, &callee);
+    bosk_status status = bosk_draft_find_callee(writer->top, draft, node, &callee);
     if (status == BOSK_OK && callee.draft)
         status = add_chapter(writer, callee);
     for (bosk_draft_node child = draft_node(draft, node)->first_child; child && status == BOSK_OK;
@@ -201,7 +192,7 @@ static void put_node(struct writer *writer, const bosk_draft *draft, bosk_draft_
                      uint32_t depth) {
     const struct draft_node *node = draft_node(draft, index);
     struct draft_tree callee;
-    writer->out.failed |= find_callee(writer, draft, index, &callee) != BOSK_OK;
+    writer->out.failed |= bosk_draft_find_callee(writer->top, draft, index, &callee) != BOSK_OK;
     const char *used = callee.draft && !writer->out.failed ? name_in_file(writer, callee) : NULL;
     new_line(writer, depth);
     put(writer, "{");

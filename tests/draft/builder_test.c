@@ -1,3 +1,4 @@
+#include "draft/draft_data.h"
 #include "support/world.h"
 
 WORLD_TEST(a_draft_can_be_edited_and_compiled_again) {
@@ -75,5 +76,36 @@ WORLD_TEST(a_node_takes_only_so_many_parameters) {
     EXPECT_ERROR(bosk_draft_status(draft), BOSK_OVER_LIMIT, "more than 256 parameters");
 }
 
-WORLD_SUITE(draft_builder, a_draft_can_be_edited_and_compiled_again, several_trees_need_a_main_one,
+static void add_user(bosk_draft *draft, const char *name, const char *first, const char *second) {
+    bosk_draft_node both = bosk_draft_add(draft, bosk_draft_add_tree(draft, name), "sequence");
+    bosk_draft_set_string(draft, bosk_draft_add(draft, both, "subtree"), "tree", first);
+    bosk_draft_set_string(draft, bosk_draft_add(draft, both, "subtree"), "tree", second);
+}
+
+WORLD_TEST(nodes_are_counted_as_if_subtrees_were_written_out) {
+    bosk_draft *draft = bosk_draft_create(world.forest);
+    add_user(draft, "a", "b", "b");
+    add_user(draft, "b", "b", "gone");
+    ck_assert_uint_eq(bosk_draft_count_written_out(draft), 4 + 2 * 4 + 4);
+}
+
+static bosk_status read_rubbish(void *reads, const bosk_wanted *wanted, bosk_draft *draft) {
+    ++*(int *)reads;
+    return bosk_draft_read(draft, "{", 1, wanted->name);
+}
+
+WORLD_TEST(a_broken_file_is_read_once_however_many_trees_use_it) {
+    int reads = 0;
+    bosk_set_resolver(world.forest, read_rubbish, &reads);
+    bosk_draft *draft = bosk_draft_create(world.forest);
+    add_user(draft, "a", "bad", "bad");
+    add_user(draft, "b", "bad", "bad");
+    EXPECT_ERROR(bosk_compile(draft, "a", &world.blueprint), BOSK_BAD_FILE, "bad: line 1");
+    EXPECT_ERROR(bosk_compile(draft, "b", &world.blueprint), BOSK_BAD_FILE, "bad: line 1");
+    ck_assert_int_eq(reads, 1);
+}
+
+WORLD_SUITE(draft_builder, nodes_are_counted_as_if_subtrees_were_written_out,
+            a_broken_file_is_read_once_however_many_trees_use_it,
+            a_draft_can_be_edited_and_compiled_again, several_trees_need_a_main_one,
             the_first_bad_edit_spoils_the_draft, a_node_takes_only_so_many_parameters)

@@ -462,11 +462,13 @@ static void check_shape(const struct job *job, const struct built_in *type) {
     uint32_t count = job->element->child_count;
     uint32_t bound = count < type->least_children ? type->least_children : type->most_children;
     if (count < type->least_children || count > type->most_children)
-        REFUSE(job, "%s takes %s%u %s, but has %u", job->type,
-               type->least_children == type->most_children ? ""
-               : count < bound                             ? "at least "
-                                                           : "at most ",
-               bound, plural(bound, "child", "children"), count);
+        bosk_break_tree(job->importer, job->node,
+                        bound == BOSK_MAX_CHILDREN ? BOSK_OVER_LIMIT : BOSK_BAD_FILE,
+                        "%s takes %s%u %s, but has %u", job->type,
+                        type->least_children == type->most_children ? ""
+                        : count < bound                             ? "at least "
+                                                                    : "at most ",
+                        bound, plural(bound, "child", "children"), count);
     for (const char **pair = job->element->attributes; *pair; pair += 2)
         if (bosk_is_port(pair[0]))
             check_port(job, type->ports ? type->ports : NO_WORDS, pair[0]);

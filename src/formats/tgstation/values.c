@@ -88,7 +88,7 @@ static double read_operand(struct sum *sum) {
     }
     const char *word = sum->at;
     bosk_value value;
-    size_t length = bosk_scan_number(word, strspn(word, "0123456789abcdefABCDEFxX.+-"), &value);
+    size_t length = bosk_scan_number(word, &value);
     sum->at += length ? length : word_length(word);
     if (length > 0)
         return as_double(&value);
@@ -255,8 +255,11 @@ static bosk_value read_value(const struct job *job, const cJSON *json, uint32_t 
 
 bosk_value bosk_read_tg_value(const struct job *job, const cJSON *json) {
     const bosk_value value = read_value(job, json, 0);
-    /* Bindings that wrap each other's lists could otherwise make one of any size. */
-    const char *problem = value.type == BOSK_LIST ? bosk_value_problem(&value) : NULL;
+    /* Bindings that wrap each other's lists could otherwise make one of any size. A binding
+     * alone was checked when it was made. */
+    bool is_binding = cJSON_IsString(json) && *json->valuestring == '$';
+    const char *problem =
+        value.type == BOSK_LIST && !is_binding ? bosk_value_problem(&value) : NULL;
     if (problem)
         REFUSE(job, "%s: %s", QUOTE(json->string), problem);
     return problem ? bosk_null() : value;

@@ -1,0 +1,48 @@
+/* How many nodes a draft's trees would have with their subtrees written out, without doing that. */
+#include "base/map.h"
+#include "draft/draft_data.h"
+
+struct census {
+    bosk_draft *top;
+    struct arena arena;
+    struct map counts; /* Of each tree, by the address of its root. */
+};
+
+/* The next node of a tree, depth first, or 0. */
+static bosk_draft_node next_node(const bosk_draft *draft, bosk_draft_node node) {
+    if (draft_node(draft, node)->first_child)
+        return draft_node(draft, node)->first_child;
+    while (node && !draft_node(draft, node)->next_sibling)
+        node = draft_node(draft, node)->parent;
+    return node ? draft_node(draft, node)->next_sibling : 0;
+}
+
+/* The compiler stops at the limits, at a cycle and at what is missing, and so does this. */
+static uint32_t count_tree(struct census *census, struct draft_tree tree, uint32_t depth) {
+    const uint64_t address = node_address(tree.draft, tree.root);
+    uint32_t *count = bosk_map_find(&census->counts, address);
+    if (count || depth > BOSK_MAX_DEPTH)
+        return count ? *count : 0;
+    count = bosk_arena_take(&census->arena, sizeof *count);
+    if (!count || !bosk_map_put(census->arena.environment, &census->counts, address, count))
+        return 0;
+    uint32_t sum = 0;
+    for (bosk_draft_node node = tree.root; node && sum < BOSK_MAX_NODES;
+         node = next_node(tree.draft, node)) {
+        struct draft_tree callee;
+        bosk_status status = bosk_draft_find_callee(census->top, tree.draft, node, &callee);
+        sum += 1 + (status == BOSK_OK && callee.draft ? count_tree(census, callee, depth + 1) : 0);
+    }
+    return *count = sum < BOSK_MAX_NODES ? sum : BOSK_MAX_NODES;
+}
+
+uint64_t bosk_draft_count_written_out(bosk_draft *draft) {
+    struct census census = {draft, {draft->arena.environment}};
+    uint64_t total = 0;
+    for (bosk_draft_node node = 1; node <= draft->nodes.count; node++)
+        if (!draft_node(draft, node)->parent)
+            total += count_tree(&census, (struct draft_tree){draft, node}, 0);
+    bosk_map_free(census.arena.environment, &census.counts);
+    bosk_arena_free(&census.arena);
+    return total;
+}
