@@ -116,6 +116,8 @@ bosk_status bosk_reload(bosk_draft *draft, const char *name, bosk_blueprint blue
     }
     bosk_share_forest_keys(forest, old->successor);
     bosk_bequeath(forest, old);
+    if (forest->is_tracing)
+        bosk_trace_reload(forest, old);
     forget_replaced(forest);
     forest->reloaded_at = forest->frame;
     return bosk_enqueue(forest, BOSK_ALL_TREES, ORDER_RELOAD, 0);

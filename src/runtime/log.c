@@ -21,8 +21,6 @@ void bosk_add_message(bosk_forest *forest, const bosk_message *message) {
     }
     if (message->is_fault && log->first_fault.length == 0)
         bosk_append(&log->first_fault, "%s", message->text);
-    if (forest->is_tracing)
-        bosk_trace_message(forest, message);
     if (forest->def.log) {
         forest->def.log(forest->def.user, message);
         return;
@@ -73,6 +71,12 @@ static void remember_fault(bosk_forest *forest, struct tree *tree, uint32_t node
         extras->reported[node / 8] |= (uint8_t)(1 << node % 8);
 }
 
+static void tell_of(bosk_forest *forest, const struct tree *tree, const bosk_message *message) {
+    if (tree && is_traced(tree))
+        bosk_trace_message(forest, tree, message);
+    bosk_add_message(forest, message);
+}
+
 void bosk_log(bosk_context *context, const bosk_value *message) {
     struct text text = {0};
     const char *problem = bosk_value_problem(message);
@@ -81,8 +85,8 @@ void bosk_log(bosk_context *context, const bosk_value *message) {
         return;
     }
     bosk_spell(&text, message);
-    bosk_add_message(context->forest,
-                     &(bosk_message){text.bytes, bosk_self(context), context->call->node, 0});
+    tell_of(context->forest, runner_of(context)->tree,
+            &(bosk_message){text.bytes, bosk_self(context), context->call->node, 0});
 }
 
 void bosk_report_fault_in(bosk_forest *forest, struct tree *tree, const struct node *node,
@@ -97,8 +101,8 @@ void bosk_report_fault_in(bosk_forest *forest, struct tree *tree, const struct n
     bosk_append_values(&text, format, values);
     va_end(values);
     remember_fault(forest, tree, node->index);
-    bosk_add_message(forest,
-                     &(bosk_message){text.bytes, handle_of(&forest->roster, tree), node->index, 1});
+    tell_of(forest, tree,
+            &(bosk_message){text.bytes, handle_of(&forest->roster, tree), node->index, 1});
 }
 
 void bosk_log_free(struct environment *environment, struct log *log) {

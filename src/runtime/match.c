@@ -187,8 +187,8 @@ bool bosk_match_edit(const struct sketch *old, uint32_t old_count, const struct 
 }
 
 /* Variants of one blueprint share all but what is in their slots. */
-static const struct node *same_node_in(const struct blueprint *variant, const struct node *node) {
-    const struct node *parent = node->parent ? same_node_in(variant, node->parent) : NULL;
+const struct node *bosk_same_node(const struct blueprint *variant, const struct node *node) {
+    const struct node *parent = node->parent ? bosk_same_node(variant, node->parent) : NULL;
     const struct node *same = parent ? parent->children[node->position] : variant->nodes;
     return (parent || !node->parent) && same->origin == node->origin ? same : NULL;
 }
@@ -201,7 +201,7 @@ static void match_blueprints(const struct blueprint *from, const struct blueprin
         for (; index != BOSK_NONE && has_reloaded(version, to); version = version->successor)
             index = version->counterparts[index];
         const struct node *same =
-            index == BOSK_NONE ? NULL : same_node_in(to, &version->nodes[index]);
+            index == BOSK_NONE ? NULL : bosk_same_node(to, &version->nodes[index]);
         counterparts[i] = version == to ? index : same ? same->index : BOSK_NONE;
     }
 }

@@ -35,6 +35,9 @@ bool bosk_match_edit(const struct sketch *old, uint32_t old_count, const struct 
 bool bosk_match_blueprints(bosk_forest *forest, const struct blueprint *from,
                            const struct blueprint *to, uint32_t *counterparts);
 
+/* A node's counterpart in a variant of its blueprint, or NULL. */
+const struct node *bosk_same_node(const struct blueprint *variant, const struct node *node);
+
 /* NULL if the node has none. */
 static inline const struct node *counterpart(const struct matching *matching, uint32_t old) {
     uint32_t index = matching->counterparts[old];

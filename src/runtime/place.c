@@ -279,13 +279,9 @@ static void cut_branch(struct cut *cut, const struct branch *branch, const struc
     for (uint32_t i = 0; branch->live_children > 0 && i < deepest->child_count; i++)
         if (branch_at(tree, deepest->children[i]->branch)->position)
             cut_branch(cut, branch_at(tree, deepest->children[i]->branch), deepest);
-    for (const struct node *node = deepest; node != top; node = node->parent) {
-        if (!cut->hears(node, cut->user))
-            continue;
-        bosk_plan(cut->runner, node, cut->notice);
-        if (is_traced(tree))
-            bosk_trace_interrupt(cut->runner, node, node->parent, &cut->notice);
-    }
+    for (const struct node *node = deepest; node != top; node = node->parent)
+        if (cut->hears(node, cut->user))
+            bosk_plan(cut->runner, node, cut->notice);
 }
 
 void bosk_interrupt_runs(struct runner *runner, uint8_t reason, node_test *hears,

@@ -23,7 +23,8 @@ void bosk_trace_frame(bosk_forest *forest);
 void bosk_trace_rest(bosk_forest *forest);
 /* A command is about to be obeyed. */
 void bosk_trace_order(bosk_forest *forest, struct tree *tree, uint32_t order);
-void bosk_trace_message(bosk_forest *forest, const bosk_message *message);
+/* A blueprint has got its successor. */
+void bosk_trace_reload(bosk_forest *forest, const struct blueprint *old);
 
 /* For a traced tree. */
 
@@ -41,6 +42,7 @@ void bosk_trace_doubt(bosk_forest *forest, const struct tree *tree, const struct
                       const struct slot *slot);
 void bosk_trace_signal(bosk_forest *forest, const struct tree *tree, const struct slot *slot,
                        const bosk_value *value);
+void bosk_trace_message(bosk_forest *forest, const struct tree *tree, const bosk_message *message);
 /* The runner's tree has moved to another blueprint, or failed to. */
 void bosk_trace_arrival(bosk_forest *forest);
 

@@ -49,23 +49,37 @@ bool bosk_release_turn(struct runner *runner) {
 static void set_in_trees(struct tracer *tracer, const struct blueprint *blueprint, uint32_t node,
                          uint8_t moments) {
     for (struct subject *subject = tracer->first; subject; subject = subject->next) {
-        const struct blueprint *own = tree_of(tracer, subject)->blueprint;
+        const struct blueprint *own = subject->blueprint;
         if (own == blueprint) {
             subject->nodes[node].breaks = moments;
         } else if (own->base == blueprint) {
-            const struct node *same = bosk_same_node(&blueprint->nodes[node], own);
+            const struct node *same = bosk_same_node(own, &blueprint->nodes[node]);
             if (same)
                 subject->nodes[same->index].breaks = moments;
         }
     }
 }
 
-const struct node *bosk_same_node(const struct node *node, const struct blueprint *other) {
-    const struct node *parent = node->parent ? bosk_same_node(node->parent, other) : NULL;
-    const struct node *same = !node->parent ? other->nodes
-                              : parent      ? parent->children[node->position]
-                                            : NULL;
-    return same && same->origin == node->origin ? same : NULL;
+void bosk_inherit_breakpoints(const struct tracer *tracer, struct subject *subject) {
+    const struct blueprint *variant = subject->blueprint;
+    const struct shape *base = bosk_map_find(&tracer->shapes, variant->base->handle);
+    for (uint32_t i = 0; base && i < base->node_count; i++) {
+        const struct node *same =
+            base->nodes[i].breaks ? bosk_same_node(variant, &variant->base->nodes[i]) : NULL;
+        if (same)
+            subject->nodes[same->index].breaks |= base->nodes[i].breaks;
+    }
+}
+
+void bosk_trace_reload(bosk_forest *forest, const struct blueprint *old) {
+    const struct shape *shape = bosk_map_find(&forest->tracer->shapes, old->handle);
+    struct shape *heir = shape ? bosk_need_shape(forest->tracer, old->successor) : NULL;
+    if (shape && !heir)
+        bosk_add_message(forest, &(bosk_message){"a blueprint lost its breakpoints: out of memory",
+                                                 .node = BOSK_NONE, .is_fault = 1});
+    for (uint32_t i = 0; heir && i < old->node_count; i++)
+        if (old->counterparts[i] != BOSK_NONE)
+            heir->nodes[old->counterparts[i]].breaks = shape->nodes[i].breaks;
 }
 
 bosk_status bosk_set_breakpoint(bosk_forest *forest, uint64_t subject, uint32_t node,
@@ -96,7 +110,7 @@ bosk_status bosk_set_breakpoint(bosk_forest *forest, uint64_t subject, uint32_t 
         subject_of(tracer, tree)->nodes[node].breaks = (uint8_t)moments;
         return BOSK_OK;
     }
-    const struct blueprint *blueprint = bosk_find_nursery(forest, handle)->blueprint;
+    const struct blueprint *blueprint = bosk_find_in_use(forest, handle)->blueprint;
     struct shape *shape = bosk_need_shape(tracer, blueprint);
     if (!shape)
         return bosk_fail(environment, BOSK_OUT_OF_MEMORY, "out of memory");

@@ -141,8 +141,7 @@ void bosk_trace_retest(struct runner *runner, const struct observer *observer) {
 void bosk_trace_doubt(bosk_forest *forest, const struct tree *tree, const struct observer *observer,
                       const struct slot *slot) {
     struct subject *subject = subject_of(forest->tracer, tree);
-    bool is_moving = subject->shape->handle != tree->blueprint->handle;
-    if (!is_moving)
+    if (subject->blueprint == tree->blueprint)
         subject->nodes[observer->guard->index].doubt = slot;
 }
 
@@ -262,25 +261,29 @@ void bosk_trace_give_up(struct runner *runner, const struct node *leaf) {
 
 /* Interrupts and commands */
 
+void bosk_write_interrupt(struct tracer *tracer, const struct tree *tree, const struct node *node,
+                          uint8_t reason, uint32_t origin) {
+    const struct cause *cause = &tracer->cause;
+    struct lines *lines = bosk_begin_event(tracer, tree, "interrupt", node);
+    if (!lines)
+        return;
+    bosk_line_text(lines, "reason", REASONS[reason]);
+    if (origin != BOSK_NONE)
+        bosk_line_count(lines, "origin", origin);
+    bosk_line_text(lines, "cause", cause->word);
+    if (cause->by) {
+        bosk_line_count(lines, "by", cause->by->index);
+        bosk_line_text(lines, "by_type", spell_type(tracer, &cause->by->type->def));
+    }
+    add_slot(lines, cause->slot);
+    bosk_send_line(tracer);
+}
+
 static void interrupt(struct runner *runner, const struct node *node, uint8_t reason,
                       uint32_t origin) {
-    struct tracer *tracer = tracer_of(runner);
-    const struct cause *cause = &tracer->cause;
     if (traced_node(runner, node)->activity == BOSK_IDLE)
         return;
-    struct lines *lines = bosk_begin_event(tracer, runner->tree, "interrupt", node);
-    if (lines) {
-        bosk_line_text(lines, "reason", REASONS[reason]);
-        if (origin != BOSK_NONE)
-            bosk_line_count(lines, "origin", origin);
-        bosk_line_text(lines, "cause", cause->word);
-        if (cause->by) {
-            bosk_line_count(lines, "by", cause->by->index);
-            bosk_line_text(lines, "by_type", spell_type(tracer, &cause->by->type->def));
-        }
-        add_slot(lines, cause->slot);
-        bosk_send_line(tracer);
-    }
+    bosk_write_interrupt(tracer_of(runner), runner->tree, node, reason, origin);
     if (reason != BOSK_REASON_PAUSE)
         traced_node(runner, node)->activity = BOSK_IDLE;
     if (runner->tracing)
@@ -317,7 +320,7 @@ void bosk_trace_order(bosk_forest *forest, struct tree *tree, uint32_t order) {
         return;
     struct subject *subject = subject_of(tracer, tree);
     bosk_trace_keys(tracer, tree, NULL);
-    tracer->cause = (struct cause){order == ORDER_MIGRATE ? "override" : "command"};
+    tracer->cause = (struct cause){"command"};
     if (order == ORDER_PAUSE && subject->is_breaking) {
         tracer->cause.word = "breakpoint";
         subject->is_breaking = false;
@@ -341,10 +344,7 @@ void bosk_trace_signal(bosk_forest *forest, const struct tree *tree, const struc
     bosk_send_line(forest->tracer);
 }
 
-void bosk_trace_message(bosk_forest *forest, const bosk_message *message) {
-    const struct tree *tree = tree_with(&forest->roster, message->tree);
-    if (tree && is_traced(tree) &&
-        subject_of(forest->tracer, tree)->shape->handle == tree->blueprint->handle)
-        bosk_write_event(forest->tracer, tree, message->is_fault ? "fault" : "log",
-                         node_at(tree, message->node), "text", message->text);
+void bosk_trace_message(bosk_forest *forest, const struct tree *tree, const bosk_message *message) {
+    bosk_write_event(forest->tracer, tree, message->is_fault ? "fault" : "log",
+                     node_at(tree, message->node), "text", message->text);
 }

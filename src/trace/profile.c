@@ -7,11 +7,13 @@ bosk_status bosk_get_profile(bosk_forest *forest, bosk_blueprint blueprint, uint
     bosk_node_info info;
     bosk_status status =
         forest->tracer ? bosk_get_node(forest, blueprint, node, &info) : bosk_check_tracing(forest);
-    const struct shape *shape =
-        status == BOSK_OK ? bosk_map_find(&forest->tracer->shapes, blueprint) : NULL;
+    if (status != BOSK_OK)
+        return status;
+    const struct shape *shape = bosk_map_find(
+        &forest->tracer->shapes, bosk_find_in_use(forest, blueprint)->blueprint->handle);
     if (shape)
         *profile = shape->nodes[node].profile;
-    return status;
+    return BOSK_OK;
 }
 
 void bosk_profile_request(bosk_forest *forest, bosk_time time) {

@@ -120,20 +120,10 @@ static bool survey(struct tracer *tracer, struct subject *subject) {
     }
     subject->shape = shape;
     subject->nodes = nodes;
+    subject->blueprint = blueprint;
     subject->held.step = NULL;
+    bosk_inherit_breakpoints(tracer, subject);
     return true;
-}
-
-/* A tree that begins as a variant has the breakpoints of its base too. */
-static void inherit_breakpoints(const struct tracer *tracer, struct subject *subject,
-                                const struct blueprint *variant) {
-    const struct shape *base = bosk_map_find(&tracer->shapes, variant->base->handle);
-    for (uint32_t i = 0; base && i < base->node_count; i++) {
-        const struct node *same =
-            base->nodes[i].breaks ? bosk_same_node(&variant->base->nodes[i], variant) : NULL;
-        if (same)
-            subject->nodes[same->index].breaks |= base->nodes[i].breaks;
-    }
 }
 
 static bool add_subject(struct tracer *tracer, struct tree *tree) {
@@ -147,7 +137,6 @@ static bool add_subject(struct tracer *tracer, struct tree *tree) {
         bosk_release(&tracer->environment, subject);
         return false;
     }
-    inherit_breakpoints(tracer, subject, tree->blueprint);
     subject->number = ++tracer->tree_count;
     subject->opens_execution =
         subject->nodes[0].activity == BOSK_IDLE || tree->state == BOSK_PAUSED;
@@ -189,9 +178,28 @@ void bosk_enrol(struct tracer *tracer, struct tree *tree) {
         report_loss(tracer, tree);
 }
 
+/* Ends the runs that a move has left behind, left to right and deepest first. Plain flow has no
+ * state to lose, so only the place where the tree has come to rest can tell which those are. */
+static void end_lost_runs(struct tracer *tracer, const struct subject *old,
+                          const uint32_t *counterparts) {
+    const struct tree *tree = tree_of(tracer, old);
+    const struct subject *moved = subject_of(tracer, tree);
+    for (uint32_t last = 0; last < old->blueprint->node_count; last++) {
+        for (const struct node *node = &old->blueprint->nodes[last]; node && node->end == last + 1;
+             node = node->parent) {
+            const uint32_t index =
+                moved->shape == old->shape ? node->index : counterparts[node->index];
+            if (old->nodes[node->index].activity != BOSK_IDLE &&
+                (index == BOSK_NONE || moved->nodes[index].activity == BOSK_IDLE))
+                bosk_write_interrupt(tracer, tree, node, BOSK_REASON_ABORT, BOSK_NONE);
+        }
+    }
+}
+
 void bosk_trace_arrival(bosk_forest *forest) {
     struct tracer *tracer = forest->tracer;
     const struct tree *tree = forest->runner.tree;
+    const struct matching *matching = &forest->migration.move.matching;
     struct subject *subject = subject_of(tracer, tree);
     const struct subject old = *subject;
     if (!survey(tracer, subject)) {
@@ -199,14 +207,15 @@ void bosk_trace_arrival(bosk_forest *forest) {
         report_loss(tracer, tree);
         return;
     }
-    inherit_breakpoints(tracer, subject, tree->blueprint);
+    tracer->cause = (struct cause){matching->is_edit ? "reload" : "override"};
+    end_lost_runs(tracer, &old, matching->counterparts);
     for (uint32_t i = 0; i < old.shape->node_count; i++) {
-        uint32_t index = subject->shape == old.shape ? i : forest->queue.counterparts.items[i];
+        uint32_t index = subject->shape == old.shape ? i : matching->counterparts[i];
         if (index != BOSK_NONE)
             subject->nodes[index].breaks = old.nodes[i].breaks;
     }
     bosk_release(&tracer->environment, old.nodes);
-    bosk_state_tree(tracer, subject, "override");
+    bosk_state_tree(tracer, subject, tracer->cause.word);
 }
 
 /* Returns false if memory ran out, unless the call that made the wish has returned already. */

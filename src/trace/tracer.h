@@ -60,6 +60,7 @@ struct subject {
     struct subject *previous, *next; /* In the order they were added. */
     bosk_tree handle;
     bosk_board board;
+    const struct blueprint *blueprint; /* Its tree's, but while that is moving to another. */
     struct shape *shape;
     struct traced_node *nodes;
     shadow keys;
@@ -197,6 +198,9 @@ struct lines *bosk_begin_event(struct tracer *tracer, const struct tree *tree, c
 /* Writes such a line, whose one other member is left out if `text` is NULL. */
 void bosk_write_event(struct tracer *tracer, const struct tree *tree, const char *event,
                       const struct node *node, const char *name, const char *text);
+/* With tracer->cause. */
+void bosk_write_interrupt(struct tracer *tracer, const struct tree *tree, const struct node *node,
+                          uint8_t reason, uint32_t origin);
 
 /* flow.c */
 
@@ -221,11 +225,10 @@ void bosk_free_shadow(struct tracer *tracer, shadow *keys);
 void bosk_pass_moment(struct runner *runner, const struct node *node, uint32_t moment);
 /* Has the tree paused, if there was a hit, and returns whether that worked. */
 bool bosk_hold_turn(struct runner *runner);
+/* Adds those that are set on its blueprint, and on the base of that. */
+void bosk_inherit_breakpoints(const struct tracer *tracer, struct subject *subject);
 /* Carries on with a turn that was held, if there is one. */
 bool bosk_release_turn(struct runner *runner);
-
-/* The node's counterpart in a variant of its blueprint, or NULL. */
-const struct node *bosk_same_node(const struct node *node, const struct blueprint *other);
 
 /* profile.c */
 

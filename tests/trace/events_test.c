@@ -187,12 +187,55 @@ WORLD_TEST(an_override_states_the_new_blueprint_and_keeps_breakpoints) {
     lines("");
     settle(bosk_override(world.forest, world.tree, "slot", other));
     const char *text = lines("interrupt blueprint tree");
-    ASSERT_CONTAINS(text, "interrupt A abort 3 override; blueprint 2 main [{'type':'root'");
+    ASSERT_CONTAINS(
+        text,
+        "interrupt A abort override; interrupt subtree abort override; interrupt sequence abort "
+        "override; interrupt root main abort override; blueprint 2 main [{'type':'root'");
     ASSERT_CONTAINS(text, "[{'slot':'slot','tree':'main'}]; tree main 0 2 override");
     EXPECT("C:s C:s | -");
     OK(bosk_set_breakpoint(world.forest, world.blueprint, 4, 0));
     settle(bosk_play(world.forest, world.tree));
     EXPECT("B:s | C:s C:s B:s");
+}
+
+static void reload(const char *notation) {
+    char *json = expand_notation(notation);
+    settle(bosk_reload_text(world.forest, json, (uint32_t)strlen(json), NULL, world.blueprint));
+    OK(world.status);
+    free(json);
+}
+
+WORLD_TEST(a_reload_ends_only_the_runs_that_it_cuts) {
+    script("A", "r");
+    script("B", "r");
+    grow_traced("parallel(sequence(A) inverter(B))");
+    frames(1);
+    lines("");
+    reload("parallel(sequence(X A) D)");
+    EXPECT_LINES("interrupt tree", "interrupt B abort reload; interrupt inverter abort reload; "
+                                   "tree main 0 2 reload playing 1 [0,1,2,4] [4] []");
+    frames(1);
+    EXPECT_LINES("suspend", "suspend A running; suspend parallel sleep");
+}
+
+WORLD_TEST(a_blueprints_breakpoint_outlives_reloads_and_its_profile_starts_again) {
+    bosk_hit hit;
+    bosk_node_profile profile;
+    OK(try_load("sequence(A B)"));
+    OK(bosk_start_tracing(world.forest, NULL));
+    OK(bosk_trace(world.forest, BOSK_ALL_TREES));
+    OK(bosk_set_breakpoint(world.forest, world.blueprint, 3, BOSK_BREAK_END));
+    reload("sequence(A C B)");
+    reload("sequence(A C D B)");
+    world.tree = spawn();
+    EXPECT("A:s C:s D:s B:s");
+    ck_assert(bosk_next_hit(world.forest, &hit) && hit.node == 5);
+    reload("sequence(B E)");
+    settle(bosk_play(world.forest, world.tree));
+    frames(2);
+    ck_assert(bosk_next_hit(world.forest, &hit) && hit.node == 2);
+    OK(bosk_get_profile(world.forest, world.blueprint, 2, &profile));
+    ck_assert_int_eq(profile.calls, 1);
 }
 
 WORLD_TEST(a_breakpoint_pauses_and_the_same_turn_carries_on) {
@@ -325,6 +368,8 @@ WORLD_SUITE(trace_events, plain_flow_is_told_node_by_node, skips_and_errors_clim
             a_hosts_name_stays_text_even_if_it_is_not_utf8,
             a_hook_can_have_its_tree_traced_from_the_next_frame,
             an_override_states_the_new_blueprint_and_keeps_breakpoints,
+            a_reload_ends_only_the_runs_that_it_cuts,
+            a_blueprints_breakpoint_outlives_reloads_and_its_profile_starts_again,
             a_breakpoint_pauses_and_the_same_turn_carries_on,
             a_tree_that_is_stopped_at_a_breakpoint_starts_afresh,
             a_blueprints_breakpoint_holds_for_later_trees_and_only_traced_ones,

@@ -9,6 +9,7 @@
 #include "support/trace_reader.h"
 #include "trace/tracer.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 /* Calls are digested in order. Notices are not, since the trace tells of them when they are due. */
@@ -91,7 +92,7 @@ static bool is_hosts(const struct play *play, uint32_t index) {
     bosk_node_info node;
     bosk_inspect_tree(play->forest, play->tree, &tree);
     bosk_get_node(play->forest, tree.blueprint, index, &node);
-    return node.type->name[0] <= 'Z';
+    return isupper(*node.type->name);
 }
 
 static void note_line(struct play *play, const cJSON *line) {
@@ -99,6 +100,7 @@ static void note_line(struct play *play, const cJSON *line) {
     const char *result = json_text(line, "result");
     const uint32_t node =
         json_member(line, "node") ? (uint32_t)json_member(line, "node")->valueint : 0;
+    const bool is_about_host = node > 0 && isupper(*json_text(line, "type"));
     const bool is_call = strcmp(event, "call") == 0;
     if (strcmp(event, "report") == 0)
         note_call(&play->traced, 0, "report", result);
@@ -106,15 +108,14 @@ static void note_line(struct play *play, const cJSON *line) {
         for (const cJSON *to = json_member(line, "to")->child; to; to = to->next)
             if (is_hosts(play, (uint32_t)to->valueint))
                 note_notice(&play->traced, "notify", (uint32_t)to->valueint << 12 | node);
-    if (node > 0 && is_hosts(play, node) && is_call)
+    if (is_about_host && is_call)
         note_call(&play->traced, node, json_text(line, "hook"), result);
     /* A test that is tested again cannot be waited for, and hears so. */
     const bool is_cut_off =
         is_call && play->is_retest &&
         is_among(result, (const char *[]){"running", "executing", "sleep", NULL});
-    if (node > 0 && is_hosts(play, node) &&
-        (is_cut_off ||
-         (strcmp(event, "interrupt") == 0 && strcmp(json_text(line, "reason"), "pause") != 0)))
+    if (is_about_host && (is_cut_off || (strcmp(event, "interrupt") == 0 &&
+                                         strcmp(json_text(line, "reason"), "pause") != 0)))
         note_notice(&play->traced, "interrupt", node);
     play->is_retest = strcmp(event, "retest") == 0 || (play->is_retest && !is_call);
 }
@@ -149,6 +150,7 @@ static bosk_blueprint load(struct play *play, const char *notation, uint32_t pul
     };
     for (size_t i = 0; i < COUNT_OF(types); i++) {
         bosk_type_def def = types[i].def;
+        def.flags |= BOSK_THREAD_SAFE;
         set_hooks(&def, types[i].hooks, pulled, decide, hear);
         bosk_register(play->forest, &def);
     }
@@ -182,6 +184,22 @@ static void play_frame(struct play *play) {
     }
 }
 
+/* Reloads the tree, with a sequence in place of some other parent if it has one. */
+static void edit(struct play *play, bosk_blueprint blueprint, const char *notation) {
+    static const char *const words[] = {"selector(", "parallel(", "inverter("};
+    char *edited = strdup(notation);
+    char *parent = strstr(edited, words[next_random(&play->random) % COUNT_OF(words)]);
+    if (parent && (parent[-1] == '(' || parent[-1] == ' ' || parent[-1] == '}'))
+        memcpy(parent, "sequence(", strlen(words[0]));
+    char *file = expand_notation(edited);
+    long crossings = 0;
+    bosk_status status =
+        bosk_reload_text(play->forest, file, (uint32_t)strlen(file), NULL, blueprint);
+    ck_assert_int_eq(serve(play->forest, status, serve_request, &crossings), BOSK_OK);
+    free(file);
+    free(edited);
+}
+
 enum mode {
     UNTRACED,
     TRACED,
@@ -193,6 +211,8 @@ static struct play play_tree(const char *notation, uint64_t seed, enum mode mode
                         .reader = open_reader()};
     const bosk_blueprint blueprint = load(&play, notation, seed % 2 ? ~0U : 0);
     bosk_spawn(play.forest, blueprint, &(bosk_tree_def){.user = &play}, &play.tree);
+    if (seed % 4 == 2)
+        bosk_set_workers(play.forest, &(bosk_workers_def){.count = 2});
     if (mode != UNTRACED) {
         bosk_start_tracing(play.forest, &(bosk_trace_def){.buffered = 1});
         bosk_trace(play.forest, play.tree);
@@ -203,6 +223,8 @@ static struct play play_tree(const char *notation, uint64_t seed, enum mode mode
         if (frame % 4 == 3)
             bosk_set_boolean(play.forest, play.tree, bosk_key_named(play.forest, "a"),
                              frame % 8 > 3);
+        if (frame == 12)
+            edit(&play, blueprint, notation);
         play_frame(&play);
     }
     bosk_forest_discard(play.forest);
