@@ -23,6 +23,8 @@ void bosk_trace_frame(bosk_forest *forest);
 void bosk_trace_rest(bosk_forest *forest);
 /* A command is about to be obeyed. */
 void bosk_trace_order(bosk_forest *forest, struct tree *tree, uint32_t order);
+/* A snapshot has replaced a tree, or with BOSK_ALL_TREES all, and left it without ALERT_TRACED. */
+void bosk_trace_restore(bosk_forest *forest, bosk_tree restored);
 /* A blueprint has got its successor. */
 void bosk_trace_reload(bosk_forest *forest, const struct blueprint *old);
 

@@ -184,7 +184,10 @@ bool bosk_finish_turn(struct runner *runner) {
             return false;
         if (!runner->step)
             break;
-        bool detours = UNLIKELY(runner->tracing || is_diverted(runner)) && needs_detour(runner);
+        /* One branch for the three flags, so that the tracer's adds no instruction. */
+        bool may_detour =
+            (runner->halted | runner->dozing | runner->tracing) || runner->reviewing != BOSK_NONE;
+        bool detours = UNLIKELY(may_detour) && needs_detour(runner);
         if (detours ? !take_detour(runner) : !take_step(runner))
             return false;
     }

@@ -113,7 +113,7 @@ bosk_status bosk_set_breakpoint(bosk_forest *forest, uint64_t subject, uint32_t 
     const struct blueprint *blueprint = bosk_find_in_use(forest, handle)->blueprint;
     struct shape *shape = bosk_need_shape(tracer, blueprint);
     if (!shape)
-        return bosk_fail(environment, BOSK_OUT_OF_MEMORY, "out of memory");
+        return bosk_run_out_of_memory(environment);
     shape->nodes[node].breaks = (uint8_t)moments;
     set_in_trees(tracer, blueprint, node, (uint8_t)moments);
     return BOSK_OK;

@@ -314,7 +314,7 @@ void bosk_trace_halt(struct runner *runner, uint8_t reason) {
 
 void bosk_trace_order(bosk_forest *forest, struct tree *tree, uint32_t order) {
     struct tracer *tracer = forest->tracer;
-    if (order == ORDER_CONSTRUCT && tracer->traces_all)
+    if (order == ORDER_CONSTRUCT)
         bosk_enrol(tracer, tree);
     if (!is_traced(tree))
         return;

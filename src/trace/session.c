@@ -189,6 +189,7 @@ static void free_tracer(struct possession *possession) {
     for (uint32_t i = 0; i < tracer->boards.count; i++)
         bosk_free_shadow(tracer, &tracer->boards.items[i].keys);
     bosk_map_free(environment, &tracer->shapes);
+    bosk_map_free(environment, &tracer->exceptions);
     bosk_release(environment, tracer->boards.items);
     bosk_release(environment, (void *)tracer->subjects.items);
     bosk_release(environment, tracer->wishes.items);
@@ -269,7 +270,7 @@ bosk_status bosk_start_tracing(bosk_forest *forest, const bosk_trace_def *def) {
     if (status == BOSK_OK && tracer->has_output && def->ring_frames == 0)
         write_first_line(tracer, &tracer->lines);
     if (tracer->lines.lost)
-        status = bosk_fail(environment, BOSK_OUT_OF_MEMORY, "out of memory");
+        status = bosk_run_out_of_memory(environment);
     if (status != BOSK_OK) {
         free_tracer(&tracer->possession);
         return status;
@@ -293,8 +294,7 @@ bosk_status bosk_stop_tracing(bosk_forest *forest) {
     let_go(tracer);
     if (tracer->file_error)
         return refuse_file(forest, tracer->def.path, tracer->file_error);
-    return tracer->lines.lost ? bosk_fail(&forest->environment, BOSK_OUT_OF_MEMORY, "out of memory")
-                              : BOSK_OK;
+    return tracer->lines.lost ? bosk_run_out_of_memory(&forest->environment) : BOSK_OK;
 }
 
 static void copy_ring(struct tracer *tracer) {
@@ -322,7 +322,7 @@ bosk_status bosk_read_trace(bosk_forest *forest, const char **text, uint32_t *le
     else
         copy_ring(tracer);
     if (tracer->reading.lost)
-        return bosk_fail(&forest->environment, BOSK_OUT_OF_MEMORY, "out of memory");
+        return bosk_run_out_of_memory(&forest->environment);
     if (tracer->def.buffered)
         empty_lines(&tracer->lines);
     if (tracer->def.buffered && is_between_frames)

@@ -104,8 +104,7 @@ void bosk_state_tree(struct tracer *tracer, struct subject *subject, const char 
     bosk_state_keys(tracer, subject);
 }
 
-/* Gives a subject nodes as its tree has them now. Without memory it changes nothing. */
-static bool survey(struct tracer *tracer, struct subject *subject) {
+bool bosk_survey(struct tracer *tracer, struct subject *subject) {
     const struct blueprint *blueprint = tree_of(tracer, subject)->blueprint;
     struct shape *shape = bosk_need_shape(tracer, blueprint);
     struct traced_node *nodes =
@@ -126,6 +125,12 @@ static bool survey(struct tracer *tracer, struct subject *subject) {
     return true;
 }
 
+void bosk_attach_subject(struct subject *subject, struct tree *tree) {
+    subject->opens_execution =
+        subject->nodes[0].activity == BOSK_IDLE || tree->state == BOSK_PAUSED;
+    tree->alerts |= ALERT_TRACED;
+}
+
 static bool add_subject(struct tracer *tracer, struct tree *tree) {
     if (is_traced(tree))
         return true;
@@ -133,17 +138,15 @@ static bool add_subject(struct tracer *tracer, struct tree *tree) {
     if (subject)
         subject->handle = handle_of(&tracer->forest->roster, tree);
     if (!subject || !RESERVE(&tracer->environment, tracer->subjects, tree->index + 1) ||
-        !survey(tracer, subject)) {
+        !bosk_survey(tracer, subject)) {
         bosk_release(&tracer->environment, subject);
         return false;
     }
     subject->number = ++tracer->tree_count;
-    subject->opens_execution =
-        subject->nodes[0].activity == BOSK_IDLE || tree->state == BOSK_PAUSED;
     subject->previous = tracer->last;
     *(tracer->last ? &tracer->last->next : &tracer->first) = subject;
     tracer->subjects.items[tree->index] = tracer->last = subject;
-    tree->alerts |= ALERT_TRACED;
+    bosk_attach_subject(subject, tree);
     bosk_state_tree(tracer, subject, "start");
     return true;
 }
@@ -159,13 +162,17 @@ void bosk_drop_subject(struct tracer *tracer, struct subject *subject) {
     bosk_release(&tracer->environment, subject);
 }
 
-static void dismiss(struct tracer *tracer, struct subject *subject) {
-    bosk_write_event(tracer, tree_of(tracer, subject), "untrace", NULL, NULL, NULL);
+void bosk_dismiss_subject(struct tracer *tracer, struct subject *subject) {
+    if (is_writing(tracer)) { /* Its tree may be gone. */
+        bosk_line_begin(&tracer->lines, tracer->frame, "untrace");
+        bosk_line_count(&tracer->lines, "tree", subject->number);
+        bosk_send_line(tracer);
+    }
     bosk_drop_subject(tracer, subject);
 }
 
 /* Not as a node's fault, which would keep that node's own from being told. */
-static void report_loss(struct tracer *tracer, const struct tree *tree) {
+void bosk_report_loss(struct tracer *tracer, const struct tree *tree) {
     struct text text = {0};
     bosk_append(&text, "tree %u %s is not traced: out of memory", tree->index,
                 QUOTE(bosk_tree_name(tree)));
@@ -174,70 +181,38 @@ static void report_loss(struct tracer *tracer, const struct tree *tree) {
 }
 
 void bosk_enrol(struct tracer *tracer, struct tree *tree) {
-    if (!add_subject(tracer, tree))
-        report_loss(tracer, tree);
+    bool is_exception =
+        bosk_map_find(&tracer->exceptions, handle_of(&tracer->forest->roster, tree));
+    if (tracer->traces_all != is_exception && !add_subject(tracer, tree))
+        bosk_report_loss(tracer, tree);
 }
 
-/* Ends the runs that a move has left behind, left to right and deepest first. Plain flow has no
- * state to lose, so only the place where the tree has come to rest can tell which those are. */
-static void end_lost_runs(struct tracer *tracer, const struct subject *old,
-                          const uint32_t *counterparts) {
-    const struct tree *tree = tree_of(tracer, old);
-    const struct subject *moved = subject_of(tracer, tree);
-    for (uint32_t last = 0; last < old->blueprint->node_count; last++) {
-        for (const struct node *node = &old->blueprint->nodes[last]; node && node->end == last + 1;
-             node = node->parent) {
-            const uint32_t index =
-                moved->shape == old->shape ? node->index : counterparts[node->index];
-            if (old->nodes[node->index].activity != BOSK_IDLE &&
-                (index == BOSK_NONE || moved->nodes[index].activity == BOSK_IDLE))
-                bosk_write_interrupt(tracer, tree, node, BOSK_REASON_ABORT, BOSK_NONE);
-        }
-    }
+/* A choice outlasts its tree, which a rollback can bring back. Returns false without memory. */
+static bool note_choice(struct tracer *tracer, struct wish wish) {
+    if (wish.tree != BOSK_ALL_TREES)
+        return bosk_map_put(&tracer->environment, &tracer->exceptions, wish.tree,
+                            wish.traced != tracer->traces_all ? tracer : NULL);
+    tracer->traces_all = wish.traced;
+    bosk_map_free(&tracer->environment, &tracer->exceptions);
+    return true;
 }
 
-void bosk_trace_arrival(bosk_forest *forest) {
-    struct tracer *tracer = forest->tracer;
-    const struct tree *tree = forest->runner.tree;
-    const struct matching *matching = &forest->migration.move.matching;
-    struct subject *subject = subject_of(tracer, tree);
-    const struct subject old = *subject;
-    if (!survey(tracer, subject)) {
-        dismiss(tracer, subject);
-        report_loss(tracer, tree);
-        return;
-    }
-    tracer->cause = (struct cause){matching->is_edit ? "reload" : "override"};
-    end_lost_runs(tracer, &old, matching->counterparts);
-    for (uint32_t i = 0; i < old.shape->node_count; i++) {
-        uint32_t index = subject->shape == old.shape ? i : matching->counterparts[i];
-        if (index != BOSK_NONE)
-            subject->nodes[index].breaks = old.nodes[i].breaks;
-    }
-    bosk_release(&tracer->environment, old.nodes);
-    bosk_state_tree(tracer, subject, tracer->cause.word);
-}
-
-/* Returns false if memory ran out, unless the call that made the wish has returned already. */
+/* Returns false if memory ran out for some tree. */
 static bool grant(struct tracer *tracer, struct wish wish) {
-    const struct roster *roster = &tracer->forest->roster;
-    const bool is_for_all = wish.tree == BOSK_ALL_TREES;
+    const bosk_forest *forest = tracer->forest;
     bool granted = true;
-    for (bosk_tree handle = is_for_all ? bosk_next_tree(tracer->forest, 0) : wish.tree; handle;
-         handle = is_for_all ? bosk_next_tree(tracer->forest, handle) : 0) {
-        struct tree *tree = tree_with(roster, handle);
-        if (tree && wish.traced) {
-            if (tracer->forest->busy)
-                bosk_enrol(tracer, tree);
-            else
-                granted &= add_subject(tracer, tree);
-        } else if (tree && is_traced(tree)) {
+    for (bosk_tree handle = first_among(forest, wish.tree); handle;
+         handle = next_among(forest, wish.tree, handle)) {
+        struct tree *tree = tree_with(&forest->roster, handle);
+        if (tree && wish.traced && !add_subject(tracer, tree)) {
+            granted = false;
+            if (forest->busy)
+                bosk_report_loss(tracer, tree);
+        } else if (tree && !wish.traced && is_traced(tree)) {
             bosk_trace_keys(tracer, tree, NULL);
-            dismiss(tracer, subject_of(tracer, tree));
+            bosk_dismiss_subject(tracer, subject_of(tracer, tree));
         }
     }
-    if (is_for_all)
-        tracer->traces_all = wish.traced;
     return granted;
 }
 
@@ -254,9 +229,9 @@ static bosk_status choose(bosk_forest *forest, struct wish wish) {
         return status;
     if (wish.tree != BOSK_ALL_TREES && !bosk_find_tree(forest, wish.tree))
         return BOSK_STALE;
-    if (forest->busy ? !RESERVE(&tracer->environment, tracer->wishes, tracer->wishes.count + 1)
-                     : !grant(tracer, wish))
-        return bosk_fail(&forest->environment, BOSK_OUT_OF_MEMORY, "out of memory");
+    if (!RESERVE(&tracer->environment, tracer->wishes, tracer->wishes.count + 1) ||
+        !note_choice(tracer, wish) || (!forest->busy && !grant(tracer, wish)))
+        return bosk_run_out_of_memory(&forest->environment);
     if (forest->busy)
         tracer->wishes.items[tracer->wishes.count++] = wish;
     return BOSK_OK;

@@ -2,6 +2,7 @@
  *
  *   session.c      starting and stopping, frames, and where lines go
  *   subjects.c     which trees are traced, and the lines that state one whole
+ *   moves.c        follows a tree through overrides, reloads and restores
  *   flow.c         works out which nodes plain flow enters and leaves between two steps
  *   events.c       turns, calls, notifications, interrupts and commands
  *   shadows.c      finds the keys that have changed
@@ -117,6 +118,7 @@ struct tracer {
     ARRAY(struct subject *) subjects; /* By tree index, for those that are traced. */
     struct subject *first, *last;
     bool traces_all;
+    struct map exceptions; /* By handle: not NULL for a tree to which the opposite applies. */
     ARRAY(struct wish) wishes;
     struct map shapes; /* By handle. */
     struct shape *first_shape, *last_shape;
@@ -152,6 +154,15 @@ static inline bool starts_run(const struct step *step) {
     return step == step->node->entry && (step->call.starting || step->operation == OP_PREPARE);
 }
 
+/* These go through one tree, or BOSK_ALL_TREES. */
+static inline bosk_tree first_among(const bosk_forest *forest, bosk_tree trees) {
+    return trees == BOSK_ALL_TREES ? bosk_next_tree(forest, 0) : trees;
+}
+
+static inline bosk_tree next_among(const bosk_forest *forest, bosk_tree trees, bosk_tree previous) {
+    return trees == BOSK_ALL_TREES ? bosk_next_tree(forest, previous) : 0;
+}
+
 static inline bool is_writing(const struct tracer *tracer) {
     return tracer->has_output && !tracer->lines.lost;
 }
@@ -182,8 +193,15 @@ void bosk_state_all(struct tracer *tracer, const char *why);
 
 /* NULL without memory. */
 struct shape *bosk_need_shape(struct tracer *tracer, const struct blueprint *blueprint);
-/* Traces a tree that the host did not name, or reports why it cannot. */
+/* Traces a tree that has come to life, if the host's choices include it. */
 void bosk_enrol(struct tracer *tracer, struct tree *tree);
+/* Gives a subject new nodes, as its tree has them now. Without memory it changes nothing. */
+bool bosk_survey(struct tracer *tracer, struct subject *subject);
+void bosk_attach_subject(struct subject *subject, struct tree *tree);
+/* Tells the host that a tree is not traced, for want of memory. */
+void bosk_report_loss(struct tracer *tracer, const struct tree *tree);
+/* The first of these says so in the trace. */
+void bosk_dismiss_subject(struct tracer *tracer, struct subject *subject);
 void bosk_drop_subject(struct tracer *tracer, struct subject *subject);
 void bosk_grant_wishes(struct tracer *tracer);
 void bosk_state_tree(struct tracer *tracer, struct subject *subject, const char *why);

@@ -1,0 +1,86 @@
+/* Follows a traced tree into another block: by an override, a reload, a restore or a rollback. */
+#include "trace/tracer.h"
+
+static uint32_t index_after(const struct subject *old, const struct subject *moved,
+                            const uint32_t *counterparts, uint32_t index) {
+    return moved->shape == old->shape ? index : counterparts[index];
+}
+
+static void carry_breakpoints(const struct subject *old, struct subject *moved,
+                              const uint32_t *counterparts) {
+    for (uint32_t i = 0; i < old->shape->node_count; i++) {
+        const uint32_t index = index_after(old, moved, counterparts, i);
+        if (index != BOSK_NONE)
+            moved->nodes[index].breaks = old->nodes[i].breaks;
+    }
+}
+
+/* Ends the runs that a move has left behind, left to right and deepest first. Plain flow has no
+ * state to lose, so only the place where the tree has come to rest can tell which those are. */
+static void end_lost_runs(struct tracer *tracer, const struct subject *old,
+                          const uint32_t *counterparts) {
+    const struct tree *tree = tree_of(tracer, old);
+    const struct subject *moved = subject_of(tracer, tree);
+    for (uint32_t last = 0; last < old->blueprint->node_count; last++) {
+        for (const struct node *node = &old->blueprint->nodes[last]; node && node->end == last + 1;
+             node = node->parent) {
+            const uint32_t index = index_after(old, moved, counterparts, node->index);
+            if (old->nodes[node->index].activity != BOSK_IDLE &&
+                (index == BOSK_NONE || moved->nodes[index].activity == BOSK_IDLE))
+                bosk_write_interrupt(tracer, tree, node, BOSK_REASON_ABORT, BOSK_NONE);
+        }
+    }
+}
+
+void bosk_trace_arrival(bosk_forest *forest) {
+    struct tracer *tracer = forest->tracer;
+    const struct tree *tree = forest->runner.tree;
+    const struct matching *matching = &forest->migration.move.matching;
+    struct subject *subject = subject_of(tracer, tree);
+    const struct subject old = *subject;
+    if (!bosk_survey(tracer, subject)) {
+        bosk_dismiss_subject(tracer, subject);
+        bosk_report_loss(tracer, tree);
+        return;
+    }
+    tracer->cause = (struct cause){matching->is_edit ? "reload" : "override"};
+    end_lost_runs(tracer, &old, matching->counterparts);
+    carry_breakpoints(&old, subject, matching->counterparts);
+    bosk_release(&tracer->environment, old.nodes);
+    bosk_state_tree(tracer, subject, tracer->cause.word);
+}
+
+static void follow_restore(struct tracer *tracer, struct subject *subject) {
+    struct tree *tree = tree_with(&tracer->forest->roster, subject->handle);
+    const struct subject old = *subject;
+    uint32_t *counterparts =
+        tree ? bosk_allocate(&tracer->environment, old.shape->node_count * sizeof *counterparts)
+             : NULL;
+    if (counterparts && bosk_survey(tracer, subject)) {
+        bosk_match_blueprints(tracer->forest, old.blueprint, subject->blueprint, counterparts);
+        carry_breakpoints(&old, subject, counterparts);
+        bosk_release(&tracer->environment, old.nodes);
+        bosk_attach_subject(subject, tree);
+    } else {
+        bosk_dismiss_subject(tracer, subject); /* If it has a tree, that is enrolled afresh. */
+    }
+    bosk_release(&tracer->environment, counterparts);
+}
+
+void bosk_trace_restore(bosk_forest *forest, bosk_tree restored) {
+    struct tracer *tracer = forest->tracer;
+    const bool is_for_all = restored == BOSK_ALL_TREES;
+    for (struct subject *subject = tracer->first, *next; subject; subject = next) {
+        next = subject->next;
+        if (is_for_all || subject->handle == restored)
+            follow_restore(tracer, subject);
+    }
+    const struct tree *one = tree_with(&forest->roster, restored);
+    if (is_for_all)
+        bosk_state_all(tracer, "restore");
+    else if (one && is_traced(one))
+        bosk_state_tree(tracer, subject_of(tracer, one), "restore");
+    for (bosk_tree tree = first_among(forest, restored); tree;
+         tree = next_among(forest, restored, tree))
+        bosk_enrol(tracer, tree_with(&forest->roster, tree));
+}
