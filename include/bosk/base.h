@@ -84,7 +84,7 @@ BOSK_API bosk_time bosk_duration(double seconds);
 /** A clock of the host's, for budgets and profiles. Only differences between its readings count. */
 typedef bosk_time bosk_clock(void *user);
 
-/** Input past one of these limits is refused with BOSK_OVER_LIMIT. */
+/** Input past one of these limits is refused. docs/limits.md gives the status for each. */
 enum {
     BOSK_MAX_FILE_SIZE = 32 << 20,  /**< Bytes in a file. */
     BOSK_MAX_NODES = 250000,        /**< Nodes in a draft, and in a blueprint. */

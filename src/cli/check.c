@@ -2,6 +2,11 @@
 #include "cli/stand_in.h"
 #include "draft/draft_data.h"
 
+enum {
+    MOST_NODES =
+        50000000 /* Each tree is compiled with all its subtrees, however many share them. */
+};
+
 struct findings {
     cJSON *errors;
     const bosk_draft *draft;
@@ -47,6 +52,14 @@ static void check_file(const char *path, struct cast *cast, struct findings *fin
     if ((draft->main || draft->trees.count == 0) &&
         bosk_draft_find_tree(draft, NULL, &main_root) != BOSK_OK)
         note_error(findings, cast->forest);
+    if (bosk_draft_count_written_out(draft) > MOST_NODES) {
+        bosk_draft_blame(draft, 0, BOSK_OVER_LIMIT,
+                         "with their subtrees its trees have more than %d nodes in all, which is "
+                         "too many to check",
+                         MOST_NODES);
+        note_error(findings, cast->forest);
+        return;
+    }
     bosk_draft_node_info node;
     for (bosk_draft_node i = 1; bosk_draft_inspect(draft, i, &node); i++)
         if (!node.parent)

@@ -6,7 +6,7 @@ foreach(part ${parts})
 endforeach()
 file(CONFIGURE OUTPUT parts.inc CONTENT "${part_list}")
 
-add_executable(bosk-bench ${sources} ${parts} ../support/meter.c ../support/notation.c)
+add_executable(bosk-bench ${sources} ${parts} ../support/growth.c ../support/meter.c ../support/notation.c)
 target_include_directories(bosk-bench PRIVATE . .. ${CMAKE_CURRENT_BINARY_DIR})
 bosk_warnings(bosk-bench)
 target_link_libraries(bosk-bench PRIVATE bosk::bosk)
