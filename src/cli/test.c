@@ -224,18 +224,21 @@ static const char *find_tree_file(struct scenario *scenario) {
     return path;
 }
 
+static bosk_status load_test(struct run *run) {
+    struct scenario *scenario = &run->scenario;
+    if (scenario->expectation_count == 0)
+        return REFUSE(scenario, "it expects nothing; a test needs a list %s", "\"expect\"");
+    if (!scenario->tree_file)
+        return REFUSE(scenario, "a test needs %s, which names the tree's file", "\"file\"");
+    if (load_run(run, find_tree_file(scenario)) != BOSK_OK)
+        return REFUSE(scenario, "%s", bosk_last_error(run->forest));
+    return vet_scenario(run);
+}
+
 static enum verdict run_test(struct test *test, const struct options *options, const char *path) {
-    struct run *run = &test->run;
-    bosk_status status = open_run(run, options, path);
-    if (status == BOSK_OK && run->scenario.expectation_count == 0)
-        status = REFUSE(&run->scenario, "it expects nothing; a test needs a list %s", "\"expect\"");
-    if (status == BOSK_OK && !run->scenario.tree_file)
-        status = REFUSE(&run->scenario, "a test needs %s, which names the tree's file", "\"file\"");
-    if (status == BOSK_OK && load_run(run, find_tree_file(&run->scenario)) != BOSK_OK)
-        status = REFUSE(&run->scenario, "%s", bosk_last_error(run->forest));
-    if (status == BOSK_OK)
-        status = vet_scenario(run);
-    return status == BOSK_OK ? play(test) : REFUSED;
+    bool is_sound =
+        open_run(&test->run, options, path) == BOSK_OK && load_test(&test->run) == BOSK_OK;
+    return is_sound ? play(test) : REFUSED;
 }
 
 /* Reporting */

@@ -191,7 +191,7 @@ static void free_tracer(struct possession *possession) {
     bosk_map_free(environment, &tracer->shapes);
     bosk_map_free(environment, &tracer->exceptions);
     bosk_release(environment, tracer->boards.items);
-    bosk_release(environment, (void *)tracer->subjects.items);
+    bosk_release(environment, tracer->seats.items);
     bosk_release(environment, tracer->wishes.items);
     bosk_release(environment, tracer->hits.items);
     bosk_release(environment, tracer->lines.text.items);

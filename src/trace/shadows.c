@@ -3,6 +3,11 @@
 #include "base/values.h"
 #include "trace/tracer.h"
 
+enum {
+    /* A larger board is compared only between frames, or time would grow as nodes times keys. */
+    MOST_KEYS_PER_HOOK = 256
+};
+
 /* One pass over the keys of a tree or of a shared board. */
 struct comparison {
     struct tracer *tracer;
@@ -127,41 +132,47 @@ void bosk_state_keys(struct tracer *tracer, struct subject *subject) {
     compare_tree(tracer, subject, true, NULL);
 }
 
-static void trace_board(struct tracer *tracer, bosk_board handle, const struct node *by) {
-    struct traced_board *board = handle ? stated_board(tracer, handle) : NULL;
-    if (board)
-        compare_board(tracer, board, false, by);
-}
-
-static void trace_subject(struct tracer *tracer, struct subject *subject, const struct node *by) {
+static void trace_attachment(struct tracer *tracer, struct subject *subject) {
     const struct tree *tree = tree_of(tracer, subject);
-    if (subject->board != board_of(tree)) {
-        subject->board = board_of(tree);
-        const uint32_t number = bosk_state_board(tracer, subject->board);
-        if (bosk_begin_event(tracer, tree, "attach", NULL)) {
-            if (subject->board)
-                bosk_line_count(&tracer->lines, "board", number);
-            bosk_send_line(tracer);
-        }
-    }
-    compare_tree(tracer, subject, false, by);
-    trace_board(tracer, subject->board, by);
+    if (subject->board == board_of(tree))
+        return;
+    subject->board = board_of(tree);
+    const uint32_t number = bosk_state_board(tracer, subject->board);
+    if (!bosk_begin_event(tracer, tree, "attach", NULL))
+        return;
+    if (subject->board)
+        bosk_line_count(&tracer->lines, "board", number);
+    bosk_send_line(tracer);
 }
 
 void bosk_trace_keys(struct tracer *tracer, const struct tree *tree, const struct node *by) {
     if (!is_writing(tracer))
         return;
-    tracer->writer = subject_of(tracer, tree)->number;
-    trace_subject(tracer, subject_of(tracer, tree), by);
-    trace_board(tracer, BOSK_FOREST_BOARD, by);
+    struct subject *subject = subject_of(tracer, tree);
+    tracer->writer = subject->number;
+    trace_attachment(tracer, subject);
+    if (subject->keys.count <= MOST_KEYS_PER_HOOK)
+        compare_tree(tracer, subject, false, by);
+    const bosk_board shared[] = {subject->board, BOSK_FOREST_BOARD};
+    for (size_t i = 0; i < COUNT_OF(shared); i++) {
+        struct traced_board *board = shared[i] ? stated_board(tracer, shared[i]) : NULL;
+        if (board && board->keys.count <= MOST_KEYS_PER_HOOK)
+            compare_board(tracer, board, false, by);
+    }
 }
 
 void bosk_trace_all_keys(struct tracer *tracer) {
     for (struct subject *subject = tracer->first; subject && is_writing(tracer);
-         subject = subject->next)
-        trace_subject(tracer, subject, NULL);
-    if (is_writing(tracer))
-        trace_board(tracer, BOSK_FOREST_BOARD, NULL);
+         subject = subject->next) {
+        trace_attachment(tracer, subject);
+        compare_tree(tracer, subject, false, NULL);
+    }
+    for (uint32_t i = 0; i < tracer->boards.count && is_writing(tracer); i++) {
+        struct traced_board *board = &tracer->boards.items[i];
+        if (board->stated_in == tracer->epoch &&
+            (i == 0 || board_with(tracer->forest, board->handle)))
+            compare_board(tracer, board, false, NULL);
+    }
 }
 
 void bosk_free_shadow(struct tracer *tracer, shadow *keys) {

@@ -137,7 +137,7 @@ static bool add_subject(struct tracer *tracer, struct tree *tree) {
     struct subject *subject = bosk_allocate(&tracer->environment, sizeof *subject);
     if (subject)
         subject->handle = handle_of(&tracer->forest->roster, tree);
-    if (!subject || !RESERVE(&tracer->environment, tracer->subjects, tree->index + 1) ||
+    if (!subject || !RESERVE(&tracer->environment, tracer->seats, tree->index + 1) ||
         !bosk_survey(tracer, subject)) {
         bosk_release(&tracer->environment, subject);
         return false;
@@ -145,7 +145,7 @@ static bool add_subject(struct tracer *tracer, struct tree *tree) {
     subject->number = ++tracer->tree_count;
     subject->previous = tracer->last;
     *(tracer->last ? &tracer->last->next : &tracer->first) = subject;
-    tracer->subjects.items[tree->index] = tracer->last = subject;
+    tracer->seats.items[tree->index].subject = tracer->last = subject;
     bosk_attach_subject(subject, tree);
     bosk_state_tree(tracer, subject, "start");
     return true;

@@ -115,7 +115,8 @@ struct tracer {
     uint64_t older_epoch, newer_epoch; /* Those that a ring's halves start with. */
     uint64_t newer_frame;              /* The newer half's first. */
 
-    ARRAY(struct subject *) subjects; /* By tree index, for those that are traced. */
+    ARRAY(struct { struct subject *subject; })
+    seats; /* By tree index, for those that are traced. */
     struct subject *first, *last;
     bool traces_all;
     struct map exceptions; /* By handle: not NULL for a tree to which the opposite applies. */
@@ -142,7 +143,7 @@ static inline struct tracer *tracer_of(const struct runner *runner) {
 }
 
 static inline struct subject *subject_of(const struct tracer *tracer, const struct tree *tree) {
-    return tracer->subjects.items[tree->index];
+    return tracer->seats.items[tree->index].subject;
 }
 
 static inline struct tree *tree_of(const struct tracer *tracer, const struct subject *subject) {

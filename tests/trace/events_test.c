@@ -138,6 +138,18 @@ WORLD_TEST(keys_of_every_scope_are_told_with_their_writer) {
                  "key 1 board.b 2 2; key 0 forest.f 1 2; key own 3 x 4");
 }
 
+WORLD_TEST(a_large_board_is_compared_between_frames) {
+    grow_traced("script{code:'n := 1; forest.f := 2'}");
+    for (int i = 0; i < 300; i++) {
+        struct text name = {0};
+        bosk_append(&name, "k%d", i);
+        OK(bosk_set_integer(world.forest, world.tree, key(name.bytes), i));
+    }
+    lines("");
+    frames(1);
+    EXPECT_LINES("key report", "key 0 forest.f 2 1; report success 1; key n 1");
+}
+
 WORLD_TEST(values_are_spelled_as_in_files) {
     grow_traced("A");
     set_keys("{a:{integer:'9007199254740993'}, b:{number:'-inf'}, c:{handle:'0xff'}, d:0.1, e:[], "
@@ -364,7 +376,8 @@ WORLD_SUITE(trace_events, plain_flow_is_told_node_by_node, skips_and_errors_clim
             a_notification_lists_the_parallels_that_it_reaches,
             a_guards_abort_names_the_guard_and_the_key_or_signal,
             other_interrupts_have_their_causes, commands_and_tickets_are_told,
-            keys_of_every_scope_are_told_with_their_writer, values_are_spelled_as_in_files,
+            keys_of_every_scope_are_told_with_their_writer,
+            a_large_board_is_compared_between_frames, values_are_spelled_as_in_files,
             a_hosts_name_stays_text_even_if_it_is_not_utf8,
             a_hook_can_have_its_tree_traced_from_the_next_frame,
             an_override_states_the_new_blueprint_and_keeps_breakpoints,
