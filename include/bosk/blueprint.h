@@ -17,9 +17,10 @@ BOSK_API bosk_status bosk_blueprint_destroy(bosk_forest *forest, bosk_blueprint 
 
 typedef struct bosk_blueprint_info {
     const char *name;
-    uint32_t node_count; /**< The root included. */
-    uint32_t loops;      /**< The play mode that its trees start with. */
-    uint32_t tree_size;  /**< Bytes in each tree's block of state. */
+    bosk_blueprint latest; /**< What hooks know its newest version by: see reload.h. */
+    uint32_t node_count;   /**< The root included. */
+    uint32_t loops;        /**< The play mode that its trees start with. */
+    uint32_t tree_size;    /**< Bytes in each tree's block of state. */
     uint32_t tree_count;
 } bosk_blueprint_info;
 

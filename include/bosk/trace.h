@@ -19,6 +19,7 @@ typedef struct bosk_trace_def {
     uint32_t buffered;    /**< 1 to keep lines until they are read. */
     /** Past this size a buffer loses lines, and a ring keeps fewer frames. 0 means 64 MiB. */
     uint32_t most_bytes;
+    uint32_t timed; /**< 1 to take the system's clock if `clock` is NULL, as a pull host must. */
 } bosk_trace_def;
 
 /** Begins a trace, as yet of no tree. `def` may be NULL. Returns BOSK_BUSY inside a hook, or if one
@@ -74,9 +75,5 @@ typedef struct bosk_node_profile {
 
 BOSK_API bosk_status bosk_get_profile(bosk_forest *forest, bosk_blueprint blueprint, uint32_t node,
                                       bosk_node_profile *profile);
-
-/** For a pull host, which cannot give a clock: adds the time that it spent on the request being
- * served. Does nothing unless that is a deciding hook of a traced tree. */
-BOSK_API void bosk_profile_request(bosk_forest *forest, bosk_time time);
 
 #endif

@@ -64,6 +64,7 @@ typedef struct bosk_check {
     uint32_t child_count;
     uint32_t run_state_size; /**< The type's. Change it if this node needs more or less. */
     uint32_t thread_safe;    /**< The type's. Clear it if this node is not. */
+    uint32_t pulls;          /**< Set it if this node consults a type that has pulled hooks. */
     char problem[200];       /**< Write the cause here to refuse the node. */
 } bosk_check;
 

@@ -210,11 +210,17 @@ bosk_status bosk_resolve_params(struct compiler *compiler, struct node *node) {
         status = compile_params(compiler, node);
     if (status != BOSK_OK || !def->check)
         return status;
-    bosk_check check = {compiler->forest,     written, node->child_count, def->run_state_size,
-                        node->is_thread_safe, ""};
+    bosk_check check = {compiler->forest,
+                        written,
+                        node->child_count,
+                        def->run_state_size,
+                        node->is_thread_safe,
+                        0,
+                        ""};
     def->check(&check);
     node->run_state_size = check.run_state_size;
     node->is_thread_safe &= check.thread_safe != 0;
+    node->pulls = check.pulls != 0;
     return check.problem[0]
                ? REFUSE_NODE(compiler, node, "%.*s", (int)sizeof check.problem, check.problem)
                : BOSK_OK;

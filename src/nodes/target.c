@@ -66,7 +66,8 @@ static void check_part(bosk_check *check, uint32_t param, bosk_kind kind) {
                                                            check->problem, sizeof check->problem)
                                                : BOSK_NONE;
     const bosk_type_def *def = bosk_get_type(check->forest, index);
-    check->thread_safe &= def && def->flags & BOSK_THREAD_SAFE && !def->pulled;
+    check->thread_safe &= def && def->flags & BOSK_THREAD_SAFE;
+    check->pulls |= def && def->pulled;
 }
 
 static void check_find(bosk_check *check) {

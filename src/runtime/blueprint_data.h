@@ -111,6 +111,7 @@ struct node {
     const struct node *use; /* The nearest subtree node above it, or NULL. */
     bool shares;            /* Subtree nodes: keys that are not private are its parent's. */
     bool is_thread_safe;
+    bool pulls;                  /* It consults a type that has pulled hooks. */
     const bosk_value *constants; /* Its parameters, with defaults where there are bindings. */
     const bosk_value *written;   /* The same, as the draft had them. */
     struct step *steps;          /* All of its own, through `sibling`. */

@@ -25,6 +25,7 @@ bosk_status bosk_inspect_blueprint(bosk_forest *forest, bosk_blueprint blueprint
         return BOSK_STALE;
     *info = (bosk_blueprint_info){
         .name = nursery->blueprint->nodes[0].name,
+        .latest = latest_version(nursery->blueprint)->handle,
         .node_count = nursery->blueprint->node_count,
         .loops = nursery->blueprint->loops,
         .tree_size = nursery->blueprint->tree_size,

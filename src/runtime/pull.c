@@ -14,25 +14,37 @@ static bool opens_with_request(const struct tree *tree) {
     return !tree->alerts && step->operation == OP_HOOK && !step->function && !step->node->bindings;
 }
 
-/* Adds a request for each tree that is due after `index`, until one has other work to do first. */
-static bosk_request *look_ahead(const bosk_forest *forest, uint32_t index, bosk_request *request,
+/* Adds a request for each of these trees of one word. Returns false at one that has other work to
+ * do first, or when the batch has reached its end. */
+static inline bool add_requests(const struct roster *roster, uint32_t word, uint64_t trees,
+                                bosk_request **next, const bosk_request *end) {
+    const struct page *page = page_of(roster, word * 64);
+    for (; trees; trees &= trees - 1) {
+        const uint32_t seat = word % PAGE_WORDS * 64 + lowest_bit(trees);
+        const struct tree *tree = page->seats[seat].tree;
+        if (*next == end || !opens_with_request(tree))
+            return false;
+        *(*next)++ = (bosk_request){&tree->trunk.position->call, tree->user,
+                                    (uint64_t)page->generations[seat] << 32 | tree->index, 0};
+    }
+    return true;
+}
+
+/* Adds requests for the trees that are due after `index`; on a worker, for the rest of its lot. */
+static bosk_request *look_ahead(const bosk_forest *forest, uint32_t index, bosk_request *next,
                                 const bosk_request *end) {
     const struct roster *roster = &forest->roster;
-    for (const struct tree *first; (first = bosk_roster_next_due(roster, index + 1));) {
-        index = first->index;
-        const struct page *page = page_of(roster, index);
-        const uint32_t word = word_of(index);
-        for (uint64_t due = page->due[word] & ~(bit_of(index) - 1); due; due &= due - 1) {
-            const uint32_t seat = word * 64 + lowest_bit(due);
-            const struct tree *tree = page->seats[seat].tree;
-            if (request == end || !opens_with_request(tree))
-                return request;
-            *request++ = (bosk_request){&tree->trunk.position->call, tree->user,
-                                        (uint64_t)page->generations[seat] << 32 | tree->index, 0};
-        }
-        index |= 63;
+    if (is_view(forest)) {
+        add_requests(roster, index / 64, forest->worker->left, &next, end);
+        return next;
     }
-    return request;
+    for (const struct tree *first; (first = bosk_roster_next_due(roster, index + 1)); index |= 63) {
+        index = first->index;
+        const uint64_t due = page_of(roster, index)->due[word_of(index)] & ~(bit_of(index) - 1);
+        if (!add_requests(roster, index / 64, due, &next, end))
+            break;
+    }
+    return next;
 }
 
 void bosk_fill_batch(bosk_forest *forest) {
@@ -60,7 +72,10 @@ void bosk_settle_batch(bosk_forest *forest) {
            request->call->ends_turn[request->answer]) {
         bosk_end_quietly(runner, step_of(request->call), request->answer);
         const uint32_t index = (uint32_t)(++request)->tree;
-        clear_due(&forest->roster, index);
+        if (is_view(forest))
+            forest->worker->left &= ~bit_of(index);
+        else
+            clear_due(&forest->roster, index);
         runner->tree = live_tree(&forest->roster, index);
     }
     /* The turns in between began and ended with nothing for the runner to do. */

@@ -1,7 +1,7 @@
 /* Finds a target. The source and the strategy are called as steps, so either may be pulled. */
 #include "base/number.h"
 #include "base/values.h"
-#include "runtime/forest_data.h"
+#include "runtime/crew.h"
 
 #include <math.h>
 
@@ -12,7 +12,8 @@ static bool is_searching(const struct runner *runner) {
 static bool can_consult(const bosk_forest *forest, uint32_t index, bosk_kind kind) {
     const bosk_type_def *def = bosk_get_type(forest, index);
     return def && def->kind == kind &&
-           (!is_view(forest) || (def->flags & BOSK_THREAD_SAFE && !def->pulled));
+           (!is_view(forest) || (def->flags & BOSK_THREAD_SAFE &&
+                                 (!def->pulled || forest->worker->home->crew->def.pulled)));
 }
 
 bosk_answer bosk_search(bosk_context *context, const bosk_search_def *def) {
@@ -21,10 +22,10 @@ bosk_answer bosk_search(bosk_context *context, const bosk_search_def *def) {
         return bosk_fault(context, "only a leaf's own deciding hook can search");
     if (!can_consult(context->forest, def->source, BOSK_SOURCE) ||
         !can_consult(context->forest, def->strategy, BOSK_STRATEGY))
-        return bosk_fault(context,
-                          is_view(context->forest)
-                              ? "on a worker, a source and a strategy must be thread-safe and in C"
-                              : "there is no such source, or no such strategy");
+        return bosk_fault(context, is_view(context->forest)
+                                       ? "on a worker, a source and a strategy must be "
+                                         "thread-safe, and pulled only if the workers are"
+                                       : "there is no such source, or no such strategy");
     runner->search.def = *def;
     runner->search.asker = step_of(context->call);
     runner->attention = ATTENTION;

@@ -36,7 +36,7 @@ static void survey_node(struct survey *survey) {
     if (!node->is_thread_safe)
         tie(survey, TIE_ALWAYS, "is not declared thread-safe, or uses what is not; its type is",
             def->name);
-    if (def->pulled)
+    if (def->pulled || node->pulls)
         tie(survey, TIE_PULLED, "has pulled hooks, but the workers are not pulled; its type is",
             def->name);
     for (uint32_t i = 0; i < def->param_count; i++) {

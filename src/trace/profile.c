@@ -16,16 +16,6 @@ bosk_status bosk_get_profile(bosk_forest *forest, bosk_blueprint blueprint, uint
     return BOSK_OK;
 }
 
-void bosk_profile_request(bosk_forest *forest, bosk_time time) {
-    catch_up(forest);
-    const struct runner *runner = &forest->runner;
-    if (!runner->tracing || !is_deciding(runner))
-        return;
-    struct shape *shape = subject_of(forest->tracer, runner->tree)->shape;
-    shape->nodes[runner->context.call->node].profile.time += time;
-    forest->tracer->has_times = true;
-}
-
 void bosk_write_profile(const struct tracer *tracer, struct lines *lines,
                         const struct shape *shape) {
     bosk_line_begin(lines, 0, "profile");
@@ -38,7 +28,7 @@ void bosk_write_profile(const struct tracer *tracer, struct lines *lines,
     for (uint32_t i = 0; i < shape->node_count; i++)
         bosk_line_count(lines, NULL, shape->nodes[i].profile.calls);
     bosk_line_close(lines, ']');
-    if (!tracer->has_times)
+    if (!tracer->def.clock)
         return;
     bosk_line_open(lines, "seconds", '[');
     for (uint32_t i = 0; i < shape->node_count; i++)

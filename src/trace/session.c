@@ -1,4 +1,5 @@
 /* A trace from its first line to its last: its frames, and where its lines go. */
+#include "bosk/pacing.h"
 #include "trace/tracer.h"
 
 #include <errno.h>
@@ -244,7 +245,8 @@ static struct tracer *make_tracer(bosk_forest *forest, const bosk_trace_def *def
         tracer->def.most_bytes = def->most_bytes ? NO_LIMIT / 2 : DEFAULT_MOST_BYTES;
     tracer->lines = tracer->reading = (struct lines){&tracer->environment, .most_bytes = NO_LIMIT};
     tracer->has_output = count_outputs(def) > 0;
-    tracer->has_times = def->clock != NULL;
+    if (def->timed && !def->clock)
+        tracer->def.clock = bosk_system_clock;
     tracer->frame = tracer->newer_frame = forest->frame + 1;
     tracer->newer_epoch = 1;
     return forest->tracer = tracer;

@@ -131,7 +131,6 @@ struct tracer {
     uint8_t answerer;
     bool resumes_child; /* The answer being acted on runs a child that is live already. */
     bosk_time call_began;
-    bool has_times;
 
     const struct step *released; /* The step that this turn was held at, until it is taken. */
     ARRAY(bosk_hit) hits;

@@ -299,20 +299,17 @@ static bosk_time read_pretend_time(void *user) {
 }
 
 static void spend_time(bosk_context *context) {
-    if (world.pulled)
-        bosk_profile_request(context->forest, BOSK_SECOND / 4);
-    else
-        pretend_time += BOSK_SECOND / 4;
+    (void)context;
+    pretend_time += BOSK_SECOND / 4;
 }
 
 WORLD_TEST(the_profile_has_runs_calls_and_each_nodes_own_time) {
     bosk_node_profile profile;
     grow("sequence(G(B) A)");
     spawn();
-    OK(bosk_start_tracing(world.forest,
-                          &(bosk_trace_def){.clock = world.pulled ? NULL : read_pretend_time,
-                                            .user = &pretend_time,
-                                            .buffered = 1}));
+    OK(bosk_start_tracing(
+        world.forest,
+        &(bosk_trace_def){.clock = read_pretend_time, .user = &pretend_time, .buffered = 1}));
     OK(bosk_trace(world.forest, world.tree));
     script("B", "rrss");
     react("B:", spend_time);
