@@ -3,32 +3,17 @@
 #include "base/values.h"
 #include "compile/compiler.h"
 
-bosk_status compile_for_picture(struct cast *cast, bosk_blueprint *blueprint) {
-    bosk_draft *draft;
-    bosk_status status = read_draft(cast, cast->options->files[0], &draft);
-    if (status == BOSK_OK)
-        status = cast_stand_ins(cast, draft);
-    if (status == BOSK_OK)
-        status = bosk_compile(draft, cast->options->tree, blueprint);
-    if (status == BOSK_OK)
-        print_remarks(draft);
-    return status;
-}
-
-bool read_caption(const struct cast *cast, bosk_blueprint blueprint, uint32_t node,
-                  struct caption *caption) {
-    if (bosk_get_node(cast->forest, blueprint, node, &caption->node) != BOSK_OK)
+bool read_caption(const struct run *run, uint32_t node, struct caption *caption) {
+    const struct blueprint *blueprint = bosk_find_nursery(run->forest, run->blueprint)->blueprint;
+    if (node >= blueprint->node_count)
         return false;
+    bosk_get_node(run->forest, run->blueprint, node, &caption->node);
     const bosk_type_def *type = caption->node.type;
-    const struct stand_in *stand_in = type->data;
-    const struct source *source =
-        bosk_find_nursery(cast->forest, blueprint)->blueprint->outline[node].source;
-    bool is_guess = stand_in && !cast->options->types && type->kind <= BOSK_CONDITION;
-    caption->type = stand_in ? stand_in->type : type->name;
+    bool is_guess = type->data && !run->cast.options->types && type->kind <= BOSK_CONDITION;
+    caption->type = spell_as_in_file(type);
     caption->kind = is_guess ? "leaf" : bosk_kind_name(type->kind);
-    caption->params = source->params;
-    caption->source = source;
-    caption->is_built_in = !stand_in;
+    caption->source = blueprint->outline[node].source;
+    caption->params = blueprint->outline[node].source->params;
     return true;
 }
 

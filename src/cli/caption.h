@@ -2,7 +2,7 @@
 #ifndef BOSK_CAPTION_H
 #define BOSK_CAPTION_H
 
-#include "cli/stand_in.h"
+#include "cli/run.h"
 #include "draft/draft_data.h"
 
 struct caption {
@@ -13,15 +13,10 @@ struct caption {
     /* Just those that the file gives, and also those that a stand-in ignores. */
     const struct draft_param *params;
     const void *source; /* The same for all the uses of one node of a subtree. */
-    bool is_built_in;
 };
 
-/* Compiles the tree that the options name, with stand-ins, and prints the importers' remarks. */
-bosk_status compile_for_picture(struct cast *cast, bosk_blueprint *blueprint);
-
-/* Returns false past the last node. */
-bool read_caption(const struct cast *cast, bosk_blueprint blueprint, uint32_t node,
-                  struct caption *caption);
+/* Of a node of the tree that a run has loaded. Returns false past the last. */
+bool read_caption(const struct run *run, uint32_t node, struct caption *caption);
 
 /* Appends a parameter's value, with a key or an expression in braces. */
 void spell_param(struct text *text, const struct draft_param *param);

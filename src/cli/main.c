@@ -17,6 +17,8 @@ enum {
     DEFINE = 1 << 7,
     PALETTE = 1 << 8,
     FORMAT = 1 << 9,
+    TRACE = 1 << 10,
+    OUTPUT = 1 << 11,
     LOADING = ROOT | TYPES | DEFINE
 };
 
@@ -27,6 +29,8 @@ static const struct option {
     {TREE, "--tree", "NAME", "the tree to use, in place of the file's main one"},
     {SCENARIO, "--scenario", "FILE", "a script for the stand-ins and the host"},
     {FRAMES, "--frames", "N", "how many frames to run (default: the scenario's, or 10)"},
+    {TRACE, "--trace", "FILE", "a trace to replay, from a game or from bosk run --json"},
+    {OUTPUT, "-o", "FILE", "where to write the page"},
     {FORMAT, "--format", "NAME", "text, which is the default, or graphviz or mermaid"},
     {ROOT, "--root", "FOLDER", "where subtree files may be (default: the file's own folder)"},
     {TYPES, "--types", "FILE", "the host's exported types; any other is then an error"},
@@ -53,6 +57,8 @@ static const struct command {
      1, 1, convert_command},
     {"show", " FILE", "Prints a tree, with its subtrees written out, as text or as a diagram.",
      TREE | FORMAT | LOADING, 1, 1, show_command},
+    {"view", " FILE -o PAGE", "Writes a web page that draws a tree, and replays a trace or a run.",
+     TREE | SCENARIO | FRAMES | TRACE | OUTPUT | LOADING, 1, 1, view_command},
     {"nodes", " [TYPE...]", "Lists the built-in types, or describes those that are named.",
      TYPES | PALETTE | MARKDOWN | JSON, 0, INT_MAX, nodes_command},
     {"schema", "", "Prints a JSON Schema of tree files, for completion in editors.", 0, 0, 0,
@@ -82,7 +88,7 @@ static void help(FILE *stream, const struct command *only) {
           stream);
 }
 
-PRINTF(1, 2) static enum exit_code misuse(const char *format, ...) {
+enum exit_code misuse(const char *format, ...) {
     struct text text = {0};
     va_list values;
     va_start(values, format);
@@ -133,6 +139,10 @@ static enum exit_code set_option(struct options *options, const struct option *o
         options->tree = value;
     if (option->bit == SCENARIO)
         options->scenario = value;
+    if (option->bit == TRACE)
+        options->trace = value;
+    if (option->bit == OUTPUT)
+        options->output = value;
     if (option->bit == ROOT)
         options->root = value;
     options->markdown |= option->bit == MARKDOWN;

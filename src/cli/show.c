@@ -168,20 +168,20 @@ static const struct notation NOTATIONS[] = {
 };
 
 enum exit_code show_command(const struct options *options) {
-    struct cast cast = {.forest = need(bosk_forest_create(NULL)), .options = options};
-    bosk_blueprint blueprint;
-    bosk_status status = compile_for_picture(&cast, &blueprint);
+    struct run run;
+    bosk_status status = open_run(&run, options, NULL);
+    if (status == BOSK_OK)
+        status = load_run(&run, options->files[0]);
     if (status == BOSK_OK) {
         struct picture picture = {&NOTATIONS[options->format]};
         struct caption caption;
         fputs(picture.notation->opening, stdout);
-        for (uint32_t i = 0; read_caption(&cast, blueprint, i, &caption); i++)
+        for (uint32_t i = 0; read_caption(&run, i, &caption); i++)
             picture.notation->print_node(&picture, i, &caption);
         fputs(picture.notation->closing, stdout);
     } else {
-        complain(bosk_last_error(cast.forest));
+        complain(bosk_last_error(run.forest));
     }
-    bosk_arena_free(&cast.arena);
-    bosk_forest_discard(cast.forest);
+    close_run(&run);
     return status == BOSK_OK ? EXIT_FINE : EXIT_BAD_INPUT;
 }

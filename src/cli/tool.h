@@ -24,6 +24,8 @@ struct options {
     int file_count;
     const char *tree;
     const char *scenario;
+    const char *trace;
+    const char *output;
     const char *root;
     const char *types;
     const char **defines; /* Each is NAME=VALUE. */
@@ -40,8 +42,12 @@ enum exit_code check_command(const struct options *options);
 enum exit_code test_command(const struct options *options);
 enum exit_code convert_command(const struct options *options);
 enum exit_code show_command(const struct options *options);
+enum exit_code view_command(const struct options *options);
 enum exit_code nodes_command(const struct options *options);
 enum exit_code schema_command(const struct options *options);
+
+/* Says what is wrong with the command line. */
+PRINTF(1, 2) enum exit_code misuse(const char *format, ...);
 
 /* A parameter's default as JSON, or NULL if it has none. */
 cJSON *default_as_json(const bosk_param_def *param);

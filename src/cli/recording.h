@@ -1,0 +1,67 @@
+/* A trace, checked and packed for the page. Most lines of a trace differ from an earlier one only
+ * in their frame, so each is parsed and kept just once. */
+#ifndef BOSK_RECORDING_H
+#define BOSK_RECORDING_H
+
+#include "base/map.h"
+#include "cli/run.h"
+
+/* A page that held more would be too much for a browser. The rest of the trace is left out. */
+enum {
+    MOST_RECORDED_LINES = 10000000,
+    MOST_RECORDED_BYTES = 128 << 20 /* Of the lines that differ. */
+};
+
+struct traced_blueprint {
+    uint32_t node_count;
+    bool is_shown; /* It is the file's tree, or that with overrides. */
+};
+
+struct traced_tree {
+    uint32_t node_count; /* Of its present blueprint. */
+    bool is_shown;       /* It has run a blueprint that is. */
+};
+
+struct recorded_line {
+    const char *members;      /* As JSON, without the frame and the opening brace. */
+    struct traced_tree *tree; /* Or NULL. */
+    uint32_t nodes_needed;    /* The highest index in it, and 1. */
+};
+
+typedef ARRAY(int64_t) numbers;
+
+struct recording {
+    struct run *run;
+    const char *file;
+    struct arena arena;
+    bosk_status status;
+    uint64_t line_number;
+
+    ARRAY(struct recorded_line) lines;
+    struct names by_members; /* Those lines that need only be checked when they come again. */
+    ARRAY(uint32_t) order;   /* The whole trace, as indices of `lines`. */
+    numbers frames, starts;  /* Each frame's number, and where it starts in `order`. */
+
+    struct map blueprints, trees; /* By their numbers in the trace. */
+    numbers agents;               /* The trees that are shown. */
+    numbers alike;                /* The blueprints that are just as the file has it. */
+    struct text mismatch;         /* How the likeliest of the other blueprints differs. */
+    bool has_namesake;            /* That one has the name of the file's tree. */
+
+    bool has_ended, is_full;
+};
+
+/* Each fills a zeroed recording, which needs freeing even after an error. */
+bosk_status record_scenario(struct recording *recording, struct run *run);
+bosk_status record_trace(struct recording *recording, struct run *run, const char *path);
+
+/* Says how much of the trace is missing, or nothing if it is whole. */
+void describe_loss(const struct recording *recording, struct text *notice);
+
+void free_recording(struct recording *recording);
+
+/* recorded_line.c: takes a line that ends in a NUL, and leaves any error in `status`. Returns false
+ * if the line is not JSON, which the last of a trace that was cut off need not be. */
+bool record_line(struct recording *recording, const char *line, size_t length);
+
+#endif
