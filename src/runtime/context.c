@@ -38,7 +38,8 @@ void *bosk_type_data(const bosk_context *context) {
 void *bosk_run_state(const bosk_context *context) {
     const struct runner *runner = runner_of(context);
     /* Outside a run, the memory belongs to other nodes. */
-    if (UNLIKELY(context->call->hook >= BOSK_ON_CONSTRUCT))
+    if (UNLIKELY(context->call->hook >= BOSK_ON_CONSTRUCT) &&
+        (context->call->hook < BOSK_ON_SAVE || !bosk_is_open(runner->tree, called_node(runner))))
         return NULL;
     const struct node *node = called_node(runner);
     return node->run_state_size > 0 ? state_at(runner->tree, node->run_state) : NULL;

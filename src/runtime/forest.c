@@ -96,8 +96,10 @@ bosk_status bosk_work(bosk_forest *forest) {
     struct text *fault = &forest->log.first_fault;
     if (LIKELY(fault->length == 0))
         return BOSK_OK;
+    const bosk_status status = forest->queue.failure ? forest->queue.failure : BOSK_FAULT;
     fault->length = 0;
-    return bosk_fail(&forest->environment, BOSK_FAULT, "%s", fault->bytes);
+    forest->queue.failure = BOSK_OK;
+    return bosk_fail(&forest->environment, status, "%s", fault->bytes);
 }
 
 static bool furnish(bosk_forest *forest) {

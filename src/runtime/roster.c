@@ -1,17 +1,24 @@
 #include "runtime/roster.h"
 
-static bool add_page(struct environment *environment, struct roster *roster) {
-    if (!RESERVE(environment, roster->pages, roster->pages.count + 1))
-        return false;
-    struct page *page = bosk_allocate(environment, sizeof *page);
-    if (!page)
-        return false;
+void bosk_clear_page(struct page_summary *summary) {
+    struct page *page = memset(summary->page, 0, sizeof *page);
     for (uint32_t seat = 0; seat < PAGE_SEATS; seat++)
         page->alarms[seat] = BOSK_NEVER;
     for (uint32_t group = 0; group < PAGE_GROUPS; group++)
         page->group_alarms[group] = BOSK_NEVER;
-    roster->pages.items[roster->pages.count++] =
-        (struct page_summary){.page = page, .alarm = BOSK_NEVER};
+    *summary = (struct page_summary){page, BOSK_NEVER, summary->pacing};
+}
+
+bool bosk_need_page(struct environment *environment, struct roster *roster, uint32_t page) {
+    while (roster->pages.count <= page) {
+        struct page_summary summary = {0};
+        if (RESERVE(environment, roster->pages, roster->pages.count + 1))
+            summary.page = bosk_allocate(environment, sizeof *summary.page);
+        if (!summary.page)
+            return false;
+        bosk_clear_page(&summary);
+        roster->pages.items[roster->pages.count++] = summary;
+    }
     return true;
 }
 
@@ -23,7 +30,8 @@ bosk_status bosk_roster_add(struct environment *environment, struct roster *rost
         roster->first_free = page_of(roster, index)->seats[index % PAGE_SEATS].next_free;
     } else if (index == BOSK_MAX_TREES) {
         return bosk_fail(environment, BOSK_OVER_LIMIT, "a forest holds at most %u trees", index);
-    } else if (index % PAGE_SEATS == 0 && !add_page(environment, roster)) {
+    } else if (index % PAGE_SEATS == 0 &&
+               !bosk_need_page(environment, roster, index / PAGE_SEATS)) {
         return BOSK_OUT_OF_MEMORY;
     } else {
         roster->seat_count++;

@@ -51,6 +51,11 @@ struct roster {
     bool has_pacing;     /* Some page has. */
 };
 
+/* Gives the roster this page and those before it. Pages past its last seat do no harm. */
+bool bosk_need_page(struct environment *environment, struct roster *roster, uint32_t page);
+/* Makes a page as good as new, but for its pacing. */
+void bosk_clear_page(struct page_summary *summary);
+
 /* Gives the tree an index. It is neither awake nor asleep yet. */
 bosk_status bosk_roster_add(struct environment *environment, struct roster *roster,
                             struct tree *tree);
