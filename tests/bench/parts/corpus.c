@@ -151,5 +151,8 @@ bool bench_corpus(void) {
     printf("\nNanoseconds an agent a frame for the main trees of real files: the median file, and "
            "the slowest.\n\n"
            "corpus     files        1 agent   slowest     1,000   slowest\n");
-    return time_folder("behavior3") & time_folder("btcpp") & time_folder("tgstation");
+    bool sound = time_folder("behavior3");
+    sound &= time_folder("btcpp");
+    sound &= time_folder("tgstation");
+    return sound;
 }
