@@ -5,14 +5,21 @@
 #include <math.h>
 #include <stdio.h>
 
-static inline void put_bytes(struct lines *lines, const char *bytes, size_t length) {
-    size_t size = lines->text.count + length + 1;
+/* Returns where to write this many more bytes, or NULL if the line is lost. */
+static inline char *extend(struct lines *lines, size_t length) {
+    const size_t size = lines->text.count + length + 1;
     lines->lost =
         lines->lost || size > lines->most_bytes || !RESERVE(lines->environment, lines->text, size);
-    if (lines->lost || length == 0 || !lines->text.items)
-        return;
-    memcpy(lines->text.items + lines->text.count, bytes, length);
+    if (lines->lost)
+        return NULL;
     lines->text.count += (uint32_t)length;
+    return lines->text.items + lines->text.count - length;
+}
+
+static inline void put_bytes(struct lines *lines, const char *bytes, size_t length) {
+    char *room = extend(lines, length);
+    if (room && length > 0)
+        memcpy(room, bytes, length);
 }
 
 static inline void put(struct lines *lines, const char *string) {
@@ -50,13 +57,17 @@ static void put_name(struct lines *lines, const char *name) {
     if (lines->lost)
         return;
     const char last = lines->text.items[lines->text.count - 1];
-    if (last != '{' && last != '[')
-        put(lines, ",");
-    if (!name)
+    const bool has_comma = last != '{' && last != '[' && last != ':';
+    const size_t length = name ? strlen(name) : 0;
+    char *room = extend(lines, has_comma + (name ? length + 3 : 0));
+    if (room && has_comma)
+        *room++ = ',';
+    if (!room || !name)
         return;
-    put(lines, "\"");
-    put_escaped(lines, name);
-    put(lines, "\":");
+    room[0] = '"';
+    memcpy(room + 1, name, length + 1);
+    room[length + 1] = '"';
+    room[length + 2] = ':';
 }
 
 static bool keep_what_is_whole(struct lines *lines) {
@@ -86,7 +97,8 @@ bool bosk_line_end(struct lines *lines) {
 void bosk_line_joined(struct lines *lines, const char *name, const char *prefix, const char *text) {
     put_name(lines, name);
     put(lines, "\"");
-    put(lines, prefix);
+    if (*prefix)
+        put(lines, prefix);
     put_escaped(lines, text);
     put(lines, "\"");
 }
@@ -94,6 +106,11 @@ void bosk_line_joined(struct lines *lines, const char *name, const char *prefix,
 void bosk_line_text(struct lines *lines, const char *name, const char *text) {
     if (text && *text)
         bosk_line_joined(lines, name, "", text);
+}
+
+void bosk_line_name(struct lines *lines, const char *name) {
+    bosk_line_joined(lines, NULL, "", name);
+    put(lines, ":");
 }
 
 static void put_plain(struct lines *lines, const char *name, const char *text) {

@@ -20,8 +20,11 @@ void bosk_line_begin(struct lines *lines, uint64_t frame, const char *event);
 /* Returns false if the line was lost. */
 bool bosk_line_end(struct lines *lines);
 
-/* Members. `name` is NULL for an item of a list. */
+/* Members. `name` needs no escaping. It is NULL for an item of a list, or after bosk_line_name().
+ */
 
+/* Starts a member with a name of the user's. */
+void bosk_line_name(struct lines *lines, const char *name);
 /* Text that is NULL or empty is left out. */
 void bosk_line_text(struct lines *lines, const char *name, const char *text);
 void bosk_line_joined(struct lines *lines, const char *name, const char *prefix, const char *text);

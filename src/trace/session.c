@@ -64,7 +64,8 @@ static void add_keys(struct tracer *tracer, struct lines *lines, const char *nam
     for (uint32_t i = 0; i < count; i++) {
         bosk_value value;
         bosk_get(tracer->forest, board, keys[i], &value);
-        bosk_line_value(lines, bosk_key_name(tracer->forest, keys[i]), &value);
+        bosk_line_name(lines, bosk_key_name(tracer->forest, keys[i]));
+        bosk_line_value(lines, NULL, &value);
     }
     bosk_line_close(lines, '}');
     bosk_release(&tracer->environment, keys);

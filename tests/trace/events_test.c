@@ -154,6 +154,7 @@ WORLD_TEST(values_are_spelled_as_in_files) {
     grow_traced("A");
     set_keys("{a:{integer:'9007199254740993'}, b:{number:'-inf'}, c:{handle:'0xff'}, d:0.1, e:[], "
              "f:{vector:['nan', 0.5, 0]}, g:false, h:-4, i:''}");
+    OK(bosk_set_integer(world.forest, world.tree, key("\"\\:"), 1));
     OK(bosk_stop_tracing(world.forest));
     struct text end = {0};
     bosk_append(&end, "end %s {} playing", keys_on(world.tree));
