@@ -7,11 +7,9 @@ static bool continues_character(char byte) {
     return ((unsigned char)byte & 0xC0) == 0x80;
 }
 
-/* The length of the character at the start, or 0 if it is not valid. */
+/* The length of the character at the start, which is not ASCII, or 0 if it is not valid. */
 static size_t character_length(const char *bytes, size_t length) {
     unsigned char first = (unsigned char)bytes[0];
-    if (first < 0x80)
-        return 1;
     size_t size = first >= 0xF0 ? 4 : first >= 0xE0 ? 3 : 2;
     if (first < 0xC2 || first > 0xF4 || size > length)
         return 0;

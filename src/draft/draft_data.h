@@ -77,6 +77,7 @@ struct bosk_draft {
     const char *folder;
     struct document *documents;
     ARRAY(const char *) remarks;
+    uint64_t reread;   /* Bytes of parsed JSON that an importer has gone through again. */
     bosk_draft *owner; /* The draft that it was fetched for, or NULL. */
     /* Is shown each draft that a subtree is taken from, before that is compiled. May be NULL. */
     bosk_status (*review)(void *user, bosk_draft *draft);

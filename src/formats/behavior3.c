@@ -309,6 +309,8 @@ static void read_node(struct reader *reader, bosk_draft_node parent, const cJSON
     bosk_draft_node node = bosk_import(importer, parent, json_text(json, "name"), place);
     if (!*json_text(json, "name"))
         REFUSE_TREE(importer, node, "the node has no \"name\", which is its type");
+    if (entry->is_reached)
+        bosk_read_again(importer, node, json);
     if (!is_going_well(importer))
         return;
     bosk_kind kind = read_type(reader, node, json);

@@ -9,6 +9,10 @@
 
 #include <stdio.h>
 
+enum {
+    MOST_REMARKS = 10000
+};
+
 void bosk_add_document(bosk_draft *draft, struct document *document) {
     struct document **link = &draft->documents;
     while (*link)
@@ -23,17 +27,36 @@ bosk_draft_node bosk_begin_tree(struct importer *importer, const char *name, str
     return importer->root;
 }
 
+/* A node that is linked twice, or a file that is called with many bindings, is written out each
+ * time. */
+static void check_size(struct importer *importer, bosk_draft_node node) {
+    const bosk_draft *draft = importer->draft;
+    if (draft->arena.total > BOSK_MAX_BLUEPRINT_SIZE || draft->reread > BOSK_MAX_BLUEPRINT_SIZE)
+        bosk_break_tree(importer, node, BOSK_OVER_LIMIT,
+                        "written out, the file's nodes take more than %d MiB",
+                        BOSK_MAX_BLUEPRINT_SIZE >> 20);
+}
+
+static uint64_t size_of_json(const cJSON *json) {
+    uint64_t size = 64 + (json->string ? strlen(json->string) : 0) +
+                    (json->valuestring ? strlen(json->valuestring) : 0);
+    for (const cJSON *child = json->child; child; child = child->next)
+        size += size_of_json(child);
+    return size;
+}
+
+void bosk_read_again(struct importer *importer, bosk_draft_node node, const cJSON *json) {
+    if (importer->draft->reread <= BOSK_MAX_BLUEPRINT_SIZE)
+        importer->draft->reread += size_of_json(json);
+    check_size(importer, node);
+}
+
 bosk_draft_node bosk_import(struct importer *importer, bosk_draft_node parent, const char *type,
                             struct place place) {
     if (is_going_well(importer) && draft_node(importer->draft, parent)->depth == BOSK_MAX_DEPTH)
         bosk_break_tree(importer, parent, BOSK_OVER_LIMIT, "the tree is more than %d deep",
                         BOSK_MAX_DEPTH);
-    /* A node that is linked twice, or a file that is called with many bindings, is written out each
-     * time. */
-    if (is_going_well(importer) && importer->draft->arena.total > BOSK_MAX_BLUEPRINT_SIZE)
-        bosk_break_tree(importer, parent, BOSK_OVER_LIMIT,
-                        "written out, the file's nodes take more than %d MiB",
-                        BOSK_MAX_BLUEPRINT_SIZE >> 20);
+    check_size(importer, parent);
     bosk_draft_node node =
         is_going_well(importer) ? bosk_draft_add(importer->draft, parent, type) : 0;
     if (node) {
@@ -220,11 +243,15 @@ void bosk_break_tree(struct importer *importer, bosk_draft_node node, bosk_statu
 }
 
 void bosk_remark(bosk_draft *draft, bosk_draft_node node, const char *format, ...) {
+    bosk_draft *top = top_draft(draft);
+    if (top->remarks.count > MOST_REMARKS)
+        return;
     va_list values;
     va_start(values, format);
-    const char *remark = keep_message(draft, node, format, values);
+    const char *remark = top->remarks.count < MOST_REMARKS
+                             ? keep_message(draft, node, format, values)
+                             : "there are too many remarks, so the rest are left out";
     va_end(values);
-    bosk_draft *top = top_draft(draft);
     if (remark && RESERVE(top->arena.environment, top->remarks, top->remarks.count + 1))
         top->remarks.items[top->remarks.count++] = remark;
     else

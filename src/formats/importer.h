@@ -51,6 +51,10 @@ bosk_draft_node bosk_imply(struct importer *importer, bosk_draft_node parent, co
 /* Gives a node a built-in type, and returns a new child that is what the node was. */
 bosk_draft_node bosk_wrap(struct importer *importer, bosk_draft_node node, const char *type);
 
+/* Counts JSON that is about to be written out once more. Breaks the tree if there has been too
+ * much. */
+void bosk_read_again(struct importer *importer, bosk_draft_node node, const cJSON *json);
+
 /* Does nothing with NULL or "". */
 void bosk_label(struct importer *importer, bosk_draft_node node, uint32_t label, const char *text);
 

@@ -9,7 +9,9 @@
 #include "formats/native.h"
 
 enum {
-    MOST_INDENT = 48 /* Levels. Beyond it a deep tree would be mostly spaces. */
+    MOST_INDENT = 48, /* Levels. Beyond it a deep tree would be mostly spaces. */
+    /* Of nodes, in choosing the trees. What only broken trees use is gone through for each. */
+    MOST_VISITS = 50000000
 };
 
 struct writer {
@@ -19,6 +21,7 @@ struct writer {
     ARRAY(struct draft_tree) chapters; /* The trees that go into the file. */
     struct map by_root;                /* Their names there, by the address of the root. */
     struct names names;
+    uint64_t visits;
     struct buffer out;
 };
 
@@ -53,6 +56,7 @@ static bosk_status add_chapter(struct writer *writer, struct draft_tree tree) {
 static bosk_status add_callees(struct writer *writer, const bosk_draft *draft,
                                bosk_draft_node node) {
     struct draft_tree callee;
+    writer->visits++;
     bosk_status status = bosk_draft_find_callee(writer->top, draft, node, &callee);
     if (status == BOSK_OK && callee.draft)
         status = add_chapter(writer, callee);
@@ -94,6 +98,8 @@ static bosk_status choose_trees(struct writer *writer, const char *name, bool *h
         bosk_status added = draft_node(top, root)->parent ? BOSK_OK : add_family(writer, root);
         if (added == BOSK_OUT_OF_MEMORY)
             return added;
+        if (added != BOSK_OK && writer->visits > MOST_VISITS)
+            return bosk_draft_blame(top, 0, BOSK_OVER_LIMIT, "too many of its trees are broken");
         if (added != BOSK_OK)
             leave_out(writer, root);
         status = bosk_draft_status(top);

@@ -105,7 +105,32 @@ WORLD_TEST(a_broken_file_is_read_once_however_many_trees_use_it) {
     ck_assert_int_eq(reads, 1);
 }
 
+WORLD_TEST(values_that_a_host_made_badly_are_refused) {
+    static const struct {
+        bosk_value value;
+        const char *cause;
+    } cases[] = {{{.type = 9}, "not a value type"},
+                 {{BOSK_BOOLEAN, .boolean = 2}, "must be 0 or 1"},
+                 {{BOSK_LIST, 1}, "a length but no contents"},
+                 {{BOSK_STRING, 3, .string = "a\0b"}, "may not hold a NUL"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        bosk_draft *draft = draft_with_root();
+        bosk_draft_set(draft, 1, "x", &cases[i].value);
+        EXPECT_ERROR(bosk_draft_status(draft), BOSK_BAD_ARGUMENT, cases[i].cause);
+    }
+}
+
+WORLD_TEST(loops_and_keys_belong_on_roots) {
+    bosk_draft *draft = draft_with_root();
+    bosk_draft_set_loops(draft, bosk_draft_add(draft, 1, "A"), 2);
+    EXPECT_ERROR(bosk_draft_status(draft), BOSK_BAD_ARGUMENT, "loops belongs on a root");
+    draft = draft_with_root();
+    bosk_draft_declare(draft, bosk_draft_add(draft, 1, "A"), &(bosk_key_def){"k"});
+    EXPECT_ERROR(bosk_draft_status(draft), BOSK_BAD_ARGUMENT, "declared on a root");
+}
+
 WORLD_SUITE(draft_builder, nodes_are_counted_as_if_subtrees_were_written_out,
             a_broken_file_is_read_once_however_many_trees_use_it,
             a_draft_can_be_edited_and_compiled_again, several_trees_need_a_main_one,
-            the_first_bad_edit_spoils_the_draft, a_node_takes_only_so_many_parameters)
+            the_first_bad_edit_spoils_the_draft, a_node_takes_only_so_many_parameters,
+            values_that_a_host_made_badly_are_refused, loops_and_keys_belong_on_roots)

@@ -110,6 +110,8 @@ WORLD_TEST(load_errors_give_the_column) {
         {"a $ b", "no meaning here"},
         {"distnce(a, b)", "did you mean \"distance\"?"},
         {"clamp(1, 2)", "clamp takes 3 arguments, not 2"},
+        {"random(1, 2, 3)", "random takes at most 2 arguments, not 3"},
+        {"a.b", "a dot is only for"},
         {"signalled(a)", "a signal's name in single quotes"},
         {"`` + 1", "not a name for a key"},
         {"1 := 2", "expected an operator"},
@@ -129,6 +131,11 @@ WORLD_TEST(a_fault_is_an_error_result_told_once) {
         {"r := 0 / 0", "not a number"},
         {"r := 1.5 & 1", "cannot take 1.5 and 1"},
         {"r := vector(1, 1, 1) / 0", "not a finite vector"},
+        {"r := 'a' % 2", "\"%\" cannot take"},
+        {"r := 1[0]", "cannot take 1 and 0"},
+        {"r := 'a' .. gone", "key \"gone\" is not set"},
+        {"r := vector(1, 'a', 2)", "\"vector\" cannot take"},
+        {"r := random([])", "\"random\" cannot take a list"},
         {"r := clamp(1, 3, 2)", "low end is above"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

@@ -266,6 +266,23 @@ WORLD_TEST(a_loop_needs_no_limit_and_a_log_no_info) {
     EXPECT_PASSES("=s");
 }
 
+WORLD_TEST(a_misshapen_table_of_nodes_is_refused) {
+    EXPECT_BAD_IMPORT("{root:'a', nodes:[]}", "\"nodes\" must be an object, not a list");
+    EXPECT_BAD_IMPORT("{root:'a', nodes:{a:{name:'A'}, a:{name:'B'}}}",
+                      "two nodes have the key \"a\"");
+    EXPECT_BAD_IMPORT("{root:'a', nodes:{a:{name:'Sequence', children:true}}}",
+                      "\"children\" must be a list, not a boolean");
+    EXPECT_ERROR(
+        try_import("{trees:[{id:'t', root:'a', nodes:{a:{name:'A'}}}, {id:'t', title:'u'}]}", "u"),
+        BOSK_BAD_FILE, "an earlier tree has the id \"t\" too");
+}
+
+WORLD_TEST(a_link_that_a_type_has_no_use_for_gets_a_remark) {
+    import("{root:'a', nodes:{a:{name:'Succeeder', child:'b'}, b:{name:'B'}}}");
+    EXPECT_PASSES("=s");
+    ASSERT_CONTAINS(remarks(), "its type takes no \"child\"");
+}
+
 WORLD_SUITE(formats_behavior3, the_branch_that_takes_over_starts_before_the_old_one_is_closed_once,
             error_ends_a_priority_and_passes_an_inverter, unfinished_work_loads_as_it_does_at_home,
             loops_run_within_one_frame_and_give_the_last_result,
@@ -277,4 +294,5 @@ WORLD_SUITE(formats_behavior3, the_branch_that_takes_over_starts_before_the_old_
             cycles_and_bad_properties_are_named, titles_show_properties_and_log_writes_its_info,
             open_tick_close_enter_and_exit_map_to_hooks_and_a_hosts_type_wins,
             a_hosts_type_with_the_name_of_one_of_bosks_leaves_imports_alone,
-            global_tree_and_node_scopes_are_separate, a_loop_needs_no_limit_and_a_log_no_info)
+            global_tree_and_node_scopes_are_separate, a_loop_needs_no_limit_and_a_log_no_info,
+            a_misshapen_table_of_nodes_is_refused, a_link_that_a_type_has_no_use_for_gets_a_remark)

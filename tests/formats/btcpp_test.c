@@ -1,10 +1,4 @@
-#include "support/imported.h"
-
-#define TREE(id, node) "<BehaviorTree ID='" id "'>" node "</BehaviorTree>"
-#define V4_FILE(trees) "<root BTCPP_format='4' main_tree_to_execute='M'>" trees "</root>"
-#define V3_FILE(trees) "<root main_tree_to_execute='M'>" trees "</root>"
-#define V4(node) V4_FILE(TREE("M", node))
-#define V3(node) V3_FILE(TREE("M", node))
+#include "formats/btcpp_files.h"
 
 WORLD_TEST(yielding_controls_rest_after_an_instant_child) {
     import(V4("<AsyncSequence><X/><A/><B/></AsyncSequence>"));

@@ -185,9 +185,23 @@ WORLD_TEST(the_depth_limit_holds_at_its_edge) {
                  "nested too deep");
 }
 
+WORLD_TEST(defaults_are_written_as_ports_spell_them) {
+    static const bosk_value items[] = {{BOSK_INTEGER, .integer = 1},
+                                       {BOSK_STRING, 1, .string = "b"}};
+    static const bosk_param_def params[] = {
+        {"items", .type = BOSK_LIST, .default_value = {BOSK_LIST, 2, .items = items}},
+        {"who", .type = BOSK_HANDLE, .default_value = {.handle = 7}}};
+    OK(bosk_register(world.forest,
+                     &(bosk_type_def){"Loose", NULL, params, 2, .flags = BOSK_ANY_PARAMS,
+                                      .on_step = bosk_give_up}));
+    ASSERT_CONTAINS(exported(BOSK_EXPORT_GROOT), "name=\"items\" default=\"1;b\"");
+    ASSERT_CONTAINS(text, "name=\"who\" default=\"7\"");
+    ASSERT_CONTAINS(exported(BOSK_EXPORT_TYPES), "\"any_params\":true");
+}
+
 WORLD_SUITE(formats_export, a_written_file_has_a_node_a_line_with_names_and_notes,
             writing_a_native_file_loses_nothing, the_groot_palette_is_a_model_with_escaped_ports,
             a_node_placed_from_the_behavior3_palette_loads_with_its_defaults,
             exported_types_are_only_the_hosts, an_import_survives_each_allocation_failing,
             a_file_that_is_cut_short_or_lacks_a_byte_gets_a_tree_or_a_message,
-            the_depth_limit_holds_at_its_edge)
+            the_depth_limit_holds_at_its_edge, defaults_are_written_as_ports_spell_them)

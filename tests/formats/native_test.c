@@ -78,6 +78,16 @@ WORLD_TEST(errors_name_the_file) {
                  BOSK_BAD_FILE, "samples/hello.json: trees.");
 }
 
+WORLD_TEST(slips_in_keys_and_pasted_text_are_named) {
+    EXPECT_BAD_FILE("```json\n{}", "line 1, column 1: a Markdown fence");
+    EXPECT_BAD_FILE("{\"a\\\"\": 1,}", "no comma after the last item");
+    EXPECT_BAD_FILE(TREE("\"keys\":{\"k\":{\"required\":\"yes\"}}"), "must be true or false");
+    EXPECT_BAD_FILE(NODE("\"type\":\"A\",\"params\":{\"x\":{\"key\":1}}"), "must be a string");
+    EXPECT_BAD_FILE(NODE("\"type\":\"A\",\"params\":{\"x\":{\"vector\":[1,2,\"z\"]}}"),
+                    "is not a vector");
+}
+
 WORLD_SUITE(formats_native, malformed_json_gives_the_line_the_column_and_a_cause,
             a_wrong_shape_gives_the_path, a_file_as_people_save_it_reads_the_same,
-            huge_and_deep_files_are_refused, errors_name_the_file)
+            huge_and_deep_files_are_refused, errors_name_the_file,
+            slips_in_keys_and_pasted_text_are_named)

@@ -286,6 +286,61 @@ WORLD_TEST(nothing_is_dropped_or_changed_silently) {
     EXPECT_BAD_IMPORT(LEAF_WITH("clear_key", "key:'board.x'"), "needs another name");
 }
 
+WORLD_TEST(thresholds_chances_and_copies) {
+    import(DECORATOR("bb_key_at_least", "key:'K', minimum:2",
+                     LEAF_WITH("copy_bb_key", "source_key:'K', dest_key:'L'")));
+    set_keys("{K:1}");
+    EXPECT_PASSES("=f");
+    set_keys("{K:2}");
+    EXPECT_PASSES("=s");
+    EXPECT_KEYS("{'K':2,'L':2}");
+    import(
+        COMPOSITE("selector",
+                  LEAF("fail") "," DECORATOR("random_chance", "chance:'null'", A) "," DECORATOR(
+                      "optional", "invert:true", B) "," DECORATOR("random_chance", "chance:1", C)));
+    EXPECT_PASSES("C:s =s");
+}
+
+#define SUBPLAN(fields) "{type:'subplan', " fields " children:[" A "]}"
+
+WORLD_TEST(a_subplan_loops_on_the_results_that_its_policies_name) {
+    script("A", "sf");
+    import(SUBPLAN(""));
+    EXPECT_PASSES("A:s =s | A:f =f");
+    import(SUBPLAN("success_policy:1, failure_policy:1,"));
+    EXPECT_PASSES("A:s | A:f | A:s | A:f");
+    import(PARALLEL("success_policy:0", ""));
+    EXPECT_PASSES("=f");
+    EXPECT_BAD_IMPORT("{type:'subplan', child:" A "}", "takes \"children\", not \"child\"");
+}
+
+WORLD_TEST(a_combat_search_hears_further_and_passes_over_the_ignored) {
+    OK(bosk_register_source(world.forest, "/datum/target_source/hearers", list_foe));
+    distance_to_foe = 9;
+    import(LEAF_WITH("acquire_target/update_combat_targets",
+                     "target_key:'T', ignore_list_key:'I', "
+                     "targeting_strategy:'/datum/targeting_strategy/anything'"));
+    set_keys("{I:[1]}");
+    EXPECT_PASSES("=f");
+    set_keys("{I:[]}");
+    EXPECT_PASSES("=s");
+}
+
+WORLD_TEST(a_subtree_may_be_in_another_format_but_then_has_no_bindings) {
+    offer_file(PATH("own"), "{bosk:1, trees:{own:{root:{type:'B'}}}}");
+    import(CALL("own", ""));
+    EXPECT_PASSES("B:s =s");
+    EXPECT_BAD_IMPORT(CALL("own", "x:1"), "is not a /tg/station file");
+}
+
+WORLD_TEST(two_files_of_a_draft_may_not_share_a_path) {
+    static const char file[] = "{\"dm_type\":\"/t\",\"type\":\"sequence\"}";
+    bosk_draft *draft = bosk_draft_create(world.forest);
+    OK(bosk_draft_read(draft, file, sizeof file, "a"));
+    EXPECT_ERROR(bosk_draft_read(draft, file, sizeof file, "b"), BOSK_BAD_FILE,
+                 "b: an earlier file has the dm_type \"/t\" too");
+}
+
 WORLD_SUITE(formats_tgstation, an_abort_restarts_the_whole_tree_and_so_does_another_target,
             a_signalled_observer_ends_the_tick_and_a_polled_one_waits_for_the_next,
             a_hosts_decorator_is_a_condition_that_is_polled_at_its_rate,
@@ -300,4 +355,8 @@ WORLD_SUITE(formats_tgstation, an_abort_restarts_the_whole_tree_and_so_does_anot
             a_strategy_key_may_hold_the_built_in_strategy,
             arithmetic_has_the_games_operators_and_a_define_may_be_a_list, only_a_list_has_a_count,
             a_decorator_without_a_child_only_fails, null_replaces_a_default,
-            nothing_is_dropped_or_changed_silently)
+            nothing_is_dropped_or_changed_silently, thresholds_chances_and_copies,
+            a_subplan_loops_on_the_results_that_its_policies_name,
+            a_combat_search_hears_further_and_passes_over_the_ignored,
+            a_subtree_may_be_in_another_format_but_then_has_no_bindings,
+            two_files_of_a_draft_may_not_share_a_path)

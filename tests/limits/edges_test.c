@@ -442,6 +442,30 @@ START_TEST(a_long_sum_is_read_once) {
     run();
 }
 
+START_TEST(remarks_of_a_draft) {
+    put("{'type':'leaf',");
+    put_many(200000, "'v#':1,");
+    put("'behavior':'/datum/bt_node/ai_behavior/fail'}");
+    uint32_t size = finish();
+    bosk_draft *draft = bosk_draft_create(forest);
+    ACCEPTS(bosk_draft_read(draft, text, size, NULL));
+    ASSERT_CONTAINS(bosk_draft_remark(draft, 9999), "\"v9999\" has no effect");
+    ASSERT_CONTAINS(bosk_draft_remark(draft, 10000), "the rest are left out");
+    ck_assert_ptr_null(bosk_draft_remark(draft, 10001));
+}
+
+START_TEST(ports_of_a_model) {
+    for (long count = BOSK_MAX_PARAMS; count <= BOSK_MAX_PARAMS + 1; count++) {
+        put(XML_ROOT "<SubTree ID='s'/></BehaviorTree><BehaviorTree ID='s'><AlwaysSuccess/>"
+                     "</BehaviorTree><TreeNodesModel><SubTree ID='s'>");
+        put_many(count, "<stray/>");
+        put("</SubTree></TreeNodesModel></root>");
+        uint32_t size = finish();
+        ck_assert_int_eq(bosk_load(forest, text, size, "t", &blueprint),
+                         count > BOSK_MAX_PARAMS ? BOSK_OVER_LIMIT : BOSK_OK);
+    }
+}
+
 /* These would take a sanitizer too long, or need the cap. */
 #ifdef IS_SANITIZED
 #define HEAVY_TESTS
@@ -530,13 +554,68 @@ START_TEST(a_parser_that_runs_out_of_memory) {
     ACCEPTS(load());
 }
 
+static bosk_status load_linked(long links) {
+    put("{'root':'r','nodes':{'r':{'name':'Sequence','children':[");
+    put_many(links - 1, "'a',");
+    put("'a']},'a':{");
+    put_many(10000, "'x':1,");
+    put("'name':'Failer'}}}");
+    return load();
+}
+
+static bosk_status load_bound(long calls) {
+    put("{'dm_type':'/datum/bt_node/subtree/t','type':'sequence','children':[");
+    put_many(calls, "{'type':'subtree','subtype':'$x','bindings':{'x':'null','y':#}},");
+    put("{'type':'sequence'}],'bindings':{'x':{'default':'/datum/bt_node/subtree/t'}}}");
+    return load();
+}
+
+START_TEST(a_file_written_out) {
+    ACCEPTS(load_linked(400));
+    REFUSES(load_linked(60000), BOSK_OVER_LIMIT, "written out");
+    ACCEPTS(load_bound(500));
+    REFUSES(load_bound(20000), BOSK_OVER_LIMIT, "written out");
+}
+
+static bosk_status convert(void) {
+    uint32_t size = finish();
+    bosk_draft *draft = bosk_draft_create(forest);
+    bosk_draft_read(draft, text, size, NULL);
+    bosk_status status = bosk_draft_write(draft, NULL, NULL, 0, &size);
+    bosk_draft_destroy(draft);
+    return status;
+}
+
+START_TEST(a_converted_file) {
+    cap(256, 15);
+    for (long trees = 900; trees <= 9000; trees *= 10) {
+        put(ROOT WAIT "},");
+        put_many(trees, "'a#':{'root':{'type':'sequence','children':["
+                        "{'type':'subtree','params':{'tree':'big'}},"
+                        "{'type':'subtree','params':{'tree':'b#'}}]}},"
+                        "'b#':{'root':{'type':'subtree','params':{'tree':'gone'}}},");
+        put("'big':{'root':{'type':'sequence','children':[");
+        put_many(50000, "{'type':'fail'},");
+        put(WAIT "]}}}}");
+        REFUSES(convert(), trees == 900 ? BOSK_OK : BOSK_OVER_LIMIT,
+                trees == 900 ? "" : "too many of its trees are broken");
+    }
+    put("{'root':'r','nodes':{'r':{'name':'Sequence','children':[");
+    put_many(40, "'a',");
+    put("'a']},'a':{'name':'Failer','description':'");
+    put_many(1 << 20, "x");
+    put("'}}}");
+    REFUSES(convert(), BOSK_OVER_LIMIT, "as a Bosk file it would be larger than 32 MiB");
+}
+
 #define HEAVY_TESTS \
-    nodes_in_a_file, bytes_in_a_blueprint, trees_in_a_forest, commands_in_a_chain, \
-        a_parser_that_runs_out_of_memory
+    a_file_written_out, a_converted_file, nodes_in_a_file, bytes_in_a_blueprint, \
+        trees_in_a_forest, commands_in_a_chain, a_parser_that_runs_out_of_memory
 #endif
 
 REPEATED_SUITE(limits_edges, 1, set_up, tear_down, bytes_in_a_file, children_of_a_node,
                depth_on_a_small_stack, nodes_written_out, parameters_of_a_node, lists_within_lists,
                bytes_in_a_value, a_list_as_text, an_expression, signals_in_a_queue,
                messages_in_the_log, state_of_a_tree, the_clock, workers_and_time_scales,
-               nested_includes, subtrees_that_call_themselves, a_long_sum_is_read_once, HEAVY_TESTS)
+               nested_includes, subtrees_that_call_themselves, a_long_sum_is_read_once,
+               remarks_of_a_draft, ports_of_a_model, HEAVY_TESTS)

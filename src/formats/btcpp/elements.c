@@ -75,6 +75,10 @@ static void pass_defaults(struct job *job, const char *tree) {
     uint32_t model = bosk_names_find(&project->models_by_id, tree);
     if (model == BOSK_NONE || project->is_v3)
         return;
+    if (project->models.items[model].child_count > BOSK_MAX_PARAMS)
+        bosk_break_tree(job->importer, job->node, BOSK_OVER_LIMIT,
+                        "the TreeNodesModel gives %s more than %d ports", QUOTE(tree),
+                        BOSK_MAX_PARAMS);
     for (const struct element *port = project->models.items[model].first_child;
          port && is_going_well(job->importer); port = port->next) {
         const char *name = bosk_attribute(port, "name");

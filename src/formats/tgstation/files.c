@@ -170,7 +170,9 @@ static void make_tree(struct library *library, const struct instance *instance,
     library->file = file->name;
     bosk_draft_node root =
         bosk_begin_tree(importer, instance->name, (struct place){file->name, "root", BOSK_NONE});
-    if (!root)
+    if (root && instance->given_count > 0)
+        bosk_read_again(importer, root, file->json);
+    if (!is_going_well(importer))
         return;
     bind_all(library, instance, file->json);
     note_labels(library, file->json);

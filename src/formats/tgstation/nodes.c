@@ -16,7 +16,6 @@ static bool is_under(const char *path, const char *base) {
 
 /* Vars are in "vars", or loose among the node's other keys. Pass NULL to get the first. */
 static const cJSON *next_var(const struct job *job, const cJSON *var, bool *is_loose) {
-    const cJSON *vars = json_member(job->json, "vars");
     if (!var)
         *is_loose = true;
     var = var ? var->next : cJSON_GetArrayItem(job->json, 0);
@@ -25,6 +24,7 @@ static const cJSON *next_var(const struct job *job, const cJSON *var, bool *is_l
     if (var || !*is_loose)
         return var;
     *is_loose = false;
+    const cJSON *vars = json_member(job->json, "vars");
     return cJSON_IsObject(vars) ? vars->child : NULL;
 }
 
