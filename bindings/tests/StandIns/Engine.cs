@@ -93,6 +93,16 @@ namespace StandIns {
             Send(component, "OnValidate");
         }
 
+        /// <summary>Saves a file of the project, and tells one of the editor's postprocessors.</summary>
+        public static TextAsset Import<T>(TextAsset asset, string path, string text) where T : AssetPostprocessor {
+            asset.name = System.IO.Path.GetFileNameWithoutExtension(asset.Path = path);
+            asset.bytes = new TextAsset(text).bytes;
+            string[] imported = { path }, none = Array.Empty<string>();
+            typeof(T).GetMethod("OnPostprocessAllAssets", BindingFlags.Static | BindingFlags.NonPublic)
+                .Invoke(null, new object[] { imported, none, none, none });
+            return asset;
+        }
+
         public static SerializedProperty Serialize(object content) => new SerializedProperty { Content = content };
 
         internal static Component Attach(GameObject holder, Type type) {

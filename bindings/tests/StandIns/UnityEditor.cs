@@ -23,6 +23,12 @@ namespace UnityEditor {
         internal static void Announce(PlayModeStateChange change) => playModeStateChanged?.Invoke(change);
     }
 
+    public class AssetPostprocessor { }
+
+    public static class AssetDatabase {
+        public static string GetAssetPath(UnityEngine.Object assetObject) => (assetObject as TextAsset)?.Path;
+    }
+
     public class EditorWindow : UnityEngine.Object {
         public static T GetWindow<T>(string title) where T : EditorWindow => Activator.CreateInstance<T>();
         public void Repaint() => Engine.Send(this, "OnGUI");

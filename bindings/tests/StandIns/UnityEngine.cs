@@ -98,7 +98,9 @@ namespace UnityEngine {
     public class TextAsset : Object {
         public TextAsset(string text) => bytes = Encoding.UTF8.GetBytes(text);
 
-        public byte[] bytes { get; }
+        public byte[] bytes { get; internal set; }
+
+        internal string Path { get; set; } = "";
     }
 
     public struct Vector2 { }
@@ -154,6 +156,21 @@ namespace UnityEngine {
     [AttributeUsage(AttributeTargets.Field)]
     public sealed class TooltipAttribute : Attribute {
         public TooltipAttribute(string tooltip) { }
+    }
+
+    [AttributeUsage(AttributeTargets.Field)]
+    public class HeaderAttribute : Attribute {
+        public HeaderAttribute(string header) { }
+    }
+
+    [AttributeUsage(AttributeTargets.Field)]
+    public sealed class MinAttribute : Attribute {
+        public MinAttribute(float min) { }
+    }
+
+    [AttributeUsage(AttributeTargets.Field)]
+    public sealed class RangeAttribute : Attribute {
+        public RangeAttribute(float min, float max) { }
     }
 
     [AttributeUsage(AttributeTargets.Class)]

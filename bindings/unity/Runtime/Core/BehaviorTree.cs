@@ -24,22 +24,18 @@ namespace Bosk {
     /// <summary>
     /// One agent's running instance of a blueprint. Inside a hook its commands are done before the next tree's turn.
     /// </summary>
-    public sealed unsafe class BehaviorTree : IDisposable {
-        internal Node[] Nodes; // By index in the blueprint CastFor. Null where a node is not written in C#.
-        internal ulong CastFor;
+    public sealed unsafe partial class BehaviorTree : IDisposable {
         internal ulong Handle;
         internal bool IsDoomed;
 
-        Dictionary<ulong, Node[]> formerCasts; // So that going back to a blueprint allocates nothing.
         Blackboard blackboard;
         Action setKeys; // For a respawn that has yet to restore the defaults.
 
-        internal BehaviorTree(Blueprint blueprint, object agent, string name) {
-            Forest = blueprint.Forest;
+        internal BehaviorTree(Forest forest, Edition edition, object agent, string name) {
+            Forest = forest;
             Agent = agent;
-            Name = name ?? blueprint.Name;
-            CastFor = blueprint.Handle;
-            Nodes = blueprint.Cast(this, null);
+            Name = name ?? edition.Name;
+            TakeCast(edition, edition.Cast(this, null));
         }
 
         public Forest Forest { get; }
@@ -70,7 +66,7 @@ namespace Bosk {
         public Blueprint Blueprint {
             get {
                 CatchUp();
-                return Forest.BlueprintOf(CastFor);
+                return edition.Blueprint;
             }
         }
 
@@ -97,6 +93,32 @@ namespace Bosk {
             set => Forest.Check(bosk_set_loops(Forest.Pointer, Handle, value));
         }
 
+        /// <summary>Frames from one turn to the next: see <see cref="RunEvery"/>.</summary>
+        public int Every => (int)Pace.every;
+
+        /// <summary>Seconds from one turn to the next, or 0: see <see cref="RunAtInterval"/>.</summary>
+        public double Interval => Pace.interval;
+
+        /// <summary>How many times as fast as the forest's its clock goes. Waits, timeouts and deltas follow.</summary>
+        public double TimeScale {
+            get => Pace.time_scale;
+            set => Paced(bosk_set_time_scale(Forest.Pointer, Handle, value), value != 1);
+        }
+
+        /// <summary>Whether no budget makes it wait.</summary>
+        public bool AlwaysRunning {
+            get => Pace.always_running != 0;
+            set => Forest.Check(bosk_set_always_running(Forest.Pointer, Handle, value ? 1u : 0));
+        }
+
+        /// <summary>Gives the tree a turn only in every Nth frame; with 1, in every frame again.</summary>
+        public void RunEvery(int frames) =>
+            Paced(bosk_run_every(Forest.Pointer, Handle, Forest.Unsigned(frames, nameof(frames))), frames > 1);
+
+        /// <summary>In place of that, a turn at this interval of the forest's clock; with 0, in every frame.</summary>
+        public void RunAtInterval(double seconds) =>
+            Paced(bosk_run_at_interval(Forest.Pointer, Handle, seconds), seconds > 0);
+
         /// <summary>Starts a stopped or finished tree, or resumes a paused one, in the next frame.</summary>
         public void Play() => Forest.Finish(bosk_play(Forest.Pointer, Handle));
 
@@ -110,8 +132,9 @@ namespace Bosk {
         /// Interrupts the tree, which loses its place, loop count and lasting state, but keeps its keys.
         /// </summary>
         public void Reset() {
-            ExpectReset();
-            Forest.Finish(bosk_reset(Forest.Pointer, Handle));
+            int status = Forest.Check(bosk_reset(Forest.Pointer, Handle));
+            Forest.WhenAlone(tree => tree.ExpectReset(), this);
+            Forest.Finish(status);
         }
 
         /// <summary>
@@ -125,11 +148,16 @@ namespace Bosk {
             if (!IsAlive)
                 return;
             int status = Forest.Check(bosk_destroy(Forest.Pointer, Handle));
-            Forest.Dispatcher.Doom(this);
+            Forest.WhenAlone(tree => tree.Forest.Roster.Doom(tree), this);
             Forest.Finish(status);
         }
 
         public void Send(BoardKey signal, Value value = default) => Blackboard.Send(signal, value);
+
+        /// <summary>
+        /// The same from any thread. It is sent when the next update begins, unless the tree has gone by then.
+        /// </summary>
+        public void Post(BoardKey signal, Value value = default) => Forest.Inbox.Post(Handle, signal, value);
 
         /// <summary>
         /// Makes each subtree node whose "override" is this slot run another blueprint; or with null, its own again.
@@ -150,11 +178,8 @@ namespace Bosk {
         /// </summary>
         public NodeStatus Tick(double deltaTime = 0, SharedBlackboard keys = null) {
             uint result;
-            Forest.WakeSleepers();
-            int status = Forest.Check(bosk_tick(Forest.Pointer, Handle, Forest.HandleOf(keys), deltaTime, &result));
-            Forest.DeltaTime = deltaTime;
-            Forest.Finish(status);
-            Forest.RunStrays();
+            Forest.Inbox.Open();
+            Forest.FinishFrame(bosk_tick(Forest.Pointer, Handle, Forest.HandleOf(keys), deltaTime, &result), deltaTime);
             return (NodeStatus)result;
         }
 
@@ -174,8 +199,8 @@ namespace Bosk {
 
         /// <summary>Also sets keys, after the defaults are back and before any node's OnReset.</summary>
         internal void Respawn(ulong seed, Action setKeys) {
-            ExpectReset();
             int status = Forest.Check(bosk_respawn(Forest.Pointer, Handle, seed));
+            Forest.WhenAlone(tree => tree.ExpectReset(), this);
             this.setKeys = setKeys;
             try {
                 Forest.Finish(status);
@@ -191,58 +216,18 @@ namespace Bosk {
                 pending?.Invoke();
         }
 
-        /// <summary>Sees to it that a coming reset also reaches the nodes that overrides keep out.</summary>
-        internal void ExpectReset() {
-            if (formerCasts == null)
-                return;
-            foreach (Node[] cast in formerCasts.Values)
-                for (int i = 0; i < cast.Length; i++)
-                    if (!(cast[i] is BrokenNode))
-                        cast[i] = OriginalOf(cast[i])?.Unreset?.Owe(cast[i].Part) ?? cast[i];
+        bosk_pace Pace {
+            get {
+                bosk_pace pace;
+                Forest.Check(bosk_get_pace(Forest.Pointer, Handle, &pace));
+                return pace;
+            }
         }
 
-        /// <summary>Has a node give error from now on.</summary>
-        internal void Break(int nodeIndex, Exception cause) {
-            Node node = Nodes[nodeIndex];
-            Nodes = (Node[])Nodes.Clone(); // It may be the blueprint's own.
-            Nodes[nodeIndex] = new BrokenNode(OriginalOf(node), Forest, node.Part, cause);
-            if (formerCasts != null)
-                Remember();
-        }
-
-        internal void CatchUp() {
-            ulong blueprint = Inspect().blueprint;
-            if (blueprint != CastFor)
-                Recast(blueprint);
-        }
-
-        /// <summary>Follows the tree to a variant of its blueprint. A node that is in both keeps its object.</summary>
-        internal void Recast(ulong destination) {
-            Blueprint blueprint = Forest.BlueprintOf(destination, true);
-            formerCasts = formerCasts ?? new Dictionary<ulong, Node[]>();
-            Remember();
-            if (!formerCasts.TryGetValue(destination, out Node[] cast) || HasBroken(cast) || HasBroken(Nodes))
-                cast = new Node[blueprint.Nodes.Count];
-            var counterparts = (uint*)Forest.Courier.Take(Nodes.Length * sizeof(uint));
-            Forest.Check(bosk_match_nodes(Forest.Pointer, CastFor, destination, counterparts));
-            for (int i = 0; i < Nodes.Length; i++)
-                if (counterparts[i] != BOSK_NONE && (Nodes[i]?.Part.Class.IsShared == false || Nodes[i] is BrokenNode))
-                    cast[counterparts[i]] = Nodes[i];
-            Nodes = blueprint.Cast(this, cast);
-            CastFor = destination;
-            Remember();
-        }
-
-        static Node OriginalOf(Node node) => node is Understudy understudy ? understudy.Original : node;
-
-        /// <summary>Such a cast is not used again: its nodes get another try, and a blueprint's stays whole.</summary>
-        static bool HasBroken(Node[] cast) => Array.Exists(cast, node => node is BrokenNode);
-
-        void Remember() {
-            formerCasts[CastFor] = Nodes;
-            foreach (Node node in Nodes)
-                if (node != null && !(node is Understudy) && node.Part.Class.ResetsInEachTree)
-                    node.Unreset = node.Unreset ?? new UnresetNode(node);
+        void Paced(int status, bool changesDelta) {
+            Forest.Check(status);
+            if (changesDelta)
+                Forest.IsPaced = true;
         }
 
         bosk_tree_info Inspect() {

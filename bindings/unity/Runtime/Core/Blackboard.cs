@@ -65,6 +65,11 @@ namespace Bosk {
         public void Send(BoardKey signal, Value value = default) =>
             Forest.Finish(bosk_signal(Forest.Pointer, Handle, Forest.HandleOf(signal), Forest.Courier.Send(value)));
 
+        /// <summary>
+        /// The same from any thread. It is sent when the next update begins, unless the board has gone by then.
+        /// </summary>
+        public void Post(BoardKey signal, Value value = default) => Forest.Inbox.Post(Handle, signal, value);
+
         /// <summary>Sets a key for each member of a JSON object. If any is refused, no key changes.</summary>
         public void FromJson(string json) {
             byte* text = Forest.Courier.Send(json, out uint length);
@@ -80,8 +85,10 @@ namespace Bosk {
         internal SharedBlackboard(Forest forest, ulong handle) : base(forest, handle) { }
 
         public void Dispose() {
-            if (!Forest.IsDisposed && Forest.Boards.Remove(Handle))
-                Forest.Check(bosk_board_destroy(Forest.Pointer, Handle));
+            if (Forest.IsDisposed || !Forest.Boards.ContainsKey(Handle))
+                return;
+            Forest.Check(bosk_board_destroy(Forest.Pointer, Handle));
+            Forest.Boards.Remove(Handle);
         }
     }
 }

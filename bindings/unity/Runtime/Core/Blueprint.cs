@@ -5,41 +5,20 @@ using Bosk.Interop;
 using static Bosk.Interop.Native;
 
 namespace Bosk {
-    /// <summary>A compiled tree. It never changes, and any number of trees share it.</summary>
+    /// <summary>A compiled tree, which any number of trees share. Only a reload changes it.</summary>
     public sealed unsafe class Blueprint : IDisposable {
-        internal readonly ulong Handle;
+        Edition edition;
 
-        readonly Part[] ownParts; // Those that have an object in each tree.
-        readonly Node[] sharedNodes;
-
-        internal Blueprint(Forest forest, ulong handle, bool isVariant) {
+        internal Blueprint(Forest forest, Edition edition) {
             Forest = forest;
-            Handle = handle;
-            Name = Text(Inspect().name);
-            var nodes = new NodeInfo[Inspect().node_count];
-            var parts = new List<Part>();
-            sharedNodes = new Node[nodes.Length];
-            for (int i = 0; i < nodes.Length; i++) {
-                bosk_node_info info;
-                forest.Check(bosk_get_node(forest.Pointer, handle, (uint)i, &info));
-                nodes[i] = new NodeInfo(forest, i, &info);
-                if (nodes[i].Type.Class == null)
-                    continue;
-                var part = new Part(forest, Name, nodes[i]);
-                if (part.Class.IsShared)
-                    sharedNodes[i] = isVariant ? part.CreateOrBreak(null) : part.Create(null);
-                else
-                    parts.Add(part);
-            }
-            Nodes = nodes;
-            ownParts = parts.ToArray();
+            this.edition = edition;
         }
 
         public Forest Forest { get; }
-        public string Name { get; }
+        public string Name => edition.Name;
 
         /// <summary>Depth first, from the root.</summary>
-        public IReadOnlyList<NodeInfo> Nodes { get; }
+        public IReadOnlyList<NodeInfo> Nodes => edition.Nodes;
 
         /// <summary>The play mode that its trees start with.</summary>
         public uint Loops => Inspect().loops;
@@ -49,10 +28,20 @@ namespace Bosk {
         /// <summary>Bytes of native state in each tree.</summary>
         public int TreeSize => (int)Inspect().tree_size;
 
+        /// <summary>What keeps its trees on the calling thread, or null if workers can run them.</summary>
+        public string WhyNotThreaded {
+            get {
+                string cause = Text(bosk_why_not_threaded(Forest.Pointer, Handle));
+                return cause == null ? throw Forest.Failure(BOSK_STALE) : cause.Length > 0 ? cause : null;
+            }
+        }
+
+        internal ulong Handle => edition.Handle;
+
         /// <summary>Makes a tree, which first runs in the next frame.</summary>
         public BehaviorTree Spawn(object agent = null, SpawnOptions options = default) {
             Forest.RefuseIfClosing();
-            var tree = new BehaviorTree(this, agent, options.Name);
+            var tree = new BehaviorTree(Forest, edition, agent, options.Name);
             var keys = options.Keys?.ToArray();
             var def = new bosk_tree_def {
                 name = Forest.Courier.Send(options.Name),
@@ -61,10 +50,10 @@ namespace Bosk {
                 loops = options.Loops,
                 stopped = options.Stopped ? 1u : 0,
             };
-            ulong handle;
-            int status = Forest.Check(bosk_spawn(Forest.Pointer, Handle, &def, &handle));
-            tree.Handle = handle;
-            Forest.Dispatcher.Adopt(tree);
+            ulong spawned;
+            int status = Forest.Check(bosk_spawn(Forest.Pointer, Handle, &def, &spawned));
+            tree.Handle = spawned;
+            Forest.Roster.Adopt(tree);
             options.Spawned?.Invoke(tree);
             try {
                 try {
@@ -80,38 +69,47 @@ namespace Bosk {
             return tree;
         }
 
+        /// <summary>
+        /// Compiles a document in place of this blueprint, and moves every tree that runs it to the new one. If it does
+        /// not compile, this throws and nothing changes.
+        /// </summary>
+        public void Reload(string text, string treeName = null) {
+            using (var draft = new Draft(Forest))
+                Reload(draft.Read(text), treeName);
+        }
+
+        public void ReloadFile(string path, string treeName = null) {
+            using (var draft = new Draft(Forest))
+                Reload(draft.ReadFile(path), treeName);
+        }
+
+        public void Reload(Draft draft, string treeName = null, SubtreeResolver resolver = null) {
+            if (draft.Forest != Forest)
+                throw new ArgumentException("It belongs to another forest.", nameof(draft));
+            draft.Compile(treeName, resolver).Dispose(); // C cannot tell whether each value fits its field.
+            Forest.CatchUpTrees();
+            int status = Forest.Check(bosk_reload(draft.Pointer, Forest.Courier.Send(treeName), Handle));
+            Forest.RetireEditions();
+            edition = Forest.EditionOf(Inspect().latest);
+            edition.Blueprint = this;
+            Forest.Finish(status);
+        }
+
         /// <summary>Frees the blueprint before its forest would. Throws while live trees run it.</summary>
         public void Dispose() {
-            if (Forest.IsDisposed || !Forest.Blueprints.ContainsKey(Handle))
+            if (Forest.IsDisposed || edition.IsRetired)
                 return;
-            foreach (BehaviorTree tree in Forest.ListTrees())
-                tree.CatchUp(); // One may have left a variant that goes with this blueprint.
+            Forest.CatchUpTrees();
             Forest.Check(bosk_blueprint_destroy(Forest.Pointer, Handle));
-            bosk_blueprint_info info;
-            foreach (ulong known in Forest.Blueprints.Keys.ToList())
-                if (bosk_inspect_blueprint(Forest.Pointer, known, &info) != BOSK_OK)
-                    Forest.Blueprints.Remove(known);
+            Forest.RetireEditions();
         }
 
-        /// <summary>The objects that serve a tree's nodes. Those that are given are kept.</summary>
-        internal Node[] Cast(BehaviorTree tree, Node[] given) {
-            if (ownParts.Length == 0 && given == null)
-                return sharedNodes;
-            Node[] cast = given ?? new Node[sharedNodes.Length];
-            for (int i = 0; i < cast.Length; i++)
-                cast[i] = cast[i] ?? sharedNodes[i];
-            foreach (Part part in ownParts) {
-                if (cast[part.Index] == null)
-                    cast[part.Index] = given == null ? part.Create(tree) : part.CreateOrBreak(tree);
-                cast[part.Index].Part = part;
-            }
-            return cast;
-        }
-
-        bosk_blueprint_info Inspect() {
+        internal static bosk_blueprint_info Inspect(Forest forest, ulong handle) {
             bosk_blueprint_info info;
-            Forest.Check(bosk_inspect_blueprint(Forest.Pointer, Handle, &info));
+            forest.Check(bosk_inspect_blueprint(forest.Pointer, handle, &info));
             return info;
         }
+
+        bosk_blueprint_info Inspect() => Inspect(Forest, Handle);
     }
 }

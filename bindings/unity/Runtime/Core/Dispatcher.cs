@@ -1,57 +1,55 @@
 using System;
-using System.Collections.Generic;
 using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
 using Bosk.Interop;
 using static Bosk.Interop.Native;
 
 namespace Bosk {
-    /// <summary>The pull host: it asks the forest which hooks to call, so that C never calls C#.</summary>
+    /// <summary>
+    /// The pull host: it asks C which hooks to call, so that C never calls C#. A forest has one, and so has each of its
+    /// workers. All that a thread changes as it calls C is in here.
+    /// </summary>
     sealed unsafe class Dispatcher {
         // The native log is bounded, but emptying it after every batch would cost each one a call.
         const int BatchesPerCollection = 16;
 
+        public readonly Forest Forest;
         public readonly NodeContext Context;
+        public readonly Roster Roster;
+        public readonly bosk_forest* Pointer;
+        public readonly bosk_batch* Batch;
+        public readonly Courier Courier;
+        public readonly KeyNames Keys;
+        /// <summary>0 is the forest's own, and those of its workers follow.</summary>
+        public readonly int Number;
+        public Turn Turn = new Turn { Tree = -1 };
 
-        readonly Forest forest;
-        readonly bosk_batch* batch;
-        readonly List<BehaviorTree> doomed = new List<BehaviorTree>();
-        BehaviorTree[] trees = new BehaviorTree[16];
-
-        public Dispatcher(Forest forest) {
-            this.forest = forest;
-            batch = bosk_get_batch(forest.Pointer);
-            Context = new NodeContext(forest, batch);
+        public Dispatcher(Forest forest, bosk_forest* pointer, Courier courier, int number) {
+            Forest = forest;
+            Context = forest.Dispatcher?.Context ?? new NodeContext(this);
+            Roster = forest.Roster;
+            Pointer = pointer;
+            Batch = bosk_get_batch(pointer);
+            Courier = courier;
+            Keys = new KeyNames(forest);
+            Number = number;
         }
 
         public bool IsServing { get; private set; }
-
-        public BehaviorTree Find(ulong handle) {
-            BehaviorTree tree = (uint)handle < trees.Length ? trees[(uint)handle] : null;
-            return tree?.Handle == handle ? tree : null;
-        }
-
-        public void Adopt(BehaviorTree tree) {
-            if (tree.Index >= trees.Length)
-                Array.Resize(ref trees, 2 * tree.Index);
-            trees[tree.Index] = tree;
-        }
-
-        /// <summary>Notes that a tree is being destroyed. It is let go once its last hooks have run.</summary>
-        public void Doom(BehaviorTree tree) {
-            tree.IsDoomed = true;
-            doomed.Add(tree);
-        }
-
-        public void ExpectResets() {
-            foreach (BehaviorTree tree in trees)
-                tree?.ExpectReset();
-        }
+        public bool IsInHook => Turn.Tree >= 0;
+        public BehaviorTree Tree => Roster.Trees[Turn.Tree];
+        public bosk_call* Call => Batch->requests[Batch->current].call;
 
         public void Serve(int status) {
             IsServing = true;
-            for (int served = 1; status == BOSK_PENDING; status = bosk_continue(forest.Pointer), served++) {
+            for (int served = 1; status == BOSK_PENDING; status = bosk_continue(Pointer), served++) {
                 if (served % BatchesPerCollection == 0)
-                    forest.Journal.Collect();
+                    Forest.Journal.Collect();
+                if (Batch->need != 0) {
+                    Turn.Tree = -1;
+                    Forest.Supply(Batch->need);
+                    continue;
+                }
                 try {
                     if (OpenBatch())
                         TakeTurns();
@@ -60,12 +58,13 @@ namespace Bosk {
                 }
             }
             IsServing = false;
-            Context.CurrentTree = null;
-            forest.Journal.Collect();
-            for (int i = 0; i < doomed.Count; i++)
-                if (trees[doomed[i].Index] == doomed[i])
-                    trees[doomed[i].Index] = null;
-            doomed.Clear();
+            Turn.Tree = -1;
+        }
+
+        public uint TakeChosen() {
+            uint answer = Turn.Chosen;
+            Turn.Chosen = BOSK_NONE;
+            return answer;
         }
 
         /// <summary>
@@ -73,27 +72,34 @@ namespace Bosk {
         /// that call is still to be made.
         /// </summary>
         bool OpenBatch() {
-            bosk_request* request = batch->requests;
+            bosk_request* request = Batch->requests;
             bosk_call* call = request->call;
-            Context.Chosen = BOSK_NONE;
-            Node node = Enter(request)[call->node];
+            Turn.Chosen = BOSK_NONE;
+            Node cast = Enter(request)[call->node], node = cast;
             if (node == null || node.Part.Class.Index != call->type) {
-                request->answer = forest.Searchers[call->type].Decide(call);
+                request->answer = Forest.Searchers[call->type].Decide(call);
                 return false;
             }
-            if (node.Part.IsBound)
+            if (node.Part.IsBound) {
+                node = node.Part.CopyFor(Number, node);
                 node.Refill(call);
-            if (call->hook <= BOSK_ON_SUSPEND)
+            }
+            if (call->hook > BOSK_ON_SUSPEND) {
+                if (call->hook == BOSK_ON_RESET || call->hook == BOSK_ON_CONSTRUCT)
+                    Tree.Furnish();
+                node.Hear(call);
+            } else if (node != cast) {
+                uint answer = node.Decide(call);
+                request->answer = Turn.Chosen != BOSK_NONE ? TakeChosen() : answer;
+            } else {
                 return true;
-            if (call->hook == BOSK_ON_RESET || call->hook == BOSK_ON_CONSTRUCT)
-                Context.CurrentTree.Furnish();
-            node.Hear(call);
+            }
             return false;
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         Node[] Enter(bosk_request* request) {
-            BehaviorTree tree = Context.CurrentTree = trees[(uint)request->tree];
+            BehaviorTree tree = Roster.Trees[Turn.Tree = (int)request->tree];
             if (tree.CastFor != request->call->blueprint)
                 tree.Recast(request->call->blueprint);
             return tree.Nodes;
@@ -103,14 +109,14 @@ namespace Bosk {
         /// The loop of pull.h. It has no try block of its own, which would keep Mono from using registers.
         /// </summary>
         void TakeTurns() {
-            NodeContext context = Context;
+            bosk_batch* batch = Batch;
             uint* attention = batch->attention;
             bosk_request* request = batch->requests, last = request + batch->count - 1;
             Node[] nodes = Enter(request);
             for (bosk_call* call = request->call; ;) {
                 uint answer = nodes[call->node].Decide(call);
-                if (context.Chosen != BOSK_NONE)
-                    answer = context.TakeChosen();
+                if (Turn.Chosen != BOSK_NONE)
+                    answer = TakeChosen();
                 request->answer = answer;
                 if (*attention != 0)
                     return;
@@ -131,13 +137,26 @@ namespace Bosk {
 
         /// <summary>C decides whether this is news: it tells of each tree's node once.</summary>
         void Blame(Exception cause) {
-            bosk_call* call = Context.Call;
+            bosk_call* call = Call;
             if (call->hook == BOSK_ON_CONSTRUCT)
-                Context.Tree.Break((int)call->node, cause);
-            forest.Journal.Collect();
-            byte* text = forest.Courier.Send(Journal.Describe(cause), out uint _);
-            batch->requests[batch->current].answer = bosk_fault(bosk_request_context(forest.Pointer), text);
-            forest.Journal.Collect(cause);
+                Tree.Break((int)call->node, cause);
+            Forest.Journal.Collect();
+            Forest.Journal.Expect(Tree, call->node, cause);
+            byte* text = Forest.Courier.Send(Journal.Describe(cause), out uint _);
+            Batch->requests[Batch->current].answer = bosk_fault(bosk_request_context(Pointer), text);
+            Forest.Journal.Collect();
         }
+    }
+
+    /// <summary>
+    /// What changes in every turn. It has a cache line to itself, and no reference: storing one would have the garbage
+    /// collector mark a table that all threads share.
+    /// </summary>
+    [StructLayout(LayoutKind.Explicit, Size = 128)]
+    struct Turn {
+        /// <summary>The index of the tree whose hook is running, or -1.</summary>
+        [FieldOffset(64)] public int Tree;
+        /// <summary>Stands in for what the running hook returns, unless it is BOSK_NONE.</summary>
+        [FieldOffset(68)] public uint Chosen;
     }
 }

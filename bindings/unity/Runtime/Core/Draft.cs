@@ -23,7 +23,8 @@ namespace Bosk {
         Draft(Forest forest, Draft owner, bosk_draft* pointer) {
             Forest = forest;
             this.owner = owner;
-            this.pointer = pointer != null ? pointer : throw forest.Failure(BOSK_OUT_OF_MEMORY);
+            this.pointer = pointer != null ? pointer
+                : throw forest.Failure(forest.IsOnWorkers ? BOSK_BUSY : BOSK_OUT_OF_MEMORY);
         }
 
         public Forest Forest { get; }
@@ -72,7 +73,7 @@ namespace Bosk {
             ulong handle;
             while (Supply(bosk_compile(Pointer, Forest.Courier.Send(treeName), &handle), resolver)) { }
             try {
-                return Forest.BlueprintOf(handle);
+                return Forest.EditionOf(handle, false).Blueprint;
             } catch {
                 Forest.Check(bosk_blueprint_destroy(Forest.Pointer, handle));
                 throw;

@@ -1,11 +1,13 @@
 using System;
 using System.Collections.Generic;
+using System.Linq;
 using Bosk.Interop;
 using static Bosk.Interop.Native;
 
 namespace Bosk {
     public sealed unsafe partial class Forest {
-        internal readonly Dictionary<ulong, Blueprint> Blueprints = new Dictionary<ulong, Blueprint>();
+        // Locked, as a worker may be the first to meet one.
+        readonly Dictionary<ulong, Edition> editions = new Dictionary<ulong, Edition>();
 
         /// <summary>Finds the subtrees that a draft lacks, and that are not in the folder of its file.</summary>
         public SubtreeResolver Resolver { get; set; }
@@ -31,12 +33,32 @@ namespace Bosk {
                 return draft.ReadFile(path).Compile(treeName);
         }
 
-        internal Blueprint BlueprintOf(ulong handle, bool isVariant = false) =>
-            Blueprints.TryGetValue(handle, out Blueprint blueprint) ? blueprint
-                : Blueprints[handle] = new Blueprint(this, handle, isVariant);
+        internal Edition EditionOf(ulong handle, bool isCertain = true) {
+            lock (editions)
+                return editions.TryGetValue(handle, out Edition edition) ? edition
+                    : editions[handle] = new Edition(this, handle, isCertain);
+        }
+
+        /// <summary>C remembers a blueprint that a tree has left only until it is destroyed or reloaded.</summary>
+        internal void CatchUpTrees() {
+            foreach (BehaviorTree tree in ListTrees())
+                tree.CatchUp();
+        }
+
+        /// <summary>Lets go of those that have been destroyed or replaced.</summary>
+        internal void RetireEditions() {
+            bosk_blueprint_info info;
+            foreach (Edition edition in editions.Values.ToList()) {
+                if (bosk_inspect_blueprint(Pointer, edition.Handle, &info) == BOSK_OK && info.latest == edition.Handle)
+                    continue;
+                edition.IsRetired = true;
+                editions.Remove(edition.Handle);
+            }
+        }
 
         // A handle means something else in another forest, and C could not tell.
 
+        internal ulong HandleOf(BehaviorTree tree) => tree == null ? 0 : Own(tree.Forest, tree.Handle);
         internal ulong HandleOf(Blueprint blueprint) => blueprint == null ? 0 : Own(blueprint.Forest, blueprint.Handle);
         internal ulong HandleOf(SharedBlackboard board) => board == null ? 0 : Own(board.Forest, board.Handle);
 

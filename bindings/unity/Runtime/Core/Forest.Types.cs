@@ -33,16 +33,25 @@ namespace Bosk {
         /// Registers a function that returns true when it is done. Each parameter is a name and its default.
         /// </summary>
         public void RegisterAction(string name, Func<NodeContext, bool> step, params (string, Value)[] parameters) =>
-            RegisterLambda(name, () => new LambdaAction(step), parameters);
+            RegisterAction(name, step, false, parameters);
 
         public void RegisterCondition(string name, Func<NodeContext, bool> test, params (string, Value)[] parameters) =>
-            RegisterLambda(name, () => new LambdaCondition(test), parameters);
+            RegisterCondition(name, test, false, parameters);
 
-        public void RegisterAction<TAgent>(string name, Func<TAgent, bool> step) where TAgent : class =>
-            RegisterAction(name, context => step((TAgent)context.Agent));
+        /// <summary>The same, for a function that may be <see cref="NodeAttribute.ThreadSafe"/>.</summary>
+        public void RegisterAction(string name, Func<NodeContext, bool> step, bool threadSafe,
+            params (string, Value)[] parameters) =>
+            RegisterLambda(name, () => new LambdaAction(step), threadSafe, parameters);
 
-        public void RegisterCondition<TAgent>(string name, Func<TAgent, bool> test) where TAgent : class =>
-            RegisterCondition(name, context => test((TAgent)context.Agent));
+        public void RegisterCondition(string name, Func<NodeContext, bool> test, bool threadSafe,
+            params (string, Value)[] parameters) =>
+            RegisterLambda(name, () => new LambdaCondition(test), threadSafe, parameters);
+
+        public void RegisterAction<TAgent>(string name, Func<TAgent, bool> step, bool threadSafe = false)
+            where TAgent : class => RegisterAction(name, context => step((TAgent)context.Agent), threadSafe);
+
+        public void RegisterCondition<TAgent>(string name, Func<TAgent, bool> test, bool threadSafe = false)
+            where TAgent : class => RegisterCondition(name, context => test((TAgent)context.Agent), threadSafe);
 
         /// <summary>Null if there is no type of this name.</summary>
         public NodeTypeInfo FindType(string name) => TypeOf(bosk_get_type(Pointer, IndexOfType(name)));
@@ -62,9 +71,11 @@ namespace Bosk {
 
         internal uint IndexOfType(string name) => bosk_find_type(Pointer, Courier.Send(name ?? ""));
 
-        internal NodeTypeInfo TypeOf(bosk_type_def* def) =>
-            def == null ? null : types.TryGetValue((IntPtr)def, out NodeTypeInfo type) ? type
-                : types[(IntPtr)def] = new NodeTypeInfo(this, def);
+        internal NodeTypeInfo TypeOf(bosk_type_def* def) {
+            lock (types) // A worker may be the first to ask.
+                return def == null ? null : types.TryGetValue((IntPtr)def, out NodeTypeInfo type) ? type
+                    : types[(IntPtr)def] = new NodeTypeInfo(this, def);
+        }
 
         internal void Register(NodeClass type) {
             Node searcher = type.NodeType > NodeType.Root ? type.Create(null) : null;
@@ -78,8 +89,9 @@ namespace Bosk {
             Searchers[type.Index] = searcher;
         }
 
-        void RegisterLambda(string name, Func<Node> create, (string, Value)[] parameters) {
+        void RegisterLambda(string name, Func<Node> create, bool threadSafe, (string, Value)[] parameters) {
             NodeClass type = NodeClass.Of(this, create, name ?? "", true);
+            type.IsThreadSafe = threadSafe;
             type.Parameters = parameters.Select(parameter => new Parameter(parameter.Item1, parameter.Item2)).ToArray();
             Register(type);
         }

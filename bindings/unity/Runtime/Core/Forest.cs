@@ -19,18 +19,17 @@ namespace Bosk {
     /// <summary>Owns node types, blueprints, a clock and the live trees. It belongs to one thread at a time.</summary>
     public sealed unsafe partial class Forest : IDisposable {
         internal readonly Dictionary<ulong, SharedBlackboard> Boards = new Dictionary<ulong, SharedBlackboard>();
+        internal readonly Roster Roster = new Roster();
         internal readonly Dispatcher Dispatcher;
         internal readonly Journal Journal;
+        internal readonly Inbox Inbox;
         internal readonly Strays Strays = new Strays();
 
         readonly Courier courier = new Courier();
-        readonly Dictionary<string, ulong> keyHandles = new Dictionary<string, ulong>();
-        readonly Dictionary<ulong, string> keyNames = new Dictionary<ulong, string>();
-        readonly List<Ticket> wakeUps = new List<Ticket>();
         readonly ForestNode node;
-        volatile bool hasWakeUps;
-        bosk_forest* pointer;
+        bosk_forest* pointer; // Null while workers run, so that a forest without any has nothing more to test.
         bool isClosing, isTearingDown;
+        volatile bool isLive;
 
         public Forest() : this(default(ForestOptions)) { }
 
@@ -47,9 +46,12 @@ namespace Bosk {
             pointer = bosk_forest_create(&def);
             if (pointer == null)
                 throw new BoskException(BoskError.OutOfMemory, "There is no memory for a forest.");
+            isLive = true;
             Blackboard = new Blackboard(this, BOSK_FOREST_BOARD);
-            Dispatcher = new Dispatcher(this);
+            Objects = new ObjectTable(this);
+            Dispatcher = new Dispatcher(this, pointer, courier, 0);
             Journal = new Journal(this);
+            Inbox = new Inbox(this);
             node = options.Node;
             if (node == null)
                 return;
@@ -76,11 +78,11 @@ namespace Bosk {
         public string Name { get; }
         public int Index { get; }
         public Blackboard Blackboard { get; }
-        public ObjectTable Objects { get; } = new ObjectTable();
-        public bool IsDisposed => pointer == null;
+        public ObjectTable Objects { get; }
+        public bool IsDisposed => !isLive;
 
-        /// <summary>The seconds that the latest update was given.</summary>
-        public double DeltaTime { get; internal set; }
+        /// <summary>The latest trace, or null.</summary>
+        public Tracer Tracer { get; private set; }
 
         /// <summary>The sum of all deltas, in seconds.</summary>
         public double Time => (double)Inspect().now / BOSK_SECOND;
@@ -93,20 +95,15 @@ namespace Bosk {
 
         /// <summary>The live trees, in the order of their turns.</summary>
         public IReadOnlyList<BehaviorTree> ListTrees() {
+            RefuseOnWorkers("list the trees");
             var trees = new List<BehaviorTree>();
             for (ulong tree = bosk_next_tree(Pointer, 0); tree != 0; tree = bosk_next_tree(Pointer, tree))
-                trees.Add(Dispatcher.Find(tree));
+                trees.Add(Roster.Find(tree));
             return trees;
         }
 
-        /// <summary>Runs one frame: advances the clock, then gives each playing tree that is awake one turn.</summary>
-        public void Update(double deltaTime) {
-            WakeSleepers();
-            int status = Check(bosk_update(Pointer, deltaTime));
-            DeltaTime = deltaTime;
-            Finish(status);
-            RunStrays();
-        }
+        /// <summary>Begins a trace, as yet of no tree. A forest has one at a time.</summary>
+        public Tracer StartTracing(TraceOptions options = default) => Tracer = new Tracer(this, options);
 
         public void PlayAll() => Finish(bosk_play(Pointer, BOSK_ALL_TREES));
         public void PauseAll() => Finish(bosk_pause(Pointer, BOSK_ALL_TREES));
@@ -115,18 +112,15 @@ namespace Bosk {
         public void ResetAll() {
             if (IsDisposed)
                 throw Disposed();
-            if (node != null)
-                Tell(node.OnReset);
-            if (IsDisposed) // That hook may have done it.
-                return;
-            Dispatcher.ExpectResets();
-            Finish(bosk_reset(Pointer, BOSK_ALL_TREES));
+            WhenAlone(none => ExpectResets(), null);
+            if (!IsDisposed) // The forest's own hook may have done it.
+                Finish(bosk_reset(Pointer, BOSK_ALL_TREES));
         }
 
         public void DestroyAll() {
-            foreach (BehaviorTree tree in ListTrees())
-                Dispatcher.Doom(tree);
-            Finish(bosk_destroy(Pointer, BOSK_ALL_TREES));
+            int status = Check(bosk_destroy(Pointer, BOSK_ALL_TREES));
+            WhenAlone(none => Roster.ForEach(Roster.Doom), null);
+            Finish(status);
         }
 
         /// <summary>
@@ -153,7 +147,7 @@ namespace Bosk {
         public bool IsTrue(Value value) => bosk_is_true(Courier.Send(value)) != 0;
 
         /// <summary>Compares as == does in an expression.</summary>
-        public bool AreEqual(Value left, Value right) => bosk_equal(Courier.Send(left), courier.Send(right)) != 0;
+        public bool AreEqual(Value left, Value right) => bosk_equal(Courier.Send(left), Here.Courier.Send(right)) != 0;
 
         /// <summary>Gives a value another kind if that loses nothing, as with "2" as an integer.</summary>
         public bool TryConvert(Value value, ValueKind kind, out Value converted) {
@@ -163,15 +157,25 @@ namespace Bosk {
             return fits;
         }
 
-        internal bosk_forest* Pointer => pointer != null ? pointer : throw Disposed();
+        /// <summary>On a worker, this is its view of the forest.</summary>
+        internal bosk_forest* Pointer => pointer != null ? pointer : FindWorker().Pointer;
+
+        /// <summary>The dispatcher of the calling thread.</summary>
+        internal Dispatcher Here => pointer != null ? Dispatcher : FindWorker();
+
+        internal bool IsOnWorkers => pointer == null && isLive;
 
         /// <summary>Getting this takes back what was last sent, so a call gets it once, and after its keys.</summary>
-        internal Courier Courier => IsDisposed ? throw Disposed() : courier.Restart();
+        internal Courier Courier => Here.Courier.Restart();
 
         ObjectDisposedException Disposed() =>
             new ObjectDisposedException(nameof(Forest), $"The forest \"{Name}\" has been disposed of.");
 
-        internal Value Receive(bosk_value* value) => courier.Receive(value);
+        Dispatcher FindWorker() => IsDisposed ? throw Disposed()
+            : Worker.Of(this)?.Dispatcher ?? throw new InvalidOperationException(
+                $"The forest \"{Name}\" is being updated. Another thread may only post to it.");
+
+        internal Value Receive(bosk_value* value) => Here.Courier.Receive(value);
 
         internal delegate int DocumentWriter(byte* buffer, uint capacity, uint* length);
 
@@ -184,22 +188,10 @@ namespace Bosk {
             return Encoding.UTF8.GetString(bytes, 0, (int)length);
         }
 
-        internal ulong HandleOf(BoardKey key) {
-            if (key.Forest == this)
-                return key.Handle;
-            if (key.Name == null)
-                throw new ArgumentException("The key has no name.", nameof(key));
-            if (keyHandles.TryGetValue(key.Name, out ulong handle))
-                return handle;
-            handle = bosk_key_named(Pointer, Courier.Send(key.Name));
-            return handle != 0 ? keyHandles[key.Name] = handle : throw Failure(BOSK_BAD_ARGUMENT);
-        }
+        internal ulong HandleOf(BoardKey key) => key.Forest == this ? key.Handle
+            : Here.Keys.HandleOf(key.Name ?? throw new ArgumentException("The key has no name.", nameof(key)));
 
-        internal BoardKey KeyOf(ulong handle) {
-            if (!keyNames.TryGetValue(handle, out string name))
-                keyNames[handle] = name = Text(bosk_key_name(Pointer, handle));
-            return new BoardKey(name, this, handle);
-        }
+        internal BoardKey KeyOf(ulong handle) => new BoardKey(Here.Keys.NameOf(handle), this, handle);
 
         /// <summary>Throws for an error. A fault is none: the journal reports those.</summary>
         internal int Check(int status) {
@@ -220,36 +212,13 @@ namespace Bosk {
             if (Dispatcher.IsServing)
                 return;
             Dispatcher.Serve(status);
+            Journal.Collect();
+            Tracer?.Collect();
+            Roster.ReleaseDoomed();
             if (isClosing && !isTearingDown)
                 TearDown();
+            Tracer?.Deliver();
             Journal.Deliver(Faulted, Logged);
-        }
-
-        /// <summary>Has the ticket's hook called in the next update. Any thread may call this.</summary>
-        internal void WakeLater(Ticket ticket) {
-            lock (wakeUps) {
-                wakeUps.Add(ticket);
-                hasWakeUps = true;
-            }
-        }
-
-        internal void WakeSleepers() {
-            if (!hasWakeUps)
-                return;
-            lock (wakeUps) {
-                foreach (Ticket ticket in wakeUps)
-                    ticket.Complete(NodeStatus.Running);
-                wakeUps.Clear();
-                hasWakeUps = false;
-            }
-        }
-
-        /// <summary>Only those that were waiting, so a loop on Task.Yield() goes round once a frame.</summary>
-        internal void RunStrays() {
-            for (int left = Strays.Count; left > 0 && Strays.TryTake(out Action stray); left--) {
-                Tell(stray);
-                Journal.Deliver(Faulted, Logged);
-            }
         }
 
         internal void RefuseIfClosing() {
@@ -268,24 +237,35 @@ namespace Bosk {
             try {
                 hook();
             } catch (Exception cause) {
-                Journal.Add(new NodeException($"forest \"{Name}\": {Journal.Describe(cause)}", null, -1, cause));
+                Journal.Add(cause);
             }
+        }
+
+        void ExpectResets() {
+            if (node != null)
+                Tell(node.OnReset);
+            Roster.ForEach(tree => tree.ExpectReset());
         }
 
         void TearDown() {
             isTearingDown = true;
             if (node != null)
                 Tell(node.OnDestruct);
+            if (Tracer != null)
+                Tell(Tracer.Stop);
             Forget(bosk_forest_destroy(pointer));
             Strays.Close();
         }
 
-        void Discard() => Forget(pointer == null ? BOSK_FOREST_GONE : bosk_forest_discard(pointer));
+        void Discard() => Forget(isLive ? bosk_forest_discard(Dispatcher.Pointer) : BOSK_FOREST_GONE);
 
         void Forget(int status) {
-            if (status == BOSK_FOREST_GONE)
+            if (status == BOSK_FOREST_GONE) {
+                isLive = false;
                 pointer = null;
+            }
             courier.FreeAllBut(0);
+            crew?.Dismiss();
         }
     }
 }

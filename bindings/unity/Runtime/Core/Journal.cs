@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Concurrent;
 using System.Collections.Generic;
 using System.Linq;
 using Bosk.Interop;
@@ -10,23 +11,40 @@ namespace Bosk {
         readonly Forest forest;
         readonly List<NodeException> faults = new List<NodeException>();
         readonly Queue<KeyValuePair<string, BehaviorTree>> lines = new Queue<KeyValuePair<string, BehaviorTree>>();
+        readonly ConcurrentDictionary<ulong, Exception> causes = new ConcurrentDictionary<ulong, Exception>();
+        bool hasCauses;
 
         public Journal(Forest forest) => this.forest = forest;
 
         public static string Describe(Exception cause) => $"{cause.GetType().Name}: {cause.Message}";
 
-        public void Add(NodeException fault) => faults.Add(fault);
+        /// <summary>For an exception that is no node's.</summary>
+        public void Add(Exception cause) =>
+            faults.Add(new NodeException($"forest \"{forest.Name}\": {Describe(cause)}", null, -1, cause));
 
-        /// <summary>Empties the native log. A fault that is found there is put down to the given cause.</summary>
-        public void Collect(Exception cause = null) {
+        /// <summary>Says what is behind a fault that C may yet tell of. A worker may call this.</summary>
+        public void Expect(BehaviorTree tree, uint node, Exception cause) {
+            causes.TryAdd(PlaceOf(tree.Handle, node), cause);
+            hasCauses = true;
+        }
+
+        /// <summary>Empties the native log. What workers write reaches that only when they have all finished.</summary>
+        public void Collect() {
+            if (forest.IsOnWorkers)
+                return;
             bosk_message message;
             while (bosk_next_message(forest.Pointer, &message) != 0) {
-                BehaviorTree tree = forest.Dispatcher.Find(message.tree);
-                if (message.is_fault != 0)
-                    faults.Add(new NodeException(Text(message.text), tree, (int)message.node, cause));
-                else
+                BehaviorTree tree = forest.Roster.Find(message.tree);
+                if (message.is_fault == 0) {
                     lines.Enqueue(new KeyValuePair<string, BehaviorTree>(Text(message.text), tree));
+                    continue;
+                }
+                causes.TryRemove(PlaceOf(message.tree, message.node), out Exception cause);
+                faults.Add(new NodeException(Text(message.text), tree, (int)message.node, cause));
             }
+            if (hasCauses)
+                causes.Clear();
+            hasCauses = false;
         }
 
         public void Deliver(Action<NodeException> faulted, Action<string, BehaviorTree> logged) {
@@ -43,5 +61,7 @@ namespace Bosk {
             foreach (NodeException fault in news)
                 faulted(fault);
         }
+
+        static ulong PlaceOf(ulong tree, uint node) => tree << 32 | node;
     }
 }

@@ -10,12 +10,13 @@ namespace Bosk {
     public sealed class ObjectTable {
         const int FirstSweep = 64;
 
+        readonly Forest forest;
         readonly Dictionary<object, ulong> handles = new Dictionary<object, ulong>(new Identity());
         readonly Dictionary<ulong, object> objects = new Dictionary<ulong, object>();
         ulong lastHandle = 1UL << 63; // Clear of tree handles, and of small numbers of the host's own.
         int nextSweep = FirstSweep;
 
-        internal ObjectTable() { }
+        internal ObjectTable(Forest forest) => this.forest = forest;
 
         /// <summary>Says which objects count as null. In Unity those are the destroyed ones.</summary>
         public Predicate<object> IsGone { get; set; }
@@ -30,6 +31,8 @@ namespace Bosk {
             if (!Exists(item))
                 return Value.Null;
             if (!handles.TryGetValue(item, out ulong handle)) {
+                // Which handle it got would depend on which worker came first.
+                forest.RefuseOnWorkers("give an object its first handle. Call Objects.ValueOf beforehand");
                 if (Count >= nextSweep)
                     Sweep();
                 handles.Add(item, handle = ++lastHandle);
@@ -43,6 +46,7 @@ namespace Bosk {
             !value.IsNull && objects.TryGetValue(value.AsHandle(), out object item) && Exists(item) ? item : null;
 
         public void Release(object item) {
+            forest.RefuseOnWorkers("release an object");
             if (handles.Remove(item, out ulong handle))
                 objects.Remove(handle);
         }

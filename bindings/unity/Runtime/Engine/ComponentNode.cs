@@ -19,8 +19,7 @@ namespace Bosk {
 
         MonoBehaviorNodeBase Component => component.Play(this);
 
-        public static void Register(Forest forest, MonoBehaviorNodeBase model) {
-            string name = model.TypeName;
+        public static void Register(Forest forest, MonoBehaviorNodeBase model, string name) {
             if (forest.FindType(name)?.Class?.Type != model.GetType())
                 forest.Register(new NodeClass(forest, new ComponentNode(model), model, name, false,
                     tree => new ComponentNode(Find(tree, name))));
@@ -40,9 +39,10 @@ namespace Bosk {
         public override void OnNotify(NodeStatus status, int nodeIndex, int loopCount) =>
             Component.OnNotify(status, nodeIndex, loopCount);
 
-        internal override void TakeConstants() =>
-            loans = Enumerable.Range(0, Part.Class.Parameters.Length).Where(Part.Fills)
-                .Select(i => new Loan(component, Part.Class.Parameters[i], Part.Constant(i))).ToArray();
+        internal override void TakeConstants(Part former) =>
+            loans = Enumerable.Range(0, Part.Class.Parameters.Length).Where(Part.Fills).Select(i =>
+                former != null && Part.IsSameAs(former, i) ? loans.First(loan => loan.Index == i)
+                    : new Loan(component, Part, i)).ToArray();
 
         internal override void Refill(bosk_call* call) { }
 
@@ -108,7 +108,9 @@ namespace Bosk {
             readonly FieldCopy components, nodes; // A node keeps nothing of what is bound afresh for each hook.
             readonly bool isConstant;
 
-            public Loan(object component, Parameter parameter, object constant) {
+            public Loan(object component, Part part, int index) {
+                Parameter parameter = part.Class.Parameters[Index = index];
+                object constant = part.Constant(index);
                 components = new FieldCopy(component, parameter.Field);
                 isConstant = constant != null;
                 if (!isConstant && !parameter.IsKeptForRun)
@@ -119,6 +121,8 @@ namespace Bosk {
                     parameter.Field.SetValue(component, constant);
                 End();
             }
+
+            public int Index { get; }
 
             public void Begin(bool isNewRun) {
                 components.Take();

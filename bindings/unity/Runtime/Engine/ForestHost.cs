@@ -24,6 +24,7 @@ namespace Bosk {
 
         readonly Dictionary<string, string> contentIds = new Dictionary<string, string>();
         readonly ConditionalWeakTable<TextAsset, string> assetIds = new ConditionalWeakTable<TextAsset, string>();
+        Action<Predicate<TextAsset>> reloads;
 
         public ForestHost(ForestOptions options = default) : this(options, host => { }) { }
 
@@ -61,6 +62,9 @@ namespace Bosk {
         /// <summary>Whether its clock ignores Time.timeScale.</summary>
         public bool UnscaledTime { get; set; }
 
+        /// <summary>Limits each update that the player loop makes.</summary>
+        public Budget Budget { get; set; }
+
         /// <summary>The component that it belongs to, or a true null.</summary>
         internal ForestRunner Owner { get; set; }
 
@@ -68,16 +72,36 @@ namespace Bosk {
 
         internal static void ForgetListeners() => Created = null;
 
-        /// <summary>The same for assets of the same content, so that copies of a file share a blueprint.</summary>
+        /// <summary>Whether it is one of the project's assets, in the editor.</summary>
+        internal static bool IsEditable(TextAsset asset) =>
+#if UNITY_EDITOR
+            !string.IsNullOrEmpty(UnityEditor.AssetDatabase.GetAssetPath(asset));
+#else
+            false;
+#endif
+
+        /// <summary>
+        /// The same for assets of the same content, so that copies of a file share a blueprint. One that can be edited
+        /// has its own, so that a reload reaches only its trees.
+        /// </summary>
         internal string IdOf(TextAsset asset) {
             if (assetIds.TryGetValue(asset, out string id))
                 return id;
-            string content = Convert.ToBase64String(asset.bytes);
+            string content = IsEditable(asset) ? "#" + contentIds.Count : Convert.ToBase64String(asset.bytes);
             if (!contentIds.TryGetValue(content, out id))
                 contentIds.Add(content, id = contentIds.Count.ToString(CultureInfo.InvariantCulture));
             assetIds.Add(asset, id);
             return id;
         }
+
+        /// <summary>Has a blueprint compiled again whenever one of these files changes.</summary>
+        internal void Watch(TextAsset[] files, Action reload) => reloads += hasChanged => {
+            TextAsset changed = Array.Find(files, file => file != null && hasChanged(file));
+            if (changed != null && !Forest.IsDisposed)
+                Attempt($"\"{changed.name}\" was not reloaded", reload, changed);
+        };
+
+        internal void Reload(Predicate<TextAsset> hasChanged) => reloads?.Invoke(hasChanged);
 
         internal void Step(UpdateMode phase) {
             if (!ReferenceEquals(Owner, null) && Owner == null)
@@ -85,9 +109,9 @@ namespace Bosk {
             if (Forest.IsDisposed || phase != UpdateMode || Owner?.isActiveAndEnabled == false)
                 return;
             if (phase == UpdateMode.Update)
-                Forest.Update(UnscaledTime ? Time.unscaledDeltaTime : Time.deltaTime);
+                Forest.Update(UnscaledTime ? Time.unscaledDeltaTime : Time.deltaTime, Budget);
             else
-                Forest.Update(UnscaledTime ? Time.fixedUnscaledDeltaTime : Time.fixedDeltaTime);
+                Forest.Update(UnscaledTime ? Time.fixedUnscaledDeltaTime : Time.fixedDeltaTime, Budget);
         }
 
         static UnityEngine.Object ContextOf(BehaviorTree tree) => tree?.Agent as UnityEngine.Object;
@@ -99,13 +123,13 @@ namespace Bosk {
             $"The set-up method {method.DeclaringType.FullName}.{method.Name}, a static void (Forest), failed",
             () => method.Invoke(null, new object[] { Forest }));
 
-        /// <summary>One bad class must not keep the others from working.</summary>
-        static void Attempt(string problem, Action step) {
+        /// <summary>One bad class or file must not keep the others from working.</summary>
+        static void Attempt(string problem, Action step, UnityEngine.Object context = null) {
             try {
                 step();
             } catch (Exception cause) {
                 Debug.LogException(
-                    new InvalidOperationException($"{problem}: {cause.GetBaseException().Message}", cause), null);
+                    new InvalidOperationException($"{problem}: {cause.GetBaseException().Message}", cause), context);
             }
         }
     }

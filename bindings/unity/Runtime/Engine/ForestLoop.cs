@@ -1,12 +1,15 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
+using System.Runtime.CompilerServices;
 using UnityEngine;
 using UnityEngine.LowLevel;
 using Phases = UnityEngine.PlayerLoop;
 #if UNITY_EDITOR
 using UnityEditor;
 #endif
+
+[assembly: InternalsVisibleTo("Bosk.Editor")]
 
 namespace Bosk {
     /// <summary>
@@ -37,6 +40,11 @@ namespace Bosk {
                     StartAfresh();
             };
 #endif
+        }
+
+        public static void Reload(Predicate<TextAsset> hasChanged) {
+            foreach (ForestHost host in Hosts.ToArray())
+                host.Reload(hasChanged);
         }
 
         /// <summary>This also runs as play begins, since statics live on where domain reload is off.</summary>

@@ -1,4 +1,5 @@
 using UnityEngine;
+using static Bosk.Interop.Native;
 
 namespace Bosk {
     /// <summary>
@@ -16,6 +17,14 @@ namespace Bosk {
         [Tooltip("Your own number for this forest, which its nodes can read.")]
         [SerializeField] int index = 0;
 
+        [Header("Crowds")]
+        [Tooltip("An update stops after this long, and the trees that are left go first in the next. 0 is no limit.")]
+        [SerializeField, Min(0)] float budgetMilliseconds = 0;
+        [Tooltip("The same in turns, which keeps the run deterministic.")]
+        [SerializeField, Min(0)] int budgetTrees = 0;
+        [Tooltip("Threads for the trees whose nodes are all thread-safe, the main thread included. 0 is none.")]
+        [SerializeField, Range(0, BOSK_MAX_WORKERS)] int workers = 0;
+
         ForestHost host;
 
         /// <summary>Made on first use, and again after scripts reload.</summary>
@@ -26,10 +35,13 @@ namespace Bosk {
         void Start() => host = Host;
 
         void OnValidate() {
-            if (host == null)
+            if (host?.Forest.IsDisposed != false)
                 return;
             host.UpdateMode = updateMode;
             host.UnscaledTime = unscaledTime;
+            host.Budget = new Budget { Seconds = budgetMilliseconds / 1000.0, Trees = budgetTrees };
+            if (host.Forest.WorkerCount != workers)
+                host.Forest.SetWorkers(workers);
         }
 
         void OnDestroy() => host?.Dispose();

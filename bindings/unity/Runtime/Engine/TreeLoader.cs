@@ -11,55 +11,61 @@ namespace Bosk {
     sealed class TreeLoader {
         readonly ForestHost host;
         readonly TextAsset[] subtrees;
-        readonly MonoBehaviorNodeBase[] components;
+        readonly Player[] players;
         readonly Dictionary<TextAsset, Blueprint> overrides = new Dictionary<TextAsset, Blueprint>();
 
         public TreeLoader(ForestHost host, TreeRunner runner) {
             this.host = host;
             subtrees = runner.subtrees.Where(asset => asset != null).Distinct().ToArray();
-            components = runner.Agent.GetComponents<MonoBehaviorNodeBase>()
-                .Where(component => component.Kind != NodeType.Forest).ToArray();
+            players = runner.Agent.GetComponents<MonoBehaviorNodeBase>()
+                .Where(component => component.Kind != NodeType.Forest).Select(component => new Player(component))
+                .ToArray();
         }
 
         Forest Forest => host.Forest;
 
         public Blueprint Load(TextAsset file, string treeName) {
-            var files = subtrees.Prepend(file).Select(asset => host.IdOf(asset) + " " + asset.name);
-            var players = components.Select(component => component.GetType().FullName + " " + component.TypeName);
-            string key = string.Join("\n", files.Concat(players).Append(treeName));
-            return host.Blueprints.TryGetValue(key, out Blueprint blueprint) ? blueprint
-                : host.Blueprints[key] = Compile(file, treeName);
+            TextAsset[] files = subtrees.Prepend(file).ToArray();
+            string key = string.Join("\n", files.Select(asset => host.IdOf(asset) + " " + asset.name)
+                .Concat(players.Select(player => player.Model.GetType().FullName + " " + player.TypeName))
+                .Append(treeName));
+            if (host.Blueprints.TryGetValue(key, out Blueprint blueprint))
+                return blueprint;
+            foreach (Player player in players)
+                ComponentNode.Register(Forest, player.Model, player.TypeName);
+            Compile(file, treeName, (draft, resolver) => blueprint = draft.Compile(treeName, resolver));
+            if (files.Any(ForestHost.IsEditable))
+                host.Watch(files, () =>
+                    Compile(file, treeName, (draft, resolver) => blueprint.Reload(draft, treeName, resolver)));
+            return host.Blueprints[key] = blueprint;
         }
 
         /// <summary>The same for a file's main tree, without garbage after the first time.</summary>
         public Blueprint LoadOverride(TextAsset file) =>
             overrides.TryGetValue(file, out Blueprint known) ? known : overrides[file] = Load(file, null);
 
-        Blueprint Compile(TextAsset file, string treeName) {
-            foreach (MonoBehaviorNodeBase component in components)
-                ComponentNode.Register(Forest, component);
+        void Compile(TextAsset file, string treeName, Action<Draft, SubtreeResolver> compile) {
             using (var draft = new Draft(Forest)) {
                 var drafts = new List<Draft> { draft.Read(file.bytes, file.name) };
                 SubtreeResolver resolver = (name, isFile, empty) => {
                     drafts.Add(empty);
                     return Resolve(name, isFile, empty);
                 };
-                if (components.Length > 0) {
+                if (players.Length > 0) {
                     // Only to fetch the subtrees: some formats have no nodes until then.
                     draft.Write(treeName, resolver);
                     drafts.ForEach(Bind);
                 }
-                Blueprint blueprint = Compile(draft, treeName, resolver);
+                Explain(() => compile(draft, resolver));
                 foreach (string remark in draft.ListRemarks())
                     Debug.Log(remark, file);
-                return blueprint;
             }
         }
 
         /// <summary>To C, a component that the agent lacks is only an unknown type.</summary>
-        static Blueprint Compile(Draft draft, string treeName, SubtreeResolver resolver) {
+        static void Explain(Action compile) {
             try {
-                return draft.Compile(treeName, resolver);
+                compile();
             } catch (BoskException failure) {
                 string missing = NodeCatalog.Components.Select(NodeClass.NameOf)
                     .FirstOrDefault(name => failure.Message.Contains($"unknown type \"{name}\""));
@@ -94,14 +100,25 @@ namespace Bosk {
             foreach (DraftNode node in draft.ListNodes()) {
                 string name = node.Name, type = node.Type;
                 bool isRoot = node.Parent == null;
-                var suited = components.Where(component => component.Kind == NodeType.Root == isRoot).ToArray();
-                MonoBehaviorNodeBase player =
-                    suited.FirstOrDefault(component => name.Length > 0 && component.BindTo == name) ??
-                    suited.FirstOrDefault(component => component.BindTo == type) ??
-                    suited.FirstOrDefault(component => component.BindTo.Length == 0 &&
-                        (type == component.TypeName || (isRoot && type == "root")));
-                if (!ReferenceEquals(player, null))
-                    node.SetType(player.TypeName);
+                var suited = players.Where(player => player.Model.Kind == NodeType.Root == isRoot).ToArray();
+                Player chosen = suited.FirstOrDefault(player => name.Length > 0 && player.BindTo == name) ??
+                    suited.FirstOrDefault(player => player.BindTo == type) ??
+                    suited.FirstOrDefault(player => player.BindTo.Length == 0 &&
+                        (type == player.TypeName || (isRoot && type == "root")));
+                if (chosen != null)
+                    node.SetType(chosen.TypeName);
+            }
+        }
+
+        /// <summary>A component as it was set up. By the time of a reload it may have changed, or gone.</summary>
+        sealed class Player {
+            public readonly MonoBehaviorNodeBase Model;
+            public readonly string BindTo, TypeName;
+
+            public Player(MonoBehaviorNodeBase model) {
+                Model = model;
+                BindTo = model.BindTo;
+                TypeName = model.TypeName;
             }
         }
     }

@@ -32,6 +32,16 @@ namespace Bosk {
         [Tooltip("Keys that are set whenever the tree gets a new life.")]
         public List<BlackboardEntry> values = new List<BlackboardEntry>();
 
+        [Header("Pace")]
+        [Tooltip("The tree gets a turn in every Nth frame.")]
+        [SerializeField, Min(1)] int runEvery = 1;
+        [Tooltip("Unless this is 0, it gets a turn at this interval in seconds instead.")]
+        [SerializeField, Min(0)] float interval = 0;
+        [Tooltip("How many times as fast as the forest's its clock goes.")]
+        [SerializeField, Min(0)] float timeScale = 1;
+        [Tooltip("No budget makes this tree wait.")]
+        [SerializeField] bool alwaysRunning = false;
+
         BehaviorTree tree;
         TreeLoader loader;
         Action setValues;
@@ -59,6 +69,28 @@ namespace Bosk {
 
         public bool HasTree => tree != null && tree.IsAlive;
         public Blackboard Blackboard => Tree.Blackboard;
+
+        // The pace of this tree and of any that takes its place. A number that is out of range is brought into it.
+
+        public int RunEvery {
+            get => runEvery;
+            set => Set(ref runEvery, value);
+        }
+
+        public float Interval {
+            get => interval;
+            set => Set(ref interval, value);
+        }
+
+        public float TimeScale {
+            get => timeScale;
+            set => Set(ref timeScale, value);
+        }
+
+        public bool AlwaysRunning {
+            get => alwaysRunning;
+            set => Set(ref alwaysRunning, value);
+        }
 
         internal Component Agent => agent != null ? agent : this;
 
@@ -93,6 +125,8 @@ namespace Bosk {
             Tree.Override(slot, replacement == null ? null : loader.LoadOverride(replacement));
 
         void Awake() => isAwake = true;
+
+        void OnValidate() => SetPace();
 
         void Start() {
             hasStarted = true;
@@ -137,6 +171,24 @@ namespace Bosk {
             tree?.Dispose();
         }
 
+        void Set<T>(ref T field, T value) where T : IEquatable<T> {
+            if (field.Equals(value))
+                return;
+            field = value;
+            SetPace();
+        }
+
+        void SetPace() {
+            if (!HasTree)
+                return;
+            if (interval > 0)
+                tree.RunAtInterval(interval);
+            else
+                tree.RunEvery(Math.Max(runEvery, 1));
+            tree.TimeScale = timeScale > 0 ? Math.Min(timeScale, Interop.Native.BOSK_MAX_SCALE) : 0;
+            tree.AlwaysRunning = alwaysRunning;
+        }
+
         void SetValues() {
             for (int i = 0; i < values.Count; i++)
                 if (values[i].HasKey)
@@ -169,7 +221,10 @@ namespace Bosk {
                 Stopped = !IsActive,
                 Keys = values.Where(entry => entry.HasKey)
                     .Select(entry => new KeyValuePair<string, Value>(entry.key, entry.ValueIn(host.Forest))),
-                Spawned = spawned => tree = spawned,
+                Spawned = spawned => {
+                    tree = spawned;
+                    SetPace();
+                },
             });
             if (HasTree)
                 foreach (ComponentNode node in tree.Nodes.OfType<ComponentNode>().ToList())

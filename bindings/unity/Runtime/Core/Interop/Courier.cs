@@ -63,6 +63,11 @@ namespace Bosk.Interop {
             return sent;
         }
 
+        public static void CheckDepth(int depth) {
+            if (depth == BOSK_MAX_VALUE_DEPTH)
+                throw new BoskException(BoskError.OverLimit, $"Lists are nested more than {depth} deep.");
+        }
+
         void Pack(Value value, bosk_value* packed, int depth) {
             *packed = new bosk_value { type = (uint)value.Kind };
             packed->@as.integer = value.Bits;
@@ -71,8 +76,7 @@ namespace Bosk.Interop {
                 packed->@as.@string = Send(text, out packed->length);
             if (!(value.Reference is Value[] items))
                 return;
-            if (depth == BOSK_MAX_VALUE_DEPTH)
-                throw new BoskException(BoskError.OverLimit, $"Lists are nested more than {depth} deep.");
+            CheckDepth(depth);
             packed->length = (uint)items.Length;
             packed->@as.items = (bosk_value*)Take(checked(items.Length * sizeof(bosk_value)));
             for (int i = 0; i < items.Length; i++)

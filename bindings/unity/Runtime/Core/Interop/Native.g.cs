@@ -10,6 +10,7 @@ namespace Bosk.Interop {
 
     unsafe struct bosk_blueprint_info {
         public byte* name;
+        public ulong latest;
         public uint node_count;
         public uint loops;
         public uint tree_size;
@@ -81,6 +82,8 @@ namespace Bosk.Interop {
         public uint index;
         public uint tree_count;
         public uint awake_count;
+        public uint turn_count;
+        public uint backlog;
     }
 
     unsafe struct bosk_call {
@@ -127,6 +130,21 @@ namespace Bosk.Interop {
         public uint serial;
     }
 
+    unsafe struct bosk_pace {
+        public double interval;
+        public double time_scale;
+        public uint every;
+        public uint always_running;
+    }
+
+    unsafe struct bosk_budget {
+        public double seconds;
+        public void* clock;
+        public void* user;
+        public uint trees;
+        public uint pulled;
+    }
+
     unsafe struct bosk_request {
         public bosk_call* call;
         public void* user;
@@ -139,6 +157,16 @@ namespace Bosk.Interop {
         public uint* attention;
         public uint count;
         public uint current;
+        public long now;
+        public uint need;
+    }
+
+    unsafe struct bosk_state {
+        public void* data;
+        public bosk_value* @params;
+        public uint size;
+        public uint child_count;
+        public uint is_loading;
     }
 
     unsafe struct bosk_wanted {
@@ -162,6 +190,37 @@ namespace Bosk.Interop {
         public double fallback_range;
         public ulong ignore;
         public uint flags;
+    }
+
+    unsafe struct bosk_workers_def {
+        public void* run;
+        public void* user;
+        public uint count;
+        public uint pulled;
+    }
+
+    unsafe struct bosk_trace_def {
+        public void* write;
+        public void* clock;
+        public void* user;
+        public byte* path;
+        public uint ring_frames;
+        public uint buffered;
+        public uint most_bytes;
+        public uint timed;
+    }
+
+    unsafe struct bosk_hit {
+        public ulong tree;
+        public ulong blueprint;
+        public uint node;
+        public uint moment;
+    }
+
+    unsafe struct bosk_node_profile {
+        public ulong runs;
+        public ulong calls;
+        public long time;
     }
 
     unsafe struct bosk_tree_def {
@@ -207,6 +266,8 @@ namespace Bosk.Interop {
         public bosk_value* @params;
         public uint child_count;
         public uint run_state_size;
+        public uint thread_safe;
+        public uint pulls;
         public fixed byte problem[200];
     }
 
@@ -224,6 +285,8 @@ namespace Bosk.Interop {
         public uint lasting_state_size;
         public void* data;
         public void* check;
+        public void* describe_run;
+        public void* describe_lasting;
         public void* on_step;
         public void* on_test;
         public void* on_execute;
@@ -237,6 +300,8 @@ namespace Bosk.Interop {
         public void* on_reset;
         public void* on_pause;
         public void* on_stop;
+        public void* on_save;
+        public void* on_load;
     }
 
     unsafe struct bosk_value {
@@ -273,6 +338,8 @@ namespace Bosk.Interop {
         public const int BOSK_MISSING = -9;
         public const int BOSK_NOT_SET = -10;
         public const int BOSK_WRONG_TYPE = -11;
+        public const int BOSK_BAD_SNAPSHOT = -12;
+        public const int BOSK_UNSAVABLE = -13;
         public const int BOSK_MAX_FILE_SIZE = 32 << 20;
         public const int BOSK_MAX_NODES = 250000;
         public const int BOSK_MAX_DEPTH = 400;
@@ -285,7 +352,10 @@ namespace Bosk.Interop {
         public const int BOSK_MAX_SIGNALS = 64;
         public const int BOSK_MAX_BLUEPRINT_SIZE = 256 << 20;
         public const int BOSK_MAX_TREE_SIZE = 64 << 20;
+        public const int BOSK_MAX_SNAPSHOT_SIZE = 1 << 30;
         public const int BOSK_MAX_TREES = 1 << 24;
+        public const int BOSK_MAX_WORKERS = 64;
+        public const int BOSK_MAX_SCALE = 1000000;
         public const int BOSK_MAX_COMMANDS = 1 << 22;
         public const int BOSK_LABEL_TYPE = 0;
         public const int BOSK_LABEL_NAME = BOSK_LABEL_TYPE + 1;
@@ -321,7 +391,9 @@ namespace Bosk.Interop {
         public const int BOSK_ON_RESET = BOSK_ON_DESTRUCT + 1;
         public const int BOSK_ON_PAUSE = BOSK_ON_RESET + 1;
         public const int BOSK_ON_STOP = BOSK_ON_PAUSE + 1;
-        public const int BOSK_HOOK_COUNT = BOSK_ON_STOP + 1;
+        public const int BOSK_ON_SAVE = BOSK_ON_STOP + 1;
+        public const int BOSK_ON_LOAD = BOSK_ON_SAVE + 1;
+        public const int BOSK_HOOK_COUNT = BOSK_ON_LOAD + 1;
         public const int BOSK_NOTIFY_EXECUTING = 1;
         public const int BOSK_NOTIFY_INTERRUPT = BOSK_NOTIFY_EXECUTING + 1;
         public const int BOSK_REASON_ABORT = 1;
@@ -329,11 +401,27 @@ namespace Bosk.Interop {
         public const int BOSK_REASON_STOP = BOSK_REASON_PAUSE + 1;
         public const int BOSK_REASON_RESET = BOSK_REASON_STOP + 1;
         public const int BOSK_REASON_DESTROY = BOSK_REASON_RESET + 1;
+        public const int BOSK_REASON_ROLLBACK = BOSK_REASON_DESTROY + 1;
         public const int BOSK_EXPORT_TYPES = 0;
         public const int BOSK_EXPORT_GROOT = BOSK_EXPORT_TYPES + 1;
         public const int BOSK_EXPORT_BEHAVIOR3 = BOSK_EXPORT_GROOT + 1;
+        public const int BOSK_NEEDS_TIME = 1;
+        public const int BOSK_NEEDS_WORKERS = BOSK_NEEDS_TIME + 1;
+        public const int BOSK_FIELD_BOOL = 0;
+        public const int BOSK_FIELD_8 = BOSK_FIELD_BOOL + 1;
+        public const int BOSK_FIELD_32 = BOSK_FIELD_8 + 1;
+        public const int BOSK_FIELD_64 = BOSK_FIELD_32 + 1;
+        public const int BOSK_FIELD_COUNT = BOSK_FIELD_64 + 1;
+        public const int BOSK_FIELD_FLOAT = BOSK_FIELD_COUNT + 1;
+        public const int BOSK_FIELD_DOUBLE = BOSK_FIELD_FLOAT + 1;
+        public const int BOSK_FIELD_HANDLE = BOSK_FIELD_DOUBLE + 1;
+        public const int BOSK_FIELD_KEY = BOSK_FIELD_HANDLE + 1;
+        public const int BOSK_FIELD_BOARD = BOSK_FIELD_KEY + 1;
+        public const int BOSK_FIELD_CHILD = BOSK_FIELD_BOARD + 1;
         public const int BOSK_SEARCH_AT_RANDOM = 1 << 0;
         public const int BOSK_SEARCH_LEAVES_KEY = 1 << 1;
+        public const int BOSK_BREAK_START = 1 << 0;
+        public const int BOSK_BREAK_END = 1 << 1;
         public const int BOSK_STOPPED = 0;
         public const int BOSK_PLAYING = BOSK_STOPPED + 1;
         public const int BOSK_PAUSED = BOSK_PLAYING + 1;
@@ -367,6 +455,8 @@ namespace Bosk.Interop {
         public const int BOSK_REPORTS_ALL = 1 << 2;
         public const int BOSK_ANY_PARAMS = 1 << 3;
         public const int BOSK_INSTANT = 1 << 4;
+        public const int BOSK_THREAD_SAFE = 1 << 5;
+        public const int BOSK_EDITABLE = 1 << 6;
         public const int BOSK_NULL = 0;
         public const int BOSK_BOOLEAN = BOSK_NULL + 1;
         public const int BOSK_INTEGER = BOSK_BOOLEAN + 1;
@@ -401,11 +491,18 @@ namespace Bosk.Interop {
             ["bosk_context"] = sizeof(bosk_context),
             ["bosk_identity"] = sizeof(bosk_identity),
             ["bosk_ticket"] = sizeof(bosk_ticket),
+            ["bosk_pace"] = sizeof(bosk_pace),
+            ["bosk_budget"] = sizeof(bosk_budget),
             ["bosk_request"] = sizeof(bosk_request),
             ["bosk_batch"] = sizeof(bosk_batch),
+            ["bosk_state"] = sizeof(bosk_state),
             ["bosk_wanted"] = sizeof(bosk_wanted),
             ["bosk_query"] = sizeof(bosk_query),
             ["bosk_search_def"] = sizeof(bosk_search_def),
+            ["bosk_workers_def"] = sizeof(bosk_workers_def),
+            ["bosk_trace_def"] = sizeof(bosk_trace_def),
+            ["bosk_hit"] = sizeof(bosk_hit),
+            ["bosk_node_profile"] = sizeof(bosk_node_profile),
             ["bosk_tree_def"] = sizeof(bosk_tree_def),
             ["bosk_tree_info"] = sizeof(bosk_tree_info),
             ["bosk_node_state"] = sizeof(bosk_node_state),
@@ -650,6 +747,12 @@ namespace Bosk.Interop {
         public static extern int bosk_load_file(bosk_forest* forest, byte* path, byte* name, ulong* blueprint);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_reload_text(bosk_forest* forest, byte* text, uint length, byte* name, ulong blueprint);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_reload_file(bosk_forest* forest, byte* path, byte* name, ulong blueprint);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int bosk_draft_read(bosk_draft* draft, byte* text, uint length, byte* file);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -665,6 +768,27 @@ namespace Bosk.Interop {
         public static extern int bosk_board_to_json(bosk_forest* forest, ulong board, byte* buffer, uint capacity, uint* length);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_run_every(bosk_forest* forest, ulong tree, uint frames);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_run_at_interval(bosk_forest* forest, ulong tree, double seconds);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_set_time_scale(bosk_forest* forest, ulong tree, double scale);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_set_always_running(bosk_forest* forest, ulong tree, uint always);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_get_pace(bosk_forest* forest, ulong tree, bosk_pace* pace);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern long bosk_system_clock(void* user);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_update_within(bosk_forest* forest, double delta, bosk_budget* budget);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern bosk_batch* bosk_get_batch(bosk_forest* forest);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -672,6 +796,21 @@ namespace Bosk.Interop {
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int bosk_continue(bosk_forest* forest);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_reload(bosk_draft* draft, byte* name, ulong blueprint);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_match_reloaded(bosk_forest* forest, ulong from, ulong to, uint* indices, uint count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern void bosk_field(bosk_state* state, uint type, void* field);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern void bosk_child_fields(bosk_state* state, uint type, void* array, void* fresh);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern void bosk_describe_bytes(bosk_state* state);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern void bosk_set_resolver(bosk_forest* forest, void* resolver, void* user);
@@ -699,6 +838,48 @@ namespace Bosk.Interop {
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern uint bosk_search(bosk_context* context, bosk_search_def* def);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_set_workers(bosk_forest* forest, bosk_workers_def* def);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_run_worker(bosk_forest* forest, uint worker);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern bosk_forest* bosk_worker_view(bosk_forest* forest, uint worker);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern byte* bosk_why_not_threaded(bosk_forest* forest, ulong blueprint);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_post_signal(bosk_forest* forest, ulong to, ulong signal, bosk_value* value);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_post_completion(bosk_forest* forest, bosk_ticket* ticket, uint answer);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_start_tracing(bosk_forest* forest, bosk_trace_def* def);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_stop_tracing(bosk_forest* forest);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_trace(bosk_forest* forest, ulong tree);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_untrace(bosk_forest* forest, ulong tree);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_read_trace(bosk_forest* forest, byte** text, uint* length);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_set_breakpoint(bosk_forest* forest, ulong subject, uint node, uint moments);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern uint bosk_next_hit(bosk_forest* forest, bosk_hit* hit);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_get_profile(bosk_forest* forest, ulong blueprint, uint node, bosk_node_profile* profile);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int bosk_spawn(bosk_forest* forest, ulong blueprint, bosk_tree_def* def, ulong* tree);

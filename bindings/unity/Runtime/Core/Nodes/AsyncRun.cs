@@ -44,7 +44,7 @@ namespace Bosk {
             if (isLate)
                 PassOn(posted);
             else
-                node.Forest.WakeLater(ticket);
+                ticket.Post(NodeStatus.Running);
         }
 
         public void Add(Wait wait, Action continuation) =>

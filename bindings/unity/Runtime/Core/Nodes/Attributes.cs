@@ -14,6 +14,9 @@ namespace Bosk {
         /// <summary>For crowds: all the trees of a blueprint share one object for each node of this type.</summary>
         public bool Shared { get; set; }
 
+        /// <summary>Its hooks can run for different trees at once: see <see cref="Forest.SetWorkers"/>.</summary>
+        public bool ThreadSafe { get; set; }
+
         /// <summary>Parameters that the class has no field for are ignored, not refused.</summary>
         public bool AnyParams { get; set; }
 
@@ -28,6 +31,12 @@ namespace Bosk {
 
         /// <summary>A supervisor that may answer <see cref="Decision.TryChild"/>.</summary>
         public bool Reactive { get; set; }
+
+        /// <summary>
+        /// A composite whose run can go on when a reload changes its children. If no live one is left, OnExecute is
+        /// called next.
+        /// </summary>
+        public bool Editable { get; set; }
 
         public int MinChildren { get; set; }
         public int MaxChildren { get; set; }

@@ -9,14 +9,16 @@ namespace Bosk {
     public abstract unsafe class Node {
         internal Part Part;
         internal UnresetNode Unreset; // Made with its tree's first override, so that a respawn need not allocate.
+        internal byte Anchor; // Its address leads to the fields of a subclass: see PlainField.
         BehaviorTree tree; // Null in a shared node.
+        Dispatcher home;
 
         internal Node() { }
 
         /// <summary>Time, keys, sleep and more. It is good only while a hook of a tree is running.</summary>
-        public NodeContext Context { get; private set; }
+        public NodeContext Context => home?.Context;
 
-        public Forest Forest => Context.Forest;
+        public Forest Forest => home.Forest;
 
         /// <summary>In a shared node this is the tree whose hook is running.</summary>
         public BehaviorTree Tree => tree ?? Context.CurrentTree;
@@ -24,7 +26,7 @@ namespace Bosk {
         /// <summary>What the tree was spawned for.</summary>
         public object Agent {
             [MethodImpl(MethodImplOptions.AggressiveInlining)]
-            get => (tree ?? Context.CurrentTree).Agent;
+            get => (tree ?? (home.IsInHook ? home.Tree : home.Context.Tree)).Agent;
         }
 
         public abstract NodeType NodeType { get; }
@@ -64,12 +66,23 @@ namespace Bosk {
         internal virtual uint NeededHooks => 0;
 
         internal void Join(Forest forest, Part part, BehaviorTree tree) {
-            Context = forest.Dispatcher.Context;
+            home = forest.Dispatcher;
             Part = part;
             this.tree = tree;
         }
 
-        internal virtual void TakeConstants() => Part.Fill(this);
+        /// <summary>Goes on as the same node of another edition, whose file may give it other values.</summary>
+        internal virtual void MoveTo(Part part) {
+            Part former = Part;
+            Part = part;
+            if (former != part)
+                TakeConstants(former);
+        }
+
+        /// <summary>Takes those that are not as they were for the former part, if it had one.</summary>
+        internal virtual void TakeConstants(Part former) => Part.Fill(this, former);
+
+        internal Node Copy() => (Node)MemberwiseClone();
 
         internal virtual void Refill(bosk_call* call) => Part.Refill(this, call);
 

@@ -42,6 +42,7 @@ namespace Bosk {
             Type = type;
             NodeType = model.NodeType;
             IsShared = isShared || settings.Shared;
+            IsThreadSafe = settings.ThreadSafe;
             Create = create;
             RunStateSize = SizeOf(RunState);
             LastingStateSize = SizeOf(LastingState);
@@ -49,6 +50,8 @@ namespace Bosk {
                 throw new ArgumentException($"{type.Name} is a ForestNode, which is given to a forest in its options.");
             if (IsShared && (model is RoutineNode || body != model))
                 throw new ArgumentException($"{type.Name} has state of its own in each tree, so it cannot be shared.");
+            if (IsThreadSafe && body != model)
+                throw new ArgumentException($"{type.Name} is a component, so it cannot be thread-safe.");
 
             var lineage = new List<Type>();
             for (Type ancestor = type; ancestor != null; ancestor = ancestor.BaseType)
@@ -71,6 +74,7 @@ namespace Bosk {
         public Type Type { get; }
         public NodeType NodeType { get; }
         public bool IsShared { get; }
+        public bool IsThreadSafe { get; set; }
         public uint Hooks { get; }
         public bool ResetsInEachTree => !IsShared && (Hooks & 1u << BOSK_ON_RESET) != 0;
         public Func<BehaviorTree, Node> Create { get; }
@@ -105,7 +109,8 @@ namespace Bosk {
                 kind = (uint)NodeType,
                 flags = Flag(settings.Parallel, BOSK_PARALLEL) | Flag(settings.Reactive, BOSK_REACTIVE) |
                     Flag(settings.Instant, BOSK_INSTANT) | Flag(settings.ReportsAll, BOSK_REPORTS_ALL) |
-                    Flag(settings.AnyParams, BOSK_ANY_PARAMS),
+                    Flag(settings.AnyParams, BOSK_ANY_PARAMS) | Flag(IsThreadSafe, BOSK_THREAD_SAFE) |
+                    Flag(settings.Editable, BOSK_EDITABLE),
                 pulled = Hooks,
                 min_children = (uint)settings.MinChildren,
                 max_children = (uint)settings.MaxChildren,

@@ -5,20 +5,17 @@ using Bosk.Interop;
 using static Bosk.Interop.Native;
 
 namespace Bosk {
-    /// <summary>What the running hook can ask for. Outside a hook, most of it throws.</summary>
+    /// <summary>What the hook that is running on this thread can ask for. Outside one, most of it throws.</summary>
     public sealed unsafe class NodeContext {
-        internal BehaviorTree CurrentTree;
-        internal uint Chosen = BOSK_NONE; // Stands in for what the running hook returns.
+        readonly Dispatcher home;
 
-        readonly bosk_batch* batch;
-
-        internal NodeContext(Forest forest, bosk_batch* batch) {
-            Forest = forest;
-            this.batch = batch;
+        internal NodeContext(Dispatcher home) {
+            Forest = home.Forest;
+            this.home = home;
         }
 
         public Forest Forest { get; }
-        public BehaviorTree Tree => CurrentTree ?? throw OutsideHook();
+        public BehaviorTree Tree => Serving.Tree;
         public object Agent => Tree.Agent;
         public int NodeIndex => (int)Call->node;
 
@@ -28,7 +25,10 @@ namespace Bosk {
         /// <summary>The number of the current pass, from 1.</summary>
         public int LoopCount => (int)bosk_loop_count(Pointer);
 
-        public float DeltaTime => (float)Forest.DeltaTime;
+        /// <summary>
+        /// The seconds, by the tree's clock, since it last ran. Time spent asleep or stopped does not count.
+        /// </summary>
+        public float DeltaTime => (float)(Forest.IsPaced ? PacedDelta() : Forest.DeltaTime);
 
         /// <summary>The tree's clock in seconds. It stands still during a pause.</summary>
         public double Time => (double)Now / BOSK_SECOND;
@@ -45,7 +45,7 @@ namespace Bosk {
 
         /// <summary>For a hook that returns a bool: makes this the answer, whatever the hook returns.</summary>
         public bool Answer(NodeStatus status) {
-            Chosen = CurrentTree != null ? (uint)status : throw OutsideHook();
+            Serving.Turn.Chosen = (uint)status;
             return status < NodeStatus.Running;
         }
 
@@ -169,22 +169,23 @@ namespace Bosk {
         /// <summary>Interrupts a live child once this hook has returned.</summary>
         public void InterruptChild(int child) => bosk_interrupt_child(Pointer, (uint)child);
 
-        internal bosk_context* Pointer =>
-            CurrentTree != null ? bosk_request_context(Forest.Pointer) : throw OutsideHook();
-        internal bosk_call* Call => CurrentTree != null ? batch->requests[batch->current].call : throw OutsideHook();
+        internal Dispatcher Serving => home.IsInHook ? home : OnWorker() ?? throw OutsideHook();
+        internal BehaviorTree CurrentTree => home.IsInHook ? home.Tree : OnWorker()?.Tree;
+        internal bosk_context* Pointer => bosk_request_context(Serving.Pointer);
+        internal bosk_call* Call => Serving.Call;
         internal long Now => bosk_now(Pointer);
 
         internal NodeStatus SleepUntilMoment(long moment) => (NodeStatus)bosk_sleep_until(Pointer, moment);
 
         /// <summary>A policy may come from a key, so the running call knows best.</summary>
-        internal NodeStatus PolicyOf(Node action) => CurrentTree != null && CurrentTree.Nodes[Call->node] == action
-            ? (NodeStatus)Call->@params[action.Part.Class.Parameters.Length].@as.integer : action.Part.Policy;
+        internal NodeStatus PolicyOf(Node action) =>
+            CurrentTree != null && action.Tree == Tree && Tree.Nodes[Call->node]?.Part == action.Part
+                ? (NodeStatus)Call->@params[action.Part.Class.Parameters.Length].@as.integer : action.Part.Policy;
 
-        internal uint TakeChosen() {
-            uint answer = Chosen;
-            Chosen = BOSK_NONE;
-            return answer;
-        }
+        /// <summary>A worker's thread runs nothing but hooks.</summary>
+        Dispatcher OnWorker() => Worker.Of(Forest)?.Dispatcher;
+
+        double PacedDelta() => CurrentTree != null ? bosk_delta(Pointer) : Forest.DeltaTime;
 
         NodeClass CurrentClass => Tree.Nodes[NodeIndex]?.Part.Class ??
             throw new InvalidOperationException("A source or a strategy has no node of its own.");
@@ -245,5 +246,8 @@ namespace Bosk {
             int outcome = bosk_complete(forest.Pointer, &copy, (uint)status);
             return outcome != BOSK_STALE && forest.Check(outcome) == BOSK_OK;
         }
+
+        /// <summary>The same from any thread. It is done when the next update begins.</summary>
+        public void Post(NodeStatus status) => forest?.Inbox.Post(this, status);
     }
 }

@@ -2,7 +2,6 @@ using System;
 using System.Globalization;
 using System.Linq;
 using System.Reflection;
-using System.Runtime.InteropServices;
 using Bosk.Interop;
 using static Bosk.Interop.Native;
 using static Bosk.NodeClass;
@@ -11,7 +10,6 @@ namespace Bosk {
     /// <summary>One parameter of a node type, and the field that it fills.</summary>
     sealed unsafe class Parameter {
         const uint Unsupported = BOSK_NONE;
-        static readonly object True = true, False = false;
 
         readonly Forest forest;
         readonly int index;
@@ -20,7 +18,10 @@ namespace Bosk {
         readonly Value defaultValue;
         readonly object[] choices;
         readonly bool isComponent;
-        object box; // Written over for each bound value, as boxing afresh would make garbage in every frame.
+        readonly PlainField plain;
+        readonly object initial;
+        // The last bound value of each dispatcher, as boxing afresh would make garbage in every frame.
+        readonly object[] boxes = new object[BOSK_MAX_WORKERS + 1];
 
         /// <summary>A lambda's, which has no field.</summary>
         public Parameter(string name, Value defaultValue) {
@@ -48,6 +49,9 @@ namespace Bosk {
                 type = BOSK_SIGNAL;
             if (type == BOSK_CHOICE)
                 choices = Enum.GetValues(field.FieldType).Cast<object>().Distinct().ToArray();
+            if (type == BOSK_BOOLEAN || type == BOSK_INTEGER || type == BOSK_NUMBER || type == BOSK_VECTOR)
+                plain = new PlainField(field, model);
+            initial = isComponent ? null : field.GetValue(model);
             bool hasDefault = !settings.Required && (!isComponent || type >= BOSK_KEY);
             defaultValue = hasDefault ? Unbox(field.GetValue(model)) : Value.Null;
             flags = Flag(settings.Required, BOSK_REQUIRED) |
@@ -93,10 +97,23 @@ namespace Bosk {
             return new BoardKey(written.AsString(), forest, forest.HandleOf(written.AsString()), settings);
         }
 
+        /// <summary>Gives a node's field a file's value, which <see cref="Constant"/> has boxed.</summary>
+        public void Fill(Node node, Value written, object constant) {
+            if (plain != null)
+                plain.Set(node, written);
+            else
+                Field.SetValue(node, constant);
+        }
+
+        /// <summary>Gives a node's field what its initializer did.</summary>
+        public void Restore(Node node) => Field?.SetValue(node, initial);
+
         public void Refill(object owner, bosk_call* call) {
             if (IsKeptForRun && call->starting == 0)
                 return;
             bosk_value* bound = call->@params + index;
+            int dispatcher = forest.Here.Number;
+            object box = boxes[dispatcher];
             if (type == BOSK_KEY || type == BOSK_SIGNAL) {
                 ulong handle = bound->type == BOSK_NULL ? 0 : bound->@as.key;
                 if (box == null || ((BoardKey)box).Handle != handle)
@@ -105,44 +122,22 @@ namespace Bosk {
                 Value value = forest.Receive(bound);
                 if (value.IsNull && (isComponent || (type != BOSK_ANY && Field.FieldType.IsValueType)))
                     return;
+                if (plain != null && !isComponent) {
+                    plain.Set((Node)owner, value);
+                    return;
+                }
                 box = Box(value, box);
             }
-            Field.SetValue(owner, box);
+            Field.SetValue(owner, boxes[dispatcher] = box);
         }
 
         object Box(Value value, object spare) {
             switch (type) {
                 case BOSK_ANY: return spare != null && (Value)spare == value ? spare : value;
-                case BOSK_BOOLEAN: return value.AsBool() ? True : False;
                 case BOSK_CHOICE: return choices[value.AsInt()];
-                case BOSK_STRING:
-                case BOSK_LIST: return value.Reference;
                 case BOSK_HANDLE: return Fit(forest.Objects.Find(value));
+                default: return plain != null ? plain.Box(value, spare) : value.Reference;
             }
-            spare = spare ?? Activator.CreateInstance(Field.FieldType);
-            GCHandle pin = GCHandle.Alloc(spare, GCHandleType.Pinned);
-            try {
-                Store(value, (void*)pin.AddrOfPinnedObject());
-            } finally {
-                pin.Free();
-            }
-            return spare;
-        }
-
-        void Store(Value value, void* content) {
-            switch (Type.GetTypeCode(Field.FieldType)) {
-                case TypeCode.SByte: *(sbyte*)content = checked((sbyte)value.AsLong()); break;
-                case TypeCode.Byte: *(byte*)content = checked((byte)value.AsLong()); break;
-                case TypeCode.Int16: *(short*)content = checked((short)value.AsLong()); break;
-                case TypeCode.UInt16: *(ushort*)content = checked((ushort)value.AsLong()); break;
-                case TypeCode.Int32: *(int*)content = value.AsInt(); break;
-                case TypeCode.UInt32: *(uint*)content = checked((uint)value.AsLong()); break;
-                case TypeCode.UInt64: *(ulong*)content = checked((ulong)value.AsLong()); break;
-                case TypeCode.Single: *(float*)content = value.AsFloat(); break;
-                default: *(long*)content = value.Bits; break;
-            }
-            if (type == BOSK_VECTOR)
-                ((float*)content)[2] = value.Z;
         }
 
         object Fit(object item) => item == null || Field.FieldType.IsInstanceOfType(item) ? item

@@ -12,8 +12,10 @@ namespace Bosk {
         public readonly NodeStatus Policy;
 
         readonly Forest forest;
+        readonly Value[] written;
         readonly object[] constants;
         readonly Parameter[] bound;
+        readonly Node[] copies; // Of a shared node, by the number of a worker's dispatcher.
 
         /// <summary>For what is in no tree: a forest's node, a source or a strategy.</summary>
         public Part(string typeName, string name) {
@@ -26,6 +28,7 @@ namespace Bosk {
             this.forest = forest;
             Class = node.Type.Class;
             Index = node.Index;
+            written = node.Parameters.ToArray();
             constants = new object[Class.Parameters.Length];
             for (int i = 0; i < constants.Length; i++) {
                 try {
@@ -38,6 +41,8 @@ namespace Bosk {
             }
             bound = Class.Parameters.Where((parameter, i) => parameter.IsBound(node.Parameters[i])).ToArray();
             IsBound = bound.Length > 0;
+            if (IsBound && Class.IsShared && Class.IsThreadSafe)
+                copies = new Node[Native.BOSK_MAX_WORKERS + 1];
             Policy = Class.NodeType == NodeType.Action && node.Parameters[constants.Length] == 0 ? NodeStatus.Failure
                 : NodeStatus.Success;
         }
@@ -45,7 +50,7 @@ namespace Bosk {
         public Node Create(BehaviorTree tree) {
             Node node = Class.Create(tree);
             node.Join(forest, this, tree);
-            node.TakeConstants();
+            node.TakeConstants(null);
             return node;
         }
 
@@ -64,11 +69,24 @@ namespace Bosk {
         public bool Fills(int parameter) =>
             constants[parameter] != null || Array.IndexOf(bound, Class.Parameters[parameter]) >= 0;
 
-        public void Fill(object owner) {
-            for (int i = 0; i < constants.Length; i++)
+        public bool IsSameAs(Part former, int parameter) => written[parameter] == former.written[parameter];
+
+        /// <summary>Sets the fields that the file gives values for; after a reload, those that it has changed.</summary>
+        public void Fill(Node node, Part former) {
+            for (int i = 0; i < constants.Length; i++) {
+                if (former != null && IsSameAs(former, i))
+                    continue;
                 if (constants[i] != null)
-                    Class.Parameters[i].Field.SetValue(owner, constants[i]);
+                    Class.Parameters[i].Fill(node, written[i], constants[i]);
+                else if (former != null)
+                    Class.Parameters[i].Restore(node);
+            }
         }
+
+        /// <summary>Bound values are put in fields, so each worker needs a shared node of its own for them.</summary>
+        public Node CopyFor(int dispatcher, Node node) =>
+            dispatcher == 0 || copies == null || node is Understudy ? node
+                : copies[dispatcher] ?? (copies[dispatcher] = node.Copy());
 
         public void Refill(object owner, bosk_call* call) {
             foreach (Parameter parameter in bound)

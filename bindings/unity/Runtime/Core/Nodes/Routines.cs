@@ -15,8 +15,9 @@ namespace Bosk {
             var status = NodeStatus.Error;
             try {
                 status = Advance(Context.IsStarting);
-                if (Context.Chosen != BOSK_NONE)
-                    status = (NodeStatus)Context.TakeChosen();
+                uint chosen = Context.Serving.TakeChosen();
+                if (chosen != BOSK_NONE)
+                    status = (NodeStatus)chosen;
             } finally {
                 if (status < NodeStatus.Running)
                     Close();
@@ -102,7 +103,7 @@ namespace Bosk {
 
         NodeStatus AwaitTask() {
             NodeStatus status = Context.Await(out Ticket ticket);
-            task.ContinueWith(done => Forest.WakeLater(ticket), CancellationToken.None,
+            task.ContinueWith(done => ticket.Post(NodeStatus.Running), CancellationToken.None,
                 TaskContinuationOptions.ExecuteSynchronously, TaskScheduler.Default);
             return status;
         }

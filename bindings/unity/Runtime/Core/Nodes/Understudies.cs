@@ -18,10 +18,12 @@ namespace Bosk {
         public Node Original {
             get {
                 if (original != null && !Part.Class.IsShared)
-                    original.Part = Part;
+                    original.MoveTo(Part);
                 return original;
             }
         }
+
+        internal sealed override void MoveTo(Part part) => Part = part;
 
         protected Node StepAside(bosk_call* call) => Tree.Nodes[call->node] = Original;
     }

@@ -1,0 +1,78 @@
+using System;
+using System.Threading;
+
+namespace Bosk {
+    /// <summary>
+    /// Has a task system call <paramref name="work"/> with each number below the count, on any threads. It need not
+    /// wait: the calling thread then takes what is left, and a call that comes late does no harm.
+    /// </summary>
+    public delegate void WorkScheduler(int count, Action<int> work);
+
+    /// <summary>A forest's workers.</summary>
+    sealed class Crew {
+        readonly Worker[] workers;
+        readonly WorkScheduler scheduler;
+        readonly Pool pool;
+        readonly Action<int> work;
+        readonly object gate = new object();
+        int working;
+
+        public Crew(Forest forest, int count, WorkScheduler scheduler) {
+            workers = new Worker[count];
+            for (int i = 0; i < count; i++)
+                workers[i] = new Worker(forest, i);
+            work = Work;
+            if (scheduler == null)
+                pool = new Pool(count);
+            this.scheduler = scheduler ?? pool.Start;
+        }
+
+        public int Count => workers.Length;
+
+        /// <summary>Returns when no turn is left, even if the scheduler throws.</summary>
+        public void Run() {
+            lock (gate)
+                foreach (Worker worker in workers)
+                    worker.IsDue = true;
+            try {
+                if (Count > 1)
+                    scheduler(Count, work);
+            } finally {
+                for (int i = 0; i < Count; i++)
+                    Work(i);
+                pool?.Rest();
+                lock (gate)
+                    while (working > 0)
+                        Monitor.Wait(gate);
+            }
+        }
+
+        public void DoChores() {
+            foreach (Worker worker in workers)
+                worker.DoChores();
+        }
+
+        public void Dismiss() {
+            pool?.Close();
+            foreach (Worker worker in workers)
+                worker.Dispatcher.Courier.FreeAllBut(0);
+        }
+
+        void Work(int number) {
+            Worker worker = workers[number];
+            lock (gate) {
+                if (!worker.IsDue)
+                    return;
+                worker.IsDue = false;
+                working++;
+            }
+            try {
+                worker.Run();
+            } finally {
+                lock (gate)
+                    if (--working == 0)
+                        Monitor.Pulse(gate);
+            }
+        }
+    }
+}

@@ -1,0 +1,49 @@
+using System;
+using System.Collections.Generic;
+using Bosk.Interop;
+using static Bosk.Interop.Native;
+
+namespace Bosk {
+    /// <summary>Serves one of C's workers, on whichever thread it is run.</summary>
+    sealed unsafe class Worker {
+        [ThreadStatic] static Worker running;
+
+        public readonly Dispatcher Dispatcher;
+        public bool IsDue;
+
+        readonly Forest forest;
+        readonly List<KeyValuePair<Action<BehaviorTree>, BehaviorTree>> chores =
+            new List<KeyValuePair<Action<BehaviorTree>, BehaviorTree>>();
+
+        public Worker(Forest forest, int number) {
+            this.forest = forest;
+            Dispatcher = new Dispatcher(forest, bosk_worker_view(forest.Pointer, (uint)number), new Courier(),
+                number + 1);
+        }
+
+        /// <summary>The forest's worker that this thread is running, or null.</summary>
+        public static Worker Of(Forest forest) {
+            Worker worker = running;
+            return worker?.forest == forest ? worker : null;
+        }
+
+        public void Run() {
+            Worker outer = running; // A hook may update a forest of its own.
+            running = this;
+            try {
+                Dispatcher.Serve(bosk_run_worker(forest.Dispatcher.Pointer, (uint)Dispatcher.Number - 1));
+            } finally {
+                running = outer;
+            }
+        }
+
+        public void PutOff(Action<BehaviorTree> chore, BehaviorTree tree) =>
+            chores.Add(new KeyValuePair<Action<BehaviorTree>, BehaviorTree>(chore, tree));
+
+        public void DoChores() {
+            foreach (var chore in chores)
+                chore.Key(chore.Value);
+            chores.Clear();
+        }
+    }
+}
