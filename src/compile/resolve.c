@@ -21,6 +21,12 @@ static bosk_status adopt_children(struct compiler *compiler, struct node *node) 
     return BOSK_OK;
 }
 
+static size_t size_so_far(const struct compiler *compiler) {
+    size_t entries = (size_t)compiler->mentions.mask + compiler->blueprint->keys.mask;
+    return compiler->blueprint->arena.total + compiler->scratch.total +
+           entries * sizeof(struct map_entry);
+}
+
 static bosk_status resolve_node(struct compiler *compiler, uint32_t index) {
     struct blueprint *blueprint = compiler->blueprint;
     const struct line *line = &compiler->lines.items[index];
@@ -43,8 +49,7 @@ static bosk_status resolve_node(struct compiler *compiler, uint32_t index) {
         status = bosk_resolve_params(compiler, node);
     if (status == BOSK_OK && node->type->plain.flow == FLOW_SUBTREE)
         status = bosk_open_scope(compiler, node);
-    if (status == BOSK_OK && blueprint->arena.total + compiler->scratch.total >
-                                 BOSK_MAX_BLUEPRINT_SIZE + compiler->frame_size)
+    if (status == BOSK_OK && size_so_far(compiler) > BOSK_MAX_BLUEPRINT_SIZE + compiler->frame_size)
         return bosk_blame_line(compiler, 0, BOSK_OVER_LIMIT,
                                "with its subtrees, its parameters and keys take more than %d MiB",
                                BOSK_MAX_BLUEPRINT_SIZE >> 20);
