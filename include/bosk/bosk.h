@@ -13,6 +13,7 @@
 #include "bosk/pacing.h"
 #include "bosk/pull.h"
 #include "bosk/reload.h"
+#include "bosk/snapshot.h"
 #include "bosk/state.h"
 #include "bosk/subtrees.h"
 #include "bosk/targeting.h"

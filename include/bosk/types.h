@@ -104,6 +104,10 @@ typedef struct bosk_type_def {
     void (*check)(bosk_check *check);
     bosk_describer *describe_run; /**< These tell what is in the two kinds of state. */
     bosk_describer *describe_lasting;
+    /** Gives back what a saved run held, if a snapshot is restored after an edit that ends that
+     * run. No node hears of that. Its state is described as if for no parameters and no children.
+     */
+    void (*abandon)(bosk_forest *forest, void *run_state);
 
     bosk_deciding_hook *on_step;    /**< Action. */
     bosk_deciding_hook *on_test;    /**< Condition. */

@@ -53,6 +53,10 @@ bool bosk_reserve_cell(struct environment *environment, struct cell *cell,
     return rehouse(environment, cell, &cell->value, size > held ? size : held);
 }
 
+bool bosk_owns_value(const struct cell *cell) {
+    return cell->storage && cell->value.string == cell->storage->bytes;
+}
+
 void bosk_free_cell(struct environment *environment, struct cell *cell) {
     bosk_release(environment, cell->storage);
     *cell = (struct cell){0};

@@ -16,6 +16,8 @@ struct cell {
 bool bosk_fill_cell(struct environment *environment, struct cell *cell, const bosk_value *value);
 /* Makes sure that filling the cell with this value will need no memory. */
 bool bosk_reserve_cell(struct environment *environment, struct cell *cell, const bosk_value *value);
+/* Whether its string or list is in its storage, and not borrowed. */
+bool bosk_owns_value(const struct cell *cell);
 void bosk_free_cell(struct environment *environment, struct cell *cell);
 
 /* Makes a cell as good as new, with a value that it only borrows. It keeps its storage. */

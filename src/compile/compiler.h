@@ -69,6 +69,10 @@ bosk_status bosk_link(struct compiler *compiler);
 
 /* variant.c */
 
+/* The variant with these overrides, whose slots all differ. With none, it is the base. */
+bosk_status bosk_variant_with(bosk_forest *forest, const struct blueprint *base,
+                              const struct override *overrides, uint32_t count,
+                              bosk_blueprint *handle);
 /* Compiles a variant again, from the latest versions of its base and its overrides. */
 bosk_status bosk_renew_variant(bosk_forest *forest, const struct blueprint *variant,
                                bosk_blueprint *handle);

@@ -54,18 +54,30 @@ static uint64_t overlay(struct layout *layout, struct node *node, uint64_t start
     return end;
 }
 
+static void place_lasting_state(struct layout *layout, uint64_t *end, bool opaque) {
+    const struct blueprint *blueprint = layout->compiler->blueprint;
+    for (uint32_t i = 0; i < blueprint->node_count; i++) {
+        struct node *node = &blueprint->nodes[i];
+        if (is_opaque(node, LASTING_STATE) == opaque)
+            node->lasting_state = place(layout, end, node->type->def.lasting_state_size);
+    }
+}
+
 static void place_keys(struct layout *layout, uint64_t *end) {
     struct blueprint *blueprint = layout->compiler->blueprint;
     bool listens = false;
     blueprint->cells_start = (uint32_t)*end;
     for (struct slot *slot = blueprint->slots; slot; slot = slot->next) {
         uint32_t size = slot->is_own ? sizeof(struct cell) : sizeof(struct board_link);
-        *end = align_up((size_t)*end, _Alignof(struct cell));
+        if (has_own_cell(slot))
+            *end = align_up((size_t)*end, _Alignof(struct cell));
         slot->offset = (uint32_t)*end;
         *end += has_own_cell(slot) ? size : 0;
         listens |= !has_own_cell(slot) && (slot->watchers || slot->is_queued);
     }
     blueprint->cells_end = (uint32_t)*end;
+    place_lasting_state(layout, end, true);
+    blueprint->opaque_end = (uint32_t)*end;
     blueprint->audience_position = place(layout, end, listens ? sizeof(uint32_t) : 0);
 }
 
@@ -125,10 +137,7 @@ bosk_status bosk_lay_out(struct compiler *compiler) {
     end = overlay(&layout, blueprint->nodes, end, place_branch);
     place_keys(&layout, &end);
     place_guards(&layout, &end);
-    for (uint32_t i = 0; i < blueprint->node_count; i++) {
-        struct node *node = &blueprint->nodes[i];
-        node->lasting_state = place(&layout, &end, node->type->def.lasting_state_size);
-    }
+    place_lasting_state(&layout, &end, false);
     end = overlay(&layout, blueprint->nodes, end, place_run_state);
     if (end > BOSK_MAX_TREE_SIZE)
         return bosk_blame_line(compiler, 0, BOSK_OVER_LIMIT,

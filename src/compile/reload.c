@@ -92,7 +92,7 @@ bosk_status bosk_reload(bosk_draft *draft, const char *name, bosk_blueprint blue
     if (bosk_draft_status(draft) != BOSK_OK)
         return bosk_draft_status(draft);
     bosk_forest *forest = draft->forest;
-    if (bosk_is_barred(&forest->environment, "reload a blueprint"))
+    if (bosk_is_frozen(forest, "reload a blueprint"))
         return BOSK_BUSY;
     catch_up(forest);
     const struct nursery *nursery = bosk_find_nursery(forest, blueprint);

@@ -135,15 +135,8 @@ static bosk_status check_slot(bosk_forest *forest, const struct blueprint *from,
                      QUOTE(from->nodes[0].name), QUOTE(slot), suggestion.phrase);
 }
 
-static bosk_status find_variant(bosk_forest *forest, const struct blueprint *from,
+static bosk_status need_variant(bosk_forest *forest, const struct blueprint *from,
                                 struct override change, bosk_blueprint *handle) {
-    if (change.replacement && is_variant(change.replacement))
-        return bosk_fail(
-            &forest->environment, BOSK_BAD_ARGUMENT,
-            "an override must be a blueprint as it was compiled, without overrides of its own");
-    bosk_status status = check_slot(forest, from, change.slot);
-    if (status != BOSK_OK)
-        return status;
     const struct blueprint *known = from->base;
     if (!is_changed_from(known, from, change)) {
         uint64_t signature = from->signature -
@@ -157,6 +150,29 @@ static bosk_status find_variant(bosk_forest *forest, const struct blueprint *fro
     }
     *handle = known->handle;
     return BOSK_OK;
+}
+
+bosk_status bosk_variant_with(bosk_forest *forest, const struct blueprint *base,
+                              const struct override *overrides, uint32_t count,
+                              bosk_blueprint *handle) {
+    struct blueprint wanted = {.base = base,
+                               .overrides = overrides,
+                               .override_count = count,
+                               .signature = base->signature};
+    for (uint32_t i = 0; i < count; i++)
+        wanted.signature += sign(overrides[i].slot, overrides[i].replacement);
+    *handle = base->handle;
+    return count > 0 ? need_variant(forest, &wanted, overrides[0], handle) : BOSK_OK;
+}
+
+static bosk_status find_variant(bosk_forest *forest, const struct blueprint *from,
+                                struct override change, bosk_blueprint *handle) {
+    if (change.replacement && is_variant(change.replacement))
+        return bosk_fail(
+            &forest->environment, BOSK_BAD_ARGUMENT,
+            "an override must be a blueprint as it was compiled, without overrides of its own");
+    bosk_status status = check_slot(forest, from, change.slot);
+    return status == BOSK_OK ? need_variant(forest, from, change, handle) : status;
 }
 
 /* Refuses, while the host can still be told, a variant whose keys could not hold the tree's values.

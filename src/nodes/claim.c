@@ -89,18 +89,23 @@ static bool set_waiting(bosk_forest *forest, struct claim *claim, struct queue q
     return is_noted || !waits;
 }
 
+static void release(bosk_forest *forest, void *run_state) {
+    struct claim *claim = run_state;
+    if (claim->waits)
+        set_waiting(forest, claim, read_queue(forest, claim), false);
+    if (claim->holds)
+        add_to_count(forest, claim, -1);
+    claim->holds = false;
+}
+
 static void give_up(bosk_context *context) {
     struct claim *claim = bosk_run_state(context);
-    if (claim->waits)
-        set_waiting(context->forest, claim, read_queue(context->forest, claim), false);
     /* A tree's own key is found again: an override can renumber it, and a board can hide it. */
     if (claim->board == bosk_self(context)) {
         claim->key = context->params[KEY].key;
         claim->holds &= bosk_locate(context, &claim->key) == claim->board;
     }
-    if (claim->holds)
-        add_to_count(context->forest, claim, -1);
-    claim->holds = false;
+    release(context->forest, claim);
 }
 
 static bosk_answer claim_execute(bosk_context *context) {
@@ -158,7 +163,7 @@ const bosk_type_def bosk_claim_types[] = {
      "Holds one of a board's tokens while its child runs, even through a pause. If none is free it "
      "fails.",
      PARAMS(CLAIM_PARAMS), BOSK_DECORATOR, BOSK_REPORTS_ALL, .run_state_size = sizeof(struct claim),
-     .describe_run = describe_claim, .on_execute = claim_execute, .on_report = claim_report,
-     .on_notify = claim_notify, .on_resume = claim_resume},
+     .describe_run = describe_claim, .abandon = release, .on_execute = claim_execute,
+     .on_report = claim_report, .on_notify = claim_notify, .on_resume = claim_resume},
     {0},
 };

@@ -144,6 +144,7 @@ struct blueprint {
     uint32_t node_count;
     uint32_t tree_size;
     uint32_t cells_start, cells_end; /* Offsets of the part of it that holds keys. */
+    uint32_t opaque_end; /* The lasting state that no type describes follows, up to here. */
     uint32_t loops;
     uint32_t hooks; /* A bit for each hook that any of its nodes has. */
     uint8_t ties;

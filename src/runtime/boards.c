@@ -10,16 +10,24 @@ bosk_status bosk_refuse_board(bosk_forest *forest, bosk_board handle) {
                      (unsigned long long)handle);
 }
 
+bool bosk_make_boards(struct environment *environment, struct boards *boards, uint32_t count) {
+    if (!RESERVE(environment, *boards, count))
+        return false;
+    while (boards->made < count)
+        boards->items[boards->made++] = (struct board){0};
+    return true;
+}
+
 bosk_status bosk_board_create(bosk_forest *forest, bosk_board *board) {
     *board = 0;
-    if (bosk_is_barred(&forest->environment, "create a board"))
+    if (bosk_is_frozen(forest, "create a board"))
         return BOSK_BUSY;
     uint32_t index = forest->free_board;
     if (index == BOSK_NONE) {
         index = forest->boards.count;
-        if (!RESERVE(&forest->environment, forest->boards, index + 1))
+        if (!bosk_make_boards(&forest->environment, &forest->boards, index + 1))
             return BOSK_OUT_OF_MEMORY;
-        forest->boards.items[forest->boards.count++] = (struct board){.next_free = BOSK_NONE};
+        forest->boards.items[forest->boards.count++].next_free = BOSK_NONE;
     }
     struct board *made = &forest->boards.items[index];
     forest->free_board = made->next_free;
@@ -27,14 +35,13 @@ bosk_status bosk_board_create(bosk_forest *forest, bosk_board *board) {
     return BOSK_OK;
 }
 
-static void empty_board(bosk_forest *forest, struct board *board) {
-    bosk_store_free(&forest->environment, &board->store);
-    bosk_release(&forest->environment, board->trees.items);
-    *board = (struct board){.generation = board->generation + 1, .next_free = forest->free_board};
+static void empty_board(struct environment *environment, struct board *board) {
+    bosk_store_free(environment, &board->store);
+    bosk_release(environment, board->trees.items);
 }
 
 bosk_status bosk_board_destroy(bosk_forest *forest, bosk_board board) {
-    if (bosk_is_barred(&forest->environment, "destroy a board"))
+    if (bosk_is_frozen(forest, "destroy a board"))
         return BOSK_BUSY;
     catch_up(forest);
     struct board *found = board_with(forest, board);
@@ -45,15 +52,20 @@ bosk_status bosk_board_destroy(bosk_forest *forest, bosk_board board) {
     for (const struct entry *entry = found->store.first; entry; entry = entry->next)
         if (entry->changed) /* It may not stay on the list of changes. */
             bosk_tell_watchers(forest);
-    empty_board(forest, found);
+    empty_board(&forest->environment, found);
+    *found = (struct board){.generation = found->generation + 1, .next_free = forest->free_board};
     forest->free_board = (uint32_t)board ^ BOARD_TAG;
     return BOSK_OK;
 }
 
+void bosk_boards_free(struct environment *environment, struct boards *boards) {
+    for (uint32_t i = 0; i < boards->made; i++)
+        empty_board(environment, &boards->items[i]);
+    bosk_release(environment, boards->items);
+}
+
 void bosk_free_boards(bosk_forest *forest) {
-    for (uint32_t i = 0; i < forest->boards.count; i++)
-        empty_board(forest, &forest->boards.items[i]);
-    bosk_release(&forest->environment, forest->boards.items);
+    bosk_boards_free(&forest->environment, &forest->boards);
     bosk_store_free(&forest->environment, &forest->store);
 }
 
@@ -126,19 +138,24 @@ bosk_status bosk_reserve_links(bosk_forest *forest, const struct blueprint *blue
     return status;
 }
 
+void bosk_point_links(struct tree *tree, const struct board *board) {
+    for (const struct slot *slot = tree->blueprint->slots; slot; slot = slot->next)
+        if (scope_of(slot->key) == SCOPE_BOARD)
+            link_of(tree, slot)->entry =
+                board ? bosk_map_find(&board->store.by_key, in_scope(slot->key, SCOPE_NEAREST))
+                      : NULL;
+}
+
 bosk_status bosk_link_board(bosk_forest *forest, struct tree *tree, bosk_board board) {
     struct board *found = board_with(forest, board);
     bosk_status status = bosk_reserve_links(forest, tree->blueprint, found);
-    for (const struct slot *slot = tree->blueprint->slots; slot && status == BOSK_OK;
-         slot = slot->next) {
-        if (scope_of(slot->key) != SCOPE_BOARD)
-            continue;
-        if (found)
+    if (status != BOSK_OK)
+        return status;
+    for (const struct slot *slot = tree->blueprint->slots; slot && found; slot = slot->next)
+        if (scope_of(slot->key) == SCOPE_BOARD)
             share_slot(forest, board, &found->store, slot);
-        link_of(tree, slot)->entry =
-            found ? bosk_map_find(&found->store.by_key, in_scope(slot->key, SCOPE_NEAREST)) : NULL;
-    }
-    return status;
+    bosk_point_links(tree, found);
+    return BOSK_OK;
 }
 
 static void leave_board(bosk_forest *forest, struct extras *extras) {

@@ -4,7 +4,7 @@
 #include "runtime/forest_data.h"
 #include "runtime/pacing.h"
 
-static void plan_for_all(struct runner *runner, uint8_t hook) {
+void bosk_plan_for_all(struct runner *runner, uint8_t hook) {
     const struct blueprint *blueprint = runner->tree->blueprint;
     if (!(blueprint->hooks >> hook & 1))
         return;
@@ -60,7 +60,7 @@ static uint32_t obey(bosk_forest *forest, struct tree *tree, enum order order, u
     switch (order) {
     case ORDER_CONSTRUCT:
         tree->flags &= (uint8_t)~TREE_UNBORN;
-        plan_for_all(runner, BOSK_ON_CONSTRUCT);
+        bosk_plan_for_all(runner, BOSK_ON_CONSTRUCT);
         bosk_schedule(forest, tree);
         break;
     case ORDER_PLAY:
@@ -97,11 +97,11 @@ static uint32_t obey(bosk_forest *forest, struct tree *tree, enum order order, u
     case ORDER_FORGET: /* Only now, so that the interrupted nodes still saw their state. */
         forget_passes(tree);
         forget_lasting_state(forest, tree);
-        plan_for_all(runner, BOSK_ON_RESET);
+        bosk_plan_for_all(runner, BOSK_ON_RESET);
         break;
     case ORDER_DESTROY:
         bosk_interrupt_tree(runner, BOSK_REASON_DESTROY);
-        plan_for_all(runner, BOSK_ON_DESTRUCT);
+        bosk_plan_for_all(runner, BOSK_ON_DESTRUCT);
         return ORDER_FREE;
     case ORDER_FREE:
         bosk_free_tree(forest, tree);
@@ -134,6 +134,7 @@ static uint32_t obey(bosk_forest *forest, struct tree *tree, enum order order, u
         set_state(forest, tree, BOSK_PLAYING);
         return ORDER_FORGET;
     case ORDER_SIGNAL: /* Not for one tree: see bosk_do_commands(). */
+    case ORDER_CHORE:
         break;
     }
     return BOSK_NONE;
@@ -171,6 +172,11 @@ bool bosk_do_commands(bosk_forest *forest) {
         if (queue->done == queue->commands.count)
             break;
         struct command command = queue->commands.items[queue->done];
+        if (command.order == ORDER_CHORE) {
+            const bool is_done = queue->chore(forest);
+            queue->done += is_done;
+            continue;
+        }
         if (command.order == ORDER_SIGNAL) {
             queue->done++;
             bosk_deliver_signal(forest, &command);
@@ -187,6 +193,13 @@ bool bosk_do_commands(bosk_forest *forest) {
     runner->attention = 0;
     runner->halted = false;
     return true;
+}
+
+bool bosk_is_frozen(bosk_forest *forest, const char *deed) {
+    if (forest->is_frozen)
+        bosk_fail(&forest->environment, BOSK_BUSY,
+                  "a hook cannot %s while trees are being saved or restored", deed);
+    return forest->is_frozen || bosk_is_barred(&forest->environment, deed);
 }
 
 /* Always leaves room for one more, so that destroying the forest cannot fail. */

@@ -67,13 +67,17 @@ static void get(struct tour *tour, uint32_t type, uint8_t kind, const void *fiel
         got->items[got->count++] = (struct field){read_field(type, field), (uint8_t)(type | kind)};
 }
 
+static const struct node *place_of(const struct tour *tour, uint32_t child) {
+    return tour->state.child_count > 0 ? bosk_place_of(tour->matching, child) : NULL;
+}
+
 /* The new position of a child; or if that is gone, the one after the last that came before it. */
 static uint32_t follow_child(const struct tour *tour, uint64_t position) {
     const struct sketch *sketches = tour->matching->old;
     uint32_t next = 0;
     for (uint32_t child = tour->old + 1; position > 0 && child < sketches[tour->old].end;
          child = sketches[child].end) {
-        const struct node *place = bosk_place_of(tour->matching, child);
+        const struct node *place = place_of(tour, child);
         if (sketches[child].position == position)
             return place ? place->position : next;
         next = place ? (place->position + 1) % tour->state.child_count : next;
@@ -118,7 +122,7 @@ void bosk_child_fields(bosk_state *state, uint32_t type, void *array, const void
     const struct sketch *sketches = tour->matching->old;
     for (uint32_t child = tour->old + 1; child < sketches[tour->old].end;
          child = sketches[child].end) {
-        const struct node *place = bosk_place_of(tour->matching, child);
+        const struct node *place = place_of(tour, child);
         set(tour, type, OF_CHILD, place ? items + place->position * size : NULL);
     }
 }
@@ -148,8 +152,8 @@ bosk_status bosk_get_fields(struct environment *environment, const struct tree *
 }
 
 bosk_status bosk_set_fields(const struct matching *matching, uint32_t old, struct tree *tree,
-                            enum state_kind kind, const field_list *fields) {
-    const struct node *node = counterpart(matching, old);
+                            const struct node *node, enum state_kind kind,
+                            const field_list *fields) {
     struct tour tour = {state_in(tree, node, kind), .matching = matching, .old = old,
                         .given = fields->items, .left = fields->count};
     tour.state.is_loading = 1;

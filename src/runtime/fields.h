@@ -46,8 +46,9 @@ static inline bool is_opaque(const struct node *node, enum state_kind kind) {
 bosk_status bosk_get_fields(struct environment *environment, const struct tree *tree,
                             const struct node *node, enum state_kind kind, field_list *fields);
 
-/* Gives the counterpart of an old node that node's fields. */
+/* Gives a node the fields of the old one that it stands for. */
 bosk_status bosk_set_fields(const struct matching *matching, uint32_t old, struct tree *tree,
-                            enum state_kind kind, const field_list *fields);
+                            const struct node *node, enum state_kind kind,
+                            const field_list *fields);
 
 #endif

@@ -5,6 +5,7 @@
 #include "bosk/blackboard.h"
 #include "bosk/pacing.h"
 #include "bosk/pull.h"
+#include "runtime/blocks.h"
 #include "runtime/errands.h"
 #include "runtime/fields.h"
 #include "runtime/log.h"
@@ -22,12 +23,17 @@ struct board {
     uint32_t next_free;
 };
 
+/* Those past the count and up to `made` are empty, and keep their memory. */
+struct boards {
+    struct board *items;
+    uint32_t count, capacity, made;
+};
+
 /* A blueprint, and the memory of its trees. */
 struct nursery {
     struct blueprint *blueprint; /* NULL while this entry is free. */
-    struct arena blocks;
-    struct tree *free_block; /* Blocks of destroyed trees, chained through `user`. */
-    audience listeners;      /* Its trees, if they watch forest keys or hear signals. */
+    struct blocks blocks;
+    audience listeners; /* Its trees, if they watch forest keys or hear signals. */
     /* What the handle that this entry was last given means since a reload, or NULL. */
     struct blueprint *heir;
     uint32_t tree_count; /* With those that are on their way here. */
@@ -46,6 +52,7 @@ enum order {
     ORDER_MIGRATE,
     ORDER_RELOAD,
     ORDER_SIGNAL,
+    ORDER_CHORE,
     ORDER_RETIRE, /* A respawn is these two, with a migration between if it has overrides. */
     ORDER_RENEW,
     /* These are sequels, which follow once the notices of another order have been given. */
@@ -65,8 +72,11 @@ struct command {
 struct command_queue {
     ARRAY(struct command) commands;
     uint32_t done;
-    uint32_t sweep;      /* The next index that a command for all trees goes to. */
-    uint32_t sequel;     /* The order that follows the notices being given, or BOSK_NONE. */
+    uint32_t sweep;  /* The next index that a command for all trees goes to. */
+    uint32_t sequel; /* The order that follows the notices being given, or BOSK_NONE. */
+    /* The work of ORDER_CHORE. Until it returns true it is called again, once its notices are
+     * given. */
+    bool (*chore)(bosk_forest *forest);
     bosk_status failure; /* What a chore has failed with, for the call to return; or BOSK_OK. */
     bool working;        /* Commands are being done, so no tree is in its turn. */
     struct mailbox mail;
@@ -135,10 +145,12 @@ struct bosk_forest {
     bosk_time now;
     double delta;
     uint64_t frame;
-    uint64_t seeds; /* The source of trees' seeds. */
-    bool busy;      /* A call is in progress, or pending: the host is inside a hook. */
-    bool in_frame;  /* That call is an update. */
-    bool closing;   /* The forest is freed when that call ends. */
+    uint64_t seeds;  /* The source of trees' seeds. */
+    bool busy;       /* A call is in progress, or pending: the host is inside a hook. */
+    bool in_frame;   /* That call is an update. */
+    bool closing;    /* The forest is freed when that call ends. */
+    bool is_frozen;  /* It is a save or a restore: no tree, board or blueprint may come or go. */
+    struct job *job; /* What snapshots need, or NULL before the first. */
     struct progress progress;
     struct crew *crew;     /* Or NULL. */
     struct worker *worker; /* In a view, whose it is: see crew.h. */
@@ -148,12 +160,13 @@ struct bosk_forest {
     ARRAY(struct nursery) nurseries;
     uint32_t free_nursery; /* Or BOSK_NONE. */
     struct blueprint *variants[VARIANT_BUCKETS];
+    uint64_t adoptions;   /* How many blueprints it has ever had. */
     uint64_t reloads;     /* How many there have been, */
     uint64_t reloaded_at; /* and the frame of the last. */
     struct migration migration;
     struct key_names key_names;
     struct store store; /* The forest's own board. */
-    ARRAY(struct board) boards;
+    struct boards boards;
     uint32_t free_board;   /* Or BOSK_NONE. */
     struct entry *changed; /* Shared keys whose watchers have yet to be told. */
     struct tick tick;
@@ -223,10 +236,14 @@ static inline struct nursery *nursery_of(const bosk_forest *forest,
 #define BOARD_TAG 0x40000000U
 
 /* NULL if the handle is not that of a live board from bosk_board_create(). */
-static inline struct board *board_with(const bosk_forest *forest, bosk_board handle) {
+static inline struct board *board_in(const struct boards *boards, bosk_board handle) {
     uint32_t index = (uint32_t)handle ^ BOARD_TAG;
-    struct board *board = index < forest->boards.count ? &forest->boards.items[index] : NULL;
+    struct board *board = index < boards->count ? &boards->items[index] : NULL;
     return board && board->generation == handle >> 32 && board->generation % 2 == 1 ? board : NULL;
+}
+
+static inline struct board *board_with(const bosk_forest *forest, bosk_board handle) {
+    return board_in(&forest->boards, handle);
 }
 
 /* Whether any blueprint watches a key of a shared board. */
@@ -290,6 +307,11 @@ void bosk_return_block(bosk_forest *forest, struct tree *tree);
 /* Takes a tree off the roster and its board, and frees all that it has. */
 void bosk_free_tree(bosk_forest *forest, struct tree *tree);
 struct extras *bosk_need_extras(bosk_forest *forest, struct tree *tree);
+/* Frees what extras hold; and the second, them too. */
+void bosk_empty_extras(struct environment *environment, struct extras *extras);
+void bosk_free_extras(struct environment *environment, struct extras *extras);
+/* Replaces a name with a copy of another, which may be NULL. */
+bool bosk_name_tree(struct environment *environment, char **to, const char *name);
 void bosk_free_nurseries(bosk_forest *forest);
 
 /* tree.c */
@@ -307,6 +329,10 @@ void bosk_wake_node(bosk_forest *forest, struct tree *tree, const struct node *n
 /* commands.c */
 
 bool bosk_do_commands(bosk_forest *forest);
+/* Plans a hook for each node of the runner's tree that has it. */
+void bosk_plan_for_all(struct runner *runner, uint8_t hook);
+/* As bosk_is_barred(), but also true while the forest is being saved or restored. */
+bool bosk_is_frozen(bosk_forest *forest, const char *deed);
 /* Makes room for as many commands as any one call gives. */
 bosk_status bosk_make_room_for_command(bosk_forest *forest);
 /* Queues a command for which there is room. Outside a hook, it is then done. */
@@ -355,6 +381,11 @@ bosk_status bosk_reserve_links(bosk_forest *forest, const struct blueprint *blue
 /* Points a tree's board keys at a board, or with 0 at their own cells. */
 bosk_status bosk_link_board(bosk_forest *forest, struct tree *tree, bosk_board board);
 bosk_status bosk_join_board(bosk_forest *forest, struct tree *tree, bosk_board board);
+/* Points a tree's board keys at a board that has them all already, or at NULL. */
+void bosk_point_links(struct tree *tree, const struct board *board);
+/* Makes sure that there are this many to be used. */
+bool bosk_make_boards(struct environment *environment, struct boards *boards, uint32_t count);
+void bosk_boards_free(struct environment *environment, struct boards *boards);
 void bosk_free_boards(bosk_forest *forest);
 
 /* access.c */

@@ -53,6 +53,13 @@ bool bosk_need_sketches(bosk_forest *forest, const struct blueprint *blueprint) 
         return false;
     for (uint32_t i = 0; i < blueprint->node_count; i++)
         sketches[i] = sketch_of(forest, &blueprint->nodes[i]);
+    for (const struct slot *slot = blueprint->slots; slot; slot = slot->next)
+        if (slot->first_value.type != BOSK_NULL)
+            sketches->params =
+                bosk_mix_value(bosk_mix_string(sketches->params,
+                                               bosk_spell_key(&forest->key_names,
+                                                              in_scope(slot->key, SCOPE_NEAREST))),
+                               &slot->first_value);
     bosk_complete_sketches(sketches, blueprint->node_count);
     owned->sketches = sketches;
     return true;

@@ -6,8 +6,8 @@
 
 /* All that matching needs of a node. A snapshot holds these in place of a blueprint. */
 struct sketch {
-    uint64_t label; /* A hash of what it is known by: its type, and its id or else its name. */
-    uint64_t params;
+    uint64_t label;  /* A hash of what it is known by: its type, and its id or else its name. */
+    uint64_t params; /* A hash of them. The root's takes in the defaults of all keys. */
     uint32_t child_count;
     bool has_id, is_subtree;
     /* These follow from the rest. */

@@ -58,8 +58,9 @@ static bosk_status carry_state(bosk_forest *forest, const struct tree *from, str
     if (!matching->is_edit)
         return BOSK_OK;
     bosk_status status = bosk_get_fields(&forest->environment, from, old, kind, &migration->fields);
-    return status == BOSK_OK ? bosk_set_fields(matching, old->index, to, kind, &migration->fields)
-                             : status;
+    return status == BOSK_OK
+               ? bosk_set_fields(matching, old->index, to, fresh, kind, &migration->fields)
+               : status;
 }
 
 static bosk_status carry_node(bosk_forest *forest, const struct tree *from, struct tree *to,
@@ -159,7 +160,7 @@ bool bosk_depart(bosk_forest *forest, bosk_blueprint destination) {
     struct runner *runner = &forest->runner;
     struct tree *tree = runner->tree;
     const struct move_plan *move = &forest->migration.move;
-    if (destination && tree->extras->next_blueprint == destination)
+    if (tree->extras && tree->extras->next_blueprint == destination)
         tree->extras->next_blueprint = 0;
     const struct nursery *nursery = destination ? bosk_find_version(forest, destination) : NULL;
     const struct blueprint *to = nursery ? nursery->blueprint : latest_version(tree->blueprint);

@@ -29,10 +29,9 @@ bosk_status bosk_adopt(bosk_forest *forest, struct blueprint *blueprint, bosk_bl
     }
     struct nursery *nursery = &forest->nurseries.items[index];
     forest->free_nursery = nursery->next_free;
-    *nursery = (struct nursery){.blueprint = blueprint,
-                                .blocks = {.environment = environment},
-                                .generation = nursery->generation + 1};
+    *nursery = (struct nursery){.blueprint = blueprint, .generation = nursery->generation + 1};
     *handle = blueprint->handle = (uint64_t)nursery->generation << 32 | BLUEPRINT_TAG | index;
+    forest->adoptions++;
     blueprint->first_handle = *handle;
     blueprint->made_in = forest->reloads;
     if (blueprint->base == blueprint) {
@@ -98,12 +97,13 @@ static void empty_nursery(bosk_forest *forest, uint32_t index) {
         link = &(*link)->next_variant;
     if (*link)
         *link = blueprint->next_variant;
-    for (struct tree *block = nursery->free_block; block; block = block->user)
-        for (const struct slot *slot = blueprint->slots; slot; slot = slot->next)
-            if (has_own_cell(slot))
-                bosk_free_cell(&forest->environment, own_cell(block, slot));
+    for (const struct slot *slot = blueprint->slots; slot; slot = slot->next)
+        if (has_own_cell(slot))
+            bosk_free_cells(&forest->environment, &nursery->blocks, blueprint->tree_size,
+                            slot->offset);
     bosk_release(&forest->environment, nursery->listeners.items);
-    bosk_arena_free(&nursery->blocks);
+    bosk_blocks_free(&forest->environment, &nursery->blocks);
+    nursery->listeners = (audience){0};
     bosk_blueprint_free(nursery->blueprint);
     nursery->blueprint = NULL;
     nursery->is_doomed = false;
@@ -126,7 +126,7 @@ bool bosk_borrows_from(const struct blueprint *blueprint, const struct blueprint
 }
 
 bosk_status bosk_blueprint_destroy(bosk_forest *forest, bosk_blueprint blueprint) {
-    if (bosk_is_barred(&forest->environment, "destroy a blueprint"))
+    if (bosk_is_frozen(forest, "destroy a blueprint"))
         return BOSK_BUSY;
     const struct nursery *own = bosk_find_nursery(forest, blueprint);
     if (!own)
@@ -168,11 +168,8 @@ struct tree *bosk_take_block(bosk_forest *forest, struct nursery *nursery) {
     if (blueprint->audience_position &&
         !RESERVE(&forest->environment, nursery->listeners, nursery->tree_count + 1))
         return NULL;
-    struct tree *tree = nursery->free_block;
-    if (tree)
-        nursery->free_block = tree->user;
-    else
-        tree = bosk_arena_take(&nursery->blocks, blueprint->tree_size);
+    struct tree *tree =
+        bosk_next_block(&forest->environment, &nursery->blocks, blueprint->tree_size);
     if (!tree)
         return NULL;
     bosk_renew_block(tree, blueprint);
@@ -183,12 +180,8 @@ struct tree *bosk_take_block(bosk_forest *forest, struct nursery *nursery) {
 void bosk_return_block(bosk_forest *forest, struct tree *tree) {
     struct nursery *nursery = nursery_of(forest, tree->blueprint);
     nursery->tree_count--;
-    tree->user = nursery->free_block;
-    nursery->free_block = tree;
-}
-
-static uint32_t *audience_position(const struct tree *tree) {
-    return state_at(tree, tree->blueprint->audience_position);
+    tree->user = nursery->blocks.first_free;
+    nursery->blocks.first_free = tree;
 }
 
 void bosk_start_listening(bosk_forest *forest, struct tree *tree) {
@@ -214,18 +207,31 @@ struct extras *bosk_need_extras(bosk_forest *forest, struct tree *tree) {
     return tree->extras;
 }
 
+bool bosk_name_tree(struct environment *environment, char **to, const char *name) {
+    bosk_release(environment, *to);
+    *to = name ? bosk_allocate(environment, strlen(name) + 1) : NULL;
+    if (*to)
+        memcpy(*to, name, strlen(name) + 1);
+    return *to || !name;
+}
+
+void bosk_empty_extras(struct environment *environment, struct extras *extras) {
+    bosk_store_free(environment, &extras->keys);
+    bosk_mailbox_free(environment, &extras->signals);
+    bosk_mailbox_free(environment, &extras->latest);
+    bosk_release(environment, extras->name);
+    bosk_release(environment, extras->reported);
+}
+
+void bosk_free_extras(struct environment *environment, struct extras *extras) {
+    if (extras)
+        bosk_empty_extras(environment, extras);
+    bosk_release(environment, extras);
+}
+
 void bosk_free_tree(bosk_forest *forest, struct tree *tree) {
-    struct environment *environment = &forest->environment;
-    struct extras *extras = tree->extras;
-    if (extras) {
-        bosk_join_board(forest, tree, 0);
-        bosk_store_free(environment, &extras->keys);
-        bosk_mailbox_free(environment, &extras->signals);
-        bosk_mailbox_free(environment, &extras->latest);
-        bosk_release(environment, extras->name);
-        bosk_release(environment, extras->reported);
-        bosk_release(environment, extras);
-    }
+    bosk_join_board(forest, tree, 0);
+    bosk_free_extras(&forest->environment, tree->extras);
     bosk_stop_listening(forest, tree);
     bosk_withdraw(&forest->roster, tree->index, false);
     bosk_set_pacing(&forest->roster, tree->index, (struct tree_pacing){0});

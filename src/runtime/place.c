@@ -259,7 +259,7 @@ void bosk_heed_move(bosk_forest *forest, const struct move_plan *move, struct tr
         bosk_end_execution(tree);
     /* A default that came with the new nodes may be news to the old ones. */
     for (const struct slot *slot = blueprint->slots; slot; slot = slot->next)
-        if (slot->first_value.type != BOSK_NULL)
+        if (slot->first_value.type != BOSK_NULL && is_changed(move, root_of(tree)))
             bosk_stir(forest, tree, slot);
     bosk_schedule(forest, tree);
 }

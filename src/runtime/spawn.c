@@ -5,13 +5,8 @@
 
 static bosk_status give_name(bosk_forest *forest, struct tree *tree, const char *name) {
     struct extras *extras = bosk_need_extras(forest, tree);
-    size_t size = strlen(name) + 1;
-    if (extras)
-        extras->name = bosk_allocate(&forest->environment, size);
-    if (!extras || !extras->name)
-        return BOSK_OUT_OF_MEMORY;
-    memcpy(extras->name, name, size);
-    return BOSK_OK;
+    return extras && bosk_name_tree(&forest->environment, &extras->name, name) ? BOSK_OK
+                                                                               : BOSK_OUT_OF_MEMORY;
 }
 
 static bosk_status make_tree(bosk_forest *forest, struct nursery *nursery, const bosk_tree_def *def,
@@ -51,7 +46,7 @@ bosk_status bosk_spawn(bosk_forest *forest, bosk_blueprint blueprint, const bosk
     bosk_tree unwanted;
     tree = tree ? tree : &unwanted;
     *tree = 0;
-    if (bosk_is_barred(&forest->environment, "spawn a tree"))
+    if (bosk_is_frozen(forest, "spawn a tree"))
         return BOSK_BUSY;
     catch_up(forest);
     struct nursery *nursery = bosk_find_nursery(forest, blueprint);

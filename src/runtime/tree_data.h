@@ -123,6 +123,11 @@ static inline const struct node *node_at(const struct tree *tree, uint32_t index
     return &tree->blueprint->nodes[index];
 }
 
+/* Among the listeners of its blueprint, if that has any. */
+static inline uint32_t *audience_position(const struct tree *tree) {
+    return state_at(tree, tree->blueprint->audience_position);
+}
+
 static inline uint8_t *verdict_in(const struct tree *tree, const struct observer *observer) {
     return state_at(tree, observer->verdict);
 }

@@ -1,6 +1,6 @@
 #include "support/random_tree.h"
 
-#include "base/number.h"
+#include "base/hash.h"
 
 #include <stdio.h>
 
@@ -64,6 +64,51 @@ static const struct shape PARENTS[] = {
     {"once", 1, 1},
 };
 
+static const struct shape MORE_LEAVES[] = {
+    {"condition{if:'a'}"},
+    {"key_condition{key:'board.b'}"},
+    {"was_written{key:'a'}"},
+    {"is_overridden{slot:'slot'}"},
+    {"skip"},
+    {"give_up"},
+    {"error"},
+    {"key_action{key:'a'}"},
+    {"clear{key:'a'}"},
+    {"copy{from:'s', to:'node.kept'}"},
+    {"log{message:{key:'s'}}"},
+    {"wait_fresh_signal{signal:'f', into:'s'}"},
+    {"run_forever"},
+    {"find_target{key:'foe', source:'Near', pick:'random', keep:true}"},
+    {"script{code:'n := time() + random(); l := [n, `x`, [a]]', test:true}"},
+    {"subtree{tree:'errand'}{times:2, a:{expr:'!a'}}"},
+};
+
+static const struct shape MORE_PARENTS[] = {
+    {"force_success", 1, 1},
+    {"force_failure", 1, 1},
+    {"Keeper", 1, 1},
+    {"yielding_sequence", 1, 4},
+    {"yielding_selector", 1, 4},
+    {"switch{value:{key:'a'}, cases:[true]}", 1, 2},
+    {"reactive_switch{value:{key:'a'}, cases:[true]}", 1, 2},
+    {"reactive_if_else", 2, 3},
+    {"weighted_selector{weights:[1, 2.5, 3]}", 3, 3},
+    {"utility_selector{scores:{expr:'[random(), 0.5]'}}", 2, 2},
+    {"quorum{success:1, failure:-1}", 1, 4},
+    {"quorum{decide:'in_order'}", 1, 4},
+    {"repeat_until{if:'a', times:4}", 1, 1},
+    {"reactive_repeat{times:2}", 1, 1},
+    {"reactive_retry{times:3}", 1, 1},
+    {"for_each{items:[1, 'two', 3], into:'s'}", 1, 1},
+    {"limit{times:5}", 1, 1},
+    {"chance{probability:0.8}", 1, 1},
+    {"precondition{if:'a', else:'success'}", 1, 1},
+    {"run_while{if:'!forest.c'}", 1, 1},
+    {"afterwards{on_interrupt:'s := `cut`'}", 1, 1},
+    {"delay{seconds:1}", 1, 1},
+    {"throttle{seconds:2}", 1, 1},
+};
+
 static void write_node(FILE *out, uint64_t *random, int depth, int plain) {
     if (depth == 0 || next_random(random) % 5 == 0) {
         fputs(LEAVES[next_random(random) % (plain ? PLAIN_LEAVES : COUNT_OF(LEAVES))].text, out);
@@ -86,6 +131,67 @@ char *random_tree(uint64_t *random, const char *tree_keys, int plain) {
     FILE *out = open_memstream(&text, &size);
     fputs(tree_keys, out);
     write_node(out, random, 4, plain);
+    fclose(out);
+    return text;
+}
+
+enum change {
+    REPLACE,
+    ADD,
+    REMOVE,
+    REORDER,
+    WRAP,
+    UNWRAP,
+    CHANGE_ODDS = 40
+};
+
+/* All about a node follows from its own seed, so an edit leaves the other nodes as they were. */
+static const struct shape *shape_for(uint64_t seed, int depth) {
+    const bool is_leaf = depth == 0 || (depth < 3 && mix(seed, 1) % 5 == 0);
+    const size_t usual = is_leaf ? COUNT_OF(LEAVES) : COUNT_OF(PARENTS);
+    const size_t more = is_leaf ? COUNT_OF(MORE_LEAVES) : COUNT_OF(MORE_PARENTS);
+    const size_t pick = (size_t)(mix(seed, 2) % (usual + more));
+    if (is_leaf && mix(seed, 3) % 2 == 0)
+        return LEAVES;
+    return pick < usual ? &(is_leaf ? LEAVES : PARENTS)[pick]
+                        : &(is_leaf ? MORE_LEAVES : MORE_PARENTS)[pick - usual];
+}
+
+static void write_edited(FILE *out, uint64_t seed, int depth, uint64_t edit) {
+    const uint64_t change = edit ? mix(seed, edit) % CHANGE_ODDS : CHANGE_ODDS;
+    seed = change == REPLACE ? mix(seed, ~edit) : seed;
+    const struct shape *shape = shape_for(seed, depth);
+    if (change == UNWRAP && shape->most_children > 0) {
+        write_edited(out, mix(seed, 100), depth - 1, edit);
+        return;
+    }
+    fputs(change != WRAP ? "" : seed % 2 ? "sequence(Test " : "Gate(", out);
+    const int length = (int)strcspn(shape->text, "{");
+    fprintf(out, "%.*s", length, shape->text);
+    if (mix(seed, 4) % 3 == 0)
+        fprintf(out, "#n%llx", (unsigned long long)seed);
+    fputs(shape->text + length, out);
+    if (shape->most_children > 0) {
+        const uint64_t spread = shape->most_children - shape->least_children + 1;
+        const uint64_t count = shape->least_children + mix(seed, 5) % spread;
+        fputs(strstr(shape->text, "(Test") ? "" : "(", out);
+        if (change == ADD && count < shape->most_children)
+            write_edited(out, mix(seed, edit + 1), depth - 1, 0);
+        for (uint64_t i = change == REMOVE && count > shape->least_children; i < count; i++)
+            write_edited(out, mix(seed, 100 + (change == REORDER ? count - 1 - i : i)), depth - 1,
+                         edit);
+        fputc(')', out);
+    }
+    fputs(change == WRAP ? ") " : " ", out);
+}
+
+char *random_full_tree(uint64_t seed, const char *tree_keys, uint64_t edit) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&text, &size);
+    fputs(tree_keys, out);
+    write_edited(out, mix(seed, 0), 4, edit);
+    fputs("; errand = sequence(copy{from:'a', to:'b'} repeat{times:{key:'times'}}(Act))", out);
     fclose(out);
     return text;
 }

@@ -8,4 +8,8 @@
  * `plain` keeps to sequences, selectors and the like. The caller frees the text. */
 char *random_tree(uint64_t *random, const char *tree_keys, int plain);
 
+/* The same with every built-in type, the source Near, and Keeper (a decorator). With an `edit`
+ * other than 0, some nodes are replaced, added, removed, reordered, wrapped or unwrapped. */
+char *random_full_tree(uint64_t seed, const char *tree_keys, uint64_t edit);
+
 #endif

@@ -101,7 +101,8 @@ static bosk_answer decide(bosk_context *context) {
 }
 
 static void hear(bosk_context *context) {
-    static const char *const reasons[] = {"", "", "/pause", "/stop", "/reset", "/destroy"};
+    static const char *const reasons[] = {"",       "",         "/pause",   "/stop",
+                                          "/reset", "/destroy", "/rollback"};
     static const char *const prefixes[BOSK_HOOK_COUNT] = {[BOSK_ON_RESUME] = "+",
                                                           [BOSK_ON_CONSTRUCT] = "new:",
                                                           [BOSK_ON_DESTRUCT] = "del:",

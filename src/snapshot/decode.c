@@ -1,0 +1,326 @@
+/* Reads what a snapshot has of the forest, and finds a place for each of its trees. */
+#include "snapshot/decode.h"
+
+#include "compile/compiler.h"
+#include "snapshot/format.h"
+
+static struct environment *environment_for(const struct decoder *decoder) {
+    return &decoder->forest->environment;
+}
+
+bosk_key bosk_get_name(struct decoder *decoder) {
+    uint32_t index = get_index(&decoder->reader, decoder->contents.name_count, "a key");
+    return is_well(&decoder->reader) ? decoder->keys[index] : 0;
+}
+
+struct cell bosk_get_cell(struct decoder *decoder) {
+    struct cell cell = {.writes = get_32(&decoder->reader, UINT32_MAX, "a count of writes")};
+    bosk_arena_reuse(&decoder->scratch);
+    cell.value = bosk_get_value(&decoder->reader);
+    return cell;
+}
+
+static void take_choices(struct decoder *decoder, const bosk_snapshot *chosen, bosk_tree handle) {
+    bosk_snapshot *own = &decoder->contents.shown;
+    for (uint32_t i = 0; i < own->blueprint_count; i++)
+        own->blueprints[i].blueprint = chosen->blueprints[i].blueprint;
+    for (uint32_t i = 0; i < own->tree_count; i++) {
+        own->trees[i].user = chosen->trees[i].user;
+        own->trees[i].tree = own->is_forest ? own->trees[i].saved : handle;
+    }
+    decoder->board = own->is_forest ? 0 : chosen->trees->board;
+    for (uint32_t i = 0; i < own->handle_count; i++) {
+        bosk_saved_handle *saved = &own->handles[i];
+        saved->restored = chosen->handles[i].restored;
+        if (saved->restored != saved->saved)
+            has_memory(&decoder->reader, bosk_map_put(environment_for(decoder), &decoder->handles,
+                                                      saved->saved, &saved->restored));
+    }
+    decoder->reader.handles = &decoder->handles;
+}
+
+static void intern_names(struct decoder *decoder) {
+    const struct contents *contents = &decoder->contents;
+    decoder->keys = bosk_get_room(&decoder->reader, contents->name_count, sizeof(bosk_key));
+    for (uint32_t i = 0; i < contents->name_count && is_well(&decoder->reader); i++) {
+        decoder->keys[i] = bosk_intern_key(&decoder->forest->key_names, contents->names[i]);
+        has_memory(&decoder->reader, decoder->keys[i] != 0);
+    }
+}
+
+/* NULL after a failure. */
+static const struct blueprint *chosen_blueprint(struct decoder *decoder, uint32_t number) {
+    const bosk_saved_blueprint *saved = &decoder->contents.shown.blueprints[number];
+    if (!is_well(&decoder->reader))
+        return NULL;
+    const struct nursery *nursery = bosk_find_nursery(decoder->forest, saved->blueprint);
+    if (nursery && !is_variant(nursery->blueprint))
+        return nursery->blueprint;
+    bosk_go_on(&decoder->reader,
+               bosk_fail(environment_for(decoder), BOSK_MISSING,
+                         "the snapshot needs the blueprint %s, but %s", QUOTE(saved->name),
+                         saved->blueprint
+                             ? "the one that was chosen for it is stale or has overrides"
+                             : "the forest has none of that name, or several to choose from"));
+    return NULL;
+}
+
+static void match_layout(struct decoder *decoder, struct layout *layout) {
+    struct reader *reader = &decoder->reader;
+    struct matching *matching = &layout->move.matching;
+    const struct blueprint *base = chosen_blueprint(decoder, layout->base);
+    struct override *overrides = bosk_get_room(reader, layout->override_count, sizeof *overrides);
+    for (uint32_t i = 0; overrides && i < layout->override_count; i++)
+        overrides[i] = (struct override){
+            layout->overrides[i].slot, chosen_blueprint(decoder, layout->overrides[i].replacement)};
+    uint32_t *counterparts = bosk_get_room(reader, matching->old_count, sizeof *counterparts);
+    bosk_blueprint handle;
+    if (!is_well(reader) || !bosk_go_on(reader, bosk_variant_with(decoder->forest, base, overrides,
+                                                                  layout->override_count, &handle)))
+        return;
+    matching->to = bosk_find_version(decoder->forest, handle)->blueprint;
+    matching->counterparts = counterparts;
+    if (has_memory(reader, bosk_need_sketches(decoder->forest, matching->to) &&
+                               bosk_match_edit(matching->old, matching->old_count, matching->to,
+                                               counterparts)))
+        matching->is_edit = matching->old->whole != matching->to->sketches->whole;
+}
+
+static void read_store(struct decoder *decoder, struct store *store, bosk_board board) {
+    struct reader *reader = &decoder->reader;
+    for (uint32_t left = bosk_get_count(reader, "a count of keys"); left > 0; left--) {
+        const bosk_key key = bosk_get_name(decoder);
+        const uint32_t bits = get_32(reader, ENTRY_WAS_SET | ENTRY_CHANGED, "a shared key");
+        const uint32_t type = get_32(reader, BOSK_LIST, "a key's type");
+        const struct cell cell = bosk_get_cell(decoder);
+        const bool has_value = cell.value.type != BOSK_NULL;
+        if (!bosk_expect(reader,
+                         !has_value || (bits & ENTRY_WAS_SET && (!type || type == cell.value.type)),
+                         "a shared key"))
+            return;
+        struct entry *entry = bosk_need_entry(environment_for(decoder), store, key);
+        if (!has_memory(reader, entry && bosk_fill_cell(environment_for(decoder), &entry->cell,
+                                                        &cell.value)))
+            return;
+        entry->cell.writes = cell.writes;
+        entry->board = board;
+        entry->type = (uint8_t)type;
+        entry->was_set = bits & ENTRY_WAS_SET;
+        entry->changed = bits & ENTRY_CHANGED;
+    }
+}
+
+static void read_boards(struct decoder *decoder) {
+    struct reader *reader = &decoder->reader;
+    struct boards *boards = &decoder->image.boards;
+    const uint32_t count = bosk_get_count(reader, "a count of boards");
+    if (!has_memory(reader, bosk_make_boards(environment_for(decoder), boards, count)))
+        return;
+    boards->count = count;
+    uint32_t dead = 0;
+    for (uint32_t i = 0; i < count && is_well(reader); i++) {
+        struct board *board = &boards->items[i];
+        board->generation = get_32(reader, UINT32_MAX, "a board's handle");
+        dead += board->generation % 2 == 0;
+        board->next_free = i; /* Until it is on the list. */
+        if (board->generation % 2 == 1)
+            read_store(decoder, &board->store, (uint64_t)board->generation << 32 | BOARD_TAG | i);
+    }
+    for (uint32_t *link = &decoder->image.free_board; dead > 0 && is_well(reader); dead--) {
+        const uint32_t index = get_index(reader, count, "a free board");
+        struct board *board = &boards->items[index];
+        bosk_expect(reader, board->generation % 2 == 0 && board->next_free == index,
+                    "a free board");
+        *link = index;
+        link = &board->next_free;
+        *link = BOSK_NONE;
+    }
+}
+
+/* Gives every seat its generation. Each must be a tree's or on the free list, and only once. */
+static void read_roster(struct decoder *decoder) {
+    struct reader *reader = &decoder->reader;
+    struct roster *roster = &decoder->image.roster;
+    const bosk_snapshot *shown = &decoder->contents.shown;
+    roster->resume = get_32(reader, BOSK_MAX_TREES, "the budget's place");
+    roster->tree_count = shown->tree_count;
+    roster->seat_count = shown->tree_count + bosk_get_count(reader, "a count of free indices");
+    bosk_expect(reader, roster->seat_count <= BOSK_MAX_TREES, "a count of trees");
+    bool *is_taken = bosk_get_room(reader, roster->seat_count, sizeof(bool));
+    if (!is_taken || !has_memory(reader, bosk_need_page(environment_for(decoder), roster,
+                                                        roster->seat_count / PAGE_SEATS)))
+        return;
+    uint32_t *link = &roster->first_free;
+    for (uint32_t i = 0; i < roster->seat_count; i++) {
+        const bool is_free = i >= shown->tree_count;
+        const uint32_t index =
+            is_free ? get_32(reader, UINT32_MAX, "a free index") : (uint32_t)shown->trees[i].saved;
+        const uint32_t generation = is_free ? get_32(reader, UINT32_MAX, "a free index")
+                                            : (uint32_t)(shown->trees[i].saved >> 32);
+        if (!bosk_expect(
+                reader, index < roster->seat_count && !is_taken[index] && generation % 2 != is_free,
+                "a tree's index"))
+            return;
+        is_taken[index] = true;
+        page_of(roster, index)->generations[index % PAGE_SEATS] = generation;
+        if (is_free) {
+            *link = index;
+            link = &page_of(roster, index)->seats[index % PAGE_SEATS].next_free;
+        }
+    }
+}
+
+static void read_forest(struct decoder *decoder) {
+    struct reader *reader = &decoder->reader;
+    struct image *image = &decoder->image;
+    bosk_forest *forest = decoder->forest;
+    image->now = (bosk_time)bosk_get_number_to(reader, LONGEST_TIME - 1, "the forest's clock");
+    image->delta = double_from(bosk_get_fixed(reader, 8));
+    bosk_expect(reader, image->delta >= 0 && bosk_duration(image->delta) < LONGEST_TIME, "a delta");
+    image->frame = bosk_get_number_to(reader, LONGEST_TIME, "the frame's number");
+    image->seeds = bosk_get_fixed(reader, 8);
+    read_roster(decoder);
+    read_store(decoder, &image->store, BOSK_FOREST_BOARD);
+    read_boards(decoder);
+    for (uint32_t i = 0; i < forest->nurseries.count; i++) {
+        const struct blueprint *blueprint = forest->nurseries.items[i].blueprint;
+        struct entry *entry;
+        for (const struct slot *slot = blueprint && !blueprint->replaced_in ? blueprint->slots
+                                                                            : NULL;
+             slot && is_well(reader); slot = slot->next)
+            if (scope_of(slot->key) == SCOPE_FOREST)
+                bosk_go_on(reader, bosk_reserve_slot(forest, &image->store, slot, &entry));
+    }
+}
+
+/* Adds a tree's index to an audience, and says where. */
+static uint32_t join(struct decoder *decoder, audience *trees, uint32_t index) {
+    if (!has_memory(&decoder->reader, RESERVE(environment_for(decoder), *trees, trees->count + 1)))
+        return 0;
+    trees->items[trees->count] = index;
+    return trees->count++;
+}
+
+static void attach(struct decoder *decoder, struct extras *extras, bosk_board handle) {
+    const struct blueprint *blueprint = decoder->copy->blueprint;
+    struct board *board = board_in(&decoder->image.boards, handle);
+    if (!bosk_expect(&decoder->reader, board != NULL, "a tree's board") ||
+        !bosk_go_on(&decoder->reader, bosk_reserve_links(decoder->forest, blueprint, board)))
+        return;
+    extras->board = handle;
+    extras->board_position = join(decoder, &board->trees, decoder->copy->index);
+    for (const struct slot *slot = blueprint->slots; slot; slot = slot->next) {
+        struct entry *entry;
+        if (scope_of(slot->key) != SCOPE_BOARD)
+            continue;
+        bool changes = bosk_declare_slot(decoder->forest, &board->store, slot, &entry);
+        entry->changed |= changes;
+        entry->board = handle;
+    }
+}
+
+/* Puts the tree that was just read on the image's roster, at the address that it will have. */
+static void seat(struct decoder *decoder, struct brood *brood, struct blocks before) {
+    struct environment *environment = environment_for(decoder);
+    struct roster *roster = &decoder->image.roster;
+    struct tree *copy = decoder->copy;
+    const struct blueprint *blueprint = copy->blueprint;
+    struct blocks *home = &nursery_of(decoder->forest, blueprint)->blocks;
+    const bool is_paced = needs_pacing(&decoder->pacing);
+    if (!has_memory(
+            &decoder->reader,
+            bosk_need_chunk(environment, home, before.full, blueprint->tree_size) &&
+                (!is_paced || bosk_need_pacing(environment, roster, copy->index / PAGE_SEATS))))
+        return;
+    page_of(roster, copy->index)->seats[copy->index % PAGE_SEATS].tree =
+        block_in(&home->chunks.items[before.full], before.used, blueprint->tree_size);
+    bosk_seat_schedule(decoder, roster, copy->index);
+    if (blueprint->audience_position)
+        *audience_position(copy) = join(decoder, &brood->listeners, copy->index);
+}
+
+void bosk_seat_schedule(const struct decoder *decoder, struct roster *roster, uint32_t index) {
+    bosk_set_pacing(roster, index, decoder->pacing);
+    if (!decoder->is_awake)
+        return;
+    bosk_roster_wake(roster, index);
+    if (!decoder->is_ready || !decoder->pacing.owed)
+        return;
+    pacing_at(roster, index)->ready[word_of(index)] |= bit_of(index);
+    roster->pages.items[index / PAGE_SEATS].ready_count++;
+    roster->backlog++;
+}
+
+static void read_tree(struct decoder *decoder, uint32_t number) {
+    struct environment *environment = environment_for(decoder);
+    struct image *image = &decoder->image;
+    const bosk_saved_tree *saved = &decoder->contents.shown.trees[number];
+    const struct heading *heading = &decoder->contents.headings[number];
+    const struct blueprint *blueprint = decoder->contents.layouts[heading->layout].move.matching.to;
+    struct brood *brood = bosk_need_brood(environment, image, blueprint);
+    struct extras *extras =
+        brood ? bosk_keep_extras(environment, image, (uint32_t)saved->tree) : NULL;
+    const struct blocks before = extras ? brood->blocks : (struct blocks){0};
+    decoder->copy =
+        extras ? bosk_next_block(environment, &brood->blocks, blueprint->tree_size) : NULL;
+    if (!decoder->copy ||
+        (heading->has_name && !bosk_name_tree(environment, &extras->name, saved->name))) {
+        has_memory(&decoder->reader, false);
+        return;
+    }
+    brood->tree_count++;
+    bosk_renew_block(decoder->copy, blueprint);
+    bosk_decode_tree(decoder, number, extras);
+    if (!is_well(&decoder->reader) || !decoder->contents.shown.is_forest)
+        return;
+    seat(decoder, brood, before);
+    if (saved->board)
+        attach(decoder, extras, saved->board);
+    if (!extras->name && !extras->board && !extras->keys.first && !extras->signals.letters.count &&
+        !extras->latest.letters.count && !(decoder->copy->flags & TREE_SCALED))
+        image->extras.count--;
+}
+
+bosk_status bosk_decode(struct decoder *decoder, const struct opened *opened, bosk_tree handle) {
+    struct environment *environment = &opened->forest->environment;
+    struct reader *reader = &decoder->reader;
+    struct contents *contents = &decoder->contents;
+    *decoder = (struct decoder){opened->forest, .arena.environment = environment,
+                                .scratch.environment = environment};
+    decoder->image =
+        (struct image){opened->forest->now, .frame = opened->forest->frame, .free_board = BOSK_NONE,
+                       .records.writer.environment = environment};
+    bosk_read_contents(reader, opened, &decoder->arena, contents);
+    if (is_well(reader))
+        take_choices(decoder, &opened->contents.shown, handle);
+    intern_names(decoder);
+    for (uint32_t i = 0; i < contents->layout_count && is_well(reader); i++)
+        match_layout(decoder, &contents->layouts[i]);
+    reader->arena = &decoder->scratch;
+    if (contents->shown.is_forest && is_well(reader))
+        read_forest(decoder);
+    for (uint32_t i = 0; i < contents->shown.tree_count && is_well(reader); i++) {
+        read_tree(decoder, i);
+        if (reader->status == BOSK_WRONG_TYPE)
+            bosk_fail(environment, reader->status, "tree %u %s cannot be restored: %s",
+                      (uint32_t)contents->shown.trees[i].saved,
+                      QUOTE(contents->shown.trees[i].name), environment->error.bytes);
+    }
+    bosk_expect(reader, reader->at == reader->end, "what follows the last tree");
+    return reader->status;
+}
+
+void bosk_decoder_free(struct decoder *decoder) {
+    if (!decoder->forest)
+        return;
+    struct environment *environment = environment_for(decoder);
+    for (uint32_t i = 0; i < decoder->contents.layout_count; i++)
+        bosk_free_move(environment, &decoder->contents.layouts[i].move);
+    bosk_image_free(environment, &decoder->image);
+    bosk_map_free(environment, &decoder->handles);
+    bosk_release(environment, decoder->fields.items);
+    bosk_release(environment, decoder->orphans.items);
+    bosk_arena_free(&decoder->arena);
+    bosk_arena_free(&decoder->scratch);
+    *decoder = (struct decoder){0};
+}

@@ -1,0 +1,385 @@
+/* The body is written first, so that the tables in front of it list only what it mentions, in the
+ * order it does. Nothing that depends on the process, such as a key's number, gets in. */
+#include "snapshot/encode.h"
+
+#include "snapshot/format.h"
+
+struct encoder {
+    bosk_forest *forest;
+    struct writer body;
+    struct table names, layouts, bases; /* Keys' numbers, and blueprints' handles. */
+    const struct records *records;      /* Or NULL. */
+    uint32_t next_record;
+    rest_list rests;
+    field_list fields;
+};
+
+static bosk_status check_blueprint(bosk_forest *forest, const struct blueprint *blueprint) {
+    for (uint32_t i = 0; i < blueprint->node_count; i++) {
+        const struct node *node = &blueprint->nodes[i];
+        const bool in_run = is_opaque(node, RUN_STATE);
+        if ((in_run || is_opaque(node, LASTING_STATE)) && !has_hook(node->type, BOSK_ON_LOAD))
+            return bosk_fail(&forest->environment, BOSK_UNSAVABLE,
+                             "tree %s, node %u %s: its %s state cannot be saved; give the type %s "
+                             "describe_%s, or on_save and on_load",
+                             QUOTE(blueprint->nodes->name), i, QUOTE(name_of(node)),
+                             in_run ? "run" : "lasting", QUOTE(node->type->def.name),
+                             in_run ? "run" : "lasting");
+    }
+    return BOSK_OK;
+}
+
+bosk_status bosk_check_savable(bosk_forest *forest, bosk_tree subject) {
+    if (subject != BOSK_ALL_TREES) {
+        const struct tree *tree = bosk_find_tree(forest, subject);
+        return tree ? check_blueprint(forest, tree->blueprint) : BOSK_STALE;
+    }
+    bosk_status status = BOSK_OK;
+    for (uint32_t i = 0; i < forest->nurseries.count && status == BOSK_OK; i++)
+        if (forest->nurseries.items[i].tree_count > 0)
+            status = check_blueprint(forest, forest->nurseries.items[i].blueprint);
+    return status;
+}
+
+static void put_name(struct encoder *encoder, bosk_key key) {
+    bosk_put_number(&encoder->body,
+                    bosk_number_in(&encoder->body, &encoder->names, in_scope(key, SCOPE_NEAREST)));
+}
+
+static void put_key(struct encoder *encoder, bosk_key key) {
+    bool is_known = is_key(&encoder->forest->key_names, key);
+    bosk_put_number(&encoder->body, is_known ? scope_of(key) + UINT64_C(1) : 0);
+    if (is_known)
+        put_name(encoder, key);
+}
+
+static void put_cell(struct writer *body, const struct cell *cell) {
+    bosk_put_number(body, cell->writes);
+    bosk_put_value(body, &cell->value);
+}
+
+static void put_store(struct encoder *encoder, const struct store *store, bool has_types) {
+    uint32_t count = 0;
+    for (const struct entry *entry = store->first; entry; entry = entry->next)
+        count++;
+    bosk_put_number(&encoder->body, count);
+    for (const struct entry *entry = store->first; entry; entry = entry->next) {
+        put_name(encoder, entry->key);
+        bosk_put_number(&encoder->body, (entry->was_set ? ENTRY_WAS_SET : 0U) |
+                                            (entry->changed ? ENTRY_CHANGED : 0U));
+        bosk_put_number(&encoder->body, has_types ? entry->type : 0);
+        put_cell(&encoder->body, &entry->cell);
+    }
+}
+
+static void put_forest(struct encoder *encoder) {
+    const bosk_forest *forest = encoder->forest;
+    const struct roster *roster = &forest->roster;
+    struct writer *body = &encoder->body;
+    bosk_put_number(body, (uint64_t)forest->now);
+    bosk_put_fixed(body, bits_of(forest->delta), 8);
+    bosk_put_number(body, forest->frame);
+    bosk_put_fixed(body, forest->seeds, 8);
+    bosk_put_number(body, roster->resume);
+    bosk_put_number(body, roster->seat_count - roster->tree_count);
+    for (uint32_t left = roster->seat_count - roster->tree_count, index = roster->first_free;
+         left > 0; left--, index = page_of(roster, index)->seats[index % PAGE_SEATS].next_free) {
+        bosk_put_number(body, index);
+        bosk_put_number(body, generation_of(roster, index));
+    }
+    /* The types on the forest's board come from its blueprints, whichever those are by then. */
+    put_store(encoder, &forest->store, false);
+    bosk_put_number(body, forest->boards.count);
+    for (uint32_t i = 0; i < forest->boards.count; i++) {
+        bosk_put_number(body, forest->boards.items[i].generation);
+        if (forest->boards.items[i].generation % 2 == 1)
+            put_store(encoder, &forest->boards.items[i].store, true);
+    }
+    for (uint32_t i = forest->free_board; i != BOSK_NONE; i = forest->boards.items[i].next_free)
+        bosk_put_number(body, i);
+}
+
+static void put_schedule(struct encoder *encoder, const struct tree *tree) {
+    const bosk_forest *forest = encoder->forest;
+    const struct roster *roster = &forest->roster;
+    const struct tree_pacing pacing = bosk_pacing_of(roster, tree->index);
+    const bool is_ready =
+        pacing.owed && is_awake(roster, tree->index) &&
+        pacing_at(roster, tree->index)->ready[word_of(tree->index)] & bit_of(tree->index);
+    struct writer *body = &encoder->body;
+    bosk_put_number(body, (is_awake(roster, tree->index) ? SAVED_AWAKE : 0U) |
+                              (tree->alerts & ALERT_EXECUTION ? SAVED_OPENS_EXECUTION : 0U) |
+                              (tree->alerts & ALERT_REVIEW ? SAVED_REVIEWS : 0U) |
+                              (tree->alerts & ALERT_POLL ? SAVED_POLLS : 0U) |
+                              (tree->flags & TREE_SCALED ? SAVED_SCALED : 0U) |
+                              (pacing.period ? SAVED_PACED : 0U) |
+                              (pacing.by_frames ? SAVED_BY_FRAMES : 0U) |
+                              (pacing.always ? SAVED_ALWAYS : 0U) |
+                              (pacing.owed ? SAVED_OWED : 0U) | (is_ready ? SAVED_READY : 0U));
+    bosk_put_number(
+        body, (uint64_t)(tree->state == BOSK_PAUSED ? tree->clock : forest->now - tree->clock));
+    if (tree->flags & TREE_SCALED) {
+        bosk_put_fixed(body, bits_of(tree->extras->scale.factor), 8);
+        bosk_put_number(body, (uint64_t)tree->extras->scale.from);
+    }
+    if (pacing.period)
+        bosk_put_number(body, (uint64_t)pacing.period);
+    if (pacing.owed)
+        bosk_put_number(body, (uint64_t)pacing.since);
+    if (pacing.owed && pacing.period)
+        bosk_put_signed(body,
+                        pacing.beat - (pacing.by_frames ? (int64_t)forest->frame : forest->now));
+}
+
+static void put_rests(struct encoder *encoder, const struct tree *tree) {
+    struct writer *body = &encoder->body;
+    if (!bosk_list_rests(body->environment, tree, &encoder->rests))
+        fail_to_write(body, BOSK_OUT_OF_MEMORY);
+    bosk_put_number(body, encoder->rests.count);
+    for (uint32_t i = 0; i < encoder->rests.count; i++) {
+        const struct rest *rest = &encoder->rests.items[i];
+        bosk_put_number(body, rest->node);
+        bosk_put_number(body, rest->part);
+        bosk_put_number(body, (rest->branch.flags & BRANCH_CONTENDS) != 0);
+        if (rest->part != PART_RESUME && rest->part != PART_VISIT)
+            continue;
+        /* A moment that has passed may or may not have been cleared. */
+        bool sleeps = rest->branch.wake > clock_of(encoder->forest, tree);
+        bosk_put_number(body, sleeps ? (uint64_t)rest->branch.wake : 0);
+        bosk_put_number(body, rest->branch.ticket);
+        bosk_put_number(body, rest->branch.completion);
+    }
+}
+
+static void put_fields(struct encoder *encoder, const struct tree *tree, const struct node *node,
+                       enum state_kind kind) {
+    struct writer *body = &encoder->body;
+    if (body->status == BOSK_OK)
+        body->status = bosk_get_fields(body->environment, tree, node, kind, &encoder->fields);
+    bosk_put_number(body, encoder->fields.count);
+    for (uint32_t i = 0; i < encoder->fields.count; i++) {
+        const struct field *field = &encoder->fields.items[i];
+        bosk_put_number(body, field->type);
+        if ((field->type & ~OF_CHILD) == BOSK_FIELD_KEY)
+            put_key(encoder, field->bits);
+        else if ((field->type & ~OF_CHILD) == BOSK_FIELD_HANDLE)
+            bosk_put_handle(body, field->bits);
+        else
+            bosk_put_number(body, field->bits);
+    }
+}
+
+static uint32_t bits_of_node(const struct tree *tree, const struct node *node) {
+    const struct observer *observer = is_observed_test(node) ? NULL : node->observer;
+    uint32_t bits = observer ? *verdict_in(tree, observer) : 0;
+    if (bits && observer->interval != BOSK_NEVER)
+        bits |= NODE_POLLS;
+    if (is_described(node, RUN_STATE) && bosk_is_open(tree, node))
+        bits |= NODE_RUN | (node->type->def.abandon ? NODE_HOLDS : 0U);
+    return bits | (node->parent && is_marked(tree, node->index) ? NODE_MARKED : 0U) |
+           (is_described(node, LASTING_STATE) ? NODE_LASTING : 0U);
+}
+
+static void put_nodes(struct encoder *encoder, const struct tree *tree) {
+    struct writer *body = &encoder->body;
+    for (uint32_t i = 0; i < tree->blueprint->node_count; i++) {
+        const struct node *node = node_at(tree, i);
+        const uint32_t bits = bits_of_node(tree, node);
+        if (!bits)
+            continue;
+        bosk_put_number(body, bits);
+        bosk_put_number(body, i);
+        if (bits & NODE_POLLS)
+            bosk_put_number(body, (uint64_t)*next_poll_in(tree, node->observer));
+        if (bits & NODE_LASTING)
+            put_fields(encoder, tree, node, LASTING_STATE);
+        if (bits & NODE_RUN)
+            put_fields(encoder, tree, node, RUN_STATE);
+        if (bits & NODE_HOLDS)
+            put_text(body, node->type->def.name);
+    }
+    bosk_put_number(body, 0);
+}
+
+static void put_keys(struct encoder *encoder, const struct tree *tree) {
+    for (const struct slot *slot = tree->blueprint->slots; slot; slot = slot->next) {
+        if (!holds_something(tree, slot))
+            continue;
+        put_key(encoder, slot->key);
+        put_cell(&encoder->body, own_cell(tree, slot));
+    }
+    for (const struct entry *entry = tree->extras ? tree->extras->keys.first : NULL; entry;
+         entry = entry->next) {
+        put_key(encoder, entry->key);
+        put_cell(&encoder->body, &entry->cell);
+    }
+    put_key(encoder, 0);
+}
+
+static void put_mailbox(struct encoder *encoder, const struct mailbox *mailbox) {
+    bosk_put_number(&encoder->body, mailbox ? mailbox->letters.count : 0);
+    for (uint32_t i = 0; mailbox && i < mailbox->letters.count; i++) {
+        const struct letter *letter = &mailbox->letters.items[i];
+        put_name(encoder, letter->signal);
+        bosk_put_number(&encoder->body, letter->arrivals);
+        bosk_put_value(&encoder->body, &letter->cell.value);
+    }
+}
+
+static void put_records(struct encoder *encoder, const struct tree *tree) {
+    const struct records *records = encoder->records;
+    for (; records && encoder->next_record < records->list.count; encoder->next_record++) {
+        const struct record *record = &records->list.items[encoder->next_record];
+        if (record->tree != tree->index)
+            break;
+        bosk_put_number(&encoder->body, record->node + 1);
+        bosk_put_sized(&encoder->body, records->writer.bytes.items + record->start, record->size);
+    }
+    bosk_put_number(&encoder->body, 0);
+}
+
+static void put_tree(struct encoder *encoder, const struct tree *tree) {
+    struct writer *body = &encoder->body;
+    bosk_number_in(body, &encoder->layouts, tree->blueprint->handle);
+    bosk_put_number(body, tree->state);
+    bosk_put_number(body, tree->result == NO_RESULT ? 0 : tree->result + 1U);
+    bosk_put_number(body, tree->loops == BOSK_FOREVER ? 0 : tree->loops);
+    bosk_put_number(body, tree->passes);
+    bosk_put_number(body, tree->serial);
+    bosk_put_fixed(body, tree->random, 8);
+    put_schedule(encoder, tree);
+    put_rests(encoder, tree);
+    put_nodes(encoder, tree);
+    put_keys(encoder, tree);
+    put_mailbox(encoder, tree->extras ? &tree->extras->signals : NULL);
+    put_mailbox(encoder, tree->extras ? &tree->extras->latest : NULL);
+    put_records(encoder, tree);
+}
+
+static const struct blueprint *blueprint_in(const struct encoder *encoder,
+                                            const struct table *table, uint32_t number) {
+    return bosk_find_version(encoder->forest, table->items.items[number])->blueprint;
+}
+
+/* The first override, in the order of their slots, after this one or NULL. */
+static const struct override *next_override(const struct blueprint *blueprint,
+                                            const struct override *last) {
+    const struct override *next = NULL;
+    for (uint32_t i = 0; i < blueprint->override_count; i++) {
+        const struct override *override = &blueprint->overrides[i];
+        if ((!last || strcmp(override->slot, last->slot) > 0) &&
+            (!next || strcmp(override->slot, next->slot) < 0))
+            next = override;
+    }
+    return next;
+}
+
+static void put_layout(struct encoder *encoder, struct writer *out,
+                       const struct blueprint *blueprint) {
+    bosk_put_number(out, bosk_number_in(out, &encoder->bases, blueprint->base->handle));
+    bosk_put_number(out, blueprint->override_count);
+    for (const struct override *next = NULL; (next = next_override(blueprint, next));) {
+        put_text(out, next->slot);
+        bosk_put_number(out, bosk_number_in(out, &encoder->bases, next->replacement->handle));
+    }
+    bosk_put_number(out, blueprint->loops);
+    bosk_put_number(out, blueprint->node_count);
+    if (!bosk_need_sketches(encoder->forest, blueprint))
+        fail_to_write(out, BOSK_OUT_OF_MEMORY);
+    for (uint32_t i = 0; i < blueprint->node_count && out->status == BOSK_OK; i++) {
+        const struct sketch *sketch = &blueprint->sketches[i];
+        bosk_put_fixed(out, sketch->label, 8);
+        bosk_put_fixed(out, sketch->params, 8);
+        bosk_put_number(out, sketch->child_count);
+        bosk_put_number(out, (sketch->has_id ? SKETCH_HAS_ID : 0U) |
+                                 (sketch->is_subtree ? SKETCH_IS_SUBTREE : 0U));
+    }
+}
+
+static void put_tables(struct encoder *encoder, struct writer *out) {
+    bosk_forest *forest = encoder->forest;
+    bosk_put_number(out, encoder->names.items.count);
+    for (uint32_t i = 0; i < encoder->names.items.count; i++)
+        put_text(out, bosk_spell_key(&forest->key_names, encoder->names.items.items[i]));
+    bosk_put_number(out, out->handles ? out->handles->items.count : 0);
+    for (uint32_t i = 0; out->handles && i < out->handles->items.count; i++)
+        bosk_put_number(out, out->handles->items.items[i]);
+    bosk_put_number(out, encoder->layouts.items.count);
+    for (uint32_t i = 0; i < encoder->layouts.items.count; i++)
+        put_layout(encoder, out, blueprint_in(encoder, &encoder->layouts, i));
+    bosk_put_number(out, encoder->bases.items.count);
+    for (uint32_t i = 0; i < encoder->bases.items.count; i++) {
+        const struct blueprint *base = blueprint_in(encoder, &encoder->bases, i);
+        put_text(out, base->nodes->name);
+        if (bosk_need_sketches(forest, base))
+            bosk_put_fixed(out, base->sketches->whole, 8);
+        else
+            fail_to_write(out, BOSK_OUT_OF_MEMORY);
+    }
+}
+
+static void put_heading(struct encoder *encoder, struct writer *out, const struct tree *tree) {
+    const char *name = tree->extras ? tree->extras->name : NULL;
+    bosk_put_number(out, tree->index);
+    bosk_put_number(out, generation_of(&encoder->forest->roster, tree->index));
+    bosk_put_number(out, bosk_number_in(out, &encoder->layouts, tree->blueprint->handle));
+    bosk_put_number(out, board_of(tree));
+    bosk_put_number(out, name != NULL);
+    if (name)
+        put_text(out, name);
+}
+
+static void seal(struct writer *out) {
+    for (uint32_t i = 0; i < 4 && out->status == BOSK_OK; i++)
+        out->bytes.items[HEADER_SIZE - 4 + i] =
+            (uint8_t)((out->bytes.count + CHECKSUM_SIZE) >> 8 * i);
+    if (out->status == BOSK_OK)
+        bosk_put_fixed(out, checksum_of(out->bytes.items, out->bytes.count), CHECKSUM_SIZE);
+}
+
+void bosk_encode(bosk_forest *forest, bosk_tree subject, const struct records *records,
+                 struct writer *out) {
+    struct environment *environment = &forest->environment;
+    struct encoder encoder = {forest, {environment, .handles = out->handles}, .records = records};
+    const bool is_forest = subject == BOSK_ALL_TREES;
+    if (is_forest)
+        put_forest(&encoder);
+    uint32_t index = 0;
+    for (const struct tree *tree; (tree = next_of(forest, subject, &index));)
+        put_tree(&encoder, tree);
+
+    out->bytes.count = 0;
+    out->status = encoder.body.status;
+    bosk_put_raw(out, MAGIC, MAGIC_SIZE);
+    bosk_put_fixed(out, BOSK_SNAPSHOT_VERSION, 4);
+    bosk_put_fixed(out, 0, 4);
+    bosk_put_number(out, is_forest);
+    put_tables(&encoder, out);
+    bosk_put_number(out, is_forest ? forest->roster.tree_count : 1);
+    index = 0;
+    for (const struct tree *tree; (tree = next_of(forest, subject, &index));)
+        put_heading(&encoder, out, tree);
+    bosk_put_raw(out, encoder.body.bytes.items, encoder.body.bytes.count);
+    seal(out);
+
+    bosk_release(environment, encoder.body.bytes.items);
+    bosk_release(environment, encoder.rests.items);
+    bosk_release(environment, encoder.fields.items);
+    bosk_table_free(environment, &encoder.names);
+    bosk_table_free(environment, &encoder.layouts);
+    bosk_table_free(environment, &encoder.bases);
+}
+
+bosk_status bosk_hash(bosk_forest *forest, bosk_tree tree, uint64_t *hash) {
+    *hash = 0;
+    struct writer out = {&forest->environment};
+    out.status = bosk_check_between_frames(forest, "hashed");
+    if (out.status == BOSK_OK)
+        out.status = bosk_check_savable(forest, tree);
+    if (out.status == BOSK_OK)
+        bosk_encode(forest, tree, NULL, &out);
+    if (out.status == BOSK_OK)
+        *hash = little_endian(out.bytes.items + out.bytes.count - CHECKSUM_SIZE, CHECKSUM_SIZE);
+    bosk_release(&forest->environment, out.bytes.items);
+    return out.status;
+}

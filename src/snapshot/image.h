@@ -1,0 +1,134 @@
+/* An image is a second copy of a forest's state, in the forest's own structs. A checkpoint is one,
+ * and a snapshot is decoded into one, so both are restored by the same code.
+ *
+ *   image.c     copies a forest to an image and back; with copy.c
+ *   save.c      calls on_save, and then makes a checkpoint or a snapshot
+ *   restore.c   restores an image, with the hooks around that
+ *   encode.c    writes snapshots, and hashes
+ *   open.c      checks a snapshot, and reads what the host must see of it
+ *   decode.c    reads the rest into an image; with decode_tree.c
+ *
+ * Whatever changes the forest comes in two halves: one that gets memory and shows nothing, and one
+ * that cannot fail. */
+#ifndef BOSK_IMAGE_H
+#define BOSK_IMAGE_H
+
+#include "bosk/snapshot.h"
+#include "runtime/forest_data.h"
+#include "runtime/pacing.h"
+#include "snapshot/wire.h"
+
+/* The trees of one blueprint. */
+struct brood {
+    bosk_blueprint blueprint; /* Or 0. */
+    struct blocks blocks;     /* Each lies where its original does, chunk for chunk. */
+    audience listeners;
+    uint32_t tree_count;
+    /* What freeing the blocks needs, which may be after the blueprint has gone. */
+    ARRAY(uint32_t) cells;
+    uint32_t tree_size;
+};
+
+struct kept_extras {
+    uint32_t tree; /* Its index. */
+    struct extras extras;
+    struct extras *home; /* During a restore: the live ones that these are copied to, */
+    bool is_new;         /* which no tree has yet; */
+    char *name;          /* and a copy of the name, if that must change. */
+};
+
+/* What one node's on_save gave. */
+struct record {
+    uint32_t tree, node; /* Indices. */
+    uint32_t start, size;
+};
+
+/* In order of tree and node. */
+struct records {
+    ARRAY(struct record) list;
+    struct writer writer;
+};
+
+struct image {
+    bosk_time now;
+    double delta;
+    uint64_t frame, seeds;
+    uint64_t adoptions;
+    bool is_captured; /* It was copied from the forest, and not decoded. */
+    bool was_traced;
+    struct roster roster; /* Its seats point to where the trees live in the forest. */
+    struct store store;
+    struct boards boards;
+    uint32_t free_board;
+    ARRAY(struct brood) broods; /* By the index of their nursery. */
+    ARRAY(struct kept_extras) extras;
+    uint32_t extras_made; /* Those past the count and up to this are spare. */
+    ARRAY(void *) users;  /* By tree index, if any tree has on_construct or on_destruct. */
+    struct records records;
+};
+
+/* The first tree from `*index` on that is the subject, or with BOSK_ALL_TREES any; or NULL. Moves
+ * the index past it. */
+static inline struct tree *next_of(const bosk_forest *forest, bosk_tree subject, uint32_t *index) {
+    if (subject != BOSK_ALL_TREES)
+        return (*index)++ == 0 ? tree_with(&forest->roster, subject) : NULL;
+    struct tree *tree = NULL;
+    while (!tree && *index < forest->roster.seat_count)
+        tree = tree_at(&forest->roster, (*index)++);
+    return tree;
+}
+
+/* Returns BOSK_BUSY, with the error recorded, inside a hook. */
+bosk_status bosk_check_between_frames(bosk_forest *forest, const char *deed);
+
+/* image.c */
+
+/* The hooks of all blueprints that have trees. */
+uint32_t bosk_hooks_in_use(const bosk_forest *forest);
+bool bosk_capture(struct image *image, bosk_forest *forest);
+/* Gets the memory for bosk_impose(). Whether or not that follows, bosk_relax() must. */
+bool bosk_prepare(bosk_forest *forest, struct image *image);
+/* Makes the forest what the image is, but for the lasting state that no type describes. */
+void bosk_impose(bosk_forest *forest, struct image *image);
+void bosk_relax(bosk_forest *forest, struct image *image);
+void bosk_image_free(struct environment *environment, struct image *image);
+
+void bosk_records_free(struct environment *environment, struct records *records);
+/* Whether the forest's tree at an index is the very one that a checkpoint has there. */
+bool bosk_is_in_both(const bosk_forest *forest, const struct image *image, uint32_t index);
+/* The two halves for one tree's extras. `present` is the tree that it replaces, or NULL. */
+bool bosk_prepare_extras(struct environment *environment, struct kept_extras *kept,
+                         const struct tree *present);
+void bosk_impose_extras(struct environment *environment, struct kept_extras *kept,
+                        struct tree *tree);
+
+/* The image's brood for a nursery, or NULL without memory. */
+struct brood *bosk_need_brood(struct environment *environment, struct image *image,
+                              const struct blueprint *blueprint);
+/* Adds empty extras for a tree, or gives NULL. */
+struct extras *bosk_keep_extras(struct environment *environment, struct image *image,
+                                uint32_t tree);
+
+/* copy.c. Each of these returns false without memory, which cannot happen once it is reserved. */
+
+enum copying {
+    RESERVING, /* Only gets the memory. */
+    COPYING
+};
+
+bool bosk_copy_store(struct environment *environment, struct store *to, const struct store *from,
+                     enum copying how);
+bool bosk_copy_audience(struct environment *environment, audience *to, const audience *from,
+                        enum copying how);
+bool bosk_copy_boards(struct environment *environment, struct boards *to, const struct boards *from,
+                      enum copying how);
+bool bosk_copy_roster(struct environment *environment, struct roster *to, const struct roster *from,
+                      enum copying how);
+/* All but the name, and the faults that have been reported. */
+bool bosk_copy_extras(struct environment *environment, struct extras *to, const struct extras *from,
+                      enum copying how);
+/* Blocks in a row, but for their opaque state. Their extras and board links must be set again. */
+bool bosk_copy_blocks(const struct blueprint *blueprint, char *to, const char *from, uint32_t count,
+                      enum copying how);
+
+#endif

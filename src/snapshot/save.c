@@ -1,0 +1,232 @@
+/* Saves a snapshot or a checkpoint: first the calls of on_save, and then all the rest at once. */
+#include "base/values.h"
+#include "snapshot/encode.h"
+#include "snapshot/format.h"
+#include "snapshot/job.h"
+
+bosk_status bosk_check_between_frames(bosk_forest *forest, const char *deed) {
+    if (!forest->busy)
+        return BOSK_OK;
+    return bosk_fail(&forest->environment, BOSK_BUSY,
+                     "trees cannot be %s inside a hook, or while requests are pending", deed);
+}
+
+static void free_job(struct possession *possession) {
+    struct job *job = (struct job *)possession;
+    struct environment *environment = &job->forest->environment;
+    bosk_disown(possession);
+    bosk_relax(job->forest, &job->decoder.image);
+    bosk_decoder_free(&job->decoder);
+    bosk_records_free(environment, &job->given);
+    bosk_table_free(environment, &job->handles);
+    bosk_release(environment, job->saved.bytes.items);
+    bosk_release(environment, job->reported);
+    bosk_release(environment, job->survivors.items);
+    bosk_release(environment, job);
+}
+
+struct job *bosk_begin_job(bosk_forest *forest, const char *deed, bosk_status *status) {
+    struct environment *environment = &forest->environment;
+    *status = bosk_check_between_frames(forest, deed);
+    if (*status == BOSK_OK)
+        *status = bosk_make_room_for_command(forest);
+    if (*status != BOSK_OK || forest->job)
+        return *status == BOSK_OK ? forest->job : NULL;
+    struct job *job = forest->job = bosk_allocate(environment, sizeof *job);
+    if (!job) {
+        *status = BOSK_OUT_OF_MEMORY;
+        return NULL;
+    }
+    job->possession.destroy = free_job;
+    job->forest = forest;
+    job->saved = (struct writer){environment, .handles = &job->handles};
+    job->given.writer = job->saved;
+    bosk_possess(environment, &job->possession);
+    return job;
+}
+
+bosk_status bosk_run_job(struct job *job, bosk_tree subject, bool (*chore)(bosk_forest *forest)) {
+    job->subject = subject;
+    job->stage = job->next_index = 0;
+    job->forest->is_frozen = true;
+    job->forest->queue.chore = chore;
+    return bosk_enqueue(job->forest, 0, ORDER_CHORE, 0);
+}
+
+bool bosk_tour(struct job *job, uint32_t hooks, tree_task *task) {
+    struct runner *runner = &job->forest->runner;
+    bool is_needed = job->next_index > 0 || bosk_hooks_in_use(job->forest) & hooks;
+    for (struct tree *tree;
+         is_needed && (tree = next_of(job->forest, job->subject, &job->next_index));) {
+        if (!(tree->blueprint->hooks & hooks))
+            continue;
+        attend_to(runner, tree);
+        task(job, tree);
+        if (has_notices(runner))
+            return false;
+    }
+    runner->tree = NULL;
+    job->next_index = 0;
+    job->stage++;
+    return true;
+}
+
+/* A fault in on_save must fail the save, even if the host has been told of that node before. */
+static void ask_to_save(struct job *job, struct tree *tree) {
+    job->muted = tree;
+    if (tree->extras) {
+        job->reported = tree->extras->reported;
+        tree->extras->reported = NULL;
+    }
+    bosk_plan_for_all(&job->forest->runner, BOSK_ON_SAVE);
+}
+
+static void unmute(struct job *job) {
+    struct extras *extras = job->muted ? job->muted->extras : NULL;
+    if (extras) {
+        bosk_release(&job->forest->environment, extras->reported);
+        extras->reported = job->reported;
+    }
+    job->muted = NULL;
+    job->reported = NULL;
+}
+
+static bool advance_save(bosk_forest *forest) {
+    struct job *job = forest->job;
+    unmute(job);
+    if (!bosk_tour(job, 1 << BOSK_ON_SAVE, ask_to_save))
+        return false;
+    bosk_status status = job->records->writer.status;
+    if (status == BOSK_OK && forest->log.first_fault.length > 0)
+        status = BOSK_UNSAVABLE;
+    if (status == BOSK_OK && job->checkpoint) {
+        job->checkpoint->image.is_captured = bosk_capture(&job->checkpoint->image, forest);
+        status = job->checkpoint->image.is_captured ? BOSK_OK : BOSK_OUT_OF_MEMORY;
+    } else if (status == BOSK_OK) {
+        bosk_encode(forest, job->subject, job->records, &job->saved);
+        status = job->saved.status;
+        job->saved.bytes.count = status == BOSK_OK ? job->saved.bytes.count : 0;
+    }
+    if (status != BOSK_OK && forest->log.first_fault.length == 0)
+        forest->log.first_fault = forest->environment.error;
+    forest->queue.failure = status;
+    job->records = NULL;
+    job->checkpoint = NULL;
+    forest->is_frozen = false;
+    return true;
+}
+
+static bosk_status save(bosk_forest *forest, bosk_tree subject, bosk_checkpoint *checkpoint) {
+    bosk_status status;
+    struct job *job = bosk_begin_job(forest, "saved", &status);
+    if (status == BOSK_BUSY)
+        return status;
+    if (checkpoint)
+        checkpoint->image.is_captured = false;
+    else if (forest->job)
+        forest->job->saved.bytes.count = 0;
+    if (job)
+        status = bosk_check_savable(forest, subject);
+    if (!job || status != BOSK_OK)
+        return status;
+    /* What other threads have posted is part of the state. Its faults are only for the log. */
+    if (PEEK(forest->inbox.has_any))
+        bosk_open_inbox(forest);
+    forest->busy = false;
+    forest->log.first_fault.length = 0;
+    bosk_table_free(&forest->environment, &job->handles);
+    job->checkpoint = checkpoint;
+    job->records = checkpoint ? &checkpoint->image.records : &job->given;
+    job->records->list.count = job->records->writer.bytes.count = 0;
+    job->records->writer.status = BOSK_OK;
+    return bosk_run_job(job, subject, advance_save);
+}
+
+bosk_status bosk_save(bosk_forest *forest, bosk_tree tree) {
+    return save(forest, tree, NULL);
+}
+
+const void *bosk_saved_bytes(const bosk_forest *forest, uint32_t *size) {
+    *size = forest->job ? forest->job->saved.bytes.count : 0;
+    return *size > 0 ? forest->job->saved.bytes.items : NULL;
+}
+
+static void free_checkpoint(struct possession *possession) {
+    bosk_checkpoint *checkpoint = (bosk_checkpoint *)possession;
+    bosk_disown(possession);
+    bosk_relax(checkpoint->forest, &checkpoint->image);
+    bosk_image_free(&checkpoint->forest->environment, &checkpoint->image);
+    bosk_release(&checkpoint->forest->environment, checkpoint);
+}
+
+bosk_status bosk_checkpoint_create(bosk_forest *forest, bosk_checkpoint **checkpoint) {
+    struct environment *environment = &forest->environment;
+    *checkpoint = NULL;
+    if (bosk_is_barred(environment, "create a checkpoint"))
+        return BOSK_BUSY;
+    bosk_checkpoint *made = *checkpoint = bosk_allocate(environment, sizeof *made);
+    if (!made)
+        return BOSK_OUT_OF_MEMORY;
+    made->possession.destroy = free_checkpoint;
+    made->forest = forest;
+    made->image.records.writer.environment = environment;
+    bosk_possess(environment, &made->possession);
+    return BOSK_OK;
+}
+
+bosk_status bosk_checkpoint_destroy(bosk_checkpoint *checkpoint) {
+    if (!checkpoint)
+        return BOSK_OK;
+    const struct job *job = checkpoint->forest->job;
+    if (job && job->checkpoint == checkpoint)
+        return bosk_fail(&checkpoint->forest->environment, BOSK_BUSY, "the checkpoint is in use");
+    free_checkpoint(&checkpoint->possession);
+    return BOSK_OK;
+}
+
+bosk_status bosk_checkpoint_save(bosk_checkpoint *checkpoint) {
+    return save(checkpoint->forest, BOSK_ALL_TREES, checkpoint);
+}
+
+/* Adds a value, or with NULL bytes, to the called node's record. */
+static bosk_status give(bosk_context *context, const bosk_value *value, const void *bytes,
+                        uint32_t size) {
+    bosk_forest *forest = context->forest;
+    if (!context->call || context->call->hook != BOSK_ON_SAVE)
+        return bosk_fail(&forest->environment, BOSK_BAD_ARGUMENT, "only on_save can save state");
+    struct records *records = forest->job->records;
+    struct writer *writer = &records->writer;
+    const struct record own = {forest->runner.tree->index, context->call->node,
+                               writer->bytes.count};
+    const struct record *last =
+        records->list.count ? &records->list.items[records->list.count - 1] : NULL;
+    if (!last || last->tree != own.tree || last->node != own.node) {
+        if (!RESERVE(writer->environment, records->list, records->list.count + 1))
+            return writer->status = BOSK_OUT_OF_MEMORY;
+        records->list.items[records->list.count++] = own;
+    }
+    bosk_put_number(writer, value ? ITEM_VALUE : ITEM_BYTES);
+    if (value)
+        bosk_put_value(writer, value);
+    else
+        bosk_put_sized(writer, bytes, size);
+    struct record *record = &records->list.items[records->list.count - 1];
+    record->size = writer->bytes.count - record->start;
+    return writer->status;
+}
+
+static bosk_status refuse(bosk_context *context, const char *problem) {
+    bosk_status status = bosk_fail(&context->forest->environment, BOSK_BAD_ARGUMENT,
+                                   "what it gave to be saved cannot be: %s", problem);
+    bosk_fault(context, bosk_last_error(context->forest));
+    return status;
+}
+
+bosk_status bosk_save_value(bosk_context *context, const bosk_value *value) {
+    const char *problem = bosk_value_problem(value);
+    return problem ? refuse(context, problem) : give(context, value, NULL, 0);
+}
+
+bosk_status bosk_save_bytes(bosk_context *context, const void *bytes, uint32_t size) {
+    return bytes || size == 0 ? give(context, NULL, bytes, size) : refuse(context, "it is NULL");
+}
