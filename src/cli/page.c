@@ -109,10 +109,8 @@ static void write_trace(FILE *stream, const struct recording *recording) {
         fputs(i > 0 ? ",\n{" : "\n{", stream);
         write_json_text(stream, recording->lines.items[i].members);
     }
-    fputs("],\n\"order\":[", stream);
-    for (uint32_t i = 0; i < recording->order.count; i++)
-        fprintf(stream, i > 0 ? ",%u" : "%u", recording->order.items[i]);
     fputc(']', stream);
+    write_numbers(stream, "runs", recording->order.items, recording->order.count);
     write_numbers(stream, "frames", recording->frames.items, recording->frames.count);
     write_numbers(stream, "starts", recording->starts.items, recording->starts.count);
     write_numbers(stream, "agents", recording->agents.items, recording->agents.count);

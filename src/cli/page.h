@@ -13,7 +13,7 @@ struct page {
 /* page/embed.cmake makes this. It is UTF-8 that ends in a NUL. */
 extern const unsigned char PAGE_TEMPLATE[];
 
-/* `page` is a struct page. */
-void write_page(FILE *stream, const void *page);
+/* `user` is a struct page. */
+void write_page(FILE *stream, const void *user);
 
 #endif

@@ -35,6 +35,7 @@ static bool read_whole(const cJSON *json, int64_t least, int64_t most, int64_t *
 
 static bool read_number(struct recording *recording, const cJSON *json, const char *member,
                         int64_t *number) {
+    *number = 0;
     return read_whole(json_member(json, member), 1, LARGEST_NUMBER, number) ||
            refuse(recording, "\"%s\" must be a whole number of 1 or more", member);
 }
@@ -211,10 +212,18 @@ static bool append(struct recording *recording, int64_t frame, uint32_t index) {
         return refuse(recording, "frame %lld comes after frame %lld", (long long)frame,
                       (long long)last);
     if (frame > last) {
-        PUSH(recording, recording->starts, frames->count > 0 ? recording->order.count : 0);
+        PUSH(recording, recording->starts, frames->count > 0 ? recording->length : 0);
         PUSH(recording, *frames, frame);
     }
-    PUSH(recording, recording->order, index);
+    numbers *order = &recording->order;
+    if (order->count == 0 || index != recording->last + 1)
+        PUSH(recording, *order, index);
+    else if (order->items[order->count - 1] >= 0)
+        PUSH(recording, *order, -1);
+    else
+        order->items[order->count - 1]--;
+    recording->last = index;
+    recording->length++;
     return true;
 }
 
@@ -240,11 +249,11 @@ static bool read_parsed(struct recording *recording, cJSON *json) {
     const char *event = json_text(json, "event");
     struct recorded_line line = {0};
     int64_t frame = 0;
-    if (recording->order.count == 0 && !check_header(recording, json))
+    if (recording->length == 0 && !check_header(recording, json))
         return false;
     if (!*event)
         return refuse(recording, "a line of a trace is an object with an \"event\"");
-    if (recording->order.count > 0 && is_event(json, "trace"))
+    if (recording->length > 0 && is_event(json, "trace"))
         return refuse(recording, "another trace starts here; give each its own file");
     if ((json_member(json, "frame") || json_member(json, "tree")) &&
         !read_number(recording, json, "frame", &frame))

@@ -30,11 +30,12 @@ static void end_line(struct splitter *splitter) {
         return;
     if (splitter->is_in_doubt)
         splitter->is_in_doubt = false;
-    else if (recording->order.count == MOST_RECORDED_LINES ||
-             recording->arena.total > MOST_RECORDED_BYTES)
+    else if (recording->length == MOST_RECORDED_LINES ||
+             recording->arena.total + recording->order.count * sizeof(int64_t) >
+                 MOST_RECORDED_BYTES)
         recording->is_full = true;
     else if (!record_line(recording, line, length))
-        splitter->is_in_doubt = recording->order.count > 0;
+        splitter->is_in_doubt = recording->length > 0;
 }
 
 static void split(void *user, const char *bytes, uint32_t length) {
@@ -93,7 +94,7 @@ static bosk_status finish(struct splitter *splitter, bosk_status status) {
         status = recording->status;
     if (status != BOSK_OK || recording->agents.count > 0)
         return status;
-    if (recording->order.count == 0)
+    if (recording->length == 0)
         return bosk_fail(recording->arena.environment, BOSK_BAD_FILE, "%s: the file is empty",
                          recording->file);
     bool is_too_short = recording->mismatch.length == 0 && !recording->has_ended;

@@ -8,8 +8,8 @@
 
 /* A page that held more would be too much for a browser. The rest of the trace is left out. */
 enum {
-    MOST_RECORDED_LINES = 10000000,
-    MOST_RECORDED_BYTES = 128 << 20 /* Of the lines that differ. */
+    MOST_RECORDED_LINES = 40000000,
+    MOST_RECORDED_BYTES = 128 << 20 /* Of the lines that differ, and their order. */
 };
 
 struct traced_blueprint {
@@ -39,8 +39,12 @@ struct recording {
 
     ARRAY(struct recorded_line) lines;
     struct names by_members; /* Those lines that need only be checked when they come again. */
-    ARRAY(uint32_t) order;   /* The whole trace, as indices of `lines`. */
-    numbers frames, starts;  /* Each frame's number, and where it starts in `order`. */
+    /* The whole trace, as indices of `lines`. An agent mostly does what it has done before, so -N
+     * stands for the N indices that come after the one before. */
+    numbers order;
+    uint32_t length;        /* How many lines that makes, */
+    uint32_t last;          /* and the index of the last. */
+    numbers frames, starts; /* Each frame's number, and how many lines come before it. */
 
     struct map blueprints, trees; /* By their numbers in the trace. */
     numbers agents;               /* The trees that are shown. */

@@ -72,6 +72,14 @@ START_TEST(a_trace_that_was_cut_off_shows_as_far_as_it_goes) {
                0, "shown");
 }
 
+START_TEST(a_trace_without_end_is_read_only_until_the_page_is_full) {
+    write_scratch("endless", "head -4 $T/whole; frame=0; mebibyte=$(printf %1048576s)\n"
+                             "while printf '{\"frame\":%d,\"event\":\"%d%s\"}\\n' $((frame += 1)) "
+                             "$frame \"$mebibyte\"; do :; done");
+    EXPECT_RUN("sh $T/endless | bosk view " SENTRY " --trace /dev/stdin -o $T/page", 0,
+               "too long for one page, so it is shown up to frame 12");
+}
+
 START_TEST(a_trace_of_another_tree_is_refused_by_name) {
     EXPECT_RUN("bosk view samples/alarm.json --trace $T/whole -o $T/page", 1,
                "whole: this is a trace of \"sentry\", not of \"alarm\"\n");
@@ -153,6 +161,7 @@ REPEATED_SUITE(cli_view, 1, set_up, close_scratch, a_page_is_one_file_that_names
                a_line_that_comes_again_is_kept_once,
                no_text_can_end_the_element_that_holds_the_data,
                a_trace_that_was_cut_off_shows_as_far_as_it_goes,
+               a_trace_without_end_is_read_only_until_the_page_is_full,
                a_trace_of_another_tree_is_refused_by_name, a_bad_line_is_refused_with_its_number,
                a_failure_leaves_the_old_page_and_nothing_else, a_link_or_a_pipe_is_written_through,
                the_page_may_not_overwrite_what_it_is_made_from, the_command_line_is_checked)

@@ -201,6 +201,12 @@ test("a game's trace may start mid-pass, and hold several agents, boards and blu
   assert.deepEqual(await texts(page, ".card .figure"), ["2.5 ms"]);
 });
 
+async function startCounting(page) {
+  page.profiler = await page.context().newCDPSession(page);
+  await page.profiler.send("Profiler.enable");
+  await page.profiler.send("Profiler.startPreciseCoverage", { callCount: true, detailed: true });
+}
+
 /** What some keys cost: elements of the tree touched, elements added, and blocks of script run. */
 async function workOf(page, ...keys) {
   await page.evaluate(() => {
@@ -224,17 +230,18 @@ async function workOf(page, ...keys) {
 }
 
 test("with 1,000 nodes and 10,000 frames, the work of a move does not depend on its length", async () => {
-  const page = await view(largeCase());
+  const page = await view(largeCase(), { prepare: startCounting });
   assert.ok((await count(page, ".card")) < 50);
   await press(page, "ArrowUp");
   assert.equal(await count(page, ".card.executing"), 1, "a step unfolds its node");
   await press(page, "e");
-  assert.equal(await count(page, ".card"), 1002);
+  assert.ok((await count(page, ".card")) < 100, "only the cards in sight are drawn");
+  await press(page, "f");
+  const blocks = await page.$$eval("#blocks path", (paths) =>
+    paths.map((path) => path.getAttribute("d")),
+  );
+  assert.equal(blocks.join("").match(/M/g).length, 1002);
 
-  page.profiler = await page.context().newCDPSession(page);
-  await page.profiler.send("Profiler.enable");
-  await page.profiler.send("Profiler.startPreciseCoverage", { callCount: true, detailed: true });
-  await page.reload(); // Only script that is compiled after that is counted.
   await press(page, "e");
   const step = await workOf(page, "ArrowRight");
   const leap = await workOf(page, "End");
@@ -243,9 +250,8 @@ test("with 1,000 nodes and 10,000 frames, the work of a move does not depend on 
   assert.ok(step.cards > 0 && step.blocks > 1000, JSON.stringify(step));
   for (const work of [step, leap, back])
     assert.ok(
-      work.cards < 250 && work.added < 300 && work.blocks < 3 * step.blocks,
+      work.cards < 100 && work.added < 300 && work.blocks < 3 * step.blocks,
       JSON.stringify(work),
     );
-  const look = await workOf(page, "+", "Shift+ArrowLeft");
-  assert.deepEqual([look.cards, look.added], [0, 0]);
+  assert.ok((await workOf(page, "Shift+ArrowUp")).added < 40);
 });

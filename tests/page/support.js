@@ -11,6 +11,7 @@ process.on("exit", () => rmSync(folder, { recursive: true }));
 
 export const browser = await chromium.launch({
   executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
+  args: ["--host-resolver-rules=MAP * ~NOTFOUND"], // Chromium would look up its makers' hosts.
 });
 
 /** Runs the tool, and returns what it printed. */
@@ -39,7 +40,7 @@ export async function press(page, ...keys) {
 }
 
 /** Opens what `bosk view` makes of these words. `page.troubles` gathers errors and requests. */
-export async function view(words, options = {}) {
+export async function view(words, { prepare, ...options } = {}) {
   const path = join(folder, "page.html");
   const url = pathToFileURL(path).href;
   bosk("view", ...words, "-o", path);
@@ -49,6 +50,7 @@ export async function view(words, options = {}) {
   page.on("console", (message) => page.troubles.push(message.text()));
   page.on("request", (request) => request.url() === url || page.troubles.push(request.url()));
   page.setDefaultTimeout(20_000);
+  await prepare?.(page);
   await page.goto(url);
   await settle(page);
   return page;

@@ -5,6 +5,7 @@ import { byId, clamp, update, zoomFactor } from "./dom.js";
 
 const MARGIN = { x: 60, y: 24 };
 const FAR = 0.3; // At a smaller scale than this, nothing could be read.
+const NEAR = 0.75;
 const SLOP = 4; // A press that moves further is a drag.
 
 export class Camera {
@@ -20,8 +21,12 @@ export class Camera {
   /** @type {Map<number, { x: number, y: number }>} */
   pointers = new Map();
 
-  /** @param {() => Box} bounds Gives those of all that is drawn. */
-  constructor(bounds) {
+  /**
+   * @param {() => Box} bounds Gives those of all that is drawn.
+   * @param {() => void} onMove
+   */
+  constructor(bounds, onMove) {
+    this.onMove = onMove;
     this.bounds = bounds;
     this.canvas.addEventListener("pointerdown", (event) => {
       if (event.button !== 2) this.pointers.set(event.pointerId, this.locate(event));
@@ -39,6 +44,21 @@ export class Camera {
 
   measure() {
     this.size = this.canvas.getBoundingClientRect();
+  }
+
+  get isFar() {
+    return this.scale < FAR;
+  }
+
+  /** The part of the drawing that can be seen, and a little more for what sticks out of a card. */
+  sight() {
+    const { x, y, scale, size } = this;
+    return {
+      x: -x / scale - 50,
+      y: -y / scale - 50,
+      width: size.width / scale + 100,
+      height: size.height / scale + 100,
+    };
   }
 
   /** @param {MouseEvent} event */
@@ -69,8 +89,17 @@ export class Camera {
     this.strayed = true;
     update(byId("world"), {
       transform: `translate(${this.x} ${this.y}) scale(${this.scale})`,
-      class: this.scale < FAR ? "far" : "near",
+      class: this.isFar ? "far" : "near",
     });
+    this.onMove();
+  }
+
+  /**
+   * Comes near enough to read, at the place of a click.
+   * @param {MouseEvent} event
+   */
+  zoomTo(event) {
+    this.zoom(NEAR / this.scale, this.locate(event));
   }
 
   /**
@@ -137,7 +166,7 @@ export class Camera {
    */
   approach(box) {
     if (this.scale >= 2 * FAR) return this.keepInSight(box);
-    this.scale = 0.75;
+    this.scale = NEAR;
     this.centre(box);
   }
 }

@@ -8,7 +8,8 @@ import { fitText, spellCount } from "./text.js";
 /**
  * @typedef {object} Look
  * @property {string} state
- * @property {boolean} now Whether it is in a run, or ended one in this frame.
+ * @property {boolean} active Whether it is in a run.
+ * @property {boolean} now Whether it is, or ended one in this frame.
  * @property {boolean} found
  * @property {boolean} selected
  * @property {{ share: number, figure: string }} [heat]
@@ -52,86 +53,93 @@ function cardBody(kind, width) {
   return svg("rect", { class: "body", width, height: HEIGHT, rx });
 }
 
+/** A card is measured at once, but gets its elements only when it first comes into sight. */
 export class Card {
   height = HEIGHT;
-  edge = svg("path", {});
-  handle = svg("g", {});
-  figure = svg("g", {});
-  /** What was last painted, to tell that nothing has changed. */
-  painted = "";
+  /** @type {Record<"element" | "mark" | "figure" | "handle", SVGElement> | undefined} */
+  #parts;
+  /** @type {Layout | undefined} These two tell that nothing has changed. */
+  #placedIn;
+  #painted = "";
 
   /**
    * @param {import("./tree.js").Tree} tree
    * @param {number} node
    */
   constructor(tree, node) {
-    const caption = tree.captions[node];
     const title = fitText(tree.title(node), "600 13px", WIDEST_TITLE);
     const subtitle = fitText(tree.subtitle(node), "11.5px", Math.max(title.width, USUAL_TEXT));
-    const width = INDENT + 2 * Math.ceil(Math.max(title.width, subtitle.width) / 2) + 15;
+    this.tree = tree;
     this.node = node;
-    this.width = width;
-    this.label = `${tree.title(node)} ${tree.subtitle(node)}`.trim();
-    this.mark = glyph("", width - 4, 3, 0.68);
-    this.element = svg(
-      "g",
-      {
-        id: `node-${node}`,
-        "data-node": node,
-        role: "treeitem",
-        "aria-level": tree.depths[node] + 1,
-      },
-      svg("title", {}, this.label),
-      svg("rect", { class: "halo", x: -5, y: -5, width: width + 10, height: HEIGHT + 10, rx: 9 }),
-      cardBody(caption.kind, width),
-      glyph(iconOf(tree, node), 18, HEIGHT / 2),
-      svg("text", { class: "title", x: INDENT, y: subtitle.text ? 18 : 25.5 }, title.text),
-      svg("text", { class: "subtitle", x: INDENT, y: 33 }, subtitle.text),
-      svg("g", { class: "badge" }, svg("circle", { cx: width - 4, cy: 3, r: 9 }), this.mark),
-      this.figure,
-      this.handle,
-    );
+    this.title = title.text;
+    this.subtitle = subtitle.text;
+    this.width = INDENT + 2 * Math.ceil(Math.max(title.width, subtitle.width) / 2) + 15;
   }
 
-  /** @param {Layout} layout */
-  place(layout) {
-    const { node } = this;
+  get #label() {
+    return `${this.tree.title(this.node)} ${this.tree.subtitle(this.node)}`.trim();
+  }
+
+  #build() {
+    const { tree, node, width } = this;
+    const mark = glyph("", width - 4, 3, 0.68);
+    const figure = svg("g", {});
+    const handle = svg("g", {});
+    const level = tree.depths[node] + 1;
+    const element = svg(
+      "g",
+      { id: `node-${node}`, "data-node": node, role: "treeitem", "aria-level": level },
+      svg("title", {}, this.#label),
+      svg("rect", { class: "halo", x: -5, y: -5, width: width + 10, height: HEIGHT + 10, rx: 9 }),
+      cardBody(tree.captions[node].kind, width),
+      glyph(iconOf(tree, node), 18, HEIGHT / 2),
+      svg("text", { class: "title", x: INDENT, y: this.subtitle ? 18 : 25.5 }, this.title),
+      svg("text", { class: "subtitle", x: INDENT, y: 33 }, this.subtitle),
+      svg("g", { class: "badge" }, svg("circle", { cx: width - 4, cy: 3, r: 9 }), mark),
+      figure,
+      handle,
+    );
+    return { element, mark, figure, handle };
+  }
+
+  /**
+   * Brings its element up to date, and returns it.
+   * @param {Layout} layout
+   * @param {Look} look
+   */
+  draw(layout, { state, now, found, selected, heat }) {
+    const { element, mark, figure, handle } = (this.#parts ??= this.#build());
+    if (layout !== this.#placedIn) this.#place(layout, element, handle);
+    const flags = [now && "now", found && "found", selected && "selected", heat && "hot"];
+    const classes = ["card", state, ...flags.filter(Boolean)].join(" ");
+    const painted = `${classes} ${heat?.figure} ${heat?.share}`;
+    if (painted === this.#painted) return element;
+    this.#painted = painted;
+    const label = state === "idle" ? this.#label : `${this.#label}: ${state}`;
+    update(element, { class: classes, "aria-label": label });
+    update(mark, { d: ICONS[state] ?? "" });
+    if (heat) element.style.setProperty("--share", `${Math.round(heat.share * 100)}%`);
+    figure.replaceChildren(...(heat ? [tag("figure", heat.figure, 6, -3, 0)] : []));
+    return element;
+  }
+
+  /**
+   * @param {Layout} layout
+   * @param {SVGElement} element
+   * @param {SVGElement} handle What folds and unfolds it.
+   */
+  #place(layout, element, handle) {
+    const { tree, node } = this;
     const { x, y } = layout.box(node);
-    update(this.element, { transform: `translate(${x} ${y})` });
-    if (node > 0) update(this.edge, { d: layout.edge(node) });
-    const below = layout.tree.ends[node] - node - 1;
+    const below = tree.ends[node] - node - 1;
+    this.#placedIn = layout;
+    update(element, { transform: `translate(${x} ${y})` });
     if (below === 0) return;
-    const folded = layout.tree.folded.has(node);
+    const folded = tree.folded.has(node);
     const outlet = layout.outlet(node);
     const words = folded ? `+${spellCount(below)}` : "−";
     const [right, down, lean] = layout.across ? [-7, 0, 0] : [0, 3, 0.5];
-    update(this.element, { "aria-expanded": !folded });
-    this.handle.replaceChildren(
-      tag("handle", words, outlet.x - x + right, outlet.y - y + down, lean),
-    );
-  }
-
-  /** @param {Look} look */
-  paint({ state, now, found, selected, heat }) {
-    const classes = [
-      "card",
-      state,
-      now && "now",
-      found && "found",
-      selected && "selected",
-      heat && "hot",
-    ]
-      .filter(Boolean)
-      .join(" ");
-    const painted = `${classes} ${heat?.figure} ${heat?.share}`;
-    if (painted === this.painted) return;
-    this.painted = painted;
-    update(this.element, {
-      class: classes,
-      "aria-label": state === "idle" ? this.label : `${this.label}: ${state}`,
-    });
-    update(this.mark, { d: ICONS[state] ?? "" });
-    if (heat) this.element.style.setProperty("--share", `${Math.round(heat.share * 100)}%`);
-    this.figure.replaceChildren(...(heat ? [tag("figure", heat.figure, 6, -3, 0)] : []));
+    update(element, { "aria-expanded": !folded });
+    handle.replaceChildren(tag("handle", words, outlet.x - x + right, outlet.y - y + down, lean));
   }
 }

@@ -61,7 +61,8 @@
 /**
  * @typedef {object} Trace A position in `order` is called a moment.
  * @property {Line[]} lines Each different line, once.
- * @property {number[]} order The whole trace, as indices of `lines`.
+ * @property {Uint32Array} order The whole trace, as indices of `lines`. It is made from `runs`,
+ * @property {number[]} runs where -N stands for the N indices that come after the one before.
  * @property {number[]} frames The frames' numbers, rising.
  * @property {number[]} starts The first moment of each frame.
  * @property {number[]} agents The traced trees that run the file's tree.
@@ -80,7 +81,20 @@
  * @property {Trace} [trace]
  */
 
-/** @returns {Data} */
+/** @param {number[]} runs */
+function unpack(runs) {
+  const order = new Uint32Array(runs.reduce((length, run) => length + Math.max(-run, 1), 0));
+  let moment = 0;
+  for (const run of runs) {
+    if (run >= 0) order[moment++] = run;
+    for (let left = -run; left > 0; left--, moment++) order[moment] = order[moment - 1] + 1;
+  }
+  return order;
+}
+
 export function readData() {
-  return JSON.parse(document.getElementById("data")?.textContent ?? "");
+  /** @type {Data} */
+  const data = JSON.parse(document.getElementById("data")?.textContent ?? "");
+  if (data.trace) data.trace.order = unpack(data.trace.runs);
+  return data;
 }

@@ -1,11 +1,66 @@
-// The tree on the canvas. A node gets its elements when it is first shown.
+// The tree on the canvas. However large it is, the canvas holds only what is in sight: cards from
+// near by, and from afar a few paths of plain blocks.
 import { Card } from "./card.js";
-import { byId, update } from "./dom.js";
+import { byId, svg, update } from "./dom.js";
 import { Layout } from "./layout.js";
 
+/** @typedef {import("./layout.js").Box} Box */
+/** @typedef {import("./card.js").Look} Look */
+
+const ALWAYS_WHOLE = 100; // Cards that cost too little to be worth taking away.
+const HEAT_LEVELS = 8;
+
+/**
+ * Whether any of the rectangle around two boxes lies in a third.
+ * @param {Box} one
+ * @param {Box} other
+ * @param {Box} sight
+ */
+function reaches(one, other, sight) {
+  return (
+    Math.min(one.x, other.x) < sight.x + sight.width &&
+    Math.min(one.y, other.y) < sight.y + sight.height &&
+    Math.max(one.x + one.width, other.x + other.width) > sight.x &&
+    Math.max(one.y + one.height, other.y + other.height) > sight.y
+  );
+}
+
+/**
+ * Gives an element these children, and leaves alone those that it has already.
+ * @param {Element} parent
+ * @param {Element[]} children
+ */
+function setChildren(parent, children) {
+  const wanted = new Set(children);
+  for (const child of [...parent.children]) if (!wanted.has(child)) child.remove();
+  let next = parent.firstChild;
+  for (const child of children) {
+    if (child === next) next = child.nextSibling;
+    else parent.insertBefore(child, next);
+  }
+}
+
+/** @param {{ box: Box, look: Look }[]} nodes */
+function drawBlocks(nodes) {
+  /** @type {Map<string, string>} */
+  const paths = new Map();
+  for (const { box, look } of nodes) {
+    const level = look.heat && Math.ceil(look.heat.share * HEAT_LEVELS) / HEAT_LEVELS;
+    const tone = look.found ? "found" : level ? `hot:${level * 100}%` : look.state;
+    const block = `M${box.x} ${box.y}h${box.width}v${box.height}h${-box.width}z`;
+    paths.set(tone, (paths.get(tone) ?? "") + block);
+  }
+  return [...paths].map(([tone, d]) => {
+    const [name, share] = tone.split(":");
+    return svg("path", { class: name, d, style: share ? `--share: ${share}` : "" });
+  });
+}
+
 export class Drawing {
-  /** @type {Card[]} */
+  /** @type {Card[]} Of the nodes that have been laid out. */
   cards = [];
+  /** @type {string[]} The paths of the edges that have been drawn in this layout. */
+  #edges = [];
 
   /**
    * @param {import("./tree.js").Tree} tree
@@ -25,33 +80,36 @@ export class Drawing {
     );
   }
 
-  /** Puts the nodes that are not folded away in their places. */
+  /** Finds places for the nodes that are not folded away. */
   arrange(across = this.layout.across) {
     this.layout = this.plan(across);
-    const edges = new DocumentFragment();
-    const elements = new DocumentFragment();
-    for (const node of this.layout.boxes.keys()) {
-      const card = this.cards[node];
-      card.place(this.layout);
-      edges.append(card.edge);
-      elements.append(card.element);
-    }
-    byId("edges").replaceChildren(edges);
-    byId("cards").replaceChildren(elements);
+    this.#edges = [];
   }
 
-  /** @param {(node: number) => import("./card.js").Look & { active: boolean }} lookOf */
-  paint(lookOf) {
-    let trail = "";
-    let visited = "";
-    for (const node of this.layout.boxes.keys()) {
+  /**
+   * @param {import("./camera.js").Camera} camera
+   * @param {(node: number) => Look} lookOf
+   */
+  draw(camera, lookOf) {
+    const { layout, tree } = this;
+    const isWhole = layout.boxes.size <= ALWAYS_WHOLE;
+    const sight = camera.sight();
+    const lines = { edges: "", visited: "", trail: "" };
+    const inSight = [];
+    for (const [node, box] of layout.boxes) {
+      if (!isWhole && !reaches(box, layout.box(Math.max(tree.parents[node], 0)), sight)) continue;
       const look = lookOf(node);
-      const card = this.cards[node];
-      card.paint(look);
-      if (look.active) trail += card.edge.getAttribute("d") ?? "";
-      else if (look.now) visited += card.edge.getAttribute("d") ?? "";
+      if (isWhole || reaches(box, box, sight)) inSight.push({ node, box, look });
+      if (node > 0)
+        lines[look.active ? "trail" : look.now ? "visited" : "edges"] += this.#edges[node] ??=
+          layout.edge(node);
     }
-    update(byId("trail"), { d: trail });
-    update(byId("visited"), { d: visited });
+    for (const [id, d] of Object.entries(lines)) update(byId(id), { d });
+    const near = camera.isFar ? [] : inSight;
+    setChildren(
+      byId("cards"),
+      near.map(({ node, look }) => this.cards[node].draw(layout, look)),
+    );
+    byId("blocks").replaceChildren(...drawBlocks(camera.isFar ? inSight : []));
   }
 }

@@ -63,7 +63,8 @@ function bindCanvas(viewer) {
   byId("canvas").addEventListener("click", (event) => {
     const { node, isHandle } = hit(event);
     if (viewer.camera.dragged) return;
-    if (isHandle || event.detail === 2) viewer.toggleFold(node);
+    if (viewer.camera.isFar) viewer.camera.zoomTo(event);
+    else if (isHandle || event.detail === 2) viewer.toggleFold(node);
     else viewer.select(node);
   });
 }

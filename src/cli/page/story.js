@@ -56,8 +56,8 @@ export class Story {
 
   /** @type {Map<number, Stage>} */
   #byBlueprint = new Map();
-  /** @type {Set<number>} */
-  #open = new Set();
+  /** @type {boolean[]} By node. */
+  #open = [];
   /** @type {Set<number>} */
   #suspended = new Set();
   /** @type {number[]} By node, how many of its children are open. */
@@ -161,7 +161,7 @@ export class Story {
     this.boards.add(moment, board);
     this.states.add(moment, state);
     this.passes.add(moment, loop);
-    this.#open.clear();
+    this.#open = [];
     this.#openChildren = [];
     this.#suspended.clear();
     for (const node of line.open ?? []) this.#mark(node, "open", moment);
@@ -188,7 +188,7 @@ export class Story {
       if (event === "call") calls[node] = (calls[node] ?? 0) + 1;
       if (this.#suspended.has(node)) this.#mark(node, "open", moment);
       // A guard's test is made again without a run.
-      else if (!this.#open.has(node) && RESULTS.has(result)) this.#mark(node, result, moment);
+      else if (!this.#open[node] && RESULTS.has(result)) this.#mark(node, result, moment);
     } else if (event === "suspend" && SUSPENSIONS.has(result)) {
       this.#mark(node, result, moment);
     } else if (event === "exit" && RESULTS.has(result)) {
@@ -215,15 +215,16 @@ export class Story {
     // A parallel also rests between frames, but it is its children that are at work.
     const rests = SUSPENSIONS.has(state) && !this.#openChildren[node];
     const isOpen = SUSPENSIONS.has(state) || state === "open";
-    const wasOpen = this.#open.has(node);
+    const wasOpen = this.#open[node] ?? false;
     if (isOpen && wasOpen && !rests && !this.#suspended.has(node)) return;
     (states[node] ??= new Changes()).add(moment, isOpen && !rests ? "open" : state);
     const parent = tree.parents[node];
     if (node > 0)
       this.#openChildren[parent] =
         (this.#openChildren[parent] ?? 0) + Number(isOpen) - Number(wasOpen);
-    this.#suspended[rests ? "add" : "delete"](node);
-    this.#open[isOpen ? "add" : "delete"](node);
+    if (rests) this.#suspended.add(node);
+    else this.#suspended.delete(node);
+    this.#open[node] = isOpen;
   }
 
   /** @param {number} start */

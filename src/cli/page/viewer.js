@@ -12,7 +12,10 @@ import { Search } from "./search.js";
 const SMALLEST_READABLE_SCALE = 0.35;
 
 export class Viewer {
-  camera = new Camera(() => this.drawing.layout.bounds);
+  camera = new Camera(
+    () => this.drawing.layout.bounds,
+    () => this.redraw(),
+  );
   search = new Search();
   selected = -1;
   /** @type {import("./player.js").Player | undefined} There is one if there is a trace. */
@@ -20,6 +23,7 @@ export class Viewer {
   /** @type {Map<Tree, Drawing>} */
   #drawings = new Map();
   #isDue = false;
+  #hasChanged = true;
 
   /** @param {Tree} tree */
   constructor(tree) {
@@ -115,26 +119,34 @@ export class Viewer {
   }
 
   /** However often it is asked for, the page is drawn once for each of the screen's frames. */
-  refresh() {
+  redraw() {
     if (!this.#isDue) requestAnimationFrame(() => this.render());
     this.#isDue = true;
+  }
+
+  /** Does that when more has changed than the camera. */
+  refresh() {
+    this.#hasChanged = true;
+    this.redraw();
   }
 
   render() {
     const { player, selected, search, tree } = this;
     const heat = player?.heatMap();
-    this.#isDue = false;
-    this.drawing.paint((node) => ({
+    if (this.#hasChanged) {
+      drawArrows(heat ? undefined : player?.scene, this.drawing.layout);
+      search.showCount(selected);
+      update(byId("canvas"), { "aria-activedescendant": selected < 0 ? "" : `node-${selected}` });
+      byId("details").hidden = selected < 0;
+      if (selected >= 0) showDetails(tree, selected, player);
+      player?.render(); // This may move the camera.
+    }
+    this.#isDue = this.#hasChanged = false;
+    this.drawing.draw(this.camera, (node) => ({
       ...(player && !heat ? player.scene.look(node) : IDLE),
       found: search.hasMatch(node, tree.folded.has(node) ? tree.ends[node] : node + 1),
       selected: node === selected,
       heat: heat?.get(node),
     }));
-    drawArrows(heat ? undefined : player?.scene, this.drawing.layout);
-    search.showCount(selected);
-    update(byId("canvas"), { "aria-activedescendant": selected < 0 ? "" : `node-${selected}` });
-    byId("details").hidden = selected < 0;
-    if (selected >= 0) showDetails(tree, selected, player);
-    player?.render();
   }
 }

@@ -157,7 +157,7 @@ export function tell(story, moment) {
       const writer =
         line.by === undefined
           ? ""
-          : isOwn && tree.captions[line.by]
+          : isOwn && Number.isInteger(line.by) && tree.captions[line.by]
             ? mention(tree, line.by)
             : "another tree";
       const change = line.value === null ? "was removed" : `became ${spellValue(line.value)}`;
