@@ -1,6 +1,13 @@
-add_executable(bosk-demo guards.c)
-bosk_warnings(bosk-demo)
-target_link_libraries(bosk-demo PRIVATE bosk::bosk)
+add_custom_target(bosk-samples)
+
+if(UNIX) # For its terminal.
+  file(GLOB game CONFIGURE_DEPENDS game/*.c)
+  add_executable(bosk-demo ${game})
+  bosk_warnings(bosk-demo)
+  target_link_libraries(bosk-demo PRIVATE bosk::bosk)
+  target_compile_definitions(bosk-demo PRIVATE _POSIX_C_SOURCE=200809L)
+  add_dependencies(bosk-samples bosk-demo)
+endif()
 
 # Each file features/NAME.c is a short program, sample-NAME, that shows one feature.
 file(GLOB features CONFIGURE_DEPENDS features/*.c)
@@ -9,5 +16,5 @@ foreach(feature ${features})
   add_executable(sample-${name} ${feature})
   bosk_warnings(sample-${name})
   target_link_libraries(sample-${name} PRIVATE bosk::bosk)
-  add_dependencies(bosk-demo sample-${name})
+  add_dependencies(bosk-samples sample-${name})
 endforeach()

@@ -21,7 +21,7 @@ target_include_directories(bosk-tests PRIVATE . ${PROJECT_SOURCE_DIR}/src ${CMAK
 target_compile_definitions(bosk-tests PRIVATE
   $<$<BOOL:${BOSK_FUZZERS}>:BOSK_FUZZERS> _POSIX_C_SOURCE=200809L PROGRAMS="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 target_link_libraries(bosk-tests PRIVATE bosk::static bosk_cjson PkgConfig::CHECK Threads::Threads m)
-add_dependencies(bosk-tests bosk_tool bosk-bench bosk-demo readme-host)
+add_dependencies(bosk-tests bosk_tool bosk-bench bosk-samples readme-host)
 
 # The README's host is compiled from the README itself, so that it cannot drift.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md)

@@ -44,6 +44,10 @@ typedef struct bosk_node_info {
 BOSK_API bosk_status bosk_get_node(bosk_forest *forest, bosk_blueprint blueprint, uint32_t node,
                                    bosk_node_info *info);
 
+/** The index of the first node with this id, or else with this name; or BOSK_NONE, with an error.
+ */
+BOSK_API uint32_t bosk_find_node(bosk_forest *forest, bosk_blueprint blueprint, const char *name);
+
 /** Overrides give a tree a variant of its blueprint, with other node indices. For each node of
  * `from` this stores the index of the same node in `to`, or BOSK_NONE. */
 BOSK_API bosk_status bosk_match_nodes(bosk_forest *forest, bosk_blueprint from, bosk_blueprint to,

@@ -67,6 +67,29 @@ bosk_status bosk_get_node(bosk_forest *forest, bosk_blueprint blueprint, uint32_
     return BOSK_OK;
 }
 
+uint32_t bosk_find_node(bosk_forest *forest, bosk_blueprint blueprint, const char *name) {
+    const struct nursery *nursery = bosk_find_in_use(forest, blueprint);
+    if (!nursery)
+        return BOSK_NONE;
+    const struct node *nodes = nursery->blueprint->nodes;
+    const uint32_t count = nursery->blueprint->node_count;
+    uint32_t named = BOSK_NONE;
+    for (uint32_t i = 0; i < count && *name; i++) {
+        if (strcmp(nodes[i].id, name) == 0)
+            return i;
+        if (named == BOSK_NONE && strcmp(nodes[i].name, name) == 0)
+            named = i;
+    }
+    if (named != BOSK_NONE)
+        return named;
+    struct suggestion suggestion = {.wanted = name};
+    for (uint32_t i = 0; i < count; i++)
+        bosk_consider_name(&suggestion, *nodes[i].name ? nodes[i].name : nodes[i].id);
+    bosk_fail(&forest->environment, BOSK_BAD_ARGUMENT, "blueprint %s has no node %s%s",
+              QUOTE(nodes[0].name), QUOTE(name), suggestion.phrase);
+    return BOSK_NONE;
+}
+
 bosk_status bosk_inspect_tree(bosk_forest *forest, bosk_tree tree, bosk_tree_info *info) {
     const struct tree *found = bosk_find_tree(forest, tree);
     if (!found)

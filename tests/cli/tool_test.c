@@ -164,10 +164,6 @@ START_TEST(the_worked_trace_is_what_the_tool_prints) {
                0, "same");
 }
 
-START_TEST(the_demo_plays_to_its_end) {
-    EXPECT_RUN("bosk-demo samples/guards.json", 0, "is reset");
-}
-
 START_TEST(the_benchmark_gives_the_known_checksums) {
     EXPECT_RUN("bosk-bench decide 10000 400", 0, "checksum=d9c9e37d");
     EXPECT_RUN("bosk-bench act 10000 400", 0, "checksum=441ade5c");
@@ -198,6 +194,5 @@ REPEATED_SUITE(cli_tool, 1, open_scratch, close_scratch, run_prints_one_json_obj
                subtree_files_get_stand_ins_and_stay_inside_the_root,
                the_reference_page_is_what_the_tool_writes, the_schema_describes_each_type,
                the_command_line_explains_itself, the_readmes_host_prints_what_the_readme_says,
-               the_worked_trace_is_what_the_tool_prints, the_demo_plays_to_its_end,
-               the_benchmark_gives_the_known_checksums,
+               the_worked_trace_is_what_the_tool_prints, the_benchmark_gives_the_known_checksums,
                decorators_follow_their_script_and_events_their_order)

@@ -32,6 +32,10 @@ WORLD_TEST(a_blueprint_keeps_every_node) {
     ck_assert(node.child_count == 1 && node.depth == 2);
     OK(bosk_get_node(world.forest, world.blueprint, 4, &node));
     ck_assert(node.first_child == BOSK_NONE && node.next_sibling == BOSK_NONE);
+    ck_assert_uint_eq(bosk_find_node(world.forest, world.blueprint, "not"), 2);
+    ck_assert_uint_eq(bosk_find_node(world.forest, world.blueprint, "main"), 0);
+    ck_assert_uint_eq(bosk_find_node(world.forest, world.blueprint, "nott"), BOSK_NONE);
+    ASSERT_CONTAINS(bosk_last_error(world.forest), "did you mean \"not\"");
 }
 
 static uint32_t tree_size(const char *notation) {
