@@ -5,6 +5,7 @@
 
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 WORLD_TEST(row_1_an_abort_reaches_every_running_descendant_deepest_first) {
     script("X", "sf");
@@ -431,6 +432,61 @@ WORLD_TEST(row_24_a_wait_of_random_length_ends_in_the_same_frame_everywhere) {
     EXPECT("- | - | - | - | A:s | - | - | - | A:s");
 }
 
+#define HUNTER \
+    "{loops:1, keys:{foe:{}}} subtree{tree:'hunt'}{prey:{key:'foe'}}; hunt = sequence(A " \
+    "wait{seconds:3} B " \
+    "condition{if:'prey == board.target'} log{message:{expr:'[prey, forest.weather]'}})"
+
+/* Restores into a world that has only the blueprint, and in which entity 7 is now entity 70. */
+static void restore_in_a_new_world(void) {
+    uint32_t size;
+    const void *lent = bosk_saved_bytes(world.forest, &size);
+    void *file = memcpy(malloc(size), lent, size);
+    close_world();
+    open_world(world.pulled);
+    OK(try_load(HUNTER));
+    bosk_snapshot *snapshot;
+    OK(bosk_snapshot_open(world.forest, file, size, &snapshot));
+    free(file);
+    for (uint32_t i = 0; i < snapshot->handle_count; i++)
+        snapshot->handles[i].restored *= 10;
+    settle(bosk_restore(snapshot));
+    OK(world.status);
+}
+
+WORLD_TEST(row_25_a_save_inside_a_subtree_carries_on_with_shared_keys_and_references) {
+    bosk_board pack;
+    grow(HUNTER);
+    OK(bosk_board_create(world.forest, &pack));
+    OK(bosk_attach(world.forest, world.tree, pack));
+    OK(bosk_set_handle(world.forest, world.tree, key("foe"), 7));
+    OK(bosk_set_handle(world.forest, pack, key("target"), 7));
+    set_keys_on(BOSK_FOREST_BOARD, "{weather:'rain'}");
+    EXPECT("A:s | -");
+    settle(bosk_save(world.forest, BOSK_ALL_TREES));
+    OK(world.status);
+    EXPECT("- | B:s | -");
+    ck_assert_str_eq(next_message(), "[#7, rain]");
+    restore_in_a_new_world();
+    EXPECT("- | B:s | -");
+    ck_assert_str_eq(next_message(), "[#70, rain]");
+}
+
+static bosk_answer keep_running(bosk_context *context) {
+    (void)context;
+    return BOSK_REPEAT;
+}
+
+WORLD_TEST(row_25_state_that_cannot_be_saved_is_an_error) {
+    OK(bosk_register(world.forest, &(bosk_type_def){"Opaque", .run_state_size = sizeof(void *),
+                                                    .on_step = keep_running}));
+    grow("sequence(A Opaque)");
+    EXPECT("A:s");
+    settle(bosk_save(world.forest, world.tree));
+    ck_assert_int_lt(world.status, 0);
+    ASSERT_CONTAINS(bosk_last_error(world.forest), "Opaque");
+}
+
 /* C has no exceptions. FaultTests.cs, among the C# tests, throws real ones. */
 static void fail_in_the_game(bosk_context *context) {
     bosk_fault(context, "the door is gone");
@@ -477,4 +533,6 @@ WORLD_SUITE(runtime_pitfalls, row_1_an_abort_reaches_every_running_descendant_de
             row_23_forests_on_separate_threads_share_nothing_and_repeat_exactly,
             row_24_random_draws_come_from_the_trees_own_seed,
             row_24_a_wait_of_random_length_ends_in_the_same_frame_everywhere,
+            row_25_a_save_inside_a_subtree_carries_on_with_shared_keys_and_references,
+            row_25_state_that_cannot_be_saved_is_an_error,
             row_26_a_failing_hook_is_named_once_and_other_trees_go_on)
