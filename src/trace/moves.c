@@ -50,13 +50,15 @@ void bosk_trace_arrival(bosk_forest *forest) {
     bosk_state_tree(tracer, subject, tracer->cause.word);
 }
 
-static void follow_restore(struct tracer *tracer, struct subject *subject) {
+/* Returns false if the subject has been dismissed. */
+static bool follow_restore(struct tracer *tracer, struct subject *subject) {
     struct tree *tree = tree_with(&tracer->forest->roster, subject->handle);
     const struct subject old = *subject;
     uint32_t *counterparts =
         tree ? bosk_allocate(&tracer->environment, old.shape->node_count * sizeof *counterparts)
              : NULL;
-    if (counterparts && bosk_survey(tracer, subject)) {
+    const bool is_followed = counterparts && bosk_survey(tracer, subject);
+    if (is_followed) {
         bosk_match_blueprints(tracer->forest, old.blueprint, subject->blueprint, counterparts);
         carry_breakpoints(&old, subject, counterparts);
         bosk_release(&tracer->environment, old.nodes);
@@ -65,22 +67,30 @@ static void follow_restore(struct tracer *tracer, struct subject *subject) {
         bosk_dismiss_subject(tracer, subject); /* If it has a tree, that is enrolled afresh. */
     }
     bosk_release(&tracer->environment, counterparts);
+    return is_followed;
+}
+
+static void restore_all(struct tracer *tracer) {
+    for (struct subject *subject = tracer->first, *next; subject; subject = next) {
+        next = subject->next;
+        follow_restore(tracer, subject);
+    }
+    bosk_state_all(tracer, "restore");
+}
+
+static void restore_one(struct tracer *tracer, uint32_t index) {
+    struct subject *subject =
+        index < tracer->seats.count ? tracer->seats.items[index].subject : NULL;
+    if (subject && follow_restore(tracer, subject))
+        bosk_state_tree(tracer, subject, "restore");
 }
 
 void bosk_trace_restore(bosk_forest *forest, bosk_tree restored) {
-    struct tracer *tracer = forest->tracer;
-    const bool is_for_all = restored == BOSK_ALL_TREES;
-    for (struct subject *subject = tracer->first, *next; subject; subject = next) {
-        next = subject->next;
-        if (is_for_all || subject->handle == restored)
-            follow_restore(tracer, subject);
-    }
-    const struct tree *one = tree_with(&forest->roster, restored);
-    if (is_for_all)
-        bosk_state_all(tracer, "restore");
-    else if (one && is_traced(one))
-        bosk_state_tree(tracer, subject_of(tracer, one), "restore");
+    if (restored == BOSK_ALL_TREES)
+        restore_all(forest->tracer);
+    else
+        restore_one(forest->tracer, (uint32_t)restored);
     for (bosk_tree tree = first_among(forest, restored); tree;
          tree = next_among(forest, restored, tree))
-        bosk_enrol(tracer, tree_with(&forest->roster, tree));
+        bosk_enrol(forest->tracer, tree_with(&forest->roster, tree));
 }

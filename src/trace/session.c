@@ -83,10 +83,14 @@ static void write_last_lines(struct tracer *tracer, struct lines *lines) {
         end_line(tracer, lines);
     }
     bosk_line_begin(lines, 0, "end");
-    if (tracer->first && tracer->first == tracer->last) {
+    /* In the middle of a restore, a subject's tree may be gone. */
+    const struct tree *only = tracer->first && tracer->first == tracer->last
+                                  ? tree_with(&tracer->forest->roster, tracer->first->handle)
+                                  : NULL;
+    if (only) {
         add_keys(tracer, lines, "blackboard", tracer->first->handle);
         add_keys(tracer, lines, "forest", BOSK_FOREST_BOARD);
-        bosk_line_text(lines, "state", bosk_spell_state(tree_of(tracer, tracer->first)->state));
+        bosk_line_text(lines, "state", bosk_spell_state(only->state));
     }
     end_line(tracer, lines);
 }

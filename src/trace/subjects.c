@@ -145,6 +145,8 @@ static bool add_subject(struct tracer *tracer, struct tree *tree) {
     subject->number = ++tracer->tree_count;
     subject->previous = tracer->last;
     *(tracer->last ? &tracer->last->next : &tracer->first) = subject;
+    while (tracer->seats.count <= tree->index)
+        tracer->seats.items[tracer->seats.count++].subject = NULL;
     tracer->seats.items[tree->index].subject = tracer->last = subject;
     bosk_attach_subject(subject, tree);
     bosk_state_tree(tracer, subject, "start");
@@ -155,6 +157,7 @@ void bosk_drop_subject(struct tracer *tracer, struct subject *subject) {
     struct tree *tree = tree_with(&tracer->forest->roster, subject->handle);
     if (tree)
         tree->alerts &= (uint8_t)~ALERT_TRACED;
+    tracer->seats.items[(uint32_t)subject->handle].subject = NULL;
     *(subject->previous ? &subject->previous->next : &tracer->first) = subject->next;
     *(subject->next ? &subject->next->previous : &tracer->last) = subject->previous;
     bosk_free_shadow(tracer, &subject->keys);

@@ -116,7 +116,7 @@ struct tracer {
     uint64_t newer_frame;              /* The newer half's first. */
 
     ARRAY(struct { struct subject *subject; })
-    seats; /* By tree index, for those that are traced. */
+    seats; /* By tree index. NULL if it is not traced. */
     struct subject *first, *last;
     bool traces_all;
     struct map exceptions; /* By handle: not NULL for a tree to which the opposite applies. */

@@ -251,6 +251,41 @@ WORLD_TEST(a_blueprints_breakpoint_outlives_reloads_and_its_profile_starts_again
     ck_assert_int_eq(profile.calls, 1);
 }
 
+WORLD_TEST(a_rollback_restates_chosen_trees_even_those_that_it_brings_back) {
+    bosk_checkpoint *checkpoint;
+    script("A", "r");
+    grow("sequence(A B)");
+    const bosk_tree doomed = spawn();
+    spawn();
+    frames(1);
+    OK(bosk_checkpoint_create(world.forest, &checkpoint));
+    OK(bosk_checkpoint_save(checkpoint));
+    start((bosk_trace_def){.buffered = 1});
+    OK(bosk_trace(world.forest, doomed));
+    OK(bosk_set_breakpoint(world.forest, world.tree, 3, BOSK_BREAK_START));
+    settle(bosk_destroy(world.forest, doomed));
+    settle(bosk_stop(world.forest, world.tree));
+    OK(bosk_trace(world.forest, spawn()));
+    lines("");
+    settle(bosk_roll_back(checkpoint));
+    EXPECT_LINES("tree untrace", "untrace; tree main 0 1 restore playing 1 [0,1,2] [2] []; "
+                                 "tree main 1 1 start playing 1 [0,1,2] [2] []");
+    script("A", "s");
+    EXPECT("A:s A:s B:s A:s B:s");
+}
+
+WORLD_TEST(a_checkpoint_carries_no_tracing_into_a_forest_without_any) {
+    bosk_checkpoint *checkpoint;
+    grow_traced("A");
+    OK(bosk_checkpoint_create(world.forest, &checkpoint));
+    OK(bosk_checkpoint_save(checkpoint));
+    OK(bosk_stop_tracing(world.forest));
+    lines("");
+    settle(bosk_roll_back(checkpoint));
+    EXPECT("A:s");
+    EXPECT_LINES("tree call", "");
+}
+
 WORLD_TEST(a_breakpoint_pauses_and_the_same_turn_carries_on) {
     bosk_hit hit;
     script("A", "r");
@@ -381,6 +416,8 @@ WORLD_SUITE(trace_events, plain_flow_is_told_node_by_node, skips_and_errors_clim
             an_override_states_the_new_blueprint_and_keeps_breakpoints,
             a_reload_ends_only_the_runs_that_it_cuts,
             a_blueprints_breakpoint_outlives_reloads_and_its_profile_starts_again,
+            a_rollback_restates_chosen_trees_even_those_that_it_brings_back,
+            a_checkpoint_carries_no_tracing_into_a_forest_without_any,
             a_breakpoint_pauses_and_the_same_turn_carries_on,
             a_tree_that_is_stopped_at_a_breakpoint_starts_afresh,
             a_blueprints_breakpoint_holds_for_later_trees_and_only_traced_ones,

@@ -1,5 +1,5 @@
-/* One random tree, whose hooks write down what they see. The trace must say the same, and
- * breakpoints must change none of it. */
+/* One random tree, whose hooks write down what they see, through a rollback, a reload and restores.
+ * The trace must say the same, and breakpoints must change none of it. */
 #include "base/number.h"
 #include "formats/json.h"
 #include "support/notation.h"
@@ -26,6 +26,7 @@ struct play {
     struct trace_reader *reader;
     bool is_retest;
     long hits;
+    uint64_t hash; /* Of the forest at the end. */
 };
 
 static uint64_t mix(uint64_t digest, const char *word, uint64_t number) {
@@ -63,7 +64,7 @@ static bosk_answer decide(bosk_context *context) {
     const bosk_call *call = context->call;
     if (call->hook == BOSK_ON_NOTIFY && call->notification == BOSK_NOTIFY_EXECUTING)
         note_notice(&play->heard, "notify", call->node << 12 | call->origin);
-    else if (call->hook == BOSK_ON_NOTIFY && call->node > 0 && call->reason != BOSK_REASON_PAUSE)
+    else if (call->hook == BOSK_ON_NOTIFY && call->node > 0 && call->reason == BOSK_REASON_ABORT)
         note_notice(&play->heard, "interrupt", call->node);
     else if (call->node == 0 && call->hook == BOSK_ON_REPORT)
         note_call(&play->heard, 0, "report", bosk_answer_name(call->result));
@@ -115,7 +116,7 @@ static void note_line(struct play *play, const cJSON *line) {
         is_call && play->is_retest &&
         is_among(result, (const char *[]){"running", "executing", "sleep", NULL});
     if (is_about_host && (is_cut_off || (strcmp(event, "interrupt") == 0 &&
-                                         strcmp(json_text(line, "reason"), "pause") != 0)))
+                                         strcmp(json_text(line, "reason"), "abort") == 0)))
         note_notice(&play->traced, "interrupt", node);
     play->is_retest = strcmp(event, "retest") == 0 || (play->is_retest && !is_call);
 }
@@ -200,6 +201,19 @@ static void edit(struct play *play, bosk_blueprint blueprint, const char *notati
     free(edited);
 }
 
+static void save_and_restore(struct play *play, bosk_tree subject) {
+    long crossings = 0;
+    uint32_t size;
+    bosk_snapshot *snapshot;
+    ck_assert_int_eq(bosk_save(play->forest, subject), BOSK_OK);
+    const void *bytes = bosk_saved_bytes(play->forest, &size);
+    ck_assert_int_eq(bosk_snapshot_open(play->forest, bytes, size, &snapshot), BOSK_OK);
+    snapshot->trees->user = play;
+    snapshot->trees->tree = play->tree;
+    ck_assert_int_eq(serve(play->forest, bosk_restore(snapshot), serve_request, &crossings),
+                     BOSK_OK);
+}
+
 enum mode {
     UNTRACED,
     TRACED,
@@ -219,14 +233,24 @@ static struct play play_tree(const char *notation, uint64_t seed, enum mode mode
     }
     for (uint32_t node = 0; mode == BREAKING && node < 256; node++)
         bosk_set_breakpoint(play.forest, play.tree, node, (uint32_t)next_random(&seed) % 4);
+    bosk_checkpoint *checkpoint;
+    bosk_checkpoint_create(play.forest, &checkpoint);
     for (int frame = 0; frame < 25; frame++) {
+        if (frame == 3 || frame == 8)
+            ck_assert_int_eq((frame == 3 ? bosk_checkpoint_save : bosk_roll_back)(checkpoint),
+                             BOSK_OK);
+        if (frame == 16 || frame == 20)
+            save_and_restore(&play, frame == 16 ? play.tree : BOSK_ALL_TREES);
         if (frame % 4 == 3)
             bosk_set_boolean(play.forest, play.tree, bosk_key_named(play.forest, "a"),
                              frame % 8 > 3);
         if (frame == 12)
             edit(&play, blueprint, notation);
         play_frame(&play);
+        if (mode == TRACED && compare_with_forest(play.reader, play.forest) != 1)
+            ck_abort_msg("the tree is traced no longer");
     }
+    ck_assert_int_eq(bosk_hash(play.forest, BOSK_ALL_TREES, &play.hash), BOSK_OK);
     bosk_forest_discard(play.forest);
     close_reader(play.reader);
     return play;
@@ -243,6 +267,7 @@ START_TEST(the_trace_tells_what_the_hooks_saw) {
         char *notation = random_tree(&random, "{type:'Loud'}", seed % 8 == 0);
         const struct play traced = play_tree(notation, seed, TRACED);
         ck_assert_msg(are_alike(traced.heard, traced.traced), "seed %d: %s", (int)seed, notation);
+        ck_assert_uint_eq(traced.hash, play_tree(notation, seed, UNTRACED).hash);
         calls += traced.traced.count;
         free(notation);
     }

@@ -24,6 +24,9 @@ static bool run_failing(long allocation, bosk_trace_def def) {
     grow("sequence(script{code:'board.b := `x` .. random(9); n := 1'} A subtree{override:'slot'})");
     OK(bosk_board_create(world.forest, &board));
     OK(bosk_attach(world.forest, world.tree, board));
+    bosk_checkpoint *checkpoint;
+    OK(bosk_checkpoint_create(world.forest, &checkpoint));
+    OK(bosk_checkpoint_save(checkpoint));
     world.heap.fails_at = world.heap.allocations + allocation;
 
     RETRY(bosk_start_tracing(world.forest, &def));
@@ -35,6 +38,8 @@ static bool run_failing(long allocation, bosk_trace_def def) {
         bosk_play(world.forest, world.tree);
         if (frame == 2)
             bosk_override(world.forest, world.tree, "slot", other);
+        if (frame == 4)
+            bosk_roll_back(checkpoint);
         if (def.buffered)
             read_into(reader);
     }
