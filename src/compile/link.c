@@ -42,8 +42,6 @@ static uint16_t allowed_answers(const struct node *node) {
     uint16_t allowed = (1 << BOSK_ANSWER_COUNT) - 1;
     if (def->kind != BOSK_ACTION)
         allowed &= (uint16_t) ~(1 << BOSK_DONE);
-    if (node->child_count > 0)
-        allowed |= ALLOWS_RUN_CHILD;
     if (def->flags & BOSK_REACTIVE)
         allowed |= ALLOWS_TRY_CHILD;
     return allowed;

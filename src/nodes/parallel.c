@@ -153,14 +153,16 @@ static bosk_answer end_sweep(bosk_context *context, const struct tally *tally) {
     return BOSK_SLEEP;
 }
 
-static bosk_answer sweep_from(bosk_context *context, struct tally *tally, uint32_t from) {
-    bosk_answer answer = tally->restarts ? UNDECIDED : verdict(context, tally);
-    if (answer != UNDECIDED)
-        return answer;
+static inline bosk_answer go_on_from(bosk_context *context, struct tally *tally, uint32_t from) {
     uint32_t child = next_child(context, tally, from);
     if (child == context->call->child_count)
         return end_sweep(context, tally);
     return BOSK_RUN_CHILD(child);
+}
+
+static bosk_answer sweep_from(bosk_context *context, struct tally *tally, uint32_t from) {
+    bosk_answer answer = tally->restarts ? UNDECIDED : verdict(context, tally);
+    return answer != UNDECIDED ? answer : go_on_from(context, tally, from);
 }
 
 static bosk_answer begin_sweep(bosk_context *context) {
@@ -189,8 +191,11 @@ static bosk_answer count_result(bosk_context *context) {
     return sweep_from(context, tally, child + 1);
 }
 
+/* A child that suspends changes no count. It only shows that not all of them are skipped. */
 static bosk_answer pass_by(bosk_context *context) {
-    return sweep_from(context, bosk_run_state(context), context->call->child + 1);
+    struct tally *tally = bosk_run_state(context);
+    uint32_t next = context->call->child + 1;
+    return tally->skips > 0 ? sweep_from(context, tally, next) : go_on_from(context, tally, next);
 }
 
 #define PARALLEL \

@@ -91,8 +91,8 @@ const struct step *bosk_count_run(struct runner *runner, const struct node *node
     return LIKELY(--runner->runs_left >= 0) ? next : yield(runner, node, next);
 }
 
-static inline const struct step *run_child(struct runner *runner, const struct node *node,
-                                           bosk_answer answer) {
+static NOINLINE const struct step *run_child(struct runner *runner, const struct node *node,
+                                             bosk_answer answer) {
     return bosk_count_run(
         runner, node, enter_child(runner, node, answer & CHILD_MASK, answer >= BOSK_TRY_CHILD(0)));
 }
@@ -112,14 +112,12 @@ static NOINLINE const struct step *give_up(struct runner *runner, const struct n
     return bosk_restart(runner, true);
 }
 
-static bool is_allowed(const struct step *step, bosk_answer answer) {
+static inline bool is_allowed(const struct step *step, bosk_answer answer) {
     if (answer < BOSK_ANSWER_COUNT)
         return step->allowed >> answer & 1;
-    bosk_answer form = answer & ~(bosk_answer)CHILD_MASK;
-    uint32_t needed = form == BOSK_RUN_CHILD(0)   ? ALLOWS_RUN_CHILD
-                      : form == BOSK_TRY_CHILD(0) ? ALLOWS_TRY_CHILD
-                                                  : 0;
-    return step->allowed & needed && (answer & CHILD_MASK) < step->call.child_count;
+    return answer - BOSK_RUN_CHILD(0) < step->call.child_count ||
+           (answer - BOSK_TRY_CHILD(0) < step->call.child_count &&
+            step->allowed & ALLOWS_TRY_CHILD);
 }
 
 static NOINLINE bosk_answer reject(struct runner *runner, const struct step *step,
@@ -146,8 +144,8 @@ static void abort_doomed_children(struct runner *runner, const struct node *node
             bosk_abort_child(runner, node->children[i]);
 }
 
-static const struct step *act_on(struct runner *runner, const struct step *step,
-                                 bosk_answer answer) {
+static NOINLINE const struct step *act_on(struct runner *runner, const struct step *step,
+                                          bosk_answer answer) {
     const struct node *node = step->node;
     if (suspends(step, answer))
         return bosk_suspend(runner, node, answer);
@@ -200,9 +198,17 @@ static NOINLINE const struct step *take_with_care(struct runner *runner, const s
 const struct step *bosk_take_answer(struct runner *runner, const struct step *step,
                                     bosk_answer answer) {
     runner->context.call = NULL;
-    if (UNLIKELY(runner->attention || step->operation >= OP_PROBE || !is_allowed(step, answer)))
+    if (UNLIKELY(runner->attention || step->operation >= OP_PROBE))
         return take_with_care(runner, step, answer);
-    return answer >= BOSK_RUN_CHILD(0) ? run_child(runner, step->node, answer)
+    /* The commonest answers come first. With no call for attention, there is no ticket to drop. */
+    const struct node *node = step->node;
+    if (answer <= BOSK_SUCCESS && node->child_count == 0 && !node->observer)
+        return node->after[answer];
+    if (answer == BOSK_REPEAT || answer == BOSK_SLEEP)
+        return bosk_suspend(runner, node, answer);
+    if (UNLIKELY(!is_allowed(step, answer)))
+        return take_with_care(runner, step, answer);
+    return answer >= BOSK_RUN_CHILD(0) ? run_child(runner, node, answer)
                                        : act_on(runner, step, answer);
 }
 

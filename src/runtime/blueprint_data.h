@@ -44,10 +44,9 @@ struct step {
     uint8_t operation;
 };
 
-/* Bits of `allowed` for the answers that carry a child's number. */
+/* The bit of `allowed` for BOSK_TRY_CHILD. Any node with children may run one. */
 enum {
-    ALLOWS_RUN_CHILD = 1 << BOSK_ANSWER_COUNT,
-    ALLOWS_TRY_CHILD = 2 << BOSK_ANSWER_COUNT
+    ALLOWS_TRY_CHILD = 1 << BOSK_ANSWER_COUNT
 };
 
 /* A C hook that can follow another has a copy of its parameters just behind its step. Finding them

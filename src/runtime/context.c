@@ -90,10 +90,10 @@ bosk_answer bosk_await(bosk_context *context, bosk_ticket *ticket) {
 }
 
 /* The branch of the called node's child, if it has one. */
-static struct branch *child_branch(const struct runner *runner, uint32_t child) {
+static inline struct branch *child_branch(const struct runner *runner, uint32_t child) {
     if (!is_deciding(runner) || child >= runner->context.call->child_count)
         return NULL;
-    const struct node *node = called_node(runner)->children[child];
+    const struct node *node = step_of(runner->context.call)->node->children[child];
     return node->fork == node ? branch_at(runner->tree, node->branch) : NULL;
 }
 
@@ -104,7 +104,7 @@ uint32_t bosk_live_child_count(const bosk_context *context) {
     return branch_at(runner->tree, called_node(runner)->branch)->live_children;
 }
 
-static inline uint32_t next_child(const bosk_context *context, uint32_t from, bool even_asleep) {
+static NOINLINE uint32_t next_child(const bosk_context *context, uint32_t from, bool even_asleep) {
     const struct runner *runner = runner_of(context);
     if (!is_deciding(runner))
         return BOSK_NONE;
@@ -123,7 +123,10 @@ uint32_t bosk_next_live_child(const bosk_context *context, uint32_t from) {
 }
 
 uint32_t bosk_next_awake_child(const bosk_context *context, uint32_t from) {
-    return next_child(context, from, false);
+    /* Mostly it is the first one, and saying so need not wait for any load. */
+    const struct branch *first = child_branch(runner_of(context), from);
+    return LIKELY(first && first->position && first->wake == 0) ? from
+                                                                : next_child(context, from, false);
 }
 
 uint32_t bosk_child_is_live(const bosk_context *context, uint32_t child) {

@@ -125,10 +125,35 @@ bool bosk_call_step(struct runner *runner, const struct step *step) {
     return call_step(runner, step);
 }
 
+/* Whether a step is a call of a C hook, with no parameters to work out and no ticket to look at. */
+static inline bool is_bare_call(const struct tree *tree, const struct step *step) {
+    if (step->shortcut)
+        return !branch_at(tree, step->branch)->ticket;
+    return step->operation == OP_COLLECT && step->function && !step->node->bindings;
+}
+
+/* Takes such steps until something needs looking after. Most of a supervisor's turn is here. */
+static void stride(struct runner *runner) {
+    struct tree *tree = runner->tree;
+    const struct step *step = runner->step;
+    uint32_t attention;
+    do {
+        if (!step->shortcut)
+            collect(tree, step);
+        bosk_answer answer = call_hooks(runner, &step, step->function);
+        attention = runner->attention;
+        step = runner->step = bosk_take_answer(runner, step, answer);
+    } while (step && !(attention | runner->notices.count) && is_bare_call(tree, step));
+}
+
 /* Takes runner->step and sets the next one. Returns false at a pulled hook. */
 static bool take_step(struct runner *runner) {
     const struct step *step = runner->step;
     struct tree *tree = runner->tree;
+    if (is_bare_call(tree, step)) {
+        stride(runner);
+        return true;
+    }
     if (step->operation == OP_PREPARE) {
         runner->step = prepare(runner, step);
         return true;
