@@ -24,8 +24,19 @@ static size_t character_length(const char *bytes, size_t length) {
     return code >= least[size] && code <= 0x10FFFF && !surrogate ? size : 0;
 }
 
+/* How many bytes at the start are ASCII, counted in whole words. */
+static size_t ascii_length(const char *bytes, size_t length) {
+    size_t at = 0;
+    for (uint64_t word; length - at >= sizeof word; at += sizeof word) {
+        memcpy(&word, bytes + at, sizeof word);
+        if (word & 0x8080808080808080U)
+            break;
+    }
+    return at;
+}
+
 size_t bosk_valid_utf8(const char *bytes, size_t length) {
-    size_t valid = 0;
+    size_t valid = ascii_length(bytes, length);
     while (valid < length) {
         size_t size = (unsigned char)bytes[valid] < 0x80
                           ? 1

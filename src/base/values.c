@@ -60,14 +60,16 @@ size_t bosk_payload_size(const bosk_value *value) {
 }
 
 static bosk_value copy_to(const bosk_value *value, char **next) {
-    bosk_value copy = *value;
     if (value->type == BOSK_STRING) {
+        char *bytes = *next;
         if (value->length > 0)
-            memcpy(*next, value->string, value->length);
-        (*next)[value->length] = '\0';
-        copy.string = *next;
+            memcpy(bytes, value->string, value->length);
+        bytes[value->length] = '\0';
         *next += bosk_payload_size(value);
-    } else if (value->type == BOSK_LIST && value->length > 0) {
+        return (bosk_value){BOSK_STRING, value->length, .string = bytes};
+    }
+    bosk_value copy = *value;
+    if (value->type == BOSK_LIST && value->length > 0) {
         bosk_value *items = (bosk_value *)(void *)*next;
         *next += value->length * sizeof *items;
         for (uint32_t i = 0; i < value->length; i++)

@@ -116,6 +116,8 @@ static bool spell(struct operands *operands) {
     if (!bosk_spell_whole(operands, operands->values, &text))
         return false;
     const char *copy = bosk_arena_bytes(&operands->evaluation->scratch, text.bytes, text.length);
+    if (!copy)
+        bosk_append(&operands->evaluation->problem, "out of memory");
     return copy && give(operands, bosk_string_of(copy, text.length));
 }
 

@@ -11,14 +11,18 @@ struct spot {
     struct store *store;     /* NULL for a tree that has none yet. */
     bosk_key key;            /* As that store knows it. */
     bosk_board board;        /* The handle of that store, if it is shared. */
+    bool is_trusted;         /* The value that is written there is known to be sound. */
 };
 
-static inline struct spot spot_on_board(bosk_forest *forest, bosk_board board, bosk_key key) {
+/* These fill a spot in place: copying one that has just been written stalls the processor. */
+
+static inline void spot_on_board(bosk_forest *forest, bosk_board board, bosk_key key,
+                                 struct spot *spot) {
     if (scope_of(key) == SCOPE_FOREST)
         board = BOSK_FOREST_BOARD;
     struct store *store =
         board == BOSK_FOREST_BOARD ? &forest->store : &board_with(forest, board)->store;
-    return (struct spot){.store = store, .key = in_scope(key, SCOPE_NEAREST), .board = board};
+    *spot = (struct spot){.store = store, .key = in_scope(key, SCOPE_NEAREST), .board = board};
 }
 
 /* The scope that holds a bare name, as a node sees it. */
@@ -33,8 +37,8 @@ static bosk_key nearest(const bosk_forest *forest, const struct tree *tree, cons
     return in_scope(key, SCOPE_TREE);
 }
 
-static inline struct spot spot_in_tree(bosk_forest *forest, struct tree *tree,
-                                       const struct node *node, bosk_key key) {
+static inline void spot_in_tree(bosk_forest *forest, struct tree *tree, const struct node *node,
+                                bosk_key key, struct spot *spot) {
     if (scope_of(key) == SCOPE_NEAREST || scope_of(key) == SCOPE_SIGNAL)
         key = nearest(forest, tree, node, key);
     else if (scope_of(key) == SCOPE_OWN_NODE)
@@ -42,8 +46,9 @@ static inline struct spot spot_in_tree(bosk_forest *forest, struct tree *tree,
     const struct slot *slot = entry_for(&tree->blueprint->keys, key)->value;
     if (!slot &&
         (scope_of(key) == SCOPE_FOREST || (scope_of(key) == SCOPE_BOARD && board_of(tree))))
-        return spot_on_board(forest, board_of(tree), key);
-    return (struct spot){tree, slot, tree->extras ? &tree->extras->keys : NULL, key, 0};
+        spot_on_board(forest, board_of(tree), key, spot);
+    else
+        *spot = (struct spot){tree, slot, tree->extras ? &tree->extras->keys : NULL, key, 0};
 }
 
 static bosk_status refuse_key(bosk_forest *forest, bosk_key key) {
@@ -60,8 +65,10 @@ static inline bosk_status find_spot(bosk_forest *forest, bosk_board board, bosk_
         return bosk_refuse_board(forest, board);
     if (!is_key(&forest->key_names, key))
         return refuse_key(forest, key);
-    *spot =
-        tree ? spot_in_tree(forest, tree, root_of(tree), key) : spot_on_board(forest, board, key);
+    if (tree)
+        spot_in_tree(forest, tree, root_of(tree), key, spot);
+    else
+        spot_on_board(forest, board, key, spot);
     return BOSK_OK;
 }
 
@@ -89,7 +96,7 @@ static bosk_status fit(bosk_forest *forest, const struct spot *spot, const bosk_
                        bosk_value *value) {
     const struct entry *entry = entry_at(spot);
     uint8_t type = entry ? entry->type : spot->slot ? spot->slot->type : BOSK_NULL;
-    const char *problem = bosk_value_problem(given);
+    const char *problem = spot->is_trusted ? NULL : bosk_value_problem(given);
     *value = problem ? NOTHING : *given;
     if (!problem && (!type || value->type == BOSK_NULL || bosk_convert(value, type)))
         return BOSK_OK;
@@ -151,13 +158,23 @@ static inline bool can_overwrite(const bosk_value *held, const bosk_value *value
             (held->type == BOSK_BOOLEAN && (uint64_t)value->boolean <= 1));
 }
 
-/* In parts, because copying a value whole stalls the processor if a part has just been written. */
+/* In parts, because copying a value whole stalls the processor if a part has just been written. All
+ * is loaded before anything is stored, since a load may wait to learn where a store went. */
 static inline void overwrite(struct cell *cell, const bosk_value *value) {
     bosk_value *held = &cell->value;
-    cell->writes++;
-    held->integer = value->integer;
+    const int64_t first_part = value->integer;
+    const uint32_t writes = cell->writes;
     if (held->type == BOSK_VECTOR)
         held->vector[2] = value->vector[2];
+    held->integer = first_part;
+    cell->writes = writes + 1;
+}
+
+static NOINLINE bosk_status refuse_worker(bosk_forest *forest, bosk_key key) {
+    return bosk_fail(&forest->environment, BOSK_BUSY,
+                     "a hook on a worker cannot write the shared key %s; name it in an output "
+                     "parameter, so that its tree stays on the calling thread",
+                     QUOTE(bosk_spell_key(&forest->key_names, key)));
 }
 
 static inline bosk_status write(bosk_forest *forest, const struct spot *spot,
@@ -165,10 +182,7 @@ static inline bosk_status write(bosk_forest *forest, const struct spot *spot,
     struct entry *entry = entry_at(spot);
     struct cell *cell = entry ? &entry->cell : spot->slot ? own_cell(spot->tree, spot->slot) : NULL;
     if (is_view(forest) && (entry ? entry->board : spot->board))
-        return bosk_fail(&forest->environment, BOSK_BUSY,
-                         "a hook on a worker cannot write the shared key %s; name it in an output "
-                         "parameter, so that its tree stays on the calling thread",
-                         QUOTE(bosk_spell_key(&forest->key_names, entry ? entry->key : spot->key)));
+        return refuse_worker(forest, entry ? entry->key : spot->key);
     if (!cell || !can_overwrite(&cell->value, value))
         return replace(forest, spot, value);
     const bosk_value *held = &cell->value;
@@ -182,7 +196,7 @@ static inline bosk_status write(bosk_forest *forest, const struct spot *spot,
 
 bosk_status bosk_write_slot(bosk_forest *forest, struct tree *tree, const struct slot *slot,
                             const bosk_value *value) {
-    return write(forest, &(struct spot){tree, slot}, value);
+    return write(forest, &(struct spot){tree, slot, .is_trusted = true}, value);
 }
 
 /* The entry for a bare name or a key of the tree, if it has one there. */
@@ -277,12 +291,14 @@ bosk_status bosk_can_set(bosk_forest *forest, bosk_board board, bosk_key key,
 
 /* For hooks */
 
-static inline struct spot spot_for_hook(const bosk_context *context, bosk_key key) {
+static inline void spot_for_hook(const bosk_context *context, bosk_key key, struct spot *spot) {
     const struct runner *runner = runner_of(context);
     if (!is_key(&context->forest->key_names, key))
-        return (struct spot){0};
-    return runner->tree ? spot_in_tree(context->forest, runner->tree, called_node(runner), key)
-                        : spot_on_board(context->forest, BOSK_FOREST_BOARD, key);
+        *spot = (struct spot){0};
+    else if (runner->tree)
+        spot_in_tree(context->forest, runner->tree, called_node(runner), key, spot);
+    else
+        spot_on_board(context->forest, BOSK_FOREST_BOARD, key, spot);
 }
 
 /* A bare name means something else inside a subtree. */
@@ -291,7 +307,8 @@ static inline bool is_as_for_host(const struct runner *runner, bosk_key key) {
 }
 
 static NOINLINE const bosk_value *read_slowly(const bosk_context *context, bosk_key key) {
-    struct spot spot = spot_for_hook(context, key);
+    struct spot spot;
+    spot_for_hook(context, key, &spot);
     return value_at(&spot);
 }
 
@@ -305,7 +322,8 @@ const bosk_value *bosk_read(const bosk_context *context, bosk_key key) {
 static NOINLINE bosk_answer write_slowly(bosk_context *context, bosk_key key,
                                          const bosk_value *value) {
     bosk_forest *forest = context->forest;
-    struct spot spot = spot_for_hook(context, key);
+    struct spot spot;
+    spot_for_hook(context, key, &spot);
     bosk_status status = spot.key ? write(forest, &spot, value) : refuse_key(forest, key);
     return status == BOSK_OK ? BOSK_SUCCESS : bosk_fault(context, bosk_last_error(forest));
 }
@@ -318,13 +336,15 @@ bosk_answer bosk_write(bosk_context *context, bosk_key key, const bosk_value *va
 }
 
 uint32_t bosk_write_count(const bosk_context *context, bosk_key key) {
-    struct spot spot = spot_for_hook(context, key);
+    struct spot spot;
+    spot_for_hook(context, key, &spot);
     const struct cell *cell = cell_at(&spot);
     return cell ? cell->writes : 0;
 }
 
 bosk_board bosk_locate(const bosk_context *context, bosk_key *key) {
-    struct spot spot = spot_for_hook(context, *key);
+    struct spot spot;
+    spot_for_hook(context, *key, &spot);
     const struct entry *entry = spot.slot ? entry_at(&spot) : NULL;
     *key = entry ? entry->key : spot.slot ? spot.slot->key : spot.key;
     if (entry || !spot.tree)

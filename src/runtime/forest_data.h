@@ -390,7 +390,7 @@ void bosk_free_boards(bosk_forest *forest);
 
 /* access.c */
 
-/* Writes to one of a tree's slots. */
+/* Writes a value that is known to be sound to one of a tree's slots. */
 bosk_status bosk_write_slot(bosk_forest *forest, struct tree *tree, const struct slot *slot,
                             const bosk_value *value);
 

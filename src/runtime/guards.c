@@ -58,10 +58,12 @@ void bosk_doubt(struct runner *runner, struct tree *tree, const struct observer 
     if (in_turn ? *verdict_of(tree, observer) == VERDICT_NONE : !keeps_watch(tree, observer))
         return;
     *verdict_of(tree, observer) |= VERDICT_IN_DOUBT;
-    tree->alerts |= ALERT_REVIEW;
     if (UNLIKELY(is_traced(tree)))
         bosk_trace_doubt(forest, tree, observer, slot);
-    bosk_schedule(forest, tree);
+    if (!(tree->alerts & ALERT_REVIEW)) { /* Otherwise it is awake, if it is playing. */
+        tree->alerts |= ALERT_REVIEW;
+        bosk_schedule(forest, tree);
+    }
     if (forest->busy)
         runner->attention = ATTENTION;
     /* What a test itself writes waits for the next frame, or reviews might never end. */
