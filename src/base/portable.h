@@ -13,6 +13,12 @@
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 /* Keeps the compiler from putting off the load of a variable until it is known to be needed. */
 #define LOAD_NOW(variable) __asm__("" : "+r"(variable))
+/* Without the second statement GCC drops calls to a function that does nothing else. */
+#define PREFETCH(address) \
+    do { \
+        __builtin_prefetch(address); \
+        __asm__ volatile(""); \
+    } while (0)
 #define NOINLINE __attribute__((noinline))
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 #define PRINTF(format_at, values_at) __attribute__((format(printf, format_at, values_at)))
@@ -25,6 +31,7 @@ static inline uint32_t lowest_bit(uint64_t bits) {
 #define LIKELY(condition) (condition)
 #define UNLIKELY(condition) (condition)
 #define LOAD_NOW(variable) (void)(variable)
+#define PREFETCH(address) (void)(address)
 #define NOINLINE __declspec(noinline)
 #define ALWAYS_INLINE __forceinline
 #define PRINTF(format_at, values_at)

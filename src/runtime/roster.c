@@ -133,6 +133,27 @@ void bosk_roster_begin_frame(struct roster *roster, bosk_time now) {
     }
 }
 
+/* Fetches the blocks of a page's due trees, or what their user pointers lead to. */
+static ALWAYS_INLINE void fetch_page(const struct roster *roster, uint32_t index, bool users) {
+    if (index >= roster->pages.count)
+        return;
+    const struct page_summary *summary = &roster->pages.items[index];
+    if (!summary->any_due || summary->awake_count > PAGE_SEATS / 4)
+        return; /* The processor sees a dense run coming by itself. */
+    for (uint32_t word = 0; word < PAGE_WORDS; word++) {
+        for (uint64_t due = summary->page->due[word]; due; due &= due - 1) {
+            const struct tree *tree = summary->page->seats[word * 64 + lowest_bit(due)].tree;
+            PREFETCH(users ? tree->user : tree);
+            PREFETCH(tree->skip_marks);
+        }
+    }
+}
+
+NOINLINE void bosk_roster_look_ahead(const struct roster *roster) {
+    fetch_page(roster, roster->cursor / PAGE_WORDS + 2, false);
+    fetch_page(roster, roster->cursor / PAGE_WORDS + 1, true);
+}
+
 struct tree *bosk_roster_next_due(const struct roster *roster, uint32_t from) {
     while (from / 64 < roster->cursor_end) {
         const struct page_summary *summary = &roster->pages.items[from / PAGE_SEATS];

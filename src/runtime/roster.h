@@ -12,7 +12,8 @@ enum {
     PAGE_SEATS = 512,
     PAGE_WORDS = PAGE_SEATS / 64,
     GROUP_SEATS = 16,
-    PAGE_GROUPS = PAGE_SEATS / GROUP_SEATS
+    PAGE_GROUPS = PAGE_SEATS / GROUP_SEATS,
+    CACHED_PAGES = 128 /* A crowd of up to so many stays in the processor's caches. */
 };
 
 struct page {
@@ -71,6 +72,10 @@ void bosk_roster_rest(struct roster *roster, uint32_t index, bosk_time alarm);
 /* Wakes the trees whose alarm has rung, and makes all that are awake due, unless their page has
  * pacing. */
 void bosk_roster_begin_frame(struct roster *roster, bosk_time now);
+
+/* In a crowd that outgrows the caches, a tree that wakes is cold. This starts to fetch those of the
+ * pages after the cursor's. */
+void bosk_roster_look_ahead(const struct roster *roster);
 
 /* The first tree from index `from` on that is due, or NULL. */
 struct tree *bosk_roster_next_due(const struct roster *roster, uint32_t from);

@@ -290,7 +290,8 @@ bool bosk_take_turns(struct runner *runner) {
         if (!summary->any_due) {
             roster->cursor += PAGE_WORDS - (uint32_t)word;
         } else if (!page->due[word] || !sprint(runner, &page->seats[word * 64], &page->due[word])) {
-            roster->cursor++;
+            if (UNLIKELY(++roster->cursor % PAGE_WORDS == 0 && roster->pages.count > CACHED_PAGES))
+                bosk_roster_look_ahead(roster);
         } else if (!bosk_finish_turn(runner)) {
             return false;
         } else if (has_commands(forest)) {
