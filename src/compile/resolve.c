@@ -40,6 +40,7 @@ static bosk_status resolve_node(struct compiler *compiler, uint32_t index) {
     node->id = line->source->labels[BOSK_LABEL_ID];
     node->note = line->source->labels[BOSK_LABEL_NOTE];
     blueprint->hooks |= node->type->hooks;
+    blueprint->has_lasting_state |= node->type->def.lasting_state_size > 0;
 
     /* A root's parameters see the keys that it declares, but a subtree's do not see its tree's. */
     bosk_status status = adopt_children(compiler, node);

@@ -146,6 +146,7 @@ struct blueprint {
     uint32_t opaque_end; /* The lasting state that no type describes follows, up to here. */
     uint32_t loops;
     uint32_t hooks; /* A bit for each hook that any of its nodes has. */
+    bool has_lasting_state;
     uint8_t ties;
     /* Indexed by the low bits of a name. One that finds its place taken is only in `keys`. */
     const struct quick_key *quick_keys;

@@ -36,7 +36,8 @@ static void drop_signals(struct tree *tree) {
 }
 
 static void forget_lasting_state(bosk_forest *forest, struct tree *tree) {
-    for (uint32_t i = 0; i < tree->blueprint->node_count; i++) {
+    for (uint32_t i = 0; tree->blueprint->has_lasting_state && i < tree->blueprint->node_count;
+         i++) {
         const struct node *node = node_at(tree, i);
         uint32_t size = node->type->def.lasting_state_size;
         if (size > 0 && !has_hook(node->type, BOSK_ON_CONSTRUCT) &&
