@@ -78,7 +78,9 @@ enum {
     BOSK_THREAD_SAFE = 1 << 5, /**< Its hooks can run for different trees at once: see threads.h. */
     /** A composite whose run can go on when a reload adds, removes or reorders its children. If
      * none that was live is left, on_execute is called next, with `starting` 0. */
-    BOSK_EDITABLE = 1 << 6
+    BOSK_EDITABLE = 1 << 6,
+    /** Its state is described by bosk_describe_bytes(), which a pull host cannot name. */
+    BOSK_PLAIN_STATE = 1 << 7
 };
 
 /** Every hook is optional, but an action needs on_step, a condition on_test, and a composite
