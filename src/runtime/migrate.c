@@ -41,7 +41,7 @@ static bosk_status carry_keys(bosk_forest *forest, const struct tree *from, stru
                                     own_cell(from, slot));
     for (const struct entry *entry = from->extras ? from->extras->keys.first : NULL;
          entry && status == BOSK_OK; entry = entry->next)
-        if (entry->cell.value.type)
+        if (entry->cell.value.type || matching->is_edit)
             status = bosk_carry_key(forest, matching, berth->block, &berth->keys, entry->key,
                                     &entry->cell);
     return status;

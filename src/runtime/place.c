@@ -244,12 +244,17 @@ static bool is_changed(const struct move_plan *move, const struct node *node) {
            move->matching.old[old].params != move->matching.to->sketches[node->index].params;
 }
 
+static bool has_changed_below(const struct move_plan *move, const struct node *node) {
+    return is_changed(move, node) || move->matching.old[move->formers.items[node->index]].whole !=
+                                         move->matching.to->sketches[node->index].whole;
+}
+
 void bosk_heed_move(bosk_forest *forest, const struct move_plan *move, struct tree *tree) {
     const struct blueprint *blueprint = tree->blueprint;
     for (uint32_t i = 0; move->matching.is_edit && i < blueprint->node_count; i++) {
         const struct node *node = node_at(tree, i);
         const struct observer *observer = node->observer;
-        if (observer && observer->guard == node)
+        if (observer && observer->guard == node && has_changed_below(move, node))
             review_guard(tree, observer,
                          is_changed(move, node) || is_changed(move, observer->test));
         if (is_changed(move, node) && is_at_rest(tree, node) && watches(node))

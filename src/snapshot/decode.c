@@ -251,6 +251,11 @@ void bosk_seat_schedule(const struct decoder *decoder, struct roster *roster, ui
     roster->backlog++;
 }
 
+static bool needs_extras(const struct tree *tree, const struct extras *extras) {
+    return extras->name || extras->board || extras->keys.first || extras->signals.letters.count ||
+           extras->latest.letters.count || tree->flags & TREE_SCALED || is_variant(tree->blueprint);
+}
+
 static void read_tree(struct decoder *decoder, uint32_t number) {
     struct environment *environment = environment_for(decoder);
     struct image *image = &decoder->image;
@@ -276,8 +281,7 @@ static void read_tree(struct decoder *decoder, uint32_t number) {
     seat(decoder, brood, before);
     if (saved->board)
         attach(decoder, extras, saved->board);
-    if (!extras->name && !extras->board && !extras->keys.first && !extras->signals.letters.count &&
-        !extras->latest.letters.count && !(decoder->copy->flags & TREE_SCALED))
+    if (!needs_extras(decoder->copy, extras))
         image->extras.count--;
 }
 

@@ -1,18 +1,7 @@
-#include "support/notation.h"
 #include "support/world.h"
 
-#include <stdlib.h>
-
-static bosk_status reload_as(bosk_blueprint blueprint, const char *notation) {
-    char *json = expand_notation(notation);
-    bosk_status status =
-        bosk_reload_text(world.forest, json, (uint32_t)strlen(json), NULL, blueprint);
-    free(json);
-    return status;
-}
-
 static bosk_status reload(const char *notation) {
-    return reload_as(world.blueprint, notation);
+    return try_reload(world.blueprint, notation);
 }
 
 #define EXPECT_RELOAD(notation, expected) \
@@ -164,7 +153,7 @@ WORLD_TEST(variants_follow_both_their_base_and_their_overrides) {
     EXPECT("A:s B:r");
     EXPECT_RELOAD("sequence(X subtree{override:'job'} D)", "");
     EXPECT("B:r");
-    ck_assert_str_eq(settle(reload_as(orders, "sequence(B E)")), "");
+    ck_assert_str_eq(settle(try_reload(orders, "sequence(B E)")), "");
     EXPECT("B:s E:s D:s");
     settle(bosk_override(world.forest, spawn(), "job", orders));
     EXPECT_ERROR(bosk_blueprint_destroy(world.forest, orders), BOSK_BUSY, "2 live trees");

@@ -418,7 +418,7 @@ bool close_village(struct village *village) {
     bool is_sound =
         settle_village(village, bosk_forest_destroy(village->forest)) == BOSK_FOREST_GONE &&
         village->heap.live_blocks == 0 && village->constructed == 0;
-    for (uint32_t i = 0; i < MOST_VILLAGERS; i++)
+    for (uint32_t i = 0; i < MOST_VILLAGERS && !village->def.is_damaged; i++)
         is_sound &= village->ledgers[i].faults == 0 &&
                     (!village->def.counts_runs || village->ledgers[i].open_runs == 0);
     free(village);

@@ -19,6 +19,7 @@ struct village_def {
     uint32_t workers;
     bool pulled;
     bool counts_runs; /* The host completes no ticket with a result, so hooks see every run end. */
+    bool is_damaged;  /* By a forged snapshot, so hooks may be called out of turn. */
 };
 
 /* What the hooks of the tree with one index have done. Workers share nothing else. */

@@ -109,7 +109,9 @@ static void hear(bosk_context *context) {
                                                           [BOSK_ON_RESET] = "reset:"};
     const bosk_call *call = context->call;
     const char *name = node_name(context, call->node);
-    if (call->hook >= BOSK_ON_PAUSE)
+    if (call->hook >= BOSK_ON_SAVE)
+        record(context, "%s:%s", call->hook == BOSK_ON_SAVE ? "save" : "load", name);
+    else if (call->hook >= BOSK_ON_PAUSE)
         record(context, call->hook == BOSK_ON_PAUSE ? "#pause" : "#stop");
     else if (call->hook != BOSK_ON_NOTIFY)
         record(context, "%s%s", prefixes[call->hook], name);
@@ -138,6 +140,7 @@ static void add_types(const char *names, bosk_kind kind, uint32_t flags, uint32_
         at += length;
         bosk_type_def def = {.name = name, .kind = kind, .flags = flags};
         def.run_state_size = kind == BOSK_COMPOSITE ? sizeof(uint32_t) : 0;
+        def.describe_run = bosk_describe_bytes;
         set_hooks(&def, hooks | ON(NOTIFY), world.pulled ? ~0U : 0, decide, hear);
         OK(bosk_register(world.forest, &def));
     }
@@ -151,6 +154,7 @@ void open_world(bool pulled) {
     trace[0] = '\0';
     world.forest = bosk_forest_create(&(bosk_forest_def){.allocator = allocator_of(&world.heap)});
     add_types("A B C D E", BOSK_ACTION, 0, ON(STEP) | ON(RESUME));
+    add_types("S", BOSK_ACTION, 0, ON(STEP) | ON(SAVE) | ON(LOAD));
     add_types("X Y Z", BOSK_CONDITION, 0, ON(TEST));
     add_types("G H", BOSK_DECORATOR, 0, parent);
     add_types("R", BOSK_DECORATOR, BOSK_REPORTS_ALL, parent);
@@ -173,6 +177,14 @@ bosk_status try_load(const char *notation) {
     char *json = expand_notation(notation);
     bosk_status status =
         bosk_load(world.forest, json, (uint32_t)strlen(json), NULL, &world.blueprint);
+    free(json);
+    return status;
+}
+
+bosk_status try_reload(bosk_blueprint blueprint, const char *notation) {
+    char *json = expand_notation(notation);
+    bosk_status status =
+        bosk_reload_text(world.forest, json, (uint32_t)strlen(json), NULL, blueprint);
     free(json);
     return status;
 }

@@ -3,13 +3,13 @@
  *
  * Types     A to E actions; X, Y, Z conditions; G, H decorators; R a decorator that hears every
  *           result; P a parallel that hears executing; `loud` a root; `Alive` a decorator that has
- *           the lifecycle hooks too.
+ *           the lifecycle hooks too; S an action that has on_save and on_load.
  * Answers   s success, f failure, d done, e error, k skipped, r repeat, x executing, z sleep,
  *           t sleep for 2 s, w await (the ticket goes to world.ticket), ? not an answer.
  * Trace     A:s a hook's answer; G=s a decorator's report; !A an abort; !A/stop another interrupt;
- *           +A resumed; P^A heard that A is executing; new:, del:, reset: lifecycle hooks.
- *           The root: >1 execute; =s/1 report; ^A executing; ^!A/stop interrupt; #pause, #stop.
- * A frame is one second, and one in which nothing is traced shows as -.
+ *           +A resumed; P^A heard that A is executing; new:, del:, reset:, save:, load: those
+ * hooks. The root: >1 execute; =s/1 report; ^A executing; ^!A/stop interrupt; #pause, #stop. A
+ * frame is one second, and one in which nothing is traced shows as -.
  */
 #ifndef WORLD_H
 #define WORLD_H
@@ -40,6 +40,8 @@ void close_world(void);
 void script(const char *type, const char *answers);
 void react(const char *trigger, void (*reaction)(bosk_context *context));
 
+/* Reloads a blueprint from the notation. */
+bosk_status try_reload(bosk_blueprint blueprint, const char *notation);
 /* Compiles the notation into world.blueprint. */
 bosk_status try_load(const char *notation);
 /* Spawns world.blueprint. */
