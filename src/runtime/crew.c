@@ -147,7 +147,8 @@ bool bosk_share_turns(bosk_forest *forest) {
 void bosk_gather_turns(bosk_forest *forest) {
     static const bosk_forest nothing;
     struct crew *crew = forest->crew;
-    const struct lot *const end = crew->lots.items + crew->claimed;
+    const struct lot *const end =
+        crew->claimed ? crew->lots.items + crew->claimed : crew->lots.items;
     for (const struct lot *lot = crew->lots.items; lot != end; lot++) {
         *due_word(&forest->roster, lot->word) &= ~lot->trees;
         for (uint64_t moved = lot->moved; moved; moved &= moved - 1)
