@@ -1,5 +1,7 @@
 file(GLOB targets CONFIGURE_DEPENDS targets/*.c)
-add_library(fuzz_harness OBJECT harness.c mutator.c ../support/seed_host.c)
+add_library(fuzz_harness OBJECT harness.c mutator.c ../support/seed_host.c
+  ../support/village.c ../support/random_tree.c ../support/notation.c ../support/pull_host.c ../support/heap.c)
+target_compile_definitions(fuzz_harness PRIVATE _POSIX_C_SOURCE=200809L)
 bosk_warnings(fuzz_harness)
 target_include_directories(fuzz_harness PUBLIC .. ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(fuzz_harness PUBLIC bosk::static)
