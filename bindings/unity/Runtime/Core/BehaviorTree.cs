@@ -24,7 +24,7 @@ namespace Bosk {
     /// <summary>
     /// One agent's running instance of a blueprint. Inside a hook its commands are done before the next tree's turn.
     /// </summary>
-    public sealed unsafe partial class BehaviorTree : IDisposable {
+    public sealed unsafe partial class BehaviorTree : AgentHolder, IDisposable {
         internal ulong Handle;
         internal bool IsDoomed;
 
@@ -33,7 +33,7 @@ namespace Bosk {
 
         internal BehaviorTree(Forest forest, Edition edition, object agent, string name) {
             Forest = forest;
-            Agent = agent;
+            HeldAgent = agent;
             Name = name ?? edition.Name;
             TakeCast(edition, edition.Cast(this, null));
         }
@@ -41,7 +41,13 @@ namespace Bosk {
         public Forest Forest { get; }
 
         /// <summary>What the tree acts for. Bosk only hands it to nodes.</summary>
-        public object Agent { get; set; }
+        public object Agent {
+            get => HeldAgent;
+            set {
+                HeldAgent = value;
+                Forest.Dispatcher.HeldAgent = null;
+            }
+        }
 
         /// <summary>Dense, and reused after the tree is destroyed.</summary>
         public int Index => (int)Handle;

@@ -1,5 +1,4 @@
 using System;
-using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using Bosk.Interop;
 using static Bosk.Interop.Native;
@@ -9,7 +8,7 @@ namespace Bosk {
     /// The pull host: it asks C which hooks to call, so that C never calls C#. A forest has one, and so has each of its
     /// workers. All that a thread changes as it calls C is in here.
     /// </summary>
-    sealed unsafe class Dispatcher {
+    sealed unsafe class Dispatcher : AgentHolder {
         // The native log is bounded, but emptying it after every batch would cost each one a call.
         const int BatchesPerCollection = 16;
 
@@ -22,7 +21,15 @@ namespace Bosk {
         public readonly KeyNames Keys;
         /// <summary>0 is the forest's own, and those of its workers follow.</summary>
         public readonly int Number;
-        public Turn Turn = new Turn { Tree = -1 };
+        /// <summary>
+        /// Of the tree whose hook is running, or -1. Storing a reference instead would have the garbage collector mark
+        /// a table that all threads share.
+        /// </summary>
+        public int TreeIndex = -1;
+        /// <summary>Stands in for what the running hook returns, unless it is BOSK_NONE.</summary>
+        public uint Chosen;
+        /// <summary>Keeps those two off the cache line of the next object.</summary>
+        public Padding Padding = default;
 
         public Dispatcher(Forest forest, bosk_forest* pointer, Courier courier, int number) {
             Forest = forest;
@@ -36,8 +43,8 @@ namespace Bosk {
         }
 
         public bool IsServing { get; private set; }
-        public bool IsInHook => Turn.Tree >= 0;
-        public BehaviorTree Tree => Roster.Trees[Turn.Tree];
+        public bool IsInHook => TreeIndex >= 0;
+        public BehaviorTree Tree => Roster.Trees[TreeIndex];
         public bosk_call* Call => Batch->requests[Batch->current].call;
 
         public void Serve(int status) {
@@ -46,7 +53,7 @@ namespace Bosk {
                 if (served % BatchesPerCollection == 0)
                     Forest.Journal.Collect();
                 if (Batch->need != 0) {
-                    Turn.Tree = -1;
+                    Leave();
                     Forest.Supply(Batch->need);
                     continue;
                 }
@@ -58,12 +65,12 @@ namespace Bosk {
                 }
             }
             IsServing = false;
-            Turn.Tree = -1;
+            Leave();
         }
 
         public uint TakeChosen() {
-            uint answer = Turn.Chosen;
-            Turn.Chosen = BOSK_NONE;
+            uint answer = Chosen;
+            Chosen = BOSK_NONE;
             return answer;
         }
 
@@ -74,8 +81,14 @@ namespace Bosk {
         bool OpenBatch() {
             bosk_request* request = Batch->requests;
             bosk_call* call = request->call;
-            Turn.Chosen = BOSK_NONE;
-            Node cast = Enter(request)[call->node], node = cast;
+            Chosen = BOSK_NONE;
+            TreeIndex = (int)request->tree;
+            BehaviorTree tree = Tree;
+            if (Number == 0)
+                HeldAgent = tree.HeldAgent;
+            if (tree.CastFor != call->blueprint)
+                tree.Recast(call->blueprint);
+            Node cast = tree.Nodes[call->node], node = cast;
             if (node == null || node.Part.Class.Index != call->type) {
                 request->answer = Forest.Searchers[call->type].Decide(call);
                 return false;
@@ -86,52 +99,62 @@ namespace Bosk {
             }
             if (call->hook > BOSK_ON_SUSPEND) {
                 if (call->hook == BOSK_ON_RESET || call->hook == BOSK_ON_CONSTRUCT)
-                    Tree.Furnish();
+                    tree.Furnish();
                 node.Hear(call);
             } else if (node != cast) {
                 uint answer = node.Decide(call);
-                request->answer = Turn.Chosen != BOSK_NONE ? TakeChosen() : answer;
+                request->answer = Chosen != BOSK_NONE ? TakeChosen() : answer;
             } else {
                 return true;
             }
             return false;
         }
 
-        [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        Node[] Enter(bosk_request* request) {
-            BehaviorTree tree = Roster.Trees[Turn.Tree = (int)request->tree];
-            if (tree.CastFor != request->call->blueprint)
-                tree.Recast(request->call->blueprint);
-            return tree.Nodes;
+        void Leave() {
+            TreeIndex = -1;
+            HeldAgent = null;
         }
 
         /// <summary>
-        /// The loop of pull.h. It has no try block of its own, which would keep Mono from using registers.
+        /// The loop of pull.h. A try block, or inlining what it shares with OpenBatch, would keep Mono from using
+        /// registers.
         /// </summary>
         void TakeTurns() {
-            bosk_batch* batch = Batch;
-            uint* attention = batch->attention;
-            bosk_request* request = batch->requests, last = request + batch->count - 1;
-            Node[] nodes = Enter(request);
-            for (bosk_call* call = request->call; ;) {
+            uint* attention = Batch->attention;
+            bosk_request* request = Batch->requests, last = request + Batch->count - 1;
+            bosk_call* call = request->call;
+            for (Node[] nodes = Tree.Nodes; ;) {
                 uint answer = nodes[call->node].Decide(call);
-                if (Turn.Chosen != BOSK_NONE)
+                if (Chosen != BOSK_NONE)
                     answer = TakeChosen();
                 request->answer = answer;
-                if (*attention != 0)
+                if (*attention != 0 || answer >= BOSK_ANSWER_COUNT)
                     return;
-                // Branching beats indexing here: the processor can guess, and start on the next node's loads.
-                bosk_call* next = answer == BOSK_FAILURE ? call->follow0 : answer > BOSK_DONE ? null
-                    : answer == BOSK_SUCCESS ? call->follow1 : call->follow2;
-                if (next != null) {
-                    request->call = call = next;
+                if (call->ends_turn[answer] == 0) {
+                    // Branching beats indexing here: the processor can guess, and start on the next node's loads.
+                    if (answer == BOSK_FAILURE)
+                        call = call->follow0;
+                    else if (answer == BOSK_SUCCESS)
+                        call = call->follow1;
+                    else if (answer == BOSK_DONE)
+                        call = call->follow2;
+                    else
+                        return;
+                    if ((long)call == 0)
+                        return;
+                    request->call = call;
                     continue;
                 }
-                if (answer >= BOSK_ANSWER_COUNT || call->ends_turn[answer] == 0 || request == last)
+                if (request == last)
                     return;
-                batch->current++;
-                nodes = Enter(++request);
-                call = request->call;
+                Batch->current++;
+                call = (++request)->call;
+                BehaviorTree tree = Roster.Trees[TreeIndex = (int)request->tree];
+                if (Number == 0)
+                    HeldAgent = tree.HeldAgent;
+                if (tree.CastFor != call->blueprint)
+                    tree.Recast(call->blueprint);
+                nodes = tree.Nodes;
             }
         }
 
@@ -148,15 +171,6 @@ namespace Bosk {
         }
     }
 
-    /// <summary>
-    /// What changes in every turn. It has a cache line to itself, and no reference: storing one would have the garbage
-    /// collector mark a table that all threads share.
-    /// </summary>
-    [StructLayout(LayoutKind.Explicit, Size = 128)]
-    struct Turn {
-        /// <summary>The index of the tree whose hook is running, or -1.</summary>
-        [FieldOffset(64)] public int Tree;
-        /// <summary>Stands in for what the running hook returns, unless it is BOSK_NONE.</summary>
-        [FieldOffset(68)] public uint Chosen;
-    }
+    [StructLayout(LayoutKind.Sequential, Size = 64)]
+    struct Padding { }
 }

@@ -10,23 +10,22 @@ namespace Bosk {
         internal Part Part;
         internal UnresetNode Unreset; // Made with its tree's first override, so that a respawn need not allocate.
         internal byte Anchor; // Its address leads to the fields of a subclass: see PlainField.
-        BehaviorTree tree; // Null in a shared node.
-        Dispatcher home;
+        AgentHolder holder;
 
         internal Node() { }
 
         /// <summary>Time, keys, sleep and more. It is good only while a hook of a tree is running.</summary>
-        public NodeContext Context => home?.Context;
+        public NodeContext Context { get; private set; }
 
-        public Forest Forest => home.Forest;
+        public Forest Forest => Context.Forest;
 
         /// <summary>In a shared node this is the tree whose hook is running.</summary>
-        public BehaviorTree Tree => tree ?? Context.CurrentTree;
+        public BehaviorTree Tree => holder as BehaviorTree ?? Context.CurrentTree;
 
         /// <summary>What the tree was spawned for.</summary>
         public object Agent {
             [MethodImpl(MethodImplOptions.AggressiveInlining)]
-            get => (tree ?? (home.IsInHook ? home.Tree : home.Context.Tree)).Agent;
+            get => holder.HeldAgent ?? FindAgent();
         }
 
         public abstract NodeType NodeType { get; }
@@ -66,9 +65,9 @@ namespace Bosk {
         internal virtual uint NeededHooks => 0;
 
         internal void Join(Forest forest, Part part, BehaviorTree tree) {
-            home = forest.Dispatcher;
+            Context = forest.Dispatcher.Context;
             Part = part;
-            this.tree = tree;
+            holder = (AgentHolder)tree ?? forest.Dispatcher;
         }
 
         /// <summary>Goes on as the same node of another edition, whose file may give it other values.</summary>
@@ -81,6 +80,13 @@ namespace Bosk {
 
         /// <summary>Takes those that are not as they were for the former part, if it had one.</summary>
         internal virtual void TakeConstants(Part former) => Part.Fill(this, former);
+
+        object FindAgent() {
+            if (holder is BehaviorTree)
+                return null;
+            Worker worker = Worker.Running;
+            return (worker?.Dispatcher.Context == Context ? worker.Dispatcher.Tree : Context.Tree).HeldAgent;
+        }
 
         internal Node Copy() => (Node)MemberwiseClone();
 

@@ -45,7 +45,7 @@ namespace Bosk {
 
         /// <summary>For a hook that returns a bool: makes this the answer, whatever the hook returns.</summary>
         public bool Answer(NodeStatus status) {
-            Serving.Turn.Chosen = (uint)status;
+            Serving.Chosen = (uint)status;
             return status < NodeStatus.Running;
         }
 

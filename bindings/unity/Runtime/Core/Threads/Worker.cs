@@ -6,7 +6,7 @@ using static Bosk.Interop.Native;
 namespace Bosk {
     /// <summary>Serves one of C's workers, on whichever thread it is run.</summary>
     sealed unsafe class Worker {
-        [ThreadStatic] static Worker running;
+        [ThreadStatic] public static Worker Running;
 
         public readonly Dispatcher Dispatcher;
         public bool IsDue;
@@ -23,17 +23,17 @@ namespace Bosk {
 
         /// <summary>The forest's worker that this thread is running, or null.</summary>
         public static Worker Of(Forest forest) {
-            Worker worker = running;
+            Worker worker = Running;
             return worker?.forest == forest ? worker : null;
         }
 
         public void Run() {
-            Worker outer = running; // A hook may update a forest of its own.
-            running = this;
+            Worker outer = Running; // A hook may update a forest of its own.
+            Running = this;
             try {
                 Dispatcher.Serve(bosk_run_worker(forest.Dispatcher.Pointer, (uint)Dispatcher.Number - 1));
             } finally {
-                running = outer;
+                Running = outer;
             }
         }
 
