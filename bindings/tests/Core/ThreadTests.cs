@@ -136,7 +136,8 @@ namespace Bosk.Tests {
         public void OtherTreesStayOnTheCallingThreadAndGoLast() {
             int caller = Environment.CurrentManagedThreadId, safeTurns = 0;
             Forest.RegisterAction("Safe", context => Interlocked.Increment(ref safeTurns) > 0, threadSafe: true);
-            Forest.RegisterAction("Tied", context => Said(safeTurns == 50 && Environment.CurrentManagedThreadId == caller));
+            Forest.RegisterAction("Tied",
+                context => Said(safeTurns == 50 && Environment.CurrentManagedThreadId == caller));
             Forest.SetWorkers(4);
             ExpectIn(Spawn("{'type': 'Tied'}").Blueprint.WhyNotThreaded, "Tied", "thread-safe");
             Crowd("Safe", 50);
@@ -258,7 +259,8 @@ namespace Bosk.Tests {
         public void PostingIsSafeWhileTheForestIsDisposedOf() {
             for (int round = 0; round < 10; round++) {
                 var forest = new Forest();
-                BehaviorTree tree = forest.Load(Document("{'type': 'wait_signal', 'params': {'signal': 'hit'}}")).Spawn();
+                BehaviorTree tree = forest.Load(Document("{'type': 'wait_signal', 'params': {'signal': 'hit'}}"))
+                    .Spawn();
                 forest.Faulted += fault => ExpectIn(fault.Message, "signal");
                 Task poster = Task.Run(() => {
                     for (int late = 0; late < 100; late += forest.IsDisposed ? 1 : 0) {

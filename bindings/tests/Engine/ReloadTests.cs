@@ -13,6 +13,20 @@ namespace Bosk.Tests {
             }
         }
 
+        public sealed class Count : ActionComponent {
+            [Param(AtStart = true)] public int step = 0;
+            int total;
+
+            public override bool OnStep() {
+                Context.Write("step", 100);
+                Trace.Add($"{total += step}");
+                return false;
+            }
+
+            public override void OnSave(StateWriter state) => state.Write(total);
+            public override void OnLoad(StateReader state) => total = state.Read().AsInt();
+        }
+
         static TextAsset Save(string path, string root, TextAsset asset = null) =>
             Engine.Import<TreeReloader>(asset ?? new TextAsset(""), path, Document(root));
 
@@ -54,6 +68,20 @@ namespace Bosk.Tests {
             ExpectTrace("start step start");
             Save("Assets/orc.json", "{'type': 'succeed'}", file);
             ExpectTrace("Abort destruct Abort destruct");
+        }
+
+        public void ARunnersTreeIsRestoredOnAnotherObject() {
+            var runners = new TreeRunner[2];
+            for (int i = 0; i < 2; i++) {
+                runners[i] = Place("{'type': 'Count', 'params': {'step': {'key': 'step'}}}");
+                runners[i].gameObject.AddComponent<Count>();
+                runners[i].Blackboard["step"] = 3 + i;
+            }
+            Engine.Run();
+            runners[1].Tree.Restore(runners[0].Tree.Save());
+            Engine.Run();
+            ExpectTrace("3 4 6 6");
+            Expect(0, runners[1].GetComponent<Count>().step);
         }
 
         public void SubtreeFilesAndOverridesAreReloadedToo() {

@@ -109,7 +109,9 @@ namespace Bosk.Tests {
 
         /// <summary>An array becomes numbered fields, as C# has no fixed arrays of pointers.</summary>
         void Fields(string body, string prefix) {
-            foreach (string field in Split(Regex.Replace(body, @"\w+ \*?\(\*(\w+)\)\(.*?\)", "void *$1"), ';')) {
+            body = Regex.Replace(body, @"\w+ \*?\(\*(\w+)\)\(.*?\)", "void *$1");
+            body = Regex.Replace(body, @"(\w+) \w+(, \w+)+;", list => list.Value.Replace(",", "; " + list.Groups[1]));
+            foreach (string field in Split(body, ';')) {
                 var array = Regex.Match(field, @"(.*)\[(.*)\]");
                 string item = array.Groups[1].Value, length = array.Groups[2].Value;
                 if (!array.Success)

@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
+using Bosk.Interop;
 using static Bosk.Interop.Native;
 
 namespace Bosk {
@@ -10,7 +11,24 @@ namespace Bosk {
         internal ulong CastFor; // The edition's handle.
 
         Edition edition;
+        Blueprint origin; // The last that it ran without overrides.
         Dictionary<Edition, Node[]> formerCasts; // So that going back to a variant allocates nothing.
+
+        internal void TakeCast(Edition source, Node[] cast) {
+            edition = source;
+            origin = source.Blueprint.IsCompiled ? source.Blueprint : origin;
+            CastFor = source.Handle;
+            Nodes = cast;
+        }
+
+        /// <summary>For a tree that has been restored, which C has whatever a factory does.</summary>
+        internal void CastAfresh() {
+            bosk_tree_info info = Inspect();
+            Edition source = Forest.EditionOf(info.blueprint);
+            Name = Text(info.name);
+            formerCasts = null;
+            TakeCast(source, source.Cast(this, null, true));
+        }
 
         /// <summary>Sees to it that a coming reset also reaches the nodes that overrides keep out.</summary>
         internal void ExpectReset() {
@@ -54,7 +72,7 @@ namespace Bosk {
             for (int i = 0; i < Nodes.Length; i++)
                 if (counterparts[i] != BOSK_NONE && (Nodes[i]?.Part.Class.IsShared == false || Nodes[i] is BrokenNode))
                     cast[counterparts[i]] = Nodes[i];
-            TakeCast(destination, destination.Cast(this, cast));
+            TakeCast(destination, destination.Cast(this, cast, true));
             if (formerCasts != null)
                 Remember();
         }
@@ -63,12 +81,6 @@ namespace Bosk {
 
         /// <summary>Such a cast is not used again: its nodes get another try, and an edition's stays whole.</summary>
         static bool HasBroken(Node[] cast) => Array.Exists(cast, node => node is BrokenNode);
-
-        void TakeCast(Edition source, Node[] cast) {
-            edition = source;
-            CastFor = source.Handle;
-            Nodes = cast;
-        }
 
         void Remember() {
             formerCasts[edition] = Nodes;

@@ -26,17 +26,14 @@ namespace Bosk {
     /// </summary>
     public sealed unsafe partial class BehaviorTree : AgentHolder, IDisposable {
         internal ulong Handle;
+        internal uint Serial;
         internal bool IsDoomed;
 
+        uint generation; // Its handle loses this when it ends, as a restore may give that handle to another tree.
         Blackboard blackboard;
         Action setKeys; // For a respawn that has yet to restore the defaults.
 
-        internal BehaviorTree(Forest forest, Edition edition, object agent, string name) {
-            Forest = forest;
-            HeldAgent = agent;
-            Name = name ?? edition.Name;
-            TakeCast(edition, edition.Cast(this, null));
-        }
+        internal BehaviorTree(Forest forest) => Forest = forest;
 
         public Forest Forest { get; }
 
@@ -52,19 +49,19 @@ namespace Bosk {
         /// <summary>Dense, and reused after the tree is destroyed.</summary>
         public int Index => (int)Handle;
 
-        public string Name { get; }
+        public string Name { get; internal set; }
 
         /// <summary>False from the moment that it or its forest is disposed of.</summary>
         public bool IsAlive => !IsDoomed && !Forest.IsDisposed;
 
         /// <summary>The tree as a value, such as send_signal's "tree" takes.</summary>
-        public Value AsValue() => Value.Handle(Handle);
+        public Value AsValue() => Value.Handle((ulong)generation << 32 | (uint)Index);
 
         public Blackboard Blackboard => blackboard ?? (blackboard = new Blackboard(Forest, Handle));
 
         /// <summary>The board that the tree's "board." keys are on, or null.</summary>
         public SharedBlackboard Board {
-            get => Forest.Boards.TryGetValue(Inspect().board, out SharedBlackboard board) ? board : null;
+            get => Forest.BlackboardOf(Inspect().board);
             set => Forest.Check(bosk_attach(Forest.Pointer, Handle, Forest.HandleOf(value)));
         }
 
@@ -189,6 +186,27 @@ namespace Bosk {
             return (NodeStatus)result;
         }
 
+        /// <summary>Saves the tree with its own keys, for <see cref="Restore"/> or a <see cref="Snapshot"/>.</summary>
+        public byte[] Save() => Forest.Save(Handle);
+
+        /// <summary>Hashes what <see cref="Save"/> would save, but for what OnSave would add.</summary>
+        public ulong Hash() => Forest.Hash(Handle);
+
+        /// <summary>Becomes a tree that was saved, in this forest or another, but keeps its agent and board.</summary>
+        /// <param name="objectOf">As for <see cref="Snapshot.Restore"/>.</param>
+        public void Restore(byte[] bytes, Func<Value, object> objectOf = null) {
+            using (var snapshot = new Snapshot(Forest, bytes)) {
+                if (snapshot.IsForest)
+                    throw new ArgumentException("The snapshot is of a forest, not of one tree.", nameof(bytes));
+                SavedTree saved = snapshot.Trees[0];
+                saved.Replaces = this;
+                saved.Board = Board;
+                if (saved.Blueprint.Restored == null && saved.Blueprint.Name == origin?.Name)
+                    saved.Blueprint.Restored = origin;
+                snapshot.Restore(objectOf);
+            }
+        }
+
         public NodeActivity ActivityOf(int nodeIndex) {
             bosk_node_state state;
             Forest.Check(bosk_inspect_node(Forest.Pointer, Handle, (uint)nodeIndex, &state));
@@ -202,6 +220,26 @@ namespace Bosk {
         }
 
         public override string ToString() => $"tree {Index} \"{Name}\"";
+
+        /// <summary>Whether C has it, whatever commands it has been given.</summary>
+        internal bool Exists {
+            get {
+                bosk_tree_info info;
+                return bosk_inspect_tree(Forest.Pointer, Handle, &info) == BOSK_OK;
+            }
+        }
+
+        internal void Begin(ulong handle, uint serial) {
+            SetHandle(handle);
+            generation = (uint)(handle >> 32);
+            Serial = serial;
+            IsDoomed = false;
+        }
+
+        internal void End() {
+            SetHandle((uint)Handle);
+            IsDoomed = true;
+        }
 
         /// <summary>Also sets keys, after the defaults are back and before any node's OnReset.</summary>
         internal void Respawn(ulong seed, Action setKeys) {
@@ -228,6 +266,12 @@ namespace Bosk {
                 Forest.Check(bosk_get_pace(Forest.Pointer, Handle, &pace));
                 return pace;
             }
+        }
+
+        void SetHandle(ulong handle) {
+            Handle = handle;
+            if (blackboard != null)
+                blackboard.Handle = handle;
         }
 
         void Paced(int status, bool changesDelta) {

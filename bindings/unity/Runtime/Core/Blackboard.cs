@@ -8,7 +8,7 @@ namespace Bosk {
     /// The keys of a forest, a tree or a group of trees. An unset key is null, and setting null removes one.
     /// </summary>
     public unsafe class Blackboard {
-        internal readonly ulong Handle;
+        internal ulong Handle;
 
         internal Blackboard(Forest forest, ulong handle) {
             Forest = forest;
@@ -84,10 +84,15 @@ namespace Bosk {
     public sealed unsafe class SharedBlackboard : Blackboard, IDisposable {
         internal SharedBlackboard(Forest forest, ulong handle) : base(forest, handle) { }
 
+        /// <summary>It is the same in a restored forest, where <see cref="Forest.BlackboardOf"/> takes it.</summary>
+        public ulong Id => Handle;
+
         public void Dispose() {
-            if (Forest.IsDisposed || !Forest.Boards.ContainsKey(Handle))
+            if (Forest.IsDisposed)
                 return;
-            Forest.Check(bosk_board_destroy(Forest.Pointer, Handle));
+            int status = bosk_board_destroy(Forest.Pointer, Handle);
+            if (status != BOSK_STALE)
+                Forest.Check(status);
             Forest.Boards.Remove(Handle);
         }
     }

@@ -38,12 +38,18 @@ namespace Bosk {
 
         internal ulong Handle => edition.Handle;
 
+        /// <summary>False for one that only overrides have made.</summary>
+        internal bool IsCompiled { get; set; }
+
         /// <summary>Makes a tree, which first runs in the next frame.</summary>
         public BehaviorTree Spawn(object agent = null, SpawnOptions options = default) {
             Forest.RefuseIfClosing();
-            var tree = new BehaviorTree(Forest, edition, agent, options.Name);
+            var tree = new BehaviorTree(Forest) { HeldAgent = agent, Name = options.Name ?? Name };
+            tree.TakeCast(edition, edition.Cast(tree, null, false));
+            uint serial = Forest.Roster.NextSerial();
             var keys = options.Keys?.ToArray();
             var def = new bosk_tree_def {
+                user = (void*)serial,
                 name = Forest.Courier.Send(options.Name),
                 board = Forest.HandleOf(options.Board),
                 seed = options.Seed,
@@ -52,8 +58,7 @@ namespace Bosk {
             };
             ulong spawned;
             int status = Forest.Check(bosk_spawn(Forest.Pointer, Handle, &def, &spawned));
-            tree.Handle = spawned;
-            Forest.Roster.Adopt(tree);
+            Forest.Roster.Adopt(tree, spawned, serial);
             options.Spawned?.Invoke(tree);
             try {
                 try {

@@ -21,6 +21,8 @@ namespace Bosk {
         public readonly KeyNames Keys;
         /// <summary>0 is the forest's own, and those of its workers follow.</summary>
         public readonly int Number;
+        /// <summary>During a restore, until C's trees have been replaced: does the same to the roster.</summary>
+        public Action Arrival;
         /// <summary>
         /// Of the tree whose hook is running, or -1. Storing a reference instead would have the garbage collector mark
         /// a table that all threads share.
@@ -47,7 +49,8 @@ namespace Bosk {
         public BehaviorTree Tree => Roster.Trees[TreeIndex];
         public bosk_call* Call => Batch->requests[Batch->current].call;
 
-        public void Serve(int status) {
+        /// <summary>Returns the status of the call as a whole.</summary>
+        public int Serve(int status) {
             IsServing = true;
             for (int served = 1; status == BOSK_PENDING; status = bosk_continue(Pointer), served++) {
                 if (served % BatchesPerCollection == 0)
@@ -66,6 +69,14 @@ namespace Bosk {
             }
             IsServing = false;
             Leave();
+            return status;
+        }
+
+        public void Arrive() {
+            Action arrival = Arrival;
+            Arrival = null;
+            Leave();
+            arrival?.Invoke();
         }
 
         public uint TakeChosen() {
@@ -81,6 +92,9 @@ namespace Bosk {
         bool OpenBatch() {
             bosk_request* request = Batch->requests;
             bosk_call* call = request->call;
+            if (Arrival != null && (call->hook == BOSK_ON_CONSTRUCT || call->hook == BOSK_ON_LOAD ||
+                Roster.Find(request->tree)?.Serial != (uint)request->user))
+                Arrive();
             Chosen = BOSK_NONE;
             TreeIndex = (int)request->tree;
             BehaviorTree tree = Tree;

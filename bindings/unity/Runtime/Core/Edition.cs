@@ -39,11 +39,11 @@ namespace Bosk {
                     parts.Add(part);
             }
             ownParts = parts.ToArray();
-            Blueprint = new Blueprint(forest, this);
+            Blueprint = new Blueprint(forest, this) { IsCompiled = !isCertain };
         }
 
         /// <summary>The objects that serve a tree's nodes. Those that are given are kept.</summary>
-        public Node[] Cast(BehaviorTree tree, Node[] given) {
+        public Node[] Cast(BehaviorTree tree, Node[] given, bool isCertain) {
             if (ownParts.Length == 0 && given == null)
                 return sharedNodes;
             Node[] cast = given ?? new Node[sharedNodes.Length];
@@ -52,7 +52,7 @@ namespace Bosk {
                     cast[i] = sharedNodes[i];
             foreach (Part part in ownParts) {
                 if (cast[part.Index] == null)
-                    cast[part.Index] = given == null ? part.Create(tree) : part.CreateOrBreak(tree);
+                    cast[part.Index] = isCertain ? part.CreateOrBreak(tree) : part.Create(tree);
                 else
                     cast[part.Index].MoveTo(part);
             }

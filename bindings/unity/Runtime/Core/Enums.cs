@@ -37,6 +37,8 @@ namespace Bosk {
         Stop = BOSK_REASON_STOP,
         Reset = BOSK_REASON_RESET,
         Destroy = BOSK_REASON_DESTROY,
+        /// <summary>Only for a node that can be loaded, as it is about to be.</summary>
+        Rollback = BOSK_REASON_ROLLBACK,
     }
 
     public enum TreeState {
@@ -99,6 +101,8 @@ namespace Bosk {
         Missing = BOSK_MISSING,
         NotSet = BOSK_NOT_SET,
         WrongType = BOSK_WRONG_TYPE,
+        BadSnapshot = BOSK_BAD_SNAPSHOT,
+        Unsavable = BOSK_UNSAVABLE,
         WrongLibrary = -100,
     }
 

@@ -91,7 +91,7 @@ namespace Bosk {
             }
         }
 
-        /// <summary>Does it now; or on a worker, where other trees may be running, when they all have finished.</summary>
+        /// <summary>Does it now; or on a worker, where other trees may be running, once all have finished.</summary>
         internal void WhenAlone(Action<BehaviorTree> chore, BehaviorTree tree) {
             if (IsOnWorkers)
                 Worker.Of(this).PutOff(chore, tree);
@@ -102,6 +102,11 @@ namespace Bosk {
         internal void RefuseOnWorkers(string deed) {
             if (IsOnWorkers)
                 throw new BoskException(BoskError.Busy, $"A hook on a worker cannot {deed}.");
+        }
+
+        internal void RefuseInHook(string deed) {
+            if (Dispatcher.IsServing)
+                throw new BoskException(BoskError.Busy, $"A hook cannot {deed}.");
         }
 
         static long Read(Func<double> clock) => (long)(clock() * BOSK_SECOND);

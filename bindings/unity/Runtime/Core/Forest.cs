@@ -18,6 +18,7 @@ namespace Bosk {
 
     /// <summary>Owns node types, blueprints, a clock and the live trees. It belongs to one thread at a time.</summary>
     public sealed unsafe partial class Forest : IDisposable {
+        // Locked, as a worker may be the first to ask for one that was restored.
         internal readonly Dictionary<ulong, SharedBlackboard> Boards = new Dictionary<ulong, SharedBlackboard>();
         internal readonly Roster Roster = new Roster();
         internal readonly Dispatcher Dispatcher;
@@ -137,7 +138,14 @@ namespace Bosk {
         public SharedBlackboard CreateBlackboard() {
             ulong handle;
             Check(bosk_board_create(Pointer, &handle));
-            return Boards[handle] = new SharedBlackboard(this, handle);
+            return BlackboardOf(handle);
+        }
+
+        /// <summary>The board with this <see cref="SharedBlackboard.Id"/>, or null for 0.</summary>
+        public SharedBlackboard BlackboardOf(ulong id) {
+            lock (Boards)
+                return id == 0 ? null : Boards.TryGetValue(id, out SharedBlackboard board) ? board
+                    : Boards[id] = new SharedBlackboard(this, id);
         }
 
         /// <summary>Looks a name up once, for keys that are used often.</summary>
@@ -212,6 +220,11 @@ namespace Bosk {
             if (Dispatcher.IsServing)
                 return;
             Dispatcher.Serve(status);
+            Report();
+        }
+
+        /// <summary>Tidies up after the last hook, and tells the listeners.</summary>
+        void Report() {
             Journal.Collect();
             Tracer?.Collect();
             Roster.ReleaseDoomed();

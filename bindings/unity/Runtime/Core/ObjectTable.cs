@@ -9,11 +9,13 @@ namespace Bosk {
     /// </summary>
     public sealed class ObjectTable {
         const int FirstSweep = 64;
+        const ulong NoHandle = 1UL << 63; // Clear of tree handles, and of small numbers of the host's own.
 
         readonly Forest forest;
         readonly Dictionary<object, ulong> handles = new Dictionary<object, ulong>(new Identity());
         readonly Dictionary<ulong, object> objects = new Dictionary<ulong, object>();
-        ulong lastHandle = 1UL << 63; // Clear of tree handles, and of small numbers of the host's own.
+        ulong lastHandle = NoHandle;
+        long stamp, lastStamp; // The same only when the table is.
         int nextSweep = FirstSweep;
 
         internal ObjectTable(Forest forest) => this.forest = forest;
@@ -35,8 +37,7 @@ namespace Bosk {
                 forest.RefuseOnWorkers("give an object its first handle. Call Objects.ValueOf beforehand");
                 if (Count >= nextSweep)
                     Sweep();
-                handles.Add(item, handle = ++lastHandle);
-                objects.Add(handle, item);
+                Add(handle = ++lastHandle, item);
             }
             return Value.Handle(handle);
         }
@@ -47,8 +48,54 @@ namespace Bosk {
 
         public void Release(object item) {
             forest.RefuseOnWorkers("release an object");
-            if (handles.Remove(item, out ulong handle))
-                objects.Remove(handle);
+            if (!handles.Remove(item, out ulong handle))
+                return;
+            objects.Remove(handle);
+            stamp = ++lastStamp;
+        }
+
+        internal static bool CouldGive(ulong handle) => handle > NoHandle && handle - NoHandle < 1UL << 40;
+
+        /// <summary>The handle for a restored object, or one that stands for none. If it can, it is the same.</summary>
+        internal ulong Readmit(ulong saved, object item) {
+            bool exists = Exists(item);
+            if (exists && handles.TryGetValue(item, out ulong known))
+                return known;
+            if (!exists && saved <= lastHandle && Find(Value.Handle(saved)) == null)
+                return saved;
+            lastHandle = Math.Max(saved, lastHandle + 1);
+            stamp = ++lastStamp;
+            if (exists)
+                Add(lastHandle, item);
+            return lastHandle;
+        }
+
+        internal void CopyTo(Copy copy) {
+            if (copy.Stamp == stamp)
+                return;
+            copy.Stamp = stamp;
+            copy.LastHandle = lastHandle;
+            copy.Entries.Clear();
+            foreach (var entry in objects)
+                copy.Entries.Add(entry);
+        }
+
+        /// <summary>So that objects get the handles that they would have, had the frames since never run.</summary>
+        internal void GoBackTo(Copy copy) {
+            if (copy.Stamp == stamp)
+                return;
+            handles.Clear();
+            objects.Clear();
+            foreach (var entry in copy.Entries)
+                Add(entry.Key, entry.Value);
+            stamp = copy.Stamp;
+            lastHandle = copy.LastHandle;
+        }
+
+        void Add(ulong handle, object item) {
+            handles.Add(item, handle);
+            objects.Add(handle, item);
+            stamp = ++lastStamp;
         }
 
         bool Exists(object item) => item != null && (IsGone == null || !IsGone(item));
@@ -57,6 +104,12 @@ namespace Bosk {
             foreach (object item in objects.Values.Where(item => !Exists(item)).ToList())
                 Release(item);
             nextSweep = Math.Max(FirstSweep, 2 * Count);
+        }
+
+        internal sealed class Copy {
+            public readonly List<KeyValuePair<ulong, object>> Entries = new List<KeyValuePair<ulong, object>>();
+            public ulong LastHandle = NoHandle;
+            public long Stamp;
         }
 
         sealed class Identity : IEqualityComparer<object> {

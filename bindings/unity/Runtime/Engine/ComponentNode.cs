@@ -17,6 +17,8 @@ namespace Bosk {
 
         public override NodeType NodeType => component.Kind;
 
+        internal override object Body => component;
+
         MonoBehaviorNodeBase Component => component.Play(this);
 
         public static void Register(Forest forest, MonoBehaviorNodeBase model, string name) {
@@ -35,6 +37,8 @@ namespace Bosk {
         public override void OnDestruct() => Component.OnDestruct();
         public override void OnReset() => Component.OnReset();
         public override void OnResume() => Component.OnResume();
+        public override void OnSave(StateWriter state) => Component.OnSave(state);
+        public override void OnLoad(StateReader state) => Component.OnLoad(state);
         public override void OnInterrupt(InterruptReason reason) => Component.OnInterrupt(reason);
         public override void OnNotify(NodeStatus status, int nodeIndex, int loopCount) =>
             Component.OnNotify(status, nodeIndex, loopCount);

@@ -56,6 +56,8 @@ namespace Bosk {
         public virtual void OnReset() { }
         public virtual void OnInterrupt(InterruptReason reason) { }
         public virtual void OnResume() { }
+        public virtual void OnSave(StateWriter state) { }
+        public virtual void OnLoad(StateReader state) { }
         public virtual void OnNotify(NodeStatus status, int nodeIndex, int loopCount) { }
 
         /// <summary>Root.</summary>

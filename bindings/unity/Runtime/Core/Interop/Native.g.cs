@@ -8,6 +8,8 @@ namespace Bosk.Interop {
 
     struct bosk_draft { }
 
+    struct bosk_checkpoint { }
+
     unsafe struct bosk_blueprint_info {
         public byte* name;
         public ulong latest;
@@ -161,6 +163,35 @@ namespace Bosk.Interop {
         public uint need;
     }
 
+    unsafe struct bosk_saved_tree {
+        public byte* name;
+        public void* user;
+        public ulong saved;
+        public ulong tree;
+        public ulong board;
+        public uint blueprint;
+    }
+
+    unsafe struct bosk_saved_blueprint {
+        public byte* name;
+        public ulong blueprint;
+    }
+
+    unsafe struct bosk_saved_handle {
+        public ulong saved;
+        public ulong restored;
+    }
+
+    unsafe struct bosk_snapshot {
+        public bosk_saved_tree* trees;
+        public bosk_saved_blueprint* blueprints;
+        public bosk_saved_handle* handles;
+        public uint tree_count;
+        public uint blueprint_count;
+        public uint handle_count;
+        public uint is_forest;
+    }
+
     unsafe struct bosk_state {
         public void* data;
         public bosk_value* @params;
@@ -287,6 +318,7 @@ namespace Bosk.Interop {
         public void* check;
         public void* describe_run;
         public void* describe_lasting;
+        public void* abandon;
         public void* on_step;
         public void* on_test;
         public void* on_execute;
@@ -457,6 +489,7 @@ namespace Bosk.Interop {
         public const int BOSK_INSTANT = 1 << 4;
         public const int BOSK_THREAD_SAFE = 1 << 5;
         public const int BOSK_EDITABLE = 1 << 6;
+        public const int BOSK_PLAIN_STATE = 1 << 7;
         public const int BOSK_NULL = 0;
         public const int BOSK_BOOLEAN = BOSK_NULL + 1;
         public const int BOSK_INTEGER = BOSK_BOOLEAN + 1;
@@ -472,6 +505,7 @@ namespace Bosk.Interop {
         public const long BOSK_NEVER = long.MaxValue;
         public const ulong BOSK_FOREST_BOARD = (ulong.MaxValue - 1);
         public const uint BOSK_RUNNING = BOSK_REPEAT;
+        public const uint BOSK_SNAPSHOT_VERSION = 1;
         public const uint BOSK_ONCE = 1u;
         public const uint BOSK_FOREVER = uint.MaxValue;
         public const ulong BOSK_ALL_TREES = ulong.MaxValue;
@@ -495,6 +529,10 @@ namespace Bosk.Interop {
             ["bosk_budget"] = sizeof(bosk_budget),
             ["bosk_request"] = sizeof(bosk_request),
             ["bosk_batch"] = sizeof(bosk_batch),
+            ["bosk_saved_tree"] = sizeof(bosk_saved_tree),
+            ["bosk_saved_blueprint"] = sizeof(bosk_saved_blueprint),
+            ["bosk_saved_handle"] = sizeof(bosk_saved_handle),
+            ["bosk_snapshot"] = sizeof(bosk_snapshot),
             ["bosk_state"] = sizeof(bosk_state),
             ["bosk_wanted"] = sizeof(bosk_wanted),
             ["bosk_query"] = sizeof(bosk_query),
@@ -601,6 +639,9 @@ namespace Bosk.Interop {
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int bosk_get_node(bosk_forest* forest, ulong blueprint, uint node, bosk_node_info* info);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern uint bosk_find_node(bosk_forest* forest, ulong blueprint, byte* name);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int bosk_match_nodes(bosk_forest* forest, ulong from, ulong to, uint* indices);
@@ -802,6 +843,51 @@ namespace Bosk.Interop {
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int bosk_match_reloaded(bosk_forest* forest, ulong from, ulong to, uint* indices, uint count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_save(bosk_forest* forest, ulong tree);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern void* bosk_saved_bytes(bosk_forest* forest, uint* size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_snapshot_open(bosk_forest* forest, void* bytes, uint size, bosk_snapshot** snapshot);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern void bosk_snapshot_close(bosk_snapshot* snapshot);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_restore(bosk_snapshot* snapshot);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_checkpoint_create(bosk_forest* forest, bosk_checkpoint** checkpoint);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_checkpoint_destroy(bosk_checkpoint* checkpoint);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_checkpoint_save(bosk_checkpoint* checkpoint);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_roll_back(bosk_checkpoint* checkpoint);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_hash(bosk_forest* forest, ulong tree, ulong* hash);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_save_value(bosk_context* context, bosk_value* value);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_save_bytes(bosk_context* context, void* bytes, uint size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_load_value(bosk_context* context, bosk_value* value);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_load_bytes(bosk_context* context, void** bytes, uint* size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_start_again(bosk_context* context);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern void bosk_field(bosk_state* state, uint type, void* field);

@@ -61,6 +61,15 @@ namespace Bosk {
         /// </summary>
         public virtual void OnNotify(NodeStatus status, int nodeIndex, int loopCount) { }
 
+        /// <summary>Writes what its fields hold that a snapshot or a checkpoint needs.</summary>
+        public virtual void OnSave(StateWriter state) { }
+
+        /// <summary>Reads that back. It is not called for a node that the saved tree lacked.</summary>
+        public virtual void OnLoad(StateReader state) { }
+
+        /// <summary>The object that has the parameters' fields.</summary>
+        internal virtual object Body => this;
+
         /// <summary>The hooks that are requested whatever the class overrides.</summary>
         internal virtual uint NeededHooks => 0;
 
@@ -100,6 +109,16 @@ namespace Bosk {
                 case BOSK_ON_DESTRUCT: OnDestruct(); break;
                 case BOSK_ON_RESET: OnReset(); break;
                 case BOSK_ON_RESUME: OnResume(); break;
+                case BOSK_ON_SAVE:
+                    new StateWriter(Context).Write(Part.SaveKept(Body));
+                    OnSave(new StateWriter(Context));
+                    break;
+                case BOSK_ON_LOAD:
+                    if (!new StateReader(Context).TryRead(out Value kept))
+                        break;
+                    Part.LoadKept(Body, kept);
+                    OnLoad(new StateReader(Context));
+                    break;
                 case BOSK_ON_NOTIFY:
                     bool isInterrupt = call->notification == BOSK_NOTIFY_INTERRUPT;
                     if (isInterrupt)

@@ -27,6 +27,8 @@ namespace Bosk {
             [nameof(Node.OnReset)] = BOSK_ON_RESET,
             [nameof(TreeRootNode.OnPause)] = BOSK_ON_PAUSE,
             [nameof(TreeRootNode.OnStop)] = BOSK_ON_STOP,
+            [nameof(Node.OnSave)] = BOSK_ON_SAVE,
+            [nameof(Node.OnLoad)] = BOSK_ON_SAVE,
         };
 
         readonly NodeAttribute settings;
@@ -64,8 +66,11 @@ namespace Bosk {
                 .Where(field => NodeType <= NodeType.Root && Parameter.IsOne(field))
                 .Select((field, index) => new Parameter(forest, field, index, body, body != model))
                 .ToArray();
-            Parameter kept = IsShared ? Array.Find(Parameters, parameter => parameter.IsKeptForRun) : null;
-            if (kept != null)
+            Parameter kept = Array.Find(Parameters, parameter => parameter.IsKeptForRun);
+            KeepsParameters = kept != null;
+            if (KeepsParameters || (Hooks & 1u << BOSK_ON_SAVE) != 0)
+                Hooks |= 1u << BOSK_ON_SAVE | 1u << BOSK_ON_LOAD;
+            if (KeepsParameters && IsShared)
                 throw new ArgumentException($"{type.Name} cannot be shared, as each tree needs its own " +
                     $"{kept.Field.Name}, which is marked AtStart. Copy it to the RunState when a run starts instead.");
         }
@@ -76,6 +81,7 @@ namespace Bosk {
         public bool IsShared { get; }
         public bool IsThreadSafe { get; set; }
         public uint Hooks { get; }
+        public bool KeepsParameters { get; }
         public bool ResetsInEachTree => !IsShared && (Hooks & 1u << BOSK_ON_RESET) != 0;
         public Func<BehaviorTree, Node> Create { get; }
         public Parameter[] Parameters { get; set; }
@@ -110,7 +116,7 @@ namespace Bosk {
                 flags = Flag(settings.Parallel, BOSK_PARALLEL) | Flag(settings.Reactive, BOSK_REACTIVE) |
                     Flag(settings.Instant, BOSK_INSTANT) | Flag(settings.ReportsAll, BOSK_REPORTS_ALL) |
                     Flag(settings.AnyParams, BOSK_ANY_PARAMS) | Flag(IsThreadSafe, BOSK_THREAD_SAFE) |
-                    Flag(settings.Editable, BOSK_EDITABLE),
+                    Flag(settings.Editable, BOSK_EDITABLE) | BOSK_PLAIN_STATE,
                 pulled = Hooks,
                 min_children = (uint)settings.MinChildren,
                 max_children = (uint)settings.MaxChildren,

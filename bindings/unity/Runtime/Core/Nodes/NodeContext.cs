@@ -235,6 +235,8 @@ namespace Bosk {
             this.ticket = ticket;
         }
 
+        internal uint Serial => ticket.serial;
+
         /// <summary>
         /// Gives the node this result in its next turn, or with Running has its hook called. Returns false if that run
         /// has ended, so a late reply does no harm.

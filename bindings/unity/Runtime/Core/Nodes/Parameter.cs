@@ -131,6 +131,16 @@ namespace Bosk {
             Field.SetValue(owner, boxes[dispatcher] = box);
         }
 
+        public Value Save(object owner) =>
+            type == BOSK_HANDLE ? forest.Objects.ValueOf(Field.GetValue(owner)) : Unbox(Field.GetValue(owner));
+
+        public void Load(object owner, Value saved) {
+            if (type == BOSK_KEY || type == BOSK_SIGNAL)
+                Field.SetValue(owner, saved.IsNull ? default : forest.Key(saved.AsString()));
+            else if (!saved.IsNull || type != BOSK_CHOICE)
+                Field.SetValue(owner, Box(saved, null));
+        }
+
         object Box(Value value, object spare) {
             switch (type) {
                 case BOSK_ANY: return spare != null && (Value)spare == value ? spare : value;

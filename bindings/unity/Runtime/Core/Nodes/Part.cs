@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using System.Linq;
 using Bosk.Interop;
 
@@ -47,6 +48,8 @@ namespace Bosk {
                 : NodeStatus.Success;
         }
 
+        IEnumerable<Parameter> Kept => bound.Where(parameter => parameter.IsKeptForRun);
+
         public Node Create(BehaviorTree tree) {
             Node node = Class.Create(tree);
             node.Join(forest, this, tree);
@@ -71,7 +74,7 @@ namespace Bosk {
 
         public bool IsSameAs(Part former, int parameter) => written[parameter] == former.written[parameter];
 
-        /// <summary>Sets the fields that the file gives values for; after a reload, those that it has changed.</summary>
+        /// <summary>Sets the fields that the file gives values for; after a reload, those that changed.</summary>
         public void Fill(Node node, Part former) {
             for (int i = 0; i < constants.Length; i++) {
                 if (former != null && IsSameAs(former, i))
@@ -87,6 +90,26 @@ namespace Bosk {
         public Node CopyFor(int dispatcher, Node node) =>
             dispatcher == 0 || copies == null || node is Understudy ? node
                 : copies[dispatcher] ?? (copies[dispatcher] = node.Copy());
+
+        /// <summary>The names and values of the parameters that were bound as the run started, and only then.</summary>
+        public Value SaveKept(object owner) {
+            if (!Class.KeepsParameters)
+                return Value.Null;
+            var items = new List<Value>();
+            foreach (Parameter parameter in Kept)
+                items.AddRange(new[] { parameter.Name, parameter.Save(owner) });
+            return Value.List(items.ToArray());
+        }
+
+        public void LoadKept(object owner, Value saved) {
+            if (saved.IsNull)
+                return;
+            var items = saved.AsList();
+            for (int i = 0; i < items.Count; i += 2)
+                foreach (Parameter parameter in Kept)
+                    if (items[i] == parameter.Name)
+                        parameter.Load(owner, items[i + 1]);
+        }
 
         public void Refill(object owner, bosk_call* call) {
             foreach (Parameter parameter in bound)

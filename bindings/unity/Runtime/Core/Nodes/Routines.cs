@@ -25,12 +25,14 @@ namespace Bosk {
             return Answer(status);
         }
 
-        internal sealed override uint NeededHooks => 1 << BOSK_ON_STEP | 1 << BOSK_ON_NOTIFY;
+        internal sealed override uint NeededHooks => 1 << BOSK_ON_STEP | 1 << BOSK_ON_NOTIFY | 1 << BOSK_ON_LOAD;
 
         internal sealed override void Hear(bosk_call* call) {
             try {
                 if (call->hook == BOSK_ON_NOTIFY && call->reason != BOSK_REASON_PAUSE)
                     Close();
+                if (call->hook == BOSK_ON_LOAD) // A method's place cannot be saved.
+                    new StateReader(Context).StartAgain();
             } finally {
                 base.Hear(call);
             }

@@ -76,19 +76,21 @@ namespace Bosk {
 
         internal override void Refill(bosk_call* call) => Original.Refill(call);
 
-        internal override uint Decide(bosk_call* call) {
+        internal override uint Decide(bosk_call* call) => Settle(call).Decide(call);
+
+        internal override void Hear(bosk_call* call) {
+            isOwed &= call->hook != BOSK_ON_RESET;
+            (isOwed && call->hook != BOSK_ON_SAVE && call->hook != BOSK_ON_LOAD ? Original : Settle(call)).Hear(call);
+        }
+
+        Node Settle(bosk_call* call) {
             Node node = StepAside(call);
             if (isOwed) {
                 isOwed = false;
                 node.OnReset();
                 node.Refill(call);
             }
-            return node.Decide(call);
-        }
-
-        internal override void Hear(bosk_call* call) {
-            isOwed &= call->hook != BOSK_ON_RESET;
-            (isOwed ? Original : StepAside(call)).Hear(call);
+            return node;
         }
     }
 }

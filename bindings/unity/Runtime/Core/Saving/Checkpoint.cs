@@ -1,0 +1,69 @@
+using System;
+using System.Collections.Generic;
+using Bosk.Interop;
+using static Bosk.Interop.Native;
+
+namespace Bosk {
+    /// <summary>A copy of a forest's state in memory, for rollback. Only that forest can go back to it.</summary>
+    public sealed unsafe class Checkpoint : IDisposable {
+        readonly Forest forest;
+        readonly List<Roster.Seat> seats = new List<Roster.Seat>();
+        readonly ObjectTable.Copy objects = new ObjectTable.Copy();
+        readonly Action take, putBack;
+        long stamp;
+        bosk_checkpoint* pointer;
+
+        /// <summary>Makes an empty one.</summary>
+        public Checkpoint(Forest forest) {
+            bosk_checkpoint* made;
+            forest.Check(bosk_checkpoint_create(forest.Pointer, &made));
+            this.forest = forest;
+            pointer = made;
+            take = Take;
+            putBack = PutBack;
+        }
+
+        bosk_checkpoint* Pointer {
+            get {
+                if (pointer == null || forest.IsDisposed)
+                    throw new ObjectDisposedException(nameof(Checkpoint));
+                forest.RefuseOnWorkers("use a checkpoint");
+                return pointer;
+            }
+        }
+
+        /// <summary>Copies the forest over what the checkpoint held.</summary>
+        public void Save() {
+            forest.Inbox.Open();
+            forest.FinishSaving(bosk_checkpoint_save(Pointer), take);
+        }
+
+        /// <summary>
+        /// Puts the forest back. Trees that were spawned since are destroyed. Those that were destroyed are alive
+        /// again, with new node objects.
+        /// </summary>
+        public void RollBack() => forest.FinishRestoring(bosk_roll_back(Pointer), putBack);
+
+        public void Dispose() {
+            if (pointer != null && !forest.IsDisposed)
+                forest.Check(bosk_checkpoint_destroy(Pointer));
+            pointer = null;
+        }
+
+        void Take() {
+            if (stamp != forest.Roster.Stamp)
+                forest.Roster.CopyTo(seats);
+            stamp = forest.Roster.Stamp;
+            forest.Objects.CopyTo(objects);
+        }
+
+        void PutBack() {
+            forest.Objects.GoBackTo(objects);
+            if (stamp == forest.Roster.Stamp)
+                return;
+            forest.Roster.EvictAllBut(seats);
+            forest.Roster.Fill(seats);
+            forest.Roster.Stamp = stamp;
+        }
+    }
+}

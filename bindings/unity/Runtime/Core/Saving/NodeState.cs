@@ -1,0 +1,68 @@
+using System;
+using System.Runtime.InteropServices;
+using Bosk.Interop;
+using static Bosk.Interop.Native;
+
+namespace Bosk {
+    /// <summary>Takes what a node saves, in <see cref="Node.OnSave"/>.</summary>
+    public readonly unsafe struct StateWriter {
+        readonly NodeContext context;
+
+        internal StateWriter(NodeContext context) => this.context = context;
+
+        Forest Forest => context.Forest;
+
+        public void Write(Value value) => Forest.Check(bosk_save_value(context.Pointer, Forest.Courier.Send(value)));
+
+        /// <summary>By its handle, which is mapped as one in a key is.</summary>
+        public void WriteObject(object item) => Write(Forest.Objects.ValueOf(item));
+
+        /// <summary>One that this node took, and waits on.</summary>
+        public void WriteTicket(Ticket ticket) => Write(ticket.Serial);
+
+        public void WriteBytes(ReadOnlySpan<byte> bytes) {
+            fixed (byte* start = &MemoryMarshal.GetReference(bytes))
+                Forest.Check(bosk_save_bytes(context.Pointer, start, (uint)bytes.Length));
+        }
+    }
+
+    /// <summary>Gives it back in the same order, in <see cref="Node.OnLoad"/>.</summary>
+    public readonly unsafe struct StateReader {
+        readonly NodeContext context;
+
+        internal StateReader(NodeContext context) => this.context = context;
+
+        Forest Forest => context.Forest;
+
+        /// <summary>Throws if nothing is left.</summary>
+        public Value Read() => TryRead(out Value value) ? value : throw Forest.Failure(BOSK_NOT_SET);
+
+        /// <summary>For what an older version of the class did not save.</summary>
+        public bool TryRead(out Value value) {
+            bosk_value taken;
+            int status = bosk_load_value(context.Pointer, &taken);
+            bool isThere = status != BOSK_NOT_SET && Forest.Check(status) == BOSK_OK;
+            value = isThere ? Forest.Receive(&taken) : Value.Null;
+            return isThere;
+        }
+
+        public T ReadObject<T>() where T : class => (T)Forest.Objects.Find(Read());
+
+        public Ticket ReadTicket() => new Ticket(Forest, new bosk_ticket {
+            tree = context.Tree.Handle,
+            node = (uint)context.NodeIndex,
+            serial = (uint)Read().AsLong()
+        });
+
+        /// <summary>They are good until the hook returns.</summary>
+        public ReadOnlySpan<byte> ReadBytes() {
+            void* bytes;
+            uint size;
+            Forest.Check(bosk_load_bytes(context.Pointer, &bytes, &size));
+            return new ReadOnlySpan<byte>(bytes, (int)size);
+        }
+
+        /// <summary>For a leaf whose run cannot be carried on: if it is suspended, it starts again.</summary>
+        public void StartAgain() => Forest.Check(bosk_start_again(context.Pointer));
+    }
+}

@@ -1,0 +1,174 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using Bosk.Interop;
+using static Bosk.Interop.Native;
+
+namespace Bosk {
+    /// <summary>A tree in a snapshot. Set what it is to have before you restore that.</summary>
+    public sealed class SavedTree {
+        internal SavedTree() { }
+
+        public string Name { get; internal set; }
+
+        /// <summary>The one that it had, and in a restored forest has again.</summary>
+        public int Index { get; internal set; }
+
+        public SavedBlueprint Blueprint { get; internal set; }
+
+        /// <summary>By default it is that of the tree that it replaces, or null.</summary>
+        public object Agent { get; set; }
+
+        /// <summary>A tree that is to become this one, so that references to it stay good. By default, none.</summary>
+        public BehaviorTree Replaces { get; set; }
+
+        /// <summary>The one that it was attached to. In a snapshot of one tree you can choose another.</summary>
+        public SharedBlackboard Board { get; set; }
+    }
+
+    public sealed class SavedBlueprint {
+        internal SavedBlueprint() { }
+
+        public string Name { get; internal set; }
+
+        /// <summary>
+        /// What to run in its place. By default it is the forest's blueprint of that name; of several, one that has not
+        /// been edited.
+        /// </summary>
+        public Blueprint Restored { get; set; }
+    }
+
+    /// <summary>A handle that is in a key, a signal or a node's saved state.</summary>
+    public sealed class SavedHandle {
+        internal SavedHandle() { }
+
+        public ulong Saved { get; internal set; }
+
+        /// <summary>What it is to become. By default it is the same.</summary>
+        public ulong Restored { get; set; }
+    }
+
+    /// <summary>A saved tree or forest that has been opened, so that its parts can be matched with the game's.</summary>
+    public sealed unsafe class Snapshot : IDisposable {
+        readonly Forest forest;
+        bosk_snapshot* pointer;
+
+        /// <summary>Throws for bytes that are cut short, damaged or not a snapshot.</summary>
+        public Snapshot(Forest forest, byte[] bytes) {
+            bosk_snapshot* opened;
+            fixed (byte* start = bytes ?? throw new ArgumentNullException(nameof(bytes)))
+                forest.Check(bosk_snapshot_open(forest.Pointer, start, (uint)bytes.Length, &opened));
+            this.forest = forest;
+            pointer = opened;
+            IsForest = pointer->is_forest != 0;
+            Blueprints = List(pointer->blueprint_count, ReadBlueprint);
+            Trees = List(pointer->tree_count, ReadTree);
+            Handles = List(pointer->handle_count, ReadHandle);
+        }
+
+        /// <summary>False if it is of one tree.</summary>
+        public bool IsForest { get; }
+
+        public IReadOnlyList<SavedTree> Trees { get; }
+        public IReadOnlyList<SavedBlueprint> Blueprints { get; }
+        public IReadOnlyList<SavedHandle> Handles { get; }
+
+        /// <summary>
+        /// Restores a tree; or a forest, in place of all its trees and boards. Returns a tree for each of
+        /// <see cref="Trees"/>. If it is refused, the forest is as it was.
+        /// </summary>
+        /// <param name="objectOf">
+        /// Gives the object that a saved handle of <see cref="Forest.Objects"/> stood for, or null. It is needed if the
+        /// snapshot has any that you have not mapped. In the forest that saved it, pass its Objects.Find.
+        /// </param>
+        public IReadOnlyList<BehaviorTree> Restore(Func<Value, object> objectOf = null) {
+            forest.RefuseInHook("restore a snapshot");
+            ulong[] handles = MapHandles(objectOf);
+            if (pointer == null)
+                throw new ObjectDisposedException(nameof(Snapshot));
+            forest.RefuseIfClosing();
+            for (int i = 0; i < handles.Length; i++)
+                pointer->handles[i].restored = handles[i];
+            for (int i = 0; i < Blueprints.Count; i++)
+                pointer->blueprints[i].blueprint = forest.HandleOf(Blueprints[i].Restored);
+            ChooseTrees();
+            int status = forest.Check(bosk_restore(pointer));
+            var seats = new List<Roster.Seat>(List(pointer->tree_count, SeatOf));
+            object[] agents = List(pointer->tree_count, i => Trees[i].Agent ?? seats[i].Tree.Agent);
+            forest.IsPaced = true;
+            forest.FinishRestoring(status, () => {
+                if (IsForest)
+                    forest.Roster.EvictAllBut(seats);
+                for (int i = 0; i < agents.Length; i++)
+                    seats[i].Tree.Agent = agents[i];
+                forest.Roster.Fill(seats);
+            });
+            return seats.ConvertAll(seat => seat.Tree);
+        }
+
+        public void Dispose() {
+            if (!forest.IsDisposed)
+                bosk_snapshot_close(pointer);
+            pointer = null;
+        }
+
+        static T[] List<T>(uint count, Func<int, T> item) => Enumerable.Range(0, (int)count).Select(item).ToArray();
+
+        SavedBlueprint ReadBlueprint(int index) {
+            bosk_saved_blueprint saved = pointer->blueprints[index];
+            return new SavedBlueprint {
+                Name = Text(saved.name),
+                Restored = saved.blueprint == 0 ? null
+                    : forest.EditionOf(Blueprint.Inspect(forest, saved.blueprint).latest).Blueprint
+            };
+        }
+
+        SavedTree ReadTree(int index) {
+            bosk_saved_tree saved = pointer->trees[index];
+            return new SavedTree {
+                Name = Text(saved.name),
+                Index = (int)saved.saved,
+                Blueprint = Blueprints[(int)saved.blueprint],
+                Board = forest.BlackboardOf(saved.board)
+            };
+        }
+
+        SavedHandle ReadHandle(int index) =>
+            new SavedHandle { Saved = pointer->handles[index].saved, Restored = pointer->handles[index].saved };
+
+        /// <summary>The lowest go first, so that in a new forest each object can keep its number.</summary>
+        ulong[] MapHandles(Func<Value, object> objectOf) {
+            ulong[] restored = Handles.Select(handle => handle.Restored).ToArray();
+            foreach (int i in Enumerable.Range(0, restored.Length).OrderBy(i => restored[i]).ToArray()) {
+                if (restored[i] != Handles[i].Saved || !ObjectTable.CouldGive(restored[i]))
+                    continue;
+                if (objectOf == null)
+                    throw new ArgumentException("The snapshot holds objects, so say which they are. In the forest " +
+                        "that saved it, pass its Objects.Find.", nameof(objectOf));
+                restored[i] = forest.Objects.Readmit(restored[i], objectOf(Value.Handle(restored[i])));
+            }
+            return restored;
+        }
+
+        void ChooseTrees() {
+            var replaced = new HashSet<BehaviorTree>();
+            for (int i = 0; i < Trees.Count; i++) {
+                BehaviorTree old = Trees[i].Replaces;
+                ulong handle = forest.HandleOf(old), board = forest.HandleOf(Trees[i].Board);
+                if (old != null && (!old.IsAlive || !replaced.Add(old)))
+                    throw new ArgumentException($"The {old} is to be replaced twice, or has been destroyed.");
+                pointer->trees[i].user = (void*)forest.Roster.NextSerial();
+                if (IsForest)
+                    continue;
+                pointer->trees[i].tree = handle;
+                pointer->trees[i].board = board;
+            }
+        }
+
+        Roster.Seat SeatOf(int index) => new Roster.Seat {
+            Tree = Trees[index].Replaces ?? new BehaviorTree(forest),
+            Handle = pointer->trees[index].tree,
+            Serial = (uint)pointer->trees[index].user
+        };
+    }
+}
