@@ -327,7 +327,12 @@ START_TEST(a_converted_file) {
     REFUSES(convert(), BOSK_OVER_LIMIT, "as a Bosk file it would be larger than 32 MiB");
 }
 
-#define HEAVY_TESTS nodes_in_a_file, bytes_in_a_blueprint, a_parser_that_runs_out_of_memory, a_file_written_out, a_converted_file
+#define HEAVY_TESTS \
+    nodes_in_a_file, bytes_in_a_blueprint, a_parser_that_runs_out_of_memory, a_file_written_out, \
+        a_converted_file
 #endif
 
-REPEATED_SUITE(limits_files, 1, set_up, tear_down, bytes_in_a_file, children_of_a_node, depth_on_a_small_stack, nodes_written_out, parameters_of_a_node, nested_includes, subtrees_that_call_themselves, a_long_sum_is_read_once, remarks_of_a_draft, ports_of_a_model, HEAVY_TESTS)
+REPEATED_SUITE(limits_files, 1, set_up, tear_down, bytes_in_a_file, children_of_a_node,
+               depth_on_a_small_stack, nodes_written_out, parameters_of_a_node, nested_includes,
+               subtrees_that_call_themselves, a_long_sum_is_read_once, remarks_of_a_draft,
+               ports_of_a_model, HEAVY_TESTS)

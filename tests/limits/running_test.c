@@ -199,7 +199,23 @@ START_TEST(commands_in_a_chain) {
     ASSERT_CONTAINS(bosk_last_error(forest), "commands in one chain");
 }
 
-#define HEAVY_TESTS trees_in_a_forest, commands_in_a_chain
+START_TEST(bytes_in_a_snapshot) {
+    bosk_snapshot *snapshot;
+    uint32_t size;
+    cap(1100, 5);
+    ACCEPTS(bosk_save(forest, BOSK_ALL_TREES));
+    const void *saved = bosk_saved_bytes(forest, &size);
+    void *padded = memcpy(calloc(BOSK_MAX_SNAPSHOT_SIZE + 1, 1), saved, size);
+    REFUSES(bosk_snapshot_open(forest, padded, BOSK_MAX_SNAPSHOT_SIZE, &snapshot),
+            BOSK_BAD_SNAPSHOT, "has something after it");
+    REFUSES(bosk_snapshot_open(forest, padded, BOSK_MAX_SNAPSHOT_SIZE + 1, &snapshot),
+            BOSK_OVER_LIMIT, "at most 1024 MiB");
+    free(padded);
+}
+
+#define HEAVY_TESTS bytes_in_a_snapshot, trees_in_a_forest, commands_in_a_chain
 #endif
 
-REPEATED_SUITE(limits_running, 1, set_up, tear_down, lists_within_lists, bytes_in_a_value, a_list_as_text, an_expression, signals_in_a_queue, messages_in_the_log, state_of_a_tree, the_clock, workers_and_time_scales, HEAVY_TESTS)
+REPEATED_SUITE(limits_running, 1, set_up, tear_down, lists_within_lists, bytes_in_a_value,
+               a_list_as_text, an_expression, signals_in_a_queue, messages_in_the_log,
+               state_of_a_tree, the_clock, workers_and_time_scales, HEAVY_TESTS)

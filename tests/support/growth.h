@@ -7,7 +7,7 @@
 
 #include <stdbool.h>
 
-struct growth {
+struct growth { /* NOLINT(*Padding): the fields are in the order that reads best. */
     const char *name;
     uint32_t size; /* The smaller of the two that are compared. */
     /* The file is these parts in turn, with the second and the fourth `size` times. In those, # is
