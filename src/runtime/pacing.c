@@ -77,7 +77,8 @@ static void release(struct roster *roster, struct page_summary *summary, uint32_
     uint32_t count = count_bits(trees);
     summary->pacing->ready[word] &= ~trees;
     summary->pacing->owed[word] &= ~trees;
-    summary->page->due[word] |= trees;
+    /* A reload can put a tree back to sleep while it waits. */
+    summary->page->due[word] |= trees & summary->page->awake[word];
     summary->ready_count -= count;
     summary->any_due = true;
     summary->is_all_waiting = false;
@@ -141,7 +142,8 @@ void bosk_pace_frame(bosk_forest *forest, bosk_time before, bool budgeted) {
         const struct page_summary *summary = &forest->roster.pages.items[page];
         /* In a long backlog most pages are as the last frame left them. */
         bool is_unchanged = summary->is_all_waiting && summary->ready_count == summary->awake_count;
-        if (summary->pacing && summary->awake_count > 0 && !(budgeted && is_unchanged))
+        bool is_idle = summary->awake_count == 0 && summary->ready_count == 0;
+        if (summary->pacing && !is_idle && !(budgeted && is_unchanged))
             pace_page(forest, page, before, budgeted);
     }
 }
