@@ -15,6 +15,7 @@ typedef struct bosk_request {
     void *user;
     bosk_tree tree;
     bosk_answer answer; /**< The host stores the answer to `call` here. */
+    float delta;        /**< What bosk_delta() gives, without a call. */
 } bosk_request;
 
 /** Serve the requests in order from the first. After each hook, with its answer stored:
@@ -30,6 +31,7 @@ typedef struct bosk_batch {
     uint32_t current; /**< The host keeps this at the index of the request it is serving. */
     bosk_time now; /**< For a pulled budget the host sets this before the update, and when asked. */
     uint32_t need; /**< If there are no requests: what the host is to do before it continues. */
+    uint32_t has_messages; /**< While this is 0, bosk_next_message() has nothing to give. */
 } bosk_batch;
 
 enum {

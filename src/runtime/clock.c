@@ -52,6 +52,8 @@ bosk_status bosk_set_time_scale(bosk_forest *forest, bosk_tree tree, double scal
     found->clock = found->state == BOSK_PAUSED ? now : forest->now - now;
     found->extras->scale = (struct time_scale){scale, now};
     found->flags = (uint8_t)(scale == 1 ? found->flags & ~TREE_SCALED : found->flags | TREE_SCALED);
+    if (is_traversing(&forest->runner)) /* A pull host's requests may have the old delta. */
+        forest->runner.attention = ATTENTION;
     bosk_schedule(forest, found);
     return BOSK_OK;
 }
@@ -61,11 +63,7 @@ bosk_time bosk_now(const bosk_context *context) {
     return tree ? clock_of(context->forest, tree) : context->forest->now;
 }
 
-double bosk_delta(const bosk_context *context) {
-    const bosk_forest *forest = context->forest;
-    const struct tree *tree = runner_of(context)->tree;
-    if (!tree)
-        return forest->delta;
+double bosk_delta_of(const bosk_forest *forest, const struct tree *tree) {
     const struct pacing *pacing = forest->in_frame ? pacing_at(&forest->roster, tree->index) : NULL;
     if (LIKELY(!pacing) || !(pacing->measured[word_of(tree->index)] & bit_of(tree->index)))
         return forest->delta * time_scale_of(tree);
@@ -73,4 +71,9 @@ double bosk_delta(const bosk_context *context) {
     /* A tree that has missed no frame gets the host's own number, not a rounded one. */
     return waited == bosk_duration(forest->delta) ? forest->delta
                                                   : (double)waited / (double)BOSK_SECOND;
+}
+
+double bosk_delta(const bosk_context *context) {
+    const struct tree *tree = runner_of(context)->tree;
+    return tree ? bosk_delta_of(context->forest, tree) : context->forest->delta;
 }

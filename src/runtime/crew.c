@@ -161,6 +161,7 @@ void bosk_gather_turns(bosk_forest *forest) {
     for (struct worker *worker = crew->workers; worker < crew->workers + crew->active; worker++) {
         bosk_clear_errands(&worker->errands);
         forest->log.dropped += worker->view.log.dropped;
+        forest->pull.batch.has_messages |= forest->log.dropped > 0;
         worker->view.log.dropped = 0;
         lend(&nothing, &worker->view); /* A host may keep a view, to post to. */
     }

@@ -25,6 +25,7 @@ void bosk_add_message(bosk_forest *forest, const bosk_message *message) {
         forest->def.log(forest->def.user, message);
         return;
     }
+    forest->pull.batch.has_messages = 1;
     if (log->taken == log->entries.count)
         log->taken = log->entries.count = log->text.count = 0;
     size_t size = strlen(message->text) + 1;
@@ -47,6 +48,7 @@ uint32_t bosk_next_message(bosk_forest *forest, bosk_message *message) {
         message->text = log->text.items + entry->text_at;
         return 1;
     }
+    forest->pull.batch.has_messages = 0;
     if (log->dropped == 0)
         return 0;
     log->dropped_text.length = 0;

@@ -3,6 +3,7 @@
  * The first request of a batch is where the runner has stopped. The others are only a look ahead at
  * the trees that are due next: nothing has happened to them, so dropping them costs nothing. */
 #include "runtime/crew.h"
+#include "runtime/pacing.h"
 
 bosk_batch *bosk_get_batch(bosk_forest *forest) {
     return &forest->pull.batch;
@@ -16,16 +17,21 @@ static bool opens_with_request(const struct tree *tree) {
 
 /* Adds a request for each of these trees of one word. Returns false at one that has other work to
  * do first, or when the batch has reached its end. */
-static inline bool add_requests(const struct roster *roster, uint32_t word, uint64_t trees,
+static inline bool add_requests(const bosk_forest *forest, uint32_t word, uint64_t trees,
                                 bosk_request **next, const bosk_request *end) {
-    const struct page *page = page_of(roster, word * 64);
+    const struct page *page = page_of(&forest->roster, word * 64);
+    const bool is_paced = pacing_at(&forest->roster, word * 64);
+    const float usual_delta = (float)forest->delta;
     for (; trees; trees &= trees - 1) {
         const uint32_t seat = word % PAGE_WORDS * 64 + lowest_bit(trees);
         const struct tree *tree = page->seats[seat].tree;
         if (*next == end || !opens_with_request(tree))
             return false;
-        *(*next)++ = (bosk_request){&tree->trunk.position->call, tree->user,
-                                    (uint64_t)page->generations[seat] << 32 | tree->index, 0};
+        const bool has_own_delta = is_paced || tree->flags & TREE_SCALED;
+        *(*next)++ =
+            (bosk_request){&tree->trunk.position->call, tree->user,
+                           (uint64_t)page->generations[seat] << 32 | tree->index, 0,
+                           has_own_delta ? (float)bosk_delta_of(forest, tree) : usual_delta};
     }
     return true;
 }
@@ -35,13 +41,13 @@ static bosk_request *look_ahead(const bosk_forest *forest, uint32_t index, bosk_
                                 const bosk_request *end) {
     const struct roster *roster = &forest->roster;
     if (is_view(forest)) {
-        add_requests(roster, index / 64, forest->worker->left, &next, end);
+        add_requests(forest, index / 64, forest->worker->left, &next, end);
         return next;
     }
     for (const struct tree *first; (first = bosk_roster_next_due(roster, index + 1)); index |= 63) {
         index = first->index;
         const uint64_t due = page_of(roster, index)->due[word_of(index)] & ~(bit_of(index) - 1);
-        if (!add_requests(roster, index / 64, due, &next, end))
+        if (!add_requests(forest, index / 64, due, &next, end))
             break;
     }
     return next;
@@ -52,7 +58,8 @@ void bosk_fill_batch(bosk_forest *forest) {
     const struct runner *runner = &forest->runner;
     const struct tree *tree = runner->tree;
     bosk_request *next = pull->requests;
-    *next++ = (bosk_request){runner->context.call, tree->user, handle_of(&forest->roster, tree), 0};
+    *next++ = (bosk_request){runner->context.call, tree->user, handle_of(&forest->roster, tree), 0,
+                             (float)bosk_delta_of(forest, tree)};
     if (is_traversing(runner) && !runner->attention && pull->reach > 1)
         next = look_ahead(forest, tree->index, next, pull->requests + pull->reach);
     pull->settled = 0;
