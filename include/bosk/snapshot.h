@@ -23,7 +23,7 @@ typedef struct bosk_saved_tree {
     void *user;      /**< The host's: the user pointer that it is to have. NULL at first. */
     bosk_tree saved; /**< The handle that it had. In a restored forest it has the same. */
     /** The one that it has once bosk_restore() has returned, or called a hook. For one tree it is
-     * the host's: a live tree to replace, or 0, as at first, to make a new one. */
+     * the host's: a live tree to replace, or 0, as at first, for a new one. */
     bosk_tree tree;
     bosk_board board; /**< The one that it was attached to, or 0. For one tree it is the host's. */
     uint32_t blueprint; /**< An index in `blueprints`. */

@@ -139,6 +139,7 @@ bosk_status bosk_lay_out(struct compiler *compiler) {
     place_guards(&layout, &end);
     place_lasting_state(&layout, &end, false);
     end = overlay(&layout, blueprint->nodes, end, place_run_state);
+    blueprint->has_node_state = end > blueprint->cells_end;
     if (end > BOSK_MAX_TREE_SIZE)
         return bosk_blame_line(compiler, 0, BOSK_OVER_LIMIT,
                                "each tree would need more than %d bytes of state",

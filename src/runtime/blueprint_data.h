@@ -148,6 +148,7 @@ struct blueprint {
     uint32_t hooks; /* A bit for each hook that any of its nodes has. */
     bool has_lasting_state;
     uint8_t ties;
+    bool has_node_state; /* Some node may have run state, lasting state or a verdict. */
     /* Indexed by the low bits of a name. One that finds its place taken is only in `keys`. */
     const struct quick_key *quick_keys;
     uint32_t quick_mask;

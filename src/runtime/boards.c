@@ -88,8 +88,11 @@ bosk_status bosk_reserve_slot(bosk_forest *forest, struct store *store, const st
                               struct entry **entry) {
     bosk_value value;
     uint8_t type;
-    *entry = bosk_reserve_entry(&forest->environment, store, in_scope(slot->key, SCOPE_NEAREST),
-                                &slot->first_value);
+    const bosk_key key = in_scope(slot->key, SCOPE_NEAREST);
+    *entry = bosk_map_find(&store->by_key, key);
+    /* A value that stays may have been lent, so it must not move. */
+    if (!*entry || !(*entry)->was_set)
+        *entry = bosk_reserve_entry(&forest->environment, store, key, &slot->first_value);
     return *entry ? reconcile(forest, *entry, slot, &value, &type) : BOSK_OUT_OF_MEMORY;
 }
 

@@ -182,7 +182,8 @@ static uint32_t bits_of_node(const struct tree *tree, const struct node *node) {
 
 static void put_nodes(struct encoder *encoder, const struct tree *tree) {
     struct writer *body = &encoder->body;
-    for (uint32_t i = 0; i < tree->blueprint->node_count; i++) {
+    const bool has_any = tree->blueprint->has_node_state || tree->flags & TREE_MARKED;
+    for (uint32_t i = 0; has_any && i < tree->blueprint->node_count; i++) {
         const struct node *node = node_at(tree, i);
         const uint32_t bits = bits_of_node(tree, node);
         if (!bits)

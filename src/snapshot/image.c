@@ -155,6 +155,22 @@ bool bosk_prepare_extras(struct environment *environment, struct kept_extras *ke
             bosk_name_tree(environment, &kept->name, kept->extras.name));
 }
 
+/* The blueprint of a nursery, if it is one that the image may know nothing of; or NULL. */
+static const struct blueprint *newer_blueprint(const bosk_forest *forest, const struct image *image,
+                                               uint32_t nursery) {
+    const struct blueprint *blueprint = forest->nurseries.items[nursery].blueprint;
+    bool is_newer = blueprint && !blueprint->replaced_in && image->adoptions != forest->adoptions;
+    return is_newer ? blueprint : NULL;
+}
+
+static bool reserve_defaults(struct environment *environment, const struct blueprint *blueprint) {
+    for (const struct slot *slot = blueprint ? blueprint->slots : NULL; slot; slot = slot->next)
+        if (slot->forest_entry &&
+            !bosk_reserve_cell(environment, &slot->forest_entry->cell, &slot->first_value))
+            return false;
+    return true;
+}
+
 bool bosk_prepare(bosk_forest *forest, struct image *image) {
     struct environment *environment = &forest->environment;
     for (uint32_t i = 0; i < image->extras.count; i++) {
@@ -162,6 +178,9 @@ bool bosk_prepare(bosk_forest *forest, struct image *image) {
         if (!bosk_prepare_extras(environment, kept, tree_at(&forest->roster, kept->tree)))
             return false;
     }
+    for (uint32_t i = 0; i < forest->nurseries.count; i++)
+        if (!reserve_defaults(environment, newer_blueprint(forest, image, i)))
+            return false;
     /* The blocks that a checkpoint came from are still there, with as much storage as they had. */
     for (uint32_t i = 0; i < image->broods.count && !image->is_captured; i++) {
         const struct brood *brood = &image->broods.items[i];
@@ -205,13 +224,9 @@ static void impose_boards(bosk_forest *forest, const struct image *image) {
     note_changes(forest, &forest->store);
     for (uint32_t i = 0; i < forest->boards.count; i++)
         note_changes(forest, &forest->boards.items[i].store);
-    /* Blueprints that the image knows nothing of need their keys on the forest's board. */
-    for (uint32_t i = 0; i < forest->nurseries.count && image->adoptions != forest->adoptions;
-         i++) {
-        const struct blueprint *blueprint = forest->nurseries.items[i].blueprint;
-        if (blueprint && !blueprint->replaced_in)
-            bosk_share_forest_keys(forest, blueprint);
-    }
+    for (uint32_t i = 0; i < forest->nurseries.count; i++)
+        if (newer_blueprint(forest, image, i))
+            bosk_share_forest_keys(forest, newer_blueprint(forest, image, i));
 }
 
 /* Frees the extras that the image has no use for. The others keep the faults that they have been
