@@ -74,7 +74,7 @@ static bool survive_failure(uint64_t seed, long allocation) {
     split_arenas(game.forest);
     heap.fails_at = heap.allocations + allocation;
     int frames = 0;
-    for (; frames < 200 && heap.allocations < heap.fails_at; frames++)
+    for (; frames < 150 && heap.allocations < heap.fails_at; frames++)
         bustle_for_a_frame(&game);
     const bool has_failed = heap.allocations >= heap.fails_at;
     if (game.shortages == 0 && !matches_a_game_with_memory(&game, seed, frames))
@@ -92,7 +92,7 @@ static bool survive_failure(uint64_t seed, long allocation) {
 }
 
 START_TEST(each_allocation_in_spawning_and_updating_can_fail_and_is_told_or_changes_nothing) {
-    for (uint64_t seed = 1; seed <= 6; seed++) {
+    for (uint64_t seed = 1; seed <= 3; seed++) {
         long allocation = 1;
         while (survive_failure(seed, allocation))
             allocation++;

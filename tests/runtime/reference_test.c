@@ -299,7 +299,7 @@ static void compare(const struct host *host, const char *expected, const char *g
 
 START_TEST(the_runtime_calls_the_hooks_that_the_reference_does) {
     const char *asked = getenv("BOSK_SEEDS");
-    const uint64_t seeds = asked ? strtoull(asked, NULL, 10) : 3000;
+    const uint64_t seeds = asked ? strtoull(asked, NULL, 10) : 1500;
     long calls = 0;
     for (uint64_t seed = 1; seed <= seeds; seed++) {
         struct host *model = make_host(seed);

@@ -39,7 +39,7 @@ static double time_guards(const struct trial *trial, uint32_t size, bool is_base
     }
     double time = nanoseconds_since(start) / (double)stage_calls;
     bosk_forest_destroy(forest);
-    return stage_calls == NODES / size * FRAMES ? time : WRONG;
+    return stage_calls * size == (uint64_t)NODES * FRAMES ? time : WRONG;
 }
 
 /* Neighbours have different blueprints, which is the worst order. */
@@ -48,8 +48,9 @@ static double time_blueprints(const struct trial *trial, uint32_t size, bool is_
     bosk_blueprint blueprints[500];
     for (uint32_t i = 0; i < size; i++)
         blueprints[i] = is_baseline && i ? blueprints[0] : load_pattern(forest, trial->detail, 20);
-    for (uint32_t i = 0; i < 10000; i++)
-        spawn_many(forest, blueprints[i % size], 1);
+    for (uint32_t trees = 0; trees < 10000; trees += size)
+        for (uint32_t i = 0; i < size; i++)
+            spawn_many(forest, blueprints[i], 1);
     return time_leaves(forest, FRAMES);
 }
 

@@ -19,10 +19,9 @@ static double time_changes(const struct trial *trial, uint32_t size, bool is_bas
     for (uint32_t i = 0; i < size; i++)
         require(forest, bosk_spawn(forest, blueprint, &def, NULL));
     const bosk_key alarm = bosk_key_named(forest, "alarm");
-    const uint32_t frames = WAKINGS / size;
     const bool is_signal = strstr(trial->detail, "signal");
     double start = 0;
-    for (uint32_t frame = 0; frame < frames + 2; frame++) {
+    for (uint32_t frame = 0; frame * size < WAKINGS + 2 * size; frame++) {
         if (frame == 2) {
             stage_calls = 0;
             start = seconds_now();
