@@ -14,7 +14,7 @@ namespace Bosk.Tests {
             "bosk_resolve_in_folder", "bosk_type_data", "bosk_field", "bosk_child_fields",
             "bosk_describe_bytes",
             // C# has these without crossing.
-            "bosk_answer_name", "bosk_kind_name", "bosk_value_type_name", "bosk_frame", "bosk_identify",
+            "bosk_answer_name", "bosk_kind_name", "bosk_value_type_name", "bosk_delta", "bosk_frame", "bosk_identify",
             "bosk_self", "bosk_system_clock", "bosk_post_signal", "bosk_post_completion",
             // Shorthands, whose longer forms are used.
             "bosk_get_named", "bosk_set_named", "bosk_load", "bosk_load_file", "bosk_reload_text", "bosk_reload_file",

@@ -34,6 +34,17 @@ namespace Bosk.Tests {
             Expect(tree.TimeScale == 2 && tree.Time == 2);
         }
 
+        public void AScaleThatAHookSetsReachesTheTreesAfterIt() {
+            BehaviorTree[] later = null;
+            Forest.RegisterAction("Slow", context => (later[2].TimeScale = Forest.Frame < 5 ? 1 : 2) < 0);
+            Spawn("{'type': 'Slow'}");
+            later = Crowd("Delta", 3);
+            Run(4);
+            Trace.Clear();
+            Run();
+            ExpectTrace("25 25 50");
+        }
+
         public void ABudgetOfTreesGoesRoundAndSparesThoseThatAlwaysRun() {
             BehaviorTree[] trees = Crowd("Name", 5);
             trees[4].AlwaysRunning = true;

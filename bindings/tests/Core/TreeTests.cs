@@ -23,6 +23,8 @@ namespace Bosk.Tests {
             Expect(blueprint.Nodes[1].Note == "why" && blueprint.Nodes[3].Depth == 3 &&
                 blueprint.Nodes[3].Parameters[0] == Value.FromKey("word") && blueprint.Loops == 2);
             BehaviorTree tree = blueprint.Spawn();
+            Expect(2, blueprint.FindNode("id").Index);
+            Throws<BoskException>(() => blueprint.FindNode("round"), "round");
             Run(3);
             ExpectTrace("4 4");
             Expect(tree.State == TreeState.Finished && tree.Passes == 2 && tree.Time == 0.75 && Forest.Frame == 3 &&

@@ -105,7 +105,7 @@ namespace Bosk {
         /// <summary>How many times as fast as the forest's its clock goes. Waits, timeouts and deltas follow.</summary>
         public double TimeScale {
             get => Pace.time_scale;
-            set => Paced(bosk_set_time_scale(Forest.Pointer, Handle, value), value != 1);
+            set => Forest.Check(bosk_set_time_scale(Forest.Pointer, Handle, value));
         }
 
         /// <summary>Whether no budget makes it wait.</summary>
@@ -116,11 +116,10 @@ namespace Bosk {
 
         /// <summary>Gives the tree a turn only in every Nth frame; with 1, in every frame again.</summary>
         public void RunEvery(int frames) =>
-            Paced(bosk_run_every(Forest.Pointer, Handle, Forest.Unsigned(frames, nameof(frames))), frames > 1);
+            Forest.Check(bosk_run_every(Forest.Pointer, Handle, Forest.Unsigned(frames, nameof(frames))));
 
         /// <summary>In place of that, a turn at this interval of the forest's clock; with 0, in every frame.</summary>
-        public void RunAtInterval(double seconds) =>
-            Paced(bosk_run_at_interval(Forest.Pointer, Handle, seconds), seconds > 0);
+        public void RunAtInterval(double seconds) => Forest.Check(bosk_run_at_interval(Forest.Pointer, Handle, seconds));
 
         /// <summary>Starts a stopped or finished tree, or resumes a paused one, in the next frame.</summary>
         public void Play() => Forest.Finish(bosk_play(Forest.Pointer, Handle));
@@ -272,12 +271,6 @@ namespace Bosk {
             Handle = handle;
             if (blackboard != null)
                 blackboard.Handle = handle;
-        }
-
-        void Paced(int status, bool changesDelta) {
-            Forest.Check(status);
-            if (changesDelta)
-                Forest.IsPaced = true;
         }
 
         bosk_tree_info Inspect() {

@@ -40,8 +40,10 @@ namespace Bosk {
         public float GetFloat(BoardKey key) => Get(key, ValueKind.Number).AsFloat();
         public string GetString(BoardKey key) => Get(key, ValueKind.String).AsString();
 
-        public void Set(BoardKey key, Value value) =>
-            Forest.Check(bosk_set(Forest.Pointer, Handle, Forest.HandleOf(key), Forest.Courier.Send(value)));
+        public void Set(BoardKey key, Value value) {
+            bosk_value room;
+            Forest.Check(bosk_set(Forest.Pointer, Handle, Forest.HandleOf(key), Forest.Send(value, &room)));
+        }
 
         /// <summary>False if the key was declared with a type that the value cannot be converted to.</summary>
         public bool CanSet(BoardKey key, Value value) =>

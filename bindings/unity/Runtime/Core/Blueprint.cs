@@ -41,6 +41,12 @@ namespace Bosk {
         /// <summary>False for one that only overrides have made.</summary>
         internal bool IsCompiled { get; set; }
 
+        /// <summary>The first node with this id, or else with this name. It throws if there is none.</summary>
+        public NodeInfo FindNode(string name) {
+            uint index = bosk_find_node(Forest.Pointer, Handle, Forest.Courier.Send(name ?? ""));
+            return index != BOSK_NONE ? edition.Nodes[index] : throw Forest.Failure(BOSK_BAD_ARGUMENT);
+        }
+
         /// <summary>Makes a tree, which first runs in the next frame.</summary>
         public BehaviorTree Spawn(object agent = null, SpawnOptions options = default) {
             Forest.RefuseIfClosing();

@@ -9,9 +9,6 @@ namespace Bosk {
     /// workers. All that a thread changes as it calls C is in here.
     /// </summary>
     sealed unsafe class Dispatcher : AgentHolder {
-        // The native log is bounded, but emptying it after every batch would cost each one a call.
-        const int BatchesPerCollection = 16;
-
         public readonly Forest Forest;
         public readonly NodeContext Context;
         public readonly Roster Roster;
@@ -30,8 +27,12 @@ namespace Bosk {
         public int TreeIndex = -1;
         /// <summary>Stands in for what the running hook returns, unless it is BOSK_NONE.</summary>
         public uint Chosen;
-        /// <summary>Keeps those two off the cache line of the next object.</summary>
+        /// <summary>Keeps what changes in each turn off the cache line of the next object.</summary>
         public Padding Padding = default;
+
+        bosk_context* context;
+        bosk_request* settledRequest; // These two are where the host was when C last caught up with it.
+        bosk_call* settledCall;
 
         public Dispatcher(Forest forest, bosk_forest* pointer, Courier courier, int number) {
             Forest = forest;
@@ -47,13 +48,26 @@ namespace Bosk {
         public bool IsServing { get; private set; }
         public bool IsInHook => TreeIndex >= 0;
         public BehaviorTree Tree => Roster.Trees[TreeIndex];
-        public bosk_call* Call => Batch->requests[Batch->current].call;
+        public bosk_request* Request => Batch->requests + Batch->current;
+        public bosk_call* Call => Request->call;
+
+        /// <summary>Asking for it has C catch up, which once for each hook is enough.</summary>
+        public bosk_context* HookContext {
+            get {
+                bosk_request* request = Request;
+                if (request != settledRequest || request->call != settledCall || context == null)
+                    context = bosk_request_context(Pointer);
+                settledRequest = request;
+                settledCall = request->call;
+                return context;
+            }
+        }
 
         /// <summary>Returns the status of the call as a whole.</summary>
         public int Serve(int status) {
             IsServing = true;
-            for (int served = 1; status == BOSK_PENDING; status = bosk_continue(Pointer), served++) {
-                if (served % BatchesPerCollection == 0)
+            for (; status == BOSK_PENDING; status = bosk_continue(Pointer)) {
+                if (Batch->has_messages != 0) // The native log is bounded.
                     Forest.Journal.Collect();
                 if (Batch->need != 0) {
                     Leave();
@@ -90,8 +104,8 @@ namespace Bosk {
         /// that call is still to be made.
         /// </summary>
         bool OpenBatch() {
-            bosk_request* request = Batch->requests;
-            bosk_call* call = request->call;
+            bosk_request* request = settledRequest = Batch->requests;
+            bosk_call* call = settledCall = request->call;
             if (Arrival != null && (call->hook == BOSK_ON_CONSTRUCT || call->hook == BOSK_ON_LOAD ||
                 Roster.Find(request->tree)?.Serial != (uint)request->user))
                 Arrive();
@@ -180,7 +194,7 @@ namespace Bosk {
             Forest.Journal.Collect();
             Forest.Journal.Expect(Tree, call->node, cause);
             byte* text = Forest.Courier.Send(Journal.Describe(cause), out uint _);
-            Batch->requests[Batch->current].answer = bosk_fault(bosk_request_context(Pointer), text);
+            Request->answer = bosk_fault(HookContext, text);
             Forest.Journal.Collect();
         }
     }

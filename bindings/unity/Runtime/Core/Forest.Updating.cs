@@ -13,9 +13,6 @@ namespace Bosk {
     }
 
     public sealed unsafe partial class Forest {
-        /// <summary>Whether a tree's delta may differ from the forest's, so that a hook must ask C for it.</summary>
-        internal bool IsPaced;
-
         Crew crew;
         Func<double> clock; // Of the update in progress.
 
@@ -48,7 +45,6 @@ namespace Bosk {
                 long now = Read(clock = budget.Clock);
                 Here.Batch->now = now;
             }
-            IsPaced |= budget.Trees > 0 || budget.Seconds > 0;
             FinishFrame(bosk_update_within(Pointer, deltaTime, &limits), deltaTime);
         }
 

@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Runtime.CompilerServices;
 using System.Text;
 using Bosk.Interop;
 using static Bosk.Interop.Native;
@@ -183,7 +184,14 @@ namespace Bosk {
             : Worker.Of(this)?.Dispatcher ?? throw new InvalidOperationException(
                 $"The forest \"{Name}\" is being updated. Another thread may only post to it.");
 
-        internal Value Receive(bosk_value* value) => Here.Courier.Receive(value);
+        /// <summary>For the commonest calls: a value that is all in one piece needs only the room given.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        internal bosk_value* Send(Value value, bosk_value* room) =>
+            value.Reference == null ? Courier.PackHead(value, room) : Courier.Send(value);
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        internal Value Receive(bosk_value* value) => value->type == BOSK_INTEGER || value->type == BOSK_NUMBER
+            ? new Value((ValueKind)value->type, value->@as.integer, 0, null) : Here.Courier.Receive(value);
 
         internal delegate int DocumentWriter(byte* buffer, uint capacity, uint* length);
 

@@ -33,7 +33,7 @@ namespace Bosk {
             if (forest.IsOnWorkers)
                 return;
             bosk_message message;
-            while (bosk_next_message(forest.Pointer, &message) != 0) {
+            while (forest.Dispatcher.Batch->has_messages != 0 && bosk_next_message(forest.Pointer, &message) != 0) {
                 BehaviorTree tree = forest.Roster.Find(message.tree);
                 if (message.is_fault == 0) {
                     lines.Enqueue(new KeyValuePair<string, BehaviorTree>(Text(message.text), tree));

@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using System.Text;
 using static Bosk.Interop.Native;
@@ -7,10 +8,10 @@ using static Bosk.Interop.Native;
 namespace Bosk.Interop {
     /// <summary>Carries text and values to and from C without making garbage.</summary>
     sealed unsafe class Courier {
-        const int LongestCached = 128;
+        const int LongestCached = 128, RecentCount = 512;
 
         readonly List<IntPtr> blocks = new List<IntPtr>();
-        readonly string[] recentStrings = new string[512];
+        readonly string[] recentStrings = new string[RecentCount];
         readonly char[] letters = new char[LongestCached];
         int capacity, used;
 
@@ -48,10 +49,18 @@ namespace Bosk.Interop {
         }
 
         public byte* Send(string text, out uint length) {
-            int count = Encoding.UTF8.GetByteCount(text);
-            var bytes = (byte*)Take(count + 1);
-            fixed (char* source = text)
-                Encoding.UTF8.GetBytes(source, text.Length, bytes, count);
+            var bytes = (byte*)Take(text.Length + 1);
+            int count = 0;
+            fixed (char* source = text) {
+                // On Mono, the library's calls cost more than this does for a short text.
+                for (int end = text.Length; count < end && source[count] < 0x80; count++)
+                    bytes[count] = (byte)source[count];
+                if (count < text.Length) {
+                    count = Encoding.UTF8.GetByteCount(text);
+                    bytes = (byte*)Take(count + 1);
+                    Encoding.UTF8.GetBytes(source, text.Length, bytes, count);
+                }
+            }
             bytes[count] = 0;
             length = (uint)count;
             return bytes;
@@ -68,10 +77,18 @@ namespace Bosk.Interop {
                 throw new BoskException(BoskError.OverLimit, $"Lists are nested more than {depth} deep.");
         }
 
-        void Pack(Value value, bosk_value* packed, int depth) {
-            *packed = new bosk_value { type = (uint)value.Kind };
+        /// <summary>All but the content of a string or a list.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bosk_value* PackHead(Value value, bosk_value* packed) {
+            packed->type = (uint)value.Kind;
+            packed->length = 0;
             packed->@as.integer = value.Bits;
             packed->@as.vector[2] = value.Z;
+            return packed;
+        }
+
+        void Pack(Value value, bosk_value* packed, int depth) {
+            PackHead(value, packed);
             if (value.Reference is string text)
                 packed->@as.@string = Send(text, out packed->length);
             if (!(value.Reference is Value[] items))
@@ -100,16 +117,28 @@ namespace Bosk.Interop {
         string Receive(byte* bytes, int length) {
             if (length == 0 || length > LongestCached)
                 return length == 0 ? "" : Encoding.UTF8.GetString(bytes, length);
+            uint hash = 0;
+            for (int i = 0; i < length; i++)
+                hash = hash * 31 + bytes[i];
+            uint slot = hash % RecentCount;
+            string recent = recentStrings[slot] ?? "";
+            if (SpellsInAscii(recent, bytes, length))
+                return recent;
             int count;
             fixed (char* decoded = letters)
                 count = Encoding.UTF8.GetChars(bytes, length, decoded, LongestCached);
-            uint hash = 0;
-            for (int i = 0; i < count; i++)
-                hash = hash * 31 + letters[i];
-            long slot = hash % recentStrings.Length;
-            if (!recentStrings[slot].AsSpan().SequenceEqual(new ReadOnlySpan<char>(letters, 0, count)))
-                recentStrings[slot] = new string(letters, 0, count);
-            return recentStrings[slot];
+            return recent.AsSpan().SequenceEqual(new ReadOnlySpan<char>(letters, 0, count)) ? recent
+                : recentStrings[slot] = new string(letters, 0, count);
+        }
+
+        static bool SpellsInAscii(string text, byte* bytes, int length) {
+            if (text.Length != length)
+                return false;
+            int difference = 0;
+            fixed (char* own = text)
+                for (int i = 0; i < length; i++)
+                    difference |= (own[i] ^ bytes[i]) | (bytes[i] & 0x80);
+            return difference == 0;
         }
     }
 }

@@ -152,6 +152,7 @@ namespace Bosk.Interop {
         public void* user;
         public ulong tree;
         public uint answer;
+        public float delta;
     }
 
     unsafe struct bosk_batch {
@@ -161,6 +162,7 @@ namespace Bosk.Interop {
         public uint current;
         public long now;
         public uint need;
+        public uint has_messages;
     }
 
     unsafe struct bosk_saved_tree {

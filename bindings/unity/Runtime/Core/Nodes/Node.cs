@@ -90,11 +90,13 @@ namespace Bosk {
         /// <summary>Takes those that are not as they were for the former part, if it had one.</summary>
         internal virtual void TakeConstants(Part former) => Part.Fill(this, former);
 
+        /// <summary>On a worker, or if the agent is null.</summary>
         object FindAgent() {
-            if (holder is BehaviorTree)
-                return null;
             Worker worker = Worker.Running;
-            return (worker?.Dispatcher.Context == Context ? worker.Dispatcher.Tree : Context.Tree).HeldAgent;
+            if (worker == null || worker.Home != holder)
+                return (holder as BehaviorTree ?? Context.Tree).HeldAgent;
+            Dispatcher own = worker.Dispatcher;
+            return own.Roster.Trees[own.TreeIndex].HeldAgent;
         }
 
         internal Node Copy() => (Node)MemberwiseClone();

@@ -28,7 +28,7 @@ namespace Bosk {
         /// <summary>
         /// The seconds, by the tree's clock, since it last ran. Time spent asleep or stopped does not count.
         /// </summary>
-        public float DeltaTime => (float)(Forest.IsPaced ? PacedDelta() : Forest.DeltaTime);
+        public float DeltaTime => home.IsInHook ? home.Request->delta : DeltaElsewhere();
 
         /// <summary>The tree's clock in seconds. It stands still during a pause.</summary>
         public double Time => (double)Now / BOSK_SECOND;
@@ -57,9 +57,10 @@ namespace Bosk {
 
         /// <summary>Does nothing for a key without a name, such as an optional parameter that was left out.</summary>
         public void Write(BoardKey key, Value value) {
-            if (key.Name != null)
-                Expect(bosk_write(Pointer, Forest.HandleOf(key), Forest.Courier.Send(value)),
-                    "The key refused the value.");
+            if (key.Name == null)
+                return;
+            bosk_value room;
+            Expect(bosk_write(Pointer, Forest.HandleOf(key), Forest.Send(value, &room)), "The key refused the value.");
         }
 
         /// <summary>A number that changes with every write to the key, even of the value that it already has.</summary>
@@ -171,7 +172,7 @@ namespace Bosk {
 
         internal Dispatcher Serving => home.IsInHook ? home : OnWorker() ?? throw OutsideHook();
         internal BehaviorTree CurrentTree => home.IsInHook ? home.Tree : OnWorker()?.Tree;
-        internal bosk_context* Pointer => bosk_request_context(Serving.Pointer);
+        internal bosk_context* Pointer => Serving.HookContext;
         internal bosk_call* Call => Serving.Call;
         internal long Now => bosk_now(Pointer);
 
@@ -185,7 +186,7 @@ namespace Bosk {
         /// <summary>A worker's thread runs nothing but hooks.</summary>
         Dispatcher OnWorker() => Worker.Of(Forest)?.Dispatcher;
 
-        double PacedDelta() => CurrentTree != null ? bosk_delta(Pointer) : Forest.DeltaTime;
+        float DeltaElsewhere() => OnWorker() != null ? OnWorker().Request->delta : (float)Forest.DeltaTime;
 
         NodeClass CurrentClass => Tree.Nodes[NodeIndex]?.Part.Class ??
             throw new InvalidOperationException("A source or a strategy has no node of its own.");

@@ -95,7 +95,6 @@ namespace Bosk {
             int status = forest.Check(bosk_restore(pointer));
             var seats = new List<Roster.Seat>(List(pointer->tree_count, SeatOf));
             object[] agents = List(pointer->tree_count, i => Trees[i].Agent ?? seats[i].Tree.Agent);
-            forest.IsPaced = true;
             forest.FinishRestoring(status, () => {
                 if (IsForest)
                     forest.Roster.EvictAllBut(seats);

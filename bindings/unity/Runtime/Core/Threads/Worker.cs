@@ -6,17 +6,17 @@ using static Bosk.Interop.Native;
 namespace Bosk {
     /// <summary>Serves one of C's workers, on whichever thread it is run.</summary>
     sealed unsafe class Worker {
+        /// <summary>The one that this thread is running, of any forest.</summary>
         [ThreadStatic] public static Worker Running;
 
-        public readonly Dispatcher Dispatcher;
+        public readonly Dispatcher Dispatcher, Home;
         public bool IsDue;
 
-        readonly Forest forest;
         readonly List<KeyValuePair<Action<BehaviorTree>, BehaviorTree>> chores =
             new List<KeyValuePair<Action<BehaviorTree>, BehaviorTree>>();
 
         public Worker(Forest forest, int number) {
-            this.forest = forest;
+            Home = forest.Dispatcher;
             Dispatcher = new Dispatcher(forest, bosk_worker_view(forest.Pointer, (uint)number), new Courier(),
                 number + 1);
         }
@@ -24,14 +24,14 @@ namespace Bosk {
         /// <summary>The forest's worker that this thread is running, or null.</summary>
         public static Worker Of(Forest forest) {
             Worker worker = Running;
-            return worker?.forest == forest ? worker : null;
+            return worker?.Home == forest.Dispatcher ? worker : null;
         }
 
         public void Run() {
             Worker outer = Running; // A hook may update a forest of its own.
             Running = this;
             try {
-                Dispatcher.Serve(bosk_run_worker(forest.Dispatcher.Pointer, (uint)Dispatcher.Number - 1));
+                Dispatcher.Serve(bosk_run_worker(Home.Pointer, (uint)Dispatcher.Number - 1));
             } finally {
                 Running = outer;
             }
