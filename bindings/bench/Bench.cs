@@ -18,7 +18,7 @@ namespace Bosk.Bench {
             ["breadth"] = Breadth.Run,
         };
 
-        /// <summary>The median nanoseconds of each piece of work. They take turns, so that noise hits all alike.</summary>
+        /// <summary>The median nanoseconds of each piece of work. They take turns, so noise hits all alike.</summary>
         public static double[] Time(params Action[] works) {
             var times = Array.ConvertAll(works, work => new double[Rounds + 1]);
             for (int round = 0; round <= Rounds; round++)

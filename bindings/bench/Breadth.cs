@@ -12,12 +12,11 @@ namespace Bosk.Bench {
         public static bool Run() {
             Console.WriteLine("\nC# in breadth: nanoseconds and bytes of garbage, for one agent or one call.\n");
             bool sound = true;
-            foreach (bool shares in new[] { true, false }) {
-                using (var game = new Game("decide", 1, shares)) {
-                    string nodes = shares ? "shared nodes" : "own nodes";
-                    Row($"spawn and destroy, {nodes}", 1, () => game.Enemy.Spawn(game.Npcs[0]).Dispose());
+            foreach (string form in new[] { "shared", "per-tree", "factory" }) {
+                using (var game = new Game("decide", 1, form)) {
+                    Row($"spawn and destroy, {form} nodes", 1, () => game.Enemy.Spawn(game.Npcs[0]).Dispose());
                     BehaviorTree pooled = game.Enemy.Spawn(game.Npcs[0]);
-                    sound &= Row($"respawn, {nodes}", 1, () => pooled.Respawn());
+                    sound &= Row($"respawn, {form} nodes", 1, () => pooled.Respawn());
                 }
             }
             foreach (string workload in new[] { "decide", "act", "idle" })
@@ -25,7 +24,7 @@ namespace Bosk.Bench {
                     sound &= Row($"one tree alone, {workload}", 1, () => game.Forest.Update(Game.Delta));
             foreach (int count in new[] { 1, 500 }) {
                 using (var game = new Game("decide", 10 * Agents)) {
-                    Blueprint[] kinds = Enumerable.Range(0, count).Select(i => Game.Build(game.Forest, false)).ToArray();
+                    var kinds = Enumerable.Range(0, count).Select(i => Game.Build(game.Forest, false)).ToArray();
                     for (int i = 0; i < game.Npcs.Length; i++)
                         kinds[i % count].Spawn(game.Npcs[i]);
                     sound &= Row($"decide, {count} blueprints", game.Npcs.Length, () => game.Run());

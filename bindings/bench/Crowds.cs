@@ -20,7 +20,7 @@ namespace Bosk.Bench {
         }
 
         public static bool CompareAll() {
-            Console.WriteLine($"\nC# node classes: nanoseconds an agent a frame, the median of {Bench.Rounds} rounds.\n");
+            Console.WriteLine($"\nC# crowds: nanoseconds an agent a frame, the median of {Bench.Rounds} rounds.\n");
             Console.WriteLine("workload    agents  nodes         time  spawn ns   bytes  garbage  checksum");
             bool sound = true;
             foreach (int agents in new[] { 100, 10000 }) {
@@ -42,7 +42,7 @@ namespace Bosk.Bench {
 
         static Figures Run(string workload, int count, int frames, string form) {
             var figures = new Figures();
-            using (var game = new Game(workload, count, form == "shared")) {
+            using (var game = new Game(workload, count, form)) {
                 Action spawn = () => game.Populate(), run = () => game.Run(frames);
                 GC.Collect();
                 figures.Bytes = Bench.Garbage(() => figures.SpawnTime = Bench.Once(spawn) / count) / count +

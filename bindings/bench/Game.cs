@@ -8,12 +8,15 @@ namespace Bosk.Bench {
 
         readonly bool lasts;
 
-        public Game(string workload, int count, bool sharesNodes = true) {
+        public Game(string workload, int count, string form = "shared") {
             lasts = Npc.Lasting = workload == "act";
             Npcs = Enumerable.Range(1, count).Select(number => new Npc { Mood = (uint)number * 2654435761u }).ToArray();
-            if (sharesNodes) {
+            if (form == "shared") {
                 Forest.RegisterShared<Test>();
                 Forest.RegisterShared<Act>();
+            } else if (form == "factory") {
+                Forest.Register(() => new Test());
+                Forest.Register(() => new Act());
             } else {
                 Forest.Register<Test>();
                 Forest.Register<Act>();

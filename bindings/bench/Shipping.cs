@@ -53,7 +53,7 @@ namespace Bosk.Bench {
             Console.WriteLine("nodes         copy  checkpoint  roll back      hash      save   restore   bytes");
             bool sound = true;
             foreach (string form in new[] { "shared", "per-tree" }) {
-                using (Game game = new Game("act", Agents, form == "shared").Populate()) {
+                using (Game game = new Game("act", Agents, form).Populate()) {
                     game.Run(20);
                     Forest forest = game.Forest;
                     ulong hash = forest.Hash();

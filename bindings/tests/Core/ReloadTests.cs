@@ -4,10 +4,10 @@ namespace Bosk.Tests {
     public sealed class ReloadTests : ForestSuite {
         public ReloadTests() => Forest.Register<Walk>();
 
-        sealed class Walk : CoroutineActionNode {
+        public sealed class Walk : CoroutineActionNode {
             public byte speed = 1;
-            public int steps = 0;
-            public string place = null;
+            public int steps;
+            public string place;
 
             public override IEnumerator Run() {
                 while (Said($"{NodeIndex}/{speed}/{steps++}/{place}"))

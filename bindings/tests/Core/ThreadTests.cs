@@ -23,7 +23,7 @@ namespace Bosk.Tests {
 
         [Node(Shared = true, ThreadSafe = true)]
         sealed class Stir : ActionNode {
-            public int amount = 0;
+            public int amount = 1;
             public string word = "";
 
             public override bool OnStep() {
@@ -205,7 +205,7 @@ namespace Bosk.Tests {
         sealed class Weigh : ActionNode {
             [ThreadStatic] static long before;
             public static long Garbage;
-            public float load = 0;
+            public float load = 1;
 
             public override bool OnStep() {
                 long now = GC.GetAllocatedBytesForCurrentThread();
@@ -251,8 +251,10 @@ namespace Bosk.Tests {
             Throws<ArgumentOutOfRangeException>(() => ticket.Post(NodeStatus.Sleeping));
             tree.Post("board.");
             Throws<NodeException>(() => Run(), "not a name");
-            tree.Post("path");
-            tree.Dispose();
+            BehaviorTree other = tree.Blueprint.Spawn();
+            other.Post("path");
+            other.Dispose();
+            other.Post("path");
             Run();
         }
 

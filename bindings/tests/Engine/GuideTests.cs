@@ -5,7 +5,8 @@ namespace Bosk.Tests {
     /// <summary>Runs the programs in docs/csharp*.md.</summary>
     public sealed class GuideTests : SceneSuite {
         static string OutputOf(Action program) {
-            TextWriter console = Console.Out, errors = Console.Error, output = new StringWriter { NewLine = "|" };
+            TextWriter console = Console.Out, errors = Console.Error;
+            var output = new StringWriter { NewLine = "|" };
             Console.SetOut(output);
             Console.SetError(output);
             try {

@@ -18,6 +18,9 @@ namespace Bosk.Tests {
             Expect(runner.Tree.Interval == 0.5 && runner.Tree.AlwaysRunning && runner.Tree.TimeScale == 2);
             runner.Interval = runner.TimeScale = runner.RunEvery = -1;
             Expect(runner.Tree.Interval == 0 && runner.Tree.Every == 1 && runner.Tree.TimeScale == 0);
+            runner.Tree.TimeScale = 3;
+            runner.RunEvery = 2;
+            Expect(3, runner.Tree.TimeScale);
         }
 
         public void AForestKeepsToItsBudgetAndHiresItsWorkers() {

@@ -43,6 +43,7 @@ namespace Bosk.Tests {
         static int Play() {
             abandoned = new Forest();
             abandoned.Register<Sleeper>();
+            abandoned.SetWorkers(3);
             Blueprint blueprint = abandoned.Load(
                 "{\"bosk\": 1, \"trees\": {\"main\": {\"root\": {\"type\": \"Sleeper\"}}}}");
             for (int i = 0; i < 1000; i++)

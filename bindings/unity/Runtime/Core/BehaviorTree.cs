@@ -119,7 +119,8 @@ namespace Bosk {
             Forest.Check(bosk_run_every(Forest.Pointer, Handle, Forest.Unsigned(frames, nameof(frames))));
 
         /// <summary>In place of that, a turn at this interval of the forest's clock; with 0, in every frame.</summary>
-        public void RunAtInterval(double seconds) => Forest.Check(bosk_run_at_interval(Forest.Pointer, Handle, seconds));
+        public void RunAtInterval(double seconds) =>
+            Forest.Check(bosk_run_at_interval(Forest.Pointer, Handle, seconds));
 
         /// <summary>Starts a stopped or finished tree, or resumes a paused one, in the next frame.</summary>
         public void Play() => Forest.Finish(bosk_play(Forest.Pointer, Handle));

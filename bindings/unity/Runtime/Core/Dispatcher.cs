@@ -27,12 +27,13 @@ namespace Bosk {
         public int TreeIndex = -1;
         /// <summary>Stands in for what the running hook returns, unless it is BOSK_NONE.</summary>
         public uint Chosen;
-        /// <summary>Keeps what changes in each turn off the cache line of the next object.</summary>
-        public Padding Padding = default;
 
         bosk_context* context;
         bosk_request* settledRequest; // These two are where the host was when C last caught up with it.
         bosk_call* settledCall;
+#pragma warning disable CS0169, CA1823 // It only keeps what changes in each turn off the next object's cache line.
+        readonly Padding padding;
+#pragma warning restore CS0169, CA1823
 
         public Dispatcher(Forest forest, bosk_forest* pointer, Courier courier, int number) {
             Forest = forest;

@@ -76,7 +76,6 @@ namespace Bosk {
 
         /// <summary>Does what an update needs besides hooks. An exception does not keep it from its end.</summary>
         internal void Supply(uint need) {
-            Journal.Collect();
             try {
                 if (need == BOSK_NEEDS_TIME)
                     TellTime();

@@ -1,6 +1,5 @@
 using System;
 using System.Collections.Generic;
-using System.Linq;
 using static System.FormattableString;
 
 namespace Bosk {
@@ -71,7 +70,15 @@ namespace Bosk {
         /// Whether the kind and the content are the same. <see cref="Forest.AreEqual"/> compares as expressions do.
         /// </summary>
         public bool Equals(Value other) => Kind == other.Kind && Bits == other.Bits && Z.Equals(other.Z) &&
-            (Kind == ValueKind.List ? AsList().SequenceEqual(other.AsList()) : Equals(Reference, other.Reference));
+            (Kind == ValueKind.List ? HasItems((Value[])other.Reference) : Equals(Reference, other.Reference));
+
+        bool HasItems(Value[] items) {
+            var own = (Value[])Reference;
+            int same = 0;
+            while (same < own.Length && same < items.Length && own[same] == items[same])
+                same++;
+            return same == own.Length && same == items.Length;
+        }
 
         public override bool Equals(object obj) => obj is Value other && Equals(other);
         public override int GetHashCode() =>

@@ -74,22 +74,34 @@ namespace Bosk {
 
         public int RunEvery {
             get => runEvery;
-            set => Set(ref runEvery, value);
+            set {
+                runEvery = value;
+                SetBeat();
+            }
         }
 
         public float Interval {
             get => interval;
-            set => Set(ref interval, value);
+            set {
+                interval = value;
+                SetBeat();
+            }
         }
 
         public float TimeScale {
             get => timeScale;
-            set => Set(ref timeScale, value);
+            set {
+                timeScale = value;
+                SetScale();
+            }
         }
 
         public bool AlwaysRunning {
             get => alwaysRunning;
-            set => Set(ref alwaysRunning, value);
+            set {
+                alwaysRunning = value;
+                SetAlways();
+            }
         }
 
         internal Component Agent => agent != null ? agent : this;
@@ -171,22 +183,27 @@ namespace Bosk {
             tree?.Dispose();
         }
 
-        void Set<T>(ref T field, T value) where T : IEquatable<T> {
-            if (field.Equals(value))
-                return;
-            field = value;
-            SetPace();
+        void SetPace() {
+            SetBeat();
+            SetScale();
+            SetAlways();
         }
 
-        void SetPace() {
-            if (!HasTree)
-                return;
-            if (interval > 0)
+        void SetBeat() {
+            if (HasTree && interval > 0)
                 tree.RunAtInterval(interval);
-            else
+            else if (HasTree)
                 tree.RunEvery(Math.Max(runEvery, 1));
-            tree.TimeScale = timeScale > 0 ? Math.Min(timeScale, Interop.Native.BOSK_MAX_SCALE) : 0;
-            tree.AlwaysRunning = alwaysRunning;
+        }
+
+        void SetScale() {
+            if (HasTree)
+                tree.TimeScale = timeScale > 0 ? Math.Min(timeScale, Interop.Native.BOSK_MAX_SCALE) : 0;
+        }
+
+        void SetAlways() {
+            if (HasTree)
+                tree.AlwaysRunning = alwaysRunning;
         }
 
         void SetValues() {

@@ -83,7 +83,7 @@ namespace Bosk {
         internal virtual void MoveTo(Part part) {
             Part former = Part;
             Part = part;
-            if (former != part)
+            if (former != part && !part.IsSameAs(former))
                 TakeConstants(former);
         }
 

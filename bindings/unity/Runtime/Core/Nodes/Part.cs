@@ -74,6 +74,13 @@ namespace Bosk {
 
         public bool IsSameAs(Part former, int parameter) => written[parameter] == former.written[parameter];
 
+        public bool IsSameAs(Part former) {
+            for (int i = 0; i < constants.Length; i++)
+                if (!IsSameAs(former, i))
+                    return false;
+            return true;
+        }
+
         /// <summary>Sets the fields that the file gives values for; after a reload, those that changed.</summary>
         public void Fill(Node node, Part former) {
             for (int i = 0; i < constants.Length; i++) {

@@ -48,7 +48,7 @@ namespace Bosk {
         public ulong Restored { get; set; }
     }
 
-    /// <summary>A saved tree or forest that has been opened, so that its parts can be matched with the game's.</summary>
+    /// <summary>A saved tree or forest, opened so that its parts can be matched with the game's.</summary>
     public sealed unsafe class Snapshot : IDisposable {
         readonly Forest forest;
         bosk_snapshot* pointer;
