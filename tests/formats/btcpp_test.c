@@ -157,8 +157,8 @@ WORLD_TEST(version_3_has_its_own_ways_to_pass_keys) {
     import(V3_FILE(TREE(
         "M",
         "<Sequence><SubTree ID='S' in='a' out='b'/><SubTreePlus ID='S' in='5' out='{c}'/><SubTree "
-        "ID='S' __shared_blackboard='true'/><Inverter><Action ID='S'/></Inverter></Sequence>")
-                       BUMP));
+        "ID='S' __shared_blackboard='true'/><Inverter><Action ID='T'/></Inverter></Sequence>")
+                       TREE("T", "<SetBlackboard output_key='out' value='{in}'/>") BUMP));
     set_keys("{a:1, in:2}");
     EXPECT_PASSES("=s");
     EXPECT_KEYS("{'a':1,'b':1,'c':'5','in':2,'out':2}");
