@@ -44,6 +44,12 @@ struct queue {
     int64_t round, in_this_round, in_next_round;
 };
 
+/* Anything can write to the queue's key, or be restored there. */
+static int64_t count_in(const bosk_value *item) {
+    return item->type == BOSK_INTEGER && (uint64_t)item->integer < INT64_MAX / 4 ? item->integer
+                                                                                 : 0;
+}
+
 static struct queue read_queue(bosk_forest *forest, const struct claim *claim) {
     char name[256];
     snprintf(name, sizeof name, "%s queue", bosk_key_name(forest, claim->key));
@@ -51,8 +57,8 @@ static struct queue read_queue(bosk_forest *forest, const struct claim *claim) {
     bosk_value list;
     if (bosk_get(forest, claim->board, queue.key, &list) == BOSK_OK && list.type == BOSK_LIST &&
         list.length == 3)
-        queue = (struct queue){queue.key, list.items[0].integer, list.items[1].integer,
-                               list.items[2].integer};
+        queue = (struct queue){queue.key, count_in(&list.items[0]), count_in(&list.items[1]),
+                               count_in(&list.items[2])};
     return queue;
 }
 

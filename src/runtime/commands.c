@@ -50,6 +50,25 @@ static void forget_lasting_state(bosk_forest *forest, struct tree *tree) {
     }
 }
 
+static void play(bosk_forest *forest, struct tree *tree) {
+    if (tree->state == BOSK_PAUSED)
+        bosk_announce_resume(&forest->runner);
+    else
+        forget_passes(tree);
+    if (tree->state == BOSK_FINISHED)
+        drop_signals(tree);
+    set_state(forest, tree, BOSK_PLAYING);
+}
+
+static void renew(bosk_forest *forest, struct tree *tree, uint64_t seed) {
+    tree->random = seed;
+    tree->clock = forest->now;
+    if (tree->extras)
+        tree->extras->scale.from = 0;
+    tree->state = BOSK_STOPPED;
+    set_state(forest, tree, BOSK_PLAYING);
+}
+
 /* Begins a command. Returns the order that must follow once its notices are given, or BOSK_NONE. */
 static uint32_t obey(bosk_forest *forest, struct tree *tree, enum order order, uint64_t argument) {
     struct runner *runner = &forest->runner;
@@ -65,15 +84,8 @@ static uint32_t obey(bosk_forest *forest, struct tree *tree, enum order order, u
         bosk_schedule(forest, tree);
         break;
     case ORDER_PLAY:
-        if (state == BOSK_PLAYING)
-            break;
-        if (state == BOSK_PAUSED)
-            bosk_announce_resume(runner);
-        else
-            forget_passes(tree);
-        if (state == BOSK_FINISHED)
-            drop_signals(tree);
-        set_state(forest, tree, BOSK_PLAYING);
+        if (state != BOSK_PLAYING)
+            play(forest, tree);
         break;
     case ORDER_PAUSE:
         if (state != BOSK_PLAYING)
@@ -127,12 +139,7 @@ static uint32_t obey(bosk_forest *forest, struct tree *tree, enum order order, u
         bosk_renew_keys(forest, tree);
         break;
     case ORDER_RENEW:
-        tree->random = argument;
-        tree->clock = forest->now;
-        if (tree->extras)
-            tree->extras->scale.from = 0;
-        tree->state = BOSK_STOPPED;
-        set_state(forest, tree, BOSK_PLAYING);
+        renew(forest, tree, argument);
         return ORDER_FORGET;
     case ORDER_SIGNAL: /* Not for one tree: see bosk_do_commands(). */
     case ORDER_CHORE:

@@ -164,7 +164,7 @@ static bool carry_branch(struct move_plan *move, struct tree *tree, uint32_t *ne
     else if (!move->restarts)
         find_step(&descent, head);
     struct branch branch = rest->branch;
-    bool goes_on = move->goes_on.items[rest->node];
+    bool goes_on = descent.step && move->goes_on.items[rest->node];
     bool wakes = !descent.step || (goes_on && !bosk_has_same_children(matching, rest->node));
     branch.position = descent.step;
     branch.live_children = 0;
@@ -193,9 +193,10 @@ static bool carry_branch(struct move_plan *move, struct tree *tree, uint32_t *ne
 }
 
 static void carry_trunk(struct move_plan *move, struct tree *tree) {
+    const struct node *top = move->matching.to->nodes + 1;
     uint32_t next = 0;
     memset(move->goes_on.items, 0, move->matching.old_count * sizeof(bool));
-    carry_branch(move, tree, &next, 1, move->matching.to->nodes->children[0]);
+    carry_branch(move, tree, &next, 1, top);
 }
 
 bool bosk_plan_move(struct environment *environment, struct move_plan *move) {

@@ -99,9 +99,10 @@ static void read_store(struct decoder *decoder, struct store *store, bosk_board 
                          "a shared key"))
             return;
         struct entry *entry = bosk_need_entry(environment_for(decoder), store, key);
-        if (!has_memory(reader, entry && bosk_fill_cell(environment_for(decoder), &entry->cell,
-                                                        &cell.value)))
+        if (!entry || !bosk_fill_cell(environment_for(decoder), &entry->cell, &cell.value)) {
+            has_memory(reader, false);
             return;
+        }
         entry->cell.writes = cell.writes;
         entry->board = board;
         entry->type = (uint8_t)type;

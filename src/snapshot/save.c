@@ -198,9 +198,9 @@ static bosk_status give(bosk_context *context, const bosk_value *value, const vo
     struct writer *writer = &records->writer;
     const struct record own = {forest->runner.tree->index, context->call->node,
                                writer->bytes.count};
-    const struct record *last =
-        records->list.count ? &records->list.items[records->list.count - 1] : NULL;
-    if (!last || last->tree != own.tree || last->node != own.node) {
+    const uint32_t last = records->list.count - 1;
+    if (records->list.count == 0 || records->list.items[last].tree != own.tree ||
+        records->list.items[last].node != own.node) {
         if (!RESERVE(writer->environment, records->list, records->list.count + 1))
             return writer->status = BOSK_OUT_OF_MEMORY;
         records->list.items[records->list.count++] = own;

@@ -143,8 +143,9 @@ START_TEST(one_tree_that_is_restored_in_place_saves_as_it_did) {
 
 START_TEST(through_random_edits_every_run_ends_exactly_once) {
     for (uint64_t seed = 1; seed <= SEEDS; seed++) {
-        struct village *village = open_village(
-            (struct village_def){seed, .villagers = VILLAGERS, .pulled = _i, .counts_runs = true});
+        struct village *village =
+            open_village((struct village_def){seed, .villagers = VILLAGERS, .pulled = _i,
+                                              .counts_runs = true, .hooks_edit = seed % 2});
         for (uint32_t frame = 0; frame < FRAMES; frame++) {
             play_village(village);
             bosk_status status = edit_village(village, frame % VILLAGE_BLUEPRINTS, frame % 5);

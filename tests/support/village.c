@@ -73,6 +73,16 @@ static bosk_answer pick_answer(bosk_context *context, bosk_kind kind) {
     return luck == 2 ? BOSK_SKIPPED : usual[roll(context, COUNT_OF(usual))];
 }
 
+static void edit_from_hook(bosk_context *context) {
+    struct village *village = bosk_type_data(context);
+    const uint32_t luck = village->def.hooks_edit ? roll(context, 400) : UINT32_MAX;
+    if (luck < VILLAGE_BLUEPRINTS)
+        edit_village(village, luck, roll(context, 5));
+    else if (luck < 20)
+        bosk_override(context->forest, bosk_self(context), luck % 8 < 4 ? "slot" : "other",
+                      village->blueprints[luck % VILLAGE_BLUEPRINTS]);
+}
+
 static void end_run(bosk_context *context, struct run *run) {
     run->stage = ENDED;
     ledger_of(context)->open_runs--;
@@ -88,6 +98,7 @@ static bosk_answer decide(bosk_context *context) {
     ledger_of(context)->faults += run->stage != (call->starting ? 0 : RUNNING);
     ledger_of(context)->open_runs += call->starting;
     run->stage = RUNNING;
+    edit_from_hook(context);
     const bosk_answer answer = pick_answer(context, kind);
     bool lets_in =
         kind == BOSK_DECORATOR && call->hook == BOSK_ON_EXECUTE && answer <= BOSK_SUCCESS;
@@ -102,6 +113,7 @@ static void hear(bosk_context *context) {
     if (call->node == 0 || call->hook != BOSK_ON_NOTIFY)
         return;
     struct run *run = bosk_run_state(context);
+    edit_from_hook(context);
     ledger_of(context)->faults += run->stage != RUNNING;
     if (call->notification == BOSK_NOTIFY_INTERRUPT && call->reason != BOSK_REASON_PAUSE)
         end_run(context, run);
@@ -418,7 +430,7 @@ bool close_village(struct village *village) {
     bool is_sound =
         settle_village(village, bosk_forest_destroy(village->forest)) == BOSK_FOREST_GONE &&
         village->heap.live_blocks == 0 && village->constructed == 0;
-    for (uint32_t i = 0; i < MOST_VILLAGERS && !village->def.is_damaged; i++)
+    for (uint32_t i = 0; i < MOST_VILLAGERS; i++)
         is_sound &= village->ledgers[i].faults == 0 &&
                     (!village->def.counts_runs || village->ledgers[i].open_runs == 0);
     free(village);

@@ -19,7 +19,7 @@ struct village_def {
     uint32_t workers;
     bool pulled;
     bool counts_runs; /* The host completes no ticket with a result, so hooks see every run end. */
-    bool is_damaged;  /* By a forged snapshot, so hooks may be called out of turn. */
+    bool hooks_edit;  /* Hooks now and then reload a blueprint, or override their own tree. */
 };
 
 /* What the hooks of the tree with one index have done. Workers share nothing else. */

@@ -4,10 +4,10 @@
 #include "snapshot/format.h"
 #include "support/village.h"
 
-#include <stdlib.h>
-
 enum {
     CHANGE_SIZE = 4, /* Where, in two bytes; how; and a byte. */
+    MOST_CHANGES = 6,
+    SEEDS = 32,
     ROOM = 1 << 16
 };
 
@@ -24,7 +24,9 @@ static uint8_t bytes[ROOM];
 
 /* Returns the new size. */
 static uint32_t change(uint32_t size, const uint8_t *order) {
-    const uint32_t at = HEADER_SIZE + (uint32_t)little_endian(order, 2) % (size - HEADER_SIZE);
+    /* Most of the first half is hashes, so half of the changes keep to the last quarter. */
+    const uint32_t span = (size - HEADER_SIZE) / (order[2] < 128 ? 4 : 1);
+    const uint32_t at = size - 1 - (uint32_t)little_endian(order, 2) % span;
     const enum how how = order[2] % HOW_COUNT;
     const uint32_t added = how == INSERT ? 1 : how == MAKE_HUGE ? order[3] % 10 : 0;
     if (how == REPLACE || how == ADD_TO)
@@ -45,51 +47,61 @@ static void put(uint8_t *at, uint64_t word, size_t size) {
         at[i] = (uint8_t)(word >> 8 * i);
 }
 
-/* Returns the size, without the checksum. */
-static uint32_t save_village(struct village_def def, bool is_whole) {
-    struct village *village = open_village(def);
+/* Opening a village takes far longer than a restore, so each is kept, and rolled back after use. */
+struct host {
+    struct village *village;
+    bosk_checkpoint *checkpoint;
+    uint64_t hash;
+};
+
+static const struct host *need_host(uint64_t seed, bool is_edited) {
+    static struct host hosts[SEEDS][2];
+    struct host *host = &hosts[seed][is_edited];
+    if (host->village)
+        return host;
+    host->village = open_village((struct village_def){seed, is_edited, .villagers = 9});
+    bosk_forest *forest = host->village->forest;
     for (int frame = 0; frame < 4; frame++)
-        play_village(village);
-    const bosk_tree first = bosk_next_tree(village->forest, 0);
-    const bosk_tree subject = is_whole || !first ? BOSK_ALL_TREES : first;
-    REQUIRE(village->forest, bosk_save(village->forest, subject) == BOSK_OK);
+        play_village(host->village);
+    REQUIRE(forest, bosk_checkpoint_create(forest, &host->checkpoint) == BOSK_OK &&
+                        bosk_checkpoint_save(host->checkpoint) == BOSK_OK &&
+                        bosk_hash(forest, BOSK_ALL_TREES, &host->hash) == BOSK_OK);
+    return host;
+}
+
+/* Returns the size, without the checksum. */
+static uint32_t save_village(bosk_forest *forest, bool is_whole) {
+    const bosk_tree first = bosk_next_tree(forest, 0);
     uint32_t size;
-    const void *saved = bosk_saved_bytes(village->forest, &size);
-    REQUIRE(village->forest, size <= ROOM);
+    REQUIRE(forest, bosk_save(forest, is_whole || !first ? BOSK_ALL_TREES : first) == BOSK_OK);
+    const void *saved = bosk_saved_bytes(forest, &size);
+    REQUIRE(forest, size <= ROOM);
     memcpy(bytes, saved, size);
-    if (!close_village(village))
-        abort();
     return size - CHECKSUM_SIZE;
 }
 
-static void restore_and_run(struct village *village, uint32_t size) {
-    bosk_forest *forest = village->forest;
-    uint64_t hashes[2];
-    REQUIRE(forest, bosk_hash(forest, BOSK_ALL_TREES, &hashes[0]) == BOSK_OK);
-    const bosk_status status = restore_village(village, bytes, size);
-    const bool is_restored = status == BOSK_FAULT || worked(forest, status);
-    REQUIRE(forest, bosk_hash(forest, BOSK_ALL_TREES, &hashes[1]) == BOSK_OK);
-    REQUIRE(forest, is_restored || hashes[0] == hashes[1]);
-    for (int frame = 0; frame < 4 && is_restored; frame++)
-        play_village(village);
-    REQUIRE(forest, bosk_save(forest, BOSK_ALL_TREES) == BOSK_OK);
+static void restore_and_run(const struct host *host, uint32_t size) {
+    bosk_forest *forest = host->village->forest;
+    const bosk_status status = restore_village(host->village, bytes, size);
+    if (status == BOSK_FAULT || worked(forest, status)) {
+        for (int frame = 0; frame < 3; frame++)
+            play_village(host->village);
+        REQUIRE(forest, bosk_save(forest, BOSK_ALL_TREES) == BOSK_OK);
+        REQUIRE(forest, bosk_roll_back(host->checkpoint) == BOSK_OK);
+    }
+    uint64_t hash;
+    REQUIRE(forest, bosk_hash(forest, BOSK_ALL_TREES, &hash) == BOSK_OK && hash == host->hash);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    if (size < 2)
-        return 0;
-    struct village_def def = {data[0], .villagers = 7};
-    uint32_t length = save_village(def, data[1] % 4 > 0);
-    for (size_t at = 2; at + CHANGE_SIZE <= size && at < 16 * CHANGE_SIZE; at += CHANGE_SIZE)
+    const uint64_t seed = size > 0 ? data[0] % SEEDS : 0;
+    const uint8_t kind = size > 1 ? data[1] : 1;
+    uint32_t length = save_village(need_host(seed, false)->village->forest, kind % 4 > 0);
+    for (size_t at = 2; at + CHANGE_SIZE <= size && at / CHANGE_SIZE < MOST_CHANGES;
+         at += CHANGE_SIZE)
         length = change(length, data + at);
     put(bytes + MAGIC_SIZE + 4, length + CHECKSUM_SIZE, 4);
     put(bytes + length, checksum_of(bytes, length), CHECKSUM_SIZE);
-
-    def.edit = data[1] / 4 % 4;
-    def.is_damaged = true;
-    struct village *village = open_village(def);
-    restore_and_run(village, length + CHECKSUM_SIZE);
-    if (!close_village(village))
-        abort();
+    restore_and_run(need_host(seed, kind / 4 % 2), length + CHECKSUM_SIZE);
     return 0;
 }
