@@ -35,6 +35,7 @@ static const bosk_param_def PARALLEL_PARAMS[] = {
 struct tally {
     uint32_t successes, failures, skips;
     bool restarts;
+    bool has_started_all;
     /* Each child's result plus 1, or 0. If secondaries repeat, the moment at which each child may
      * start again follows. */
     _Alignas(bosk_time) uint8_t results[];
@@ -68,6 +69,7 @@ static void describe_tally(bosk_state *state) {
     if (!state->is_loading)
         return;
     tally->successes = tally->failures = tally->skips = 0;
+    tally->has_started_all = false;
     for (uint32_t child = 0; child < (repeats(state->params) ? 1 : state->child_count); child++)
         add_result(tally, child, tally->results[child] - 1U);
 }
@@ -123,7 +125,7 @@ static bool is_resting(const bosk_context *context, const struct tally *tally, u
            ready_times(tally, context->call->child_count)[child] > bosk_now(context);
 }
 
-static uint32_t next_child(const bosk_context *context, const struct tally *tally, uint32_t from) {
+static uint32_t next_child(const bosk_context *context, struct tally *tally, uint32_t from) {
     uint32_t count = context->call->child_count;
     if (tally->restarts || repeats(context->params)) {
         while (from < count && is_resting(context, tally, from))
@@ -131,7 +133,9 @@ static uint32_t next_child(const bosk_context *context, const struct tally *tall
         return from;
     }
     uint32_t finished = tally->successes + tally->failures + tally->skips;
-    if (finished + bosk_live_child_count(context) == count) {
+    if (!tally->has_started_all)
+        tally->has_started_all = finished + bosk_live_child_count(context) == count;
+    if (tally->has_started_all) {
         uint32_t awake = bosk_next_awake_child(context, from);
         return awake < count ? awake : count;
     }
