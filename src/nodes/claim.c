@@ -106,11 +106,10 @@ static void release(bosk_forest *forest, void *run_state) {
 
 static void give_up(bosk_context *context) {
     struct claim *claim = bosk_run_state(context);
-    /* A tree's own key is found again: an override can renumber it, and a board can hide it. */
-    if (claim->board == bosk_self(context)) {
-        claim->key = context->params[KEY].key;
-        claim->holds &= bosk_locate(context, &claim->key) == claim->board;
-    }
+    /* A board that the tree has joined since can hide its own key. */
+    bosk_key key = claim->key;
+    if (claim->board == bosk_self(context))
+        claim->holds &= bosk_locate(context, &key) == claim->board;
     release(context->forest, claim);
 }
 
@@ -119,7 +118,7 @@ static bosk_answer claim_execute(bosk_context *context) {
     struct claim *claim = bosk_run_state(context);
     bosk_key key = context->params[KEY].key;
     bosk_board board = bosk_locate(context, &key);
-    if (board != claim->board)
+    if (board != claim->board || key != claim->key)
         give_up(context);
     claim->board = board;
     claim->key = key;
@@ -164,12 +163,18 @@ static void claim_resume(bosk_context *context) {
         stir(context->forest, claim);
 }
 
+/* It may have to go back to a shared board that its tree has since left, or no longer names. */
+static void check_claim(bosk_check *check) {
+    check->thread_safe = 0;
+}
+
 const bosk_type_def bosk_claim_types[] = {
     {"claim",
      "Holds one of a board's tokens while its child runs, even through a pause. If none is free it "
      "fails.",
      PARAMS(CLAIM_PARAMS), BOSK_DECORATOR, BOSK_REPORTS_ALL, .run_state_size = sizeof(struct claim),
-     .describe_run = describe_claim, .abandon = release, .on_execute = claim_execute,
-     .on_report = claim_report, .on_notify = claim_notify, .on_resume = claim_resume},
+     .check = check_claim, .describe_run = describe_claim, .abandon = release,
+     .on_execute = claim_execute, .on_report = claim_report, .on_notify = claim_notify,
+     .on_resume = claim_resume},
     {0},
 };

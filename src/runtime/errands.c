@@ -69,6 +69,12 @@ void bosk_inbox_free(struct inbox *inbox) {
     bosk_lock_free(&inbox->lock);
 }
 
+void bosk_drop_posts(struct inbox *inbox) {
+    bosk_lock(&inbox->lock);
+    bosk_clear_errands(&inbox->lists[inbox->filling]);
+    bosk_unlock(&inbox->lock);
+}
+
 void bosk_open_inbox(bosk_forest *forest) {
     struct inbox *inbox = &forest->inbox;
     bosk_lock(&inbox->lock);

@@ -37,6 +37,7 @@ void bosk_errands_free(struct errands *errands);
 
 void bosk_inbox_init(struct inbox *inbox, bosk_allocator allocator);
 void bosk_inbox_free(struct inbox *inbox);
+void bosk_drop_posts(struct inbox *inbox);
 /* Does what has been posted, between frames. */
 void bosk_open_inbox(bosk_forest *forest);
 

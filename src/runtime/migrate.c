@@ -55,7 +55,7 @@ static bosk_status carry_state(bosk_forest *forest, const struct tree *from, str
     const uint32_t sizes[] = {size_of_state(old, kind), size_of_state(fresh, kind)};
     memcpy(state_at(to, offset_of_state(fresh, kind)), state_at(from, offset_of_state(old, kind)),
            sizes[0] < sizes[1] ? sizes[0] : sizes[1]);
-    if (!matching->is_edit)
+    if (!is_described(old, kind))
         return BOSK_OK;
     bosk_status status = bosk_get_fields(&forest->environment, from, old, kind, &migration->fields);
     return status == BOSK_OK

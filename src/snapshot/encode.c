@@ -59,6 +59,9 @@ static void put_cell(struct writer *body, const struct cell *cell) {
 }
 
 static void put_store(struct encoder *encoder, const struct store *store, bool has_types) {
+    /* Whether a change is noted depends on which blueprints were ever loaded, which is no desync.
+     */
+    const bool is_hash = !encoder->records;
     uint32_t count = 0;
     for (const struct entry *entry = store->first; entry; entry = entry->next)
         count++;
@@ -66,7 +69,7 @@ static void put_store(struct encoder *encoder, const struct store *store, bool h
     for (const struct entry *entry = store->first; entry; entry = entry->next) {
         put_name(encoder, entry->key);
         bosk_put_number(&encoder->body, (entry->was_set ? ENTRY_WAS_SET : 0U) |
-                                            (entry->changed ? ENTRY_CHANGED : 0U));
+                                            (entry->changed && !is_hash ? ENTRY_CHANGED : 0U));
         bosk_put_number(&encoder->body, has_types ? entry->type : 0);
         put_cell(&encoder->body, &entry->cell);
     }

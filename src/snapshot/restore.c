@@ -115,9 +115,11 @@ static void complete_trees(struct job *job) {
 
 static void thaw(struct job *job) {
     bosk_forest *forest = job->forest;
-    /* The commands that hooks have given so far were for a forest that is gone. */
-    if (job->subject == BOSK_ALL_TREES && !forest->closing)
+    /* The commands and posts so far were for a forest that is gone. */
+    if (job->subject == BOSK_ALL_TREES && !forest->closing) {
         forest->queue.commands.count = forest->queue.done + 1;
+        bosk_drop_posts(&forest->inbox);
+    }
     bosk_relax(forest, image_of(job));
     complete_trees(job);
     if (forest->is_tracing)

@@ -248,6 +248,20 @@ WORLD_TEST(without_memory_a_reload_changes_nothing) {
     EXPECT("B:s A:r B:s");
 }
 
+WORLD_TEST(a_claim_whose_key_is_renamed_leaves_nothing_behind) {
+    grow("parallel(claim{key:'forest.a', wait:true}(wait{seconds:2}) "
+         "claim{key:'own'}(run_forever))");
+    spawn();
+    spawn();
+    frames(1);
+    OK(reload("parallel(claim{key:'forest.b', wait:true}(wait{seconds:2}) "
+              "claim{key:'new'}(run_forever))"));
+    frames(3);
+    settle(bosk_stop(world.forest, BOSK_ALL_TREES));
+    ck_assert_str_eq(keys_on(BOSK_FOREST_BOARD), "{'a':0,'b':0}");
+    EXPECT_KEYS("{'own':0}");
+}
+
 WORLD_SUITE(compile_reload,
             a_running_node_keeps_its_place_timer_and_ticket_when_siblings_come_and_go,
             a_removed_node_is_interrupted_and_its_nearest_surviving_ancestor_starts_again,
@@ -262,4 +276,5 @@ WORLD_SUITE(compile_reload,
             paused_and_stopped_trees_stay_so, variants_follow_both_their_base_and_their_overrides,
             a_reload_from_a_hook_is_queued, the_handle_goes_on_working_and_old_versions_are_freed,
             a_host_can_follow_the_nodes, a_reload_that_cannot_be_done_changes_nothing,
-            without_memory_a_reload_changes_nothing)
+            without_memory_a_reload_changes_nothing,
+            a_claim_whose_key_is_renamed_leaves_nothing_behind)

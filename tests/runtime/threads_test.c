@@ -430,10 +430,24 @@ START_TEST(other_threads_post_while_the_forest_updates) {
     ASSERT_CONTAINS(bosk_last_error(forest), "a call from another thread failed: the signal");
 }
 
+START_TEST(a_claim_is_given_back_to_a_board_that_its_tree_has_left) {
+    bosk_board squad;
+    int64_t held;
+    OK(bosk_board_create(forest, &squad));
+    employ("{loops:1} claim{key:'board.n'}(wait{seconds:1})", 1, NULL);
+    OK(bosk_attach(forest, agents->tree, squad));
+    OK(bosk_update(forest, 1));
+    OK(bosk_attach(forest, agents->tree, 0));
+    OK(bosk_update(forest, 1));
+    OK(bosk_get_integer(forest, squad, bosk_key_named(forest, "n"), &held));
+    ck_assert_int_eq(held, 0);
+}
+
 REPEATED_SUITE(runtime_threads, 1, open_forest, close_forest,
                the_result_is_the_same_for_any_workers, a_failed_allocation_leaves_workers_usable,
                a_tree_that_could_race_stays_on_the_calling_thread,
                no_write_to_a_shared_board_is_lost,
                a_hook_on_a_worker_cannot_change_what_others_read,
                signals_from_workers_arrive_in_the_order_of_their_senders,
-               a_worker_s_hook_can_destroy_the_forest, other_threads_post_while_the_forest_updates)
+               a_worker_s_hook_can_destroy_the_forest, other_threads_post_while_the_forest_updates,
+               a_claim_is_given_back_to_a_board_that_its_tree_has_left)

@@ -422,6 +422,26 @@ WORLD_TEST(a_traced_tree_is_stated_again) {
     EXPECT("B:s A:r");
 }
 
+WORLD_TEST(going_back_drops_what_was_posted_since) {
+    grow("sequence(wait_signal{signal:'hit'} A)");
+    bosk_checkpoint *before = checkpoint();
+    OK(bosk_post_signal(world.forest, world.tree, key("hit"), NULL));
+    settle(bosk_roll_back(before));
+    EXPECT("-");
+}
+
+WORLD_TEST(a_blueprint_without_trees_is_no_desync) {
+    const char *const counter = "script{code:'forest.n := number(forest.n, 0) + 1'}";
+    OK(try_load("wait_until{if:'forest.n < 0'}"));
+    grow(counter);
+    save(BOSK_ALL_TREES);
+    frames(1);
+    const uint64_t hash = hash_of(BOSK_ALL_TREES);
+    settle(bosk_restore(start_anew(counter)));
+    frames(1);
+    ck_assert_uint_eq(hash_of(BOSK_ALL_TREES), hash);
+}
+
 WORLD_SUITE(snapshot_snapshot, a_forest_goes_on_in_another_process,
             a_snapshot_of_version_1_is_still_restored,
             one_tree_comes_back_as_a_new_one_or_in_place_of_another,
@@ -436,4 +456,5 @@ WORLD_SUITE(snapshot_snapshot, a_forest_goes_on_in_another_process,
             a_signal_that_another_thread_has_posted_is_saved,
             the_hash_shows_any_difference_and_only_that,
             a_rollback_calls_only_the_hooks_that_it_must, a_warm_rollback_allocates_nothing,
-            a_checkpoint_outlives_new_blueprints_but_not_a_reload, a_traced_tree_is_stated_again)
+            a_checkpoint_outlives_new_blueprints_but_not_a_reload, a_traced_tree_is_stated_again,
+            going_back_drops_what_was_posted_since, a_blueprint_without_trees_is_no_desync)
