@@ -109,6 +109,18 @@ namespace Bosk.Tests {
             });
         }
 
+        public void APredicateThatChoosesOrCommandsLeavesTheShortcut() {
+            Forest.RegisterCondition("Veto", context => context.Answer(NodeStatus.Failure));
+            Forest.RegisterCondition("Halt", context => {
+                context.Tree.Pause();
+                return true;
+            });
+            foreach (string test in new[] { "Veto", "Halt" })
+                Spawn($"{{'type': 'sequence', 'children': [{{'type': '{test}'}}, {{'type': 'Say'}}]}}");
+            Run();
+            ExpectTrace("");
+        }
+
         public void ATickCanBorrowABoardsKeys() {
             SharedBlackboard keys = Forest.CreateBlackboard();
             keys["n"] = 1;

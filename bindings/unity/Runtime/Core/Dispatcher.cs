@@ -153,7 +153,26 @@ namespace Bosk {
             bosk_request* request = Batch->requests, last = request + Batch->count - 1;
             bosk_call* call = request->call;
             for (Node[] nodes = Tree.Nodes; ;) {
-                uint answer = nodes[call->node].Decide(call);
+                uint answer;
+                Node node = nodes[call->node];
+                PredicateNode predicate = node.AsPredicate;
+                if (predicate != null) {
+                    // A test cannot be predicted, so the way from its answer to the next hook sets the pace.
+                    bosk_call* next;
+                    if (predicate.OnTest()) {
+                        answer = BOSK_SUCCESS;
+                        next = call->follow1;
+                    } else {
+                        answer = BOSK_FAILURE;
+                        next = call->follow0;
+                    }
+                    if ((long)next != 0 && (*attention | ~Chosen) == 0) {
+                        request->call = call = next;
+                        continue;
+                    }
+                } else {
+                    answer = node.Decide(call);
+                }
                 if (Chosen != BOSK_NONE)
                     answer = TakeChosen();
                 request->answer = answer;

@@ -8,6 +8,7 @@ namespace Bosk {
     /// </summary>
     public abstract unsafe class Node {
         internal Part Part;
+        internal PredicateNode AsPredicate; // Tests are the commonest hooks, and this saves each a virtual call.
         internal UnresetNode Unreset; // Made with its tree's first override, so that a respawn need not allocate.
         internal byte Anchor; // Its address leads to the fields of a subclass: see PlainField.
         AgentHolder holder;
@@ -77,6 +78,7 @@ namespace Bosk {
             Context = forest.Dispatcher.Context;
             Part = part;
             holder = (AgentHolder)tree ?? forest.Dispatcher;
+            AsPredicate = this as PredicateNode;
         }
 
         /// <summary>Goes on as the same node of another edition, whose file may give it other values.</summary>
