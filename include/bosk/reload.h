@@ -4,8 +4,9 @@
 
 #include "bosk/draft.h"
 
-/** Compiles a tree of the draft, as bosk_compile() does, in place of a blueprint. Every tree that
- * runs the blueprint, even as an override, then moves to the new one. That is a command.
+/** Compiles a tree of the draft in place of a blueprint. With NULL that is the tree of the
+ * blueprint's own name, or if there is none the main one. Every tree that runs the blueprint, even
+ * as an override, then moves to the new one. That is a command.
  *
  * `blueprint` goes on working, and means the new one. Its nodes have other indices, so hooks and
  * bosk_inspect_tree() show it by another handle, which lasts until the next reload.

@@ -19,7 +19,8 @@ typedef struct bosk_workers_def {
  * not depend on their number. With NULL or a count of 0, all trees take turns again. */
 BOSK_API bosk_status bosk_set_workers(bosk_forest *forest, const bosk_workers_def *def);
 
-/** Takes turns until none is left. A pull host may get BOSK_PENDING, for that worker's view. */
+/** Takes turns until none is left. A pull host may get BOSK_PENDING, for that worker's view. It
+ * sets no last error: BOSK_BAD_ARGUMENT means that there is no such worker. */
 BOSK_API bosk_status bosk_run_worker(bosk_forest *forest, uint32_t worker);
 
 /** A worker's view of the forest, which is the `forest` of the hooks that it calls; or NULL. It has

@@ -106,6 +106,8 @@ bosk_status bosk_reload(bosk_draft *draft, const char *name, bosk_blueprint blue
     bosk_status status = bosk_make_room_for_command(forest);
     if (status != BOSK_OK)
         return status;
+    if (!name && bosk_draft_root_named(draft, old->nodes->name) != BOSK_NONE)
+        name = old->nodes->name;
     forest->reloads++;
     status = compile_all(draft, name, old);
     if (status == BOSK_OK)

@@ -23,17 +23,26 @@ static bosk_answer wait_step(bosk_context *context) {
     return done_unless_error(bosk_output(context, INTO, &value));
 }
 
+struct seen {
+    uint64_t arrivals;
+    bosk_key signal; /* A reload can change which one it waits for. */
+};
+
 static void describe_seen(bosk_state *state) {
-    bosk_field(state, BOSK_FIELD_64, state->data);
+    struct seen *seen = state->data;
+    bosk_field(state, BOSK_FIELD_64, &seen->arrivals);
+    bosk_field(state, BOSK_FIELD_KEY, &seen->signal);
 }
 
 static bosk_answer wait_fresh_step(bosk_context *context) {
-    uint64_t *seen = bosk_run_state(context);
+    struct seen *seen = bosk_run_state(context);
+    const bosk_key signal = context->params[SIGNAL].key;
     bosk_value value;
-    uint64_t arrivals = bosk_latest_signal(context, context->params[SIGNAL].key, &value);
-    if (context->call->starting)
-        *seen = arrivals;
-    return arrivals == *seen ? BOSK_SLEEP : done_unless_error(bosk_output(context, INTO, &value));
+    uint64_t arrivals = bosk_latest_signal(context, signal, &value);
+    if (seen->signal != signal)
+        *seen = (struct seen){arrivals, signal};
+    return arrivals == seen->arrivals ? BOSK_SLEEP
+                                      : done_unless_error(bosk_output(context, INTO, &value));
 }
 
 enum {
@@ -88,7 +97,7 @@ const bosk_type_def bosk_signal_types[] = {
     {"wait_fresh_signal",
      "Sleeps until a signal comes. It ignores any that came before it started, and takes none from "
      "other nodes.",
-     PARAMS(FRESH_PARAMS), BOSK_ACTION, .run_state_size = sizeof(uint64_t),
+     PARAMS(FRESH_PARAMS), BOSK_ACTION, .run_state_size = sizeof(struct seen),
      .describe_run = describe_seen, .on_step = wait_fresh_step},
     {"send_signal", "Sends a signal, which arrives when this tree's turn is over.",
      PARAMS(SEND_PARAMS), BOSK_ACTION, BOSK_INSTANT, .on_step = send_step},

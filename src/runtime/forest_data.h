@@ -130,9 +130,10 @@ enum stage {
 /* How far the update in progress has got. All but the stage is only for one with a budget. */
 struct progress {
     bosk_budget budget;
-    bosk_time start; /* By the budget's clock, */
-    uint64_t spent;  /* and the time from then to the last slice. */
-    uint32_t slice;  /* How many trees that had, or 0 before the first. */
+    bosk_time start;  /* By the budget's clock, */
+    uint64_t spent;   /* and the time from then to the last slice. */
+    uint64_t dearest; /* The most time for a tree that a slice has taken lately. */
+    uint32_t slice;   /* How many trees that had, or 0 before the first. */
     uint32_t trees_left;
     enum stage stage;
 };

@@ -6,7 +6,8 @@
 
 enum {
     /* Bounds how far a run of costly trees can overshoot, and spreads the cost of the clock. */
-    MOST_TREES_UNTIMED = 16
+    MOST_TREES_UNTIMED = 16,
+    FRAMES_REMEMBERED = 256 /* Roughly, for which the cost of the dearest trees counts. */
 };
 
 bosk_status bosk_check_delta(bosk_forest *forest, bosk_time clock, double delta) {
@@ -59,8 +60,9 @@ bosk_status bosk_update_within(bosk_forest *forest, double delta, const bosk_bud
                          "a budget must be 0 or more seconds, not %s",
                          bosk_print_number(budget->seconds).bytes);
     struct progress *progress = &forest->progress;
-    *progress =
-        (struct progress){*budget, .trees_left = budget->trees ? budget->trees : UINT32_MAX};
+    *progress = (struct progress){
+        *budget, .dearest = progress->dearest - progress->dearest / FRAMES_REMEMBERED,
+        .trees_left = budget->trees ? budget->trees : UINT32_MAX};
     progress->budget.clock = budget->clock ? budget->clock : bosk_system_clock;
     if (budget->seconds > 0)
         progress->start =
@@ -85,10 +87,18 @@ static uint32_t trees_in_time(const bosk_forest *forest, struct progress *progre
         return 1;
     if (spent >= allowed)
         return 0;
-    uint64_t trees = (allowed - spent) / 2 / (last_took / progress->slice + 1) + 1;
-    uint64_t most = 2 * (uint64_t)progress->slice;
-    if (most > MOST_TREES_UNTIMED && !forest->crew) /* Workers need enough to be worth waking. */
-        most = MOST_TREES_UNTIMED;
+    const uint64_t rate = last_took / progress->slice + 1;
+    if (rate > progress->dearest &&
+        last_took > allowed / 16) /* A shorter slice is mostly overhead. */
+        progress->dearest = rate;
+    uint64_t most = MOST_TREES_UNTIMED;
+    /* Workers need more to be worth waking: as many as would fit if all were of the dearest kind.
+     */
+    if (forest->crew && forest->crew->def.count > 1)
+        most += (allowed - spent) / (progress->dearest + 1);
+    if (most > 2 * (uint64_t)progress->slice)
+        most = 2 * (uint64_t)progress->slice;
+    uint64_t trees = (allowed - spent) / 2 / rate + 1;
     return (uint32_t)(trees < most ? trees : most);
 }
 

@@ -43,6 +43,16 @@ static struct sketch sketch_of(const bosk_forest *forest, const struct node *nod
     return sketch;
 }
 
+/* A mapping or a declaration can make the same text mean another key. */
+static void sketch_watchers(const struct blueprint *blueprint, const struct slot *slot,
+                            struct sketch *sketches) {
+    uint32_t scope = scope_of(slot->key);
+    if (scope >= SCOPE_PRIVATE)
+        scope = SCOPE_PRIVATE + blueprint->nodes[(scope - SCOPE_PRIVATE) / 2].depth;
+    for (const struct watcher *watcher = slot->watchers; watcher; watcher = watcher->next)
+        sketches[watcher->node].params += bosk_mix_string(scope, slot->name);
+}
+
 bool bosk_need_sketches(bosk_forest *forest, const struct blueprint *blueprint) {
     if (blueprint->sketches)
         return true;
@@ -60,6 +70,8 @@ bool bosk_need_sketches(bosk_forest *forest, const struct blueprint *blueprint) 
                                                bosk_spell_key(&forest->key_names,
                                                               in_scope(slot->key, SCOPE_NEAREST))),
                                &slot->first_value);
+    for (const struct slot *slot = blueprint->slots; slot; slot = slot->next)
+        sketch_watchers(blueprint, slot, sketches);
     bosk_complete_sketches(sketches, blueprint->node_count);
     owned->sketches = sketches;
     return true;
@@ -159,6 +171,32 @@ static void pair_in_line(struct matcher *matcher, uint32_t parent, const struct 
     }
 }
 
+/* Pairs a child with the node that lies as far from a matched sibling as it did, if they are alike.
+ */
+static void pair_beside(struct matcher *matcher, uint32_t child, uint32_t sibling,
+                        const struct node *parent) {
+    const struct sketch *old = matcher->old;
+    uint32_t anchor = matcher->counterparts[sibling];
+    if (anchor == BOSK_NONE || matcher->counterparts[child] != BOSK_NONE || old[child].has_id ||
+        matcher->to->nodes[anchor].parent != parent)
+        return;
+    uint32_t position =
+        matcher->to->nodes[anchor].position + old[child].position - old[sibling].position;
+    if (position < parent->child_count &&
+        matcher->to->sketches[parent->children[position]->index].label == old[child].label)
+        pair(matcher, child, parent->children[position]->index);
+}
+
+/* An edited child is more likely the one beside its old neighbour than the first of its kind. */
+static void pair_neighbours(struct matcher *matcher, uint32_t parent, const struct node *fresh) {
+    const struct sketch *old = matcher->old;
+    for (uint32_t left = parent + 1; left < old[parent].end && old[left].end < old[parent].end;
+         left = old[left].end) {
+        pair_beside(matcher, old[left].end, left, fresh);
+        pair_beside(matcher, left, old[left].end, fresh);
+    }
+}
+
 /* `scope` is the counterpart of the nearest subtree node above it, or of the root. */
 static void match_below(struct matcher *matcher, uint32_t parent, uint32_t scope) {
     const struct sketch *old = matcher->old;
@@ -166,9 +204,12 @@ static void match_below(struct matcher *matcher, uint32_t parent, uint32_t scope
     scope = old[parent].is_subtree ? fresh : scope;
     if (fresh != BOSK_NONE)
         pair_in_line(matcher, parent, &matcher->to->nodes[fresh]);
-    for (enum likeness way = IN_ALL; way < LIKENESS_COUNT; way++)
+    for (enum likeness way = IN_ALL; way < LIKENESS_COUNT; way++) {
+        if (way == IN_LABEL && fresh != BOSK_NONE)
+            pair_neighbours(matcher, parent, &matcher->to->nodes[fresh]);
         for (uint32_t child = parent + 1; child < old[parent].end; child = old[child].end)
             take_offer(matcher, child, way, old[child].has_id ? scope : fresh);
+    }
     for (uint32_t child = parent + 1; child < old[parent].end; child = old[child].end)
         match_below(matcher, child, scope);
 }

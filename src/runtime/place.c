@@ -258,7 +258,10 @@ void bosk_heed_move(bosk_forest *forest, const struct move_plan *move, struct tr
         if (observer && observer->guard == node && has_changed_below(move, node))
             review_guard(tree, observer,
                          is_changed(move, node) || is_changed(move, observer->test));
-        if (is_changed(move, node) && is_at_rest(tree, node) && watches(node))
+        /* A supervisor can be visited at any time, but other hooks may take a call for their alarm.
+         */
+        bool is_visited = node->visit && branch_at(tree, node->branch)->position == node->visit;
+        if (is_changed(move, node) && (is_visited || (is_at_rest(tree, node) && watches(node))))
             bosk_wake_node(forest, tree, node);
     }
     if (move->formers.items[0] == BOSK_NONE)

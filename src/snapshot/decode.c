@@ -49,6 +49,15 @@ static void intern_names(struct decoder *decoder) {
 }
 
 /* NULL after a failure. */
+static const char *why_unchosen(const bosk_forest *forest, const char *name) {
+    for (uint32_t i = 0; i < forest->nurseries.count; i++) {
+        const struct blueprint *blueprint = forest->nurseries.items[i].blueprint;
+        if (blueprint && strcmp(blueprint->nodes->name, name) == 0)
+            return "none is chosen; set its `blueprint` to one of the forest's of that name";
+    }
+    return "the forest has none of that name; load it before opening the snapshot";
+}
+
 static const struct blueprint *chosen_blueprint(struct decoder *decoder, uint32_t number) {
     const bosk_saved_blueprint *saved = &decoder->contents.shown.blueprints[number];
     if (!is_well(&decoder->reader))
@@ -61,7 +70,7 @@ static const struct blueprint *chosen_blueprint(struct decoder *decoder, uint32_
                          "the snapshot needs the blueprint %s, but %s", QUOTE(saved->name),
                          saved->blueprint
                              ? "the one that was chosen for it is stale or has overrides"
-                             : "the forest has none of that name, or several to choose from"));
+                             : why_unchosen(decoder->forest, saved->name)));
     return NULL;
 }
 

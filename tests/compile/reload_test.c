@@ -1,4 +1,7 @@
+#include "support/notation.h"
 #include "support/world.h"
+
+#include <stdlib.h>
 
 static bosk_status reload(const char *notation) {
     return try_reload(world.blueprint, notation);
@@ -262,6 +265,50 @@ WORLD_TEST(a_claim_whose_key_is_renamed_leaves_nothing_behind) {
     EXPECT_KEYS("{'own':0}");
 }
 
+WORLD_TEST(a_watcher_looks_again_when_its_name_comes_to_mean_another_key) {
+    grow("{keys:{a:{}, b:{default:1}}} subtree{tree:'u'}{go:{key:'a'}}; u = "
+         "sequence(wait_until{if:'go'} A)");
+    EXPECT("- | -");
+    OK(reload("{keys:{a:{}, b:{default:1}}} subtree{tree:'u'}{go:{key:'b'}}; u = "
+              "sequence(wait_until{if:'go'} A)"));
+    EXPECT("A:s");
+}
+
+WORLD_TEST(a_wait_for_another_signal_hears_none_that_was_not_sent) {
+    grow("sequence(wait_fresh_signal{signal:'a'} A)");
+    EXPECT("-");
+    send_signal(world.tree, "a", 1);
+    EXPECT("A:s | -");
+    OK(reload("sequence(wait_fresh_signal{signal:'b'} A)"));
+    EXPECT("- | -");
+    send_signal(world.tree, "b", 1);
+    EXPECT("A:s");
+}
+
+WORLD_TEST(an_edited_node_is_known_by_its_neighbours) {
+    grow("sequence(wait{seconds:1} A wait{seconds:2} B)");
+    EXPECT("- | A:s");
+    OK(reload("sequence(wait{seconds:5} C wait{seconds:1} A wait{seconds:3} B)"));
+    EXPECT("- | B:s");
+}
+
+WORLD_TEST(a_parallel_decides_by_its_new_threshold) {
+    grow("sequence(parallel{success:2}(A run_forever) B)");
+    EXPECT("A:s | -");
+    OK(reload("sequence(parallel{success:1}(A run_forever) B)"));
+    EXPECT("B:s");
+}
+
+WORLD_TEST(a_blueprint_stays_the_tree_of_its_name) {
+    char *file = expand_notation("A; other = B");
+    const uint32_t length = (uint32_t)strlen(file);
+    OK(bosk_load(world.forest, file, length, "other", &world.blueprint));
+    spawn();
+    settle(bosk_reload_text(world.forest, file, length, NULL, world.blueprint));
+    free(file);
+    EXPECT("B:s");
+}
+
 WORLD_SUITE(compile_reload,
             a_running_node_keeps_its_place_timer_and_ticket_when_siblings_come_and_go,
             a_removed_node_is_interrupted_and_its_nearest_surviving_ancestor_starts_again,
@@ -277,4 +324,8 @@ WORLD_SUITE(compile_reload,
             a_reload_from_a_hook_is_queued, the_handle_goes_on_working_and_old_versions_are_freed,
             a_host_can_follow_the_nodes, a_reload_that_cannot_be_done_changes_nothing,
             without_memory_a_reload_changes_nothing,
-            a_claim_whose_key_is_renamed_leaves_nothing_behind)
+            a_claim_whose_key_is_renamed_leaves_nothing_behind,
+            a_watcher_looks_again_when_its_name_comes_to_mean_another_key,
+            a_wait_for_another_signal_hears_none_that_was_not_sent,
+            an_edited_node_is_known_by_its_neighbours, a_parallel_decides_by_its_new_threshold,
+            a_blueprint_stays_the_tree_of_its_name)

@@ -390,6 +390,18 @@ START_TEST(a_worker_s_hook_can_destroy_the_forest) {
         ck_assert_int_eq(agents[i].calls_on_workers, 1);
 }
 
+static _Atomic bosk_time stopwatch;
+
+static bosk_time read_stopwatch(void *user) {
+    (void)user;
+    return stopwatch;
+}
+
+static bosk_answer take_time(bosk_context *context) {
+    stopwatch += BOSK_SECOND / 1000 * ((struct agent *)context->user - agents < 600 ? 1 : 20);
+    return BOSK_REPEAT;
+}
+
 static bosk_key done_signal;
 
 static bosk_answer await(bosk_context *context) {
@@ -443,6 +455,15 @@ START_TEST(a_claim_is_given_back_to_a_board_that_its_tree_has_left) {
     ck_assert_int_eq(held, 0);
 }
 
+START_TEST(workers_keep_to_a_budget_once_they_have_met_a_squad_of_dear_trees) {
+    employ("Safe", AGENTS, take_time);
+    for (int frame = 0; frame < 300; frame++) {
+        const bosk_time start = stopwatch;
+        OK(bosk_update_within(forest, 1, &(bosk_budget){0.5, read_stopwatch}));
+        ck_assert(frame < 10 || stopwatch - start < BOSK_SECOND);
+    }
+}
+
 REPEATED_SUITE(runtime_threads, 1, open_forest, close_forest,
                the_result_is_the_same_for_any_workers, a_failed_allocation_leaves_workers_usable,
                a_tree_that_could_race_stays_on_the_calling_thread,
@@ -450,4 +471,5 @@ REPEATED_SUITE(runtime_threads, 1, open_forest, close_forest,
                a_hook_on_a_worker_cannot_change_what_others_read,
                signals_from_workers_arrive_in_the_order_of_their_senders,
                a_worker_s_hook_can_destroy_the_forest, other_threads_post_while_the_forest_updates,
-               a_claim_is_given_back_to_a_board_that_its_tree_has_left)
+               a_claim_is_given_back_to_a_board_that_its_tree_has_left,
+               workers_keep_to_a_budget_once_they_have_met_a_squad_of_dear_trees)
