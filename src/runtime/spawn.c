@@ -110,20 +110,15 @@ void bosk_renew_keys(bosk_forest *forest, struct tree *tree) {
     aside->letters.count = 0;
 }
 
-static bosk_status respawn_later(bosk_forest *forest, const struct errand *errand) {
-    return bosk_respawn(forest, errand->subject, errand->argument);
-}
-
-bosk_status bosk_respawn(bosk_forest *forest, bosk_tree tree, uint64_t seed) {
-    if (is_view(forest))
-        return bosk_put_off_command(forest, (struct errand){respawn_later, tree, seed}, true);
+/* `has_new_keys` if a worker has already given the tree its defaults. */
+static bosk_status respawn(bosk_forest *forest, bosk_tree tree, uint64_t seed, bool has_new_keys) {
     struct tree *pooled = bosk_find_tree(forest, tree);
     bosk_status status = pooled ? bosk_make_room_for_command(forest) : BOSK_STALE;
     if (status != BOSK_OK)
         return status;
     const struct blueprint *base = latest_version(pooled->blueprint->base);
     bool in_hook = forest->busy;
-    if (in_hook)
+    if (in_hook && !has_new_keys)
         restore_keys(forest, pooled);
     forest->busy = true; /* So that no hook runs until all of these are queued. */
     bosk_enqueue(forest, tree, ORDER_RETIRE, in_hook);
@@ -133,4 +128,19 @@ bosk_status bosk_respawn(bosk_forest *forest, bosk_tree tree, uint64_t seed) {
     }
     forest->busy = in_hook;
     return bosk_enqueue(forest, tree, ORDER_RENEW, seed ? seed : next_random(&forest->seeds));
+}
+
+static bosk_status respawn_later(bosk_forest *forest, const struct errand *errand) {
+    return respawn(forest, errand->subject, errand->argument, errand->detail);
+}
+
+bosk_status bosk_respawn(bosk_forest *forest, bosk_tree tree, uint64_t seed) {
+    if (!is_view(forest))
+        return respawn(forest, tree, seed, false);
+    struct tree *own = tree_in(forest, tree);
+    bosk_status status =
+        bosk_put_off_command(forest, (struct errand){respawn_later, tree, seed, own != NULL}, true);
+    if (own && status == BOSK_OK)
+        restore_keys(forest, own);
+    return status;
 }
