@@ -5,6 +5,8 @@
 /* Fused multiply-adds would make the same run differ between processors. */
 #ifdef __clang__
 #pragma STDC FP_CONTRACT OFF
+#elif defined(__GNUC__)
+#pragma GCC optimize("fp-contract=off")
 #endif
 
 /* Without ENABLE_LOCALES, cJSON rejects 1.5 wherever the decimal point is a comma. */

@@ -62,23 +62,23 @@ bosk_status bosk_draft_read_file(bosk_draft *draft, const char *path) {
     return bosk_draft_spoil(draft, status);
 }
 
-static bosk_status compile_and_destroy(bosk_draft *draft, const char *name,
+static bosk_status compile_and_destroy(bosk_forest *forest, bosk_draft *draft, const char *name,
                                        bosk_blueprint *blueprint) {
     bosk_status status = bosk_compile(draft, name, blueprint);
     bosk_draft_destroy(draft);
-    return status;
+    return !draft && environment_of(forest)->is_view ? BOSK_BUSY : status;
 }
 
 bosk_status bosk_load(bosk_forest *forest, const char *text, uint32_t length, const char *name,
                       bosk_blueprint *blueprint) {
     bosk_draft *draft = bosk_draft_create(forest);
     bosk_draft_read(draft, text, length, NULL);
-    return compile_and_destroy(draft, name, blueprint);
+    return compile_and_destroy(forest, draft, name, blueprint);
 }
 
 bosk_status bosk_load_file(bosk_forest *forest, const char *path, const char *name,
                            bosk_blueprint *blueprint) {
     bosk_draft *draft = bosk_draft_create(forest);
     bosk_draft_read_file(draft, path);
-    return compile_and_destroy(draft, name, blueprint);
+    return compile_and_destroy(forest, draft, name, blueprint);
 }

@@ -1,26 +1,27 @@
 /* Reloads a blueprint from a document. */
 #include "bosk/reload.h"
 
+#include "base/environment.h"
 #include "bosk/load.h"
 
-static bosk_status reload_and_destroy(bosk_draft *draft, const char *name,
+static bosk_status reload_and_destroy(bosk_forest *forest, bosk_draft *draft, const char *name,
                                       bosk_blueprint blueprint) {
     bosk_status status = bosk_reload(draft, name, blueprint);
     if (status != BOSK_FOREST_GONE)
         bosk_draft_destroy(draft);
-    return status;
+    return !draft && environment_of(forest)->is_view ? BOSK_BUSY : status;
 }
 
 bosk_status bosk_reload_text(bosk_forest *forest, const char *text, uint32_t length,
                              const char *name, bosk_blueprint blueprint) {
     bosk_draft *draft = bosk_draft_create(forest);
     bosk_draft_read(draft, text, length, NULL);
-    return reload_and_destroy(draft, name, blueprint);
+    return reload_and_destroy(forest, draft, name, blueprint);
 }
 
 bosk_status bosk_reload_file(bosk_forest *forest, const char *path, const char *name,
                              bosk_blueprint blueprint) {
     bosk_draft *draft = bosk_draft_create(forest);
     bosk_draft_read_file(draft, path);
-    return reload_and_destroy(draft, name, blueprint);
+    return reload_and_destroy(forest, draft, name, blueprint);
 }

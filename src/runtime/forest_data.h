@@ -320,7 +320,7 @@ void bosk_free_nurseries(bosk_forest *forest);
 
 /* NULL, with the error recorded, for a stale handle. */
 struct tree *bosk_find_tree(bosk_forest *forest, bosk_tree handle);
-/* Records that error, and returns BOSK_STALE. */
+/* Records that error. Returns BOSK_STALE, or BOSK_BUSY if it is only out of a view's reach. */
 bosk_status bosk_refuse_tree(bosk_forest *forest, bosk_tree handle);
 const char *bosk_tree_name(const struct tree *tree);
 /* Wakes a playing tree or sets its alarm, as its trunk asks. Any other gets no more turns. */

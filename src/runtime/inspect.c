@@ -93,7 +93,7 @@ uint32_t bosk_find_node(bosk_forest *forest, bosk_blueprint blueprint, const cha
 bosk_status bosk_inspect_tree(bosk_forest *forest, bosk_tree tree, bosk_tree_info *info) {
     const struct tree *found = bosk_find_tree(forest, tree);
     if (!found)
-        return BOSK_STALE;
+        return bosk_refuse_tree(forest, tree);
     *info = (bosk_tree_info){
         .name = bosk_tree_name(found),
         .user = found->user,
@@ -135,7 +135,7 @@ bosk_status bosk_inspect_node(bosk_forest *forest, bosk_tree tree, uint32_t node
                               bosk_node_state *state) {
     const struct tree *owner = bosk_find_tree(forest, tree);
     if (!owner)
-        return BOSK_STALE;
+        return bosk_refuse_tree(forest, tree);
     const struct node *found = find_node(forest, owner->blueprint, node);
     if (!found)
         return BOSK_BAD_ARGUMENT;

@@ -244,7 +244,7 @@ bosk_status bosk_set_always_running(bosk_forest *forest, bosk_tree tree, uint32_
 bosk_status bosk_get_pace(bosk_forest *forest, bosk_tree tree, bosk_pace *pace) {
     const struct tree *found = bosk_find_tree(forest, tree);
     if (!found)
-        return BOSK_STALE;
+        return bosk_refuse_tree(forest, tree);
     const struct tree_pacing pacing = bosk_pacing_of(&forest->roster, found->index);
     *pace = (bosk_pace){
         .interval = pacing.by_frames ? 0 : (double)pacing.period / (double)BOSK_SECOND,

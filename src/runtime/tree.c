@@ -7,7 +7,7 @@ bosk_status bosk_refuse_tree(bosk_forest *forest, bosk_tree handle) {
         return bosk_fail(environment, BOSK_STALE, "this call takes one tree, not BOSK_ALL_TREES");
     if (is_view(forest) && tree_with(&home_of(forest)->roster, handle))
         return bosk_fail(
-            environment, BOSK_STALE,
+            environment, BOSK_BUSY,
             "a hook on a worker cannot look into another tree, which may be running too");
     return bosk_fail(environment, BOSK_STALE,
                      "handle %#llx is not a live tree of this forest; was it destroyed?",
@@ -62,7 +62,7 @@ void bosk_wake_node(bosk_forest *forest, struct tree *tree, const struct node *n
 bosk_status bosk_set_loops(bosk_forest *forest, bosk_tree tree, uint32_t loops) {
     struct tree *found = bosk_find_tree(forest, tree);
     if (!found)
-        return BOSK_STALE;
+        return bosk_refuse_tree(forest, tree);
     if (loops == 0)
         return bosk_fail(&forest->environment, BOSK_BAD_ARGUMENT,
                          "loops must be at least 1, or BOSK_FOREVER");

@@ -331,8 +331,11 @@ static bosk_answer overreach(bosk_context *context) {
                       bosk_attach(view, bosk_self(context), 0) == BOSK_BUSY &&
                       bosk_set_named(view, bosk_self(context), "new", &value) == BOSK_BUSY &&
                       bosk_set_named(view, BOSK_FOREST_BOARD, "n", &value) == BOSK_BUSY &&
-                      bosk_update(view, 1) == BOSK_BUSY && bosk_forest_discard(view) == BOSK_BUSY &&
-                      bosk_get(view, agents[1].tree, key, &value) == BOSK_STALE &&
+                      bosk_update(view, 1) == BOSK_BUSY &&
+                      bosk_reload_text(view, "", 0, NULL, blueprints[0]) == BOSK_BUSY &&
+                      bosk_set_loops(view, agents[1].tree, 1) == BOSK_BUSY &&
+                      bosk_forest_discard(view) == BOSK_BUSY &&
+                      bosk_get(view, agents[1].tree, key, &value) == BOSK_BUSY &&
                       strstr(bosk_last_error(view), "cannot look into another tree");
     value = bosk_integer(2);
     return is_refused ? bosk_write(context, key, &value) : BOSK_SUCCESS;
@@ -402,6 +405,12 @@ static bosk_answer take_time(bosk_context *context) {
     return BOSK_REPEAT;
 }
 
+static bosk_answer begin_again(bosk_context *context) {
+    bosk_respawn(context->forest, bosk_self(context), 0);
+    bosk_set_integer(context->forest, bosk_self(context), bosk_key_named(context->forest, "x"), 7);
+    return BOSK_SUCCESS;
+}
+
 static bosk_key done_signal;
 
 static bosk_answer await(bosk_context *context) {
@@ -464,6 +473,16 @@ START_TEST(workers_keep_to_a_budget_once_they_have_met_a_squad_of_dear_trees) {
     }
 }
 
+START_TEST(a_key_that_a_worker_sets_after_a_respawn_is_kept) {
+    char keys[40];
+    uint32_t length;
+    employ("{keys:{x:{default:1}, y:{default:2}}} sequence(set{key:'y', value:3} Safe)", 1,
+           begin_again);
+    OK(bosk_update(forest, 1));
+    OK(bosk_board_to_json(forest, agents->tree, keys, sizeof keys, &length));
+    ck_assert_str_eq(keys, "{\"x\":7,\"y\":2}");
+}
+
 REPEATED_SUITE(runtime_threads, 1, open_forest, close_forest,
                the_result_is_the_same_for_any_workers, a_failed_allocation_leaves_workers_usable,
                a_tree_that_could_race_stays_on_the_calling_thread,
@@ -472,4 +491,5 @@ REPEATED_SUITE(runtime_threads, 1, open_forest, close_forest,
                signals_from_workers_arrive_in_the_order_of_their_senders,
                a_worker_s_hook_can_destroy_the_forest, other_threads_post_while_the_forest_updates,
                a_claim_is_given_back_to_a_board_that_its_tree_has_left,
-               workers_keep_to_a_budget_once_they_have_met_a_squad_of_dear_trees)
+               workers_keep_to_a_budget_once_they_have_met_a_squad_of_dear_trees,
+               a_key_that_a_worker_sets_after_a_respawn_is_kept)
