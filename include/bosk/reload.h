@@ -14,6 +14,11 @@
  * If this fails, the forest is as it was. */
 BOSK_API bosk_status bosk_reload(bosk_draft *draft, const char *name, bosk_blueprint blueprint);
 
+/** Compiles the tree that such a reload would, and changes nothing, so that the host can vet its
+ * nodes first. The preview can only be inspected and destroyed. */
+BOSK_API bosk_status bosk_preview_reload(bosk_draft *draft, const char *name,
+                                         bosk_blueprint blueprint, bosk_blueprint *preview);
+
 /** For a host that keeps something for each node of a tree. `from` is the blueprint that the tree
  * had before a reload, with its `count` nodes, and `to` is the one that it has now. This stores
  * each node's new index, or BOSK_NONE. `from` is remembered until a later call reloads again. */

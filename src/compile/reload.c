@@ -88,6 +88,26 @@ static void forget_replaced(bosk_forest *forest) {
     bosk_free_doomed(forest);
 }
 
+static const char *tree_for(const bosk_draft *draft, const char *name,
+                            const struct blueprint *old) {
+    return !name && bosk_draft_root_named(draft, old->nodes->name) != BOSK_NONE ? old->nodes->name
+                                                                                : name;
+}
+
+bosk_status bosk_preview_reload(bosk_draft *draft, const char *name, bosk_blueprint blueprint,
+                                bosk_blueprint *preview) {
+    *preview = 0;
+    if (bosk_draft_status(draft) != BOSK_OK)
+        return bosk_draft_status(draft);
+    const struct nursery *nursery = bosk_find_nursery(draft->forest, blueprint);
+    bosk_status status =
+        nursery ? bosk_compile_quietly(draft, tree_for(draft, name, nursery->blueprint), preview)
+                : BOSK_STALE;
+    if (status == BOSK_OK)
+        bosk_find_version(draft->forest, *preview)->blueprint->is_preview = true;
+    return status;
+}
+
 bosk_status bosk_reload(bosk_draft *draft, const char *name, bosk_blueprint blueprint) {
     if (bosk_draft_status(draft) != BOSK_OK)
         return bosk_draft_status(draft);
@@ -106,10 +126,9 @@ bosk_status bosk_reload(bosk_draft *draft, const char *name, bosk_blueprint blue
     bosk_status status = bosk_make_room_for_command(forest);
     if (status != BOSK_OK)
         return status;
-    if (!name && bosk_draft_root_named(draft, old->nodes->name) != BOSK_NONE)
-        name = old->nodes->name;
+
     forest->reloads++;
-    status = compile_all(draft, name, old);
+    status = compile_all(draft, tree_for(draft, name, old), old);
     if (status == BOSK_OK)
         status = rehearse(forest);
     if (status != BOSK_OK) {

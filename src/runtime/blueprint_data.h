@@ -173,7 +173,8 @@ struct blueprint {
     struct blueprint *successor;   /* NULL, too, for a variant that no tree needed any more. */
     uint32_t *counterparts;        /* Each node's index there, or BOSK_NONE. */
     uint64_t made_in, replaced_in; /* The last reload when it was made; the one that replaced it. */
-    bosk_blueprint first_handle;   /* The first version's, which the host goes on using. */
+    bool is_preview; /* It is only to be looked at, and has no keys on the forest's board. */
+    bosk_blueprint first_handle; /* The first version's, which the host goes on using. */
     struct arena arena;
 };
 
@@ -186,6 +187,11 @@ static inline const struct blueprint *latest_version(const struct blueprint *blu
 /* Whether a reload lies between two blueprints. */
 static inline bool has_reloaded(const struct blueprint *from, const struct blueprint *to) {
     return from->successor && from->replaced_in <= to->made_in;
+}
+
+/* Whether new trees can be made of it. */
+static inline bool is_current(const struct blueprint *blueprint) {
+    return blueprint && !blueprint->replaced_in && !blueprint->is_preview;
 }
 
 static inline const char *name_of(const struct node *node) {

@@ -64,7 +64,7 @@ struct nursery *bosk_find_nursery(bosk_forest *forest, bosk_blueprint handle) {
     const struct nursery *entry = entry_with(forest, handle);
     const struct blueprint *found = !entry ? NULL : entry->heir ? entry->heir : entry->blueprint;
     found = found ? latest_version(found) : NULL;
-    return found && !found->replaced_in ? nursery_of(forest, found) : refuse(forest, handle);
+    return is_current(found) ? nursery_of(forest, found) : refuse(forest, handle);
 }
 
 struct nursery *bosk_find_version(bosk_forest *forest, bosk_blueprint handle) {
@@ -72,9 +72,15 @@ struct nursery *bosk_find_version(bosk_forest *forest, bosk_blueprint handle) {
     return entry && entry->blueprint ? entry : refuse(forest, handle);
 }
 
+static bool is_preview(const struct nursery *entry) {
+    return entry && entry->blueprint && entry->blueprint->is_preview;
+}
+
 struct nursery *bosk_find_in_use(bosk_forest *forest, bosk_blueprint handle) {
     struct nursery *entry = entry_with(forest, handle);
-    return entry && entry->tree_count > 0 ? entry : bosk_find_nursery(forest, handle);
+    return entry && (entry->tree_count > 0 || is_preview(entry))
+               ? entry
+               : bosk_find_nursery(forest, handle);
 }
 
 void bosk_bequeath(bosk_forest *forest, const struct blueprint *blueprint) {
@@ -128,7 +134,9 @@ bool bosk_borrows_from(const struct blueprint *blueprint, const struct blueprint
 bosk_status bosk_blueprint_destroy(bosk_forest *forest, bosk_blueprint blueprint) {
     if (bosk_is_frozen(forest, "destroy a blueprint"))
         return BOSK_BUSY;
-    const struct nursery *own = bosk_find_nursery(forest, blueprint);
+    const struct nursery *own = entry_with(forest, blueprint);
+    if (!is_preview(own))
+        own = bosk_find_nursery(forest, blueprint);
     if (!own)
         return BOSK_STALE;
     const struct blueprint *doomed = own->blueprint;

@@ -195,8 +195,7 @@ static void read_forest(struct decoder *decoder) {
     for (uint32_t i = 0; i < forest->nurseries.count; i++) {
         const struct blueprint *blueprint = forest->nurseries.items[i].blueprint;
         struct entry *entry;
-        for (const struct slot *slot = blueprint && !blueprint->replaced_in ? blueprint->slots
-                                                                            : NULL;
+        for (const struct slot *slot = is_current(blueprint) ? blueprint->slots : NULL;
              slot && is_well(reader); slot = slot->next)
             if (scope_of(slot->key) == SCOPE_FOREST)
                 bosk_go_on(reader, bosk_reserve_slot(forest, &image->store, slot, &entry));

@@ -159,7 +159,7 @@ bool bosk_prepare_extras(struct environment *environment, struct kept_extras *ke
 static const struct blueprint *newer_blueprint(const bosk_forest *forest, const struct image *image,
                                                uint32_t nursery) {
     const struct blueprint *blueprint = forest->nurseries.items[nursery].blueprint;
-    bool is_newer = blueprint && !blueprint->replaced_in && image->adoptions != forest->adoptions;
+    bool is_newer = is_current(blueprint) && image->adoptions != forest->adoptions;
     return is_newer ? blueprint : NULL;
 }
 

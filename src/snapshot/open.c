@@ -138,7 +138,7 @@ static bosk_status guess_blueprint(bosk_forest *forest, bosk_saved_blueprint *sa
     uint32_t namesakes = 0;
     for (uint32_t i = 0; i < forest->nurseries.count; i++) {
         const struct blueprint *blueprint = forest->nurseries.items[i].blueprint;
-        if (!blueprint || blueprint->base != blueprint || blueprint->replaced_in ||
+        if (!is_current(blueprint) || blueprint->base != blueprint ||
             strcmp(blueprint->nodes->name, saved->name) != 0)
             continue;
         if (!bosk_need_sketches(forest, blueprint))

@@ -309,6 +309,25 @@ WORLD_TEST(a_blueprint_stays_the_tree_of_its_name) {
     EXPECT("B:s");
 }
 
+WORLD_TEST(a_preview_can_be_looked_at_and_changes_nothing) {
+    grow("A");
+    bosk_draft *draft = bosk_draft_create(world.forest);
+    bosk_draft_node root = bosk_draft_add_tree(draft, "main");
+    bosk_draft_add(draft, root, "B");
+    bosk_draft_declare(
+        draft, root,
+        &(bosk_key_def){"alarm", .default_value = bosk_integer(1), .scope = BOSK_SCOPE_FOREST});
+    bosk_blueprint preview;
+    bosk_node_info node;
+    OK(bosk_preview_reload(draft, NULL, world.blueprint, &preview));
+    OK(bosk_get_node(world.forest, preview, 1, &node));
+    ck_assert_str_eq(node.type->name, "B");
+    ck_assert_int_eq(bosk_spawn(world.forest, preview, NULL, NULL), BOSK_STALE);
+    ck_assert_str_eq(keys_on(BOSK_FOREST_BOARD), "{}");
+    OK(bosk_blueprint_destroy(world.forest, preview));
+    EXPECT("A:s");
+}
+
 WORLD_SUITE(compile_reload,
             a_running_node_keeps_its_place_timer_and_ticket_when_siblings_come_and_go,
             a_removed_node_is_interrupted_and_its_nearest_surviving_ancestor_starts_again,
@@ -328,4 +347,4 @@ WORLD_SUITE(compile_reload,
             a_watcher_looks_again_when_its_name_comes_to_mean_another_key,
             a_wait_for_another_signal_hears_none_that_was_not_sent,
             an_edited_node_is_known_by_its_neighbours, a_parallel_decides_by_its_new_threshold,
-            a_blueprint_stays_the_tree_of_its_name)
+            a_blueprint_stays_the_tree_of_its_name, a_preview_can_be_looked_at_and_changes_nothing)

@@ -48,6 +48,10 @@ namespace Bosk.Tests {
             Throws<BoskException>(() => blueprint.Reload(Steps("{'type': 'Wakl'}")), "Wakl");
             Throws<BoskException>(() => blueprint.Reload(Steps("{'type': 'Walk', 'params': {'speed': 300}}")), "300");
             Throws<BoskException>(() => blueprint.ReloadFile("no/such.json"), "such.json");
+            string withKey = Steps("{'type': 'Walk', 'params': {'speed': 300}}")
+                .Replace("\"root\"", "\"keys\": {\"alarm\": {\"scope\": \"forest\", \"default\": 1}}, \"root\"");
+            Throws<BoskException>(() => blueprint.Reload(withKey), "300");
+            Expect(withKey.Contains("alarm") && !Forest.Blackboard.Has("alarm"));
             Run();
             ExpectTrace("2/1/0/");
         }

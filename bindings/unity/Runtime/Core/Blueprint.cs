@@ -97,7 +97,7 @@ namespace Bosk {
         public void Reload(Draft draft, string treeName = null, SubtreeResolver resolver = null) {
             if (draft.Forest != Forest)
                 throw new ArgumentException("It belongs to another forest.", nameof(draft));
-            draft.Compile(treeName, resolver).Dispose(); // C cannot tell whether each value fits its field.
+            draft.VetReload(Handle, treeName, resolver);
             Forest.CatchUpTrees();
             int status = Forest.Check(bosk_reload(draft.Pointer, Forest.Courier.Send(treeName), Handle));
             Forest.RetireEditions();

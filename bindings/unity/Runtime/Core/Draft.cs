@@ -80,6 +80,18 @@ namespace Bosk {
             }
         }
 
+        /// <summary>Throws if a value would not fit its field, which C cannot tell.</summary>
+        internal void VetReload(ulong blueprint, string treeName, SubtreeResolver resolver) {
+            ulong preview;
+            while (Supply(bosk_preview_reload(Pointer, Forest.Courier.Send(treeName), blueprint, &preview),
+                resolver)) { }
+            try {
+                _ = new Edition(Forest, preview, false);
+            } finally {
+                Forest.Check(bosk_blueprint_destroy(Forest.Pointer, preview));
+            }
+        }
+
         /// <summary>Writes the named tree, or every tree, as one Bosk file that also holds their subtrees.</summary>
         public string Write(string treeName = null, SubtreeResolver resolver = null) =>
             Forest.ReceiveDocument((buffer, capacity, length) => {

@@ -844,6 +844,9 @@ namespace Bosk.Interop {
         public static extern int bosk_reload(bosk_draft* draft, byte* name, ulong blueprint);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_preview_reload(bosk_draft* draft, byte* name, ulong blueprint, ulong* preview);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int bosk_match_reloaded(bosk_forest* forest, ulong from, ulong to, uint* indices, uint count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
