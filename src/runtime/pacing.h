@@ -33,7 +33,7 @@ struct tree_pacing bosk_pacing_of(const struct roster *roster, uint32_t index);
 /* Gives a page its pacing if it has none. */
 bool bosk_need_pacing(struct environment *environment, struct roster *roster, uint32_t page);
 /* Does nothing if the tree's page has no pacing. */
-void bosk_set_pacing(struct roster *roster, uint32_t index, struct tree_pacing pacing);
+void bosk_set_pacing(struct roster *roster, uint32_t index, struct tree_pacing given);
 
 /* A command has changed the tree's state. It gets no turn in this frame, and unless it is only
  * paused or resumed, the time that it has waited does not count towards its next delta. */

@@ -51,7 +51,7 @@ bosk_status bosk_work_in_view(bosk_forest *view) {
     while (bosk_finish_turn(runner)) {
         runner->halted = false;
         runner->attention = 0;
-        if (!worker->left && !next_lot(worker->home->crew, worker)) {
+        if (!(worker->lot && worker->left) && !next_lot(worker->home->crew, worker)) {
             runner->tree = NULL;
             runner->context.call = NULL;
             return BOSK_OK;
