@@ -25,6 +25,7 @@ struct worker {
     struct errands errands;
     struct lot *lot, *end; /* The one that it is on, if it is on any, and those it has claimed. */
     uint64_t left;         /* The trees of that lot whose turn has not begun. */
+    const union occupant *seats; /* Of that lot's word. */
     uint32_t number;
     struct thread thread; /* In the built-in pool. */
 };

@@ -413,8 +413,8 @@ void bosk_broadcast(bosk_forest *forest, bosk_board board, bosk_key key, hearing
 
 void bosk_deliver_signal(bosk_forest *forest, const struct command *command);
 bool bosk_has_signal(const struct tree *tree, bosk_key signal);
-bool bosk_post(struct environment *environment, struct mailbox *mailbox, bosk_key signal,
-               const bosk_value *value);
+bool bosk_add_letter(struct environment *environment, struct mailbox *mailbox, bosk_key signal,
+                     const bosk_value *value);
 void bosk_mailbox_free(struct environment *environment, struct mailbox *mailbox);
 
 /* tick.c */

@@ -3,8 +3,8 @@
 #include "base/values.h"
 #include "runtime/crew.h"
 
-bool bosk_post(struct environment *environment, struct mailbox *mailbox, bosk_key signal,
-               const bosk_value *value) {
+bool bosk_add_letter(struct environment *environment, struct mailbox *mailbox, bosk_key signal,
+                     const bosk_value *value) {
     uint32_t count = mailbox->letters.count;
     if (!RESERVE(environment, mailbox->letters, count + 1))
         return false;
@@ -83,7 +83,7 @@ static bool latch(struct environment *environment, struct mailbox *latest, bosk_
                   const bosk_value *value) {
     uint32_t position = find_in(latest, signal);
     if (position == BOSK_NONE)
-        return bosk_post(environment, latest, signal, value);
+        return bosk_add_letter(environment, latest, signal, value);
     latest->letters.items[position].arrivals++;
     return bosk_fill_cell(environment, &latest->letters.items[position].cell, value);
 }
@@ -105,7 +105,7 @@ static void receive(bosk_forest *forest, struct tree *tree, const struct slot *s
         report_loss(forest, tree, take(&extras->signals, 0)->signal,
                     "it was the oldest of 64 that nothing has taken");
     if ((slot->is_queued &&
-         !(extras && bosk_post(environment, &extras->signals, slot->key, value))) ||
+         !(extras && bosk_add_letter(environment, &extras->signals, slot->key, value))) ||
         (latches && !(extras && latch(environment, &extras->latest, slot->key, value))))
         report_loss(forest, tree, slot->key, "out of memory");
     /* Each arrival is news to a guard, even if an earlier one is still waiting. */
@@ -152,7 +152,7 @@ bosk_status bosk_signal(bosk_forest *forest, bosk_board to, bosk_key signal,
     if (status != BOSK_OK)
         return status;
     struct mailbox *mail = &forest->queue.mail;
-    if (!bosk_post(environment, mail, in_scope(signal, SCOPE_SIGNAL), value))
+    if (!bosk_add_letter(environment, mail, in_scope(signal, SCOPE_SIGNAL), value))
         return BOSK_OUT_OF_MEMORY;
     return bosk_enqueue(forest, to, ORDER_SIGNAL, mail->letters.count - 1);
 }

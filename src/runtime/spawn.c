@@ -85,7 +85,7 @@ static void report_lost_key(bosk_forest *forest) {
 }
 
 static void set_aside(bosk_forest *forest, bosk_key key, const bosk_value *value) {
-    if (!bosk_post(&forest->environment, &forest->queue.keys_aside, key, value))
+    if (!bosk_add_letter(&forest->environment, &forest->queue.keys_aside, key, value))
         report_lost_key(forest);
 }
 

@@ -13,17 +13,13 @@ static bool claim(struct crew *crew, struct worker *worker) {
     return count > 0;
 }
 
-static const union occupant *seats_of(const struct worker *worker) {
-    const uint32_t first = worker->lot->word * 64;
-    return &page_of(&worker->view.roster, first)->seats[first % PAGE_SEATS];
-}
-
 static void open_lot(const struct crew *crew, struct worker *worker) {
     struct lot *lot = worker->lot;
-    const union occupant *seats = seats_of(worker);
+    const uint32_t first = lot->word * 64;
+    worker->seats = &page_of(&worker->view.roster, first)->seats[first % PAGE_SEATS];
     const uint8_t binding = crew->def.pulled ? (uint8_t)~TIE_PULLED : UINT8_MAX;
     for (uint64_t left = lot->trees; left; left &= left - 1) {
-        const struct tree *tree = seats[lowest_bit(left)].tree;
+        const struct tree *tree = worker->seats[lowest_bit(left)].tree;
         uint8_t ties = tree->blueprint->ties & binding;
         if (UNLIKELY(ties) && (ties != TIE_BOARD || board_of(tree)))
             lot->trees ^= bit_of(lowest_bit(left));
@@ -37,7 +33,7 @@ static void open_lot(const struct crew *crew, struct worker *worker) {
 static bool next_lot(struct crew *crew, struct worker *worker) {
     if (worker->lot)
         worker->lot++->end_errand = worker->errands.list.count;
-    if (worker->lot == worker->end && !claim(crew, worker)) {
+    if ((!worker->lot || worker->lot == worker->end) && !claim(crew, worker)) {
         worker->lot = worker->end = NULL;
         return false;
     }
@@ -51,12 +47,12 @@ bosk_status bosk_work_in_view(bosk_forest *view) {
     while (bosk_finish_turn(runner)) {
         runner->halted = false;
         runner->attention = 0;
-        if (!(worker->lot && worker->left) && !next_lot(worker->home->crew, worker)) {
+        if (!worker->left && !next_lot(worker->home->crew, worker)) {
             runner->tree = NULL;
             runner->context.call = NULL;
             return BOSK_OK;
         }
-        bosk_sprint(runner, seats_of(worker), &worker->left);
+        bosk_sprint(runner, worker->seats, &worker->left);
     }
     bosk_fill_batch(view);
     return BOSK_PENDING;

@@ -216,7 +216,7 @@ static void read_mailbox(const struct tree_reader *from, struct mailbox *mailbox
         bosk_arena_reuse(reader->arena);
         const bosk_value value = bosk_get_value(reader);
         if (!is_well(reader) ||
-            !has_memory(reader, bosk_post(from->environment, mailbox, signal, &value)))
+            !has_memory(reader, bosk_add_letter(from->environment, mailbox, signal, &value)))
             return;
         mailbox->letters.items[mailbox->letters.count - 1].arrivals = arrivals;
     }
