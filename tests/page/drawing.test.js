@@ -97,6 +97,7 @@ test("a folded node stays in place and counts what it hides, and a search opens 
   assert.equal(await count(page, ".found"), 0);
   await page.hover("#node-3");
   await page.click("#node-3 .handle");
+  await settle(page);
   assert.equal(await count(page, ".card"), 4);
 });
 

@@ -241,6 +241,8 @@ test("with 1,000 nodes and 10,000 frames, the work of a move does not depend on 
     paths.map((path) => path.getAttribute("d")),
   );
   assert.equal(blocks.join("").match(/M/g).length, 1002);
+  const corners = new Set(blocks.map((path) => path.split("z")[0].split("L").length));
+  assert.ok(corners.has(3) && corners.has(4), "states differ in outline, not only in colour");
 
   await press(page, "e");
   const step = await workOf(page, "ArrowRight");

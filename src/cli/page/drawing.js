@@ -10,6 +10,25 @@ import { Layout } from "./layout.js";
 const ALWAYS_WHOLE = 100; // Cards that cost too little to be worth taking away.
 const HEAT_LEVELS = 8;
 
+// From afar a state has an outline as well as a colour: its corners, as shares of the box.
+const BOX = "0,0 1,0 1,1 0,1";
+const ARROW = "0,0 1,.5 0,1";
+const CROSS = "0,0 1,1 1,0 0,1";
+const DIAMOND = ".5,0 1,.5 .5,1 0,.5";
+const BAR = "0,.35 1,.35 1,.65 0,.65";
+const OUTLINES = new Map(
+  Object.entries({
+    [BOX]: ["success", "found", "hot"],
+    [ARROW]: ["open", "running", "executing", "sleep"],
+    [CROSS]: ["failure", "error"],
+    [DIAMOND]: ["interrupted"],
+    [BAR]: ["idle", "skipped", "paused"],
+  }).flatMap(([outline, tones]) => {
+    const corners = outline.split(" ").map((corner) => corner.split(",").map(Number));
+    return tones.map((tone) => [tone, corners]);
+  }),
+);
+
 /**
  * Whether any of the rectangle around two boxes lies in a third.
  * @param {Box} one
@@ -47,7 +66,8 @@ function drawBlocks(nodes) {
   for (const { box, look } of nodes) {
     const level = look.heat && Math.ceil(look.heat.share * HEAT_LEVELS) / HEAT_LEVELS;
     const tone = look.found ? "found" : level ? `hot:${level * 100}%` : look.state;
-    const block = `M${box.x} ${box.y}h${box.width}v${box.height}h${-box.width}z`;
+    const corners = OUTLINES.get(tone.split(":")[0]) ?? OUTLINES.get("idle") ?? [];
+    const block = `M${corners.map(([x, y]) => `${box.x + x * box.width} ${box.y + y * box.height}`).join("L")}z`;
     paths.set(tone, (paths.get(tone) ?? "") + block);
   }
   return [...paths].map(([tone, d]) => {
