@@ -264,8 +264,8 @@ static NOINLINE bosk_status set_slowly(bosk_forest *forest, bosk_board board, bo
     return status == BOSK_OK ? write(forest, &spot, value) : status;
 }
 
-static NOINLINE bosk_status set_shared(bosk_forest *forest, bosk_board board, bosk_key key,
-                                       const bosk_value *value) {
+static inline bosk_status set_entry(bosk_forest *forest, bosk_board board, bosk_key key,
+                                    const bosk_value *value) {
     struct entry *entry = quick_entry(forest, board, key);
     if (UNLIKELY(!entry || is_watched(forest, entry) || is_view(forest) ||
                  !can_overwrite(&entry->cell.value, value)))
@@ -274,11 +274,19 @@ static NOINLINE bosk_status set_shared(bosk_forest *forest, bosk_board board, bo
     return BOSK_OK;
 }
 
+/* Apart, so that the forest's board pays nothing for finding the others. */
+static NOINLINE bosk_status set_on_board(bosk_forest *forest, bosk_board board, bosk_key key,
+                                         const bosk_value *value) {
+    return set_entry(forest, board, key, value);
+}
+
 bosk_status bosk_set(bosk_forest *forest, bosk_board board, bosk_key key, const bosk_value *value) {
     struct tree *tree = tree_with(&forest->roster, board);
-    if (LIKELY(tree && write_quickly(tree, key, value)))
-        return BOSK_OK;
-    return tree ? set_slowly(forest, board, key, value) : set_shared(forest, board, key, value);
+    if (LIKELY(tree))
+        return LIKELY(write_quickly(tree, key, value)) ? BOSK_OK
+                                                       : set_slowly(forest, board, key, value);
+    return board == BOSK_FOREST_BOARD ? set_entry(forest, BOSK_FOREST_BOARD, key, value)
+                                      : set_on_board(forest, board, key, value);
 }
 
 bosk_status bosk_can_set(bosk_forest *forest, bosk_board board, bosk_key key,
