@@ -267,8 +267,9 @@ static NOINLINE bosk_status set_slowly(bosk_forest *forest, bosk_board board, bo
 static inline bosk_status set_entry(bosk_forest *forest, bosk_board board, bosk_key key,
                                     const bosk_value *value) {
     struct entry *entry = quick_entry(forest, board, key);
-    if (UNLIKELY(!entry || is_watched(forest, entry) || is_view(forest) ||
-                 !can_overwrite(&entry->cell.value, value)))
+    const bool is_forest = board == BOSK_FOREST_BOARD; /* Known once this is inlined. */
+    if (UNLIKELY(!entry || (is_forest ? entry->watched : is_watched(forest, entry)) ||
+                 is_view(forest) || !can_overwrite(&entry->cell.value, value)))
         return set_slowly(forest, board, key, value);
     overwrite(&entry->cell, value);
     return BOSK_OK;
