@@ -201,8 +201,8 @@ static inline struct tree *tree_in(const bosk_forest *forest, bosk_tree handle) 
 bosk_time bosk_scale_clock(const struct tree *tree, bosk_time plain);
 /* What the plain clock reads when the scaled one gets to a moment that is to come, or BOSK_NEVER.
  */
-double bosk_delta_of(const bosk_forest *forest, const struct tree *tree);
 bosk_time bosk_unscale_clock(const struct tree *tree, bosk_time moment);
+double bosk_delta_of(const bosk_forest *forest, const struct tree *tree);
 
 /* The tree's clock when the forest's reads `now`. */
 static inline bosk_time clock_at(const struct tree *tree, bosk_time now) {
