@@ -2,6 +2,7 @@ using System;
 using System.Collections.Generic;
 using System.Linq;
 using System.Reflection;
+using System.Runtime.InteropServices;
 
 namespace Bosk.Tests {
     /// <summary>Each public method of each subclass is a test, and gets an object of its own.</summary>
@@ -10,7 +11,7 @@ namespace Bosk.Tests {
         public static readonly List<string> Trace = new List<string>();
 
         /// <summary>Runs the tests whose full name holds the first argument, if there is one.</summary>
-        static int Main(string[] args) {
+        static void Main(string[] args) {
             int passed = 0, failed = 0;
             foreach (Type suite in typeof(Suite).Assembly.GetTypes()
                 .Where(type => type.IsSubclassOf(typeof(Suite)) && !type.IsAbstract)) {
@@ -33,8 +34,13 @@ namespace Bosk.Tests {
                 }
             }
             Console.WriteLine($"{typeof(Suite).Assembly.GetName().Name}: {passed} passed, {failed} failed");
-            return failed == 0 && passed > 0 ? 0 : 1;
+            Console.Out.Flush();
+            ExitAtOnce(failed == 0 && passed > 0 ? 0 : 1);
         }
+
+        /// <summary>Mono's own shutdown can wait a minute for an idle thread of its thread pool.</summary>
+        [DllImport("libc", EntryPoint = "_exit")]
+        static extern void ExitAtOnce(int status);
 
         /// <summary>A Bosk file with one tree. Single quotes stand for double ones.</summary>
         protected static string Document(string root, string more = "") =>
