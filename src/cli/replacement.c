@@ -5,6 +5,7 @@
 #include "cli/replacement.h"
 
 #include "cli/tool.h"
+#include "formats/file.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -12,10 +13,6 @@
 
 #ifdef _WIN32
 #include <windows.h>
-
-static char *real_path(const char *path) {
-    return _fullpath(NULL, path, 0);
-}
 
 static bool move_over(const char *from, const char *to) {
     errno = EACCES;
@@ -28,10 +25,6 @@ bool is_same_file(const char *path, const char *other) {
            _stricmp(paths[0], paths[1]) == 0;
 }
 #else
-static char *real_path(const char *path) {
-    return realpath(path, NULL);
-}
-
 static bool move_over(const char *from, const char *to) {
     struct stat old;
     return (stat(to, &old) != 0 || chmod(from, old.st_mode) == 0) && rename(from, to) == 0;
@@ -78,7 +71,7 @@ bosk_status replace_file(struct environment *environment, const char *path,
         /* A pipe or a device holds nothing to lose, and must stay what it is. */
         error = fill(fopen(path, "wb"), write, user) ? 0 : errno;
     } else {
-        char *target = real_path(path); /* So must a link. */
+        char *target = bosk_real_path(path); /* So must a link. */
         error = write_beside(target ? target : path, write, user);
         free(target);
     }

@@ -12,4 +12,7 @@ bosk_status bosk_read_file(struct environment *environment, const char *path,
 
 bosk_status bosk_refuse_large_file(struct environment *environment, const char *path);
 
+/* A path with its links followed, for free(); or NULL, with errno set. It is in folder.c. */
+char *bosk_real_path(const char *path);
+
 #endif

@@ -4,12 +4,13 @@
 #endif
 
 #include "bosk/load.h"
+#include "formats/file.h"
 #include "formats/tgstation/type_paths.h"
 
 #include <stdlib.h>
 
 /* For the caller to free(). NULL if there is no such file. */
-static char *real_path(const char *path) {
+char *bosk_real_path(const char *path) {
 #ifdef _WIN32
     return _fullpath(NULL, path, 0);
 #else
@@ -35,8 +36,8 @@ bosk_status bosk_resolve_in_folder(void *folder, const bosk_wanted *wanted, bosk
         if (found != BOSK_OK)
             return found;
     }
-    char *real_folder = real_path(folder);
-    char *real_file = real_path(path.bytes);
+    char *real_folder = bosk_real_path(folder);
+    char *real_file = bosk_real_path(path.bytes);
     bosk_status status = BOSK_MISSING;
     if (real_folder && real_file && is_inside(real_folder, real_file))
         status = bosk_draft_read_file(draft, path.bytes);

@@ -65,7 +65,7 @@ bosk_time bosk_now(const bosk_context *context) {
 
 double bosk_delta_of(const bosk_forest *forest, const struct tree *tree) {
     const struct pacing *pacing = forest->in_frame ? pacing_at(&forest->roster, tree->index) : NULL;
-    if (LIKELY(!pacing) || !(pacing->measured[word_of(tree->index)] & bit_of(tree->index)))
+    if (LIKELY(!pacing) || !has_bit(pacing->measured, tree->index))
         return forest->delta * time_scale_of(tree);
     bosk_time waited = clock_of(forest, tree) - pacing->since[tree->index % PAGE_SEATS];
     /* A tree that has missed no frame gets the host's own number, not a rounded one. */

@@ -107,8 +107,7 @@ static bool make_lots(bosk_forest *forest, struct crew *crew) {
             rest = size < 64 ? due : 0;
             for (uint32_t i = 0; i < size && rest; i++)
                 rest &= rest - 1;
-            crew->lots.items[crew->lots.count++] =
-                (struct lot){.trees = due ^ rest, .word = word, .worker = BOSK_NONE};
+            crew->lots.items[crew->lots.count++] = (struct lot){.trees = due ^ rest, .word = word};
         }
     }
     return true;

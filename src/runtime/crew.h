@@ -15,7 +15,7 @@ struct lot {
     uint64_t trees; /* Once it is claimed, only those that a worker can run. */
     uint64_t moved; /* Those that have gone to sleep or finished. */
     uint32_t word;
-    uint32_t worker; /* Or BOSK_NONE. */
+    uint32_t worker; /* That has claimed it. */
     uint32_t first_errand, end_errand;
 };
 
@@ -53,6 +53,11 @@ struct crew {
 /* The real forest, behind a view. */
 static inline bosk_forest *home_of(bosk_forest *forest) {
     return is_view(forest) ? forest->worker->home : forest;
+}
+
+/* The ties that keep a tree from this crew, which may be NULL. */
+static inline uint8_t binding_ties(const struct crew *crew) {
+    return crew && crew->def.pulled ? (uint8_t)~TIE_PULLED : UINT8_MAX;
 }
 
 /* crew.c */

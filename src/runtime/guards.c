@@ -3,14 +3,6 @@
  * another step. Guards are reviewed in the order of the tree, which is their priority. */
 #include "runtime/forest_data.h"
 
-static uint8_t *verdict_of(const struct tree *tree, const struct observer *observer) {
-    return state_at(tree, observer->verdict);
-}
-
-static bosk_time *next_poll_of(const struct tree *tree, const struct observer *observer) {
-    return state_at(tree, observer->next_poll);
-}
-
 /* Whether the branch that runs a node is at rest between index `first` and the node's end. */
 static bool rests_in(const struct tree *tree, const struct node *node, uint32_t first) {
     const struct step *position = branch_at(tree, node->branch)->position;
@@ -32,7 +24,7 @@ static const struct node *outranked_selector(const struct tree *tree,
 
 /* One that can abort lower priorities stays up to date for as long as that could yet matter. */
 static bool keeps_watch(const struct tree *tree, const struct observer *observer) {
-    return *verdict_of(tree, observer) != VERDICT_NONE &&
+    return *verdict_in(tree, observer) != VERDICT_NONE &&
            (observer->reach == observer->guard
                 ? observer->aborts & ABORTS_SELF &&
                       rests_in(tree, observer->guard, observer->body->index)
@@ -42,11 +34,11 @@ static bool keeps_watch(const struct tree *tree, const struct observer *observer
 void bosk_note_verdict(struct runner *runner, const struct observer *observer, bosk_answer answer) {
     struct tree *tree = runner->tree;
     bool opens = answer <= BOSK_SUCCESS && (answer == BOSK_SUCCESS) != observer->inverted;
-    *verdict_of(tree, observer) = opens ? VERDICT_OPEN : VERDICT_SHUT;
+    *verdict_in(tree, observer) = opens ? VERDICT_OPEN : VERDICT_SHUT;
     tree->flags |= TREE_JUDGED;
     if (observer->interval == BOSK_NEVER)
         return;
-    *next_poll_of(tree, observer) = clock_of(forest_of(runner), tree) + observer->interval;
+    *next_poll_in(tree, observer) = clock_of(forest_of(runner), tree) + observer->interval;
     tree->alerts |= ALERT_POLL;
 }
 
@@ -55,9 +47,9 @@ void bosk_doubt(struct runner *runner, struct tree *tree, const struct observer 
     bosk_forest *forest = forest_of(runner);
     /* In the tree's own turn its position is not known until the running hook has answered. */
     bool in_turn = runner->tree == tree && !forest->queue.working;
-    if (in_turn ? *verdict_of(tree, observer) == VERDICT_NONE : !keeps_watch(tree, observer))
+    if (in_turn ? *verdict_in(tree, observer) == VERDICT_NONE : !keeps_watch(tree, observer))
         return;
-    *verdict_of(tree, observer) |= VERDICT_IN_DOUBT;
+    *verdict_in(tree, observer) |= VERDICT_IN_DOUBT;
     if (UNLIKELY(is_traced(tree)))
         bosk_trace_doubt(forest, tree, observer, slot);
     if (!(tree->alerts & ALERT_REVIEW)) { /* Otherwise it is awake, if it is playing. */
@@ -74,8 +66,8 @@ void bosk_doubt(struct runner *runner, struct tree *tree, const struct observer 
 }
 
 void bosk_shut(struct tree *tree, const struct observer *observer) {
-    if (*verdict_of(tree, observer) & VERDICT_OPEN)
-        *verdict_of(tree, observer) ^= VERDICT_OPEN | VERDICT_SHUT;
+    if (*verdict_in(tree, observer) & VERDICT_OPEN)
+        *verdict_in(tree, observer) ^= VERDICT_OPEN | VERDICT_SHUT;
 }
 
 static bool polls(const struct tree *tree, const struct observer *observer) {
@@ -91,10 +83,10 @@ void bosk_poll_guards(struct runner *runner) {
         if (!polls(tree, observer))
             continue;
         tree->alerts |= ALERT_POLL;
-        if (*next_poll_of(tree, observer) > now)
+        if (*next_poll_in(tree, observer) > now)
             continue;
-        *next_poll_of(tree, observer) = now + observer->interval;
-        *verdict_of(tree, observer) |= VERDICT_IN_DOUBT;
+        *next_poll_in(tree, observer) = now + observer->interval;
+        *verdict_in(tree, observer) |= VERDICT_IN_DOUBT;
         tree->alerts |= ALERT_REVIEW;
     }
 }
@@ -103,8 +95,8 @@ bosk_time bosk_next_poll(const struct tree *tree) {
     bosk_time next = BOSK_NEVER;
     for (uint32_t i = 0; i < tree->blueprint->observer_count; i++) {
         const struct observer *observer = &tree->blueprint->observers[i];
-        if (polls(tree, observer) && *next_poll_of(tree, observer) < next)
-            next = *next_poll_of(tree, observer);
+        if (polls(tree, observer) && *next_poll_in(tree, observer) < next)
+            next = *next_poll_in(tree, observer);
     }
     return next;
 }
@@ -115,7 +107,7 @@ bool bosk_review(struct runner *runner) {
         tree->alerts &= (uint8_t)~ALERT_REVIEW;
     while (runner->reviewing < tree->blueprint->observer_count) {
         const struct observer *observer = &tree->blueprint->observers[runner->reviewing++];
-        uint8_t *verdict = verdict_of(tree, observer);
+        uint8_t *verdict = verdict_in(tree, observer);
         if (!(*verdict & VERDICT_IN_DOUBT))
             continue;
         *verdict &= (uint8_t)~VERDICT_IN_DOUBT;
@@ -164,10 +156,10 @@ const struct step *bosk_take_probe(struct runner *runner, const struct observer 
                   interrupt_notice(BOSK_REASON_ABORT, observer->test->index));
     if (answer > BOSK_ERROR)
         return runner->step;
-    uint8_t was = *verdict_of(tree, observer);
+    uint8_t was = *verdict_in(tree, observer);
     bosk_note_verdict(runner, observer, answer);
-    bool opens = *verdict_of(tree, observer) == VERDICT_OPEN;
-    *verdict_of(tree, observer) |= was & VERDICT_IN_DOUBT;
+    bool opens = *verdict_in(tree, observer) == VERDICT_OPEN;
+    *verdict_in(tree, observer) |= was & VERDICT_IN_DOUBT;
 
     bool was_open = was & VERDICT_OPEN;
     bool blinked = guard->constants[GUARD_RETRIGGER].boolean && was_open != observer->inverted;

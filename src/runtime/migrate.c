@@ -190,7 +190,7 @@ static void move_in(bosk_forest *forest, struct tree *from, struct berth *berth)
         extras->reported = NULL;
     }
     bosk_stop_listening(forest, from);
-    page_of(&forest->roster, to->index)->seats[to->index % PAGE_SEATS].tree = to;
+    reseat(&forest->roster, to);
     berth->block = from;
     bosk_start_listening(forest, to);
     bosk_link_board(forest, to, board_of(to));

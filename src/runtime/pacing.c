@@ -11,10 +11,6 @@ bool bosk_need_pacing(struct environment *environment, struct roster *roster, ui
     return summary->pacing != NULL;
 }
 
-static bool has_bit(const uint64_t *words, uint32_t index) {
-    return words[word_of(index)] & bit_of(index);
-}
-
 static void set_bit(uint64_t *words, uint32_t index, bool is_set) {
     words[word_of(index)] = (words[word_of(index)] & ~bit_of(index)) | (is_set ? bit_of(index) : 0);
 }

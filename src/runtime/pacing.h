@@ -47,6 +47,10 @@ void bosk_pace_frame(bosk_forest *forest, bosk_time before, bool budgeted);
  * must be a backlog. */
 uint32_t bosk_release_slice(struct roster *roster, uint32_t most);
 
+static inline bool has_bit(const uint64_t *words, uint32_t index) {
+    return words[word_of(index)] & bit_of(index);
+}
+
 static inline struct pacing *pacing_at(const struct roster *roster, uint32_t index) {
     return roster->pages.items[index / PAGE_SEATS].pacing;
 }

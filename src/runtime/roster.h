@@ -100,6 +100,11 @@ static inline struct tree *live_tree(const struct roster *roster, uint32_t index
     return page_of(roster, index)->seats[index % PAGE_SEATS].tree;
 }
 
+/* A live tree has moved to this block. */
+static inline void reseat(const struct roster *roster, struct tree *tree) {
+    page_of(roster, tree->index)->seats[tree->index % PAGE_SEATS].tree = tree;
+}
+
 /* The tree with this index, or NULL. */
 static inline struct tree *tree_at(const struct roster *roster, uint32_t index) {
     bool live = index < roster->seat_count && generation_of(roster, index) % 2 == 1;

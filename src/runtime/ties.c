@@ -73,8 +73,6 @@ const char *bosk_why_not_threaded(bosk_forest *forest, bosk_blueprint blueprint)
     const struct crew *crew = home_of(forest)->crew;
     struct text *why = &forest->environment.error;
     *why = (struct text){0};
-    survey_all(
-        (struct survey){nursery->blueprint, .why = why,
-                        .explained = crew && crew->def.pulled ? (uint8_t)~TIE_PULLED : UINT8_MAX});
+    survey_all((struct survey){nursery->blueprint, .why = why, .explained = binding_ties(crew)});
     return why->bytes;
 }

@@ -17,7 +17,7 @@ static void open_lot(const struct crew *crew, struct worker *worker) {
     struct lot *lot = worker->lot;
     const uint32_t first = lot->word * 64;
     worker->seats = &page_of(&worker->view.roster, first)->seats[first % PAGE_SEATS];
-    const uint8_t binding = crew->def.pulled ? (uint8_t)~TIE_PULLED : UINT8_MAX;
+    const uint8_t binding = binding_ties(crew);
     for (uint64_t left = lot->trees; left; left &= left - 1) {
         const struct tree *tree = worker->seats[lowest_bit(left)].tree;
         uint8_t ties = tree->blueprint->ties & binding;

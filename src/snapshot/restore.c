@@ -74,7 +74,7 @@ static void impose_tree(struct job *job) {
 
     bosk_copy_blocks(decoder->copy->blueprint, (char *)tree, (char *)decoder->copy, 1, COPYING);
     bosk_impose_extras(&forest->environment, decoder->image.extras.items, tree);
-    page_of(&forest->roster, tree->index)->seats[tree->index % PAGE_SEATS].tree = tree;
+    reseat(&forest->roster, tree);
     bosk_start_listening(forest, tree);
     bosk_withdraw(&forest->roster, tree->index, false);
     bosk_roster_rest(&forest->roster, tree->index, BOSK_NEVER);

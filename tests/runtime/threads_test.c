@@ -1,4 +1,5 @@
 /* Workers, and posts from other threads. ./dev threads runs these under ThreadSanitizer. */
+#include "base/hash.h"
 #include "base/number.h"
 #include "support/notation.h"
 #include "support/pull_host.h"
@@ -65,11 +66,6 @@ static uint32_t roll(struct agent *agent, uint32_t sides) {
     return (uint32_t)(next_random(&agent->random) % sides);
 }
 
-static void mix(uint64_t *digest, uint64_t fact) {
-    uint64_t state = *digest ^ fact;
-    *digest = next_random(&state);
-}
-
 static bosk_status meddle(bosk_context *context, struct agent *agent) {
     bosk_forest *view = context->forest;
     bosk_tree tree = roll(agent, 4) ? agents[roll(agent, AGENTS)].tree : agent->tree;
@@ -111,11 +107,13 @@ static bosk_answer decide(bosk_context *context) {
     struct agent *agent = context->user;
     const bosk_call *call = context->call;
     agent->calls_on_workers += context->forest != forest;
-    mix(&agent->digest, call->node << 8 | call->hook << 4 | call->reason);
-    mix(&agent->digest, (uint64_t)bosk_now(context) + (uint64_t)(bosk_delta(context) * 64));
-    mix(&agent->digest, bosk_read(context, bosk_key_named(context->forest, "forest.c"))->integer);
+    agent->digest = mix(agent->digest, call->node << 8 | call->hook << 4 | call->reason);
+    agent->digest =
+        mix(agent->digest, (uint64_t)bosk_now(context) + (uint64_t)(bosk_delta(context) * 64));
+    agent->digest = mix(agent->digest,
+                        bosk_read(context, bosk_key_named(context->forest, "forest.c"))->integer);
     if (roll(agent, 24) == 0)
-        mix(&agent->digest, (uint64_t)meddle(context, agent));
+        agent->digest = mix(agent->digest, (uint64_t)meddle(context, agent));
     if (call->hook > BOSK_ON_SUSPEND)
         return BOSK_DONE;
     if (call->child_count > 0 && roll(agent, 2))
@@ -220,12 +218,13 @@ static uint64_t run_crowd(uint64_t seed, bosk_workers_def workers, bool traced) 
     for (int frame = 0; frame < 24; frame++) {
         const bosk_budget budget = {.trees = frame % 8 > 4 ? 150 : 0};
         bosk_set_integer(forest, BOSK_FOREST_BOARD, bosk_key_named(forest, "c"), frame % 3);
-        mix(&digest, (uint64_t)settle(bosk_update_within(forest, 1, &budget), workers.count));
+        digest =
+            mix(digest, (uint64_t)settle(bosk_update_within(forest, 1, &budget), workers.count));
         for (bosk_message message; bosk_next_message(forest, &message);)
-            mix(&digest, message.tree + strlen(message.text));
+            digest = mix(digest, message.tree + strlen(message.text));
     }
     for (const struct agent *agent = agents; agent < agents + AGENTS; agent++) {
-        mix(&digest, agent->digest);
+        digest = mix(digest, agent->digest);
         calls_on_workers += agent->calls_on_workers;
     }
     ck_assert_int_gt(calls_on_workers, AGENTS);

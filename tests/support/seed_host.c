@@ -1,17 +1,13 @@
 #include "support/seed_host.h"
 
+#include "base/hash.h"
 #include "base/number.h"
-
-static void mix(uint64_t *hash, uint64_t number) {
-    *hash ^= number;
-    *hash = next_random(hash);
-}
 
 static bosk_answer answer_at_random(bosk_context *context) {
     static const bosk_answer answers[] = {BOSK_SUCCESS, BOSK_SUCCESS, BOSK_SUCCESS, BOSK_SUCCESS,
                                           BOSK_FAILURE, BOSK_FAILURE, BOSK_REPEAT,  BOSK_EXECUTING};
     uint64_t *hash = context->user;
-    mix(hash, context->call->node);
+    *hash = mix(*hash, context->call->node);
     return answers[*hash % COUNT_OF(answers)];
 }
 
@@ -78,7 +74,7 @@ uint64_t play_briefly(bosk_forest *forest, bosk_blueprint blueprint) {
         bosk_tree_info info = {0};
         bosk_update(forest, 0.25);
         bosk_inspect_tree(forest, tree, &info);
-        mix(&hash, (uint64_t)info.passes << 32 | info.result);
+        hash = mix(hash, (uint64_t)info.passes << 32 | info.result);
         disturb(forest, board, tree, frame);
     }
     bosk_destroy(forest, BOSK_ALL_TREES);
