@@ -1,12 +1,12 @@
-file(GLOB sources CONFIGURE_DEPENDS base/*.c blackboard/*.c expr/*.c types/*.c draft/*.c compile/*.c runtime/*.c
-  snapshot/*.c trace/*.c nodes/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c)
+list(FILTER sources EXCLUDE REGEX "^(cli|formats|load)/")
 set(parser_objects)  # Of the parsers that are compiled in.
 set(parser_targets)  # Of the others: what a host of the static library links,
 set(parser_flags)    # the same for pkg-config,
 set(parser_packages) # and the CMake packages that define those targets.
 if(BOSK_FORMATS)
   include(dependencies.cmake)
-  file(GLOB_RECURSE format_sources CONFIGURE_DEPENDS formats/*.c)
+  file(GLOB_RECURSE format_sources CONFIGURE_DEPENDS formats/*.c load/*.c)
   list(APPEND sources ${format_sources})
 endif()
 set(THREADS_PREFER_PTHREAD_FLAG ON)

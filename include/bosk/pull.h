@@ -32,6 +32,12 @@ typedef struct bosk_batch {
     bosk_time now; /**< For a pulled budget the host sets this before the update, and when asked. */
     uint32_t need; /**< If there are no requests: what the host is to do before it continues. */
     uint32_t has_messages; /**< While this is 0, bosk_next_message() has nothing to give. */
+    /** In the forest's own batch, a count that changes whenever a tree is destroyed, moves to
+     * another blueprint or is restored. */
+    uint32_t moves;
+    /** In the forest's own batch, a count that changes when a restore or a rollback puts its trees
+     * in place. Requests before that are for the trees that go. */
+    uint32_t restores;
 } bosk_batch;
 
 enum {

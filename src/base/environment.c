@@ -17,10 +17,10 @@ bosk_status bosk_run_out_of_memory(struct environment *environment) {
 }
 
 bool bosk_is_barred(struct environment *environment, const char *deed) {
-    if (environment->is_view)
+    if (environment->is_worker)
         bosk_fail(environment, BOSK_BUSY,
                   "a hook on a worker cannot %s; is its type really thread-safe?", deed);
-    return environment->is_view;
+    return environment->is_worker;
 }
 
 void bosk_possess(struct environment *environment, struct possession *possession) {
@@ -38,4 +38,8 @@ void bosk_disown(struct possession *possession) {
     if (possession->next)
         possession->next->link = possession->link;
     possession->link = NULL;
+}
+
+const char *bosk_last_error(const bosk_forest *forest) {
+    return environment_of(forest)->error.bytes;
 }

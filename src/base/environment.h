@@ -8,7 +8,8 @@
 
 struct environment {
     bosk_allocator allocator;
-    bosk_resolver *resolver; /* Or NULL. */
+    struct registry *registry; /* The node types that the forest knows. */
+    bosk_resolver *resolver;   /* Or NULL. */
     void *resolver_user;
     struct constants *constants; /* What the host has defined for importers, or NULL. */
     /* Tests set this to make each take from an arena an allocation, which can fail by itself and
@@ -18,7 +19,7 @@ struct environment {
     bosk_status error_status; /* For callers of a function that returns none. */
     /* Objects that the host made and may forget to free, so that the forest can. */
     struct possession *possessions;
-    bool is_view; /* It is a worker's, which may change nothing but the tree in its turn. */
+    bool is_worker; /* It is a worker's, which may change nothing but the tree in its turn. */
 };
 
 /* The first member of an object that its forest frees unless the host does. */
@@ -29,7 +30,7 @@ struct possession {
 };
 
 /* A forest starts with its environment, so early stages need not know the rest of it. */
-static inline struct environment *environment_of(bosk_forest *forest) {
+static inline struct environment *environment_of(const bosk_forest *forest) {
     return (struct environment *)forest;
 }
 

@@ -1,10 +1,11 @@
 #include "cli/caption.h"
 
 #include "base/values.h"
-#include "compile/compiler.h"
+#include "catalog/catalog.h"
+#include "compile/outline.h"
 
 bool read_caption(const struct run *run, uint32_t node, struct caption *caption) {
-    const struct blueprint *blueprint = bosk_find_nursery(run->forest, run->blueprint)->blueprint;
+    const struct blueprint *blueprint = bosk_find_latest(run->forest, run->blueprint)->blueprint;
     if (node >= blueprint->node_count)
         return false;
     bosk_get_node(run->forest, run->blueprint, node, &caption->node);

@@ -1,11 +1,11 @@
 /* Refuses the slips in a scenario that would leave a test passing for the wrong reason. */
+#include "catalog/catalog.h"
 #include "cli/run.h"
-#include "runtime/forest_data.h"
 
 static bosk_status check_name(struct run *run, const char *place, const char *name,
                               bool is_signal) {
-    const struct blueprint *blueprint = bosk_find_nursery(run->forest, run->blueprint)->blueprint;
-    const bosk_key key = bosk_find_key(&run->forest->key_names, name);
+    const struct blueprint *blueprint = bosk_find_latest(run->forest, run->blueprint)->blueprint;
+    const bosk_key key = bosk_find_key(run->forest->key_names, name);
     if (key && bosk_map_find(&blueprint->keys,
                              is_signal ? in_scope(key, SCOPE_SIGNAL) : outside_subtrees(key)))
         return BOSK_OK;

@@ -1,4 +1,5 @@
-#include "bosk/blueprint.h"
+#include "compile/compile.h"
+
 #include "compile/compiler.h"
 
 bosk_status bosk_blame_line(const struct compiler *compiler, uint32_t line, bosk_status status,
@@ -13,7 +14,7 @@ bosk_status bosk_blame_line(const struct compiler *compiler, uint32_t line, bosk
         return bosk_draft_blame(blamed->draft, blamed->drafted, status, "%s", cause.bytes);
     const char *const *labels = blamed->source->labels;
     return bosk_fail(compiler->environment, status, "tree %s with its overrides, node %s: %s",
-                     QUOTE(compiler->blueprint->base->nodes[0].name),
+                     QUOTE(compiler->blueprint->base->nodes[0].facts->name),
                      QUOTE(labels[*labels[BOSK_LABEL_NAME] ? BOSK_LABEL_NAME : BOSK_LABEL_TYPE]),
                      cause.bytes);
 }
@@ -32,9 +33,9 @@ bosk_status bosk_add_line(struct compiler *compiler, struct line line, uint32_t 
     return BOSK_OK;
 }
 
-bosk_status bosk_begin_compile(struct compiler *compiler, bosk_forest *forest) {
-    struct environment *environment = &forest->environment;
-    *compiler = (struct compiler){forest, environment, .scratch = {.environment = environment}};
+bosk_status bosk_begin_compile(struct compiler *compiler, struct compile_target target) {
+    struct environment *environment = environment_of(target.forest);
+    *compiler = (struct compiler){target, environment, .scratch = {.environment = environment}};
     compiler->blueprint = bosk_allocate(environment, sizeof *compiler->blueprint);
     if (!compiler->blueprint)
         return BOSK_OUT_OF_MEMORY;
@@ -53,40 +54,35 @@ static bosk_status keep_outline(struct compiler *compiler) {
 }
 
 bosk_status bosk_end_compile(struct compiler *compiler, bosk_status status,
-                             bosk_blueprint *handle) {
+                             struct blueprint **blueprint) {
     static bosk_status (*const passes[])(struct compiler *) = {
-        bosk_resolve, bosk_find_observers, bosk_lay_out,
-        bosk_link,    keep_outline,        bosk_reserve_forest_keys};
+        bosk_resolve, bosk_find_guards, bosk_lay_out,
+        bosk_link,    keep_outline,     bosk_reserve_forest_keys};
     for (size_t i = 0; i < COUNT_OF(passes) && status == BOSK_OK; i++)
         status = passes[i](compiler);
     bosk_release(compiler->environment, compiler->lines.items);
     bosk_map_free(compiler->environment, &compiler->mentions);
     bosk_arena_free(&compiler->scratch);
-    if (status == BOSK_OK)
-        return bosk_adopt(compiler->forest, compiler->blueprint, handle);
-    bosk_blueprint_free(compiler->blueprint);
-    return status;
+    if (status != BOSK_OK) {
+        bosk_blueprint_free(compiler->blueprint);
+        return status;
+    }
+    *blueprint = compiler->blueprint;
+    (*blueprint)->thread_limits = bosk_find_thread_limits(*blueprint, 0, NULL);
+    return BOSK_OK;
 }
 
-bosk_status bosk_compile_quietly(bosk_draft *draft, const char *name, bosk_blueprint *blueprint) {
-    *blueprint = 0;
+bosk_status bosk_compile_draft(struct compile_target target, bosk_draft *draft, const char *name,
+                               struct blueprint **blueprint) {
     bosk_draft_node root = 0;
     struct compiler compiler;
     bosk_status status = bosk_draft_complete(draft);
     if (status == BOSK_OK)
         status = bosk_draft_find_tree(draft, name, &root);
     if (status == BOSK_OK)
-        status = bosk_begin_compile(&compiler, draft->forest);
+        status = bosk_begin_compile(&compiler, target);
     if (status != BOSK_OK)
         return status;
     compiler.blueprint->loops = draft_node(draft, root)->loops;
     return bosk_end_compile(&compiler, bosk_outline(&compiler, draft, root), blueprint);
-}
-
-bosk_status bosk_compile(bosk_draft *draft, const char *name, bosk_blueprint *blueprint) {
-    bosk_status status = bosk_compile_quietly(draft, name, blueprint);
-    if (status == BOSK_OK)
-        bosk_share_forest_keys(draft->forest,
-                               bosk_find_nursery(draft->forest, *blueprint)->blueprint);
-    return status;
 }

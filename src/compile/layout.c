@@ -1,7 +1,7 @@
 /* Lays out a tree's block. Nodes that cannot be open at the same time share their branches and
  * their run state, so a tree's size follows its widest moment rather than its node count. */
 #include "compile/compiler.h"
-#include "runtime/tree_data.h"
+#include "tree/tree.h"
 
 struct layout {
     const struct compiler *compiler;
@@ -33,7 +33,7 @@ static void place_branch(struct layout *layout, struct node *node, uint64_t *end
 }
 
 static void place_run_state(struct layout *layout, struct node *node, uint64_t *end) {
-    if (!is_observed_test(node))
+    if (!is_guard_test(node))
         node->run_state = place(layout, end, node->run_state_size);
 }
 
@@ -78,7 +78,7 @@ static void place_keys(struct layout *layout, uint64_t *end) {
     blueprint->cells_end = (uint32_t)*end;
     place_lasting_state(layout, end, true);
     blueprint->opaque_end = (uint32_t)*end;
-    blueprint->audience_position = place(layout, end, listens ? sizeof(uint32_t) : 0);
+    blueprint->subscriber_position = place(layout, end, listens ? sizeof(uint32_t) : 0);
 }
 
 /* Returns whether every name found its place free. */
@@ -118,14 +118,14 @@ static bool index_keys(struct blueprint *blueprint) {
 
 static void place_guards(struct layout *layout, uint64_t *end) {
     const struct blueprint *blueprint = layout->compiler->blueprint;
-    struct observer *const observers = blueprint->observers;
-    for (uint32_t i = 0; i < blueprint->observer_count; i++) /* In a row, to be cleared as one. */
-        observers[i].verdict = place(layout, end, 1);
-    for (uint32_t i = 0; i < blueprint->observer_count; i++) {
-        if (observers[i].interval != BOSK_NEVER)
-            observers[i].next_poll = place(layout, end, sizeof(bosk_time));
+    struct guard *const guards = blueprint->guards;
+    for (uint32_t i = 0; i < blueprint->guard_count; i++) /* In a row, to be cleared as one. */
+        guards[i].verdict = place(layout, end, 1);
+    for (uint32_t i = 0; i < blueprint->guard_count; i++) {
+        if (guards[i].interval != BOSK_NEVER)
+            guards[i].next_poll = place(layout, end, sizeof(bosk_time));
         /* It is tested again while other nodes are open. */
-        struct node *test = editable(layout->compiler, observers[i].test);
+        struct node *test = editable(layout->compiler, guards[i].test);
         test->run_state = place(layout, end, test->run_state_size);
     }
 }

@@ -1,5 +1,6 @@
 /* Makes the steps. A node is linked once it is known where its results lead, so siblings are linked
  * right to left, and plain flow leaves nothing behind but those links. */
+#include "blueprint/flow.h"
 #include "compile/compiler.h"
 
 struct linker {
@@ -64,8 +65,8 @@ static struct step *add_step(struct linker *linker, const struct node *node, uin
         linker->failed = true;
         step = &linker->spare;
     }
-    step->sibling = node->steps;
-    editable(linker->compiler, node)->steps = step;
+    step->sibling = node->facts->steps;
+    editable(linker->compiler, node)->facts->steps = step;
     step->node = node;
     step->operation = operation;
     step->branch = node->branch;
@@ -105,7 +106,7 @@ static struct step *add_hook(struct linker *linker, const struct node *node, uin
 
 /* Fills in the shortcuts of a hook whose node has no branches to look after. */
 static void add_shortcuts(const struct linker *linker, const struct node *node, struct step *step) {
-    if (supervises(node->type) || node->observer)
+    if (supervises(node->type) || node->guard)
         return;
     bosk_kind kind = node->type->def.kind;
     bool opens_decorator = kind == BOSK_DECORATOR && step->call.hook == BOSK_ON_EXECUTE;
@@ -211,49 +212,30 @@ static void link_hooks(struct linker *linker, struct node *node) {
 }
 
 static void link_plain(struct linker *linker, struct node *node) {
-    const struct plain_flow *plain = &node->type->plain;
-    const struct step *onward =
-        node->after[plain->flow == FLOW_CHAIN ? plain->carries_on : plain->gives[0]];
     for (uint32_t i = node->child_count; i-- > 0;) {
         struct node *child = editable(linker->compiler, node->children[i]);
-        for (bosk_answer result = BOSK_FAILURE; result <= BOSK_SUCCESS; result++) {
-            if (plain->flow != FLOW_CHAIN)
-                child->after[result] = node->after[plain->gives[result]];
-            else
-                child->after[result] = result == plain->carries_on ? onward : node->after[result];
-        }
+        for (bosk_answer result = BOSK_FAILURE; result <= BOSK_SUCCESS; result++)
+            child->after[result] = step_at(bosk_flow_out_of(child, result, false));
         link_node(linker, child);
-        onward = child->entry;
     }
-    node->entry = node->bindings ? add_preparation(linker, node, onward) : onward;
+    const struct step *first = step_at(bosk_flow_into(node));
+    node->entry = node->bindings ? add_preparation(linker, node, first) : first;
 }
 
-static void link_guard(struct linker *linker, struct node *guard) {
-    struct node *test = editable(linker->compiler, guard->children[0]);
-    struct node *body = editable(linker->compiler, guard->children[1]);
-    body->after[BOSK_FAILURE] = guard->after[BOSK_FAILURE];
-    body->after[BOSK_SUCCESS] = guard->after[BOSK_SUCCESS];
-    link_node(linker, body);
-    bool inverted = guard->params[GUARD_INVERT].boolean;
-    test->after[inverted ? BOSK_FAILURE : BOSK_SUCCESS] = body->entry;
-    test->after[inverted ? BOSK_SUCCESS : BOSK_FAILURE] = guard->after[BOSK_FAILURE];
-    link_node(linker, test);
-    guard->entry = test->entry;
-    if (!guard->observer)
-        return;
-    struct step *probe = add_hook(linker, test, BOSK_ON_TEST);
-    probe->operation = OP_PROBE;
-    probe->call.starting = 1;
-    guard->observer->probe = probe;
+static void add_retest(struct linker *linker, struct guard *guard) {
+    struct step *retest = add_hook(linker, guard->test, BOSK_ON_TEST);
+    retest->operation = OP_RETEST;
+    retest->call.starting = 1;
+    guard->retest = retest;
 }
 
 static void link_node(struct linker *linker, struct node *node) {
     if (node->type->plain.flow == FLOW_HOOKS)
         link_hooks(linker, node);
-    else if (node->type->plain.flow == FLOW_GUARD)
-        link_guard(linker, node);
     else
         link_plain(linker, node);
+    if (node->guard && node->guard->node == node)
+        add_retest(linker, node->guard);
 }
 
 bosk_status bosk_link(struct compiler *compiler) {

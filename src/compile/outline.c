@@ -1,4 +1,6 @@
 /* Lists a tree's nodes depth first, with each subtree written out where it is used. */
+#include "compile/outline.h"
+
 #include "base/values.h"
 #include "compile/compiler.h"
 
@@ -54,7 +56,7 @@ static const struct draft_param *find_param(const struct source *source, const c
 
 static NOINLINE bosk_status find_type(const struct outliner *outliner, const struct use *use,
                                       bosk_draft_node node, struct source *source) {
-    const struct registry *registry = &outliner->compiler->forest->registry;
+    const struct registry *registry = outliner->compiler->environment->registry;
     const char *name = source->labels[BOSK_LABEL_TYPE];
     uint32_t index = bosk_names_find(&registry->by_name, name);
     if (index == BOSK_NONE) {
@@ -148,8 +150,8 @@ static bosk_status imply(struct compiler *compiler, const char *type,
     struct draft_param *copy = bosk_arena_take(arena, sizeof *copy);
     if (!source || !copy)
         return BOSK_OUT_OF_MEMORY;
-    *source =
-        (struct source){bosk_built_in_type(&compiler->forest->registry, type), {type, "", "", ""}};
+    *source = (struct source){bosk_built_in_type(compiler->environment->registry, type),
+                              {type, "", "", ""}};
     if (param) {
         *copy = (struct draft_param){.name = param->name, .value = param->value};
         source->params = copy;

@@ -140,7 +140,7 @@ static bosk_status gather(struct compiler *compiler, const struct node *node, bo
 static bool compile_param(struct compiler *compiler, struct node *node, uint32_t index,
                           bosk_value *constant, struct text *problem) {
     const bosk_param_def *param = &node->type->def.params[index];
-    const bosk_value *written = &node->written[index];
+    const bosk_value *written = &node->facts->written[index];
     *constant = bosk_null();
     if (param->type == BOSK_EXPRESSION) {
         constant->type = BOSK_EXPRESSION;
@@ -177,7 +177,7 @@ static bosk_status compile_params(struct compiler *compiler, struct node *node) 
     const bosk_type_def *def = &node->type->def;
     bosk_value *constants = NULL;
     for (uint32_t i = 0; i < def->param_count; i++) {
-        const bosk_value *written = &node->written[i];
+        const bosk_value *written = &node->facts->written[i];
         if (!is_bound(written) && (!is_text_param(&def->params[i]) || written->type == BOSK_NULL))
             continue;
         if (!constants) {
@@ -185,14 +185,14 @@ static bosk_status compile_params(struct compiler *compiler, struct node *node) 
             constants = bosk_arena_take(&compiler->blueprint->arena, size);
             if (!constants)
                 return BOSK_OUT_OF_MEMORY;
-            node->constants = memcpy(constants, node->written, size);
+            node->constants = memcpy(constants, node->facts->written, size);
         }
         struct text problem;
         problem.length = 0;
         if (!compile_param(compiler, node, i, &constants[i], &problem))
             return refuse_param(compiler, node, def->params[i].name, &problem);
     }
-    node->params = node->bindings ? compiler->forest->runner.bound_params : node->constants;
+    node->params = node->bindings ? compiler->target.bound_params : node->constants;
     return BOSK_OK;
 }
 
@@ -202,25 +202,25 @@ bosk_status bosk_resolve_params(struct compiler *compiler, struct node *node) {
         bosk_arena_take(&compiler->blueprint->arena, def->param_count * sizeof *written);
     if (!written)
         return BOSK_OUT_OF_MEMORY;
-    node->written = node->constants = written;
+    node->facts->written = node->constants = written;
     node->run_state_size = def->run_state_size;
-    node->is_thread_safe = def->flags & BOSK_THREAD_SAFE || node->type->hooks == 0;
+    node->facts->is_thread_safe = def->flags & BOSK_THREAD_SAFE || node->type->hooks == 0;
     bosk_status status = gather(compiler, node, written);
     if (status == BOSK_OK)
         status = compile_params(compiler, node);
     if (status != BOSK_OK || !def->check)
         return status;
-    bosk_check check = {compiler->forest,
+    bosk_check check = {compiler->target.forest,
                         written,
                         node->child_count,
                         def->run_state_size,
-                        node->is_thread_safe,
+                        node->facts->is_thread_safe,
                         0,
                         ""};
     def->check(&check);
     node->run_state_size = check.run_state_size;
-    node->is_thread_safe &= check.thread_safe != 0;
-    node->pulls = check.pulls != 0;
+    node->facts->is_thread_safe &= check.thread_safe != 0;
+    node->facts->pulls = check.pulls != 0;
     return check.problem[0]
                ? REFUSE_NODE(compiler, node, "%.*s", (int)sizeof check.problem, check.problem)
                : BOSK_OK;

@@ -31,14 +31,15 @@ static bosk_status resolve_node(struct compiler *compiler, uint32_t index) {
     struct blueprint *blueprint = compiler->blueprint;
     const struct line *line = &compiler->lines.items[index];
     struct node *node = &blueprint->nodes[index];
+    node->facts = &compiler->facts[index];
     node->index = index;
     node->end = line->end;
     node->child_count = line->child_count;
-    node->origin = line->source;
+    node->facts->origin = line->source;
     node->type = line->source->type;
-    node->name = line->source->labels[BOSK_LABEL_NAME];
-    node->id = line->source->labels[BOSK_LABEL_ID];
-    node->note = line->source->labels[BOSK_LABEL_NOTE];
+    node->facts->name = line->source->labels[BOSK_LABEL_NAME];
+    node->facts->id = line->source->labels[BOSK_LABEL_ID];
+    node->facts->note = line->source->labels[BOSK_LABEL_NOTE];
     blueprint->hooks |= node->type->hooks;
     blueprint->has_lasting_state |= node->type->def.lasting_state_size > 0;
 
@@ -68,7 +69,8 @@ static size_t least_size(const struct compiler *compiler) {
         if (type->plain.flow == FLOW_HOOKS)
             steps += 2 + (supervises(type) ? 5 * (size_t)line->child_count : 0);
     }
-    return compiler->lines.count * sizeof(struct node) + steps * sizeof(struct step) +
+    return compiler->lines.count * (sizeof(struct node) + sizeof(struct node_facts)) +
+           steps * sizeof(struct step) +
            (values < BOSK_MAX_NODES ? values : BOSK_MAX_NODES) * sizeof(bosk_value);
 }
 
@@ -79,7 +81,10 @@ bosk_status bosk_resolve(struct compiler *compiler) {
     if (bosk_arena_expect(&blueprint->arena, compiler->frame_size))
         blueprint->nodes =
             bosk_arena_take(&blueprint->arena, blueprint->node_count * sizeof(struct node));
-    bool has_room = blueprint->nodes && bosk_map_prepare(compiler->environment, &blueprint->keys);
+    compiler->facts =
+        bosk_arena_take(&blueprint->arena, blueprint->node_count * sizeof *compiler->facts);
+    bool has_room = blueprint->nodes && compiler->facts &&
+                    bosk_map_prepare(compiler->environment, &blueprint->keys);
     bosk_status status = has_room ? BOSK_OK : BOSK_OUT_OF_MEMORY;
     for (uint32_t i = 0; i < blueprint->node_count && status == BOSK_OK; i++)
         status = resolve_node(compiler, i);

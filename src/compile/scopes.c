@@ -43,7 +43,7 @@ static struct slot *need_slot(struct compiler *compiler, bosk_key key) {
     uint32_t scope = scope_of(key);
     slot->key = key;
     slot->known_as = scope == SCOPE_BOARD ? key : 0;
-    slot->name = bosk_spell_key(&compiler->forest->key_names, key);
+    slot->name = bosk_spell_key(compiler->target.key_names, key);
     slot->is_own = scope == SCOPE_TREE || scope >= SCOPE_PRIVATE;
 
     *(compiler->last_slot ? &compiler->last_slot->next : &blueprint->slots) = slot;
@@ -62,14 +62,14 @@ static bosk_key climb(struct compiler *compiler, const struct node *use, bosk_ke
             return 0;
         mention->count += count;
         if (!use || !use->shares || bosk_map_find(&compiler->blueprint->keys, key) ||
-            !is_shareable(&compiler->forest->key_names, key))
+            !is_shareable(compiler->target.key_names, key))
             return key;
     }
 }
 
 static bosk_key intern(struct compiler *compiler, const char *name, struct text *problem) {
     if (bosk_is_key_name(name))
-        return bosk_intern_key(&compiler->forest->key_names, name);
+        return bosk_intern_key(compiler->target.key_names, name);
     bosk_append(problem, "%s is not a name for a key", QUOTE(name));
     return 0;
 }
@@ -177,7 +177,7 @@ bosk_status bosk_open_scope(struct compiler *compiler, struct node *node) {
     const struct line *line = line_of(compiler, node);
     const struct source *root = node->parent ? line->callee : line->source;
     struct text problem = {0};
-    node->shares = node->parent && node->written[SUBTREE_SHARE].boolean;
+    node->shares = node->parent && node->facts->written[SUBTREE_SHARE].boolean;
     for (const struct draft_param *param = line->source->params; param; param = param->next)
         if (param->is_key && node->parent && !pass(compiler, node, param, &problem))
             return refuse_key(compiler, node, param->name, &problem);
@@ -193,12 +193,12 @@ static void suggest_key(const struct compiler *compiler, bosk_key key,
     for (uint32_t i = 0; i <= mentions->mask; i++) {
         bosk_key other = mentions->entries[i].key;
         if (other != key && scope_of(other) == scope_of(key))
-            bosk_consider_name(suggestion, bosk_spell_key(&compiler->forest->key_names, other));
+            bosk_consider_name(suggestion, bosk_spell_key(compiler->target.key_names, other));
     }
 }
 
 bosk_status bosk_check_mappings(struct compiler *compiler, const struct node *node) {
-    const struct key_names *names = &compiler->forest->key_names;
+    const struct key_names *names = compiler->target.key_names;
     for (const struct draft_param *param = line_of(compiler, node)->source->params; param;
          param = param->next) {
         if (!param->is_key)
@@ -230,11 +230,12 @@ bosk_status bosk_check_mappings(struct compiler *compiler, const struct node *no
 }
 
 bosk_status bosk_reserve_forest_keys(struct compiler *compiler) {
-    bosk_forest *forest = compiler->forest;
+
     for (struct slot *slot = compiler->blueprint->slots; slot; slot = slot->next) {
         if (scope_of(slot->key) != SCOPE_FOREST)
             continue;
-        bosk_status status = bosk_reserve_slot(forest, &forest->store, slot, &slot->forest_entry);
+        bosk_status status = bosk_reserve_slot(compiler->environment, compiler->target.forest_keys,
+                                               slot, &slot->forest_entry);
         if (status != BOSK_OK)
             return bosk_blame_line(compiler, 0, status, "%s", compiler->environment->error.bytes);
     }

@@ -3,7 +3,7 @@
 #ifndef BOSK_EXPRESSION_H
 #define BOSK_EXPRESSION_H
 
-#include "blackboard/slot.h"
+#include "keys/slot.h"
 
 enum opcode {
     CODE_CONSTANT,

@@ -1,7 +1,7 @@
 #include "expr/scanner.h"
 
 #include "base/number.h"
-#include "blackboard/keys.h"
+#include "keys/names.h"
 
 static bool is_digit(char byte) {
     return byte >= '0' && byte <= '9';

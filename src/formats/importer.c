@@ -1,9 +1,9 @@
 #include "formats/importer.h"
 
 #include "base/values.h"
-#include "blackboard/keys.h"
 #include "bosk/import.h"
 #include "expr/scanner.h"
+#include "keys/names.h"
 #include "types/parameter.h"
 #include "types/registry.h"
 

@@ -1,5 +1,6 @@
 /* Copies each part of a forest's state over another, and keeps the memory that that has. */
 #include "base/values.h"
+#include "schedule/pacing.h"
 #include "snapshot/image.h"
 
 static bool copy_cell(struct environment *environment, struct cell *to, const struct cell *from,
@@ -33,8 +34,8 @@ bool bosk_copy_store(struct environment *environment, struct store *to, const st
     return true;
 }
 
-bool bosk_copy_audience(struct environment *environment, audience *to, const audience *from,
-                        enum copying how) {
+bool bosk_copy_subscribers(struct environment *environment, subscriber_list *to,
+                           const subscriber_list *from, enum copying how) {
     if (!RESERVE(environment, *to, from->count))
         return false;
     if (how == COPYING && from->count > 0)
@@ -52,7 +53,7 @@ bool bosk_copy_boards(struct environment *environment, struct boards *to, const 
         const struct board *board = i < from->count ? &from->items[i] : &unmade;
         struct board *copy = &to->items[i];
         if (!bosk_copy_store(environment, &copy->store, &board->store, how) ||
-            !bosk_copy_audience(environment, &copy->trees, &board->trees, how))
+            !bosk_copy_subscribers(environment, &copy->trees, &board->trees, how))
             return false;
         if (how == COPYING)
             *copy = (struct board){copy->store, copy->trees, board->generation, board->next_free};
@@ -61,8 +62,8 @@ bool bosk_copy_boards(struct environment *environment, struct boards *to, const 
     return true;
 }
 
-static uint32_t pages_in_use(const struct roster *roster) {
-    return (roster->seat_count + PAGE_SEATS - 1) / PAGE_SEATS;
+static uint32_t pages_in_use(const struct tree_table *table) {
+    return (table->index_count + PAGE_TREES - 1) / PAGE_TREES;
 }
 
 static void copy_page(struct page_summary *to, const struct page_summary *from) {
@@ -82,8 +83,8 @@ static void copy_page(struct page_summary *to, const struct page_summary *from) 
     to->pacing = pacing;
 }
 
-bool bosk_copy_roster(struct environment *environment, struct roster *to, const struct roster *from,
-                      enum copying how) {
+bool bosk_copy_tree_table(struct environment *environment, struct tree_table *to,
+                          const struct tree_table *from, enum copying how) {
     const uint32_t pages = pages_in_use(from);
     for (uint32_t page = 0; page < pages; page++)
         if (!bosk_need_page(environment, to, page) ||
@@ -93,28 +94,28 @@ bool bosk_copy_roster(struct environment *environment, struct roster *to, const 
         return true;
     for (uint32_t page = 0; page < pages || page < pages_in_use(to); page++)
         copy_page(&to->pages.items[page], page < pages ? &from->pages.items[page] : NULL);
-    const struct roster own = *to;
+    const struct tree_table own = *to;
     *to = *from;
     to->pages = own.pages;
     to->has_pacing = own.has_pacing;
     return true;
 }
 
-static bool copy_mailbox(struct environment *environment, struct mailbox *to,
-                         const struct mailbox *from, enum copying how) {
-    if (!RESERVE(environment, to->letters, from->letters.count))
+static bool copy_signals(struct environment *environment, struct signal_queue *to,
+                         const struct signal_queue *from, enum copying how) {
+    if (!RESERVE(environment, to->list, from->list.count))
         return false;
-    for (uint32_t i = 0; i < from->letters.count; i++) {
-        const struct letter *letter = &from->letters.items[i];
+    for (uint32_t i = 0; i < from->list.count; i++) {
+        const struct queued_signal *queued = &from->list.items[i];
         if (i == to->made)
-            to->letters.items[to->made++] = (struct letter){0};
-        struct letter *copy = &to->letters.items[i];
-        if (!copy_cell(environment, &copy->cell, &letter->cell, how))
+            to->list.items[to->made++] = (struct queued_signal){0};
+        struct queued_signal *copy = &to->list.items[i];
+        if (!copy_cell(environment, &copy->cell, &queued->cell, how))
             return false;
         if (how == COPYING)
-            *copy = (struct letter){letter->signal, copy->cell, letter->arrivals};
+            *copy = (struct queued_signal){queued->signal, copy->cell, queued->arrivals};
     }
-    to->letters.count = how == COPYING ? from->letters.count : to->letters.count;
+    to->list.count = how == COPYING ? from->list.count : to->list.count;
     return true;
 }
 
@@ -127,8 +128,8 @@ bool bosk_copy_extras(struct environment *environment, struct extras *to, const 
         to->next_blueprint = 0;
     }
     return bosk_copy_store(environment, &to->keys, &from->keys, how) &&
-           copy_mailbox(environment, &to->signals, &from->signals, how) &&
-           copy_mailbox(environment, &to->latest, &from->latest, how);
+           copy_signals(environment, &to->signals, &from->signals, how) &&
+           copy_signals(environment, &to->latest, &from->latest, how);
 }
 
 static bool copy_block(const struct blueprint *blueprint, char *to, const char *from,

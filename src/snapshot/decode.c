@@ -1,7 +1,10 @@
 /* Reads what a snapshot has of the forest, and finds a place for each of its trees. */
 #include "snapshot/decode.h"
 
-#include "compile/compiler.h"
+#include "base/duration.h"
+#include "catalog/catalog.h"
+#include "forest/blueprints.h"
+#include "schedule/clock.h"
 #include "snapshot/format.h"
 
 static struct environment *environment_for(const struct decoder *decoder) {
@@ -43,16 +46,16 @@ static void intern_names(struct decoder *decoder) {
     const struct contents *contents = &decoder->contents;
     decoder->keys = bosk_get_room(&decoder->reader, contents->name_count, sizeof(bosk_key));
     for (uint32_t i = 0; i < contents->name_count && is_well(&decoder->reader); i++) {
-        decoder->keys[i] = bosk_intern_key(&decoder->forest->key_names, contents->names[i]);
+        decoder->keys[i] = bosk_intern_key(decoder->forest->key_names, contents->names[i]);
         has_memory(&decoder->reader, decoder->keys[i] != 0);
     }
 }
 
 /* NULL after a failure. */
 static const char *why_unchosen(const bosk_forest *forest, const char *name) {
-    for (uint32_t i = 0; i < forest->nurseries.count; i++) {
-        const struct blueprint *blueprint = forest->nurseries.items[i].blueprint;
-        if (blueprint && strcmp(blueprint->nodes->name, name) == 0)
+    for (uint32_t i = 0; i < forest->catalog->pools.count; i++) {
+        const struct blueprint *blueprint = forest->catalog->pools.items[i].blueprint;
+        if (blueprint && strcmp(blueprint->nodes->facts->name, name) == 0)
             return "none is chosen; set its `blueprint` to one of the forest's of that name";
     }
     return "the forest has none of that name; load it before opening the snapshot";
@@ -62,9 +65,9 @@ static const struct blueprint *chosen_blueprint(struct decoder *decoder, uint32_
     const bosk_saved_blueprint *saved = &decoder->contents.shown.blueprints[number];
     if (!is_well(&decoder->reader))
         return NULL;
-    const struct nursery *nursery = bosk_find_nursery(decoder->forest, saved->blueprint);
-    if (nursery && !is_variant(nursery->blueprint))
-        return nursery->blueprint;
+    const struct tree_pool *pool = bosk_find_latest(decoder->forest, saved->blueprint);
+    if (pool && !is_variant(pool->blueprint))
+        return pool->blueprint;
     bosk_go_on(&decoder->reader,
                bosk_fail(environment_for(decoder), BOSK_MISSING,
                          "the snapshot needs the blueprint %s, but %s", QUOTE(saved->name),
@@ -147,35 +150,35 @@ static void read_boards(struct decoder *decoder) {
     }
 }
 
-/* Gives every seat its generation. Each must be a tree's or on the free list, and only once. */
-static void read_roster(struct decoder *decoder) {
+/* Gives every index its generation. Each must be a tree's or on the free list, and only once. */
+static void read_tree_table(struct decoder *decoder) {
     struct reader *reader = &decoder->reader;
-    struct roster *roster = &decoder->image.roster;
+    struct tree_table *table = &decoder->image.table;
     const bosk_snapshot *shown = &decoder->contents.shown;
-    roster->resume = get_32(reader, BOSK_MAX_TREES, "the budget's place");
-    roster->tree_count = shown->tree_count;
-    roster->seat_count = shown->tree_count + bosk_get_count(reader, "a count of free indices");
-    bosk_expect(reader, roster->seat_count <= BOSK_MAX_TREES, "a count of trees");
-    bool *is_taken = bosk_get_room(reader, roster->seat_count, sizeof(bool));
-    if (!is_taken || !has_memory(reader, bosk_need_page(environment_for(decoder), roster,
-                                                        roster->seat_count / PAGE_SEATS)))
+    table->resume = get_32(reader, BOSK_MAX_TREES, "the budget's place");
+    table->tree_count = shown->tree_count;
+    table->index_count = shown->tree_count + bosk_get_count(reader, "a count of free indices");
+    bosk_expect(reader, table->index_count <= BOSK_MAX_TREES, "a count of trees");
+    bool *is_taken = bosk_get_room(reader, table->index_count, sizeof(bool));
+    if (!is_taken || !has_memory(reader, bosk_need_page(environment_for(decoder), table,
+                                                        table->index_count / PAGE_TREES)))
         return;
-    uint32_t *link = &roster->first_free;
-    for (uint32_t i = 0; i < roster->seat_count; i++) {
+    uint32_t *link = &table->first_free;
+    for (uint32_t i = 0; i < table->index_count; i++) {
         const bool is_free = i >= shown->tree_count;
         const uint32_t index =
             is_free ? get_32(reader, UINT32_MAX, "a free index") : (uint32_t)shown->trees[i].saved;
         const uint32_t generation = is_free ? get_32(reader, UINT32_MAX, "a free index")
                                             : (uint32_t)(shown->trees[i].saved >> 32);
         if (!bosk_expect(
-                reader, index < roster->seat_count && !is_taken[index] && generation % 2 != is_free,
+                reader, index < table->index_count && !is_taken[index] && generation % 2 != is_free,
                 "a tree's index"))
             return;
         is_taken[index] = true;
-        page_of(roster, index)->generations[index % PAGE_SEATS] = generation;
+        page_of(table, index)->generations[index % PAGE_TREES] = generation;
         if (is_free) {
             *link = index;
-            link = &page_of(roster, index)->seats[index % PAGE_SEATS].next_free;
+            link = &page_of(table, index)->entries[index % PAGE_TREES].next_free;
         }
     }
 }
@@ -189,21 +192,22 @@ static void read_forest(struct decoder *decoder) {
     bosk_expect(reader, image->delta >= 0 && bosk_duration(image->delta) < LONGEST_TIME, "a delta");
     image->frame = bosk_get_number_to(reader, LONGEST_TIME, "the frame's number");
     image->seeds = bosk_get_fixed(reader, 8);
-    read_roster(decoder);
+    read_tree_table(decoder);
     read_store(decoder, &image->store, BOSK_FOREST_BOARD);
     read_boards(decoder);
-    for (uint32_t i = 0; i < forest->nurseries.count; i++) {
-        const struct blueprint *blueprint = forest->nurseries.items[i].blueprint;
+    for (uint32_t i = 0; i < forest->catalog->pools.count; i++) {
+        const struct blueprint *blueprint = forest->catalog->pools.items[i].blueprint;
         struct entry *entry;
         for (const struct slot *slot = is_current(blueprint) ? blueprint->slots : NULL;
              slot && is_well(reader); slot = slot->next)
             if (scope_of(slot->key) == SCOPE_FOREST)
-                bosk_go_on(reader, bosk_reserve_slot(forest, &image->store, slot, &entry));
+                bosk_go_on(reader,
+                           bosk_reserve_slot(&forest->environment, &image->store, slot, &entry));
     }
 }
 
-/* Adds a tree's index to an audience, and says where. */
-static uint32_t join(struct decoder *decoder, audience *trees, uint32_t index) {
+/* Adds a tree's index to an subscribers, and says where. */
+static uint32_t join(struct decoder *decoder, subscriber_list *trees, uint32_t index) {
     if (!has_memory(&decoder->reader, RESERVE(environment_for(decoder), *trees, trees->count + 1)))
         return 0;
     trees->items[trees->count] = index;
@@ -222,47 +226,49 @@ static void attach(struct decoder *decoder, struct extras *extras, bosk_board ha
         struct entry *entry;
         if (scope_of(slot->key) != SCOPE_BOARD)
             continue;
-        bool changes = bosk_declare_slot(decoder->forest, &board->store, slot, &entry);
+        bool changes =
+            bosk_declare_slot(&decoder->forest->environment, &board->store, slot, &entry);
         entry->changed |= changes;
         entry->board = handle;
     }
 }
 
-/* Puts the tree that was just read on the image's roster, at the address that it will have. */
-static void seat(struct decoder *decoder, struct brood *brood, struct blocks before) {
+/* Puts the tree that was just read on the image's tree table, at the address that it will have. */
+static void add_to_table(struct decoder *decoder, struct saved_pool *saved_pool,
+                         struct blocks before) {
     struct environment *environment = environment_for(decoder);
-    struct roster *roster = &decoder->image.roster;
+    struct tree_table *table = &decoder->image.table;
     struct tree *copy = decoder->copy;
     const struct blueprint *blueprint = copy->blueprint;
-    struct blocks *home = &nursery_of(decoder->forest, blueprint)->blocks;
+    struct blocks *home = &pool_of(decoder->forest, blueprint)->blocks;
     const bool is_paced = needs_pacing(&decoder->pacing);
     if (!has_memory(
             &decoder->reader,
             bosk_need_chunk(environment, home, before.full, blueprint->tree_size) &&
-                (!is_paced || bosk_need_pacing(environment, roster, copy->index / PAGE_SEATS))))
+                (!is_paced || bosk_need_pacing(environment, table, copy->index / PAGE_TREES))))
         return;
-    page_of(roster, copy->index)->seats[copy->index % PAGE_SEATS].tree =
+    page_of(table, copy->index)->entries[copy->index % PAGE_TREES].tree =
         block_in(&home->chunks.items[before.full], before.used, blueprint->tree_size);
-    bosk_seat_schedule(decoder, roster, copy->index);
-    if (blueprint->audience_position)
-        *audience_position(copy) = join(decoder, &brood->listeners, copy->index);
+    bosk_apply_schedule(decoder, table, copy->index);
+    if (blueprint->subscriber_position)
+        *subscriber_position(copy) = join(decoder, &saved_pool->subscribers, copy->index);
 }
 
-void bosk_seat_schedule(const struct decoder *decoder, struct roster *roster, uint32_t index) {
-    bosk_set_pacing(roster, index, decoder->pacing);
+void bosk_apply_schedule(const struct decoder *decoder, struct tree_table *table, uint32_t index) {
+    bosk_set_pacing(table, index, decoder->pacing);
     if (!decoder->is_awake)
         return;
-    bosk_roster_wake(roster, index);
+    bosk_table_wake(table, index);
     if (!decoder->is_ready || !decoder->pacing.owed)
         return;
-    pacing_at(roster, index)->ready[word_of(index)] |= bit_of(index);
-    roster->pages.items[index / PAGE_SEATS].ready_count++;
-    roster->backlog++;
+    pacing_at(table, index)->ready[word_of(index)] |= bit_of(index);
+    table->pages.items[index / PAGE_TREES].ready_count++;
+    table->backlog++;
 }
 
 static bool needs_extras(const struct tree *tree, const struct extras *extras) {
-    return extras->name || extras->board || extras->keys.first || extras->signals.letters.count ||
-           extras->latest.letters.count || tree->flags & TREE_SCALED || is_variant(tree->blueprint);
+    return extras->name || extras->board || extras->keys.first || extras->signals.list.count ||
+           extras->latest.list.count || tree->flags & TREE_SCALED || is_variant(tree->blueprint);
 }
 
 static void read_tree(struct decoder *decoder, uint32_t number) {
@@ -271,23 +277,23 @@ static void read_tree(struct decoder *decoder, uint32_t number) {
     const bosk_saved_tree *saved = &decoder->contents.shown.trees[number];
     const struct heading *heading = &decoder->contents.headings[number];
     const struct blueprint *blueprint = decoder->contents.layouts[heading->layout].move.matching.to;
-    struct brood *brood = bosk_need_brood(environment, image, blueprint);
+    struct saved_pool *saved_pool = bosk_need_saved_pool(environment, image, blueprint);
     struct extras *extras =
-        brood ? bosk_keep_extras(environment, image, (uint32_t)saved->tree) : NULL;
-    const struct blocks before = extras ? brood->blocks : (struct blocks){0};
+        saved_pool ? bosk_keep_extras(environment, image, (uint32_t)saved->tree) : NULL;
+    const struct blocks before = extras ? saved_pool->blocks : (struct blocks){0};
     decoder->copy =
-        extras ? bosk_next_block(environment, &brood->blocks, blueprint->tree_size) : NULL;
+        extras ? bosk_next_block(environment, &saved_pool->blocks, blueprint->tree_size) : NULL;
     if (!decoder->copy ||
         (heading->has_name && !bosk_name_tree(environment, &extras->name, saved->name))) {
         has_memory(&decoder->reader, false);
         return;
     }
-    brood->tree_count++;
+    saved_pool->tree_count++;
     bosk_renew_block(decoder->copy, blueprint);
     bosk_decode_tree(decoder, number, extras);
     if (!is_well(&decoder->reader) || !decoder->contents.shown.is_forest)
         return;
-    seat(decoder, brood, before);
+    add_to_table(decoder, saved_pool, before);
     if (saved->board)
         attach(decoder, extras, saved->board);
     if (!needs_extras(decoder->copy, extras))
@@ -301,8 +307,8 @@ bosk_status bosk_decode(struct decoder *decoder, const struct opened *opened, bo
     *decoder = (struct decoder){opened->forest, .arena.environment = environment,
                                 .scratch.environment = environment};
     decoder->image =
-        (struct image){opened->forest->now, .frame = opened->forest->frame, .free_board = BOSK_NONE,
-                       .records.writer.environment = environment};
+        (struct image){opened->forest->clock->now, .frame = opened->forest->clock->frame,
+                       .free_board = BOSK_NONE, .records.writer.environment = environment};
     bosk_read_contents(reader, opened, &decoder->arena, contents);
     if (is_well(reader))
         take_choices(decoder, &opened->contents.shown, handle);

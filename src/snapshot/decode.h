@@ -2,7 +2,11 @@
 #ifndef BOSK_DECODE_H
 #define BOSK_DECODE_H
 
+#include "bosk/snapshot.h"
+#include "schedule/pacing.h"
 #include "snapshot/image.h"
+#include "state/fields.h"
+#include "state/place.h"
 
 struct saved_override {
     const char *slot;
@@ -84,8 +88,8 @@ void bosk_read_contents(struct reader *reader, const struct opened *opened, stru
  * have this handle. It changes nothing in the forest that shows. */
 bosk_status bosk_decode(struct decoder *decoder, const struct opened *opened, bosk_tree handle);
 void bosk_decoder_free(struct decoder *decoder);
-/* Gives a seat the pacing of the tree that was read last, and wakes it if that was awake. */
-void bosk_seat_schedule(const struct decoder *decoder, struct roster *roster, uint32_t index);
+/* Gives a index the pacing of the tree that was read last, and wakes it if that was awake. */
+void bosk_apply_schedule(const struct decoder *decoder, struct tree_table *table, uint32_t index);
 bosk_key bosk_get_name(struct decoder *decoder);
 /* Its value is lent until the next is read. */
 struct cell bosk_get_cell(struct decoder *decoder);

@@ -1,6 +1,8 @@
 /* Reads one tree into a block of the blueprint that it is to run, which may have been edited. */
+#include "base/duration.h"
 #include "snapshot/decode.h"
 #include "snapshot/format.h"
+#include "state/move.h"
 
 #include <stdlib.h>
 
@@ -42,7 +44,7 @@ static void read_schedule(const struct tree_reader *from) {
     from->decoder->is_awake = bits & SAVED_AWAKE && tree->state == BOSK_PLAYING;
     from->decoder->is_ready = bits & SAVED_READY;
     tree->alerts = (bits & SAVED_OPENS_EXECUTION ? ALERT_EXECUTION : 0) |
-                   (bits & SAVED_REVIEWS ? ALERT_REVIEW : 0) |
+                   (bits & SAVED_RETESTS ? ALERT_RETEST : 0) |
                    (bits & SAVED_POLLS ? ALERT_POLL : 0);
     const bosk_time plain = get_time(reader, LONGEST_TIME - 1);
     tree->clock = tree->state == BOSK_PAUSED ? plain : from->decoder->image.now - plain;
@@ -125,13 +127,13 @@ static void give_fields(const struct tree_reader *from, uint32_t old, const stru
 static void keep_orphan(const struct tree_reader *from, uint32_t old, const char *type_name) {
     static const bosk_value no_params[BOSK_MAX_PARAMS];
     struct decoder *decoder = from->decoder;
-    const struct registry *registry = &decoder->forest->registry;
+    const struct registry *registry = decoder->forest->environment.registry;
     const uint32_t index = bosk_names_find(&registry->by_name, type_name);
     const struct node_type *type = index == BOSK_NONE ? NULL : registry->types.items[index];
     if (!type || !type->def.abandon)
         return;
     const struct node node = {type, .index = old, .run_state_size = type->def.run_state_size,
-                              .constants = no_params, .name = ""};
+                              .constants = no_params, .facts = &(struct node_facts){.name = ""}};
     void *state = bosk_arena_take(&decoder->arena, node.run_state_size);
     if (!has_memory(from->reader, state && RESERVE(from->environment, decoder->orphans,
                                                    decoder->orphans.count + 1)))
@@ -142,12 +144,12 @@ static void keep_orphan(const struct tree_reader *from, uint32_t old, const char
 
 static void read_guard(const struct tree_reader *from, const struct node *node, uint32_t bits) {
     const bosk_time next_poll = bits & NODE_POLLS ? get_time(from->reader, 3 * LONGEST_TIME) : 0;
-    if (!node || !node->observer || is_observed_test(node) || !(bits & NODE_VERDICT))
+    if (!node || !node->guard || is_guard_test(node) || !(bits & NODE_VERDICT))
         return;
-    *verdict_in(from->tree, node->observer) = bits & NODE_VERDICT;
-    from->tree->flags |= TREE_JUDGED;
-    if (node->observer->interval != BOSK_NEVER)
-        *next_poll_in(from->tree, node->observer) = next_poll;
+    *verdict_in(from->tree, node->guard) = bits & NODE_VERDICT;
+    from->tree->flags |= TREE_HAS_VERDICTS;
+    if (node->guard->interval != BOSK_NEVER)
+        *next_poll_in(from->tree, node->guard) = next_poll;
 }
 
 static void read_nodes(const struct tree_reader *from) {
@@ -181,7 +183,7 @@ static void read_nodes(const struct tree_reader *from) {
 /* So that the host sees a loose board key with its prefix, as it gave it. */
 static bool spell_on_board(struct decoder *decoder, bosk_key key) {
     static const char prefix[] = "board.";
-    struct key_names *names = &decoder->forest->key_names;
+    struct key_names *names = decoder->forest->key_names;
     const char *bare = bosk_spell_key(names, in_scope(key, SCOPE_NEAREST));
     char *spelling = bosk_arena_take(&decoder->scratch, sizeof prefix + strlen(bare));
     if (!spelling)
@@ -208,7 +210,8 @@ static void read_keys(const struct tree_reader *from) {
     }
 }
 
-static void read_mailbox(const struct tree_reader *from, struct mailbox *mailbox, uint32_t most) {
+static void read_signals(const struct tree_reader *from, struct signal_queue *signals,
+                         uint32_t most) {
     struct reader *reader = from->reader;
     for (uint32_t left = get_32(reader, most, "a count of signals"); left > 0; left--) {
         const bosk_key signal = in_scope(bosk_get_name(from->decoder), SCOPE_SIGNAL);
@@ -216,9 +219,9 @@ static void read_mailbox(const struct tree_reader *from, struct mailbox *mailbox
         bosk_arena_reuse(reader->arena);
         const bosk_value value = bosk_get_value(reader);
         if (!is_well(reader) ||
-            !has_memory(reader, bosk_add_letter(from->environment, mailbox, signal, &value)))
+            !has_memory(reader, bosk_queue_signal(from->environment, signals, signal, &value)))
             return;
-        mailbox->letters.items[mailbox->letters.count - 1].arrivals = arrivals;
+        signals->list.items[signals->list.count - 1].arrivals = arrivals;
     }
 }
 
@@ -259,7 +262,7 @@ void bosk_decode_tree(struct decoder *decoder, uint32_t number, struct extras *e
         decoder, reader, &decoder->forest->environment, saved, &layout->move, tree, extras};
     tree->user = saved->user;
     tree->index = (uint32_t)saved->tree;
-    tree->flags = TREE_MIGRATED;
+    tree->flags = TREE_MOVED;
     tree->state = (uint8_t)get_32(reader, BOSK_FINISHED, "a tree's state");
     tree->result = (uint8_t)(get_32(reader, BOSK_SKIPPED + 1, "a tree's result") - 1);
     bosk_expect(reader, tree->result != BOSK_DONE, "a tree's result");
@@ -274,8 +277,8 @@ void bosk_decode_tree(struct decoder *decoder, uint32_t number, struct extras *e
     read_rests(&from);
     read_nodes(&from);
     read_keys(&from);
-    read_mailbox(&from, &extras->signals, BOSK_MAX_SIGNALS);
-    read_mailbox(&from, &extras->latest, decoder->contents.name_count);
+    read_signals(&from, &extras->signals, BOSK_MAX_SIGNALS);
+    read_signals(&from, &extras->latest, decoder->contents.name_count);
     read_records(&from);
     if (is_well(reader))
         bosk_take_place(&layout->move, tree);

@@ -2,7 +2,14 @@
  * order it does. Nothing that depends on the process, such as a key's number, gets in. */
 #include "snapshot/encode.h"
 
+#include "bosk/snapshot.h"
+#include "catalog/catalog.h"
+#include "schedule/clock.h"
+#include "schedule/lookup.h"
+#include "schedule/pacing.h"
 #include "snapshot/format.h"
+#include "state/fields.h"
+#include "state/place.h"
 
 struct encoder {
     bosk_forest *forest;
@@ -22,7 +29,7 @@ static bosk_status check_blueprint(bosk_forest *forest, const struct blueprint *
             return bosk_fail(&forest->environment, BOSK_UNSAVABLE,
                              "tree %s, node %u %s: its %s state cannot be saved; give the type %s "
                              "describe_%s, or on_save and on_load",
-                             QUOTE(blueprint->nodes->name), i, QUOTE(name_of(node)),
+                             QUOTE(blueprint->nodes->facts->name), i, QUOTE(name_of(node)),
                              in_run ? "run" : "lasting", QUOTE(node->type->def.name),
                              in_run ? "run" : "lasting");
     }
@@ -35,9 +42,9 @@ bosk_status bosk_check_savable(bosk_forest *forest, bosk_tree subject) {
         return tree ? check_blueprint(forest, tree->blueprint) : BOSK_STALE;
     }
     bosk_status status = BOSK_OK;
-    for (uint32_t i = 0; i < forest->nurseries.count && status == BOSK_OK; i++)
-        if (forest->nurseries.items[i].tree_count > 0)
-            status = check_blueprint(forest, forest->nurseries.items[i].blueprint);
+    for (uint32_t i = 0; i < forest->catalog->pools.count && status == BOSK_OK; i++)
+        if (forest->catalog->pools.items[i].tree_count > 0)
+            status = check_blueprint(forest, forest->catalog->pools.items[i].blueprint);
     return status;
 }
 
@@ -47,7 +54,7 @@ static void put_name(struct encoder *encoder, bosk_key key) {
 }
 
 static void put_key(struct encoder *encoder, bosk_key key) {
-    bool is_known = is_key(&encoder->forest->key_names, key);
+    bool is_known = is_key(encoder->forest->key_names, key);
     bosk_put_number(&encoder->body, is_known ? scope_of(key) + UINT64_C(1) : 0);
     if (is_known)
         put_name(encoder, key);
@@ -77,42 +84,43 @@ static void put_store(struct encoder *encoder, const struct store *store, bool h
 
 static void put_forest(struct encoder *encoder) {
     const bosk_forest *forest = encoder->forest;
-    const struct roster *roster = &forest->roster;
+    const struct tree_table *table = forest->trees;
     struct writer *body = &encoder->body;
-    bosk_put_number(body, (uint64_t)forest->now);
-    bosk_put_fixed(body, bits_of(forest->delta), 8);
-    bosk_put_number(body, forest->frame);
-    bosk_put_fixed(body, forest->seeds, 8);
-    bosk_put_number(body, roster->resume);
-    bosk_put_number(body, roster->seat_count - roster->tree_count);
-    for (uint32_t left = roster->seat_count - roster->tree_count, index = roster->first_free;
-         left > 0; left--, index = page_of(roster, index)->seats[index % PAGE_SEATS].next_free) {
+    bosk_put_number(body, (uint64_t)forest->clock->now);
+    bosk_put_fixed(body, bits_of(forest->clock->delta), 8);
+    bosk_put_number(body, forest->clock->frame);
+    bosk_put_fixed(body, forest->clock->seeds, 8);
+    bosk_put_number(body, table->resume);
+    bosk_put_number(body, table->index_count - table->tree_count);
+    for (uint32_t left = table->index_count - table->tree_count, index = table->first_free;
+         left > 0; left--, index = page_of(table, index)->entries[index % PAGE_TREES].next_free) {
         bosk_put_number(body, index);
-        bosk_put_number(body, generation_of(roster, index));
+        bosk_put_number(body, generation_of(table, index));
     }
     /* The types on the forest's board come from its blueprints, whichever those are by then. */
-    put_store(encoder, &forest->store, false);
-    bosk_put_number(body, forest->boards.count);
-    for (uint32_t i = 0; i < forest->boards.count; i++) {
-        bosk_put_number(body, forest->boards.items[i].generation);
-        if (forest->boards.items[i].generation % 2 == 1)
-            put_store(encoder, &forest->boards.items[i].store, true);
+    put_store(encoder, &forest->blackboards->store, false);
+    bosk_put_number(body, forest->blackboards->boards.count);
+    for (uint32_t i = 0; i < forest->blackboards->boards.count; i++) {
+        bosk_put_number(body, forest->blackboards->boards.items[i].generation);
+        if (forest->blackboards->boards.items[i].generation % 2 == 1)
+            put_store(encoder, &forest->blackboards->boards.items[i].store, true);
     }
-    for (uint32_t i = forest->free_board; i != BOSK_NONE; i = forest->boards.items[i].next_free)
+    for (uint32_t i = forest->blackboards->free_board; i != BOSK_NONE;
+         i = forest->blackboards->boards.items[i].next_free)
         bosk_put_number(body, i);
 }
 
 static void put_schedule(struct encoder *encoder, const struct tree *tree) {
     const bosk_forest *forest = encoder->forest;
-    const struct roster *roster = &forest->roster;
-    const struct tree_pacing pacing = bosk_pacing_of(roster, tree->index);
+    const struct tree_table *table = forest->trees;
+    const struct tree_pacing pacing = bosk_pacing_of(table, tree->index);
     const bool is_ready =
-        pacing.owed && is_awake(roster, tree->index) &&
-        pacing_at(roster, tree->index)->ready[word_of(tree->index)] & bit_of(tree->index);
+        pacing.owed && is_awake(table, tree->index) &&
+        pacing_at(table, tree->index)->ready[word_of(tree->index)] & bit_of(tree->index);
     struct writer *body = &encoder->body;
-    bosk_put_number(body, (is_awake(roster, tree->index) ? SAVED_AWAKE : 0U) |
+    bosk_put_number(body, (is_awake(table, tree->index) ? SAVED_AWAKE : 0U) |
                               (tree->alerts & ALERT_EXECUTION ? SAVED_OPENS_EXECUTION : 0U) |
-                              (tree->alerts & ALERT_REVIEW ? SAVED_REVIEWS : 0U) |
+                              (tree->alerts & ALERT_RETEST ? SAVED_RETESTS : 0U) |
                               (tree->alerts & ALERT_POLL ? SAVED_POLLS : 0U) |
                               (tree->flags & TREE_SCALED ? SAVED_SCALED : 0U) |
                               (pacing.period ? SAVED_PACED : 0U) |
@@ -120,7 +128,8 @@ static void put_schedule(struct encoder *encoder, const struct tree *tree) {
                               (pacing.always ? SAVED_ALWAYS : 0U) |
                               (pacing.owed ? SAVED_OWED : 0U) | (is_ready ? SAVED_READY : 0U));
     bosk_put_number(
-        body, (uint64_t)(tree->state == BOSK_PAUSED ? tree->clock : forest->now - tree->clock));
+        body,
+        (uint64_t)(tree->state == BOSK_PAUSED ? tree->clock : forest->clock->now - tree->clock));
     if (tree->flags & TREE_SCALED) {
         bosk_put_fixed(body, bits_of(tree->extras->scale.factor), 8);
         bosk_put_number(body, (uint64_t)tree->extras->scale.from);
@@ -130,8 +139,8 @@ static void put_schedule(struct encoder *encoder, const struct tree *tree) {
     if (pacing.owed)
         bosk_put_number(body, (uint64_t)pacing.since);
     if (pacing.owed && pacing.period)
-        bosk_put_signed(body,
-                        pacing.beat - (pacing.by_frames ? (int64_t)forest->frame : forest->now));
+        bosk_put_signed(body, pacing.beat - (pacing.by_frames ? (int64_t)forest->clock->frame
+                                                              : forest->clock->now));
 }
 
 static void put_rests(struct encoder *encoder, const struct tree *tree) {
@@ -173,11 +182,11 @@ static void put_fields(struct encoder *encoder, const struct tree *tree, const s
 }
 
 static uint32_t bits_of_node(const struct tree *tree, const struct node *node) {
-    const struct observer *observer = is_observed_test(node) ? NULL : node->observer;
-    uint32_t bits = observer ? *verdict_in(tree, observer) : 0;
-    if (bits && observer->interval != BOSK_NEVER)
+    const struct guard *guard = is_guard_test(node) ? NULL : node->guard;
+    uint32_t bits = guard ? *verdict_in(tree, guard) : 0;
+    if (bits && guard->interval != BOSK_NEVER)
         bits |= NODE_POLLS;
-    if (is_described(node, RUN_STATE) && bosk_is_open(tree, node))
+    if (is_described(node, RUN_STATE) && is_open(tree, node))
         bits |= NODE_RUN | (node->type->def.abandon ? NODE_HOLDS : 0U);
     return bits | (node->parent && is_marked(tree, node->index) ? NODE_MARKED : 0U) |
            (is_described(node, LASTING_STATE) ? NODE_LASTING : 0U);
@@ -194,7 +203,7 @@ static void put_nodes(struct encoder *encoder, const struct tree *tree) {
         bosk_put_number(body, bits);
         bosk_put_number(body, i);
         if (bits & NODE_POLLS)
-            bosk_put_number(body, (uint64_t)*next_poll_in(tree, node->observer));
+            bosk_put_number(body, (uint64_t)*next_poll_in(tree, node->guard));
         if (bits & NODE_LASTING)
             put_fields(encoder, tree, node, LASTING_STATE);
         if (bits & NODE_RUN)
@@ -220,13 +229,13 @@ static void put_keys(struct encoder *encoder, const struct tree *tree) {
     put_key(encoder, 0);
 }
 
-static void put_mailbox(struct encoder *encoder, const struct mailbox *mailbox) {
-    bosk_put_number(&encoder->body, mailbox ? mailbox->letters.count : 0);
-    for (uint32_t i = 0; mailbox && i < mailbox->letters.count; i++) {
-        const struct letter *letter = &mailbox->letters.items[i];
-        put_name(encoder, letter->signal);
-        bosk_put_number(&encoder->body, letter->arrivals);
-        bosk_put_value(&encoder->body, &letter->cell.value);
+static void put_signals(struct encoder *encoder, const struct signal_queue *signals) {
+    bosk_put_number(&encoder->body, signals ? signals->list.count : 0);
+    for (uint32_t i = 0; signals && i < signals->list.count; i++) {
+        const struct queued_signal *queued = &signals->list.items[i];
+        put_name(encoder, queued->signal);
+        bosk_put_number(&encoder->body, queued->arrivals);
+        bosk_put_value(&encoder->body, &queued->cell.value);
     }
 }
 
@@ -255,8 +264,8 @@ static void put_tree(struct encoder *encoder, const struct tree *tree) {
     put_rests(encoder, tree);
     put_nodes(encoder, tree);
     put_keys(encoder, tree);
-    put_mailbox(encoder, tree->extras ? &tree->extras->signals : NULL);
-    put_mailbox(encoder, tree->extras ? &tree->extras->latest : NULL);
+    put_signals(encoder, tree->extras ? &tree->extras->signals : NULL);
+    put_signals(encoder, tree->extras ? &tree->extras->latest : NULL);
     put_records(encoder, tree);
 }
 
@@ -304,7 +313,7 @@ static void put_tables(struct encoder *encoder, struct writer *out) {
     bosk_forest *forest = encoder->forest;
     bosk_put_number(out, encoder->names.items.count);
     for (uint32_t i = 0; i < encoder->names.items.count; i++)
-        put_text(out, bosk_spell_key(&forest->key_names, encoder->names.items.items[i]));
+        put_text(out, bosk_spell_key(forest->key_names, encoder->names.items.items[i]));
     bosk_put_number(out, out->handles ? out->handles->items.count : 0);
     for (uint32_t i = 0; out->handles && i < out->handles->items.count; i++)
         bosk_put_number(out, out->handles->items.items[i]);
@@ -314,7 +323,7 @@ static void put_tables(struct encoder *encoder, struct writer *out) {
     bosk_put_number(out, encoder->bases.items.count);
     for (uint32_t i = 0; i < encoder->bases.items.count; i++) {
         const struct blueprint *base = blueprint_in(encoder, &encoder->bases, i);
-        put_text(out, base->nodes->name);
+        put_text(out, base->nodes->facts->name);
         if (bosk_need_sketches(forest, base))
             bosk_put_fixed(out, base->sketches->whole, 8);
         else
@@ -325,7 +334,7 @@ static void put_tables(struct encoder *encoder, struct writer *out) {
 static void put_heading(struct encoder *encoder, struct writer *out, const struct tree *tree) {
     const char *name = tree->extras ? tree->extras->name : NULL;
     bosk_put_number(out, tree->index);
-    bosk_put_number(out, generation_of(&encoder->forest->roster, tree->index));
+    bosk_put_number(out, generation_of(encoder->forest->trees, tree->index));
     bosk_put_number(out, bosk_number_in(out, &encoder->layouts, tree->blueprint->handle));
     bosk_put_number(out, board_of(tree));
     bosk_put_number(out, name != NULL);
@@ -359,7 +368,7 @@ void bosk_encode(bosk_forest *forest, bosk_tree subject, const struct records *r
     bosk_put_fixed(out, 0, 4);
     bosk_put_number(out, is_forest);
     put_tables(&encoder, out);
-    bosk_put_number(out, is_forest ? forest->roster.tree_count : 1);
+    bosk_put_number(out, is_forest ? forest->trees->tree_count : 1);
     index = 0;
     for (const struct tree *tree; (tree = next_of(forest, subject, &index));)
         put_heading(&encoder, out, tree);

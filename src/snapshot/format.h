@@ -26,7 +26,7 @@ enum {
 enum {
     SAVED_AWAKE = 1 << 0,
     SAVED_OPENS_EXECUTION = 1 << 1,
-    SAVED_REVIEWS = 1 << 2,
+    SAVED_RETESTS = 1 << 2,
     SAVED_POLLS = 1 << 3,
     SAVED_SCALED = 1 << 4,
     SAVED_PACED = 1 << 5,

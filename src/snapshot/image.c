@@ -1,42 +1,46 @@
 #include "snapshot/image.h"
 
+#include "catalog/catalog.h"
+#include "schedule/clock.h"
+
 uint32_t bosk_hooks_in_use(const bosk_forest *forest) {
     uint32_t hooks = 0;
-    for (uint32_t i = 0; i < forest->nurseries.count; i++)
-        if (forest->nurseries.items[i].tree_count > 0)
-            hooks |= forest->nurseries.items[i].blueprint->hooks;
+    for (uint32_t i = 0; i < forest->catalog->pools.count; i++)
+        if (forest->catalog->pools.items[i].tree_count > 0)
+            hooks |= forest->catalog->pools.items[i].blueprint->hooks;
     return hooks;
 }
 
-static void free_brood(struct environment *environment, struct brood *brood) {
-    for (uint32_t i = 0; i < brood->cells.count; i++)
-        bosk_free_cells(environment, &brood->blocks, brood->tree_size, brood->cells.items[i]);
-    bosk_blocks_free(environment, &brood->blocks);
-    bosk_release(environment, brood->listeners.items);
-    bosk_release(environment, brood->cells.items);
-    *brood = (struct brood){0};
+static void free_saved_pool(struct environment *environment, struct saved_pool *saved_pool) {
+    for (uint32_t i = 0; i < saved_pool->cells.count; i++)
+        bosk_free_cells(environment, &saved_pool->blocks, saved_pool->tree_size,
+                        saved_pool->cells.items[i]);
+    bosk_blocks_free(environment, &saved_pool->blocks);
+    bosk_release(environment, saved_pool->subscribers.items);
+    bosk_release(environment, saved_pool->cells.items);
+    *saved_pool = (struct saved_pool){0};
 }
 
-struct brood *bosk_need_brood(struct environment *environment, struct image *image,
-                              const struct blueprint *blueprint) {
-    const uint32_t index = nursery_index(blueprint->handle);
-    if (!RESERVE(environment, image->broods, index + 1))
+struct saved_pool *bosk_need_saved_pool(struct environment *environment, struct image *image,
+                                        const struct blueprint *blueprint) {
+    const uint32_t index = pool_index(blueprint->handle);
+    if (!RESERVE(environment, image->pools, index + 1))
         return NULL;
-    while (image->broods.count <= index)
-        image->broods.items[image->broods.count++] = (struct brood){0};
-    struct brood *brood = &image->broods.items[index];
-    if (brood->blueprint == blueprint->handle)
-        return brood;
-    free_brood(environment, brood);
+    while (image->pools.count <= index)
+        image->pools.items[image->pools.count++] = (struct saved_pool){0};
+    struct saved_pool *saved_pool = &image->pools.items[index];
+    if (saved_pool->blueprint == blueprint->handle)
+        return saved_pool;
+    free_saved_pool(environment, saved_pool);
     for (const struct slot *slot = blueprint->slots; slot; slot = slot->next) {
-        if (!RESERVE(environment, brood->cells, brood->cells.count + 1))
+        if (!RESERVE(environment, saved_pool->cells, saved_pool->cells.count + 1))
             return NULL;
         if (has_own_cell(slot))
-            brood->cells.items[brood->cells.count++] = slot->offset;
+            saved_pool->cells.items[saved_pool->cells.count++] = slot->offset;
     }
-    brood->blueprint = blueprint->handle;
-    brood->tree_size = blueprint->tree_size;
-    return brood;
+    saved_pool->blueprint = blueprint->handle;
+    saved_pool->tree_size = blueprint->tree_size;
+    return saved_pool;
 }
 
 struct extras *bosk_keep_extras(struct environment *environment, struct image *image,
@@ -78,39 +82,40 @@ static bool capture_extras(struct environment *environment, struct image *image,
 }
 
 /* The first tree from `*index` on that has extras, or NULL. Moves the index past it. */
-static struct tree *next_with_extras(const struct roster *roster, uint32_t *index) {
-    while (*index < roster->seat_count) {
-        const struct page *page = page_of(roster, *index);
-        const uint32_t first = *index - *index % PAGE_SEATS;
-        for (uint32_t seat = *index % PAGE_SEATS; seat < PAGE_SEATS; seat++) {
-            if (page->generations[seat] % 2 == 1 && page->seats[seat].tree->extras) {
-                *index = first + seat + 1;
-                return page->seats[seat].tree;
+static struct tree *next_with_extras(const struct tree_table *table, uint32_t *index) {
+    while (*index < table->index_count) {
+        const struct page *page = page_of(table, *index);
+        const uint32_t first = *index - *index % PAGE_TREES;
+        for (uint32_t entry = *index % PAGE_TREES; entry < PAGE_TREES; entry++) {
+            if (page->generations[entry] % 2 == 1 && page->entries[entry].tree->extras) {
+                *index = first + entry + 1;
+                return page->entries[entry].tree;
             }
         }
-        *index = first + PAGE_SEATS;
+        *index = first + PAGE_TREES;
     }
     return NULL;
 }
 
 static bool capture_trees(struct image *image, bosk_forest *forest) {
     struct environment *environment = &forest->environment;
-    for (uint32_t i = 0; i < image->broods.count; i++)
-        image->broods.items[i].tree_count = 0;
-    for (uint32_t i = 0; i < forest->nurseries.count; i++) {
-        const struct nursery *nursery = &forest->nurseries.items[i];
-        if (nursery->tree_count == 0)
+    for (uint32_t i = 0; i < image->pools.count; i++)
+        image->pools.items[i].tree_count = 0;
+    for (uint32_t i = 0; i < forest->catalog->pools.count; i++) {
+        const struct tree_pool *pool = &forest->catalog->pools.items[i];
+        if (pool->tree_count == 0)
             continue;
-        struct brood *brood = bosk_need_brood(environment, image, nursery->blueprint);
-        if (!brood ||
-            !copy_all_blocks(nursery->blueprint, &brood->blocks, &nursery->blocks, COPYING) ||
-            !bosk_copy_audience(environment, &brood->listeners, &nursery->listeners, COPYING))
+        struct saved_pool *saved_pool = bosk_need_saved_pool(environment, image, pool->blueprint);
+        if (!saved_pool ||
+            !copy_all_blocks(pool->blueprint, &saved_pool->blocks, &pool->blocks, COPYING) ||
+            !bosk_copy_subscribers(environment, &saved_pool->subscribers, &pool->subscribers,
+                                   COPYING))
             return false;
-        brood->tree_count = nursery->tree_count;
+        saved_pool->tree_count = pool->tree_count;
     }
     image->extras.count = 0;
     uint32_t index = 0;
-    for (const struct tree *tree; (tree = next_with_extras(&forest->roster, &index));)
+    for (const struct tree *tree; (tree = next_with_extras(forest->trees, &index));)
         if (!capture_extras(environment, image, tree))
             return false;
     return true;
@@ -118,12 +123,12 @@ static bool capture_trees(struct image *image, bosk_forest *forest) {
 
 static bool capture_users(struct image *image, bosk_forest *forest) {
     const uint32_t life = 1 << BOSK_ON_CONSTRUCT | 1 << BOSK_ON_DESTRUCT | 1 << BOSK_ON_LOAD;
-    const uint32_t count = bosk_hooks_in_use(forest) & life ? forest->roster.seat_count : 0;
+    const uint32_t count = bosk_hooks_in_use(forest) & life ? forest->trees->index_count : 0;
     if (!RESERVE(&forest->environment, image->users, count))
         return false;
     image->users.count = count;
     for (uint32_t index = 0; index < image->users.count; index++) {
-        const struct tree *tree = tree_at(&forest->roster, index);
+        const struct tree *tree = tree_at(forest->trees, index);
         image->users.items[index] = tree ? tree->user : NULL;
     }
     return true;
@@ -131,16 +136,16 @@ static bool capture_users(struct image *image, bosk_forest *forest) {
 
 bool bosk_capture(struct image *image, bosk_forest *forest) {
     struct environment *environment = &forest->environment;
-    image->now = forest->now;
-    image->delta = forest->delta;
-    image->frame = forest->frame;
-    image->seeds = forest->seeds;
-    image->adoptions = forest->adoptions;
-    image->was_traced = forest->is_tracing;
-    image->free_board = forest->free_board;
-    return bosk_copy_roster(environment, &image->roster, &forest->roster, COPYING) &&
-           bosk_copy_store(environment, &image->store, &forest->store, COPYING) &&
-           bosk_copy_boards(environment, &image->boards, &forest->boards, COPYING) &&
+    image->now = forest->clock->now;
+    image->delta = forest->clock->delta;
+    image->frame = forest->clock->frame;
+    image->seeds = forest->clock->seeds;
+    image->additions = forest->catalog->additions;
+    image->was_traced = forest->listener;
+    image->free_board = forest->blackboards->free_board;
+    return bosk_copy_tree_table(environment, &image->table, forest->trees, COPYING) &&
+           bosk_copy_store(environment, &image->store, &forest->blackboards->store, COPYING) &&
+           bosk_copy_boards(environment, &image->boards, &forest->blackboards->boards, COPYING) &&
            capture_trees(image, forest) && capture_users(image, forest);
 }
 
@@ -155,11 +160,11 @@ bool bosk_prepare_extras(struct environment *environment, struct kept_extras *ke
             bosk_name_tree(environment, &kept->name, kept->extras.name));
 }
 
-/* The blueprint of a nursery, if it is one that the image may know nothing of; or NULL. */
+/* The blueprint of a pool, if it is one that the image may know nothing of; or NULL. */
 static const struct blueprint *newer_blueprint(const bosk_forest *forest, const struct image *image,
-                                               uint32_t nursery) {
-    const struct blueprint *blueprint = forest->nurseries.items[nursery].blueprint;
-    bool is_newer = is_current(blueprint) && image->adoptions != forest->adoptions;
+                                               uint32_t pool) {
+    const struct blueprint *blueprint = forest->catalog->pools.items[pool].blueprint;
+    bool is_newer = is_current(blueprint) && image->additions != forest->catalog->additions;
     return is_newer ? blueprint : NULL;
 }
 
@@ -175,24 +180,25 @@ bool bosk_prepare(bosk_forest *forest, struct image *image) {
     struct environment *environment = &forest->environment;
     for (uint32_t i = 0; i < image->extras.count; i++) {
         struct kept_extras *kept = &image->extras.items[i];
-        if (!bosk_prepare_extras(environment, kept, tree_at(&forest->roster, kept->tree)))
+        if (!bosk_prepare_extras(environment, kept, tree_at(forest->trees, kept->tree)))
             return false;
     }
-    for (uint32_t i = 0; i < forest->nurseries.count; i++)
+    for (uint32_t i = 0; i < forest->catalog->pools.count; i++)
         if (!reserve_defaults(environment, newer_blueprint(forest, image, i)))
             return false;
     /* The blocks that a checkpoint came from are still there, with as much storage as they had. */
-    for (uint32_t i = 0; i < image->broods.count && !image->is_captured; i++) {
-        const struct brood *brood = &image->broods.items[i];
-        struct nursery *nursery = &forest->nurseries.items[i];
-        if (brood->tree_count > 0 &&
-            (!copy_all_blocks(nursery->blueprint, &nursery->blocks, &brood->blocks, RESERVING) ||
-             !bosk_copy_audience(environment, &nursery->listeners, &brood->listeners, RESERVING)))
+    for (uint32_t i = 0; i < image->pools.count && !image->is_captured; i++) {
+        const struct saved_pool *saved_pool = &image->pools.items[i];
+        struct tree_pool *pool = &forest->catalog->pools.items[i];
+        if (saved_pool->tree_count > 0 &&
+            (!copy_all_blocks(pool->blueprint, &pool->blocks, &saved_pool->blocks, RESERVING) ||
+             !bosk_copy_subscribers(environment, &pool->subscribers, &saved_pool->subscribers,
+                                    RESERVING)))
             return false;
     }
-    return bosk_copy_roster(environment, &forest->roster, &image->roster, RESERVING) &&
-           bosk_copy_store(environment, &forest->store, &image->store, RESERVING) &&
-           bosk_copy_boards(environment, &forest->boards, &image->boards, RESERVING);
+    return bosk_copy_tree_table(environment, forest->trees, &image->table, RESERVING) &&
+           bosk_copy_store(environment, &forest->blackboards->store, &image->store, RESERVING) &&
+           bosk_copy_boards(environment, &forest->blackboards->boards, &image->boards, RESERVING);
 }
 
 void bosk_impose_extras(struct environment *environment, struct kept_extras *kept,
@@ -211,20 +217,20 @@ static void note_changes(bosk_forest *forest, const struct store *store) {
     for (struct entry *entry = store->first; entry; entry = entry->next) {
         if (!entry->changed)
             continue;
-        entry->next_changed = forest->changed;
-        forest->changed = entry;
+        entry->next_changed = forest->blackboards->changed;
+        forest->blackboards->changed = entry;
     }
 }
 
 static void impose_boards(bosk_forest *forest, const struct image *image) {
-    bosk_copy_store(&forest->environment, &forest->store, &image->store, COPYING);
-    bosk_copy_boards(&forest->environment, &forest->boards, &image->boards, COPYING);
-    forest->free_board = image->free_board;
-    forest->changed = NULL;
-    note_changes(forest, &forest->store);
-    for (uint32_t i = 0; i < forest->boards.count; i++)
-        note_changes(forest, &forest->boards.items[i].store);
-    for (uint32_t i = 0; i < forest->nurseries.count; i++)
+    bosk_copy_store(&forest->environment, &forest->blackboards->store, &image->store, COPYING);
+    bosk_copy_boards(&forest->environment, &forest->blackboards->boards, &image->boards, COPYING);
+    forest->blackboards->free_board = image->free_board;
+    forest->blackboards->changed = NULL;
+    note_changes(forest, &forest->blackboards->store);
+    for (uint32_t i = 0; i < forest->blackboards->boards.count; i++)
+        note_changes(forest, &forest->blackboards->boards.items[i].store);
+    for (uint32_t i = 0; i < forest->catalog->pools.count; i++)
         if (newer_blueprint(forest, image, i))
             bosk_share_forest_keys(forest, newer_blueprint(forest, image, i));
 }
@@ -235,7 +241,7 @@ static void drop_extras(bosk_forest *forest, const struct image *image) {
     const struct kept_extras *kept = image->extras.items;
     uint32_t index = 0;
     uint32_t next = 0;
-    for (struct tree *tree; (tree = next_with_extras(&forest->roster, &index));) {
+    for (struct tree *tree; (tree = next_with_extras(forest->trees, &index));) {
         while (next < image->extras.count && kept[next].tree < tree->index)
             next++;
         if (next == image->extras.count || kept[next].home != tree->extras) {
@@ -248,33 +254,33 @@ static void drop_extras(bosk_forest *forest, const struct image *image) {
 }
 
 bool bosk_is_in_both(const bosk_forest *forest, const struct image *image, uint32_t index) {
-    const struct tree *tree = tree_at(&forest->roster, index);
+    const struct tree *tree = tree_at(forest->trees, index);
     return image->is_captured && tree &&
-           tree == tree_with(&image->roster, handle_of(&forest->roster, tree)) &&
+           tree == tree_with(&image->table, handle_of(forest->trees, tree)) &&
            (image->users.count == 0 || image->users.items[index] == tree->user);
 }
 
 void bosk_impose(bosk_forest *forest, struct image *image) {
     struct environment *environment = &forest->environment;
-    forest->runner.tree = NULL;
-    forest->now = image->now;
-    forest->delta = image->delta;
-    forest->frame = image->frame;
-    forest->seeds = image->seeds;
+    forest->executor.tree = NULL;
+    forest->clock->now = image->now;
+    forest->clock->delta = image->delta;
+    forest->clock->frame = image->frame;
+    forest->clock->seeds = image->seeds;
     drop_extras(forest, image);
-    bosk_copy_roster(environment, &forest->roster, &image->roster, COPYING);
+    bosk_copy_tree_table(environment, forest->trees, &image->table, COPYING);
     impose_boards(forest, image);
-    for (uint32_t i = 0; i < forest->nurseries.count; i++) {
-        static const struct brood none;
-        struct nursery *nursery = &forest->nurseries.items[i];
-        bool has_trees = i < image->broods.count && image->broods.items[i].tree_count > 0;
-        const struct brood *brood = has_trees ? &image->broods.items[i] : &none;
-        copy_all_blocks(nursery->blueprint, &nursery->blocks, &brood->blocks, COPYING);
-        bosk_copy_audience(environment, &nursery->listeners, &brood->listeners, COPYING);
-        nursery->tree_count = brood->tree_count;
+    for (uint32_t i = 0; i < forest->catalog->pools.count; i++) {
+        static const struct saved_pool none;
+        struct tree_pool *pool = &forest->catalog->pools.items[i];
+        bool has_trees = i < image->pools.count && image->pools.items[i].tree_count > 0;
+        const struct saved_pool *saved_pool = has_trees ? &image->pools.items[i] : &none;
+        copy_all_blocks(pool->blueprint, &pool->blocks, &saved_pool->blocks, COPYING);
+        bosk_copy_subscribers(environment, &pool->subscribers, &saved_pool->subscribers, COPYING);
+        pool->tree_count = saved_pool->tree_count;
     }
     for (uint32_t i = 0; i < image->extras.count; i++) {
-        struct tree *tree = live_tree(&forest->roster, image->extras.items[i].tree);
+        struct tree *tree = live_tree(forest->trees, image->extras.items[i].tree);
         bosk_impose_extras(environment, &image->extras.items[i], tree);
         if (board_of(tree))
             bosk_point_links(tree, board_with(forest, board_of(tree)));
@@ -297,14 +303,14 @@ void bosk_records_free(struct environment *environment, struct records *records)
 }
 
 void bosk_image_free(struct environment *environment, struct image *image) {
-    bosk_roster_free(environment, &image->roster);
+    bosk_tree_table_free(environment, &image->table);
     bosk_store_free(environment, &image->store);
     bosk_boards_free(environment, &image->boards);
-    for (uint32_t i = 0; i < image->broods.count; i++)
-        free_brood(environment, &image->broods.items[i]);
+    for (uint32_t i = 0; i < image->pools.count; i++)
+        free_saved_pool(environment, &image->pools.items[i]);
     for (uint32_t i = 0; i < image->extras_made; i++)
         bosk_empty_extras(environment, &image->extras.items[i].extras);
-    bosk_release(environment, image->broods.items);
+    bosk_release(environment, image->pools.items);
     bosk_release(environment, image->extras.items);
     bosk_release(environment, (void *)image->users.items);
     bosk_records_free(environment, &image->records);

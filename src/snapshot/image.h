@@ -13,16 +13,16 @@
 #ifndef BOSK_IMAGE_H
 #define BOSK_IMAGE_H
 
-#include "bosk/snapshot.h"
-#include "runtime/forest_data.h"
-#include "runtime/pacing.h"
+#include "blackboard/boards.h"
+#include "schedule/table.h"
 #include "snapshot/wire.h"
+#include "tree/extras.h"
 
 /* The trees of one blueprint. */
-struct brood {
+struct saved_pool {
     bosk_blueprint blueprint; /* Or 0. */
     struct blocks blocks;     /* Each lies where its original does, chunk for chunk. */
-    audience listeners;
+    subscriber_list subscribers;
     uint32_t tree_count;
     /* What freeing the blocks needs, which may be after the blueprint has gone. */
     ARRAY(uint32_t) cells;
@@ -53,14 +53,14 @@ struct image {
     bosk_time now;
     double delta;
     uint64_t frame, seeds;
-    uint64_t adoptions;
+    uint64_t additions;
     bool is_captured; /* It was copied from the forest, and not decoded. */
     bool was_traced;
-    struct roster roster; /* Its seats point to where the trees live in the forest. */
+    struct tree_table table; /* Its entries point to where the trees live in the forest. */
     struct store store;
     struct boards boards;
     uint32_t free_board;
-    ARRAY(struct brood) broods; /* By the index of their nursery. */
+    ARRAY(struct saved_pool) pools; /* By the index of their pool. */
     ARRAY(struct kept_extras) extras;
     uint32_t extras_made; /* Those past the count and up to this are spare. */
     ARRAY(void *) users;  /* By tree index, if any tree has on_construct or on_destruct. */
@@ -71,10 +71,10 @@ struct image {
  * the index past it. */
 static inline struct tree *next_of(const bosk_forest *forest, bosk_tree subject, uint32_t *index) {
     if (subject != BOSK_ALL_TREES)
-        return (*index)++ == 0 ? tree_with(&forest->roster, subject) : NULL;
+        return (*index)++ == 0 ? tree_with(forest->trees, subject) : NULL;
     struct tree *tree = NULL;
-    while (!tree && *index < forest->roster.seat_count)
-        tree = tree_at(&forest->roster, (*index)++);
+    while (!tree && *index < forest->trees->index_count)
+        tree = tree_at(forest->trees, (*index)++);
     return tree;
 }
 
@@ -102,9 +102,9 @@ bool bosk_prepare_extras(struct environment *environment, struct kept_extras *ke
 void bosk_impose_extras(struct environment *environment, struct kept_extras *kept,
                         struct tree *tree);
 
-/* The image's brood for a nursery, or NULL without memory. */
-struct brood *bosk_need_brood(struct environment *environment, struct image *image,
-                              const struct blueprint *blueprint);
+/* The image's pool for a pool, or NULL without memory. */
+struct saved_pool *bosk_need_saved_pool(struct environment *environment, struct image *image,
+                                        const struct blueprint *blueprint);
 /* Adds empty extras for a tree, or gives NULL. */
 struct extras *bosk_keep_extras(struct environment *environment, struct image *image,
                                 uint32_t tree);
@@ -118,12 +118,12 @@ enum copying {
 
 bool bosk_copy_store(struct environment *environment, struct store *to, const struct store *from,
                      enum copying how);
-bool bosk_copy_audience(struct environment *environment, audience *to, const audience *from,
-                        enum copying how);
+bool bosk_copy_subscribers(struct environment *environment, subscriber_list *to,
+                           const subscriber_list *from, enum copying how);
 bool bosk_copy_boards(struct environment *environment, struct boards *to, const struct boards *from,
                       enum copying how);
-bool bosk_copy_roster(struct environment *environment, struct roster *to, const struct roster *from,
-                      enum copying how);
+bool bosk_copy_tree_table(struct environment *environment, struct tree_table *to,
+                          const struct tree_table *from, enum copying how);
 /* All but the name, and the faults that have been reported. */
 bool bosk_copy_extras(struct environment *environment, struct extras *to, const struct extras *from,
                       enum copying how);

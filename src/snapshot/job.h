@@ -42,8 +42,8 @@ struct job {
 
 /* The forest's job, made if need be; or NULL, with `*status`. */
 struct job *bosk_begin_job(bosk_forest *forest, const char *deed, bosk_status *status);
-/* Calls `chore` until it returns true, and gives the notices that it plans in between. */
-bosk_status bosk_run_job(struct job *job, bosk_tree subject, bool (*chore)(bosk_forest *forest));
+/* Calls `job` until it returns true, and gives the notices that it plans in between. */
+bosk_status bosk_run_job(struct job *job, bosk_tree subject, bool (*job_step)(bosk_forest *forest));
 /* Goes through the job's trees if any has one of these hooks. Returns false if one has notices. */
 bool bosk_tour(struct job *job, uint32_t hooks, tree_task *task);
 

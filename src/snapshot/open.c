@@ -1,4 +1,5 @@
 /* Checks a snapshot, and reads as much of it as the host must see before it is restored. */
+#include "catalog/catalog.h"
 #include "snapshot/decode.h"
 #include "snapshot/format.h"
 
@@ -136,10 +137,10 @@ void bosk_read_contents(struct reader *reader, const struct opened *opened, stru
 static bosk_status guess_blueprint(bosk_forest *forest, bosk_saved_blueprint *saved,
                                    uint64_t fingerprint) {
     uint32_t namesakes = 0;
-    for (uint32_t i = 0; i < forest->nurseries.count; i++) {
-        const struct blueprint *blueprint = forest->nurseries.items[i].blueprint;
+    for (uint32_t i = 0; i < forest->catalog->pools.count; i++) {
+        const struct blueprint *blueprint = forest->catalog->pools.items[i].blueprint;
         if (!is_current(blueprint) || blueprint->base != blueprint ||
-            strcmp(blueprint->nodes->name, saved->name) != 0)
+            strcmp(blueprint->nodes->facts->name, saved->name) != 0)
             continue;
         if (!bosk_need_sketches(forest, blueprint))
             return BOSK_OUT_OF_MEMORY;

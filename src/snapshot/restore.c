@@ -1,6 +1,15 @@
 /* Puts an image in place of a forest's state, or of one tree's, with the hooks around that. */
+#include "blackboard/watchers.h"
+#include "catalog/catalog.h"
+#include "executor/events.h"
+#include "forest/commands.h"
+#include "forest/inbox.h"
+#include "schedule/lookup.h"
+#include "schedule/wake.h"
 #include "snapshot/format.h"
 #include "snapshot/job.h"
+#include "vm/notices.h"
+#include "vm/suspend.h"
 
 enum {
     SEEING_OFF,
@@ -22,12 +31,12 @@ static bool loads(const struct node *node, const void *user) {
 }
 
 static void see_off(struct job *job, struct tree *tree) {
-    struct runner *runner = &job->forest->runner;
+    struct executor *executor = &job->forest->executor;
     if (survives(job, tree)) {
-        bosk_interrupt_runs(runner, BOSK_REASON_ROLLBACK, loads, NULL);
+        bosk_interrupt_runs(executor, BOSK_REASON_ROLLBACK, loads, NULL);
     } else if (tree != job->home) {
-        bosk_interrupt_tree(runner, BOSK_REASON_DESTROY);
-        bosk_plan_for_all(runner, BOSK_ON_DESTRUCT);
+        bosk_interrupt_tree(executor, BOSK_REASON_DESTROY);
+        bosk_add_notice_for_all(executor, BOSK_ON_DESTRUCT);
     }
 }
 
@@ -36,17 +45,17 @@ static void construct(struct job *job, struct tree *tree) {
     if (survives(job, tree))
         return;
     memset(state_at(tree, blueprint->cells_end), 0, blueprint->opaque_end - blueprint->cells_end);
-    bosk_plan_for_all(&job->forest->runner, BOSK_ON_CONSTRUCT);
-    job->has_constructed |= has_notices(&job->forest->runner);
+    bosk_add_notice_for_all(&job->forest->executor, BOSK_ON_CONSTRUCT);
+    job->has_constructed |= has_notices(&job->forest->executor);
 }
 
 static void load(struct job *job, struct tree *tree) {
     for (uint32_t i = 0; i < tree->blueprint->node_count; i++) {
         const struct node *node = node_at(tree, i);
-        if (is_opaque(node, RUN_STATE) && bosk_is_open(tree, node))
+        if (is_opaque(node, RUN_STATE) && is_open(tree, node))
             memset(state_at(tree, node->run_state), 0, node->run_state_size);
     }
-    bosk_plan_for_all(&job->forest->runner, BOSK_ON_LOAD);
+    bosk_add_notice_for_all(&job->forest->executor, BOSK_ON_LOAD);
 }
 
 /* The tracer must not follow trees while they are neither what they were nor what they will be. */
@@ -59,11 +68,11 @@ static void stop_tracing(struct job *job) {
 static void impose_tree(struct job *job) {
     bosk_forest *forest = job->forest;
     struct decoder *decoder = &job->decoder;
-    struct tree *old = tree_with(&forest->roster, job->subject);
+    struct tree *old = tree_with(forest->trees, job->subject);
     struct tree *tree = job->home ? job->home : old;
     struct extras *extras = decoder->image.extras.items->home;
     bosk_join_board(forest, old, 0);
-    bosk_stop_listening(forest, old);
+    bosk_unsubscribe(forest, old);
     if (old->extras && old->extras != extras)
         bosk_free_extras(&forest->environment, old->extras);
     if (old != tree)
@@ -74,16 +83,16 @@ static void impose_tree(struct job *job) {
 
     bosk_copy_blocks(decoder->copy->blueprint, (char *)tree, (char *)decoder->copy, 1, COPYING);
     bosk_impose_extras(&forest->environment, decoder->image.extras.items, tree);
-    reseat(&forest->roster, tree);
-    bosk_start_listening(forest, tree);
-    bosk_withdraw(&forest->roster, tree->index, false);
-    bosk_roster_rest(&forest->roster, tree->index, BOSK_NEVER);
-    bosk_seat_schedule(decoder, &forest->roster, tree->index);
+    set_block(forest->trees, tree);
+    bosk_subscribe(forest, tree);
+    bosk_withdraw(forest->trees, tree->index, false);
+    bosk_table_sleep(forest->trees, tree->index, BOSK_NEVER);
+    bosk_apply_schedule(decoder, forest->trees, tree->index);
     bosk_join_board(forest, tree, decoder->board);
     /* Shared keys were not saved with it, and may have changed. */
     for (const struct slot *slot = tree->blueprint->slots; slot; slot = slot->next)
         if (slot->forest_entry)
-            bosk_stir(forest, tree, slot);
+            bosk_mark_dirty(forest, tree, slot);
 }
 
 static void impose(struct job *job) {
@@ -102,11 +111,11 @@ static void complete_trees(struct job *job) {
     const struct decoder *decoder = &job->decoder;
     const struct contents *contents = &decoder->contents;
     for (uint32_t i = 0; i < contents->shown.tree_count; i++) {
-        struct tree *tree = tree_with(&forest->roster, contents->shown.trees[i].tree);
+        struct tree *tree = tree_with(forest->trees, contents->shown.trees[i].tree);
         const struct move_plan *move = &contents->layouts[contents->headings[i].layout].move;
         if (move->matching.is_edit)
-            bosk_heed_move(forest, move, tree);
-        else if (!is_awake(&forest->roster, tree->index))
+            bosk_recheck_after_move(forest, move, tree);
+        else if (!is_awake(forest->trees, tree->index))
             bosk_schedule(forest, tree);
     }
     for (uint32_t i = 0; i < decoder->orphans.count; i++)
@@ -117,13 +126,12 @@ static void thaw(struct job *job) {
     bosk_forest *forest = job->forest;
     /* The commands and posts so far were for a forest that is gone. */
     if (job->subject == BOSK_ALL_TREES && !forest->closing) {
-        forest->queue.commands.count = forest->queue.done + 1;
-        bosk_drop_posts(&forest->inbox);
+        forest->queue->commands.count = forest->queue->done + 1;
+        bosk_drop_posts(forest->inbox);
     }
     bosk_relax(forest, image_of(job));
     complete_trees(job);
-    if (forest->is_tracing)
-        bosk_trace_restore(forest, job->subject);
+    announce(forest, TREE_RESTORED, tree_with(forest->trees, job->subject));
     job->records = &image_of(job)->records;
     job->next_record = 0;
 }
@@ -135,6 +143,7 @@ static bool advance_restore(bosk_forest *forest) {
         if (!bosk_tour(job, 1 << BOSK_ON_NOTIFY | 1 << BOSK_ON_DESTRUCT, see_off))
             return false;
         impose(job);
+        announce(forest, TREE_REPLACED, tree_with(forest->trees, job->subject));
     }
     if (job->stage == CONSTRUCTING) {
         if (!bosk_tour(job, life, construct))
@@ -156,45 +165,45 @@ static bool advance_restore(bosk_forest *forest) {
 static bosk_status start(struct job *job, bosk_tree subject) {
     job->subject = subject;
     job->has_constructed = false;
-    if (job->forest->is_tracing)
+    if (job->forest->listener)
         stop_tracing(job);
     return bosk_run_job(job, subject, advance_restore);
 }
 
-/* Gets the memory for one tree, and last of all a seat if it has none. */
+/* Gets the memory for one tree, and last of all a index if it has none. */
 static bosk_status prepare_tree(struct job *job, bosk_tree handle) {
     bosk_forest *forest = job->forest;
     struct environment *environment = &forest->environment;
     struct decoder *decoder = &job->decoder;
     const struct blueprint *blueprint = decoder->copy->blueprint;
-    const struct tree *old = tree_with(&forest->roster, handle);
-    const uint32_t page = (uint32_t)handle / PAGE_SEATS;
+    const struct tree *old = tree_with(forest->trees, handle);
+    const uint32_t page = (uint32_t)handle / PAGE_TREES;
     struct board *board = board_with(forest, decoder->board);
     if (decoder->board && !board)
         return bosk_fail(environment, BOSK_STALE,
                          "the tree is to be attached to %#llx, which is no live board of this "
                          "forest; choose another, or none",
                          (unsigned long long)decoder->board);
-    job->home = bosk_take_block(forest, nursery_of(forest, blueprint));
+    job->home = bosk_take_block(forest, pool_of(forest, blueprint));
     if (!job->home || !bosk_prepare_extras(environment, decoder->image.extras.items, old) ||
         !bosk_copy_blocks(blueprint, (char *)job->home, (char *)decoder->copy, 1, RESERVING) ||
         (board && !RESERVE(environment, board->trees, board->trees.count + 1)) ||
-        !bosk_need_page(environment, &forest->roster, page) ||
-        (needs_pacing(&decoder->pacing) && !bosk_need_pacing(environment, &forest->roster, page)))
+        !bosk_need_page(environment, forest->trees, page) ||
+        (needs_pacing(&decoder->pacing) && !bosk_need_pacing(environment, forest->trees, page)))
         return BOSK_OUT_OF_MEMORY;
     bosk_status status = bosk_reserve_links(forest, blueprint, board);
     if (status != BOSK_OK || old)
         return status;
-    status = bosk_roster_add(environment, &forest->roster, job->home);
+    status = bosk_table_add(environment, forest->trees, job->home);
     if (status == BOSK_OK)
-        bosk_start_listening(forest, job->home);
+        bosk_subscribe(forest, job->home);
     return status;
 }
 
-static bosk_tree next_handle(const struct roster *roster) {
-    if (roster->tree_count == roster->seat_count)
-        return UINT64_C(1) << 32 | roster->seat_count;
-    return (uint64_t)(generation_of(roster, roster->first_free) + 1) << 32 | roster->first_free;
+static bosk_tree next_handle(const struct tree_table *table) {
+    if (table->tree_count == table->index_count)
+        return UINT64_C(1) << 32 | table->index_count;
+    return (uint64_t)(generation_of(table, table->first_free) + 1) << 32 | table->first_free;
 }
 
 bosk_status bosk_restore(bosk_snapshot *snapshot) {
@@ -207,7 +216,7 @@ bosk_status bosk_restore(bosk_snapshot *snapshot) {
     bosk_tree subject = snapshot->is_forest ? BOSK_ALL_TREES : snapshot->trees->tree;
     if (!snapshot->is_forest && subject && !bosk_find_tree(forest, subject))
         return BOSK_STALE;
-    subject = subject ? subject : next_handle(&forest->roster);
+    subject = subject ? subject : next_handle(forest->trees);
     status = bosk_decode(&job->decoder, opened, subject);
     if (status == BOSK_OK && !snapshot->is_forest)
         status = prepare_tree(job, subject);
@@ -230,11 +239,11 @@ bosk_status bosk_restore(bosk_snapshot *snapshot) {
 static bosk_status check_checkpoint(bosk_forest *forest, const struct image *image) {
     if (!image->is_captured)
         return bosk_fail(&forest->environment, BOSK_BAD_ARGUMENT, "the checkpoint is empty");
-    for (uint32_t i = 0; i < image->broods.count; i++) {
-        const struct brood *brood = &image->broods.items[i];
-        const struct blueprint *blueprint = forest->nurseries.items[i].blueprint;
-        if (brood->tree_count > 0 &&
-            (!blueprint || blueprint->handle != brood->blueprint || blueprint->replaced_in))
+    for (uint32_t i = 0; i < image->pools.count; i++) {
+        const struct saved_pool *saved_pool = &image->pools.items[i];
+        const struct blueprint *blueprint = forest->catalog->pools.items[i].blueprint;
+        if (saved_pool->tree_count > 0 &&
+            (!blueprint || blueprint->handle != saved_pool->blueprint || blueprint->replaced_in))
             return bosk_fail(
                 &forest->environment, BOSK_STALE,
                 "a blueprint of the checkpoint's trees has been reloaded or destroyed");
@@ -245,7 +254,7 @@ static bosk_status check_checkpoint(bosk_forest *forest, const struct image *ima
 static bool find_survivors(struct job *job, const struct image *image) {
     const uint32_t told = 1 << BOSK_ON_NOTIFY | 1 << BOSK_ON_DESTRUCT;
     bool matters = image->users.count > 0 || bosk_hooks_in_use(job->forest) & told;
-    const uint32_t count = matters ? job->forest->roster.seat_count : 0;
+    const uint32_t count = matters ? job->forest->trees->index_count : 0;
     if (!RESERVE(&job->forest->environment, job->survivors, count))
         return false;
     job->survivors.count = count;
@@ -279,9 +288,9 @@ static bosk_status check_loading(const bosk_context *context) {
 }
 
 /* Whether a record comes before the called node's, is it, or comes after. */
-static int compare_to_called(const struct record *record, const struct runner *runner) {
+static int compare_to_called(const struct record *record, const struct executor *executor) {
     const uint64_t own = (uint64_t)record->tree << 32 | record->node;
-    const uint64_t called = (uint64_t)runner->tree->index << 32 | runner->context.call->node;
+    const uint64_t called = (uint64_t)executor->tree->index << 32 | executor->context.call->node;
     return (own > called) - (own < called);
 }
 
@@ -289,21 +298,21 @@ static int compare_to_called(const struct record *record, const struct runner *r
 static bosk_status find_item(bosk_context *context, uint8_t kind) {
     if (check_loading(context) != BOSK_OK)
         return BOSK_BAD_ARGUMENT;
-    struct runner *runner = runner_of(context);
+    struct executor *executor = executor_of(context);
     struct job *job = context->forest->job;
     const struct records *records = job->records;
     const struct record *all = records->list.items;
     for (; job->next_record < records->list.count &&
-           compare_to_called(&all[job->next_record], runner) <= 0;
+           compare_to_called(&all[job->next_record], executor) <= 0;
          job->next_record++) {
         const uint8_t *start = records->writer.bytes.items;
         start = start ? start + all[job->next_record].start : NULL;
         job->taking =
             (struct reader){start, start, start ? start + all[job->next_record].size : NULL,
-                            &runner->evaluation.scratch, &job->decoder.handles};
+                            &executor->evaluation.scratch, &job->decoder.handles};
     }
     struct environment *environment = &context->forest->environment;
-    if (job->next_record == 0 || compare_to_called(&all[job->next_record - 1], runner) != 0 ||
+    if (job->next_record == 0 || compare_to_called(&all[job->next_record - 1], executor) != 0 ||
         job->taking.at == job->taking.end)
         return bosk_fail(environment, BOSK_NOT_SET, "nothing more was saved for this node");
     if (*job->taking.at != kind)
@@ -329,17 +338,17 @@ bosk_status bosk_load_bytes(bosk_context *context, const void **bytes, uint32_t 
 bosk_status bosk_start_again(bosk_context *context) {
     if (check_loading(context) != BOSK_OK)
         return BOSK_BAD_ARGUMENT;
-    struct runner *runner = runner_of(context);
-    const struct node *node = called_node(runner);
+    struct executor *executor = executor_of(context);
+    const struct node *node = called_node(executor);
     if (node->child_count > 0)
         return bosk_fail(&context->forest->environment, BOSK_BAD_ARGUMENT,
                          "node %s is no leaf, so it cannot start again", QUOTE(name_of(node)));
-    if (!is_at_rest(runner->tree, node))
+    if (!is_at_rest(executor->tree, node))
         return BOSK_OK;
-    struct branch *branch = branch_at(runner->tree, node->branch);
+    struct branch *branch = branch_at(executor->tree, node->branch);
     *branch = (struct branch){node->entry, .flags = branch->flags};
-    bosk_wake_node(context->forest, runner->tree, node);
-    if (is_traced(runner->tree))
-        bosk_trace_restore(context->forest, bosk_self(context));
+    bosk_wake_node(context->forest, executor->tree, node);
+    if (is_traced(executor->tree))
+        announce(context->forest, TREE_RESTORED, executor->tree);
     return BOSK_OK;
 }

@@ -1,8 +1,12 @@
 /* Saves a snapshot or a checkpoint: first the calls of on_save, and then all the rest at once. */
 #include "base/values.h"
+#include "forest/commands.h"
+#include "forest/inbox.h"
+#include "log/log.h"
 #include "snapshot/encode.h"
 #include "snapshot/format.h"
 #include "snapshot/job.h"
+#include "vm/notices.h"
 
 bosk_status bosk_check_between_frames(bosk_forest *forest, const char *deed) {
     if (!forest->busy)
@@ -45,27 +49,28 @@ struct job *bosk_begin_job(bosk_forest *forest, const char *deed, bosk_status *s
     return job;
 }
 
-bosk_status bosk_run_job(struct job *job, bosk_tree subject, bool (*chore)(bosk_forest *forest)) {
+bosk_status bosk_run_job(struct job *job, bosk_tree subject,
+                         bool (*job_step)(bosk_forest *forest)) {
     job->subject = subject;
     job->stage = job->next_index = 0;
     job->forest->is_frozen = true;
-    job->forest->queue.chore = chore;
-    return bosk_enqueue(job->forest, 0, ORDER_CHORE, 0);
+    job->forest->queue->job_step = job_step;
+    return bosk_enqueue(job->forest, 0, COMMAND_JOB, 0);
 }
 
 bool bosk_tour(struct job *job, uint32_t hooks, tree_task *task) {
-    struct runner *runner = &job->forest->runner;
+    struct executor *executor = &job->forest->executor;
     bool is_needed = job->next_index > 0 || bosk_hooks_in_use(job->forest) & hooks;
     for (struct tree *tree;
          is_needed && (tree = next_of(job->forest, job->subject, &job->next_index));) {
         if (!(tree->blueprint->hooks & hooks))
             continue;
-        attend_to(runner, tree);
+        set_current_tree(executor, tree);
         task(job, tree);
-        if (has_notices(runner))
+        if (has_notices(executor))
             return false;
     }
-    runner->tree = NULL;
+    executor->tree = NULL;
     job->next_index = 0;
     job->stage++;
     return true;
@@ -78,7 +83,7 @@ static void ask_to_save(struct job *job, struct tree *tree) {
         job->reported = tree->extras->reported;
         tree->extras->reported = NULL;
     }
-    bosk_plan_for_all(&job->forest->runner, BOSK_ON_SAVE);
+    bosk_add_notice_for_all(&job->forest->executor, BOSK_ON_SAVE);
 }
 
 static void unmute(struct job *job) {
@@ -97,7 +102,7 @@ static bool advance_save(bosk_forest *forest) {
     if (!bosk_tour(job, 1 << BOSK_ON_SAVE, ask_to_save))
         return false;
     bosk_status status = job->records->writer.status;
-    if (status == BOSK_OK && forest->log.first_fault.length > 0)
+    if (status == BOSK_OK && forest->log->first_fault.length > 0)
         status = BOSK_UNSAVABLE;
     if (status == BOSK_OK && job->checkpoint) {
         job->checkpoint->image.is_captured = bosk_capture(&job->checkpoint->image, forest);
@@ -107,9 +112,9 @@ static bool advance_save(bosk_forest *forest) {
         status = job->saved.status;
         job->saved.bytes.count = status == BOSK_OK ? job->saved.bytes.count : 0;
     }
-    if (status != BOSK_OK && forest->log.first_fault.length == 0)
-        forest->log.first_fault = forest->environment.error;
-    forest->queue.failure = status;
+    if (status != BOSK_OK && forest->log->first_fault.length == 0)
+        forest->log->first_fault = forest->environment.error;
+    forest->queue->failure = status;
     job->records = NULL;
     job->checkpoint = NULL;
     forest->is_frozen = false;
@@ -130,10 +135,10 @@ static bosk_status save(bosk_forest *forest, bosk_tree subject, bosk_checkpoint 
     if (!job || status != BOSK_OK)
         return status;
     /* What other threads have posted is part of the state. Its faults are only for the log. */
-    if (PEEK(forest->inbox.has_any))
+    if (PEEK(forest->inbox->has_any))
         bosk_open_inbox(forest);
     forest->busy = false;
-    forest->log.first_fault.length = 0;
+    forest->log->first_fault.length = 0;
     bosk_table_free(&forest->environment, &job->handles);
     job->checkpoint = checkpoint;
     job->records = checkpoint ? &checkpoint->image.records : &job->given;
@@ -196,7 +201,7 @@ static bosk_status give(bosk_context *context, const bosk_value *value, const vo
         return bosk_fail(&forest->environment, BOSK_BAD_ARGUMENT, "only on_save can save state");
     struct records *records = forest->job->records;
     struct writer *writer = &records->writer;
-    const struct record own = {forest->runner.tree->index, context->call->node,
+    const struct record own = {forest->executor.tree->index, context->call->node,
                                writer->bytes.count};
     const uint32_t last = records->list.count - 1;
     if (records->list.count == 0 || records->list.items[last].tree != own.tree ||

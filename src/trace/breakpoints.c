@@ -1,19 +1,24 @@
 /* A hit queues a pause, which takes hold before the next step. That step is remembered, because a
  * tree that merely resumed would visit its parallels again, and their earlier branches with them.
  */
+#include "bosk/blueprint.h"
+#include "catalog/catalog.h"
+#include "log/log.h"
+#include "state/match.h"
 #include "trace/tracer.h"
+#include "tree/extras.h"
 
 enum {
     MOST_HITS = 65536
 };
 
-void bosk_pass_moment(struct runner *runner, const struct node *node, uint32_t moment) {
-    struct tracer *tracer = tracer_of(runner);
-    struct subject *subject = subject_of(tracer, runner->tree);
+void bosk_pass_moment(struct executor *executor, const struct node *node, uint32_t moment) {
+    struct tracer *tracer = tracer_of(executor);
+    struct subject *subject = subject_of(tracer, executor->tree);
     if (LIKELY(!(subject->nodes[node->index].breaks & moment)))
         return;
     subject->is_breaking = true;
-    bosk_write_event(tracer, runner->tree, "break", node, "on",
+    bosk_write_event(tracer, executor->tree, "break", node, "on",
                      moment == BOSK_BREAK_START ? "start" : "end");
     if (tracer->hits_taken == tracer->hits.count)
         tracer->hits_taken = tracer->hits.count = 0;
@@ -23,24 +28,24 @@ void bosk_pass_moment(struct runner *runner, const struct node *node, uint32_t m
             (bosk_hit){subject->handle, subject->shape->handle, node->index, moment};
 }
 
-bool bosk_hold_turn(struct runner *runner) {
-    struct subject *subject = subject_of(tracer_of(runner), runner->tree);
-    if (!subject->is_breaking || bosk_pause(forest_of(runner), subject->handle) != BOSK_OK)
+bool bosk_hold_turn(struct executor *executor) {
+    struct subject *subject = subject_of(tracer_of(executor), executor->tree);
+    if (!subject->is_breaking || bosk_pause(forest_of(executor), subject->handle) != BOSK_OK)
         return false;
-    subject->held =
-        (struct held_turn){runner->step, runner->runs_left, runner->yields, runner->stirred};
+    subject->held = (struct held_turn){executor->step, executor->runs_left, executor->yields,
+                                       executor->has_dirtied_guard};
     return true;
 }
 
-bool bosk_release_turn(struct runner *runner) {
-    struct held_turn *held = &subject_of(tracer_of(runner), runner->tree)->held;
-    tracer_of(runner)->released = held->step;
+bool bosk_release_turn(struct executor *executor) {
+    struct held_turn *held = &subject_of(tracer_of(executor), executor->tree)->held;
+    tracer_of(executor)->released = held->step;
     if (!held->step)
         return false;
-    runner->step = held->step;
-    runner->runs_left = held->runs_left;
-    runner->yields = held->yields;
-    runner->stirred = held->stirred;
+    executor->step = held->step;
+    executor->runs_left = held->runs_left;
+    executor->yields = held->yields;
+    executor->has_dirtied_guard = held->has_dirtied_guard;
     held->step = NULL;
     return true;
 }
@@ -73,20 +78,20 @@ void bosk_inherit_breakpoints(const struct tracer *tracer, struct subject *subje
 
 void bosk_trace_reload(bosk_forest *forest, const struct blueprint *old) {
     const struct shape *shape = bosk_map_find(&forest->tracer->shapes, old->handle);
-    struct shape *heir = shape ? bosk_need_shape(forest->tracer, old->successor) : NULL;
-    if (shape && !heir)
+    struct shape *latest = shape ? bosk_need_shape(forest->tracer, old->successor) : NULL;
+    if (shape && !latest)
         bosk_add_message(forest, &(bosk_message){"a blueprint lost its breakpoints: out of memory",
                                                  .node = BOSK_NONE, .is_fault = 1});
-    for (uint32_t i = 0; heir && i < old->node_count; i++)
+    for (uint32_t i = 0; latest && i < old->node_count; i++)
         if (old->counterparts[i] != BOSK_NONE)
-            heir->nodes[old->counterparts[i]].breaks = shape->nodes[i].breaks;
+            latest->nodes[old->counterparts[i]].breaks = shape->nodes[i].breaks;
 }
 
 bosk_status bosk_set_breakpoint(bosk_forest *forest, uint64_t subject, uint32_t node,
                                 uint32_t moments) {
     struct environment *environment = &forest->environment;
     struct tracer *tracer = forest->tracer;
-    const struct tree *tree = tree_with(&forest->roster, subject);
+    const struct tree *tree = tree_with(forest->trees, subject);
     const bosk_blueprint handle = tree ? tree->blueprint->handle : subject;
     bosk_node_info info;
     bosk_status status = bosk_check_tracing(forest);
@@ -105,7 +110,7 @@ bosk_status bosk_set_breakpoint(bosk_forest *forest, uint64_t subject, uint32_t 
     if (tree && !is_traced(tree))
         return bosk_fail(environment, BOSK_BAD_ARGUMENT,
                          "tree %u %s cannot have a breakpoint until bosk_trace() has chosen it",
-                         tree->index, QUOTE(bosk_tree_name(tree)));
+                         tree->index, QUOTE(name_of_tree(tree)));
     if (tree) {
         subject_of(tracer, tree)->nodes[node].breaks = (uint8_t)moments;
         return BOSK_OK;

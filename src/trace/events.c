@@ -1,4 +1,5 @@
 /* What happens to a traced tree: its turns and calls, and what interrupts it. */
+#include "blueprint/flow.h"
 #include "trace/tracer.h"
 
 static const char *const REASONS[] = {
@@ -14,7 +15,7 @@ static const char *const HOOKS[] = {
 static void add_node(struct tracer *tracer, const struct node *node, const bosk_type_def *type) {
     bosk_line_count(&tracer->lines, "node", node->index);
     bosk_line_text(&tracer->lines, "type", spell_type(tracer, type));
-    bosk_line_text(&tracer->lines, "name", node->name);
+    bosk_line_text(&tracer->lines, "name", node->facts->name);
 }
 
 struct lines *bosk_begin_event(struct tracer *tracer, const struct tree *tree, const char *event,
@@ -47,33 +48,33 @@ static void add_slot(struct lines *lines, const struct slot *slot) {
         bosk_line_text(lines, scope_of(slot->key) == SCOPE_SIGNAL ? "signal" : "key", slot->name);
 }
 
-static struct traced_node *traced_node(const struct runner *runner, const struct node *node) {
-    return &subject_of(tracer_of(runner), runner->tree)->nodes[node->index];
+static struct traced_node *traced_node(const struct executor *executor, const struct node *node) {
+    return &subject_of(tracer_of(executor), executor->tree)->nodes[node->index];
 }
 
 /* Turns */
 
-bool bosk_trace_turn(struct runner *runner) {
-    struct tracer *tracer = tracer_of(runner);
-    const struct tree *tree = runner->tree;
+bool bosk_trace_turn(struct executor *executor) {
+    struct tracer *tracer = tracer_of(executor);
+    const struct tree *tree = executor->tree;
     struct subject *subject = subject_of(tracer, tree);
-    runner->tracing = true;
+    executor->pending |= PENDING_TRACE;
     bosk_trace_keys(tracer, tree, NULL);
     if ((subject->opens_execution || tree->alerts & ALERT_EXECUTION) &&
         bosk_begin_event(tracer, tree, "execute", NULL))
         send_with_loop(tracer, tree);
     subject->opens_execution = false;
-    return bosk_release_turn(runner);
+    return bosk_release_turn(executor);
 }
 
-static void end_pass(struct runner *runner, bosk_answer result) {
-    struct tracer *tracer = tracer_of(runner);
-    subject_of(tracer, runner->tree)->opens_execution = true;
-    bosk_exit_node(runner, root_of(runner->tree), result);
-    if (!bosk_begin_event(tracer, runner->tree, "report", NULL))
+static void end_pass(struct executor *executor, bosk_answer result) {
+    struct tracer *tracer = tracer_of(executor);
+    subject_of(tracer, executor->tree)->opens_execution = true;
+    bosk_exit_node(executor, root_of(executor->tree), result);
+    if (!bosk_begin_event(tracer, executor->tree, "report", NULL))
         return;
     bosk_line_text(&tracer->lines, "result", spell_answer(result));
-    send_with_loop(tracer, runner->tree);
+    send_with_loop(tracer, executor->tree);
 }
 
 static void await_answer(struct tracer *tracer, enum answerer answerer) {
@@ -95,70 +96,70 @@ static enum answerer answerer_of(const struct tree *tree, const struct step *ste
     return calls_own_hook(step) ? BY_HOOK : BY_NOBODY;
 }
 
-void bosk_trace_step(struct runner *runner) {
-    struct tracer *tracer = tracer_of(runner);
-    struct subject *subject = subject_of(tracer, runner->tree);
-    const struct step *step = runner->step;
+void bosk_trace_step(struct executor *executor) {
+    struct tracer *tracer = tracer_of(executor);
+    struct subject *subject = subject_of(tracer, executor->tree);
+    const struct step *step = executor->step;
     const struct node *node = step->node;
-    const struct node *root = root_of(runner->tree);
-    bosk_trace_keys(tracer, runner->tree, NULL);
+    const struct node *root = root_of(executor->tree);
+    bosk_trace_keys(tracer, executor->tree, NULL);
     if (subject->nodes[0].activity == BOSK_IDLE) {
-        bosk_enter_node(runner, root);
-        bosk_pass_moment(runner, root, BOSK_BREAK_START);
-        bosk_trace_flow(runner, root->children[0], ENTERING);
+        bosk_enter_node(executor, root);
+        bosk_pass_moment(executor, root, BOSK_BREAK_START);
+        bosk_trace_flow(executor, root->children[0], ENTERING);
     }
     if (starts_run(step) && step != tracer->released)
-        bosk_pass_moment(runner, node, BOSK_BREAK_START);
+        bosk_pass_moment(executor, node, BOSK_BREAK_START);
     tracer->released = NULL;
-    if (bosk_hold_turn(runner))
+    if (bosk_hold_turn(executor))
         return;
 
     bool prepares = step->operation == OP_PREPARE;
     if (prepares ? node->type->plain.flow == FLOW_SUBTREE : step->call.starting)
-        bosk_enter_node(runner, node);
+        bosk_enter_node(executor, node);
     tracer->cause = (struct cause){prepares ? "displaced" : "parent", node};
     if (step->operation == OP_END_PASS) {
-        end_pass(runner, step->call.result);
+        end_pass(executor, step->call.result);
     } else if (!prepares) {
-        runner->attention = ATTENTION;
-        await_answer(tracer, answerer_of(runner->tree, step));
+
+        await_answer(tracer, answerer_of(executor->tree, step));
     }
 }
 
-void bosk_trace_retest(struct runner *runner, const struct observer *observer) {
-    struct tracer *tracer = tracer_of(runner);
-    struct traced_node *guard = traced_node(runner, observer->guard);
-    bosk_trace_keys(tracer, runner->tree, NULL);
-    tracer->cause = (struct cause){"guard", observer->guard, guard->doubt};
-    guard->doubt = NULL;
-    if (bosk_begin_event(tracer, runner->tree, "retest", observer->guard)) {
+void bosk_trace_retest(struct executor *executor, const struct guard *guard) {
+    struct tracer *tracer = tracer_of(executor);
+    struct traced_node *traced = traced_node(executor, guard->node);
+    bosk_trace_keys(tracer, executor->tree, NULL);
+    tracer->cause = (struct cause){"guard", guard->node, traced->changed_slot};
+    traced->changed_slot = NULL;
+    if (bosk_begin_event(tracer, executor->tree, "retest", guard->node)) {
         add_slot(&tracer->lines, tracer->cause.slot);
         bosk_send_line(tracer);
     }
     await_answer(tracer, BY_HOOK);
 }
 
-void bosk_trace_doubt(bosk_forest *forest, const struct tree *tree, const struct observer *observer,
+void bosk_trace_dirty(bosk_forest *forest, const struct tree *tree, const struct guard *guard,
                       const struct slot *slot) {
     struct subject *subject = subject_of(forest->tracer, tree);
     if (subject->blueprint == tree->blueprint)
-        subject->nodes[observer->guard->index].doubt = slot;
+        subject->nodes[guard->node->index].changed_slot = slot;
 }
 
-void bosk_trace_turn_end(struct runner *runner) {
-    struct tracer *tracer = tracer_of(runner);
-    runner->tracing = false;
-    bosk_trace_keys(tracer, runner->tree, NULL);
-    if (runner->tree->state == BOSK_FINISHED)
-        bosk_write_event(tracer, runner->tree, "finish", NULL, NULL, NULL);
-    if (!subject_of(tracer, runner->tree)->held.step)
-        bosk_hold_turn(runner);
+void bosk_trace_turn_end(struct executor *executor) {
+    struct tracer *tracer = tracer_of(executor);
+    clear_pending(executor, PENDING_TRACE);
+    bosk_trace_keys(tracer, executor->tree, NULL);
+    if (executor->tree->state == BOSK_FINISHED)
+        bosk_write_event(tracer, executor->tree, "finish", NULL, NULL, NULL);
+    if (!subject_of(tracer, executor->tree)->held.step)
+        bosk_hold_turn(executor);
 }
 
 /* Calls */
 
-void bosk_trace_no_call(struct runner *runner) {
-    tracer_of(runner)->answerer = BY_NOBODY;
+void bosk_trace_no_call(struct executor *executor) {
+    tracer_of(executor)->answerer = BY_NOBODY;
 }
 
 /* The child that an answer runs, or NULL. */
@@ -180,19 +181,19 @@ static void write_call(struct tracer *tracer, const struct tree *tree, const str
     add_node(tracer, step->node, bosk_get_type(tracer->forest, step->call.type));
     bosk_line_text(lines, "hook", HOOKS[step->call.hook]);
     bosk_line_text(lines, "result",
-                   answer < BOSK_ANSWER_COUNT ? spell_answer(answer)
-                   : child                    ? "child"
-                   : answer == ANSWER_SEARCH  ? "search"
-                   : answer == ANSWER_GIVE_UP ? "give_up"
-                                              : "invalid");
+                   answer < BOSK_ANSWER_COUNT   ? spell_answer(answer)
+                   : child                      ? "child"
+                   : answer == ANSWER_FOLLOW_UP ? "search"
+                   : answer == ANSWER_GIVE_UP   ? "give_up"
+                                                : "invalid");
     if (child)
         bosk_line_count(lines, "child", child->index);
     bosk_send_line(tracer);
 }
 
-void bosk_trace_call(struct runner *runner, const struct step *step, bosk_answer answer) {
-    struct tracer *tracer = tracer_of(runner);
-    const struct tree *tree = runner->tree;
+void bosk_trace_call(struct executor *executor, const struct step *step, bosk_answer answer) {
+    struct tracer *tracer = tracer_of(executor);
+    const struct tree *tree = executor->tree;
     if (tracer->answerer == BY_HOOK) {
         bosk_node_profile *profile =
             &subject_of(tracer, tree)->shape->nodes[step->node->index].profile;
@@ -207,15 +208,15 @@ void bosk_trace_call(struct runner *runner, const struct step *step, bosk_answer
     const struct node *child = child_run_by(step, answer);
     const struct branch *branch =
         child && child->fork == child ? branch_at(tree, child->branch) : NULL;
-    tracer->resumes_child = branch && branch->position && !(branch->flags & BRANCH_DOOMED);
-    if (runner->search.asker)
+    tracer->resumes_child = branch && branch->position && !(branch->flags & BRANCH_TO_ABORT);
+    if (executor->follow_up.asker)
         await_answer(tracer, BY_HOOK);
 }
 
-static void write_notify(struct runner *runner, const struct node *origin, uint8_t reason) {
-    struct tracer *tracer = tracer_of(runner);
-    subject_of(tracer, runner->tree)->opens_execution = true;
-    struct lines *lines = bosk_begin_event(tracer, runner->tree, "notify", origin);
+static void write_notify(struct executor *executor, const struct node *origin, uint8_t reason) {
+    struct tracer *tracer = tracer_of(executor);
+    subject_of(tracer, executor->tree)->opens_execution = true;
+    struct lines *lines = bosk_begin_event(tracer, executor->tree, "notify", origin);
     if (!lines)
         return;
     bosk_line_text(lines, "status", reason ? "interrupt" : "executing");
@@ -225,38 +226,38 @@ static void write_notify(struct runner *runner, const struct node *origin, uint8
         if (!node->parent || (!reason && node->type->def.flags & BOSK_PARALLEL))
             bosk_line_count(lines, NULL, node->index);
     bosk_line_close(lines, ']');
-    send_with_loop(tracer, runner->tree);
+    send_with_loop(tracer, executor->tree);
 }
 
-void bosk_trace_answer(struct runner *runner, const struct step *step, bosk_answer answer) {
-    struct tracer *tracer = tracer_of(runner);
+void bosk_trace_answer(struct executor *executor, const struct step *step, bosk_answer answer) {
+    struct tracer *tracer = tracer_of(executor);
     const struct node *node = step->node;
     const struct node *child = child_run_by(step, answer);
-    bosk_trace_keys(tracer, runner->tree, node); /* A search writes its key last. */
-    traced_node(runner, node)->activity = BOSK_OPEN;
-    if (is_observed_test(node))
-        traced_node(runner, node->parent)->doubt = NULL;
+    bosk_trace_keys(tracer, executor->tree, node); /* A search writes its key last. */
+    traced_node(executor, node)->activity = BOSK_OPEN;
+    if (is_guard_test(node))
+        traced_node(executor, node->parent)->changed_slot = NULL;
     if (suspends(step, answer)) {
-        traced_node(runner, node)->activity = answer == BOSK_SLEEP ? BOSK_ASLEEP : BOSK_SUSPENDED;
-        bosk_write_event(tracer, runner->tree, "suspend", node, "result", spell_answer(answer));
+        traced_node(executor, node)->activity = answer == BOSK_SLEEP ? BOSK_ASLEEP : BOSK_SUSPENDED;
+        bosk_write_event(tracer, executor->tree, "suspend", node, "result", spell_answer(answer));
         if (answer == BOSK_EXECUTING)
-            write_notify(runner, node, 0);
+            write_notify(executor, node, 0);
     } else if (child) {
         if (!tracer->resumes_child)
-            bosk_trace_flow(runner, child, ENTERING);
+            bosk_trace_flow(executor, child, ENTERING);
     } else if (answer != BOSK_EXECUTING) {
         bool reports_first =
             opens_decorator(step) && answer == BOSK_FAILURE && node->refuse->node == node;
         if (!reports_first)
-            bosk_trace_flow(runner, node,
-                            answer == BOSK_DONE ? policy_in(node, params_of(runner, node))
+            bosk_trace_flow(executor, node,
+                            answer == BOSK_DONE ? policy_in(node, params_of(executor, node))
                                                 : answer);
     }
 }
 
-void bosk_trace_give_up(struct runner *runner, const struct node *leaf) {
-    tracer_of(runner)->cause = (struct cause){"give_up", leaf};
-    bosk_exit_node(runner, leaf, BOSK_FAILURE);
+void bosk_trace_give_up(struct executor *executor, const struct node *leaf) {
+    tracer_of(executor)->cause = (struct cause){"give_up", leaf};
+    bosk_exit_node(executor, leaf, BOSK_FAILURE);
 }
 
 /* Interrupts and commands */
@@ -279,59 +280,65 @@ void bosk_write_interrupt(struct tracer *tracer, const struct tree *tree, const 
     bosk_send_line(tracer);
 }
 
-static void interrupt(struct runner *runner, const struct node *node, uint8_t reason,
+static void interrupt(struct executor *executor, const struct node *node, uint8_t reason,
                       uint32_t origin) {
-    if (traced_node(runner, node)->activity == BOSK_IDLE)
+    if (traced_node(executor, node)->activity == BOSK_IDLE)
         return;
-    bosk_write_interrupt(tracer_of(runner), runner->tree, node, reason, origin);
+    bosk_write_interrupt(tracer_of(executor), executor->tree, node, reason, origin);
     if (reason != BOSK_REASON_PAUSE)
-        traced_node(runner, node)->activity = BOSK_IDLE;
-    if (runner->tracing)
-        bosk_pass_moment(runner, node, BOSK_BREAK_END);
+        traced_node(executor, node)->activity = BOSK_IDLE;
+    if (is_tracing_turn(executor))
+        bosk_pass_moment(executor, node, BOSK_BREAK_END);
 }
 
-void bosk_trace_interrupt(struct runner *runner, const struct node *deepest, const struct node *top,
-                          const struct notice *notice) {
+void bosk_trace_interrupt(struct executor *executor, const struct node *deepest,
+                          const struct node *top, const struct notice *notice) {
     for (const struct node *node = deepest; node != top; node = node->parent)
-        interrupt(runner, node, notice->reason, notice->origin);
+        interrupt(executor, node, notice->reason, notice->origin);
 }
 
-void bosk_trace_notify(struct runner *runner, const struct notice *notice) {
-    write_notify(runner, node_at(runner->tree, notice->origin), notice->reason);
+void bosk_trace_notify(struct executor *executor, const struct notice *notice) {
+    write_notify(executor, node_at(executor->tree, notice->origin), notice->reason);
 }
 
-void bosk_trace_halt(struct runner *runner, uint8_t reason) {
-    struct tracer *tracer = tracer_of(runner);
-    struct subject *subject = subject_of(tracer, runner->tree);
-    interrupt(runner, root_of(runner->tree), reason, BOSK_NONE);
+void bosk_trace_halt(struct executor *executor, uint8_t reason) {
+    struct tracer *tracer = tracer_of(executor);
+    struct subject *subject = subject_of(tracer, executor->tree);
+    interrupt(executor, root_of(executor->tree), reason, BOSK_NONE);
     if (reason !=
         BOSK_REASON_DESTROY) /* That line is the tree's last, and so waits for its hooks. */
-        bosk_write_event(tracer, runner->tree, REASONS[reason], NULL, NULL, NULL);
+        bosk_write_event(tracer, executor->tree, REASONS[reason], NULL, NULL, NULL);
     subject->opens_execution = true;
     if (reason != BOSK_REASON_PAUSE)
         subject->held.step = NULL;
 }
 
-void bosk_trace_order(bosk_forest *forest, struct tree *tree, uint32_t order) {
-    struct tracer *tracer = forest->tracer;
-    if (order == ORDER_CONSTRUCT)
-        bosk_enrol(tracer, tree);
-    if (!is_traced(tree))
-        return;
+static void trace_command(struct tracer *tracer, enum tree_event event, struct tree *tree) {
     struct subject *subject = subject_of(tracer, tree);
     bosk_trace_keys(tracer, tree, NULL);
     tracer->cause = (struct cause){"command"};
-    if (order == ORDER_PAUSE && subject->is_breaking) {
+    if (event == TREE_PAUSED && subject->is_breaking) {
         tracer->cause.word = "breakpoint";
         subject->is_breaking = false;
-    } else if (order == ORDER_PLAY && tree->state != BOSK_PLAYING) {
+    } else if (event == TREE_PLAYED && tree->state != BOSK_PLAYING) {
         bosk_write_event(tracer, tree, "play", NULL, NULL, NULL);
-    } else if (order == ORDER_RENEW) {
+    } else if (event == TREE_RESPAWNED) {
         bosk_write_event(tracer, tree, "respawn", NULL, NULL, NULL);
-    } else if (order == ORDER_FREE) {
+    } else if (event == TREE_DESTROYED) {
         bosk_write_event(tracer, tree, "destroy", NULL, NULL, NULL);
         bosk_drop_subject(tracer, subject);
     }
+}
+
+void bosk_trace_tree_event(bosk_forest *forest, enum tree_event event, struct tree *tree) {
+    if (event == TREE_CREATED)
+        bosk_enrol(forest->tracer, tree);
+    if (event == TREE_RESTORED)
+        bosk_trace_restore(forest, tree ? handle_of(forest->trees, tree) : BOSK_ALL_TREES);
+    else if (event == TREE_HAS_MOVED && is_traced(tree))
+        bosk_trace_move(forest);
+    else if (event < TREE_HAS_MOVED && is_traced(tree))
+        trace_command(forest->tracer, event, tree);
 }
 
 void bosk_trace_signal(bosk_forest *forest, const struct tree *tree, const struct slot *slot,

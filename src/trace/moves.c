@@ -1,4 +1,5 @@
 /* Follows a traced tree into another block: by an override, a reload, a restore or a rollback. */
+#include "state/move.h"
 #include "trace/tracer.h"
 
 static uint32_t index_after(const struct subject *old, const struct subject *moved,
@@ -32,10 +33,10 @@ static void end_lost_runs(struct tracer *tracer, const struct subject *old,
     }
 }
 
-void bosk_trace_arrival(bosk_forest *forest) {
+void bosk_trace_move(bosk_forest *forest) {
     struct tracer *tracer = forest->tracer;
-    const struct tree *tree = forest->runner.tree;
-    const struct matching *matching = &forest->migration.move.matching;
+    const struct tree *tree = forest->executor.tree;
+    const struct matching *matching = &forest->mover->move.matching;
     struct subject *subject = subject_of(tracer, tree);
     const struct subject old = *subject;
     if (!bosk_survey(tracer, subject)) {
@@ -52,7 +53,7 @@ void bosk_trace_arrival(bosk_forest *forest) {
 
 /* Returns false if the subject has been dismissed. */
 static bool follow_restore(struct tracer *tracer, struct subject *subject) {
-    struct tree *tree = tree_with(&tracer->forest->roster, subject->handle);
+    struct tree *tree = tree_with(tracer->forest->trees, subject->handle);
     const struct subject old = *subject;
     uint32_t *counterparts =
         tree ? bosk_allocate(&tracer->environment, old.shape->node_count * sizeof *counterparts)
@@ -80,7 +81,7 @@ static void restore_all(struct tracer *tracer) {
 
 static void restore_one(struct tracer *tracer, uint32_t index) {
     struct subject *subject =
-        index < tracer->seats.count ? tracer->seats.items[index].subject : NULL;
+        index < tracer->entries.count ? tracer->entries.items[index].subject : NULL;
     if (subject && follow_restore(tracer, subject))
         bosk_state_tree(tracer, subject, "restore");
 }
@@ -92,5 +93,5 @@ void bosk_trace_restore(bosk_forest *forest, bosk_tree restored) {
         restore_one(forest->tracer, (uint32_t)restored);
     for (bosk_tree tree = first_among(forest, restored); tree;
          tree = next_among(forest, restored, tree))
-        bosk_enrol(forest->tracer, tree_with(&forest->roster, tree));
+        bosk_enrol(forest->tracer, tree_with(forest->trees, tree));
 }

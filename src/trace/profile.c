@@ -1,4 +1,6 @@
 /* Gives out the sums that events.c and flow.c keep for each node. */
+#include "bosk/blueprint.h"
+#include "catalog/catalog.h"
 #include "trace/tracer.h"
 
 bosk_status bosk_get_profile(bosk_forest *forest, bosk_blueprint blueprint, uint32_t node,

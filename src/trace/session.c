@@ -1,5 +1,6 @@
 /* A trace from its first line to its last: its frames, and where its lines go. */
 #include "bosk/pacing.h"
+#include "schedule/clock.h"
 #include "trace/tracer.h"
 
 #include <errno.h>
@@ -42,7 +43,7 @@ static void end_line(struct tracer *tracer, struct lines *lines) {
 static void write_first_line(struct tracer *tracer, struct lines *lines) {
     bosk_line_begin(lines, 0, "trace");
     bosk_line_count(lines, "version", FORMAT_VERSION);
-    bosk_line_joined(lines, "forest", "", tracer->forest->def.name);
+    bosk_line_joined(lines, "forest", "", tracer->forest->def->name);
     end_line(tracer, lines);
 }
 
@@ -85,7 +86,7 @@ static void write_last_lines(struct tracer *tracer, struct lines *lines) {
     bosk_line_begin(lines, 0, "end");
     /* In the middle of a restore, a subject's tree may be gone. */
     const struct tree *only = tracer->first && tracer->first == tracer->last
-                                  ? tree_with(&tracer->forest->roster, tracer->first->handle)
+                                  ? tree_with(tracer->forest->trees, tracer->first->handle)
                                   : NULL;
     if (only) {
         add_keys(tracer, lines, "blackboard", tracer->first->handle);
@@ -120,7 +121,7 @@ static bool turn_ring(struct tracer *tracer) {
     return true;
 }
 
-void bosk_trace_frame(bosk_forest *forest) {
+static void begin_frame(bosk_forest *forest) {
     struct tracer *tracer = forest->tracer;
     bosk_trace_all_keys(tracer);
     tracer->in_frame = true;
@@ -166,7 +167,7 @@ static void end_frame(struct tracer *tracer) {
         mend_gap(tracer);
 }
 
-void bosk_trace_rest(bosk_forest *forest) {
+static void end_call(bosk_forest *forest) {
     if (forest->tracer->in_frame)
         end_frame(forest->tracer);
     bosk_grant_wishes(forest->tracer);
@@ -180,7 +181,7 @@ static void let_go(struct tracer *tracer) {
     if (tracer->file)
         check_file(tracer, fclose(tracer->file) == 0);
     tracer->file = NULL;
-    tracer->forest->is_tracing = false;
+    tracer->forest->listener = NULL;
 }
 
 static void free_tracer(struct possession *possession) {
@@ -197,7 +198,7 @@ static void free_tracer(struct possession *possession) {
     bosk_map_free(environment, &tracer->shapes);
     bosk_map_free(environment, &tracer->exceptions);
     bosk_release(environment, tracer->boards.items);
-    bosk_release(environment, tracer->seats.items);
+    bosk_release(environment, tracer->entries.items);
     bosk_release(environment, tracer->wishes.items);
     bosk_release(environment, tracer->hits.items);
     bosk_release(environment, tracer->lines.text.items);
@@ -223,9 +224,9 @@ static bosk_status check_idle(bosk_forest *forest) {
 bosk_status bosk_check_tracing(bosk_forest *forest) {
     if (bosk_is_barred(&forest->environment, "use the tracer"))
         return BOSK_BUSY;
-    return forest->is_tracing ? BOSK_OK
-                              : bosk_fail(&forest->environment, BOSK_BAD_ARGUMENT,
-                                          "there is no trace; call bosk_start_tracing() first");
+    return forest->listener ? BOSK_OK
+                            : bosk_fail(&forest->environment, BOSK_BAD_ARGUMENT,
+                                        "there is no trace; call bosk_start_tracing() first");
 }
 
 static int count_outputs(const bosk_trace_def *def) {
@@ -252,10 +253,38 @@ static struct tracer *make_tracer(bosk_forest *forest, const bosk_trace_def *def
     tracer->has_output = count_outputs(def) > 0;
     if (def->timed && !def->clock)
         tracer->def.clock = bosk_system_clock;
-    tracer->frame = tracer->newer_frame = forest->frame + 1;
+    tracer->frame = tracer->newer_frame = forest->clock->frame + 1;
     tracer->newer_epoch = 1;
     return forest->tracer = tracer;
 }
+
+static void stop(bosk_forest *forest) {
+    bosk_stop_tracing(forest);
+}
+
+static const struct listener LISTENER = {
+    .begin_frame = begin_frame,
+    .end_call = end_call,
+    .close = stop,
+    .tree_event = bosk_trace_tree_event,
+    .reload = bosk_trace_reload,
+    .begin_turn = bosk_trace_turn,
+    .interrupt = bosk_trace_interrupt,
+    .notify = bosk_trace_notify,
+    .halt = bosk_trace_halt,
+    .dirty = bosk_trace_dirty,
+    .signal = bosk_trace_signal,
+    .message = bosk_trace_message,
+    .step = bosk_trace_step,
+    .retest = bosk_trace_retest,
+    .no_call = bosk_trace_no_call,
+    .call = bosk_trace_call,
+    .answer = bosk_trace_answer,
+    .subtree = bosk_trace_subtree,
+    .give_up = bosk_trace_give_up,
+    .flow = bosk_trace_flow,
+    .end_turn = bosk_trace_turn_end,
+};
 
 bosk_status bosk_start_tracing(bosk_forest *forest, const bosk_trace_def *def) {
     static const bosk_trace_def defaults;
@@ -263,7 +292,7 @@ bosk_status bosk_start_tracing(bosk_forest *forest, const bosk_trace_def *def) {
     def = def ? def : &defaults;
     if (check_idle(forest) != BOSK_OK)
         return BOSK_BUSY;
-    if (forest->is_tracing)
+    if (forest->listener)
         return bosk_fail(environment, BOSK_BUSY, "a trace has begun already; stop that one first");
     if (count_outputs(def) > 1)
         return bosk_fail(environment, BOSK_BAD_ARGUMENT,
@@ -284,14 +313,14 @@ bosk_status bosk_start_tracing(bosk_forest *forest, const bosk_trace_def *def) {
     }
     if (keeps_lines(tracer))
         tracer->lines.most_bytes = tracer->def.most_bytes;
-    forest->is_tracing = true;
+    forest->listener = &LISTENER;
     bosk_state_all(tracer, "start");
     return BOSK_OK;
 }
 
 bosk_status bosk_stop_tracing(bosk_forest *forest) {
     struct tracer *tracer = forest->tracer;
-    bosk_status status = forest->is_tracing ? check_idle(forest) : bosk_check_tracing(forest);
+    bosk_status status = forest->listener ? check_idle(forest) : bosk_check_tracing(forest);
     if (status != BOSK_OK)
         return status;
     bosk_trace_all_keys(tracer);
@@ -308,7 +337,7 @@ static void copy_ring(struct tracer *tracer) {
     write_first_line(tracer, &tracer->reading);
     bosk_lines_copy(&tracer->reading, &tracer->older);
     bosk_lines_copy(&tracer->reading, &tracer->lines);
-    if (tracer->forest->is_tracing && !tracer->reading.lost)
+    if (tracer->forest->listener && !tracer->reading.lost)
         write_last_lines(tracer, &tracer->reading);
 }
 
@@ -319,7 +348,7 @@ bosk_status bosk_read_trace(bosk_forest *forest, const char **text, uint32_t *le
     if (!tracer || !keeps_lines(tracer))
         return bosk_fail(&forest->environment, BOSK_BAD_ARGUMENT,
                          "only a trace that was started with ring_frames or buffered can be read");
-    const bool is_between_frames = forest->is_tracing && !forest->busy;
+    const bool is_between_frames = forest->listener && !forest->busy;
     if (is_between_frames)
         bosk_trace_all_keys(tracer);
     empty_lines(&tracer->reading);

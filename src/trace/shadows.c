@@ -1,7 +1,9 @@
 /* A write to a key tells nobody, or it would be slower for every tree. So the tracer keeps a copy
  * of each key that a traced tree can see, and looks for differences. */
 #include "base/values.h"
+#include "blackboard/boards.h"
 #include "trace/tracer.h"
+#include "tree/extras.h"
 
 enum {
     /* A larger board is compared only between frames, or time would grow as nodes times keys. */
@@ -32,7 +34,7 @@ static void write_key(const struct comparison *comparison, bosk_key key, const b
     bosk_line_begin(lines, tracer->frame, "key");
     bosk_line_count(lines, comparison->owner, comparison->number);
     bosk_line_joined(lines, "key", prefix,
-                     bosk_spell_key(&tracer->forest->key_names, in_scope(key, SCOPE_NEAREST)));
+                     bosk_spell_key(tracer->forest->key_names, in_scope(key, SCOPE_NEAREST)));
     if (scope >= SCOPE_PRIVATE)
         bosk_line_count(lines, "scope", holder);
     bosk_line_value(lines, "value", value);
@@ -88,7 +90,8 @@ static void compare_board(struct tracer *tracer, struct traced_board *board, boo
                           const struct node *by) {
     const struct board *shared = board_with(tracer->forest, board->handle);
     struct comparison comparison = {tracer, &board->keys, "board", board->number, is_initial, by};
-    for (const struct entry *entry = (shared ? &shared->store : &tracer->forest->store)->first;
+    for (const struct entry *entry =
+             (shared ? &shared->store : &tracer->forest->blackboards->store)->first;
          entry; entry = entry->next)
         compare(&comparison, in_scope(entry->key, shared ? SCOPE_BOARD : SCOPE_FOREST),
                 &entry->cell.value);

@@ -1,5 +1,8 @@
 /* Which trees are traced, and the lines that let a reader pick one up at any point of its run. */
+#include "log/log.h"
+#include "schedule/lookup.h"
 #include "trace/tracer.h"
+#include "tree/extras.h"
 
 struct shape *bosk_need_shape(struct tracer *tracer, const struct blueprint *blueprint) {
     struct shape *shape = bosk_map_find(&tracer->shapes, blueprint->handle);
@@ -25,8 +28,8 @@ static void add_nodes(struct tracer *tracer, const struct blueprint *blueprint) 
         const struct node *node = &blueprint->nodes[i];
         bosk_line_open(lines, NULL, '{');
         bosk_line_text(lines, "type", spell_type(tracer, &node->type->def));
-        bosk_line_text(lines, "name", node->name);
-        bosk_line_text(lines, "id", node->id);
+        bosk_line_text(lines, "name", node->facts->name);
+        bosk_line_text(lines, "id", node->facts->id);
         if (node->parent)
             bosk_line_count(lines, "parent", node->parent->index);
         bosk_line_close(lines, '}');
@@ -39,7 +42,8 @@ static void add_overrides(struct lines *lines, const struct blueprint *blueprint
     for (uint32_t i = 0; i < blueprint->override_count; i++) {
         bosk_line_open(lines, NULL, '{');
         bosk_line_text(lines, "slot", blueprint->overrides[i].slot);
-        bosk_line_joined(lines, "tree", "", blueprint->overrides[i].replacement->nodes[0].name);
+        bosk_line_joined(lines, "tree", "",
+                         blueprint->overrides[i].replacement->nodes[0].facts->name);
         bosk_line_close(lines, '}');
     }
     bosk_line_close(lines, ']');
@@ -52,7 +56,7 @@ static void state_blueprint(struct tracer *tracer, struct shape *shape,
         return;
     bosk_line_begin(lines, 0, "blueprint");
     bosk_line_count(lines, "blueprint", shape->number);
-    bosk_line_joined(lines, "name", "", blueprint->nodes[0].name);
+    bosk_line_joined(lines, "name", "", blueprint->nodes[0].facts->name);
     add_nodes(tracer, blueprint);
     if (blueprint->override_count > 0)
         add_overrides(lines, blueprint);
@@ -89,7 +93,7 @@ void bosk_state_tree(struct tracer *tracer, struct subject *subject, const char 
     struct lines *lines = bosk_begin_event(tracer, tree, "tree", NULL);
     if (!lines)
         return;
-    bosk_line_joined(lines, "name", "", bosk_tree_name(tree));
+    bosk_line_joined(lines, "name", "", name_of_tree(tree));
     bosk_line_count(lines, "index", tree->index);
     bosk_line_count(lines, "blueprint", subject->shape->number);
     if (subject->board)
@@ -136,8 +140,8 @@ static bool add_subject(struct tracer *tracer, struct tree *tree) {
         return true;
     struct subject *subject = bosk_allocate(&tracer->environment, sizeof *subject);
     if (subject)
-        subject->handle = handle_of(&tracer->forest->roster, tree);
-    if (!subject || !RESERVE(&tracer->environment, tracer->seats, tree->index + 1) ||
+        subject->handle = handle_of(tracer->forest->trees, tree);
+    if (!subject || !RESERVE(&tracer->environment, tracer->entries, tree->index + 1) ||
         !bosk_survey(tracer, subject)) {
         bosk_release(&tracer->environment, subject);
         return false;
@@ -145,19 +149,19 @@ static bool add_subject(struct tracer *tracer, struct tree *tree) {
     subject->number = ++tracer->tree_count;
     subject->previous = tracer->last;
     *(tracer->last ? &tracer->last->next : &tracer->first) = subject;
-    while (tracer->seats.count <= tree->index)
-        tracer->seats.items[tracer->seats.count++].subject = NULL;
-    tracer->seats.items[tree->index].subject = tracer->last = subject;
+    while (tracer->entries.count <= tree->index)
+        tracer->entries.items[tracer->entries.count++].subject = NULL;
+    tracer->entries.items[tree->index].subject = tracer->last = subject;
     bosk_attach_subject(subject, tree);
     bosk_state_tree(tracer, subject, "start");
     return true;
 }
 
 void bosk_drop_subject(struct tracer *tracer, struct subject *subject) {
-    struct tree *tree = tree_with(&tracer->forest->roster, subject->handle);
+    struct tree *tree = tree_with(tracer->forest->trees, subject->handle);
     if (tree)
         tree->alerts &= (uint8_t)~ALERT_TRACED;
-    tracer->seats.items[(uint32_t)subject->handle].subject = NULL;
+    tracer->entries.items[(uint32_t)subject->handle].subject = NULL;
     *(subject->previous ? &subject->previous->next : &tracer->first) = subject->next;
     *(subject->next ? &subject->next->previous : &tracer->last) = subject->previous;
     bosk_free_shadow(tracer, &subject->keys);
@@ -178,14 +182,13 @@ void bosk_dismiss_subject(struct tracer *tracer, struct subject *subject) {
 void bosk_report_loss(struct tracer *tracer, const struct tree *tree) {
     struct text text = {0};
     bosk_append(&text, "tree %u %s is not traced: out of memory", tree->index,
-                QUOTE(bosk_tree_name(tree)));
+                QUOTE(name_of_tree(tree)));
     bosk_add_message(tracer->forest,
-                     &(bosk_message){text.bytes, handle_of(&tracer->forest->roster, tree), 0, 1});
+                     &(bosk_message){text.bytes, handle_of(tracer->forest->trees, tree), 0, 1});
 }
 
 void bosk_enrol(struct tracer *tracer, struct tree *tree) {
-    bool is_exception =
-        bosk_map_find(&tracer->exceptions, handle_of(&tracer->forest->roster, tree));
+    bool is_exception = bosk_map_find(&tracer->exceptions, handle_of(tracer->forest->trees, tree));
     if (tracer->traces_all != is_exception && !add_subject(tracer, tree))
         bosk_report_loss(tracer, tree);
 }
@@ -206,7 +209,7 @@ static bool grant(struct tracer *tracer, struct wish wish) {
     bool granted = true;
     for (bosk_tree handle = first_among(forest, wish.tree); handle;
          handle = next_among(forest, wish.tree, handle)) {
-        struct tree *tree = tree_with(&forest->roster, handle);
+        struct tree *tree = tree_with(forest->trees, handle);
         if (tree && wish.traced && !add_subject(tracer, tree)) {
             granted = false;
             if (forest->busy)

@@ -12,9 +12,10 @@
 #ifndef BOSK_TRACER_H
 #define BOSK_TRACER_H
 
-#include "bosk/blueprint.h"
+#include "bosk/blackboard.h"
 #include "bosk/trace.h"
-#include "runtime/forest_data.h"
+#include "executor/events.h"
+#include "schedule/table.h"
 #include "trace/lines.h"
 
 #include <stdio.h>
@@ -43,17 +44,17 @@ struct traced_board {
 };
 
 struct traced_node {
-    const struct slot *doubt; /* Guards: the key or signal that calls for the next test. */
-    uint8_t activity;         /* BOSK_IDLE, ... */
+    const struct slot *changed_slot; /* Guards: the key or signal that calls for the next test. */
+    uint8_t activity;                /* BOSK_IDLE, ... */
     uint8_t breaks;
 };
 
-/* The part of the runner that a turn needs to carry on after a breakpoint. */
+/* The part of the executor that a turn needs to carry on after a breakpoint. */
 struct held_turn {
     const struct step *step; /* NULL if there is none. */
     int64_t runs_left;
     uint32_t yields;
-    bool stirred;
+    bool has_dirtied_guard;
 };
 
 /* A traced tree. */
@@ -116,7 +117,7 @@ struct tracer {
     uint64_t newer_frame;              /* The newer half's first. */
 
     ARRAY(struct { struct subject *subject; })
-    seats; /* By tree index. NULL if it is not traced. */
+    entries; /* By tree index. NULL if it is not traced. */
     struct subject *first, *last;
     bool traces_all;
     struct map exceptions; /* By handle: not NULL for a tree to which the opposite applies. */
@@ -137,16 +138,16 @@ struct tracer {
     uint32_t hits_taken;
 };
 
-static inline struct tracer *tracer_of(const struct runner *runner) {
-    return forest_of(runner)->tracer;
+static inline struct tracer *tracer_of(const struct executor *executor) {
+    return forest_of(executor)->home->tracer;
 }
 
 static inline struct subject *subject_of(const struct tracer *tracer, const struct tree *tree) {
-    return tracer->seats.items[tree->index].subject;
+    return tracer->entries.items[tree->index].subject;
 }
 
 static inline struct tree *tree_of(const struct tracer *tracer, const struct subject *subject) {
-    return live_tree(&tracer->forest->roster, (uint32_t)subject->handle);
+    return live_tree(tracer->forest->trees, (uint32_t)subject->handle);
 }
 
 /* Whether it is the first step of its node's run. A node that is entered unseen has none. */
@@ -223,8 +224,8 @@ void bosk_write_interrupt(struct tracer *tracer, const struct tree *tree, const 
 /* flow.c */
 
 /* These do nothing to a node that is in a run already, or that is not. */
-void bosk_enter_node(struct runner *runner, const struct node *node);
-void bosk_exit_node(struct runner *runner, const struct node *node, bosk_answer result);
+void bosk_enter_node(struct executor *executor, const struct node *node);
+void bosk_exit_node(struct executor *executor, const struct node *node, bosk_answer result);
 
 /* shadows.c */
 
@@ -240,17 +241,48 @@ void bosk_free_shadow(struct tracer *tracer, shadow *keys);
 /* breakpoints.c */
 
 /* Notes a hit, if the node breaks at this moment. */
-void bosk_pass_moment(struct runner *runner, const struct node *node, uint32_t moment);
+void bosk_pass_moment(struct executor *executor, const struct node *node, uint32_t moment);
 /* Has the tree paused, if there was a hit, and returns whether that worked. */
-bool bosk_hold_turn(struct runner *runner);
+bool bosk_hold_turn(struct executor *executor);
 /* Adds those that are set on its blueprint, and on the base of that. */
 void bosk_inherit_breakpoints(const struct tracer *tracer, struct subject *subject);
 /* Carries on with a turn that was held, if there is one. */
-bool bosk_release_turn(struct runner *runner);
+bool bosk_release_turn(struct executor *executor);
 
 /* profile.c */
 
 void bosk_write_profile(const struct tracer *tracer, struct lines *lines,
                         const struct shape *shape);
+
+/* The members of the tracer's listener, which executor/events.h describes. */
+
+void bosk_trace_tree_event(bosk_forest *forest, enum tree_event event, struct tree *tree);
+void bosk_trace_reload(bosk_forest *forest, const struct blueprint *old);
+bool bosk_trace_turn(struct executor *executor);
+void bosk_trace_interrupt(struct executor *executor, const struct node *deepest,
+                          const struct node *top, const struct notice *notice);
+void bosk_trace_notify(struct executor *executor, const struct notice *notice);
+void bosk_trace_halt(struct executor *executor, uint8_t reason);
+void bosk_trace_dirty(bosk_forest *forest, const struct tree *tree, const struct guard *guard,
+                      const struct slot *slot);
+void bosk_trace_signal(bosk_forest *forest, const struct tree *tree, const struct slot *slot,
+                       const bosk_value *value);
+void bosk_trace_message(bosk_forest *forest, const struct tree *tree, const bosk_message *message);
+void bosk_trace_step(struct executor *executor);
+void bosk_trace_retest(struct executor *executor, const struct guard *guard);
+void bosk_trace_no_call(struct executor *executor);
+void bosk_trace_call(struct executor *executor, const struct step *step, bosk_answer answer);
+void bosk_trace_answer(struct executor *executor, const struct step *step, bosk_answer answer);
+void bosk_trace_subtree(struct executor *executor, const struct node *node, bool has_keys);
+void bosk_trace_give_up(struct executor *executor, const struct node *leaf);
+void bosk_trace_flow(struct executor *executor, const struct node *node, bosk_answer result);
+void bosk_trace_turn_end(struct executor *executor);
+
+/* moves.c */
+
+/* Follows the executor's tree to the blueprint that it has moved to. */
+void bosk_trace_move(bosk_forest *forest);
+/* Follows a tree that has been restored, or with BOSK_ALL_TREES all of them. */
+void bosk_trace_restore(bosk_forest *forest, bosk_tree restored);
 
 #endif

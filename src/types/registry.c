@@ -166,6 +166,7 @@ bosk_status bosk_add_type(struct registry *registry, const bosk_type_def *def,
     if (!type)
         return BOSK_OUT_OF_MEMORY;
     type->def = *def;
+
     if (def->flags & BOSK_PLAIN_STATE)
         type->def.describe_run = type->def.describe_lasting = bosk_describe_bytes;
     type->def.name = bosk_arena_string(arena, def->name);

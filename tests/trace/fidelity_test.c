@@ -2,6 +2,7 @@
  * The trace must say the same, and breakpoints must change none of it. */
 #include "base/number.h"
 #include "formats/json.h"
+#include "schedule/clock.h"
 #include "support/notation.h"
 #include "support/pull_host.h"
 #include "support/random_tree.h"
@@ -180,7 +181,7 @@ static void play_frame(struct play *play) {
         serve(play->forest, bosk_play(play->forest, play->tree), serve_request, &crossings);
         if (!play->forest->tracer->first->held.step) /* The hit was the last thing in its turn. */
             return;
-        play->forest->frame--;
+        play->forest->clock->frame--;
         update(play, 0);
     }
 }

@@ -1,5 +1,5 @@
-#include "blackboard/keys.h"
 #include "formats/btcpp/btcpp.h"
+#include "keys/names.h"
 
 enum {
     MOST_INCLUDE_DEPTH = 64

@@ -163,6 +163,8 @@ namespace Bosk.Interop {
         public long now;
         public uint need;
         public uint has_messages;
+        public uint moves;
+        public uint restores;
     }
 
     unsafe struct bosk_saved_tree {

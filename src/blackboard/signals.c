@@ -1,0 +1,106 @@
+/* Delivers signals. Each waits in the queue of every tree that listens for it. */
+#include "blackboard/signals.h"
+
+#include "blackboard/watchers.h"
+#include "executor/events.h"
+#include "log/log.h"
+#include "schedule/table.h"
+#include "tree/extras.h"
+
+static uint32_t find_queued(const struct tree *tree, bosk_key signal) {
+    return tree->extras ? bosk_find_signal(&tree->extras->signals, signal) : BOSK_NONE;
+}
+
+uint64_t bosk_latest_signal(const bosk_context *context, bosk_key signal, bosk_value *value) {
+    const struct tree *tree = executor_of(context)->tree;
+    const struct signal_queue *latest = tree && tree->extras ? &tree->extras->latest : NULL;
+    uint32_t position =
+        latest ? bosk_find_signal(latest, in_scope(signal, SCOPE_SIGNAL)) : BOSK_NONE;
+    *value = position == BOSK_NONE ? bosk_null() : latest->list.items[position].cell.value;
+    return position == BOSK_NONE ? 0 : latest->list.items[position].arrivals;
+}
+
+bool bosk_has_signal(const struct tree *tree, bosk_key signal) {
+    return find_queued(tree, signal) != BOSK_NONE;
+}
+
+uint32_t bosk_take_signal(bosk_context *context, bosk_key signal, bosk_value *value) {
+    struct tree *tree = executor_of(context)->tree;
+    signal = in_scope(signal, SCOPE_SIGNAL);
+    uint32_t position = tree ? find_queued(tree, signal) : BOSK_NONE;
+    *value = position == BOSK_NONE
+                 ? bosk_null()
+                 : bosk_dequeue_signal(&tree->extras->signals, position)->cell.value;
+    /* A guard that asks whether it is signalled may now have another answer. */
+    const struct slot *slot =
+        position == BOSK_NONE ? NULL : bosk_map_find(&tree->blueprint->keys, signal);
+    if (slot && slot->is_tested)
+        bosk_mark_dirty(context->forest, tree, slot);
+    return position != BOSK_NONE;
+}
+
+static bool is_awaited(const struct tree *tree, const struct slot *slot) {
+    for (const struct watcher *watcher = slot->watchers; watcher; watcher = watcher->next)
+        if (is_at_rest(tree, node_at(tree, watcher->node)))
+            return true;
+    return false;
+}
+
+static bool latch(struct environment *environment, struct signal_queue *latest, bosk_key signal,
+                  const bosk_value *value) {
+    uint32_t position = bosk_find_signal(latest, signal);
+    if (position == BOSK_NONE)
+        return bosk_queue_signal(environment, latest, signal, value);
+    latest->list.items[position].arrivals++;
+    return bosk_fill_cell(environment, &latest->list.items[position].cell, value);
+}
+
+static void report_loss(bosk_forest *forest, struct tree *tree, bosk_key signal,
+                        const char *cause) {
+    bosk_report_fault_in(forest, tree, root_of(tree), "the signal %s was dropped: %s",
+                         QUOTE(bosk_spell_key(forest->key_names, signal)), cause);
+}
+
+/* Takes a guard that is open for shut, so that it aborts again if its next test passes. */
+static void shut(struct tree *tree, const struct guard *guard) {
+    if (*verdict_in(tree, guard) & VERDICT_OPEN)
+        *verdict_in(tree, guard) ^= VERDICT_OPEN | VERDICT_SHUT;
+}
+
+static void receive(bosk_forest *forest, struct tree *tree, const struct slot *slot,
+                    const bosk_value *value) {
+    struct environment *environment = &forest->environment;
+    if (UNLIKELY(is_traced(tree)))
+        forest->home->listener->signal(forest->home, tree, slot, value);
+    bool latches = slot->is_latched && is_awaited(tree, slot);
+    struct extras *extras =
+        slot->is_queued || latches ? bosk_need_extras(&forest->environment, tree) : NULL;
+    if (extras && slot->is_queued && extras->signals.list.count == BOSK_MAX_SIGNALS)
+        report_loss(forest, tree, bosk_dequeue_signal(&extras->signals, 0)->signal,
+                    "it was the oldest of 64 that nothing has taken");
+    if ((slot->is_queued &&
+         !(extras && bosk_queue_signal(environment, &extras->signals, slot->key, value))) ||
+        (latches && !(extras && latch(environment, &extras->latest, slot->key, value))))
+        report_loss(forest, tree, slot->key, "out of memory");
+    /* Each arrival is news to a guard, even if an earlier one is still waiting. */
+    for (const struct watcher *watcher = slot->watchers; watcher && slot->is_tested;
+         watcher = watcher->next)
+        if (node_at(tree, watcher->node)->guard)
+            shut(tree, node_at(tree, watcher->node)->guard);
+    bosk_mark_dirty(forest, tree, slot);
+}
+
+static void hear_broadcast(bosk_forest *forest, struct tree *tree, const struct slot *slot,
+                           const void *value) {
+    if (tree->state == BOSK_PLAYING || tree->state == BOSK_PAUSED)
+        receive(forest, tree, slot, value);
+}
+
+void bosk_deliver_signal(bosk_forest *forest, bosk_board to, const struct queued_signal *queued) {
+    struct tree *tree = tree_with(forest->trees, to);
+    const struct slot *slot = tree ? bosk_map_find(&tree->blueprint->keys, queued->signal) : NULL;
+    if (slot && tree->state != BOSK_FINISHED)
+        receive(forest, tree, slot, &queued->cell.value);
+    else if (!tree)
+        bosk_broadcast(forest, to, queued->signal, hear_broadcast, &queued->cell.value);
+}

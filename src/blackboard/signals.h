@@ -1,0 +1,13 @@
+/* Delivers signals to the trees that listen for them. */
+#ifndef BOSK_BLACKBOARD_SIGNALS_H
+#define BOSK_BLACKBOARD_SIGNALS_H
+
+#include "bosk/blackboard.h"
+#include "keys/signal_queue.h"
+#include "tree/tree.h"
+
+/* `to` is a tree, a board or BOSK_FOREST_BOARD. */
+void bosk_deliver_signal(bosk_forest *forest, bosk_board to, const struct queued_signal *queued);
+bool bosk_has_signal(const struct tree *tree, bosk_key signal);
+
+#endif

@@ -1,0 +1,98 @@
+/* A blueprint: a tree's nodes, steps and keys, which all its trees share and none changes. */
+#ifndef BOSK_BLUEPRINT_DATA_H
+#define BOSK_BLUEPRINT_DATA_H
+
+#include "blueprint/node.h"
+
+struct override {
+    const char *slot;
+    const struct blueprint *replacement;
+};
+
+/* Leads from a name straight to a cell of the tree's own. */
+struct quick_key {
+    bosk_key name; /* Without a scope. In an unused entry, one that no key has. */
+    uint32_t offset;
+    bool is_watched;
+};
+
+/* What keeps a blueprint's trees from workers. */
+enum {
+    LIMIT_ALWAYS = 1 << 0,
+    LIMIT_WITH_BOARD = 1 << 1, /* Only those that are attached to a board. */
+    LIMIT_PULLED = 1 << 2      /* Only from workers that the host does not pull. */
+};
+
+struct blueprint {
+    const struct step *entry; /* Starts a pass. */
+    struct node *nodes;
+    uint32_t node_count;
+    uint32_t tree_size;
+    uint32_t cells_start, cells_end; /* Offsets of the part of it that holds keys. */
+    uint32_t opaque_end; /* The lasting state that no type describes follows, up to here. */
+    uint32_t loops;
+    uint32_t hooks; /* A bit for each hook that any of its nodes has. */
+    bool has_lasting_state;
+    uint8_t thread_limits;
+    bool has_node_state; /* Some node may have run state, lasting state or a verdict. */
+    /* Indexed by the low bits of a name. One that finds its place taken is only in `keys`. */
+    const struct quick_key *quick_keys;
+    uint32_t quick_mask;
+    struct map keys; /* The slot for each way in which a key can be named here. */
+    struct slot *slots;
+    struct guard *guards; /* In order of priority, which is the order of their guards. */
+    uint32_t guard_count;
+    /* If its trees listen to the whole forest, the offset of their position in that subscribers. */
+    uint32_t subscriber_position;
+    bosk_blueprint handle;
+
+    /* A variant is another blueprint, its base, compiled again with overrides in its slots. */
+    const struct line *outline;   /* What the compiler needs for that. */
+    const struct blueprint *base; /* Itself, if it is no variant. */
+    const struct override *overrides;
+    uint32_t override_count;
+    uint64_t signature;             /* A hash of its base and its overrides. */
+    struct blueprint *next_variant; /* In the forest's bucket for that signature. */
+
+    /* A reload makes a new version. Reloads are numbered from 1. */
+    const struct sketch *sketches; /* One for each node, or NULL until they are needed. */
+    struct blueprint *successor;   /* NULL, too, for a variant that no tree needed any more. */
+    uint32_t *counterparts;        /* Each node's index there, or BOSK_NONE. */
+    uint64_t made_in, replaced_in; /* The last reload when it was made; the one that replaced it. */
+    bool is_preview; /* It is only to be looked at, and has no keys on the forest's board. */
+    bosk_blueprint first_handle; /* The first version's, which the host goes on using. */
+    struct arena arena;
+};
+
+static inline const struct blueprint *latest_version(const struct blueprint *blueprint) {
+    while (blueprint->successor)
+        blueprint = blueprint->successor;
+    return blueprint;
+}
+
+/* Whether a reload lies between two blueprints. */
+static inline bool has_reloaded(const struct blueprint *from, const struct blueprint *to) {
+    return from->successor && from->replaced_in <= to->made_in;
+}
+
+/* Whether new trees can be made of it. */
+static inline bool is_current(const struct blueprint *blueprint) {
+    return blueprint && !blueprint->replaced_in && !blueprint->is_preview;
+}
+
+void bosk_blueprint_free(struct blueprint *blueprint);
+/* Returns a blueprint's thread limits. If `why` is not NULL, it gets the cause of the first limit
+ * that is among `explained`. */
+uint8_t bosk_find_thread_limits(const struct blueprint *blueprint, uint8_t explained,
+                                struct text *why);
+
+static inline bool is_variant(const struct blueprint *blueprint) {
+    return blueprint->base != blueprint;
+}
+
+/* Whether a blueprint is another, or a variant that is made from the other. */
+bool bosk_borrows_from(const struct blueprint *blueprint, const struct blueprint *other);
+/* The blueprint that overrides a slot in this variant, or NULL. */
+const struct blueprint *bosk_replacement_in(const struct blueprint *blueprint, const char *slot);
+
+#endif

@@ -1,0 +1,30 @@
+/* The rules of plain flow. The linker compiles them into links, and the tracer follows them to
+ * tell which nodes a link enters and leaves. */
+#ifndef BOSK_BLUEPRINT_FLOW_H
+#define BOSK_BLUEPRINT_FLOW_H
+
+#include "blueprint/node.h"
+
+/* In place of a result: the node is entered. */
+#define ENTERING BOSK_NONE
+
+/* A point between two steps: a node that is being entered, or that has given a result. */
+struct flow_point {
+    const struct node *node;
+    bosk_answer result; /* Or ENTERING. */
+};
+
+/* Where a node that needs no hook to start leads, once it is entered. */
+struct flow_point bosk_flow_into(const struct node *node);
+
+/* Where a node's result leads if its parent has no step for it. `follows_only_skips` says that all
+ * the node's earlier siblings were skipped. */
+struct flow_point bosk_flow_out_of(const struct node *node, bosk_answer result,
+                                   bool follows_only_skips);
+
+/* The step that comes next. It is NULL where error or skipped must climb further. */
+static inline const struct step *step_at(struct flow_point point) {
+    return point.result == ENTERING ? point.node->entry : point.node->after[point.result];
+}
+
+#endif

@@ -1,0 +1,81 @@
+#ifndef _XOPEN_SOURCE
+#define _XOPEN_SOURCE 700 /* NOLINT: the name is POSIX's own, and asks for realpath(). */
+#endif
+
+#include "cli/view/replacement.h"
+
+#include "cli/tool.h"
+#include "formats/file.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#ifdef _WIN32
+#include <windows.h>
+
+static bool move_over(const char *from, const char *to) {
+    errno = EACCES;
+    return MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING);
+}
+
+bool is_same_file(const char *path, const char *other) {
+    char paths[2][_MAX_PATH];
+    return other && _fullpath(paths[0], path, _MAX_PATH) && _fullpath(paths[1], other, _MAX_PATH) &&
+           _stricmp(paths[0], paths[1]) == 0;
+}
+#else
+static bool move_over(const char *from, const char *to) {
+    struct stat old;
+    return (stat(to, &old) != 0 || chmod(from, old.st_mode) == 0) && rename(from, to) == 0;
+}
+
+bool is_same_file(const char *path, const char *other) {
+    struct stat files[2];
+    return other && stat(path, &files[0]) == 0 && stat(other, &files[1]) == 0 &&
+           files[0].st_dev == files[1].st_dev && files[0].st_ino == files[1].st_ino;
+}
+#endif
+
+static bool fill(FILE *stream, void (*write)(FILE *, const void *), const void *user) {
+    if (!stream)
+        return false;
+    write(stream, user);
+    bool is_whole = !ferror(stream);
+    return fclose(stream) == 0 && is_whole;
+}
+
+/* Returns 0, or the error's number. */
+static int write_beside(const char *path, void (*write)(FILE *, const void *), const void *user) {
+    size_t size = strlen(path) + sizeof ".4294967295.part";
+    char *part = need(malloc(size));
+    FILE *stream;
+    unsigned attempt = 0;
+    do {
+        snprintf(part, size, "%s.%u.part", path, attempt++);
+        stream = fopen(part, "wbx");
+    } while (!stream && errno == EEXIST);
+    bool was_made = stream != NULL;
+    int error = fill(stream, write, user) && move_over(part, path) ? 0 : errno;
+    if (error && was_made)
+        remove(part);
+    free(part);
+    return error;
+}
+
+bosk_status replace_file(struct environment *environment, const char *path,
+                         void (*write)(FILE *stream, const void *user), const void *user) {
+    struct stat old;
+    int error;
+    if (stat(path, &old) == 0 && (old.st_mode & S_IFMT) != S_IFREG) {
+        /* A pipe or a device holds nothing to lose, and must stay what it is. */
+        error = fill(fopen(path, "wb"), write, user) ? 0 : errno;
+    } else {
+        char *target = bosk_real_path(path); /* So must a link. */
+        error = write_beside(target ? target : path, write, user);
+        free(target);
+    }
+    return error ? bosk_fail(environment, BOSK_UNREADABLE, "%s: cannot be written: %s", path,
+                             strerror(error))
+                 : BOSK_OK;
+}

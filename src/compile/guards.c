@@ -1,0 +1,128 @@
+/* Works out who is told when a key changes or a signal arrives. */
+#include "compile/compiler.h"
+
+/* Attaches one node to the slots that it should hear of. */
+struct survey {
+    struct compiler *compiler;
+    const struct node *watcher;
+    bool drifts; /* Something that it reads can change unannounced. */
+    bool failed;
+};
+
+static void watch_slot(struct survey *survey, struct slot *slot) {
+    uint32_t node = survey->watcher->index;
+    if (slot->watchers && slot->watchers->node == node)
+        return;
+    struct watcher *watcher = bosk_arena_take(&survey->compiler->blueprint->arena, sizeof *watcher);
+    survey->failed |= !watcher;
+    if (!watcher)
+        return;
+    *watcher = (struct watcher){slot->watchers, node};
+    slot->watchers = watcher;
+}
+
+static void watch_expression(struct survey *survey, const struct bosk_expression *expression) {
+    survey->drifts |= expression->drifts;
+    for (uint32_t i = 0; i < expression->count; i++)
+        if (expression->code[i].opcode == CODE_LOAD || expression->code[i].opcode == CODE_SIGNALLED)
+            watch_slot(survey, expression->code[i].slot);
+}
+
+/* Watches a node's watched parameters, or all that it reads. Returns whether it has watched ones.
+ */
+static bool watch_params(struct survey *survey, const struct node *node, bool all) {
+    const bosk_type_def *def = &node->type->def;
+    bool any = false;
+    for (uint32_t i = 0; i < def->param_count; i++) {
+        const bosk_value *constant = &node->constants[i];
+        uint32_t flags = def->params[i].flags;
+        if (!(flags & BOSK_WATCHED) && (!all || flags & BOSK_OUTPUT))
+            continue;
+        any |= flags & BOSK_WATCHED && node->facts->written[i].type != BOSK_NULL;
+        if (constant->type == BOSK_EXPRESSION)
+            watch_expression(survey, constant->expression);
+        else if (constant->type == BOSK_KEY || constant->type == BOSK_SIGNAL)
+            watch_slot(survey, bosk_map_find(&survey->compiler->blueprint->keys, constant->key));
+    }
+    for (const struct binding *binding = node->bindings; binding; binding = binding->next)
+        if (!binding->slot && (all || def->params[binding->param].flags & BOSK_WATCHED))
+            watch_expression(survey, binding->expression);
+    return any;
+}
+
+static uint8_t aborts_of(const struct node *node) {
+    return node->type->plain.flow == FLOW_GUARD ? (uint8_t)node->constants[GUARD_ABORT].integer : 0;
+}
+
+static bosk_status check_guard(struct compiler *compiler, const struct node *guard_node) {
+    const struct node_type *test = guard_node->children[0]->type;
+    if (test->def.kind != BOSK_CONDITION || test->plain.flow != FLOW_HOOKS)
+        return REFUSE_NODE(
+            compiler, guard_node,
+            "a guard's first child must be a condition that tests something, and %s is not; use "
+            "\"invert\" to turn a test round, and nest guards to join tests",
+            QUOTE(test->def.name));
+    const bosk_value *params = guard_node->constants;
+    if (!aborts_of(guard_node) && (params[GUARD_SIGNAL].type || params[GUARD_POLL].type))
+        return REFUSE_NODE(compiler, guard_node,
+                           "\"signal\" and \"poll\" do nothing without \"abort\"");
+    if (!aborts_of(guard_node) &&
+        (params[GUARD_ONLY_POLL].boolean || params[GUARD_RETRIGGER].boolean ||
+         params[GUARD_RESTART].boolean))
+        return REFUSE_NODE(
+            compiler, guard_node,
+            "\"only_poll\", \"retrigger\" and \"restart\" do nothing without \"abort\"");
+    return BOSK_OK;
+}
+
+static void describe_guard(struct survey *survey, struct node *guard_node, struct guard *guard) {
+    *guard = (struct guard){guard_node,
+                            guard_node->children[0],
+                            guard_node->children[1],
+                            .reach = guard_node,
+                            .aborts = aborts_of(guard_node),
+                            .inverted = guard_node->constants[GUARD_INVERT].boolean};
+    guard_node->guard = editable(survey->compiler, guard->test)->guard = guard;
+    for (const struct node *node = guard_node; guard->aborts & ABORTS_LOWER && node->parent;
+         node = node->parent)
+        if (is_selector(node->parent) && node->end < node->parent->end)
+            guard->reach = node->parent;
+
+    bool is_told = false;
+    if (!guard_node->constants[GUARD_ONLY_POLL].boolean) {
+        is_told |= watch_params(survey, guard_node, false);
+        is_told |= watch_params(survey, guard->test, true);
+    }
+    const bosk_value *poll = &guard_node->constants[GUARD_POLL];
+    if (poll->type != BOSK_NULL)
+        guard->interval = bosk_duration(poll->number);
+    else
+        guard->interval = is_told && !survey->drifts ? BOSK_NEVER : 0;
+}
+
+bosk_status bosk_find_guards(struct compiler *compiler) {
+    struct blueprint *blueprint = compiler->blueprint;
+    struct node *nodes = blueprint->nodes;
+    for (uint32_t i = 0; i < blueprint->node_count; i++) {
+        nodes[i].first_guard = blueprint->guard_count;
+        blueprint->guard_count += aborts_of(&nodes[i]) != 0;
+    }
+    blueprint->guards =
+        bosk_arena_take(&blueprint->arena, blueprint->guard_count * sizeof(struct guard));
+    if (!blueprint->guards)
+        return BOSK_OUT_OF_MEMORY;
+    for (struct node *node = nodes; node < nodes + blueprint->node_count; node++) {
+        node->end_guard = node->end < blueprint->node_count ? nodes[node->end].first_guard
+                                                            : blueprint->guard_count;
+        if (node->type->plain.flow == FLOW_GUARD && check_guard(compiler, node) != BOSK_OK)
+            return BOSK_BAD_FILE;
+        struct survey survey = {compiler, node};
+        if (aborts_of(node))
+            describe_guard(&survey, node, &blueprint->guards[node->first_guard]);
+        else if (node->type->plain.flow == FLOW_HOOKS && node->parent)
+            watch_params(&survey, node, false);
+        if (survey.failed)
+            return BOSK_OUT_OF_MEMORY;
+    }
+    return BOSK_OK;
+}

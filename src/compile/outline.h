@@ -1,0 +1,28 @@
+/* An outline lists a tree's nodes depth first, as the draft had them. A blueprint keeps its
+ * outline, so that variants can be spliced together without the draft. */
+#ifndef BOSK_COMPILE_OUTLINE_H
+#define BOSK_COMPILE_OUTLINE_H
+
+#include "draft/draft_data.h"
+#include "types/registry.h"
+
+/* A drafted node, copied into the blueprint. All the uses of a subtree share these. */
+struct source {
+    const struct node_type *type;
+    const char *labels[BOSK_LABEL_COUNT];
+    struct draft_param *params;
+    struct draft_key *keys;
+    const char *slot; /* A subtree node's override id, or NULL. */
+};
+
+struct line {
+    const struct source *source;
+    const struct source *callee; /* A subtree node's: the root of its tree, if it has one. */
+    uint32_t child_count;
+    uint32_t end; /* The line after its last descendant. */
+    /* For errors. They are good only while the draft is being compiled. */
+    const bosk_draft *draft;
+    bosk_draft_node drafted;
+};
+
+#endif

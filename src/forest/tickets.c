@@ -1,0 +1,46 @@
+/* Completes the runs of nodes that wait on a ticket. */
+#include "forest/inbox.h"
+#include "schedule/lookup.h"
+#include "schedule/wake.h"
+#include "tree/extras.h"
+
+/* The node that holds a ticket, or the root if none does. */
+static const struct node *holder_of(const bosk_forest *forest, const struct tree *tree,
+                                    const bosk_ticket *ticket) {
+    const struct executor *executor = &forest->executor;
+    if (!(tree->flags & TREE_MOVED))
+        return node_at(tree, ticket->node < tree->blueprint->node_count ? ticket->node : 0);
+    if (executor->tree == tree && is_traversing(executor) &&
+        branch_at(tree, called_node(executor)->branch)->ticket == ticket->serial)
+        return called_node(executor);
+    for (uint32_t i = 0; i < tree->blueprint->node_count; i++) {
+        const struct branch *branch = branch_at(tree, node_at(tree, i)->branch);
+        if (branch->position && branch->ticket == ticket->serial)
+            return branch->position->node;
+    }
+    return root_of(tree);
+}
+
+bosk_status bosk_complete(bosk_forest *forest, const bosk_ticket *ticket, bosk_answer answer) {
+    if (is_worker(forest) && !tree_in(forest, ticket->tree))
+        return bosk_defer(forest, bosk_deferred_completion(ticket, answer));
+    struct tree *tree = bosk_find_tree(forest, ticket->tree);
+    if (!tree)
+        return BOSK_STALE;
+    const struct node *node = holder_of(forest, tree, ticket);
+    bool known = ticket->serial != 0 && node->parent;
+    struct branch *branch = branch_at(tree, node->branch);
+    if (!known || branch->ticket != ticket->serial || is_completed(branch))
+        return bosk_fail(&forest->environment, BOSK_STALE,
+                         "tree %u %s: the ticket's node has finished, was interrupted or is "
+                         "already completed",
+                         tree->index, QUOTE(name_of_tree(tree)));
+    if (answer > BOSK_REPEAT || (answer == BOSK_DONE && node->type->def.kind != BOSK_ACTION))
+        return bosk_fail(&forest->environment, BOSK_BAD_ARGUMENT,
+                         "node %s cannot be completed with %s; it takes a result, or repeat",
+                         QUOTE(name_of(node)),
+                         answer < BOSK_ANSWER_COUNT ? bosk_answer_name(answer) : "that number");
+    branch->completion = (uint8_t)(answer + 1);
+    bosk_wake_node(forest, tree, node);
+    return BOSK_OK;
+}

@@ -1,0 +1,75 @@
+/* A slot is a key, or a signal, that a blueprint names. Its cell is found without a search. */
+#ifndef BOSK_SLOT_H
+#define BOSK_SLOT_H
+
+#include "keys/names.h"
+#include "keys/store.h"
+
+struct watcher {
+    const struct watcher *next;
+    uint32_t node;
+};
+
+struct slot {
+    const struct watcher *watchers;
+    uint32_t offset; /* Of its cell, or of its board_link, in a tree's block. */
+    uint8_t type;    /* What it was declared with, or BOSK_NULL. */
+    bool is_own;     /* It is a cell in the tree's block, and on no shared board. */
+    bool is_passed;  /* Its first value is what a subtree node passes. */
+
+    bool is_queued;    /* A signal that is kept until some node takes it. */
+    bool is_tested;    /* A signal that some expression asks about. */
+    bool is_latched;   /* A signal that some node waits for without taking it. */
+    bosk_key key;      /* With the scope that holds it, never SCOPE_NEAREST. */
+    bosk_key known_as; /* How the host lists it, or 0 if it is private. */
+    struct entry *forest_entry;
+    bosk_value first_value;
+    const char *name;
+    struct slot *next; /* In its blueprint. */
+};
+
+/* What a tree has for each key in SCOPE_BOARD. */
+struct board_link {
+    struct cell own;     /* Used while no board is attached. */
+    struct entry *entry; /* Or NULL. */
+};
+
+static inline bool has_own_cell(const struct slot *slot) {
+    return slot->is_own || scope_of(slot->key) == SCOPE_BOARD;
+}
+
+static inline struct cell *own_cell(const void *block, const struct slot *slot) {
+    return (struct cell *)(void *)((char *)block + slot->offset);
+}
+
+static inline struct board_link *link_of(const void *block, const struct slot *slot) {
+    return (struct board_link *)own_cell(block, slot);
+}
+
+/* Whether the slot has a cell that is to be carried to another block. A key that was removed stays
+ * so there, but one that never had a value may get a default. */
+static inline bool holds_something(const void *block, const struct slot *slot) {
+    return has_own_cell(slot) && (own_cell(block, slot)->value.type || slot->first_value.type ||
+                                  own_cell(block, slot)->writes);
+}
+
+/* The shared entry that a key's slot stands for in this tree, or NULL. */
+static inline struct entry *shared_entry(const void *block, const struct slot *slot) {
+    if (slot->is_own)
+        return NULL;
+    return slot->forest_entry ? slot->forest_entry : link_of(block, slot)->entry;
+}
+
+static inline struct cell *cell_of(const void *block, const struct slot *slot) {
+    struct entry *entry = shared_entry(block, slot);
+    return entry ? &entry->cell : own_cell(block, slot);
+}
+
+/* Checks that a slot can stand for a key of a shared store, and gets the memory for that. */
+bosk_status bosk_reserve_slot(struct environment *environment, struct store *store,
+                              const struct slot *slot, struct entry **entry);
+/* Gives a reserved key the slot's type and default. Returns whether that changed its value. */
+bool bosk_declare_slot(struct environment *environment, struct store *store,
+                       const struct slot *slot, struct entry **declared);
+
+#endif

@@ -1,0 +1,127 @@
+#include "log/log.h"
+
+#include "base/values.h"
+#include "executor/deferred.h"
+#include "executor/events.h"
+#include "schedule/table.h"
+#include "tree/extras.h"
+
+enum {
+    MOST_MESSAGES = 65536
+};
+
+static bosk_status add_message_later(bosk_forest *forest, const struct deferred_call *deferred) {
+    bosk_add_message(forest, &(bosk_message){deferred->value.string, deferred->subject,
+                                             deferred->detail, (uint32_t)deferred->argument});
+    return BOSK_OK;
+}
+
+void bosk_add_message(bosk_forest *forest, const bosk_message *message) {
+    struct log *log = forest->log;
+    if (is_worker(forest)) {
+        const struct deferred_call deferred = {add_message_later, message->tree, message->is_fault,
+                                               message->node, bosk_string(message->text)};
+        forest->assignment->dropped_messages += bosk_defer(forest, deferred) != BOSK_OK;
+        return;
+    }
+    if (message->is_fault && log->first_fault.length == 0)
+        bosk_append(&log->first_fault, "%s", message->text);
+    if (forest->def->log) {
+        forest->def->log(forest->def->user, message);
+        return;
+    }
+    forest->batch.has_messages = 1;
+    if (log->taken == log->entries.count)
+        log->taken = log->entries.count = log->text.count = 0;
+    size_t size = strlen(message->text) + 1;
+    if (log->entries.count == MOST_MESSAGES ||
+        !RESERVE(&forest->environment, log->entries, log->entries.count + 1) ||
+        !RESERVE(&forest->environment, log->text, log->text.count + size)) {
+        log->dropped++;
+        return;
+    }
+    log->entries.items[log->entries.count++] = (struct log_entry){*message, log->text.count};
+    memcpy(log->text.items + log->text.count, message->text, size);
+    log->text.count += (uint32_t)size;
+}
+
+uint32_t bosk_next_message(bosk_forest *forest, bosk_message *message) {
+    struct log *log = forest->log;
+    if (is_worker(forest))
+        return 0;
+    if (log->taken < log->entries.count) {
+        const struct log_entry *entry = &log->entries.items[log->taken++];
+        *message = entry->message;
+        message->text = log->text.items + entry->text_at;
+        return 1;
+    }
+    forest->batch.has_messages = 0;
+    if (log->dropped == 0)
+        return 0;
+    log->dropped_text.length = 0;
+    bosk_append(&log->dropped_text, "the log was full, and dropped %u later %s", log->dropped,
+                plural(log->dropped, "message", "messages"));
+    *message = (bosk_message){.text = log->dropped_text.bytes, .node = BOSK_NONE, .is_fault = 1};
+    log->dropped = 0;
+    return 1;
+}
+
+static bool is_reported(const struct tree *tree, uint32_t node) {
+    return tree->extras && tree->extras->reported &&
+           tree->extras->reported[node / 8] >> node % 8 & 1;
+}
+
+/* Without memory to remember a fault in, it is reported again. */
+static void remember_fault(bosk_forest *forest, struct tree *tree, uint32_t node) {
+    struct extras *extras = bosk_need_extras(&forest->environment, tree);
+    if (extras && !extras->reported)
+        extras->reported = bosk_allocate(&forest->environment, tree->blueprint->node_count / 8 + 1);
+    if (extras && extras->reported)
+        extras->reported[node / 8] |= (uint8_t)(1 << node % 8);
+}
+
+static void tell_of(bosk_forest *forest, const struct tree *tree, const bosk_message *message) {
+    if (tree && is_traced(tree))
+        forest->home->listener->message(forest->home, tree, message);
+    bosk_add_message(forest, message);
+}
+
+void bosk_log(bosk_context *context, const bosk_value *message) {
+    struct text text = {0};
+    const char *problem = bosk_value_problem(message);
+    if (problem) {
+        bosk_fault(context, problem);
+        return;
+    }
+    bosk_spell(&text, message);
+    tell_of(context->forest, executor_of(context)->tree,
+            &(bosk_message){text.bytes, bosk_self(context), context->call->node, 0});
+}
+
+void bosk_report_fault_in(bosk_forest *forest, struct tree *tree, const struct node *node,
+                          const char *format, ...) {
+    if (is_reported(tree, node->index))
+        return;
+    struct text text = {0};
+    bosk_append(&text, "tree %u %s, ", tree->index, QUOTE(name_of_tree(tree)));
+    bosk_append(&text, "node %u %s: ", node->index, QUOTE(name_of(node)));
+    va_list values;
+    va_start(values, format);
+    bosk_append_values(&text, format, values);
+    va_end(values);
+    remember_fault(forest, tree, node->index);
+    tell_of(forest, tree,
+            &(bosk_message){text.bytes, handle_of(forest->trees, tree), node->index, 1});
+}
+
+void bosk_log_free(struct environment *environment, struct log *log) {
+    bosk_release(environment, log->entries.items);
+    bosk_release(environment, log->text.items);
+}
+
+bosk_answer bosk_fault(bosk_context *context, const char *cause) {
+    struct executor *executor = executor_of(context);
+    if (executor->tree)
+        REPORT_FAULT(executor, called_node(executor), "%s", cause ? cause : "it failed");
+    return BOSK_ERROR;
+}

@@ -1,0 +1,24 @@
+/* Readies and frees one thread's executor, with the batch through which it reaches a pull host. */
+#include "executor/handle.h"
+#include "pull/pull.h"
+#include "vm/bindings.h"
+
+void bosk_init_executor(bosk_forest *forest, struct pull *pull, bool can_pull) {
+    struct executor *executor = &forest->executor;
+    executor->context.forest = forest;
+    executor->wake = BOSK_NEVER;
+    executor->can_pull = can_pull;
+    bosk_prepare_evaluation(executor);
+    forest->pull = pull;
+    forest->batch.requests = pull->requests;
+    forest->batch.attention = &executor->pending;
+}
+
+void bosk_free_executor(bosk_forest *forest) {
+    struct environment *environment = &forest->environment;
+    while (environment->possessions)
+        environment->possessions->destroy(environment->possessions);
+    forest->executor.tree = NULL;
+    bosk_arena_free(&forest->executor.evaluation.scratch);
+    bosk_release(environment, forest->executor.notices.items);
+}

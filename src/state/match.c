@@ -1,0 +1,318 @@
+/* A node with an id is known by that, anywhere in its own tree. Any other is known by its name and
+ * type among the children of its parent. Siblings that share those are told apart by what is in
+ * them, so that adding one does not shift the rest. */
+#include "state/match.h"
+
+#include "base/hash.h"
+#include "bosk/blueprint.h"
+#include "bosk/reload.h"
+#include "catalog/catalog.h"
+
+/* Returns the index after the node's last descendant, or BOSK_NONE. */
+static uint32_t complete(struct sketch *sketches, uint32_t count, uint32_t index, uint32_t depth) {
+    struct sketch *sketch = &sketches[index];
+    sketch->whole = mix(mix(sketch->label, sketch->params), sketch->child_count);
+    sketch->end = index + 1;
+    for (uint32_t position = 0; position < sketch->child_count; position++) {
+        uint32_t child = sketch->end;
+        if (child >= count || depth == BOSK_MAX_DEPTH)
+            return BOSK_NONE;
+        sketches[child].parent = index;
+        sketches[child].position = position;
+        sketch->end = complete(sketches, count, child, depth + 1);
+        sketch->whole = mix(sketch->whole, sketches[child].whole);
+    }
+    return sketch->end;
+}
+
+bool bosk_complete_sketches(struct sketch *sketches, uint32_t count) {
+    return count > 1 && sketches[0].child_count == 1 && complete(sketches, count, 0, 0) == count;
+}
+
+static struct sketch sketch_of(const bosk_forest *forest, const struct node *node) {
+    const bosk_type_def *def = &node->type->def;
+    struct sketch sketch = {.child_count = node->child_count,
+                            .has_id = node->parent && *node->facts->id,
+                            .is_subtree = node->type->plain.flow == FLOW_SUBTREE};
+    uint64_t type =
+        mix(mix(def->kind, bosk_is_host_type(forest, node->type->index)), sketch.has_id);
+    const char *known_by = sketch.has_id ? node->facts->id : node->parent ? node->facts->name : "";
+    sketch.label = bosk_mix_string(bosk_mix_string(type, def->name), known_by);
+    for (uint32_t i = 0; i < def->param_count; i++)
+        sketch.params = bosk_mix_value(sketch.params, &node->facts->written[i]);
+    return sketch;
+}
+
+/* A mapping or a declaration can make the same text mean another key. */
+static void sketch_watchers(const struct blueprint *blueprint, const struct slot *slot,
+                            struct sketch *sketches) {
+    uint32_t scope = scope_of(slot->key);
+    if (scope >= SCOPE_PRIVATE)
+        scope = SCOPE_PRIVATE + blueprint->nodes[(scope - SCOPE_PRIVATE) / 2].depth;
+    for (const struct watcher *watcher = slot->watchers; watcher; watcher = watcher->next)
+        sketches[watcher->node].params += bosk_mix_string(scope, slot->name);
+}
+
+bool bosk_need_sketches(bosk_forest *forest, const struct blueprint *blueprint) {
+    if (blueprint->sketches)
+        return true;
+    struct blueprint *owned = pool_of(forest, blueprint)->blueprint;
+    struct sketch *sketches =
+        bosk_arena_take(&owned->arena, blueprint->node_count * sizeof *sketches);
+    if (!sketches)
+        return false;
+    for (uint32_t i = 0; i < blueprint->node_count; i++)
+        sketches[i] = sketch_of(forest, &blueprint->nodes[i]);
+    for (const struct slot *slot = blueprint->slots; slot; slot = slot->next)
+        if (slot->first_value.type != BOSK_NULL)
+            sketches->params =
+                bosk_mix_value(bosk_mix_string(sketches->params,
+                                               bosk_spell_key(forest->key_names,
+                                                              in_scope(slot->key, SCOPE_NEAREST))),
+                               &slot->first_value);
+    for (const struct slot *slot = blueprint->slots; slot; slot = slot->next)
+        sketch_watchers(blueprint, slot, sketches);
+    bosk_complete_sketches(sketches, blueprint->node_count);
+    owned->sketches = sketches;
+    return true;
+}
+
+/* The ways in which two siblings can be alike, best first. */
+enum likeness {
+    IN_ALL,
+    IN_FIRST_CHILD,
+    IN_ANY_CHILD,
+    IN_LABEL,
+    LIKENESS_COUNT
+};
+
+struct offer {
+    struct offer *next; /* A later node that is alike in the same way. */
+    uint32_t node;
+};
+
+struct matcher {
+    const struct sketch *old;
+    const struct blueprint *to;
+    uint32_t *counterparts;
+    struct map offers; /* The new nodes, by likeness and by the node that they are known within. */
+    bool *is_taken;
+};
+
+/* How many keys a node has for one likeness. */
+static uint32_t key_count(const struct sketch *sketch, enum likeness way) {
+    if (sketch->has_id || way == IN_ALL || way == IN_LABEL)
+        return !sketch->has_id || way == IN_LABEL;
+    return way == IN_ANY_CHILD ? sketch->child_count : sketch->child_count > 0;
+}
+
+/* Takes the next of a node's keys. `*child` starts at its first child. */
+static uint64_t next_key(const struct sketch *sketch, const struct sketch *all, uint32_t *child,
+                         enum likeness way, uint32_t within) {
+    uint64_t hash = way == IN_ALL ? sketch->whole : sketch->label;
+    if (way == IN_FIRST_CHILD || way == IN_ANY_CHILD) {
+        hash = mix(hash, all[*child].whole);
+        *child = all[*child].end;
+    }
+    return mix(mix(hash, way), within) | 1;
+}
+
+static bool make_offers(struct matcher *matcher, struct arena *scratch, const struct node *node,
+                        enum likeness way) {
+    const struct sketch *all = matcher->to->sketches;
+    const struct sketch *sketch = &all[node->index];
+    uint32_t within = !sketch->has_id ? node->parent->index : node->use ? node->use->index : 0;
+    for (uint32_t left = key_count(sketch, way), child = node->index + 1; left > 0; left--) {
+        uint64_t key = next_key(sketch, all, &child, way, within);
+        struct offer *offer = bosk_arena_take(scratch, sizeof *offer);
+        if (!offer)
+            return false;
+        *offer = (struct offer){bosk_map_find(&matcher->offers, key), node->index};
+        if (!bosk_map_put(scratch->environment, &matcher->offers, key, offer))
+            return false;
+    }
+    return true;
+}
+
+static void pair(struct matcher *matcher, uint32_t old, uint32_t fresh) {
+    if (matcher->is_taken[fresh])
+        return;
+    matcher->counterparts[old] = fresh;
+    matcher->is_taken[fresh] = true;
+}
+
+static void take_offer(struct matcher *matcher, uint32_t old, enum likeness way, uint32_t within) {
+    const struct sketch *sketch = &matcher->old[old];
+    for (uint32_t left = key_count(sketch, way), child = old + 1; left > 0; left--) {
+        struct map_entry *entry =
+            entry_for(&matcher->offers, next_key(sketch, matcher->old, &child, way, within));
+        while (entry->value && matcher->counterparts[old] == BOSK_NONE) {
+            const struct offer *offer = entry->value;
+            entry->value = offer->next;
+            pair(matcher, old, offer->node);
+        }
+    }
+}
+
+/* Unchanged children that have stayed in line, counting from the first or else from the last. */
+static void pair_in_line(struct matcher *matcher, uint32_t parent, const struct node *fresh) {
+    const struct sketch *old = matcher->old;
+    uint32_t shift = 0;
+    for (uint32_t child = parent + 1; child < old[parent].end;) {
+        uint32_t position = old[child].position + shift;
+        uint32_t index = position < fresh->child_count ? fresh->children[position]->index : 0;
+        bool is_same = index && matcher->to->sketches[index].whole == old[child].whole;
+        if (is_same && !old[child].has_id)
+            pair(matcher, child, index);
+        if (is_same || shift == fresh->child_count - old[parent].child_count)
+            child = old[child].end;
+        else
+            shift = fresh->child_count - old[parent].child_count;
+    }
+}
+
+/* Pairs a child with the node that lies as far from a matched sibling as it did, if they are alike.
+ */
+static void pair_beside(struct matcher *matcher, uint32_t child, uint32_t sibling,
+                        const struct node *parent) {
+    const struct sketch *old = matcher->old;
+    uint32_t anchor = matcher->counterparts[sibling];
+    if (anchor == BOSK_NONE || matcher->counterparts[child] != BOSK_NONE || old[child].has_id ||
+        matcher->to->nodes[anchor].parent != parent)
+        return;
+    uint32_t position =
+        matcher->to->nodes[anchor].position + old[child].position - old[sibling].position;
+    if (position < parent->child_count &&
+        matcher->to->sketches[parent->children[position]->index].label == old[child].label)
+        pair(matcher, child, parent->children[position]->index);
+}
+
+/* An edited child is more likely the one beside its old neighbour than the first of its kind. */
+static void pair_neighbours(struct matcher *matcher, uint32_t parent, const struct node *fresh) {
+    const struct sketch *old = matcher->old;
+    for (uint32_t left = parent + 1; left < old[parent].end && old[left].end < old[parent].end;
+         left = old[left].end) {
+        pair_beside(matcher, old[left].end, left, fresh);
+        pair_beside(matcher, left, old[left].end, fresh);
+    }
+}
+
+/* `scope` is the counterpart of the nearest subtree node above it, or of the root. */
+static void match_below(struct matcher *matcher, uint32_t parent, uint32_t scope) {
+    const struct sketch *old = matcher->old;
+    uint32_t fresh = matcher->counterparts[parent];
+    scope = old[parent].is_subtree ? fresh : scope;
+    if (fresh != BOSK_NONE)
+        pair_in_line(matcher, parent, &matcher->to->nodes[fresh]);
+    for (enum likeness way = IN_ALL; way < LIKENESS_COUNT; way++) {
+        if (way == IN_LABEL && fresh != BOSK_NONE)
+            pair_neighbours(matcher, parent, &matcher->to->nodes[fresh]);
+        for (uint32_t child = parent + 1; child < old[parent].end; child = old[child].end)
+            take_offer(matcher, child, way, old[child].has_id ? scope : fresh);
+    }
+    for (uint32_t child = parent + 1; child < old[parent].end; child = old[child].end)
+        match_below(matcher, child, scope);
+}
+
+bool bosk_match_edit(const struct sketch *old, uint32_t old_count, const struct blueprint *to,
+                     uint32_t *counterparts) {
+    struct arena scratch = {.environment = to->arena.environment};
+    struct matcher matcher = {old, to, counterparts};
+    matcher.is_taken = bosk_arena_take(&scratch, to->node_count * sizeof(bool));
+    bool has_memory = matcher.is_taken && bosk_map_prepare(scratch.environment, &matcher.offers);
+    for (uint32_t index = to->node_count; --index > 0;)
+        for (enum likeness way = IN_ALL; way < LIKENESS_COUNT && has_memory; way++)
+            has_memory = make_offers(&matcher, &scratch, &to->nodes[index], way);
+    if (has_memory) {
+        memset(counterparts, 0xFF, old_count * sizeof *counterparts);
+        counterparts[0] = 0;
+        match_below(&matcher, 0, 0);
+        counterparts[0] = old->label == to->sketches->label ? 0 : BOSK_NONE;
+    }
+    bosk_map_free(scratch.environment, &matcher.offers);
+    bosk_arena_free(&scratch);
+    return has_memory;
+}
+
+/* Variants of one blueprint share all but what is in their slots. */
+const struct node *bosk_same_node(const struct blueprint *variant, const struct node *node) {
+    const struct node *parent = node->parent ? bosk_same_node(variant, node->parent) : NULL;
+    const struct node *same = parent ? parent->children[node->position] : variant->nodes;
+    return (parent || !node->parent) && same->facts->origin == node->facts->origin ? same : NULL;
+}
+
+static void match_blueprints(const struct blueprint *from, const struct blueprint *to,
+                             uint32_t *counterparts) {
+    for (uint32_t i = 0; i < from->node_count; i++) {
+        const struct blueprint *version = from;
+        uint32_t index = i;
+        for (; index != BOSK_NONE && has_reloaded(version, to); version = version->successor)
+            index = version->counterparts[index];
+        const struct node *same =
+            index == BOSK_NONE ? NULL : bosk_same_node(to, &version->nodes[index]);
+        counterparts[i] = version == to ? index : same ? same->index : BOSK_NONE;
+    }
+}
+
+bool bosk_match_blueprints(bosk_forest *forest, const struct blueprint *from,
+                           const struct blueprint *to, uint32_t *counterparts) {
+    match_blueprints(from, to, counterparts);
+    return bosk_need_sketches(forest, from) && bosk_need_sketches(forest, to);
+}
+
+bosk_status bosk_match_nodes(bosk_forest *forest, bosk_blueprint from, bosk_blueprint to,
+                             uint32_t *indices) {
+    const struct tree_pool *old = bosk_find_in_use(forest, from);
+    const struct tree_pool *fresh = old ? bosk_find_in_use(forest, to) : NULL;
+    if (!fresh)
+        return BOSK_STALE;
+    match_blueprints(old->blueprint, fresh->blueprint, indices);
+    return BOSK_OK;
+}
+
+bosk_status bosk_match_reloaded(bosk_forest *forest, bosk_blueprint from, bosk_blueprint to,
+                                uint32_t *indices, uint32_t count) {
+    const struct tree_pool *old = bosk_find_version(forest, from);
+    const struct tree_pool *fresh = old ? bosk_find_in_use(forest, to) : NULL;
+    if (!fresh)
+        return BOSK_STALE;
+    if (count != old->blueprint->node_count)
+        return bosk_fail(
+            &forest->environment, BOSK_BAD_ARGUMENT, "blueprint %s had %u nodes, not %u",
+            QUOTE(old->blueprint->nodes->facts->name), old->blueprint->node_count, count);
+    match_blueprints(old->blueprint, fresh->blueprint, indices);
+    return BOSK_OK;
+}
+
+const struct node *bosk_place_of(const struct matching *matching, uint32_t old) {
+    uint32_t above = matching->old[old].parent;
+    const struct node *parent = above ? counterpart(matching, above) : matching->to->nodes;
+    if (parent && parent->child_count == 1 && matching->old[above].child_count == 1)
+        return parent->children[0];
+    const struct node *node = counterpart(matching, old);
+    return node && node->parent == parent ? node : NULL;
+}
+
+bool bosk_has_same_children(const struct matching *matching, uint32_t old) {
+    const struct sketch *sketches = matching->old;
+    for (uint32_t child = old + 1; child < sketches[old].end; child = sketches[child].end) {
+        const struct node *place = bosk_place_of(matching, child);
+        if (!place || place->position != sketches[child].position)
+            return false;
+    }
+    return counterpart(matching, old)->child_count == sketches[old].child_count;
+}
+
+bosk_key bosk_match_key(const struct matching *matching, bosk_key key) {
+    if (scope_of(key) < SCOPE_PRIVATE)
+        return key;
+    uint32_t owner = (scope_of(key) - SCOPE_PRIVATE) / 2;
+    bool is_use = scope_of(key) == scope_of_use(owner);
+    /* An override takes away the tree in a subtree node, which is the next node, with its keys. */
+    uint32_t holder = owner + (is_use && !matching->is_edit);
+    if (holder >= matching->old_count || !counterpart(matching, holder) ||
+        !counterpart(matching, owner))
+        return 0;
+    owner = matching->counterparts[owner];
+    return in_scope(key, is_use ? scope_of_use(owner) : scope_of_node(owner));
+}

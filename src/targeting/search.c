@@ -1,0 +1,219 @@
+/* Finds a target. The source and the strategy are called as steps, so either may be pulled. */
+#include "base/number.h"
+#include "base/values.h"
+#include "bosk/blackboard.h"
+#include "bosk/targeting.h"
+#include "executor/handle.h"
+#include "log/log.h"
+
+#include <math.h>
+
+struct candidate {
+    bosk_value value;
+    double distance;
+};
+
+/* A search for a target. It runs to its end before anything else happens to the tree. */
+struct search {
+    struct possession possession;
+    struct environment *environment;
+    bosk_search_def def;
+    struct step step; /* Calls the source, and then the strategy. */
+    bosk_query query;
+    ARRAY(struct candidate) candidates;
+    uint32_t next;
+    uint32_t kept;             /* The candidate that is the present target, or BOSK_NONE. */
+    struct candidate fallback; /* The present target, if it is out of range. Else null. */
+};
+
+static bool is_searching(const struct executor *executor) {
+    const struct search *search = executor->follow_up.search;
+    return search && executor->context.call == &search->step.call;
+}
+
+static void free_search(struct possession *possession) {
+    struct search *search = (struct search *)possession;
+    bosk_disown(possession);
+    bosk_release(search->environment, search->candidates.items);
+    bosk_release(search->environment, search);
+}
+
+static struct search *need_search(struct executor *executor) {
+    struct environment *environment = &forest_of(executor)->environment;
+    if (executor->follow_up.search)
+        return executor->follow_up.search;
+    struct search *search = bosk_allocate(environment, sizeof *search);
+    if (!search)
+        return NULL;
+    search->environment = environment;
+    search->possession.destroy = free_search;
+    bosk_possess(environment, &search->possession);
+    return executor->follow_up.search = search;
+}
+
+static bool can_consult(const bosk_forest *forest, uint32_t index, bosk_kind kind) {
+    const bosk_type_def *def = bosk_get_type(forest, index);
+    return def && def->kind == kind &&
+           (!is_worker(forest) ||
+            (def->flags & BOSK_THREAD_SAFE && (!def->pulled || forest->executor.can_pull)));
+}
+
+const bosk_query *bosk_get_query(const bosk_context *context) {
+    const struct executor *executor = executor_of(context);
+    return is_searching(executor) ? &executor->follow_up.search->query : NULL;
+}
+
+static bool is_ignored(const bosk_context *context, bosk_key key, const bosk_value *candidate) {
+    const bosk_value *list = key ? bosk_read(context, key) : NULL;
+    for (uint32_t i = 0; list && list->type == BOSK_LIST && i < list->length; i++)
+        if (bosk_identical(&list->items[i], candidate))
+            return true;
+    return false;
+}
+
+bosk_status bosk_offer(bosk_context *context, const bosk_value *candidate, double distance) {
+    struct executor *executor = executor_of(context);
+    struct search *search = executor->follow_up.search;
+    struct environment *environment = &context->forest->environment;
+    if (!is_searching(executor) || context->call->hook != BOSK_ON_STEP)
+        return bosk_fail(environment, BOSK_BAD_ARGUMENT, "only a source can offer a candidate");
+    if (bosk_value_problem(candidate) || candidate->type == BOSK_NULL || isnan(distance))
+        return bosk_fail(environment, BOSK_BAD_ARGUMENT,
+                         "a candidate needs a value and a distance");
+    bool is_kept = search->kept == BOSK_NONE && distance <= search->def.keep_range &&
+                   bosk_identical(candidate, &search->query.candidate);
+    if (is_ignored(context, search->def.ignore, candidate))
+        return BOSK_OK;
+    if (!is_kept && distance > search->def.range) {
+        if (distance <= search->def.fallback_range &&
+            bosk_identical(candidate, &search->query.candidate))
+            search->fallback = (struct candidate){search->query.candidate, distance};
+        return BOSK_OK;
+    }
+    struct candidate offered = {*candidate, distance};
+    if (!RESERVE(environment, search->candidates, search->candidates.count + 1) ||
+        !bosk_keep_value(&executor->evaluation.scratch, &offered.value))
+        return BOSK_OUT_OF_MEMORY;
+    if (is_kept)
+        search->kept = search->candidates.count;
+    search->candidates.items[search->candidates.count++] = offered;
+    return BOSK_OK;
+}
+
+static bosk_answer consult(struct executor *executor, uint32_t type, uint8_t hook) {
+    struct search *search = executor->follow_up.search;
+    const bosk_call *asker = &executor->follow_up.asker->call;
+    search->step = (struct step){
+        .call = {asker->params, asker->blueprint, asker->node, type, BOSK_NONE, BOSK_NONE,
+                 .hook = hook, .starting = 1},
+        .function = bosk_deciding_hook_of(bosk_get_type(forest_of(executor), type), hook),
+        .node = executor->follow_up.asker->node,
+        .branch = executor->follow_up.asker->branch,
+        .inside = asker->node,
+        .operation = OP_FOLLOW_UP,
+    };
+    return ANSWER_FOLLOW_UP;
+}
+
+/* The context as the searching node had it, for reading and writing its key. */
+static bosk_context *as_asker(struct executor *executor) {
+    set_current_call(executor, &executor->follow_up.asker->call);
+    return &executor->context;
+}
+
+static bosk_answer ask_source(struct executor *executor) {
+    struct search *search = executor->follow_up.search;
+    const bosk_search_def *def = &search->def;
+    bosk_value present = *bosk_read(as_asker(executor), def->key);
+    if (!bosk_keep_value(&executor->evaluation.scratch, &present))
+        return bosk_fault(&executor->context, "out of memory");
+    double furthest = fmax(def->range, fmax(def->keep_range, def->fallback_range));
+    search->query = (bosk_query){present.type != BOSK_NULL ? furthest : def->range, 0, present};
+    search->fallback.value = bosk_null();
+    search->candidates.count = search->next = 0;
+    search->kept = BOSK_NONE;
+    return consult(executor, def->source, BOSK_ON_STEP);
+}
+
+/* The present target goes first. The others keep their order, or are shuffled as they are taken. */
+static struct candidate take_candidate(struct executor *executor) {
+    struct search *search = executor->follow_up.search;
+    struct candidate *rest = search->candidates.items + search->next;
+    uint32_t left = search->candidates.count - search->next;
+    bool is_first = search->next++ == 0;
+    if (is_first && search->kept != BOSK_NONE) {
+        const struct candidate kept = rest[search->kept];
+        memmove(rest + 1, rest, search->kept * sizeof *rest);
+        return kept;
+    }
+    if (!(search->def.flags & BOSK_SEARCH_AT_RANDOM))
+        return *rest;
+    struct candidate *drawn = &rest[(uint32_t)(next_fraction(&executor->tree->random) * left)];
+    const struct candidate taken = *drawn;
+    *drawn = *rest;
+    return taken;
+}
+
+static bosk_answer ask_strategy(struct executor *executor) {
+    struct search *search = executor->follow_up.search;
+    struct candidate candidate = {bosk_null()};
+    if (search->next < search->candidates.count) {
+        candidate = take_candidate(executor);
+    } else if (search->candidates.count == 0) {
+        candidate = search->fallback;
+        search->fallback.value = bosk_null();
+    }
+    if (candidate.value.type == BOSK_NULL) {
+        bool is_refused =
+            !(search->def.flags & BOSK_SEARCH_LEAVES_KEY) &&
+            bosk_write(as_asker(executor), search->def.key, &candidate.value) == BOSK_ERROR;
+        return is_refused ? BOSK_ERROR : BOSK_FAILURE;
+    }
+    search->query.candidate = candidate.value;
+    search->query.distance = candidate.distance;
+    return consult(executor, search->def.strategy, BOSK_ON_TEST);
+}
+
+static bosk_answer next_move(struct executor *executor, const struct step *step,
+                             bosk_answer answer) {
+    struct search *search = executor->follow_up.search;
+    if (step != &search->step)
+        return answer == ANSWER_FOLLOW_UP ? ask_source(executor) : answer;
+    if (answer == BOSK_ERROR)
+        return BOSK_ERROR;
+    bool is_source = step->call.hook == BOSK_ON_STEP;
+    if (answer > (is_source ? BOSK_DONE : BOSK_SUCCESS)) {
+        REPORT_FAULT(executor, step->node, "%s may not answer %s",
+                     QUOTE(bosk_get_type(forest_of(executor), step->call.type)->name),
+                     bosk_answer_name(answer));
+        return BOSK_ERROR;
+    }
+    if (is_source || answer == BOSK_FAILURE)
+        return ask_strategy(executor);
+    return bosk_write(as_asker(executor), search->def.key, &search->query.candidate);
+}
+
+static const struct step *advance(struct executor *executor, const struct step *step,
+                                  bosk_answer *answer) {
+    *answer = next_move(executor, step, *answer);
+    return *answer == ANSWER_FOLLOW_UP ? &executor->follow_up.search->step : NULL;
+}
+
+bosk_answer bosk_search(bosk_context *context, const bosk_search_def *def) {
+    struct executor *executor = executor_of(context);
+    if (!is_deciding(executor) || is_searching(executor) || context->call->child_count > 0)
+        return bosk_fault(context, "only a leaf's own deciding hook can search");
+    if (!can_consult(context->forest, def->source, BOSK_SOURCE) ||
+        !can_consult(context->forest, def->strategy, BOSK_STRATEGY))
+        return bosk_fault(context, is_worker(context->forest)
+                                       ? "on a worker, a source and a strategy must be "
+                                         "thread-safe, and pulled only if the workers are"
+                                       : "there is no such source, or no such strategy");
+    if (!need_search(executor))
+        return bosk_fault(context, "out of memory");
+    executor->follow_up.search->def = *def;
+    executor->follow_up.asker = step_of(context->call);
+    executor->follow_up.advance = advance;
+    executor->pending |= PENDING_HOOK;
+    return ANSWER_FOLLOW_UP;
+}

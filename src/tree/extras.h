@@ -1,0 +1,46 @@
+/* What few trees need lies outside their blocks, so that the rest need not pay for it. */
+#ifndef BOSK_TREE_EXTRAS_H
+#define BOSK_TREE_EXTRAS_H
+
+#include "keys/signal_queue.h"
+#include "tree/tree.h"
+
+struct time_scale {
+    double factor;
+    bosk_time from; /* What the tree's clock and its plain clock both read when it was set. */
+};
+
+struct extras {
+    char *name;
+    uint8_t *reported; /* A bit for each node whose fault the host has been told of. */
+    struct store keys; /* Those that have no slot. */
+    struct signal_queue signals;
+    struct signal_queue
+        latest; /* One for each name that came while a node was waiting for a fresh one. */
+    uint64_t board;
+    uint32_t board_position;       /* Among that board's trees. */
+    struct time_scale scale;       /* With TREE_SCALED. */
+    bosk_blueprint next_blueprint; /* What it will run once its queued overrides are done, or 0. */
+};
+
+static inline uint64_t board_of(const struct tree *tree) {
+    return tree->extras ? tree->extras->board : 0;
+}
+
+static inline double time_scale_of(const struct tree *tree) {
+    return tree->flags & TREE_SCALED ? tree->extras->scale.factor : 1;
+}
+
+static inline const char *name_of_tree(const struct tree *tree) {
+    return tree->extras && tree->extras->name ? tree->extras->name : root_of(tree)->facts->name;
+}
+
+/* The tree's extras, which are made if it has none. Returns NULL without memory. */
+struct extras *bosk_need_extras(struct environment *environment, struct tree *tree);
+/* Frees what the extras hold, but not the extras themselves. */
+void bosk_empty_extras(struct environment *environment, struct extras *extras);
+void bosk_free_extras(struct environment *environment, struct extras *extras);
+/* Replaces a name with a copy of another, which may be NULL. */
+bool bosk_name_tree(struct environment *environment, char **to, const char *name);
+
+#endif

@@ -1,0 +1,47 @@
+/* The host's side of the type registry. */
+#include "bosk/targeting.h"
+#include "types/registry.h"
+
+bosk_status bosk_register(bosk_forest *forest, const bosk_type_def *def) {
+    if (bosk_is_barred(environment_of(forest), "register a type"))
+        return BOSK_BUSY;
+    return bosk_add_type(environment_of(forest)->registry, def, NULL);
+}
+
+bosk_status bosk_register_action(bosk_forest *forest, const char *name,
+                                 bosk_deciding_hook *on_step) {
+    const bosk_type_def def = {.name = name, .kind = BOSK_ACTION, .on_step = on_step};
+    return bosk_register(forest, &def);
+}
+
+bosk_status bosk_register_condition(bosk_forest *forest, const char *name,
+                                    bosk_deciding_hook *on_test) {
+    const bosk_type_def def = {.name = name, .kind = BOSK_CONDITION, .on_test = on_test};
+    return bosk_register(forest, &def);
+}
+
+bosk_status bosk_register_source(bosk_forest *forest, const char *name, bosk_deciding_hook *list) {
+    return bosk_register(forest,
+                         &(bosk_type_def){.name = name, .kind = BOSK_SOURCE, .on_step = list});
+}
+
+bosk_status bosk_register_strategy(bosk_forest *forest, const char *name,
+                                   bosk_deciding_hook *accepts) {
+    return bosk_register(forest,
+                         &(bosk_type_def){.name = name, .kind = BOSK_STRATEGY, .on_test = accepts});
+}
+
+uint32_t bosk_find_type(const bosk_forest *forest, const char *name) {
+    return bosk_names_find(&environment_of(forest)->registry->by_name, name);
+}
+
+const bosk_type_def *bosk_get_type(const bosk_forest *forest, uint32_t index) {
+    return index < environment_of(forest)->registry->types.count
+               ? &environment_of(forest)->registry->types.items[index]->def
+               : NULL;
+}
+
+bool bosk_is_host_type(const bosk_forest *forest, uint32_t index) {
+    return index >= environment_of(forest)->registry->built_in_count &&
+           index < environment_of(forest)->registry->types.count;
+}

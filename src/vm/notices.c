@@ -1,0 +1,60 @@
+/* Calls the hooks that give no answer. They are planned as a list first, so the code that decides
+ * who hears need not be resumable, and a hook never sees a tree halfway through a change. */
+#include "vm/notices.h"
+
+#include "vm/bindings.h"
+
+void bosk_add_notice(struct executor *executor, const struct node *node, struct notice notice) {
+    if (!has_hook(node->type, notice.hook))
+        return;
+    notice.node = node->index;
+    notice.loop_count = loop_count_of(executor->tree);
+    executor->notices.items[executor->notices.count++] = notice;
+    executor->pending |= PENDING_NOTICES;
+}
+
+void bosk_add_notice_for_all(struct executor *executor, uint8_t hook) {
+    const struct blueprint *blueprint = executor->tree->blueprint;
+    if (!(blueprint->hooks >> hook & 1))
+        return;
+    for (uint32_t i = 0; i < blueprint->node_count; i++) {
+        uint32_t index = hook == BOSK_ON_DESTRUCT ? blueprint->node_count - 1 - i : i;
+        bosk_add_notice(executor, &blueprint->nodes[index], (struct notice){.hook = hook});
+    }
+}
+
+bool bosk_give_notices(struct executor *executor) {
+    while (executor->notices_given < executor->notices.count) {
+        const struct notice notice = executor->notices.items[executor->notices_given++];
+        const struct node *node = node_at(executor->tree, notice.node);
+        const bosk_type_def *def = &node->type->def;
+        executor->notice_call = (bosk_call){
+            .params = params_of(executor, node),
+            .blueprint = executor->tree->blueprint->handle,
+            .node = notice.node,
+            .type = node->type->index,
+            .child = BOSK_NONE,
+            .origin = notice.hook == BOSK_ON_NOTIFY ? notice.origin : BOSK_NONE,
+            .child_count = node->child_count,
+            .hook = notice.hook,
+            .result = notice.result,
+            .notification = notice.notification,
+            .reason = notice.reason,
+        };
+        set_current_call(executor, &executor->notice_call);
+        reuse_scratch(executor);
+        if (node->bindings)
+            bosk_bind(executor, node, &executor->notice_call);
+        if (def->pulled >> notice.hook & 1)
+            return false;
+        if (notice.hook >= BOSK_ON_NOTIFY)
+            bosk_hook_of(def, notice.hook)(&executor->context);
+        else /* A root's on_execute or on_report, whose answer means nothing. */
+            bosk_deciding_hook_of(def, notice.hook)(&executor->context);
+    }
+    executor->notices.count = executor->notices_given = 0;
+    clear_pending(executor, PENDING_NOTICES);
+    reuse_scratch(executor);
+    executor->context.call = NULL;
+    return true;
+}

@@ -1,0 +1,142 @@
+/* Suspend and notify: how a branch comes to rest, and who hears of that or of its interruption. */
+#include "vm/suspend.h"
+
+#include "executor/events.h"
+#include "schedule/wake.h"
+#include "vm/notices.h"
+
+/* Each enclosing parallel hears, nearest first, and then the root. */
+static void notify_executing(struct executor *executor, const struct node *origin) {
+    const struct notice notice = {
+        .hook = BOSK_ON_NOTIFY, .notification = BOSK_NOTIFY_EXECUTING, .origin = origin->index};
+    for (const struct node *parallel = origin->parallel; parallel; parallel = parallel->parallel)
+        bosk_add_notice(executor, parallel, notice);
+    bosk_add_notice(executor, root_of(executor->tree), notice);
+    bosk_end_execution(executor->tree);
+}
+
+/* A sleeping supervisor wakes with the first of its children. */
+static bosk_time first_wake(const struct tree *tree, const struct node *node, bosk_time wake) {
+    uint32_t left = branch_at(tree, node->branch)->live_children;
+    for (uint32_t i = 0; left > 0 && wake > 0; i++) {
+        const struct branch *child = branch_at(tree, node->children[i]->branch);
+        if (!child->position)
+            continue;
+        left--;
+        if (child->wake < wake)
+            wake = child->wake;
+    }
+    return wake;
+}
+
+const struct step *bosk_suspend(struct executor *executor, const struct node *node,
+                                bosk_answer answer) {
+    struct tree *tree = executor->tree;
+    struct branch *branch = branch_at(tree, node->branch);
+    bool sleeps = answer == BOSK_SLEEP && !branch->completion;
+    branch->position = branch->live_children > 0 ? node->visit : node->resume;
+    branch->wake = sleeps ? first_wake(tree, node, executor->wake) : 0;
+    if (answer == BOSK_EXECUTING)
+        notify_executing(executor, node);
+    return bosk_leave_branch(executor, node);
+}
+
+void bosk_park(struct tree *tree, const struct step *step) {
+    struct branch *branch = branch_at(tree, step->branch);
+    branch->position = step;
+    branch->wake = 0;
+}
+
+const struct step *bosk_leave_branch(struct executor *executor, const struct node *node) {
+    if (node->fork)
+        return node->fork->suspended;
+    struct tree *tree = executor->tree;
+    if (tree->trunk.wake > 0)
+        bosk_schedule(forest_of(executor), tree);
+    return NULL;
+}
+
+/* One walk over all that is open in a branch, left to right and deepest first. */
+struct walk {
+    struct executor *executor;
+    struct notice notice; /* Its origin is the last suspended node that the walk has met. */
+    bool tells_root;      /* Once for each suspended node, in place of telling the open nodes. */
+    bool closes;          /* The runs end. */
+    node_test *hears;     /* Unless it is NULL, this chooses the nodes that hear. */
+    const void *user;
+};
+
+/* `top` is the node that the branch hangs from, which does not hear. */
+static void walk_branch(struct walk *walk, struct branch *branch, const struct node *top) {
+    struct tree *tree = walk->executor->tree;
+    const struct node *deepest = node_at(tree, branch->position->inside);
+    walk->notice.origin = BOSK_NONE;
+    for (uint32_t i = 0, left = branch->live_children; left > 0; i++) {
+        struct branch *child = branch_at(tree, deepest->children[i]->branch);
+        if (child->position) {
+            left--;
+            walk_branch(walk, child, deepest);
+        }
+    }
+    if (branch->position == deepest->resume) {
+        walk->notice.origin = deepest->index;
+        if (walk->tells_root)
+            bosk_add_notice(walk->executor, root_of(tree), walk->notice);
+        if (walk->tells_root && is_traced(tree))
+            listener_of(walk->executor)->notify(walk->executor, &walk->notice);
+    }
+    if (!walk->tells_root && tree->blueprint->hooks >> walk->notice.hook & 1)
+        for (const struct node *node = deepest; node != top; node = node->parent)
+            if (!walk->hears || walk->hears(node, walk->user))
+                bosk_add_notice(walk->executor, node, walk->notice);
+    if (UNLIKELY(is_traced(tree)) && walk->notice.hook == BOSK_ON_NOTIFY && !walk->tells_root &&
+        !walk->hears)
+        listener_of(walk->executor)->interrupt(walk->executor, deepest, top, &walk->notice);
+    if (walk->closes)
+        *branch = (struct branch){0};
+}
+
+void bosk_abort_child(struct executor *executor, const struct node *child) {
+    struct branch *branch = branch_at(executor->tree, child->branch);
+    if (!branch->position)
+        return;
+    struct walk walk = {executor, interrupt_notice(BOSK_REASON_ABORT, BOSK_NONE), .closes = true};
+    walk_branch(&walk, branch, child->parent);
+    branch_at(executor->tree, child->parent->branch)->live_children--;
+}
+
+void bosk_abort_below(struct executor *executor, const struct node *top, const struct step *next) {
+    struct branch *branch = branch_at(executor->tree, top->branch);
+    uint8_t flags = branch->flags;
+    struct walk walk = {executor, interrupt_notice(BOSK_REASON_ABORT, BOSK_NONE), .closes = true};
+    walk_branch(&walk, branch, top);
+    *branch = (struct branch){.position = next, .flags = flags};
+    bosk_wake_node(forest_of(executor), executor->tree, top);
+}
+
+void bosk_interrupt_tree(struct executor *executor, uint8_t reason) {
+    struct tree *tree = executor->tree;
+    struct walk walk = {.executor = executor, .notice = interrupt_notice(reason, BOSK_NONE)};
+    walk_branch(&walk, &tree->trunk, root_of(tree));
+    walk.tells_root = true;
+    walk.closes = reason != BOSK_REASON_PAUSE;
+    walk_branch(&walk, &tree->trunk, root_of(tree));
+    if (is_traced(tree))
+        listener_of(executor)->halt(executor, reason);
+    if (walk.closes)
+        bosk_rewind(tree);
+    bosk_end_execution(tree);
+}
+
+void bosk_announce_resume(struct executor *executor) {
+    struct walk walk = {.executor = executor, .notice = {.hook = BOSK_ON_RESUME}};
+    walk_branch(&walk, &executor->tree->trunk, root_of(executor->tree));
+    bosk_add_notice(executor, root_of(executor->tree), walk.notice);
+}
+
+void bosk_interrupt_runs(struct executor *executor, uint8_t reason, node_test *hears,
+                         const void *user) {
+    struct walk walk = {executor, interrupt_notice(reason, BOSK_NONE), .hears = hears,
+                        .user = user};
+    walk_branch(&walk, &executor->tree->trunk, root_of(executor->tree));
+}
