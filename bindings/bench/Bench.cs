@@ -5,7 +5,9 @@ using System.Globalization;
 using System.Linq;
 
 namespace Bosk.Bench {
-    /// <summary>Runs the parts. Each returns false if its results are wrong, or a steady frame made garbage.</summary>
+    /// <summary>
+    /// Runs the benchmark's parts. A part returns false if its results are wrong, or a steady frame made garbage.
+    /// </summary>
     static class Bench {
         public const int Rounds = 5;
 
@@ -18,7 +20,9 @@ namespace Bosk.Bench {
             ["breadth"] = Breadth.Run,
         };
 
-        /// <summary>The median nanoseconds of each piece of work. They take turns, so noise hits all alike.</summary>
+        /// <summary>
+        /// Returns the median nanoseconds of each piece of work. The pieces take turns, so noise hits all alike.
+        /// </summary>
         public static double[] Time(params Action[] works) {
             var times = Array.ConvertAll(works, work => new double[Rounds + 1]);
             for (int round = 0; round <= Rounds; round++)
@@ -33,7 +37,7 @@ namespace Bosk.Bench {
             return (Stopwatch.GetTimestamp() - start) * 1e9 / Stopwatch.Frequency;
         }
 
-        /// <summary>The bytes that it allocates on this thread.</summary>
+        /// <summary>Returns the bytes that the work allocates on this thread.</summary>
         public static long Garbage(Action work) {
             long before = GC.GetAllocatedBytesForCurrentThread();
             work();

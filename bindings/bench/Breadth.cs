@@ -4,7 +4,7 @@ using System.Linq;
 using static Bosk.Bench.Bench;
 
 namespace Bosk.Bench {
-    /// <summary>Uses that the workloads leave out.</summary>
+    /// <summary>Times the uses of the API that the three workloads leave out.</summary>
     static class Breadth {
         const int Agents = 1000;
         static readonly string[] Words = { "patrolling the north wall", "chasing", "searching the cellar" };
@@ -76,7 +76,9 @@ namespace Bosk.Bench {
         static string File(string root) => ("{'bosk': 1, 'trees': {'main': {'keys': {'n': {'default': 1}, " +
             "'word': {'default': 'none'}}, 'root': " + root + "}}}").Replace('\'', '"');
 
-        /// <summary>Returns whether the work, which does this many things, makes no garbage.</summary>
+        /// <summary>
+        /// Prints the cost of each of the things that the work does, and returns whether it made no garbage.
+        /// </summary>
         static bool Row(string name, int things, Action work) {
             work();
             int times = (int)(2e7 / Once(Repeat(20, work)) * 20) + 1;

@@ -2,13 +2,13 @@ using System;
 using System.Linq;
 
 namespace Bosk.Bench {
-    /// <summary>The three workloads, with shared nodes and with nodes for each tree.</summary>
+    /// <summary>Times the three workloads, with shared nodes and with node objects for each tree.</summary>
     static class Crowds {
         const string Row = "{0,-8} {1,9}  {2,-8} {3,9:F2} {4,9:F0} {5,7} {6,8}  {7:x8}";
         static readonly string[] Workloads = { "decide", "act", "idle" };
         static readonly string[] Forms = { "shared", "per-tree" };
 
-        /// <summary>False if the arguments ask for no run.</summary>
+        /// <summary>Times the one workload that the arguments name, or returns false if they name none.</summary>
         public static bool RunOne(string[] args) {
             if (args.Length != 4 || !Workloads.Contains(args[0]) || !int.TryParse(args[1], out int agents) ||
                 !int.TryParse(args[2], out int frames) || !Forms.Contains(args[3]))
@@ -55,7 +55,7 @@ namespace Bosk.Bench {
         }
 
         sealed class Figures {
-            public double Time, SpawnTime; // In nanoseconds.
+            public double Time, SpawnTime; // Both times are in nanoseconds.
             public long Bytes, Garbage;
             public uint Checksum;
         }

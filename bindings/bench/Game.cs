@@ -2,7 +2,7 @@ using System;
 using System.Linq;
 
 namespace Bosk.Bench {
-    /// <summary>The tree and the workloads of bosk-bench, with node classes in C#.</summary>
+    /// <summary>A game runs the tree and a workload of bosk-bench, with node classes in C#.</summary>
     sealed class Game : IDisposable {
         public const double Delta = 1.0 / 64;
 

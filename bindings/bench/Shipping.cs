@@ -3,7 +3,7 @@ using System.Linq;
 using static Bosk.Bench.Bench;
 
 namespace Bosk.Bench {
-    /// <summary>Workers, budgets, saving and tracing.</summary>
+    /// <summary>Times workers, budgets, saving and tracing.</summary>
     static class Shipping {
         public static bool Workers() {
             const int Agents = 100000, Frames = 10;

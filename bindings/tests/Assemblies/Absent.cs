@@ -1,4 +1,4 @@
 namespace Bosk.Tests {
-    /// <summary>Its assembly is moved away before the tests run.</summary>
+    /// <summary>This class's assembly is moved away before the tests run, so that loading it fails.</summary>
     public class Absent { }
 }

@@ -8,15 +8,15 @@ using Bosk.Interop;
 namespace Bosk.Tests {
     public sealed class AbiTests : ForestSuite {
         static readonly string[] NotNeeded = {
-            // These take C functions. Their C# forms are pulled.
+            // These calls take C function pointers, and C# pulls its hooks instead.
             "bosk_register_action", "bosk_register_condition", "bosk_register_source", "bosk_register_strategy",
                 "bosk_set_resolver",
             "bosk_resolve_in_folder", "bosk_type_data", "bosk_field", "bosk_child_fields",
             "bosk_describe_bytes",
-            // C# has these without crossing.
+            // C# answers these calls itself, without crossing to C.
             "bosk_answer_name", "bosk_kind_name", "bosk_value_type_name", "bosk_delta", "bosk_frame", "bosk_identify",
             "bosk_self", "bosk_system_clock", "bosk_post_signal", "bosk_post_completion",
-            // Shorthands, whose longer forms are used.
+            // These calls are shorthands, and the bindings use their longer forms.
             "bosk_get_named", "bosk_set_named", "bosk_load", "bosk_load_file", "bosk_reload_text", "bosk_reload_file",
             "bosk_match_nodes",
         };

@@ -115,7 +115,7 @@ namespace Bosk.Tests {
 
         static Beast[] Herd() => Enumerable.Range(0, 6).Select(i => new Beast { Name = "beast" + i }).ToArray();
 
-        /// <summary>The host's part of each frame, which depends on nothing but the forest.</summary>
+        /// <summary>Does the host's work for one frame, which depends on nothing but the forest.</summary>
         static string Play(Forest forest, Blueprint[] life, Beast[] herd, int frames) {
             Trace.Clear();
             for (int i = 0; i < frames; i++) {
@@ -163,7 +163,7 @@ namespace Bosk.Tests {
                     string original = Play(Forest, life, herd, 12);
                     ulong hash = Forest.Hash();
                     checkpoint.RollBack();
-                    Play(Forest, life, Herd(), 5); // A wrong guess, with other objects.
+                    Play(Forest, life, Herd(), 5); // This mispredicted run uses other objects.
                     checkpoint.RollBack();
                     Expect(original, Play(Forest, life, herd, 12));
                     Expect(hash, Forest.Hash());

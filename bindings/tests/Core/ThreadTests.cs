@@ -120,7 +120,7 @@ namespace Bosk.Tests {
             Expect(alone == Simulate(4, (count, work) => work(count - 1)));
         }
 
-        /// <summary>Has two hooks meet, which they can do only on two threads.</summary>
+        /// <summary>Makes two hooks wait for each other, which succeeds only if they run on two threads.</summary>
         public void WorkersRunAtOnce() {
             using (var barrier = new Barrier(2)) {
                 int met = 0;

@@ -4,7 +4,7 @@ using UnityEngine;
 using Object = UnityEngine.Object;
 
 namespace Bosk.Tests {
-    /// <summary>A runner among other components, from its first life to the end of play.</summary>
+    /// <summary>Tests a runner among other components, from its first spawn to the end of play.</summary>
     public sealed class LifeTests : SceneSuite {
         const string Waiting = "{'type': 'wait', 'params': {'seconds': 99}}";
 

@@ -64,7 +64,7 @@ namespace Bosk.Tests {
             return true;
         }
 
-        /// <summary>Interrupts are a set, and all else is in order.</summary>
+        /// <summary>Interrupts are compared as a set, and all other events in order.</summary>
         static string Comparable(IEnumerable<string> tokens) =>
             string.Join(" ", tokens.Where(token => token.Length > 0)
                 .OrderBy(token => token[0] == '!' || token[0] == '~' ? token : "", StringComparer.Ordinal));

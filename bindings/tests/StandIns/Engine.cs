@@ -22,12 +22,12 @@ namespace StandIns {
 
         static Assembly scripts;
 
-        /// <summary>How many systems the player loop has beside the engine's own.</summary>
+        /// <summary>Counts the systems that the player loop has beside the engine's own.</summary>
         public static int AddedSystems => Phases.Sum(phase => phase.subSystemList?.Length ?? 0) - 1;
 
         static List<Component> Components => Scene.SelectMany(item => item.Components).ToList();
 
-        /// <summary>With domain reload off, so statics are as the last session left them.</summary>
+        /// <summary>Enters play with domain reload off, so statics keep their values from the last play.</summary>
         public static void EnterPlay(Assembly package) {
             scripts = package;
             Time.timeScale = 1;

@@ -1,4 +1,4 @@
-// Stand-ins for the little of the editor that the package uses. What is drawn goes to the console.
+// These types stand in for the parts of the editor that the package uses. They draw to the console.
 using System;
 using System.Collections.Generic;
 using System.Linq;
@@ -95,12 +95,12 @@ namespace UnityEditor {
     }
 
     public static class TypeCache {
-        // Unity's is a TypeCollection, which is an IList<Type>.
+        // Unity returns a TypeCollection, which is an IList<Type>.
         public static IList<Type> GetTypesDerivedFrom<T>() =>
             Assembly.GetEntryAssembly().GetTypes().Where(type => type.IsSubclassOf(typeof(T)))
                 .ToList();
 
-        // Unity's is a MethodCollection, which is an IList<MethodInfo>.
+        // Unity returns a MethodCollection, which is an IList<MethodInfo>.
         public static IList<MethodInfo> GetMethodsWithAttribute<T>() where T : Attribute =>
             Assembly.GetEntryAssembly().GetTypes()
                 .SelectMany(type => type.GetMethods(BindingFlags.Static | BindingFlags.Public | BindingFlags.NonPublic))

@@ -1,4 +1,4 @@
-// Stand-ins for the little of the engine that the package uses. The signatures are those of Unity 2022.3.
+// These types stand in for the parts of the engine that the package uses, with Unity 2022.3's signatures.
 using System;
 using System.Collections.Generic;
 using System.Linq;
@@ -205,7 +205,7 @@ namespace UnityEngine {
 }
 
 namespace UnityEngine.AI {
-    /// <summary>It arrives in one frame.</summary>
+    /// <summary>The stand-in agent reaches its destination in one frame.</summary>
     public sealed class NavMeshAgent : Behaviour {
         Vector3? destination;
 

@@ -3,12 +3,14 @@ using System.Reflection;
 using System.Runtime.InteropServices;
 
 namespace Unity.Collections.LowLevel.Unsafe {
-    /// <summary>Unity asks its runtime for these. This knows how 64-bit Mono and .NET lay things out.</summary>
+    /// <summary>
+    /// Unity asks its runtime for sizes and offsets. This stand-in assumes the layouts of 64-bit Mono and .NET.
+    /// </summary>
     public static unsafe class UnsafeUtility {
         static readonly bool IsMono = Type.GetType("Mono.Runtime") != null;
         static readonly int Header = IsMono ? 16 : 8;
 
-        /// <summary>From the start of the object, header and all.</summary>
+        /// <summary>Returns a field's offset from the start of its object, header included.</summary>
         public static int GetFieldOffset(FieldInfo field) => IsMono ? Marshal.ReadInt32(field.FieldHandle.Value, 24)
             : Header + (Marshal.ReadInt32(field.FieldHandle.Value, 12) & 0x7FFFFFF);
 
@@ -18,7 +20,9 @@ namespace Unity.Collections.LowLevel.Unsafe {
                 Marshal.UnsafeAddrOfPinnedArrayElement(pair, 0).ToInt64());
         }
 
-        /// <summary>It does not pin: these tests have one thread, which allocates nothing meanwhile.</summary>
+        /// <summary>
+        /// This stand-in does not pin: the tests have one thread, which allocates nothing while it has the address.
+        /// </summary>
         public static void* PinGCObjectAndGetAddress(object target, out ulong gcHandle) {
             gcHandle = 0;
             fixed (byte* first = &new Alias { Target = target }.Content.First)

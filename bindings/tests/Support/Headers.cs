@@ -124,7 +124,7 @@ namespace Bosk.Tests {
             }
         }
 
-        /// <summary>A sum of numbers and of members of enumerations that count from 0.</summary>
+        /// <summary>Evaluates a sum of numbers and of members of enumerations that count from 0.</summary>
         int Evaluate(string sum) => Split(sum, '+').Sum(term => int.TryParse(term, out int n) ? n : PositionOf(term));
 
         int PositionOf(string member) =>

@@ -7,7 +7,7 @@ using System.Runtime.InteropServices;
 namespace Bosk.Tests {
     /// <summary>Each public method of each subclass is a test, and gets an object of its own.</summary>
     public abstract class Suite {
-        /// <summary>What the test's nodes have done since <see cref="ExpectTrace"/> last looked.</summary>
+        /// <summary>Nodes record here what they have done since the last <see cref="ExpectTrace"/>.</summary>
         public static readonly List<string> Trace = new List<string>();
 
         /// <summary>Runs the tests whose full name holds the first argument, if there is one.</summary>
@@ -42,7 +42,7 @@ namespace Bosk.Tests {
         [DllImport("libc", EntryPoint = "_exit")]
         static extern void ExitAtOnce(int status);
 
-        /// <summary>A Bosk file with one tree. Single quotes stand for double ones.</summary>
+        /// <summary>Returns a Bosk file with one tree. Single quotes stand for double ones.</summary>
         protected static string Document(string root, string more = "") =>
             ("{'bosk': 1, 'trees': {'main': {" + more + "'root': " + root + "}}}").Replace('\'', '"');
 

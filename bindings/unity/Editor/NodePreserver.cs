@@ -12,7 +12,7 @@ using UnityEditor.UnityLinker;
 namespace Bosk.Editor {
     /// <summary>
     /// Only tree files name node classes, so a build would strip them. Unity reads no link.xml in a package, but asks
-    /// this for one.
+    /// this class for one.
     /// </summary>
     public sealed class NodePreserver : IUnityLinkerProcessor {
         public int callbackOrder => 0;
@@ -35,7 +35,9 @@ namespace Bosk.Editor {
         static XElement Preserve(Type type) => new XElement("type",
             new XAttribute("fullname", type.FullName.Replace('+', '/')), new XAttribute("preserve", "all"));
 
-        /// <summary>Its attributes, and the members of its enums, are also read only by reflection.</summary>
+        /// <summary>
+        /// A node's attributes and the members of its enums are read only by reflection, so they are kept too.
+        /// </summary>
         static IEnumerable<Type> WithItsSettings(Type node) =>
             node.GetFields(BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic)
                 .Select(field => field.FieldType).Where(type => type.IsEnum && type.FullName != null)

@@ -1,5 +1,7 @@
 namespace Bosk {
-    /// <summary>Where a node finds its agent in one step: in its own tree, or if it is shared in the forest.</summary>
+    /// <summary>
+    /// A node reads its agent from a holder in one step: its own tree, or the dispatcher if the node is shared.
+    /// </summary>
     public abstract class AgentHolder {
         internal object HeldAgent;
 

@@ -5,39 +5,41 @@ using static Bosk.Interop.Native;
 
 namespace Bosk {
     public struct SpawnOptions {
-        /// <summary>The blueprint's, by default.</summary>
+        /// <summary>The tree's name is the blueprint's by default.</summary>
         public string Name { get; set; }
         public SharedBlackboard Board { get; set; }
-        /// <summary>0 takes the next one from the forest's seed.</summary>
+        /// <summary>A seed of 0 takes the next one from the forest's seed.</summary>
         public ulong Seed { get; set; }
-        /// <summary>The play mode. 0 takes the blueprint's.</summary>
+        /// <summary>Sets the play mode, or with 0 takes the blueprint's.</summary>
         public uint Loops { get; set; }
-        /// <summary>Whether to wait for <see cref="BehaviorTree.Play"/>.</summary>
+        /// <summary>A tree that is spawned stopped waits for <see cref="BehaviorTree.Play"/>.</summary>
         public bool Stopped { get; set; }
-        /// <summary>Keys to set before any node is constructed.</summary>
+        /// <summary>These keys are set before any node's OnConstruct.</summary>
         public IEnumerable<KeyValuePair<string, Value>> Keys { get; set; }
 
-        /// <summary>Gets the tree before any of its hooks can look for it.</summary>
+        /// <summary>This callback gets the tree before any of its hooks can look for it.</summary>
         internal Action<BehaviorTree> Spawned { get; set; }
     }
 
     /// <summary>
-    /// One agent's running instance of a blueprint. Inside a hook its commands are done before the next tree's turn.
+    /// A tree is one agent's running instance of a blueprint. Commands that a hook gives it are done before the next
+    /// tree's turn.
     /// </summary>
     public sealed unsafe partial class BehaviorTree : AgentHolder, IDisposable {
         internal ulong Handle;
         internal uint Serial;
-        internal bool IsDoomed;
+        internal bool IsDestroyed;
 
-        uint generation; // Its handle loses this when it ends, as a restore may give that handle to another tree.
+        // A destroyed tree's Handle loses its generation, as a restore may give that handle to another tree.
+        uint generation;
         Blackboard blackboard;
-        Action setKeys; // For a respawn that has yet to restore the defaults.
+        Action setKeys; // A respawn runs this callback once C has restored the default keys.
 
         internal BehaviorTree(Forest forest) => Forest = forest;
 
         public Forest Forest { get; }
 
-        /// <summary>What the tree acts for. Bosk only hands it to nodes.</summary>
+        /// <summary>The agent is what the tree acts for. Bosk only hands it to nodes.</summary>
         public object Agent {
             get => HeldAgent;
             set {
@@ -46,43 +48,43 @@ namespace Bosk {
             }
         }
 
-        /// <summary>Dense, and reused after the tree is destroyed.</summary>
+        /// <summary>Tree indices are dense, and one is reused after its tree is destroyed.</summary>
         public int Index => (int)Handle;
 
         public string Name { get; internal set; }
 
-        /// <summary>False from the moment that it or its forest is disposed of.</summary>
-        public bool IsAlive => !IsDoomed && !Forest.IsDisposed;
+        /// <summary>A tree is alive until it or its forest is disposed of.</summary>
+        public bool IsAlive => !IsDestroyed && !Forest.IsDisposed;
 
-        /// <summary>The tree as a value, such as send_signal's "tree" takes.</summary>
+        /// <summary>Returns the tree as a value, such as send_signal's "tree" takes.</summary>
         public Value AsValue() => Value.Handle((ulong)generation << 32 | (uint)Index);
 
         public Blackboard Blackboard => blackboard ?? (blackboard = new Blackboard(Forest, Handle));
 
-        /// <summary>The board that the tree's "board." keys are on, or null.</summary>
+        /// <summary>The tree's "board." keys are on this board, which may be null.</summary>
         public SharedBlackboard Board {
             get => Forest.BlackboardOf(Inspect().board);
             set => Forest.Check(bosk_attach(Forest.Pointer, Handle, Forest.HandleOf(value)));
         }
 
-        /// <summary>What it runs now. An override changes this, and node indices with it.</summary>
+        /// <summary>The tree runs this blueprint now. An override changes it, and node indices with it.</summary>
         public Blueprint Blueprint {
             get {
-                CatchUp();
-                return edition.Blueprint;
+                SyncVersion();
+                return version.Blueprint;
             }
         }
 
         public TreeState State => (TreeState)Inspect().state;
         public bool IsAsleep => Inspect().asleep != 0;
 
-        /// <summary>The tree's clock in seconds. It stands still during a pause.</summary>
+        /// <summary>The tree's clock counts seconds, and stands still during a pause.</summary>
         public double Time => (double)Inspect().now / BOSK_SECOND;
 
-        /// <summary>How many passes have ended.</summary>
+        /// <summary>Counts the passes that have ended.</summary>
         public long Passes => Inspect().passes;
 
-        /// <summary>Of the last pass, or null before the first has ended.</summary>
+        /// <summary>Gives the result of the last pass, or null before the first has ended.</summary>
         public NodeStatus? Result {
             get {
                 uint result = Inspect().result;
@@ -90,25 +92,29 @@ namespace Bosk {
             }
         }
 
-        /// <summary>The play mode: see <see cref="Bosk.Loops"/>.</summary>
+        /// <summary>The play mode is a number of passes: see <see cref="Bosk.Loops"/>.</summary>
         public uint Loops {
             get => Inspect().loops;
             set => Forest.Check(bosk_set_loops(Forest.Pointer, Handle, value));
         }
 
-        /// <summary>Frames from one turn to the next: see <see cref="RunEvery"/>.</summary>
+        /// <summary>The tree's turns are this many frames apart: see <see cref="RunEvery"/>.</summary>
         public int Every => (int)Pace.every;
 
-        /// <summary>Seconds from one turn to the next, or 0: see <see cref="RunAtInterval"/>.</summary>
+        /// <summary>
+        /// The tree's turns are this many seconds apart, unless it is 0: see <see cref="RunAtInterval"/>.
+        /// </summary>
         public double Interval => Pace.interval;
 
-        /// <summary>How many times as fast as the forest's its clock goes. Waits, timeouts and deltas follow.</summary>
+        /// <summary>
+        /// The tree's clock goes this many times as fast as the forest's. Waits, timeouts and deltas follow it.
+        /// </summary>
         public double TimeScale {
             get => Pace.time_scale;
             set => Forest.Check(bosk_set_time_scale(Forest.Pointer, Handle, value));
         }
 
-        /// <summary>Whether no budget makes it wait.</summary>
+        /// <summary>No budget makes a tree wait if it is always running.</summary>
         public bool AlwaysRunning {
             get => Pace.always_running != 0;
             set => Forest.Check(bosk_set_always_running(Forest.Pointer, Handle, value ? 1u : 0));
@@ -118,7 +124,10 @@ namespace Bosk {
         public void RunEvery(int frames) =>
             Forest.Check(bosk_run_every(Forest.Pointer, Handle, Forest.Unsigned(frames, nameof(frames))));
 
-        /// <summary>In place of that, a turn at this interval of the forest's clock; with 0, in every frame.</summary>
+        /// <summary>
+        /// Gives the tree a turn at this interval of the forest's clock; with 0, in every frame. This replaces
+        /// <see cref="RunEvery"/>.
+        /// </summary>
         public void RunAtInterval(double seconds) =>
             Forest.Check(bosk_run_at_interval(Forest.Pointer, Handle, seconds));
 
@@ -136,7 +145,7 @@ namespace Bosk {
         /// </summary>
         public void Reset() {
             int status = Forest.Check(bosk_reset(Forest.Pointer, Handle));
-            Forest.WhenAlone(tree => tree.ExpectReset(), this);
+            Forest.RunOrDefer(tree => tree.ExpectReset(), this);
             Forest.Finish(status);
         }
 
@@ -151,14 +160,14 @@ namespace Bosk {
             if (!IsAlive)
                 return;
             int status = Forest.Check(bosk_destroy(Forest.Pointer, Handle));
-            Forest.WhenAlone(tree => tree.Forest.Roster.Doom(tree), this);
+            Forest.RunOrDefer(tree => tree.Forest.TreeTable.MarkDestroyed(tree), this);
             Forest.Finish(status);
         }
 
         public void Send(BoardKey signal, Value value = default) => Blackboard.Send(signal, value);
 
         /// <summary>
-        /// The same from any thread. It is sent when the next update begins, unless the tree has gone by then.
+        /// Sends a signal from any thread. It arrives when the next update begins, unless the tree has gone by then.
         /// </summary>
         public void Post(BoardKey signal, Value value = default) => Forest.Inbox.Post(Handle, signal, value);
 
@@ -166,22 +175,22 @@ namespace Bosk {
         /// Makes each subtree node whose "override" is this slot run another blueprint; or with null, its own again.
         /// </summary>
         public void Override(string slot, Blueprint blueprint) {
-            byte* name = Forest.Courier.Send(slot ?? throw new ArgumentNullException(nameof(slot)));
+            byte* name = Forest.Marshaller.Send(slot ?? throw new ArgumentNullException(nameof(slot)));
             Forest.Finish(bosk_override(Forest.Pointer, Handle, name, Forest.HandleOf(blueprint)));
             if (!IsAlive || Forest.Dispatcher.IsServing)
                 return;
-            CatchUp();
-            foreach (Node node in Nodes)
-                (node as BrokenNode)?.ThrowIfUntold(this);
+            SyncVersion();
+            foreach (Node node in NodeInstances)
+                (node as BrokenNode)?.ThrowIfUnreported(this);
         }
 
         /// <summary>
-        /// For tools and tests: gives this tree one turn, outside any frame. Returns the result of the pass, or
-        /// Running. If a board is given, the tree takes its keys before the turn and gives them back after it.
+        /// Gives this tree one turn outside any frame, for tools and tests. Returns the result of the pass, or Running.
+        /// If a board is given, the tree takes its keys before the turn and gives them back after it.
         /// </summary>
         public NodeStatus Tick(double deltaTime = 0, SharedBlackboard keys = null) {
             uint result;
-            Forest.Inbox.Open();
+            Forest.Inbox.DeliverAll();
             Forest.FinishFrame(bosk_tick(Forest.Pointer, Handle, Forest.HandleOf(keys), deltaTime, &result), deltaTime);
             return (NodeStatus)result;
         }
@@ -193,7 +202,7 @@ namespace Bosk {
         public ulong Hash() => Forest.Hash(Handle);
 
         /// <summary>Becomes a tree that was saved, in this forest or another, but keeps its agent and board.</summary>
-        /// <param name="objectOf">As for <see cref="Snapshot.Restore"/>.</param>
+        /// <param name="objectOf">Maps saved handles to objects, as in <see cref="Snapshot.Restore"/>.</param>
         public void Restore(byte[] bytes, Func<Value, object> objectOf = null) {
             using (var snapshot = new Snapshot(Forest, bytes)) {
                 if (snapshot.IsForest)
@@ -213,15 +222,15 @@ namespace Bosk {
             return (NodeActivity)state.activity;
         }
 
-        /// <summary>The object that serves a node, or null if the node is built in.</summary>
+        /// <summary>Returns the object that serves a node, or null if the node is built in.</summary>
         public Node GetNode(int nodeIndex) {
-            CatchUp();
-            return OriginalOf(Nodes[nodeIndex]);
+            SyncVersion();
+            return OriginalOf(NodeInstances[nodeIndex]);
         }
 
         public override string ToString() => $"tree {Index} \"{Name}\"";
 
-        /// <summary>Whether C has it, whatever commands it has been given.</summary>
+        /// <summary>Tells whether C still has the tree, whatever commands are waiting for it.</summary>
         internal bool Exists {
             get {
                 bosk_tree_info info;
@@ -233,27 +242,29 @@ namespace Bosk {
             SetHandle(handle);
             generation = (uint)(handle >> 32);
             Serial = serial;
-            IsDoomed = false;
+            IsDestroyed = false;
         }
 
         internal void End() {
             SetHandle((uint)Handle);
-            IsDoomed = true;
+            IsDestroyed = true;
         }
 
-        /// <summary>Also sets keys, after the defaults are back and before any node's OnReset.</summary>
+        /// <summary>
+        /// Respawns the tree, and sets keys after the defaults are back and before any node's OnReset.
+        /// </summary>
         internal void Respawn(ulong seed, Action setKeys) {
             int status = Forest.Check(bosk_respawn(Forest.Pointer, Handle, seed));
-            Forest.WhenAlone(tree => tree.ExpectReset(), this);
+            Forest.RunOrDefer(tree => tree.ExpectReset(), this);
             this.setKeys = setKeys;
             try {
                 Forest.Finish(status);
             } finally {
-                Furnish();
+                SetPendingKeys();
             }
         }
 
-        internal void Furnish() {
+        internal void SetPendingKeys() {
             Action pending = setKeys;
             setKeys = null;
             if (IsAlive)

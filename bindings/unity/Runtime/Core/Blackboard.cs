@@ -5,7 +5,8 @@ using static Bosk.Interop.Native;
 
 namespace Bosk {
     /// <summary>
-    /// The keys of a forest, a tree or a group of trees. An unset key is null, and setting null removes one.
+    /// A blackboard holds the keys of a forest, a tree or a group of trees. An unset key is null, and setting null
+    /// removes one.
     /// </summary>
     public unsafe class Blackboard {
         internal ulong Handle;
@@ -28,7 +29,7 @@ namespace Bosk {
             return Forest.Receive(&value);
         }
 
-        /// <summary>Throws, naming the key, unless it holds a value of this kind.</summary>
+        /// <summary>Returns a key's value, or throws with the key's name if the value is not of this kind.</summary>
         public Value Get(BoardKey key, ValueKind kind) {
             bosk_value value;
             Forest.Check(bosk_get_as(Forest.Pointer, Handle, Forest.HandleOf(key), (uint)kind, &value));
@@ -45,15 +46,17 @@ namespace Bosk {
             Forest.Check(bosk_set(Forest.Pointer, Handle, Forest.HandleOf(key), Forest.Send(value, &room)));
         }
 
-        /// <summary>False if the key was declared with a type that the value cannot be converted to.</summary>
+        /// <summary>Returns false if the key was declared with a type that the value cannot be converted to.</summary>
         public bool CanSet(BoardKey key, Value value) =>
-            bosk_can_set(Forest.Pointer, Handle, Forest.HandleOf(key), Forest.Courier.Send(value)) == BOSK_OK;
+            bosk_can_set(Forest.Pointer, Handle, Forest.HandleOf(key), Forest.Marshaller.Send(value)) == BOSK_OK;
 
         public bool Has(BoardKey key) => bosk_has(Forest.Pointer, Handle, Forest.HandleOf(key)) != 0;
         public void Remove(BoardKey key) => Forest.Check(bosk_remove(Forest.Pointer, Handle, Forest.HandleOf(key)));
         public void Clear() => Forest.Check(bosk_clear(Forest.Pointer, Handle));
 
-        /// <summary>The keys that are set. For a tree, those that it holds itself and that are not private.</summary>
+        /// <summary>
+        /// Lists the keys that are set. A tree's board lists those that it holds itself and that are not private.
+        /// </summary>
         public IReadOnlyList<BoardKey> ListKeys() {
             uint count;
             Forest.Check(bosk_list_keys(Forest.Pointer, Handle, null, 0, &count));
@@ -65,16 +68,16 @@ namespace Bosk {
 
         /// <summary>Sends a signal to the tree, or all the trees, that this board belongs to.</summary>
         public void Send(BoardKey signal, Value value = default) =>
-            Forest.Finish(bosk_signal(Forest.Pointer, Handle, Forest.HandleOf(signal), Forest.Courier.Send(value)));
+            Forest.Finish(bosk_signal(Forest.Pointer, Handle, Forest.HandleOf(signal), Forest.Marshaller.Send(value)));
 
         /// <summary>
-        /// The same from any thread. It is sent when the next update begins, unless the board has gone by then.
+        /// Sends a signal from any thread. It arrives when the next update begins, unless the board has gone by then.
         /// </summary>
         public void Post(BoardKey signal, Value value = default) => Forest.Inbox.Post(Handle, signal, value);
 
         /// <summary>Sets a key for each member of a JSON object. If any is refused, no key changes.</summary>
         public void FromJson(string json) {
-            byte* text = Forest.Courier.Send(json, out uint length);
+            byte* text = Forest.Marshaller.Send(json, out uint length);
             Forest.Check(bosk_board_from_json(Forest.Pointer, Handle, text, length));
         }
 
@@ -82,11 +85,13 @@ namespace Bosk {
             bosk_board_to_json(Forest.Pointer, Handle, buffer, capacity, length));
     }
 
-    /// <summary>A board for a group of trees, such as a squad. Disposing of it detaches them.</summary>
+    /// <summary>A shared board serves a group of trees, such as a squad. Disposing of it detaches them.</summary>
     public sealed unsafe class SharedBlackboard : Blackboard, IDisposable {
         internal SharedBlackboard(Forest forest, ulong handle) : base(forest, handle) { }
 
-        /// <summary>It is the same in a restored forest, where <see cref="Forest.BlackboardOf"/> takes it.</summary>
+        /// <summary>
+        /// A board keeps its id in a restored forest, where <see cref="Forest.BlackboardOf"/> finds it.
+        /// </summary>
         public ulong Id => Handle;
 
         public void Dispose() {

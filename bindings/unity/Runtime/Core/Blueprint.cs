@@ -5,30 +5,32 @@ using Bosk.Interop;
 using static Bosk.Interop.Native;
 
 namespace Bosk {
-    /// <summary>A compiled tree, which any number of trees share. Only a reload changes it.</summary>
+    /// <summary>A blueprint is a compiled tree, which any number of trees share. Only a reload changes it.</summary>
     public sealed unsafe class Blueprint : IDisposable {
-        Edition edition;
+        BlueprintVersion version;
 
-        internal Blueprint(Forest forest, Edition edition) {
+        internal Blueprint(Forest forest, BlueprintVersion version) {
             Forest = forest;
-            this.edition = edition;
+            this.version = version;
         }
 
         public Forest Forest { get; }
-        public string Name => edition.Name;
+        public string Name => version.Name;
 
-        /// <summary>Depth first, from the root.</summary>
-        public IReadOnlyList<NodeInfo> Nodes => edition.Nodes;
+        /// <summary>The nodes are listed depth first, from the root.</summary>
+        public IReadOnlyList<NodeInfo> Nodes => version.Nodes;
 
-        /// <summary>The play mode that its trees start with.</summary>
+        /// <summary>The blueprint's trees start with this play mode.</summary>
         public uint Loops => Inspect().loops;
 
         public int TreeCount => (int)Inspect().tree_count;
 
-        /// <summary>Bytes of native state in each tree.</summary>
+        /// <summary>Each tree has this many bytes of native state.</summary>
         public int TreeSize => (int)Inspect().tree_size;
 
-        /// <summary>What keeps its trees on the calling thread, or null if workers can run them.</summary>
+        /// <summary>
+        /// Says what keeps the blueprint's trees on the calling thread, or is null if workers can run them.
+        /// </summary>
         public string WhyNotThreaded {
             get {
                 string cause = Text(bosk_why_not_threaded(Forest.Pointer, Handle));
@@ -36,27 +38,27 @@ namespace Bosk {
             }
         }
 
-        internal ulong Handle => edition.Handle;
+        internal ulong Handle => version.Handle;
 
-        /// <summary>False for one that only overrides have made.</summary>
+        /// <summary>A blueprint that overrides made does not count as compiled.</summary>
         internal bool IsCompiled { get; set; }
 
-        /// <summary>The first node with this id, or else with this name. It throws if there is none.</summary>
+        /// <summary>Returns the first node with this id, or else with this name. Throws if there is none.</summary>
         public NodeInfo FindNode(string name) {
-            uint index = bosk_find_node(Forest.Pointer, Handle, Forest.Courier.Send(name ?? ""));
-            return index != BOSK_NONE ? edition.Nodes[index] : throw Forest.Failure(BOSK_BAD_ARGUMENT);
+            uint index = bosk_find_node(Forest.Pointer, Handle, Forest.Marshaller.Send(name ?? ""));
+            return index != BOSK_NONE ? version.Nodes[index] : throw Forest.Failure(BOSK_BAD_ARGUMENT);
         }
 
         /// <summary>Makes a tree, which first runs in the next frame.</summary>
         public BehaviorTree Spawn(object agent = null, SpawnOptions options = default) {
             Forest.RefuseIfClosing();
             var tree = new BehaviorTree(Forest) { HeldAgent = agent, Name = options.Name ?? Name };
-            tree.TakeCast(edition, edition.Cast(tree, null, false));
-            uint serial = Forest.Roster.NextSerial();
+            tree.SetInstances(version, version.FillInstances(tree, null, false));
+            uint serial = Forest.TreeTable.NextSerial();
             var keys = options.Keys?.ToArray();
             var def = new bosk_tree_def {
                 user = (void*)serial,
-                name = Forest.Courier.Send(options.Name),
+                name = Forest.Marshaller.Send(options.Name),
                 board = Forest.HandleOf(options.Board),
                 seed = options.Seed,
                 loops = options.Loops,
@@ -64,7 +66,7 @@ namespace Bosk {
             };
             ulong spawned;
             int status = Forest.Check(bosk_spawn(Forest.Pointer, Handle, &def, &spawned));
-            Forest.Roster.Adopt(tree, spawned, serial);
+            Forest.TreeTable.Add(tree, spawned, serial);
             options.Spawned?.Invoke(tree);
             try {
                 try {
@@ -74,7 +76,7 @@ namespace Bosk {
                     Forest.Finish(status);
                 }
             } catch {
-                tree.Dispose(); // The caller never gets it.
+                tree.Dispose(); // The caller never gets the tree, and so could not dispose of it.
                 throw;
             }
             return tree;
@@ -97,22 +99,22 @@ namespace Bosk {
         public void Reload(Draft draft, string treeName = null, SubtreeResolver resolver = null) {
             if (draft.Forest != Forest)
                 throw new ArgumentException("It belongs to another forest.", nameof(draft));
-            draft.VetReload(Handle, treeName, resolver);
-            Forest.CatchUpTrees();
-            int status = Forest.Check(bosk_reload(draft.Pointer, Forest.Courier.Send(treeName), Handle));
-            Forest.RetireEditions();
-            edition = Forest.EditionOf(Inspect().latest);
-            edition.Blueprint = this;
+            draft.CheckReload(Handle, treeName, resolver);
+            Forest.SyncTreeVersions();
+            int status = Forest.Check(bosk_reload(draft.Pointer, Forest.Marshaller.Send(treeName), Handle));
+            Forest.RetireVersions();
+            version = Forest.VersionOf(Inspect().latest);
+            version.Blueprint = this;
             Forest.Finish(status);
         }
 
         /// <summary>Frees the blueprint before its forest would. Throws while live trees run it.</summary>
         public void Dispose() {
-            if (Forest.IsDisposed || edition.IsRetired)
+            if (Forest.IsDisposed || version.IsRetired)
                 return;
-            Forest.CatchUpTrees();
+            Forest.SyncTreeVersions();
             Forest.Check(bosk_blueprint_destroy(Forest.Pointer, Handle));
-            Forest.RetireEditions();
+            Forest.RetireVersions();
         }
 
         internal static bosk_blueprint_info Inspect(Forest forest, ulong handle) {

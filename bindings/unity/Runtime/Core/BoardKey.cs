@@ -1,11 +1,11 @@
 namespace Bosk {
     /// <summary>
-    /// The name of a key or a signal. A string converts to one, and <see cref="Forest.Key"/> saves the look-up.
+    /// A BoardKey names a key or a signal. A string converts to one, and <see cref="Forest.Key"/> saves the look-up.
     /// </summary>
     public readonly struct BoardKey {
         internal readonly Forest Forest;
         internal readonly ulong Handle;
-        internal readonly ParamAttribute Settings; // Of the parameter that it came from, or null.
+        internal readonly ParamAttribute Settings; // A key that came from a parameter has that parameter's settings.
 
         internal BoardKey(string name, Forest forest, ulong handle, ParamAttribute settings = null) {
             Name = name;
@@ -14,7 +14,7 @@ namespace Bosk {
             Settings = settings;
         }
 
-        /// <summary>Null for a parameter that names no key.</summary>
+        /// <summary>The name is null for a parameter that names no key.</summary>
         public string Name { get; }
 
         public static implicit operator BoardKey(string name) => new BoardKey(name, null, 0);
@@ -22,7 +22,7 @@ namespace Bosk {
     }
 
     /// <summary>
-    /// A parameter that holds an expression, for <see cref="NodeContext.Evaluate"/>. A string sets its default.
+    /// A parameter of this type holds an expression, for <see cref="NodeContext.Evaluate"/>. A string sets its default.
     /// </summary>
     public readonly struct NodeExpression {
         internal readonly int Parameter;

@@ -17,10 +17,10 @@ namespace Bosk {
             NodeIndex = nodeIndex;
         }
 
-        /// <summary>Null if the fault is about no one tree.</summary>
+        /// <summary>The tree is null if the fault concerns no single tree.</summary>
         public BehaviorTree Tree { get; }
 
-        /// <summary>-1 if the fault is about no one node.</summary>
+        /// <summary>The index is -1 if the fault concerns no single node.</summary>
         public int NodeIndex { get; }
     }
 }

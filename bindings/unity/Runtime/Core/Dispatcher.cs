@@ -5,71 +5,71 @@ using static Bosk.Interop.Native;
 
 namespace Bosk {
     /// <summary>
-    /// The pull host: it asks C which hooks to call, so that C never calls C#. A forest has one, and so has each of its
-    /// workers. All that a thread changes as it calls C is in here.
+    /// A dispatcher asks C which hooks to call, so that C never calls C#. A forest has one, and so has each of its
+    /// workers. It holds all that a thread changes as it calls C.
     /// </summary>
     sealed unsafe class Dispatcher : AgentHolder {
         public readonly Forest Forest;
         public readonly NodeContext Context;
-        public readonly Roster Roster;
+        public readonly TreeTable TreeTable;
         public readonly bosk_forest* Pointer;
         public readonly bosk_batch* Batch;
-        public readonly Courier Courier;
+        public readonly Marshaller Marshaller;
         public readonly KeyNames Keys;
-        /// <summary>0 is the forest's own, and those of its workers follow.</summary>
+        /// <summary>The forest's own dispatcher is number 0, and those of its workers follow.</summary>
         public readonly int Number;
-        /// <summary>During a restore, until C's trees have been replaced: does the same to the roster.</summary>
-        public Action Arrival;
+        /// <summary>A restore leaves this call, which updates the tree table once C has replaced its trees.</summary>
+        public Action PendingRestore;
         /// <summary>
-        /// Of the tree whose hook is running, or -1. Storing a reference instead would have the garbage collector mark
-        /// a table that all threads share.
+        /// The running hook belongs to the tree at this index, which is -1 outside hooks. Storing a reference instead
+        /// would have the garbage collector mark a table that all threads share.
         /// </summary>
         public int TreeIndex = -1;
-        /// <summary>Stands in for what the running hook returns, unless it is BOSK_NONE.</summary>
-        public uint Chosen;
+        /// <summary>This answer replaces what the running hook returns, unless it is BOSK_NONE.</summary>
+        public uint ChosenAnswer;
 
         bosk_context* context;
-        bosk_request* settledRequest; // These two are where the host was when C last caught up with it.
-        bosk_call* settledCall;
-#pragma warning disable CS0169, CA1823 // It only keeps what changes in each turn off the next object's cache line.
+        bosk_request* syncedRequest; // C last caught up with the host at this request and this call.
+        bosk_call* syncedCall;
+#pragma warning disable CS0169, CA1823 // The padding keeps each turn's writes off the next object's cache line.
         readonly Padding padding;
 #pragma warning restore CS0169, CA1823
 
-        public Dispatcher(Forest forest, bosk_forest* pointer, Courier courier, int number) {
+        public Dispatcher(Forest forest, bosk_forest* pointer, Marshaller marshaller, int number) {
             Forest = forest;
             Context = forest.Dispatcher?.Context ?? new NodeContext(this);
-            Roster = forest.Roster;
+            TreeTable = forest.TreeTable;
             Pointer = pointer;
             Batch = bosk_get_batch(pointer);
-            Courier = courier;
+            Marshaller = marshaller;
             Keys = new KeyNames(forest);
             Number = number;
         }
 
         public bool IsServing { get; private set; }
         public bool IsInHook => TreeIndex >= 0;
-        public BehaviorTree Tree => Roster.Trees[TreeIndex];
+        public BehaviorTree Tree => TreeTable.Trees[TreeIndex];
         public bosk_request* Request => Batch->requests + Batch->current;
         public bosk_call* Call => Request->call;
 
-        /// <summary>Asking for it has C catch up, which once for each hook is enough.</summary>
+        /// <summary>Asking C for the context makes it catch up with the host, so each hook asks only once.</summary>
         public bosk_context* HookContext {
             get {
                 bosk_request* request = Request;
-                if (request != settledRequest || request->call != settledCall || context == null)
+                if (request != syncedRequest || request->call != syncedCall || context == null)
                     context = bosk_request_context(Pointer);
-                settledRequest = request;
-                settledCall = request->call;
+                syncedRequest = request;
+                syncedCall = request->call;
                 return context;
             }
         }
 
-        /// <summary>Returns the status of the call as a whole.</summary>
+        /// <summary>Serves hooks until the native call has finished, and returns that call's status.</summary>
         public int Serve(int status) {
             IsServing = true;
             for (; status == BOSK_PENDING; status = bosk_continue(Pointer)) {
-                if (Batch->has_messages != 0) // The native log is bounded.
-                    Forest.Journal.Collect();
+                if (Batch->has_messages != 0) // The native log is bounded, so it is emptied often.
+                    Forest.FaultLog.Collect();
                 if (Batch->need != 0) {
                     Leave();
                     Forest.Supply(Batch->need);
@@ -79,7 +79,7 @@ namespace Bosk {
                     if (OpenBatch())
                         TakeTurns();
                 } catch (Exception cause) {
-                    Blame(cause);
+                    ReportException(cause);
                 }
             }
             IsServing = false;
@@ -87,16 +87,16 @@ namespace Bosk {
             return status;
         }
 
-        public void Arrive() {
-            Action arrival = Arrival;
-            Arrival = null;
+        public void ApplyRestore() {
+            Action restore = PendingRestore;
+            PendingRestore = null;
             Leave();
-            arrival?.Invoke();
+            restore?.Invoke();
         }
 
-        public uint TakeChosen() {
-            uint answer = Chosen;
-            Chosen = BOSK_NONE;
+        public uint TakeChosenAnswer() {
+            uint answer = ChosenAnswer;
+            ChosenAnswer = BOSK_NONE;
             return answer;
         }
 
@@ -105,34 +105,34 @@ namespace Bosk {
         /// that call is still to be made.
         /// </summary>
         bool OpenBatch() {
-            bosk_request* request = settledRequest = Batch->requests;
-            bosk_call* call = settledCall = request->call;
-            if (Arrival != null && (call->hook == BOSK_ON_CONSTRUCT || call->hook == BOSK_ON_LOAD ||
-                Roster.Find(request->tree)?.Serial != (uint)request->user))
-                Arrive();
-            Chosen = BOSK_NONE;
+            bosk_request* request = syncedRequest = Batch->requests;
+            bosk_call* call = syncedCall = request->call;
+            if (PendingRestore != null && (call->hook == BOSK_ON_CONSTRUCT || call->hook == BOSK_ON_LOAD ||
+                TreeTable.Find(request->tree)?.Serial != (uint)request->user))
+                ApplyRestore();
+            ChosenAnswer = BOSK_NONE;
             TreeIndex = (int)request->tree;
             BehaviorTree tree = Tree;
             if (Number == 0)
                 HeldAgent = tree.HeldAgent;
-            if (tree.CastFor != call->blueprint)
-                tree.Recast(call->blueprint);
-            Node cast = tree.Nodes[call->node], node = cast;
-            if (node == null || node.Part.Class.Index != call->type) {
-                request->answer = Forest.Searchers[call->type].Decide(call);
+            if (tree.VersionHandle != call->blueprint)
+                tree.MoveToVersion(call->blueprint);
+            Node instance = tree.NodeInstances[call->node], node = instance;
+            if (node == null || node.Binding.Class.Index != call->type) {
+                request->answer = Forest.SearchNodes[call->type].Decide(call);
                 return false;
             }
-            if (node.Part.IsBound) {
-                node = node.Part.CopyFor(Number, node);
+            if (node.Binding.IsBound) {
+                node = node.Binding.CopyFor(Number, node);
                 node.Refill(call);
             }
             if (call->hook > BOSK_ON_SUSPEND) {
                 if (call->hook == BOSK_ON_RESET || call->hook == BOSK_ON_CONSTRUCT)
-                    tree.Furnish();
-                node.Hear(call);
-            } else if (node != cast) {
+                    tree.SetPendingKeys();
+                node.HandleNotice(call);
+            } else if (node != instance) {
                 uint answer = node.Decide(call);
-                request->answer = Chosen != BOSK_NONE ? TakeChosen() : answer;
+                request->answer = ChosenAnswer != BOSK_NONE ? TakeChosenAnswer() : answer;
             } else {
                 return true;
             }
@@ -145,14 +145,14 @@ namespace Bosk {
         }
 
         /// <summary>
-        /// The loop of pull.h. A try block, or inlining what it shares with OpenBatch, would keep Mono from using
-        /// registers.
+        /// Runs the loop of pull.h. A try block, or inlining what the loop shares with OpenBatch, would keep Mono from
+        /// using registers.
         /// </summary>
         void TakeTurns() {
             uint* attention = Batch->attention;
             bosk_request* request = Batch->requests, last = request + Batch->count - 1;
             bosk_call* call = request->call;
-            for (Node[] nodes = Tree.Nodes; ;) {
+            for (Node[] nodes = Tree.NodeInstances; ;) {
                 uint answer;
                 Node node = nodes[call->node];
                 PredicateNode predicate = node.AsPredicate;
@@ -166,15 +166,15 @@ namespace Bosk {
                         answer = BOSK_FAILURE;
                         next = call->follow0;
                     }
-                    if ((long)next != 0 && (*attention | ~Chosen) == 0) {
+                    if ((long)next != 0 && (*attention | ~ChosenAnswer) == 0) {
                         request->call = call = next;
                         continue;
                     }
                 } else {
                     answer = node.Decide(call);
                 }
-                if (Chosen != BOSK_NONE)
-                    answer = TakeChosen();
+                if (ChosenAnswer != BOSK_NONE)
+                    answer = TakeChosenAnswer();
                 request->answer = answer;
                 if (*attention != 0 || answer >= BOSK_ANSWER_COUNT)
                     return;
@@ -197,25 +197,27 @@ namespace Bosk {
                     return;
                 Batch->current++;
                 call = (++request)->call;
-                BehaviorTree tree = Roster.Trees[TreeIndex = (int)request->tree];
+                BehaviorTree tree = TreeTable.Trees[TreeIndex = (int)request->tree];
                 if (Number == 0)
                     HeldAgent = tree.HeldAgent;
-                if (tree.CastFor != call->blueprint)
-                    tree.Recast(call->blueprint);
-                nodes = tree.Nodes;
+                if (tree.VersionHandle != call->blueprint)
+                    tree.MoveToVersion(call->blueprint);
+                nodes = tree.NodeInstances;
             }
         }
 
-        /// <summary>C decides whether this is news: it tells of each tree's node once.</summary>
-        void Blame(Exception cause) {
+        /// <summary>
+        /// Reports a hook's exception to C, which logs only the first fault of each node in each tree.
+        /// </summary>
+        void ReportException(Exception cause) {
             bosk_call* call = Call;
             if (call->hook == BOSK_ON_CONSTRUCT)
                 Tree.Break((int)call->node, cause);
-            Forest.Journal.Collect();
-            Forest.Journal.Expect(Tree, call->node, cause);
-            byte* text = Forest.Courier.Send(Journal.Describe(cause), out uint _);
+            Forest.FaultLog.Collect();
+            Forest.FaultLog.Expect(Tree, call->node, cause);
+            byte* text = Forest.Marshaller.Send(FaultLog.Describe(cause), out uint _);
             Request->answer = bosk_fault(HookContext, text);
-            Forest.Journal.Collect();
+            Forest.FaultLog.Collect();
         }
     }
 

@@ -12,10 +12,11 @@ namespace Bosk {
     public delegate bool SubtreeResolver(string name, bool isFile, Draft draft);
 
     /// <summary>
-    /// Trees in editable form. The first edit that fails spoils the draft, and <see cref="Compile"/> then throws.
+    /// A draft holds trees in editable form. The first edit that fails spoils it, and <see cref="Compile"/> then
+    /// throws.
     /// </summary>
     public sealed unsafe class Draft : IDisposable {
-        readonly Draft owner; // Of a draft that a resolver is to fill.
+        readonly Draft owner; // A draft that a resolver fills belongs to the draft that needed it.
         bosk_draft* pointer;
 
         public Draft(Forest forest) : this(forest, null, bosk_draft_create(forest.Pointer)) { }
@@ -35,10 +36,10 @@ namespace Bosk {
 
         /// <summary>Adds a tree and returns its root, which takes one child.</summary>
         public DraftNode AddTree(string name) =>
-            new DraftNode(this, bosk_draft_add_tree(Pointer, Forest.Courier.Send(name)));
+            new DraftNode(this, bosk_draft_add_tree(Pointer, Forest.Marshaller.Send(name)));
 
         /// <summary>Names the tree that is compiled when none is asked for.</summary>
-        public void SetMain(string name) => bosk_draft_set_main(Pointer, Forest.Courier.Send(name));
+        public void SetMain(string name) => bosk_draft_set_main(Pointer, Forest.Marshaller.Send(name));
 
         /// <summary>Adds the trees of a document in any format. Errors call it by the file name.</summary>
         public Draft Read(string text, string fileName = null) => Read(Encoding.UTF8.GetBytes(text), fileName);
@@ -47,18 +48,18 @@ namespace Bosk {
             byte nothing = 0;
             fixed (byte* text = document)
                 Forest.Check(bosk_draft_read(Pointer, text != null ? text : &nothing, (uint)document.Length,
-                    Forest.Courier.Send(fileName)));
+                    Forest.Marshaller.Send(fileName)));
             return this;
         }
 
-        /// <summary>The same from a file, whose subtrees are looked for in and below its folder.</summary>
+        /// <summary>Adds the trees of a file, whose subtrees are looked for in and below its folder.</summary>
         public Draft ReadFile(string path) {
             Forest.Check(bosk_draft_read_file(Pointer,
-                Forest.Courier.Send(path ?? throw new ArgumentNullException(nameof(path)))));
+                Forest.Marshaller.Send(path ?? throw new ArgumentNullException(nameof(path)))));
             return this;
         }
 
-        /// <summary>Every node, in the order they were added.</summary>
+        /// <summary>Lists every node, in the order they were added.</summary>
         public IReadOnlyList<DraftNode> ListNodes() {
             Forest.Check(bosk_draft_status(Pointer));
             var nodes = new List<DraftNode>();
@@ -71,9 +72,9 @@ namespace Bosk {
         /// <summary>Compiles the named tree, or the main one. The resolver is the forest's by default.</summary>
         public Blueprint Compile(string treeName = null, SubtreeResolver resolver = null) {
             ulong handle;
-            while (Supply(bosk_compile(Pointer, Forest.Courier.Send(treeName), &handle), resolver)) { }
+            while (Supply(bosk_compile(Pointer, Forest.Marshaller.Send(treeName), &handle), resolver)) { }
             try {
-                return Forest.EditionOf(handle, false).Blueprint;
+                return Forest.VersionOf(handle, false).Blueprint;
             } catch {
                 Forest.Check(bosk_blueprint_destroy(Forest.Pointer, handle));
                 throw;
@@ -81,12 +82,12 @@ namespace Bosk {
         }
 
         /// <summary>Throws if a value would not fit its field, which C cannot tell.</summary>
-        internal void VetReload(ulong blueprint, string treeName, SubtreeResolver resolver) {
+        internal void CheckReload(ulong blueprint, string treeName, SubtreeResolver resolver) {
             ulong preview;
-            while (Supply(bosk_preview_reload(Pointer, Forest.Courier.Send(treeName), blueprint, &preview),
+            while (Supply(bosk_preview_reload(Pointer, Forest.Marshaller.Send(treeName), blueprint, &preview),
                 resolver)) { }
             try {
-                _ = new Edition(Forest, preview, false);
+                _ = new BlueprintVersion(Forest, preview, false);
             } finally {
                 Forest.Check(bosk_blueprint_destroy(Forest.Pointer, preview));
             }
@@ -95,12 +96,14 @@ namespace Bosk {
         /// <summary>Writes the named tree, or every tree, as one Bosk file that also holds their subtrees.</summary>
         public string Write(string treeName = null, SubtreeResolver resolver = null) =>
             Forest.ReceiveDocument((buffer, capacity, length) => {
-                while (Supply(bosk_draft_write(Pointer, Forest.Courier.Send(treeName), buffer, capacity, length),
+                while (Supply(bosk_draft_write(Pointer, Forest.Marshaller.Send(treeName), buffer, capacity, length),
                     resolver)) { }
                 return BOSK_OK;
             });
 
-        /// <summary>What was left out of the draft's files, such as a node that is connected to nothing.</summary>
+        /// <summary>
+        /// Lists what was left out of the draft's files, such as a node that is connected to nothing.
+        /// </summary>
         public IReadOnlyList<string> ListRemarks() {
             var remarks = new List<string>();
             for (uint i = 0; bosk_draft_remark(Pointer, i) != null; i++)
@@ -114,7 +117,10 @@ namespace Bosk {
             pointer = null;
         }
 
-        /// <summary>Returns false after a call that worked, and true if it lacked a subtree that it now has.</summary>
+        /// <summary>
+        /// Resolves the subtree that a call lacked, and returns true to have it retried. Returns false if the call
+        /// worked, and throws for any other failure.
+        /// </summary>
         bool Supply(int status, SubtreeResolver resolver) {
             if (status == BOSK_OK)
                 return false;
@@ -128,7 +134,7 @@ namespace Bosk {
         }
     }
 
-    /// <summary>A node of a draft. Each edit returns the node, so that edits can be chained.</summary>
+    /// <summary>Refers to one node of a draft. Each edit returns the node, so that edits can be chained.</summary>
     public readonly unsafe struct DraftNode {
         readonly Draft draft;
         readonly uint index;
@@ -147,11 +153,11 @@ namespace Bosk {
         public DraftNode? FirstChild => Relative(Inspect().first_child);
         public DraftNode? NextSibling => Relative(Inspect().next_sibling);
 
-        Courier Courier => draft.Forest.Courier;
+        Marshaller Marshaller => draft.Forest.Marshaller;
 
         /// <summary>Adds a last child, and returns the child.</summary>
         public DraftNode Add(string type) =>
-            new DraftNode(draft, bosk_draft_add(draft.Pointer, index, Courier.Send(type)));
+            new DraftNode(draft, bosk_draft_add(draft.Pointer, index, Marshaller.Send(type)));
 
         public DraftNode SetType(string type) => SetLabel(BOSK_LABEL_TYPE, type);
         public DraftNode SetName(string name) => SetLabel(BOSK_LABEL_NAME, name);
@@ -159,34 +165,34 @@ namespace Bosk {
         public DraftNode SetNote(string note) => SetLabel(BOSK_LABEL_NOTE, note);
 
         public DraftNode Set(string parameter, Value value) {
-            Courier courier = Courier;
-            bosk_draft_set(draft.Pointer, index, courier.Send(parameter), courier.Send(value));
+            Marshaller marshaller = Marshaller;
+            bosk_draft_set(draft.Pointer, index, marshaller.Send(parameter), marshaller.Send(value));
             return this;
         }
 
         /// <summary>
-        /// On a subtree node: gives a key of its tree a first value, or maps it with <see cref="Value.FromKey"/>.
+        /// Gives a key of a subtree node's tree a first value, or maps it with <see cref="Value.FromKey"/>.
         /// </summary>
         public DraftNode Pass(string key, Value value) {
-            Courier courier = Courier;
-            bosk_draft_pass(draft.Pointer, index, courier.Send(key), courier.Send(value));
+            Marshaller marshaller = Marshaller;
+            bosk_draft_pass(draft.Pointer, index, marshaller.Send(key), marshaller.Send(value));
             return this;
         }
 
-        /// <summary>On a root: sets the play mode.</summary>
+        /// <summary>Sets the play mode of the tree whose root this is.</summary>
         public DraftNode SetLoops(uint loops) {
             bosk_draft_set_loops(draft.Pointer, index, loops);
             return this;
         }
 
-        /// <summary>On a root: declares a key. With the kind Null it can hold any value.</summary>
+        /// <summary>Declares a key of the tree whose root this is. A key of the kind Null can hold any value.</summary>
         public DraftNode Declare(string key, Value first = default, ValueKind kind = ValueKind.Null,
             KeyScope scope = KeyScope.Usual, bool required = false, string note = null) {
-            Courier courier = Courier;
+            Marshaller marshaller = Marshaller;
             var def = new bosk_key_def {
-                name = courier.Send(key),
-                note = courier.Send(note),
-                default_value = *courier.Send(first),
+                name = marshaller.Send(key),
+                note = marshaller.Send(note),
+                default_value = *marshaller.Send(first),
                 type = (uint)kind,
                 scope = (uint)scope,
                 required = required ? 1u : 0,
@@ -196,7 +202,7 @@ namespace Bosk {
         }
 
         DraftNode SetLabel(uint label, string text) {
-            bosk_draft_set_label(draft.Pointer, index, label, Courier.Send(text));
+            bosk_draft_set_label(draft.Pointer, index, label, Marshaller.Send(text));
             return this;
         }
 

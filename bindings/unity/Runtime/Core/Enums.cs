@@ -1,21 +1,21 @@
 using static Bosk.Interop.Native;
 
 namespace Bosk {
-    /// <summary>What a node answers, reports or is notified of.</summary>
+    /// <summary>A status is what a node answers, reports or is notified of.</summary>
     public enum NodeStatus {
         Failure = BOSK_FAILURE,
         Success = BOSK_SUCCESS,
-        /// <summary>Climbs to the root.</summary>
+        /// <summary>An error climbs to the root.</summary>
         Error = BOSK_ERROR,
         /// <summary>The parent steps over this node.</summary>
         Skipped = BOSK_SKIPPED,
-        /// <summary>Suspends silently until the next frame.</summary>
+        /// <summary>The node suspends silently until the next frame.</summary>
         Running = BOSK_REPEAT,
-        /// <summary>Suspends until the next frame, and notifies parallels and the root.</summary>
+        /// <summary>The node suspends until the next frame, and notifies parallels and the root.</summary>
         Executing = BOSK_EXECUTING,
-        /// <summary>Suspends until woken: see <see cref="NodeContext.SleepFor"/>.</summary>
+        /// <summary>The node suspends until it is woken: see <see cref="NodeContext.SleepFor"/>.</summary>
         Sleeping = BOSK_SLEEP,
-        /// <summary>Only ever heard, in <see cref="Node.OnNotify"/>.</summary>
+        /// <summary>Only <see cref="Node.OnNotify"/> gets this status, and no hook may answer it.</summary>
         Interrupt = BOSK_ANSWER_COUNT,
     }
 
@@ -37,7 +37,7 @@ namespace Bosk {
         Stop = BOSK_REASON_STOP,
         Reset = BOSK_REASON_RESET,
         Destroy = BOSK_REASON_DESTROY,
-        /// <summary>Only for a node that can be loaded, as it is about to be.</summary>
+        /// <summary>The node is about to be loaded. Only a node that can be loaded gets this reason.</summary>
         Rollback = BOSK_REASON_ROLLBACK,
     }
 
@@ -50,7 +50,7 @@ namespace Bosk {
 
     public enum NodeActivity {
         Idle = BOSK_IDLE,
-        /// <summary>In a run, and the traversal is at or below it.</summary>
+        /// <summary>The node is in a run, and the traversal is at or below it.</summary>
         Open = BOSK_OPEN,
         Suspended = BOSK_SUSPENDED,
         Asleep = BOSK_ASLEEP,
@@ -65,13 +65,13 @@ namespace Bosk {
         Vector = BOSK_VECTOR,
         Handle = BOSK_HANDLE,
         List = BOSK_LIST,
-        /// <summary>Only for a parameter, as is the next.</summary>
+        /// <summary>Only a parameter can be of the kinds FromKey and FromExpression.</summary>
         FromKey = BOSK_FROM_KEY,
         FromExpression = BOSK_FROM_EXPRESSION,
     }
 
     public enum KeyScope {
-        /// <summary>The tree's; in a subtree, private unless it is mapped or shared.</summary>
+        /// <summary>The key is the tree's. In a subtree it is private, unless it is mapped or shared.</summary>
         Usual = BOSK_SCOPE_USUAL,
         Private = BOSK_SCOPE_PRIVATE,
         Tree = BOSK_SCOPE_TREE,
@@ -80,11 +80,11 @@ namespace Bosk {
     }
 
     public enum ExportForm {
-        /// <summary>Your own types as JSON, for <c>bosk check --types</c>.</summary>
+        /// <summary>Exports your own types as JSON, for <c>bosk check --types</c>.</summary>
         Types = BOSK_EXPORT_TYPES,
-        /// <summary>A palette for Groot2.</summary>
+        /// <summary>Exports a palette for Groot2.</summary>
         Groot = BOSK_EXPORT_GROOT,
-        /// <summary>A palette for the Behavior3 editor.</summary>
+        /// <summary>Exports a palette for the Behavior3 editor.</summary>
         Behavior3 = BOSK_EXPORT_BEHAVIOR3,
     }
 
@@ -106,7 +106,7 @@ namespace Bosk {
         WrongLibrary = -100,
     }
 
-    /// <summary>Play modes. Any other number of loops is one too.</summary>
+    /// <summary>Names two play modes. Any other number of loops is a play mode too.</summary>
     public static class Loops {
         public const uint Once = BOSK_ONCE;
         public const uint Forever = BOSK_FOREVER;

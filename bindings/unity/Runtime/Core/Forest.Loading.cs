@@ -6,8 +6,8 @@ using static Bosk.Interop.Native;
 
 namespace Bosk {
     public sealed unsafe partial class Forest {
-        // Locked, as a worker may be the first to meet one.
-        readonly Dictionary<ulong, Edition> editions = new Dictionary<ulong, Edition>();
+        // The versions are locked, as a worker may be the first to meet one.
+        readonly Dictionary<ulong, BlueprintVersion> versions = new Dictionary<ulong, BlueprintVersion>();
 
         /// <summary>Finds the subtrees that a draft lacks, and that are not in the folder of its file.</summary>
         public SubtreeResolver Resolver { get; set; }
@@ -17,9 +17,9 @@ namespace Bosk {
         /// of BehaviorTree.CPP.
         /// </summary>
         public void Define(string name, Value value) {
-            Courier sender = Courier;
-            Check(bosk_define(Pointer, sender.Send(name ?? throw new ArgumentNullException(nameof(name))),
-                sender.Send(value)));
+            Marshaller marshaller = Marshaller;
+            Check(bosk_define(Pointer, marshaller.Send(name ?? throw new ArgumentNullException(nameof(name))),
+                marshaller.Send(value)));
         }
 
         /// <summary>Reads a document in any format, and compiles the named tree or the main one.</summary>
@@ -33,36 +33,37 @@ namespace Bosk {
                 return draft.ReadFile(path).Compile(treeName);
         }
 
-        internal Edition EditionOf(ulong handle, bool isCertain = true) {
-            lock (editions)
-                return editions.TryGetValue(handle, out Edition edition) ? edition
-                    : editions[handle] = new Edition(this, handle, isCertain);
+        internal BlueprintVersion VersionOf(ulong handle, bool defersErrors = true) {
+            lock (versions)
+                return versions.TryGetValue(handle, out BlueprintVersion version) ? version
+                    : versions[handle] = new BlueprintVersion(this, handle, defersErrors);
         }
 
         /// <summary>C remembers a blueprint that a tree has left only until it is destroyed or reloaded.</summary>
-        internal void CatchUpTrees() {
+        internal void SyncTreeVersions() {
             foreach (BehaviorTree tree in ListTrees())
-                tree.CatchUp();
+                tree.SyncVersion();
         }
 
-        /// <summary>Lets go of those that have been destroyed or replaced.</summary>
-        internal void RetireEditions() {
+        /// <summary>Retires the versions that have been destroyed or replaced.</summary>
+        internal void RetireVersions() {
             bosk_blueprint_info info;
-            foreach (Edition edition in editions.Values.ToList()) {
-                if (bosk_inspect_blueprint(Pointer, edition.Handle, &info) == BOSK_OK && info.latest == edition.Handle)
+            foreach (BlueprintVersion version in versions.Values.ToList()) {
+                if (bosk_inspect_blueprint(Pointer, version.Handle, &info) == BOSK_OK && info.latest == version.Handle)
                     continue;
-                edition.IsRetired = true;
-                editions.Remove(edition.Handle);
+                version.IsRetired = true;
+                versions.Remove(version.Handle);
             }
         }
 
-        // A handle means something else in another forest, and C could not tell.
+        // A handle means something else in another forest and C could not tell, so these calls check its owner.
 
-        internal ulong HandleOf(BehaviorTree tree) => tree == null ? 0 : Own(tree.Forest, tree.Handle);
-        internal ulong HandleOf(Blueprint blueprint) => blueprint == null ? 0 : Own(blueprint.Forest, blueprint.Handle);
-        internal ulong HandleOf(SharedBlackboard board) => board == null ? 0 : Own(board.Forest, board.Handle);
+        internal ulong HandleOf(BehaviorTree tree) => tree == null ? 0 : CheckOwner(tree.Forest, tree.Handle);
+        internal ulong HandleOf(Blueprint blueprint) =>
+            blueprint == null ? 0 : CheckOwner(blueprint.Forest, blueprint.Handle);
+        internal ulong HandleOf(SharedBlackboard board) => board == null ? 0 : CheckOwner(board.Forest, board.Handle);
 
-        ulong Own(Forest owner, ulong handle) =>
+        ulong CheckOwner(Forest owner, ulong handle) =>
             owner == this ? handle : throw new ArgumentException("It belongs to another forest.");
     }
 }

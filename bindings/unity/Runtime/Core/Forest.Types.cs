@@ -7,8 +7,8 @@ using static Bosk.Interop.Native;
 namespace Bosk {
     // Types must be registered before the trees that use them are loaded.
     public sealed unsafe partial class Forest {
-        /// <summary>Sources and strategies, by the index of their type.</summary>
-        internal readonly Dictionary<uint, Node> Searchers = new Dictionary<uint, Node>();
+        /// <summary>Holds the one object of each target source and strategy, by the index of its type.</summary>
+        internal readonly Dictionary<uint, Node> SearchNodes = new Dictionary<uint, Node>();
 
         readonly Dictionary<IntPtr, NodeTypeInfo> types = new Dictionary<IntPtr, NodeTypeInfo>();
 
@@ -18,12 +18,15 @@ namespace Bosk {
         public void Register<T>(string name = null) where T : Node, new() => Register(() => new T(), name);
 
         /// <summary>
-        /// The same, with objects that a factory makes. It is called once now, to learn the defaults of parameters.
+        /// Registers a node class whose objects a factory makes. The factory is called once now, to learn the defaults
+        /// of parameters.
         /// </summary>
         public void Register(Func<Node> create, string name = null) =>
             Register(NodeClass.Of(this, create, name, false));
 
-        /// <summary>For crowds: all the trees of a blueprint share one object for each node of this type.</summary>
+        /// <summary>
+        /// Registers a class for crowds: all the trees of a blueprint share one object for each of its nodes.
+        /// </summary>
         public void RegisterShared<T>(string name = null) where T : Node, new() => RegisterShared(() => new T(), name);
 
         public void RegisterShared(Func<Node> create, string name = null) =>
@@ -38,7 +41,7 @@ namespace Bosk {
         public void RegisterCondition(string name, Func<NodeContext, bool> test, params (string, Value)[] parameters) =>
             RegisterCondition(name, test, false, parameters);
 
-        /// <summary>The same, for a function that may be <see cref="NodeAttribute.ThreadSafe"/>.</summary>
+        /// <summary>Registers an action's function, which may be <see cref="NodeAttribute.ThreadSafe"/>.</summary>
         public void RegisterAction(string name, Func<NodeContext, bool> step, bool threadSafe,
             params (string, Value)[] parameters) =>
             RegisterLambda(name, () => new LambdaAction(step), threadSafe, parameters);
@@ -53,10 +56,10 @@ namespace Bosk {
         public void RegisterCondition<TAgent>(string name, Func<TAgent, bool> test, bool threadSafe = false)
             where TAgent : class => RegisterCondition(name, context => test((TAgent)context.Agent), threadSafe);
 
-        /// <summary>Null if there is no type of this name.</summary>
+        /// <summary>Returns the type of this name, or null if there is none.</summary>
         public NodeTypeInfo FindType(string name) => TypeOf(bosk_get_type(Pointer, IndexOfType(name)));
 
-        /// <summary>All types, in order of registration.</summary>
+        /// <summary>Lists all types, in order of registration.</summary>
         public IReadOnlyList<NodeTypeInfo> ListTypes() {
             var all = new List<NodeTypeInfo>();
             for (uint i = 0; bosk_get_type(Pointer, i) != null; i++)
@@ -69,24 +72,24 @@ namespace Bosk {
             ReceiveDocument((buffer, capacity, length) =>
                 bosk_export_types(Pointer, (uint)form, buffer, capacity, length));
 
-        internal uint IndexOfType(string name) => bosk_find_type(Pointer, Courier.Send(name ?? ""));
+        internal uint IndexOfType(string name) => bosk_find_type(Pointer, Marshaller.Send(name ?? ""));
 
         internal NodeTypeInfo TypeOf(bosk_type_def* def) {
-            lock (types) // A worker may be the first to ask.
+            lock (types) // A worker may be the first to ask for a type.
                 return def == null ? null : types.TryGetValue((IntPtr)def, out NodeTypeInfo type) ? type
                     : types[(IntPtr)def] = new NodeTypeInfo(this, def);
         }
 
         internal void Register(NodeClass type) {
-            Node searcher = type.NodeType > NodeType.Root ? type.Create(null) : null;
-            bosk_type_def def = type.Describe(Courier);
+            Node searchNode = type.NodeType > NodeType.Root ? type.Create(null) : null;
+            bosk_type_def def = type.Describe(Marshaller);
             Check(bosk_register(Pointer, &def));
             type.Index = IndexOfType(type.Name);
             FindType(type.Name).Class = type;
-            if (searcher == null)
+            if (searchNode == null)
                 return;
-            searcher.Join(this, new Part(type.Name, type.Name), null);
-            Searchers[type.Index] = searcher;
+            searchNode.Attach(this, new NodeBinding(type.Name, type.Name), null);
+            SearchNodes[type.Index] = searchNode;
         }
 
         void RegisterLambda(string name, Func<Node> create, bool threadSafe, (string, Value)[] parameters) {

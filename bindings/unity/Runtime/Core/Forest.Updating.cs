@@ -5,7 +5,9 @@ using static Bosk.Interop.Native;
 namespace Bosk {
     /// <summary>An update stops at the first limit that it reaches. 0 is no limit.</summary>
     public struct Budget {
-        /// <summary>Turns, besides those of trees that are always running. The run is still deterministic.</summary>
+        /// <summary>
+        /// Limits the turns, besides those of trees that are always running. The run is still deterministic.
+        /// </summary>
         public int Trees { get; set; }
         public double Seconds { get; set; }
         /// <summary>Tells the time in seconds. By default it is the system's monotonic clock.</summary>
@@ -13,37 +15,39 @@ namespace Bosk {
     }
 
     public sealed unsafe partial class Forest {
-        Crew crew;
-        Func<double> clock; // Of the update in progress.
+        Workers workers;
+        Func<double> clock; // The update in progress measures its budget by this clock.
 
-        /// <summary>The seconds that the latest update was given.</summary>
+        /// <summary>The latest update was given this many seconds.</summary>
         public double DeltaTime { get; internal set; }
 
-        /// <summary>How many trees the latest update gave a turn.</summary>
+        /// <summary>Counts the trees that had a turn in the latest update.</summary>
         public int TurnCount => (int)Inspect().turn_count;
 
-        /// <summary>How many trees its budget had no room for. They go first in the next frame.</summary>
+        /// <summary>Counts the trees that the latest budget had no room for. They go first in the next frame.</summary>
         public int Backlog => (int)Inspect().backlog;
 
-        public int WorkerCount => crew?.Count ?? 0;
+        public int WorkerCount => workers?.Count ?? 0;
 
         /// <summary>Runs one frame: advances the clock, then gives each playing tree that is awake one turn.</summary>
         public void Update(double deltaTime) {
-            Inbox.Open();
+            Inbox.DeliverAll();
             FinishFrame(bosk_update(Pointer, deltaTime), deltaTime);
         }
 
-        /// <summary>The same, but trees that the budget has no room for wait. At least one of them runs.</summary>
+        /// <summary>
+        /// Runs one frame, in which trees that the budget has no room for wait. At least one of them runs.
+        /// </summary>
         public void Update(double deltaTime, Budget budget) {
             var limits = new bosk_budget {
                 trees = Unsigned(budget.Trees, nameof(budget)),
                 seconds = budget.Seconds,
                 pulled = budget.Clock != null ? 1u : 0
             };
-            Inbox.Open();
+            Inbox.DeliverAll();
             if (budget.Clock != null && !Dispatcher.IsServing) {
                 long now = Read(clock = budget.Clock);
-                Here.Batch->now = now;
+                CurrentDispatcher.Batch->now = now;
             }
             FinishFrame(bosk_update_within(Pointer, deltaTime, &limits), deltaTime);
         }
@@ -56,8 +60,8 @@ namespace Bosk {
         public void SetWorkers(int count, WorkScheduler scheduler = null) {
             var def = new bosk_workers_def { count = Unsigned(count, nameof(count)), pulled = 1 };
             Check(bosk_set_workers(Pointer, &def));
-            crew?.Dismiss();
-            crew = count > 0 ? new Crew(this, count, scheduler) : null;
+            workers?.Close();
+            workers = count > 0 ? new Workers(this, count, scheduler) : null;
         }
 
         internal static uint Unsigned(int count, string name) =>
@@ -67,46 +71,51 @@ namespace Bosk {
             Check(status);
             DeltaTime = deltaTime;
             Finish(status);
-            // Only those that were waiting, so a loop on Task.Yield() goes round once a frame.
-            for (int left = Strays.Count; left > 0 && Strays.TryTake(out Action stray); left--) {
-                Tell(stray);
-                Journal.Deliver(Faulted, Logged);
+            // Only continuations that were already waiting run, so a loop on Task.Yield() goes round once a frame.
+            int left = OrphanedContinuations.Count;
+            while (left-- > 0 && OrphanedContinuations.TryTake(out Action continuation)) {
+                RunCatching(continuation);
+                FaultLog.Deliver(Faulted, Logged);
             }
         }
 
-        /// <summary>Does what an update needs besides hooks. An exception does not keep it from its end.</summary>
+        /// <summary>
+        /// Reads the clock or runs the workers, as C asks. An exception is logged, so that the update still ends.
+        /// </summary>
         internal void Supply(uint need) {
             try {
                 if (need == BOSK_NEEDS_TIME)
-                    TellTime();
+                    ReadClock();
                 else
                     RunWorkers();
             } catch (Exception cause) {
-                Journal.Add(cause);
+                FaultLog.Add(cause);
             }
         }
 
-        /// <summary>Does it now; or on a worker, where other trees may be running, once all have finished.</summary>
-        internal void WhenAlone(Action<BehaviorTree> chore, BehaviorTree tree) {
+        /// <summary>
+        /// Makes a call now; or on a worker, where other trees may be running, once all workers have finished.
+        /// </summary>
+        internal void RunOrDefer(Action<BehaviorTree> call, BehaviorTree tree) {
             if (IsOnWorkers)
-                Worker.Of(this).PutOff(chore, tree);
+                Worker.Of(this).Defer(call, tree);
             else
-                chore(tree);
+                call(tree);
         }
 
-        internal void RefuseOnWorkers(string deed) {
+        internal void RefuseOnWorkers(string operation) {
             if (IsOnWorkers)
-                throw new BoskException(BoskError.Busy, $"A hook on a worker cannot {deed}.");
+                throw new BoskException(BoskError.Busy, $"A hook on a worker cannot {operation}.");
         }
 
-        internal void RefuseInHook(string deed) {
+        internal void RefuseInHook(string operation) {
             if (Dispatcher.IsServing)
-                throw new BoskException(BoskError.Busy, $"A hook cannot {deed}.");
+                throw new BoskException(BoskError.Busy, $"A hook cannot {operation}.");
         }
 
         static long Read(Func<double> clock) => (long)(clock() * BOSK_SECOND);
 
-        void TellTime() {
+        void ReadClock() {
             Dispatcher.Batch->now += BOSK_NEVER / 4; // A clock that throws has spent the budget.
             Dispatcher.Batch->now = Read(clock);
         }
@@ -114,10 +123,10 @@ namespace Bosk {
         void RunWorkers() {
             pointer = null;
             try {
-                crew.Run();
+                workers.Run();
             } finally {
                 pointer = Dispatcher.Pointer;
-                crew.DoChores();
+                workers.RunDeferredCalls();
             }
         }
     }

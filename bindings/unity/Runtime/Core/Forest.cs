@@ -8,28 +8,31 @@ using static Bosk.Interop.Native;
 namespace Bosk {
     public struct ForestOptions {
         public string Name { get; set; }
-        /// <summary>Your own number for the forest, which its nodes can read.</summary>
+        /// <summary>The index is your own number for the forest, which its nodes can read.</summary>
         public int Index { get; set; }
         /// <summary>Seeds every tree that has no seed of its own.</summary>
         public ulong Seed { get; set; }
-        /// <summary>How often parents may run a child in one turn before the branch yields. 0 means 10,000.</summary>
+        /// <summary>
+        /// Parents may run a child this many times in one turn before the branch yields. 0 means 10,000.
+        /// </summary>
         public uint StepLimit { get; set; }
         public ForestNode Node { get; set; }
     }
 
     /// <summary>Owns node types, blueprints, a clock and the live trees. It belongs to one thread at a time.</summary>
     public sealed unsafe partial class Forest : IDisposable {
-        // Locked, as a worker may be the first to ask for one that was restored.
+        // The boards are locked, as a worker may be the first to ask for one that was restored.
         internal readonly Dictionary<ulong, SharedBlackboard> Boards = new Dictionary<ulong, SharedBlackboard>();
-        internal readonly Roster Roster = new Roster();
+        internal readonly TreeTable TreeTable = new TreeTable();
         internal readonly Dispatcher Dispatcher;
-        internal readonly Journal Journal;
+        internal readonly FaultLog FaultLog;
         internal readonly Inbox Inbox;
-        internal readonly Strays Strays = new Strays();
+        internal readonly OrphanedContinuations OrphanedContinuations = new OrphanedContinuations();
 
-        readonly Courier courier = new Courier();
+        readonly Marshaller marshaller = new Marshaller();
         readonly ForestNode node;
-        bosk_forest* pointer; // Null while workers run, so that a forest without any has nothing more to test.
+        // The pointer is null while workers run, so that a forest without workers needs only one test.
+        bosk_forest* pointer;
         bool isClosing, isTearingDown;
         volatile bool isLive;
 
@@ -40,7 +43,7 @@ namespace Bosk {
             Name = options.Name ?? "";
             Index = options.Index;
             var def = new bosk_forest_def {
-                name = courier.Send(Name),
+                name = marshaller.Send(Name),
                 index = (uint)Index,
                 seed = options.Seed,
                 step_limit = options.StepLimit
@@ -51,13 +54,13 @@ namespace Bosk {
             isLive = true;
             Blackboard = new Blackboard(this, BOSK_FOREST_BOARD);
             Objects = new ObjectTable(this);
-            Dispatcher = new Dispatcher(this, pointer, courier, 0);
-            Journal = new Journal(this);
+            Dispatcher = new Dispatcher(this, pointer, marshaller, 0);
+            FaultLog = new FaultLog(this);
             Inbox = new Inbox(this);
             node = options.Node;
             if (node == null)
                 return;
-            node.Join(this, new Part(node.GetType().Name, Name), null);
+            node.Attach(this, new NodeBinding(node.GetType().Name, Name), null);
             try {
                 node.OnConstruct();
             } catch {
@@ -66,15 +69,15 @@ namespace Bosk {
             }
         }
 
-        /// <summary>Calls no hook, so it is safe on the finalizer's thread and while a domain unloads.</summary>
+        /// <summary>The finalizer calls no hook, so it is safe on its own thread and while a domain unloads.</summary>
         ~Forest() => Discard();
 
         /// <summary>
-        /// Hears of each fault after the call in which it happened. With no listener, that call throws instead.
+        /// Reports each fault after the call in which it happened. With no listener, that call throws instead.
         /// </summary>
         public event Action<NodeException> Faulted;
 
-        /// <summary>Hears what nodes write to the log, with their tree.</summary>
+        /// <summary>Reports each line that a node writes to the log, with its tree.</summary>
         public event Action<string, BehaviorTree> Logged;
 
         public string Name { get; }
@@ -83,28 +86,28 @@ namespace Bosk {
         public ObjectTable Objects { get; }
         public bool IsDisposed => !isLive;
 
-        /// <summary>The latest trace, or null.</summary>
+        /// <summary>Gives the latest trace, or null if none was started.</summary>
         public Tracer Tracer { get; private set; }
 
-        /// <summary>The sum of all deltas, in seconds.</summary>
+        /// <summary>The forest's time is the sum of all deltas, in seconds.</summary>
         public double Time => (double)Inspect().now / BOSK_SECOND;
 
         public long Frame => (long)Inspect().frame;
         public int TreeCount => (int)Inspect().tree_count;
 
-        /// <summary>How many trees are playing and not asleep.</summary>
+        /// <summary>Counts the trees that are playing and not asleep.</summary>
         public int AwakeCount => (int)Inspect().awake_count;
 
-        /// <summary>The live trees, in the order of their turns.</summary>
+        /// <summary>Lists the live trees, in the order of their turns.</summary>
         public IReadOnlyList<BehaviorTree> ListTrees() {
             RefuseOnWorkers("list the trees");
             var trees = new List<BehaviorTree>();
             for (ulong tree = bosk_next_tree(Pointer, 0); tree != 0; tree = bosk_next_tree(Pointer, tree))
-                trees.Add(Roster.Find(tree));
+                trees.Add(TreeTable.Find(tree));
             return trees;
         }
 
-        /// <summary>Begins a trace, as yet of no tree. A forest has one at a time.</summary>
+        /// <summary>Begins a trace, to which trees must then be added. A forest has one trace at a time.</summary>
         public Tracer StartTracing(TraceOptions options = default) => Tracer = new Tracer(this, options);
 
         public void PlayAll() => Finish(bosk_play(Pointer, BOSK_ALL_TREES));
@@ -114,14 +117,14 @@ namespace Bosk {
         public void ResetAll() {
             if (IsDisposed)
                 throw Disposed();
-            WhenAlone(none => ExpectResets(), null);
-            if (!IsDisposed) // The forest's own hook may have done it.
+            RunOrDefer(none => ExpectResets(), null);
+            if (!IsDisposed) // The forest node's OnReset may have disposed of the forest.
                 Finish(bosk_reset(Pointer, BOSK_ALL_TREES));
         }
 
         public void DestroyAll() {
             int status = Check(bosk_destroy(Pointer, BOSK_ALL_TREES));
-            WhenAlone(none => Roster.ForEach(Roster.Doom), null);
+            RunOrDefer(none => TreeTable.ForEach(TreeTable.MarkDestroyed), null);
             Finish(status);
         }
 
@@ -142,7 +145,7 @@ namespace Bosk {
             return BlackboardOf(handle);
         }
 
-        /// <summary>The board with this <see cref="SharedBlackboard.Id"/>, or null for 0.</summary>
+        /// <summary>Returns the board with this <see cref="SharedBlackboard.Id"/>, or null for 0.</summary>
         public SharedBlackboard BlackboardOf(ulong id) {
             lock (Boards)
                 return id == 0 ? null : Boards.TryGetValue(id, out SharedBlackboard board) ? board
@@ -152,30 +155,33 @@ namespace Bosk {
         /// <summary>Looks a name up once, for keys that are used often.</summary>
         public BoardKey Key(string name) => new BoardKey(name, this, HandleOf(name));
 
-        /// <summary>The truth of a value, as an expression has it.</summary>
-        public bool IsTrue(Value value) => bosk_is_true(Courier.Send(value)) != 0;
+        /// <summary>Tells whether an expression would count the value as true.</summary>
+        public bool IsTrue(Value value) => bosk_is_true(Marshaller.Send(value)) != 0;
 
         /// <summary>Compares as == does in an expression.</summary>
-        public bool AreEqual(Value left, Value right) => bosk_equal(Courier.Send(left), Here.Courier.Send(right)) != 0;
+        public bool AreEqual(Value left, Value right) =>
+            bosk_equal(Marshaller.Send(left), CurrentDispatcher.Marshaller.Send(right)) != 0;
 
         /// <summary>Gives a value another kind if that loses nothing, as with "2" as an integer.</summary>
         public bool TryConvert(Value value, ValueKind kind, out Value converted) {
-            bosk_value* sent = Courier.Send(value);
+            bosk_value* sent = Marshaller.Send(value);
             bool fits = bosk_convert(sent, (uint)kind) != 0;
             converted = Receive(sent);
             return fits;
         }
 
-        /// <summary>On a worker, this is its view of the forest.</summary>
+        /// <summary>Gives the native forest, or on a worker that worker's view of it.</summary>
         internal bosk_forest* Pointer => pointer != null ? pointer : FindWorker().Pointer;
 
-        /// <summary>The dispatcher of the calling thread.</summary>
-        internal Dispatcher Here => pointer != null ? Dispatcher : FindWorker();
+        /// <summary>Gives the dispatcher of the calling thread.</summary>
+        internal Dispatcher CurrentDispatcher => pointer != null ? Dispatcher : FindWorker();
 
         internal bool IsOnWorkers => pointer == null && isLive;
 
-        /// <summary>Getting this takes back what was last sent, so a call gets it once, and after its keys.</summary>
-        internal Courier Courier => Here.Courier.Restart();
+        /// <summary>
+        /// Getting the marshaller frees what it last sent, so a call gets it once, after looking up its keys.
+        /// </summary>
+        internal Marshaller Marshaller => CurrentDispatcher.Marshaller.Restart();
 
         ObjectDisposedException Disposed() =>
             new ObjectDisposedException(nameof(Forest), $"The forest \"{Name}\" has been disposed of.");
@@ -184,14 +190,17 @@ namespace Bosk {
             : Worker.Of(this)?.Dispatcher ?? throw new InvalidOperationException(
                 $"The forest \"{Name}\" is being updated. Another thread may only post to it.");
 
-        /// <summary>For the commonest calls: a value that is all in one piece needs only the room given.</summary>
+        /// <summary>
+        /// Packs a value for C. Only strings and lists need the marshaller, and the rest fit in the room given.
+        /// </summary>
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         internal bosk_value* Send(Value value, bosk_value* room) =>
-            value.Reference == null ? Courier.PackHead(value, room) : Courier.Send(value);
+            value.Reference == null ? Marshaller.PackHead(value, room) : Marshaller.Send(value);
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         internal Value Receive(bosk_value* value) => value->type == BOSK_INTEGER || value->type == BOSK_NUMBER
-            ? new Value((ValueKind)value->type, value->@as.integer, 0, null) : Here.Courier.Receive(value);
+            ? new Value((ValueKind)value->type, value->@as.integer, 0, null)
+            : CurrentDispatcher.Marshaller.Receive(value);
 
         internal delegate int DocumentWriter(byte* buffer, uint capacity, uint* length);
 
@@ -205,15 +214,18 @@ namespace Bosk {
         }
 
         internal ulong HandleOf(BoardKey key) => key.Forest == this ? key.Handle
-            : Here.Keys.HandleOf(key.Name ?? throw new ArgumentException("The key has no name.", nameof(key)));
+            : CurrentDispatcher.Keys.HandleOf(key.Name ??
+                throw new ArgumentException("The key has no name.", nameof(key)));
 
-        internal BoardKey KeyOf(ulong handle) => new BoardKey(Here.Keys.NameOf(handle), this, handle);
+        internal BoardKey KeyOf(ulong handle) => new BoardKey(CurrentDispatcher.Keys.NameOf(handle), this, handle);
 
-        /// <summary>Throws for an error. A fault is none: the journal reports those.</summary>
+        /// <summary>
+        /// Throws if the status is an error. A fault does not throw here, as the fault log reports it.
+        /// </summary>
         internal int Check(int status) {
             if (status < 0 && status != BOSK_FAULT)
                 throw Failure(status);
-            GC.KeepAlive(this); // Or the finalizer could free the forest during the call that is being checked.
+            GC.KeepAlive(this); // The finalizer must not free the forest during the call that is being checked.
             return status;
         }
 
@@ -221,7 +233,7 @@ namespace Bosk {
             new BoskException((BoskError)status, Text(bosk_last_error(Pointer)));
 
         /// <summary>
-        /// Sees a call that may reach hooks through to its end. Inside a hook, the outermost call does that.
+        /// Serves the hooks of a native call until it ends. Inside a hook, the outermost call does so instead.
         /// </summary>
         internal void Finish(int status) {
             Check(status);
@@ -233,13 +245,13 @@ namespace Bosk {
 
         /// <summary>Tidies up after the last hook, and tells the listeners.</summary>
         void Report() {
-            Journal.Collect();
+            FaultLog.Collect();
             Tracer?.Collect();
-            Roster.ReleaseDoomed();
+            TreeTable.RemoveDestroyed();
             if (isClosing && !isTearingDown)
                 TearDown();
             Tracer?.Deliver();
-            Journal.Deliver(Faulted, Logged);
+            FaultLog.Deliver(Faulted, Logged);
         }
 
         internal void RefuseIfClosing() {
@@ -254,39 +266,39 @@ namespace Bosk {
             return info;
         }
 
-        void Tell(Action hook) {
+        void RunCatching(Action hook) {
             try {
                 hook();
             } catch (Exception cause) {
-                Journal.Add(cause);
+                FaultLog.Add(cause);
             }
         }
 
         void ExpectResets() {
             if (node != null)
-                Tell(node.OnReset);
-            Roster.ForEach(tree => tree.ExpectReset());
+                RunCatching(node.OnReset);
+            TreeTable.ForEach(tree => tree.ExpectReset());
         }
 
         void TearDown() {
             isTearingDown = true;
             if (node != null)
-                Tell(node.OnDestruct);
+                RunCatching(node.OnDestruct);
             if (Tracer != null)
-                Tell(Tracer.Stop);
-            Forget(bosk_forest_destroy(pointer));
-            Strays.Close();
+                RunCatching(Tracer.Stop);
+            FreeBuffers(bosk_forest_destroy(pointer));
+            OrphanedContinuations.Close();
         }
 
-        void Discard() => Forget(isLive ? bosk_forest_discard(Dispatcher.Pointer) : BOSK_FOREST_GONE);
+        void Discard() => FreeBuffers(isLive ? bosk_forest_discard(Dispatcher.Pointer) : BOSK_FOREST_GONE);
 
-        void Forget(int status) {
+        void FreeBuffers(int status) {
             if (status == BOSK_FOREST_GONE) {
                 isLive = false;
                 pointer = null;
             }
-            courier.FreeAllBut(0);
-            crew?.Dismiss();
+            marshaller.FreeAllBut(0);
+            workers?.Close();
         }
     }
 }

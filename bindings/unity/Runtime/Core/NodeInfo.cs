@@ -3,7 +3,7 @@ using Bosk.Interop;
 using static Bosk.Interop.Native;
 
 namespace Bosk {
-    /// <summary>A node of a blueprint. Missing relatives are -1, and missing labels are empty.</summary>
+    /// <summary>Describes a node of a blueprint. Missing relatives are -1, and missing labels are empty.</summary>
     public sealed unsafe class NodeInfo {
         internal NodeInfo(Forest forest, int index, bosk_node_info* info) {
             Index = index;
@@ -33,11 +33,11 @@ namespace Bosk {
         public int ChildCount { get; }
         public int Depth { get; }
 
-        /// <summary>One for each of its type's.</summary>
+        /// <summary>The node has one value for each parameter of its type.</summary>
         public IReadOnlyList<Value> Parameters { get; }
     }
 
-    /// <summary>A type that a forest knows, built in or registered.</summary>
+    /// <summary>Describes a type that a forest knows, built in or registered.</summary>
     public sealed unsafe class NodeTypeInfo {
         internal NodeTypeInfo(Forest forest, bosk_type_def* def) {
             Name = Text(def->name);
@@ -70,10 +70,10 @@ namespace Bosk {
         public string Name { get; }
         public string Description { get; }
 
-        /// <summary>As files and messages spell it, such as "number" or "key".</summary>
+        /// <summary>The type is spelt as in files and messages, such as "number" or "key".</summary>
         public string TypeName { get; }
 
-        /// <summary>For a choice: words separated by '|'.</summary>
+        /// <summary>A choice lists its words here, separated by '|'.</summary>
         public string Choices { get; }
 
         public bool IsRequired { get; }

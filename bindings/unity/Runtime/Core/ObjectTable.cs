@@ -8,15 +8,16 @@ namespace Bosk {
     /// Gives objects handles, so that keys can hold them. It keeps an object until that is released or gone.
     /// </summary>
     public sealed class ObjectTable {
-        const int FirstSweep = 64;
-        const ulong NoHandle = 1UL << 63; // Clear of tree handles, and of small numbers of the host's own.
+        const int FirstCleanup = 64;
+        // Object handles start above this number, clear of tree handles and of the host's own small numbers.
+        const ulong NoHandle = 1UL << 63;
 
         readonly Forest forest;
         readonly Dictionary<object, ulong> handles = new Dictionary<object, ulong>(new Identity());
         readonly Dictionary<ulong, object> objects = new Dictionary<ulong, object>();
         ulong lastHandle = NoHandle;
-        long stamp, lastStamp; // The same only when the table is.
-        int nextSweep = FirstSweep;
+        long stamp, lastStamp; // The stamp changes with the table, so that a checkpoint can skip a copy.
+        int nextCleanup = FirstCleanup;
 
         internal ObjectTable(Forest forest) => this.forest = forest;
 
@@ -28,21 +29,23 @@ namespace Bosk {
 
         public int Count => objects.Count;
 
-        /// <summary>The object's handle, which is always the same; or null for null.</summary>
+        /// <summary>Returns the object's handle, which is always the same; or null for null.</summary>
         public Value ValueOf(object item) {
             if (!Exists(item))
                 return Value.Null;
             if (!handles.TryGetValue(item, out ulong handle)) {
-                // Which handle it got would depend on which worker came first.
+                // The object's handle would depend on which worker came first.
                 forest.RefuseOnWorkers("give an object its first handle. Call Objects.ValueOf beforehand");
-                if (Count >= nextSweep)
-                    Sweep();
+                if (Count >= nextCleanup)
+                    ReleaseGone();
                 Add(handle = ++lastHandle, item);
             }
             return Value.Handle(handle);
         }
 
-        /// <summary>Null if the value is null, or its object is released or gone.</summary>
+        /// <summary>
+        /// Returns a handle's object, or null if the value is null or the object is released or gone.
+        /// </summary>
         public object Find(Value value) =>
             !value.IsNull && objects.TryGetValue(value.AsHandle(), out object item) && Exists(item) ? item : null;
 
@@ -56,8 +59,10 @@ namespace Bosk {
 
         internal static bool CouldGive(ulong handle) => handle > NoHandle && handle - NoHandle < 1UL << 40;
 
-        /// <summary>The handle for a restored object, or one that stands for none. If it can, it is the same.</summary>
-        internal ulong Readmit(ulong saved, object item) {
+        /// <summary>
+        /// Returns a handle for a restored object, or one that stands for none. The saved handle is kept if possible.
+        /// </summary>
+        internal ulong RestoreHandle(ulong saved, object item) {
             bool exists = Exists(item);
             if (exists && handles.TryGetValue(item, out ulong known))
                 return known;
@@ -80,7 +85,9 @@ namespace Bosk {
                 copy.Entries.Add(entry);
         }
 
-        /// <summary>So that objects get the handles that they would have, had the frames since never run.</summary>
+        /// <summary>
+        /// Rolls the table back, so that objects get the handles that they would have had without the undone frames.
+        /// </summary>
         internal void GoBackTo(Copy copy) {
             if (copy.Stamp == stamp)
                 return;
@@ -100,10 +107,10 @@ namespace Bosk {
 
         bool Exists(object item) => item != null && (IsGone == null || !IsGone(item));
 
-        void Sweep() {
+        void ReleaseGone() {
             foreach (object item in objects.Values.Where(item => !Exists(item)).ToList())
                 Release(item);
-            nextSweep = Math.Max(FirstSweep, 2 * Count);
+            nextCleanup = Math.Max(FirstCleanup, 2 * Count);
         }
 
         internal sealed class Copy {

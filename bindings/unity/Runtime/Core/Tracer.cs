@@ -6,13 +6,13 @@ using static Bosk.Interop.Native;
 
 namespace Bosk {
     /// <summary>
-    /// Give at most one of the first four. With none, no lines are written, which is enough for breakpoints and the
-    /// profiler.
+    /// Give at most one of Write, Path, RingFrames and Buffered. With none, no lines are written, which is enough for
+    /// breakpoints and the profiler.
     /// </summary>
     public struct TraceOptions {
         /// <summary>Gets each line, without its newline, after the call in which it was written.</summary>
         public Action<string> Write { get; set; }
-        /// <summary>A file to replace. It is flushed after each frame.</summary>
+        /// <summary>The trace replaces this file, and flushes it after each frame.</summary>
         public string Path { get; set; }
         /// <summary>Keeps from this many to twice as many frames, for <see cref="Tracer.Read"/>.</summary>
         public int RingFrames { get; set; }
@@ -27,29 +27,29 @@ namespace Bosk {
     [Flags]
     public enum BreakOn {
         Never = 0,
-        /// <summary>Before the node's first hook.</summary>
+        /// <summary>The tree pauses before the node's first hook.</summary>
         Start = BOSK_BREAK_START,
-        /// <summary>After its result, or its abort.</summary>
+        /// <summary>The tree pauses after the node's result, or its abort.</summary>
         End = BOSK_BREAK_END,
     }
 
-    /// <summary>Sums for one node over the traced trees of a blueprint, since tracing began.</summary>
+    /// <summary>A profile holds one node's sums over the traced trees of a blueprint, since tracing began.</summary>
     public readonly struct NodeProfile {
         readonly bosk_node_profile sums;
 
         internal NodeProfile(bosk_node_profile sums) => this.sums = sums;
 
-        /// <summary>How often it was entered.</summary>
+        /// <summary>Counts how often the node was entered.</summary>
         public long Runs => (long)sums.runs;
 
-        /// <summary>Of its deciding hooks.</summary>
+        /// <summary>Counts the calls of the node's deciding hooks.</summary>
         public long Calls => (long)sums.calls;
 
-        /// <summary>In those calls, and so without its children.</summary>
+        /// <summary>The node's deciding hooks took this long, not counting its children.</summary>
         public double Seconds => (double)sums.time / BOSK_SECOND;
     }
 
-    /// <summary>A trace of the trees that are added to it, with breakpoints and a profiler.</summary>
+    /// <summary>A tracer records the trees that are added to it, and has breakpoints and a profiler.</summary>
     public sealed unsafe class Tracer : IDisposable {
         readonly Forest forest;
         readonly Action<string> write;
@@ -63,7 +63,7 @@ namespace Bosk {
             this.forest = forest;
             write = options.Write;
             var def = new bosk_trace_def {
-                path = forest.Courier.Send(options.Path),
+                path = forest.Marshaller.Send(options.Path),
                 ring_frames = Forest.Unsigned(options.RingFrames, nameof(options)),
                 buffered = options.Buffered || write != null ? 1u : 0,
                 most_bytes = Forest.Unsigned(options.MostBytes, nameof(options)),
@@ -73,8 +73,8 @@ namespace Bosk {
         }
 
         /// <summary>
-        /// A breakpoint has paused a tree, and <see cref="BehaviorTree.Play"/> carries on from there. It is raised
-        /// after the call in which that happened.
+        /// A breakpoint has paused a tree, and <see cref="BehaviorTree.Play"/> carries on from there. The event is
+        /// raised after the call in which the tree paused.
         /// </summary>
         public event Action<BehaviorTree, NodeInfo, BreakOn> Hit;
 
@@ -84,7 +84,7 @@ namespace Bosk {
         public void Add(BehaviorTree tree) => forest.Finish(bosk_trace(Pointer, forest.HandleOf(tree)));
         public void Remove(BehaviorTree tree) => forest.Finish(bosk_untrace(Pointer, forest.HandleOf(tree)));
 
-        /// <summary>That includes the trees that are spawned later.</summary>
+        /// <summary>Traces every tree, including those that are spawned later.</summary>
         public void AddAll() => forest.Finish(bosk_trace(Pointer, BOSK_ALL_TREES));
 
         public void RemoveAll() => forest.Finish(bosk_untrace(Pointer, BOSK_ALL_TREES));
@@ -106,7 +106,7 @@ namespace Bosk {
         public void SetBreakpoint(BehaviorTree tree, int nodeIndex, BreakOn moments) =>
             forest.Check(bosk_set_breakpoint(Pointer, forest.HandleOf(tree), (uint)nodeIndex, (uint)moments));
 
-        /// <summary>The same for each traced tree of a blueprint, now and later.</summary>
+        /// <summary>Sets a breakpoint in each traced tree of a blueprint, now and later.</summary>
         public void SetBreakpoint(Blueprint blueprint, int nodeIndex, BreakOn moments) =>
             forest.Check(bosk_set_breakpoint(Pointer, forest.HandleOf(blueprint), (uint)nodeIndex, (uint)moments));
 
@@ -138,13 +138,13 @@ namespace Bosk {
                 throw failure;
         }
 
-        /// <summary>Takes what C has for listeners, who may do as they like once it is delivered.</summary>
+        /// <summary>Copies lines and hits out of C before delivery, as listeners may then change the forest.</summary>
         internal void Collect() {
             if (hasStopped)
                 return;
             bosk_hit hit;
             while (bosk_next_hit(Pointer, &hit) != 0)
-                Keep(forest.Roster.Find(hit.tree), hit);
+                Keep(forest.TreeTable.Find(hit.tree), hit);
             string text = write != null ? Read() : "";
             for (int start = 0, end; (end = text.IndexOf('\n', start)) >= 0; start = end + 1)
                 lines.Enqueue(text.Substring(start, end - start));
@@ -160,7 +160,7 @@ namespace Bosk {
         void Keep(BehaviorTree tree, bosk_hit hit) {
             if (tree?.IsAlive != true)
                 return;
-            NodeInfo node = forest.EditionOf(hit.blueprint).Nodes[hit.node];
+            NodeInfo node = forest.VersionOf(hit.blueprint).Nodes[hit.node];
             hits.Enqueue(() => Hit?.Invoke(tree, node, (BreakOn)hit.moment));
         }
     }

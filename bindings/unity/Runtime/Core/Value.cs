@@ -3,10 +3,10 @@ using System.Collections.Generic;
 using static System.FormattableString;
 
 namespace Bosk {
-    /// <summary>What a key, a parameter or a signal holds.</summary>
+    /// <summary>A value is what a key, a parameter or a signal holds.</summary>
     public readonly struct Value : IEquatable<Value> {
         internal readonly object Reference;
-        internal readonly long Bits; // A vector has x and y here, as it has in C.
+        internal readonly long Bits; // A vector has its x and y in these bits, as it has in C.
         internal readonly float Z;
 
         internal Value(ValueKind kind, long bits, float z, object reference) {
@@ -29,21 +29,23 @@ namespace Bosk {
         public static Value Vector(float x, float y, float z) => new Value(ValueKind.Vector,
             (long)BitConverter.SingleToInt32Bits(y) << 32 | (uint)BitConverter.SingleToInt32Bits(x), z, null);
 
-        /// <summary>A number that means what you want. <see cref="ObjectTable"/> makes them for objects.</summary>
+        /// <summary>
+        /// Makes a handle, a number that means what you want. <see cref="ObjectTable"/> makes them for objects.
+        /// </summary>
         public static Value Handle(ulong handle) => new Value(ValueKind.Handle, (long)handle, 0, null);
 
         public static Value List(params Value[] items) => Of(ValueKind.List, items);
 
-        /// <summary>For a draft: a parameter that comes from a key.</summary>
+        /// <summary>Makes a draft's parameter come from a key.</summary>
         public static Value FromKey(string name) => Of(ValueKind.FromKey, name);
 
-        /// <summary>For a draft: a parameter that comes from an expression.</summary>
+        /// <summary>Makes a draft's parameter come from an expression.</summary>
         public static Value FromExpression(string text) => Of(ValueKind.FromExpression, text);
 
         static Value Of(ValueKind kind, object reference) =>
             reference == null ? Null : new Value(kind, 0, 0, reference);
 
-        // These throw for a value of another kind, but integers and whole numbers stand in for each other.
+        // The As methods throw for a value of another kind, but integers and whole numbers stand in for each other.
 
         public bool AsBool() => Expect(ValueKind.Boolean).Bits != 0;
         public int AsInt() => checked((int)AsLong());
@@ -52,7 +54,7 @@ namespace Bosk {
         public float AsFloat() => (float)AsDouble();
         public double AsDouble() =>
             Kind == ValueKind.Integer ? Bits : BitConverter.Int64BitsToDouble(Expect(ValueKind.Number).Bits);
-        public string AsString() => Reference as string ?? throw Misfit(ValueKind.String);
+        public string AsString() => Reference as string ?? throw WrongKind(ValueKind.String);
         public ulong AsHandle() => (ulong)Expect(ValueKind.Handle).Bits;
         public IReadOnlyList<Value> AsList() => (Value[])Expect(ValueKind.List).Reference;
 
@@ -60,14 +62,14 @@ namespace Bosk {
             (BitConverter.Int32BitsToSingle((int)Expect(ValueKind.Vector).Bits),
                 BitConverter.Int32BitsToSingle((int)(Bits >> 32)), Z);
 
-        Value Expect(ValueKind kind) => Kind == kind ? this : throw Misfit(kind);
+        Value Expect(ValueKind kind) => Kind == kind ? this : throw WrongKind(kind);
 
-        BoskException Misfit(ValueKind wanted) =>
+        BoskException WrongKind(ValueKind wanted) =>
             new BoskException(IsNull ? BoskError.NotSet : BoskError.WrongType,
                 $"Expected a value of kind {wanted}, but it is {this}.");
 
         /// <summary>
-        /// Whether the kind and the content are the same. <see cref="Forest.AreEqual"/> compares as expressions do.
+        /// Compares kind and content exactly. <see cref="Forest.AreEqual"/> compares as expressions do.
         /// </summary>
         public bool Equals(Value other) => Kind == other.Kind && Bits == other.Bits && Z.Equals(other.Z) &&
             (Kind == ValueKind.List ? HasItems((Value[])other.Reference) : Equals(Reference, other.Reference));

@@ -2,7 +2,7 @@ using System;
 using UnityEngine;
 
 namespace Bosk {
-    /// <summary>A key and its value, as the inspector keeps them. Only the field that the kind names counts.</summary>
+    /// <summary>Holds a key and its value for the inspector. Only the field that the kind names counts.</summary>
     [Serializable]
     public sealed class BlackboardEntry {
         public enum Kind { Number, Integer, Boolean, Text, Vector, Reference }

@@ -11,15 +11,15 @@ namespace Bosk {
     /// </summary>
     sealed unsafe class ComponentNode : Node {
         readonly MonoBehaviorNodeBase component;
-        Loan[] loans;
+        FieldSwap[] swaps;
 
         ComponentNode(MonoBehaviorNodeBase component) => this.component = component;
 
         public override NodeType NodeType => component.Kind;
 
-        internal override object Body => component;
+        internal override object FieldOwner => component;
 
-        MonoBehaviorNodeBase Component => component.Play(this);
+        MonoBehaviorNodeBase Component => component.AttachTo(this);
 
         public static void Register(Forest forest, MonoBehaviorNodeBase model, string name) {
             if (forest.FindType(name)?.Class?.Type != model.GetType())
@@ -27,10 +27,10 @@ namespace Bosk {
                     tree => new ComponentNode(Find(tree, name))));
         }
 
-        /// <summary>Has the component know its node before any hook is called.</summary>
-        public void Introduce() {
+        /// <summary>Calls the component's Init before any hook, unless it already serves a node of this tree.</summary>
+        public void InitComponent() {
             if (component.Node?.Tree != Tree)
-                component.Play(this);
+                component.AttachTo(this);
         }
 
         public override void OnConstruct() => Component.OnConstruct();
@@ -43,43 +43,43 @@ namespace Bosk {
         public override void OnNotify(NodeStatus status, int nodeIndex, int loopCount) =>
             Component.OnNotify(status, nodeIndex, loopCount);
 
-        internal override void TakeConstants(Part former) =>
-            loans = Enumerable.Range(0, Part.Class.Parameters.Length).Where(Part.Fills).Select(i =>
-                former != null && Part.IsSameAs(former, i) ? loans.First(loan => loan.Index == i)
-                    : new Loan(component, Part, i)).ToArray();
+        internal override void TakeConstants(NodeBinding former) =>
+            swaps = Enumerable.Range(0, Binding.Class.Parameters.Length).Where(Binding.Fills).Select(i =>
+                former != null && Binding.IsSameAs(former, i) ? swaps.First(swap => swap.Index == i)
+                    : new FieldSwap(component, Binding, i)).ToArray();
 
         internal override void Refill(bosk_call* call) { }
 
         internal override uint Decide(bosk_call* call) {
             try {
-                Borrow(call);
-                return Ask(call);
+                SwapIn(call);
+                return CallDecidingHook(call);
             } finally {
-                GiveBack();
+                SwapOut();
             }
         }
 
-        internal override void Hear(bosk_call* call) {
+        internal override void HandleNotice(bosk_call* call) {
             try {
-                Borrow(call);
-                Tell(call);
+                SwapIn(call);
+                CallNoticeHook(call);
             } finally {
-                GiveBack();
+                SwapOut();
             }
         }
 
-        void Borrow(bosk_call* call) {
-            foreach (Loan loan in loans)
-                loan.Begin(call->starting != 0 || call->hook == BOSK_ON_RESET);
-            Part.Refill(component, call);
+        void SwapIn(bosk_call* call) {
+            foreach (FieldSwap swap in swaps)
+                swap.Begin(call->starting != 0 || call->hook == BOSK_ON_RESET);
+            Binding.Refill(component, call);
         }
 
-        void GiveBack() {
-            foreach (Loan loan in loans)
-                loan.End();
+        void SwapOut() {
+            foreach (FieldSwap swap in swaps)
+                swap.End();
         }
 
-        uint Ask(bosk_call* call) {
+        uint CallDecidingHook(bosk_call* call) {
             switch (call->hook) {
                 case BOSK_ON_STEP: return Component.OnStep() ? (uint)BOSK_DONE : BOSK_REPEAT;
                 case BOSK_ON_TEST: return AnswerOf(Component.OnTest());
@@ -91,13 +91,13 @@ namespace Bosk {
             return BOSK_SUCCESS;
         }
 
-        void Tell(bosk_call* call) {
+        void CallNoticeHook(bosk_call* call) {
             if (call->hook == BOSK_ON_PAUSE)
                 Component.OnPause();
             else if (call->hook == BOSK_ON_STOP)
                 Component.OnStop();
             else
-                base.Hear(call);
+                base.HandleNotice(call);
         }
 
         static uint AnswerOf((bool done, NodeStatus status) answer) => answer.done ? (uint)answer.status : BOSK_REPEAT;
@@ -107,20 +107,21 @@ namespace Bosk {
                 .FirstOrDefault(component => component.TypeName == name) ??
             throw new InvalidOperationException($"The tree \"{tree.Name}\" needs a {name} component beside its agent.");
 
-        /// <summary>A field that the file fills, with the component's value and the node's.</summary>
-        sealed class Loan {
-            readonly FieldCopy components, nodes; // A node keeps nothing of what is bound afresh for each hook.
+        /// <summary>Swaps one field between the component's own value and the node's, around each hook.</summary>
+        sealed class FieldSwap {
+            // The node's value is null for a parameter that is bound afresh for each hook.
+            readonly FieldCopy componentValue, nodeValue;
             readonly bool isConstant;
 
-            public Loan(object component, Part part, int index) {
-                Parameter parameter = part.Class.Parameters[Index = index];
-                object constant = part.Constant(index);
-                components = new FieldCopy(component, parameter.Field);
+            public FieldSwap(object component, NodeBinding binding, int index) {
+                Parameter parameter = binding.Class.Parameters[Index = index];
+                object constant = binding.Constant(index);
+                componentValue = new FieldCopy(component, parameter.Field);
                 isConstant = constant != null;
                 if (!isConstant && !parameter.IsKeptForRun)
                     return;
-                nodes = new FieldCopy(component, parameter.Field);
-                components.Take();
+                nodeValue = new FieldCopy(component, parameter.Field);
+                componentValue.Take();
                 if (isConstant)
                     parameter.Field.SetValue(component, constant);
                 End();
@@ -129,14 +130,14 @@ namespace Bosk {
             public int Index { get; }
 
             public void Begin(bool isNewRun) {
-                components.Take();
+                componentValue.Take();
                 if (isConstant || !isNewRun)
-                    nodes?.PutBack();
+                    nodeValue?.PutBack();
             }
 
             public void End() {
-                nodes?.Take();
-                components.PutBack();
+                nodeValue?.Take();
+                componentValue.PutBack();
             }
         }
     }

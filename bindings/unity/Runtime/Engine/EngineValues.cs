@@ -3,7 +3,7 @@ using UnityEngine;
 using Object = UnityEngine.Object;
 
 namespace Bosk {
-    /// <summary>Vectors and engine objects as values. A destroyed object reads as null.</summary>
+    /// <summary>Converts vectors and engine objects to and from values. A destroyed object reads as null.</summary>
     public static class EngineValues {
         public static Value ToValue(this Vector3 vector) => Value.Vector(vector.x, vector.y, vector.z);
 
@@ -35,10 +35,12 @@ namespace Bosk {
         public static T ReadObject<T>(this NodeContext context, BoardKey key) where T : Object =>
             context.Read(key).AsObject<T>(context.Forest);
 
-        /// <summary>A component of the object that the tree acts for. It throws if there is none.</summary>
+        /// <summary>Returns a component of the object that the tree acts for, or throws if there is none.</summary>
         public static T GetComponent<T>(this BehaviorTree tree) where T : Component => Convert<T>(tree.Agent);
 
-        /// <summary>The item itself, its GameObject or a component of that. Null if none is of the type.</summary>
+        /// <summary>
+        /// Returns whichever is of the type: the item, its GameObject or a component of that. Otherwise it gives null.
+        /// </summary>
         internal static object Relative(object item, Type type) {
             if (type.IsInstanceOfType(item))
                 return item;

@@ -4,8 +4,8 @@ using Unity.Collections.LowLevel.Unsafe;
 
 namespace Bosk {
     /// <summary>
-    /// A copy of one field of an object. Reflection boxes each value that it reads, so this reads a value again only
-    /// if its bytes have changed.
+    /// Keeps a copy of one field of an object. Reflection boxes each value that it reads, so the field is read again
+    /// only if its bytes have changed.
     /// </summary>
     sealed unsafe class FieldCopy {
         readonly object owner;
@@ -30,7 +30,7 @@ namespace Bosk {
 
         public void PutBack() => field.SetValue(owner, value);
 
-        /// <summary>Returns whether they had changed.</summary>
+        /// <summary>Copies the field's bytes, and returns whether they had changed.</summary>
         bool TakeBytes() {
             var start = (byte*)UnsafeUtility.PinGCObjectAndGetAddress(owner, out ulong pin);
             var present = new ReadOnlySpan<byte>(start + offset, bytes.Length);

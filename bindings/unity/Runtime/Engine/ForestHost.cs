@@ -14,8 +14,8 @@ namespace Bosk {
     }
 
     /// <summary>
-    /// A forest that the player loop updates. It knows the project's node classes, logs to the console, and is disposed
-    /// of when play ends or scripts reload.
+    /// A host has the player loop update its forest. It registers the project's node classes, logs to the console, and
+    /// is disposed of when play ends or scripts reload.
     /// </summary>
     public sealed class ForestHost : IDisposable {
         static ForestHost defaultHost;
@@ -28,7 +28,7 @@ namespace Bosk {
 
         public ForestHost(ForestOptions options = default) : this(options, host => { }) { }
 
-        /// <summary>Its keeper gets it before any listener runs, as a listener may well ask for it.</summary>
+        /// <summary>The callback stores the host before any listener runs, as a listener may ask for it.</summary>
         internal ForestHost(ForestOptions options, Action<ForestHost> keep) {
             ForestLoop.RefuseIfEnding();
             Forest = new Forest(options);
@@ -46,12 +46,14 @@ namespace Bosk {
         }
 
         /// <summary>
-        /// Raised for each new forest, before any tree is loaded. Listeners are dropped when play ends or scripts
-        /// reload, so register lambdas in a <see cref="ForestSetupAttribute"/> method.
+        /// This event is raised for each new forest, before any tree is loaded. Listeners are dropped when play ends or
+        /// scripts reload, so register lambdas in a <see cref="ForestSetupAttribute"/> method.
         /// </summary>
         public static event Action<Forest> Created;
 
-        /// <summary>The forest of every <see cref="TreeRunner"/> that names no other. It outlives scenes.</summary>
+        /// <summary>
+        /// The default forest serves every <see cref="TreeRunner"/> that names no other, and outlives scenes.
+        /// </summary>
         public static ForestHost Default =>
             defaultHost?.Forest.IsDisposed == false ? defaultHost
                 : new ForestHost(new ForestOptions { Name = "Default" }, host => defaultHost = host);
@@ -59,20 +61,22 @@ namespace Bosk {
         public Forest Forest { get; }
         public UpdateMode UpdateMode { get; set; }
 
-        /// <summary>Whether its clock ignores Time.timeScale.</summary>
+        /// <summary>With unscaled time, the forest's clock ignores Time.timeScale.</summary>
         public bool UnscaledTime { get; set; }
 
         /// <summary>Limits each update that the player loop makes.</summary>
         public Budget Budget { get; set; }
 
-        /// <summary>The component that it belongs to, or a true null.</summary>
+        /// <summary>
+        /// The host belongs to this component. With no owner it is a true null, not a destroyed object.
+        /// </summary>
         internal ForestRunner Owner { get; set; }
 
         public void Dispose() => Forest.Dispose();
 
         internal static void ForgetListeners() => Created = null;
 
-        /// <summary>Whether it is one of the project's assets, in the editor.</summary>
+        /// <summary>Tells whether a file is one of the project's assets, in the editor.</summary>
         internal static bool IsEditable(TextAsset asset) =>
 #if UNITY_EDITOR
             !string.IsNullOrEmpty(UnityEditor.AssetDatabase.GetAssetPath(asset));
@@ -81,8 +85,8 @@ namespace Bosk {
 #endif
 
         /// <summary>
-        /// The same for assets of the same content, so that copies of a file share a blueprint. One that can be edited
-        /// has its own, so that a reload reaches only its trees.
+        /// Assets with equal content get one id, so that copies of a file share a blueprint. An asset that can be
+        /// edited has its own id, so that a reload reaches only its trees.
         /// </summary>
         internal string IdOf(TextAsset asset) {
             if (assetIds.TryGetValue(asset, out string id))

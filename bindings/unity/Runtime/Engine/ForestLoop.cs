@@ -28,11 +28,12 @@ namespace Bosk {
 
         public static void Add(ForestHost host) {
             Hosts.Add(host);
-            Rewire(true); // Each time, as other packages have been known to reset the loop.
+            Rewire(true); // The loop is checked each time, as other packages have been known to reset it.
             if (isInstalled)
                 return;
             isInstalled = true;
-            Application.quitting += () => isEnding = true; // OnDisable and OnDestroy are to come, and may read keys.
+            // The forests stay, as OnDisable and OnDestroy are to come and may read keys.
+            Application.quitting += () => isEnding = true;
 #if UNITY_EDITOR
             AssemblyReloadEvents.beforeAssemblyReload += TearDown;
             EditorApplication.playModeStateChanged += change => {
@@ -47,7 +48,7 @@ namespace Bosk {
                 host.Reload(hasChanged);
         }
 
-        /// <summary>This also runs as play begins, since statics live on where domain reload is off.</summary>
+        /// <summary>The teardown also runs as play begins, since statics live on where domain reload is off.</summary>
         [RuntimeInitializeOnLoadMethod(RuntimeInitializeLoadType.SubsystemRegistration)]
         static void StartAfresh() {
             TearDown();

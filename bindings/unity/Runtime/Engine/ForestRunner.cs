@@ -3,8 +3,8 @@ using static Bosk.Interop.Native;
 
 namespace Bosk {
     /// <summary>
-    /// A forest of its own for the trees that name it. It stands still while disabled, and is destroyed with its
-    /// object.
+    /// Owns a separate forest for the trees that name it. The forest stands still while this component is disabled, and
+    /// is destroyed with its object.
     /// </summary>
     [AddComponentMenu("Bosk/Forest Runner")]
     [DisallowMultipleComponent]
@@ -27,7 +27,7 @@ namespace Bosk {
 
         ForestHost host;
 
-        /// <summary>Made on first use, and again after scripts reload.</summary>
+        /// <summary>The host is made on first use, and again after scripts reload.</summary>
         public ForestHost Host => host?.Forest.IsDisposed == false ? host : CreateHost();
 
         public Forest Forest => Host.Forest;
@@ -53,7 +53,7 @@ namespace Bosk {
             var made = new ForestHost(options, early => host = early) { Owner = this };
             OnValidate();
             if (component != null)
-                component.OnConstruct(); // Only now, so that it finds a forest that is ready for trees.
+                component.OnConstruct(); // This hook comes last, so that it finds a forest that is ready for trees.
             return made;
         }
     }

@@ -3,11 +3,11 @@ using UnityEngine;
 
 namespace Bosk {
     /// <summary>
-    /// A node as a component, beside a <see cref="TreeRunner"/>. Derive from one of its forms, such as
+    /// Lets a component beside a <see cref="TreeRunner"/> be a node. Derive from one of its forms, such as
     /// <see cref="ActionComponent"/>. The hooks are those of the node classes, and only overridden ones are requested.
     /// </summary>
     public abstract class MonoBehaviorNodeBase : MonoBehaviour {
-        // Where one component plays several nodes, these are of the node whose hook was called last.
+        // Where one component serves several nodes, these fields describe the node whose hook was called last.
         [NonSerialized] public NodeType nodeType;
         [NonSerialized] public int forestIndex = -1;
         [NonSerialized] public int treeIndex = -1;
@@ -16,15 +16,17 @@ namespace Bosk {
         [NonSerialized] public string treeName = "";
         [NonSerialized] public string nodeName = "";
 
-        [Tooltip("The name or the type of the nodes that this plays. " +
+        [Tooltip("The name or the type of the nodes that this serves. " +
             "Empty means those whose type is the name of this class.")]
         [SerializeField] string bindTo = "";
 
-        Part part;
+        NodeBinding binding;
 
         internal MonoBehaviorNodeBase() { }
 
-        /// <summary>It takes effect when the tree is spawned.</summary>
+        /// <summary>
+        /// The component serves the nodes of this name or type. A change takes effect when the tree is spawned.
+        /// </summary>
         public string BindTo {
             get => bindTo ?? "";
             set => bindTo = value;
@@ -36,10 +38,12 @@ namespace Bosk {
         internal Node Node { get; private set; }
         internal abstract NodeType Kind { get; }
 
-        /// <summary>The type that the nodes it plays have in their blueprint.</summary>
+        /// <summary>The nodes that the component serves have this type in their blueprint.</summary>
         internal string TypeName => NodeClass.NameOf(GetType()) + (BindTo.Length > 0 ? $" ({BindTo})" : "");
 
-        /// <summary>Called before the first hook, and whenever the component goes on to play another node.</summary>
+        /// <summary>
+        /// Init is called before the first hook, and whenever the component goes on to serve another node.
+        /// </summary>
         public virtual void Init(NodeType nodeType, int forestIndex, int treeIndex, int nodeIndex, string forestName,
             string treeName, string nodeName) {
             this.nodeType = nodeType;
@@ -60,39 +64,41 @@ namespace Bosk {
         public virtual void OnLoad(StateReader state) { }
         public virtual void OnNotify(NodeStatus status, int nodeIndex, int loopCount) { }
 
-        /// <summary>Root.</summary>
+        /// <summary>A root gets this call when an execution begins.</summary>
         public virtual void OnExecute(int loopCount) { }
 
-        /// <summary>Root.</summary>
+        /// <summary>A root gets this call when its tree is paused.</summary>
         public virtual void OnPause() { }
 
-        /// <summary>Root.</summary>
+        /// <summary>A root gets this call when its tree is stopped.</summary>
         public virtual void OnStop() { }
 
-        /// <summary>Decorator.</summary>
+        /// <summary>A decorator gets this call on entry, and answers success to run its child.</summary>
         public virtual (bool done, NodeStatus status) OnExecute() => (true, NodeStatus.Success);
 
-        /// <summary>Decorator; or root, where what it returns is ignored.</summary>
+        /// <summary>A decorator or a root gets its child's result here. What a root returns is ignored.</summary>
         public virtual NodeStatus OnReport(NodeStatus status) => status;
 
-        /// <summary>Condition.</summary>
+        /// <summary>A condition makes its test here.</summary>
         public virtual (bool done, NodeStatus status) OnTest() => (true, NodeStatus.Success);
 
-        /// <summary>Action.</summary>
+        /// <summary>An action does one step here, and returns true when it is done.</summary>
         public virtual bool OnStep() => true;
 
-        internal MonoBehaviorNodeBase Play(Node node) {
-            if (Node == node && part == node.Part)
+        internal MonoBehaviorNodeBase AttachTo(Node node) {
+            if (Node == node && binding == node.Binding)
                 return this;
             Node = node;
-            part = node.Part;
+            binding = node.Binding;
             Init(node.NodeType, node.ForestIndex, node.TreeIndex, node.NodeIndex, node.ForestName, node.TreeName,
                 node.NodeName);
             return this;
         }
     }
 
-    /// <summary>Beside a <see cref="ForestRunner"/>, it hears what a <see cref="ForestNode"/> does.</summary>
+    /// <summary>
+    /// Beside a <see cref="ForestRunner"/>, this component gets the hooks of a <see cref="ForestNode"/>.
+    /// </summary>
     public abstract class ForestComponent : MonoBehaviorNodeBase {
         internal sealed override NodeType Kind => NodeType.Forest;
 
@@ -101,13 +107,13 @@ namespace Bosk {
 
             public Adapter(ForestComponent component) => this.component = component;
 
-            public override void OnConstruct() => component.Play(this);
+            public override void OnConstruct() => component.AttachTo(this);
             public override void OnDestruct() => component.OnDestruct();
             public override void OnReset() => component.OnReset();
         }
     }
 
-    /// <summary>Plays the root of its object's tree, unless the file names another type for that.</summary>
+    /// <summary>Serves as the root of its object's tree, unless the file names another type for the root.</summary>
     public abstract class TreeRootComponent : MonoBehaviorNodeBase {
         internal sealed override NodeType Kind => NodeType.Root;
     }
@@ -121,13 +127,15 @@ namespace Bosk {
 
         public abstract override (bool done, NodeStatus status) OnTest();
 
-        /// <summary>Done, with success or failure.</summary>
+        /// <summary>Returns the answer of a test that is done, with success or failure.</summary>
         protected static (bool done, NodeStatus status) Verdict(bool holds) =>
             (true, holds ? NodeStatus.Success : NodeStatus.Failure);
     }
 
     public abstract class ActionComponent : MonoBehaviorNodeBase {
-        /// <summary>The result when the action is done: success, unless the parameter "policy" says failure.</summary>
+        /// <summary>
+        /// An action that is done gives this result: success, unless the parameter "policy" says failure.
+        /// </summary>
         public NodeStatus Policy => Context.PolicyOf(Node);
 
         internal sealed override NodeType Kind => NodeType.Action;

@@ -27,7 +27,7 @@ namespace Bosk {
             type.IsSubclassOf(typeof(Node)) && !type.IsSubclassOf(typeof(ForestNode)) && type.IsVisible &&
             !type.IsAbstract && !type.ContainsGenericParameters && type.GetConstructor(Type.EmptyTypes) != null;
 
-        /// <summary>The assemblies that refer to Bosk, if only through another that holds a base class.</summary>
+        /// <summary>Finds the assemblies that refer to Bosk, if only through another that holds a base class.</summary>
         static IEnumerable<Assembly> FindUsers() {
             var usersOf = AppDomain.CurrentDomain.GetAssemblies().Where(assembly => !assembly.IsDynamic)
                 .SelectMany(user => user.GetReferencedAssemblies(), (user, used) => new { user, used.Name })

@@ -11,14 +11,14 @@ namespace Bosk {
     sealed class TreeLoader {
         readonly ForestHost host;
         readonly TextAsset[] subtrees;
-        readonly Player[] players;
+        readonly ComponentInfo[] components;
         readonly Dictionary<TextAsset, Blueprint> overrides = new Dictionary<TextAsset, Blueprint>();
 
         public TreeLoader(ForestHost host, TreeRunner runner) {
             this.host = host;
             subtrees = runner.subtrees.Where(asset => asset != null).Distinct().ToArray();
-            players = runner.Agent.GetComponents<MonoBehaviorNodeBase>()
-                .Where(component => component.Kind != NodeType.Forest).Select(component => new Player(component))
+            components = runner.Agent.GetComponents<MonoBehaviorNodeBase>()
+                .Where(component => component.Kind != NodeType.Forest).Select(component => new ComponentInfo(component))
                 .ToArray();
         }
 
@@ -27,12 +27,12 @@ namespace Bosk {
         public Blueprint Load(TextAsset file, string treeName) {
             TextAsset[] files = subtrees.Prepend(file).ToArray();
             string key = string.Join("\n", files.Select(asset => host.IdOf(asset) + " " + asset.name)
-                .Concat(players.Select(player => player.Model.GetType().FullName + " " + player.TypeName))
+                .Concat(components.Select(info => info.Model.GetType().FullName + " " + info.TypeName))
                 .Append(treeName));
             if (host.Blueprints.TryGetValue(key, out Blueprint blueprint))
                 return blueprint;
-            foreach (Player player in players)
-                ComponentNode.Register(Forest, player.Model, player.TypeName);
+            foreach (ComponentInfo info in components)
+                ComponentNode.Register(Forest, info.Model, info.TypeName);
             Compile(file, treeName, (draft, resolver) => blueprint = draft.Compile(treeName, resolver));
             if (files.Any(ForestHost.IsEditable))
                 host.Watch(files, () =>
@@ -40,7 +40,7 @@ namespace Bosk {
             return host.Blueprints[key] = blueprint;
         }
 
-        /// <summary>The same for a file's main tree, without garbage after the first time.</summary>
+        /// <summary>Loads a file's main tree for an override, without garbage after the first time.</summary>
         public Blueprint LoadOverride(TextAsset file) =>
             overrides.TryGetValue(file, out Blueprint known) ? known : overrides[file] = Load(file, null);
 
@@ -51,8 +51,8 @@ namespace Bosk {
                     drafts.Add(empty);
                     return Resolve(name, isFile, empty);
                 };
-                if (players.Length > 0) {
-                    // Only to fetch the subtrees: some formats have no nodes until then.
+                if (components.Length > 0) {
+                    // Writing the draft fetches its subtrees, and some formats have no nodes until then.
                     draft.Write(treeName, resolver);
                     drafts.ForEach(Bind);
                 }
@@ -62,7 +62,9 @@ namespace Bosk {
             }
         }
 
-        /// <summary>To C, a component that the agent lacks is only an unknown type.</summary>
+        /// <summary>
+        /// Rewords the error for a component that the agent lacks, which C knows only as an unknown type.
+        /// </summary>
         static void Explain(Action compile) {
             try {
                 compile();
@@ -100,22 +102,22 @@ namespace Bosk {
             foreach (DraftNode node in draft.ListNodes()) {
                 string name = node.Name, type = node.Type;
                 bool isRoot = node.Parent == null;
-                var suited = players.Where(player => player.Model.Kind == NodeType.Root == isRoot).ToArray();
-                Player chosen = suited.FirstOrDefault(player => name.Length > 0 && player.BindTo == name) ??
-                    suited.FirstOrDefault(player => player.BindTo == type) ??
-                    suited.FirstOrDefault(player => player.BindTo.Length == 0 &&
-                        (type == player.TypeName || (isRoot && type == "root")));
+                var suited = components.Where(info => info.Model.Kind == NodeType.Root == isRoot).ToArray();
+                ComponentInfo chosen = suited.FirstOrDefault(info => name.Length > 0 && info.BindTo == name) ??
+                    suited.FirstOrDefault(info => info.BindTo == type) ??
+                    suited.FirstOrDefault(info => info.BindTo.Length == 0 &&
+                        (type == info.TypeName || (isRoot && type == "root")));
                 if (chosen != null)
                     node.SetType(chosen.TypeName);
             }
         }
 
-        /// <summary>A component as it was set up. By the time of a reload it may have changed, or gone.</summary>
-        sealed class Player {
+        /// <summary>Records how a component was set up. By the time of a reload it may have changed, or gone.</summary>
+        sealed class ComponentInfo {
             public readonly MonoBehaviorNodeBase Model;
             public readonly string BindTo, TypeName;
 
-            public Player(MonoBehaviorNodeBase model) {
+            public ComponentInfo(MonoBehaviorNodeBase model) {
                 Model = model;
                 BindTo = model.BindTo;
                 TypeName = model.TypeName;

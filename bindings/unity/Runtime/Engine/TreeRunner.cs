@@ -4,13 +4,13 @@ using System.Linq;
 using UnityEngine;
 
 namespace Bosk {
-    /// <summary>What a tree does while its runner is disabled.</summary>
+    /// <summary>Says what a tree does while its runner is disabled.</summary>
     public enum DisableMode {
-        /// <summary>It stops, and starts from the top when enabled. Its keys are kept.</summary>
+        /// <summary>The tree stops, and starts from the top when enabled. Its keys are kept.</summary>
         Stop,
-        /// <summary>It keeps its place and its timers.</summary>
+        /// <summary>The tree keeps its place and its timers.</summary>
         Pause,
-        /// <summary>For pools: it stops, and gets a new life when enabled.</summary>
+        /// <summary>The tree stops, and is respawned when enabled, which suits pools.</summary>
         Respawn,
     }
 
@@ -45,24 +45,26 @@ namespace Bosk {
         BehaviorTree tree;
         TreeLoader loader;
         Action setValues;
-        // What the tree was spawned from. Unity would restore these after a script reload, but not the tree.
+        // These fields say what the tree was spawned from. They are not serialized, as a script reload loses the tree.
         [NonSerialized] TextAsset spawnedFile;
         [NonSerialized] string spawnedName;
         [NonSerialized] ForestRunner spawnedForest;
         bool isAwake, hasStarted, isDestroyed;
-        Hold hold;
+        DisabledState disabledState;
         long playedIn = -1;
 
-        /// <summary>What disabling did to the tree, for enabling to undo.</summary>
-        enum Hold { None, Paused, Stopped, Retired }
+        /// <summary>Records what disabling did to the tree, for enabling to undo.</summary>
+        enum DisabledState { None, Paused, Stopped, AwaitingRespawn }
 
-        /// <summary>Spawned in Start, when other components are awake, or at its first use if that is sooner.</summary>
+        /// <summary>
+        /// The tree is spawned in Start, when other components are awake, or at its first use if that is sooner.
+        /// </summary>
         public BehaviorTree Tree {
             get {
                 if (!HasTree)
                     Spawn();
-                else if (hold == Hold.Retired && IsActive) // Another component's OnEnable has come before this one's.
-                    Respawn();
+                else if (disabledState == DisabledState.AwaitingRespawn && IsActive)
+                    Respawn(); // Another component's OnEnable has come before this one's.
                 return tree;
             }
         }
@@ -70,13 +72,13 @@ namespace Bosk {
         public bool HasTree => tree != null && tree.IsAlive;
         public Blackboard Blackboard => Tree.Blackboard;
 
-        // The pace of this tree and of any that takes its place. A number that is out of range is brought into it.
+        // These properties pace this tree and any that takes its place. A number that is out of range is clamped.
 
         public int RunEvery {
             get => runEvery;
             set {
                 runEvery = value;
-                SetBeat();
+                SetTurnRate();
             }
         }
 
@@ -84,7 +86,7 @@ namespace Bosk {
             get => interval;
             set {
                 interval = value;
-                SetBeat();
+                SetTurnRate();
             }
         }
 
@@ -124,11 +126,11 @@ namespace Bosk {
                 Spawn();
                 return;
             }
-            hold = Hold.None;
+            disabledState = DisabledState.None;
             tree.Respawn(0, setValues);
             if (!HasTree || IsActive)
                 return;
-            hold = Hold.Stopped;
+            disabledState = DisabledState.Stopped;
             tree.Stop();
         }
 
@@ -150,11 +152,12 @@ namespace Bosk {
             if (!HasTree) {
                 if (hasStarted)
                     Spawn();
-            } else if (hold == Hold.Retired) {
+            } else if (disabledState == DisabledState.AwaitingRespawn) {
                 Respawn();
             } else {
-                bool plays = hold == Hold.Stopped || (hold == Hold.Paused && IsInPlay);
-                hold = Hold.None;
+                bool plays = disabledState == DisabledState.Stopped ||
+                    (disabledState == DisabledState.Paused && IsInPlay);
+                disabledState = DisabledState.None;
                 if (!plays)
                     return;
                 playedIn = tree.Forest.Frame;
@@ -166,15 +169,16 @@ namespace Bosk {
             if (!HasTree)
                 return;
             if (whenDisabled != DisableMode.Pause) {
-                // One that is still active is being destroyed, and other components may yet read this life's keys.
-                hold = whenDisabled == DisableMode.Respawn && !IsActive ? Hold.Retired : Hold.Stopped;
+                // A runner that is still active is being destroyed, and other components may yet read its keys.
+                disabledState = whenDisabled == DisableMode.Respawn && !IsActive
+                    ? DisabledState.AwaitingRespawn : DisabledState.Stopped;
                 tree.Stop();
                 return;
             }
             // Inside a hook, the state does not yet show a command that OnEnable has just given.
             bool mayPlay = tree.State == TreeState.Playing ||
                 (tree.Forest.Dispatcher.IsServing && playedIn == tree.Forest.Frame);
-            hold = mayPlay ? Hold.Paused : Hold.None;
+            disabledState = mayPlay ? DisabledState.Paused : DisabledState.None;
             tree.Pause();
         }
 
@@ -184,12 +188,12 @@ namespace Bosk {
         }
 
         void SetPace() {
-            SetBeat();
+            SetTurnRate();
             SetScale();
             SetAlways();
         }
 
-        void SetBeat() {
+        void SetTurnRate() {
             if (HasTree && interval > 0)
                 tree.RunAtInterval(interval);
             else if (HasTree)
@@ -215,7 +219,7 @@ namespace Bosk {
         void Spawn() {
             if (isDestroyed || this == null)
                 throw new InvalidOperationException("A TreeRunner has no tree after it is destroyed.");
-            if (!isAwake && !gameObject.activeInHierarchy) // Such an object may never get OnDestroy.
+            if (!isAwake && !gameObject.activeInHierarchy) // An object that was never active may never get OnDestroy.
                 throw new InvalidOperationException(
                     $"The TreeRunner of \"{name}\" has no tree before its GameObject is first active.");
             ForestLoop.RefuseIfEnding();
@@ -232,7 +236,7 @@ namespace Bosk {
             spawnedFile = file;
             spawnedName = treeName;
             spawnedForest = forest != null ? forest : null;
-            hold = IsActive ? Hold.None : Hold.Stopped;
+            disabledState = IsActive ? DisabledState.None : DisabledState.Stopped;
             blueprint.Spawn(Agent, new SpawnOptions {
                 Name = name,
                 Stopped = !IsActive,
@@ -244,8 +248,8 @@ namespace Bosk {
                 },
             });
             if (HasTree)
-                foreach (ComponentNode node in tree.Nodes.OfType<ComponentNode>().ToList())
-                    node.Introduce();
+                foreach (ComponentNode node in tree.NodeInstances.OfType<ComponentNode>().ToList())
+                    node.InitComponent();
         }
     }
 }

@@ -2,7 +2,9 @@ using System.Collections.Generic;
 using static Bosk.Interop.Native;
 
 namespace Bosk.Interop {
-    /// <summary>The names of the keys that one thread has used, so that it need not ask C again.</summary>
+    /// <summary>
+    /// Caches the names and handles of the keys that one thread has used, so that it need not ask C again.
+    /// </summary>
     sealed unsafe class KeyNames {
         readonly Forest forest;
         readonly Dictionary<string, ulong> handles = new Dictionary<string, ulong>();
@@ -13,7 +15,7 @@ namespace Bosk.Interop {
         public ulong HandleOf(string name) {
             if (handles.TryGetValue(name, out ulong handle))
                 return handle;
-            handle = bosk_key_named(forest.Pointer, forest.Courier.Send(name));
+            handle = bosk_key_named(forest.Pointer, forest.Marshaller.Send(name));
             return handle != 0 ? handles[name] = handle : throw forest.Failure(BOSK_BAD_ARGUMENT);
         }
 

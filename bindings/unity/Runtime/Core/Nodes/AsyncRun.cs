@@ -5,16 +5,16 @@ using System.Threading.Tasks;
 
 namespace Bosk {
     /// <summary>
-    /// One run of an async action. As its synchronization context, it holds each continuation until the node's next
-    /// step. Game code that the action calls captures it too, so what is posted after the run is passed on.
+    /// Holds one run of an async action. As the action's synchronization context, it keeps each continuation until the
+    /// node's next step. Game code that the action calls captures it too, so what is posted after the run is passed on.
     /// </summary>
     sealed class AsyncRun : SynchronizationContext, IDisposable {
         readonly AsyncActionNode node;
         readonly CancellationTokenSource cancellation = new CancellationTokenSource();
-        readonly Queue<Posted> ready = new Queue<Posted>(); // Other threads post to it, so it is locked.
+        readonly Queue<Posted> ready = new Queue<Posted>(); // Other threads post to this queue, so it is locked.
         readonly List<Waiter> waiters = new List<Waiter>();
         readonly Ticket ticket;
-        readonly SynchronizationContext heir = Current;
+        readonly SynchronizationContext outerContext = Current;
         Task<NodeStatus> task;
         bool hasEnded, isUnwinding;
 
@@ -80,7 +80,7 @@ namespace Bosk {
             SetSynchronizationContext(this);
             try {
                 cancellation.Cancel();
-                // One round for each level of async methods. The bound is for one that ignores its token.
+                // Each round unwinds one level of async methods. The bound stops a method that ignores its token.
                 for (int round = 0; round < 64 && HasWorkToCancel && Resume(true); round++) { }
             } finally {
                 SetSynchronizationContext(outer);
@@ -98,13 +98,15 @@ namespace Bosk {
         bool HasWorkToCancel => waiters.Count > 0 || task?.IsCompleted == false;
 
         void PassOn(Posted posted) {
-            if (heir != null)
-                heir.Post(RunLate, posted);
+            if (outerContext != null)
+                outerContext.Post(RunLate, posted);
             else
-                node.Forest.Strays.Post(RunLate, posted);
+                node.Forest.OrphanedContinuations.Post(RunLate, posted);
         }
 
-        /// <summary>Runs outside any hook and under the cancelled token, so the node is out of its reach.</summary>
+        /// <summary>
+        /// Runs a late continuation outside any hook and under the cancelled token, so it cannot reach the node.
+        /// </summary>
         void RunLate(object posted) {
             SynchronizationContext outer = Current;
             SetSynchronizationContext(this);
@@ -123,12 +125,13 @@ namespace Bosk {
         void Start() {
             task = node.RunAsync(Token);
             if (!task.IsCompleted)
-                task.GetAwaiter().OnCompleted(() => { }); // Wakes the node even if the method ends on another thread.
+                // This continuation wakes the node even if the method ends on another thread.
+                task.GetAwaiter().OnCompleted(() => { });
         }
 
         /// <summary>
-        /// Runs what was due when it began, so a loop on Task.Yield() goes round once a frame. Returns whether there
-        /// was any.
+        /// Runs only the continuations that are due already, so a loop on Task.Yield() goes round once a frame. Returns
+        /// whether any were waiting.
         /// </summary>
         bool Resume(bool isCancelled) {
             int posted, waiting = waiters.Count;

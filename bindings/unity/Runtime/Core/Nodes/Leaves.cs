@@ -4,16 +4,18 @@ using static Bosk.Interop.Native;
 
 namespace Bosk {
     public abstract unsafe class ConditionNode : Node {
-        // Mono stalls on a tuple that it has only just put together.
+        // The two answers are made in advance, as Mono stalls on a tuple that it has only just put together.
         static readonly (bool done, NodeStatus status) Succeeded = (true, NodeStatus.Success);
         static readonly (bool done, NodeStatus status) Failed = (true, NodeStatus.Failure);
 
         public sealed override NodeType NodeType => NodeType.Condition;
 
-        /// <summary>If it is not done, it is called again in the next frame and the status is ignored.</summary>
+        /// <summary>
+        /// Tests the condition. If it is not done, it is tested again in the next frame and the status is ignored.
+        /// </summary>
         public abstract (bool done, NodeStatus status) OnTest();
 
-        /// <summary>Done, with success or failure.</summary>
+        /// <summary>Returns the answer of a test that is done, with success or failure.</summary>
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         protected static (bool done, NodeStatus status) Verdict(bool holds) => holds ? Succeeded : Failed;
 
@@ -23,7 +25,9 @@ namespace Bosk {
         }
     }
 
-    /// <summary>A condition that always knows at once. On Mono this is much quicker than returning a tuple.</summary>
+    /// <summary>
+    /// A predicate is a condition that always knows at once. On Mono a bool is much quicker than a tuple.
+    /// </summary>
     public abstract unsafe class PredicateNode : Node {
         public sealed override NodeType NodeType => NodeType.Condition;
 
@@ -35,7 +39,9 @@ namespace Bosk {
     public abstract unsafe class ActionNode : Node {
         public sealed override NodeType NodeType => NodeType.Action;
 
-        /// <summary>The result when the action is done: success, unless the parameter "policy" says failure.</summary>
+        /// <summary>
+        /// An action that is done gives this result: success, unless the parameter "policy" says failure.
+        /// </summary>
         public NodeStatus Policy => Context.PolicyOf(this);
 
         /// <summary>Returns true when it is done, or false to be called again in the next frame.</summary>
@@ -44,10 +50,10 @@ namespace Bosk {
         /// <summary>Fails whatever the policy: <c>return Fail();</c></summary>
         protected bool Fail() => Context.Answer(NodeStatus.Failure);
 
-        /// <summary>Gives any other answer: <c>return Answer(NodeStatus.Executing);</c></summary>
+        /// <summary>Gives any status as the answer: <c>return Answer(NodeStatus.Executing);</c></summary>
         protected bool Answer(NodeStatus status) => Context.Answer(status);
 
-        /// <summary>Costs nothing until the time is up: <c>return SleepFor(2);</c></summary>
+        /// <summary>Sleeps, at no cost until the time is up: <c>return SleepFor(2);</c></summary>
         protected bool SleepFor(double seconds) => Context.Answer(Context.SleepFor(seconds));
 
         internal sealed override uint Decide(bosk_call* call) => OnStep() ? (uint)BOSK_DONE : BOSK_REPEAT;
@@ -61,7 +67,7 @@ namespace Bosk {
         public abstract void OnList(double range);
 
         protected void Offer(Value candidate, double distance) =>
-            Forest.Check(bosk_offer(Context.Pointer, Forest.Courier.Send(candidate), distance));
+            Forest.Check(bosk_offer(Context.Pointer, Forest.Marshaller.Send(candidate), distance));
 
         internal sealed override uint NeededHooks => 1 << BOSK_ON_STEP;
 

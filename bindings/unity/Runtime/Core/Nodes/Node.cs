@@ -4,50 +4,53 @@ using static Bosk.Interop.Native;
 
 namespace Bosk {
     /// <summary>
-    /// What all node classes have. A hook that a class does not override is never requested, and costs nothing.
+    /// Every node class derives from Node. A hook that a class does not override is never requested, and costs nothing.
     /// </summary>
     public abstract unsafe class Node {
-        internal Part Part;
-        internal PredicateNode AsPredicate; // Tests are the commonest hooks, and this saves each a virtual call.
-        internal UnresetNode Unreset; // Made with its tree's first override, so that a respawn need not allocate.
-        internal byte Anchor; // Its address leads to the fields of a subclass: see PlainField.
+        internal NodeBinding Binding;
+        internal PredicateNode AsPredicate; // Tests are the commonest hooks, and this field saves each a virtual call.
+        // The proxy is made at the tree's first override, so that a respawn need not allocate.
+        internal PendingResetNode ResetProxy;
+        internal byte Anchor; // PlainField finds the fields of a subclass by their distance from this byte.
         AgentHolder holder;
 
         internal Node() { }
 
-        /// <summary>Time, keys, sleep and more. It is good only while a hook of a tree is running.</summary>
+        /// <summary>
+        /// The context gives time, keys, sleep and more. It is good only while a hook of a tree is running.
+        /// </summary>
         public NodeContext Context { get; private set; }
 
         public Forest Forest => Context.Forest;
 
-        /// <summary>In a shared node this is the tree whose hook is running.</summary>
+        /// <summary>Gives the node's tree. For a shared node, that is the tree whose hook is running.</summary>
         public BehaviorTree Tree => holder as BehaviorTree ?? Context.CurrentTree;
 
-        /// <summary>What the tree was spawned for.</summary>
+        /// <summary>The agent is the object that the tree was spawned for.</summary>
         public object Agent {
             [MethodImpl(MethodImplOptions.AggressiveInlining)]
             get => holder.HeldAgent ?? FindAgent();
         }
 
         public abstract NodeType NodeType { get; }
-        public string TypeName => Part.TypeName;
+        public string TypeName => Binding.TypeName;
         public int ForestIndex => Forest.Index;
         public string ForestName => Forest.Name;
         public int TreeIndex => NodeType == NodeType.Forest ? -1 : Tree?.Index ?? -1;
         public string TreeName => NodeType == NodeType.Forest ? "" : Tree?.Name ?? "";
-        public int NodeIndex => Part.Index;
+        public int NodeIndex => Binding.Index;
 
-        /// <summary>The type's name, if the node has none of its own.</summary>
-        public string NodeName => Part.Name;
+        /// <summary>A node with no name of its own has its type's name.</summary>
+        public string NodeName => Binding.Name;
 
-        /// <summary>Once, when the tree is spawned, parents first.</summary>
+        /// <summary>This hook is called once when the tree is spawned, parents first.</summary>
         public virtual void OnConstruct() { }
 
-        /// <summary>Once, when the tree is destroyed, in the reverse order.</summary>
+        /// <summary>This hook is called once when the tree is destroyed, in the reverse order of OnConstruct.</summary>
         public virtual void OnDestruct() { }
 
         /// <summary>
-        /// When the tree is reset or respawned, parents first. This is where to clear fields of your own.
+        /// This hook is called when the tree is reset or respawned, parents first. Clear fields of your own here.
         /// </summary>
         public virtual void OnReset() { }
 
@@ -58,69 +61,75 @@ namespace Bosk {
         public virtual void OnResume() { }
 
         /// <summary>
-        /// The node at this index was interrupted, or answered Executing. Only roots and parallels hear of the latter.
+        /// The node at this index was interrupted, or answered Executing. Only roots and parallels hear of Executing.
         /// </summary>
         public virtual void OnNotify(NodeStatus status, int nodeIndex, int loopCount) { }
 
-        /// <summary>Writes what its fields hold that a snapshot or a checkpoint needs.</summary>
+        /// <summary>Writes whatever a snapshot or a checkpoint needs from the node's fields.</summary>
         public virtual void OnSave(StateWriter state) { }
 
-        /// <summary>Reads that back. It is not called for a node that the saved tree lacked.</summary>
+        /// <summary>Reads back what OnSave wrote. A node that the saved tree lacked does not get this call.</summary>
         public virtual void OnLoad(StateReader state) { }
 
-        /// <summary>The object that has the parameters' fields.</summary>
-        internal virtual object Body => this;
+        /// <summary>The parameters' fields are in this object: the node itself, or its component.</summary>
+        internal virtual object FieldOwner => this;
 
-        /// <summary>The hooks that are requested whatever the class overrides.</summary>
+        /// <summary>These hooks are requested whatever the class overrides.</summary>
         internal virtual uint NeededHooks => 0;
 
-        internal void Join(Forest forest, Part part, BehaviorTree tree) {
+        internal void Attach(Forest forest, NodeBinding binding, BehaviorTree tree) {
             Context = forest.Dispatcher.Context;
-            Part = part;
+            Binding = binding;
             holder = (AgentHolder)tree ?? forest.Dispatcher;
             AsPredicate = this as PredicateNode;
         }
 
-        /// <summary>Goes on as the same node of another edition, whose file may give it other values.</summary>
-        internal virtual void MoveTo(Part part) {
-            Part former = Part;
-            Part = part;
-            if (former != part && !part.IsSameAs(former))
+        /// <summary>
+        /// Makes this object serve the same node in another version, whose file may give it other values.
+        /// </summary>
+        internal virtual void MoveTo(NodeBinding binding) {
+            NodeBinding former = Binding;
+            Binding = binding;
+            if (former != binding && !binding.IsSameAs(former))
                 TakeConstants(former);
         }
 
-        /// <summary>Takes those that are not as they were for the former part, if it had one.</summary>
-        internal virtual void TakeConstants(Part former) => Part.Fill(this, former);
+        /// <summary>
+        /// Takes the file's constant parameters. Given a former binding, it takes only those that have changed.
+        /// </summary>
+        internal virtual void TakeConstants(NodeBinding former) => Binding.Fill(this, former);
 
-        /// <summary>On a worker, or if the agent is null.</summary>
+        /// <summary>
+        /// Finds the agent when the holder has none, which happens on a worker or if the agent is null.
+        /// </summary>
         object FindAgent() {
             Worker worker = Worker.Running;
-            if (worker == null || worker.Home != holder)
+            if (worker == null || worker.MainDispatcher != holder)
                 return (holder as BehaviorTree ?? Context.Tree).HeldAgent;
             Dispatcher own = worker.Dispatcher;
-            return own.Roster.Trees[own.TreeIndex].HeldAgent;
+            return own.TreeTable.Trees[own.TreeIndex].HeldAgent;
         }
 
         internal Node Copy() => (Node)MemberwiseClone();
 
-        internal virtual void Refill(bosk_call* call) => Part.Refill(this, call);
+        internal virtual void Refill(bosk_call* call) => Binding.Refill(this, call);
 
         internal abstract uint Decide(bosk_call* call);
 
-        internal virtual void Hear(bosk_call* call) {
+        internal virtual void HandleNotice(bosk_call* call) {
             switch (call->hook) {
                 case BOSK_ON_CONSTRUCT: OnConstruct(); break;
                 case BOSK_ON_DESTRUCT: OnDestruct(); break;
                 case BOSK_ON_RESET: OnReset(); break;
                 case BOSK_ON_RESUME: OnResume(); break;
                 case BOSK_ON_SAVE:
-                    new StateWriter(Context).Write(Part.SaveKept(Body));
+                    new StateWriter(Context).Write(Binding.SaveKept(FieldOwner));
                     OnSave(new StateWriter(Context));
                     break;
                 case BOSK_ON_LOAD:
                     if (!new StateReader(Context).TryRead(out Value kept))
                         break;
-                    Part.LoadKept(Body, kept);
+                    Binding.LoadKept(FieldOwner, kept);
                     OnLoad(new StateReader(Context));
                     break;
                 case BOSK_ON_NOTIFY:
@@ -135,8 +144,7 @@ namespace Bosk {
     }
 
     /// <summary>
-    /// Hears of a forest's life: OnConstruct, OnReset for <see cref="Forest.ResetAll"/>, and OnDestruct after the last
-    /// tree's.
+    /// A forest node gets OnConstruct, OnReset for <see cref="Forest.ResetAll"/>, and OnDestruct after the last tree's.
     /// </summary>
     public abstract unsafe class ForestNode : Node {
         public sealed override NodeType NodeType => NodeType.Forest;
@@ -144,7 +152,9 @@ namespace Bosk {
         internal sealed override uint Decide(bosk_call* call) => BOSK_ERROR;
     }
 
-    /// <summary>Node 0 of a tree. A class registered as "root" serves every tree that names no other.</summary>
+    /// <summary>
+    /// The root is node 0 of a tree. A class registered as "root" serves every tree that names no other.
+    /// </summary>
     public abstract unsafe class TreeRootNode : Node {
         public sealed override NodeType NodeType => NodeType.Root;
 
@@ -165,13 +175,13 @@ namespace Bosk {
             return BOSK_SUCCESS;
         }
 
-        internal sealed override void Hear(bosk_call* call) {
+        internal sealed override void HandleNotice(bosk_call* call) {
             if (call->hook == BOSK_ON_PAUSE)
                 OnPause();
             else if (call->hook == BOSK_ON_STOP)
                 OnStop();
             else
-                base.Hear(call);
+                base.HandleNotice(call);
         }
     }
 }

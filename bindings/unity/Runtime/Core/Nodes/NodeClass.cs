@@ -7,7 +7,7 @@ using Bosk.Interop;
 using static Bosk.Interop.Native;
 
 namespace Bosk {
-    /// <summary>What reflection finds in a node class: its hooks, its parameters and its settings.</summary>
+    /// <summary>Holds what reflection finds in a node class: its hooks, its parameters and its settings.</summary>
     sealed unsafe class NodeClass {
         const BindingFlags Declared = BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic |
             BindingFlags.DeclaredOnly;
@@ -34,11 +34,11 @@ namespace Bosk {
         readonly NodeAttribute settings;
 
         /// <summary>
-        /// The hooks and fields are those of the body, which is the model itself or its component.
+        /// The hooks and fields are those of the field owner, which is the model itself or its component.
         /// </summary>
-        public NodeClass(Forest forest, Node model, object body, string name, bool isShared,
+        public NodeClass(Forest forest, Node model, object fieldOwner, string name, bool isShared,
             Func<BehaviorTree, Node> create) {
-            Type type = body.GetType();
+            Type type = fieldOwner.GetType();
             settings = type.GetCustomAttribute<NodeAttribute>() ?? new NodeAttribute();
             Name = name ?? NameOf(type);
             Type = type;
@@ -50,21 +50,21 @@ namespace Bosk {
             LastingStateSize = SizeOf(LastingState);
             if (model is ForestNode)
                 throw new ArgumentException($"{type.Name} is a ForestNode, which is given to a forest in its options.");
-            if (IsShared && (model is RoutineNode || body != model))
+            if (IsShared && (model is RoutineNode || fieldOwner != model))
                 throw new ArgumentException($"{type.Name} has state of its own in each tree, so it cannot be shared.");
-            if (IsThreadSafe && body != model)
+            if (IsThreadSafe && fieldOwner != model)
                 throw new ArgumentException($"{type.Name} is a component, so it cannot be thread-safe.");
 
-            var lineage = new List<Type>();
+            var hierarchy = new List<Type>();
             for (Type ancestor = type; ancestor != null; ancestor = ancestor.BaseType)
-                lineage.Insert(0, ancestor);
+                hierarchy.Insert(0, ancestor);
             Hooks = model.NeededHooks;
-            foreach (MethodInfo method in lineage.SelectMany(ancestor => ancestor.GetMethods(Declared)))
+            foreach (MethodInfo method in hierarchy.SelectMany(ancestor => ancestor.GetMethods(Declared)))
                 if (HookOfMethod.TryGetValue(method.Name, out int hook) && IsOverride(method))
                     Hooks |= 1u << hook;
-            Parameters = lineage.SelectMany(ancestor => ancestor.GetFields(Declared))
-                .Where(field => NodeType <= NodeType.Root && Parameter.IsOne(field))
-                .Select((field, index) => new Parameter(forest, field, index, body, body != model))
+            Parameters = hierarchy.SelectMany(ancestor => ancestor.GetFields(Declared))
+                .Where(field => NodeType <= NodeType.Root && Parameter.IsParameter(field))
+                .Select((field, index) => new Parameter(forest, field, index, fieldOwner, fieldOwner != model))
                 .ToArray();
             Parameter kept = Array.Find(Parameters, parameter => parameter.IsKeptForRun);
             KeepsParameters = kept != null;
@@ -98,18 +98,18 @@ namespace Bosk {
             Type type = model.GetType();
             return new NodeClass(forest, model, model, name, isShared, tree => {
                 Node node = create();
-                return node?.GetType() == type && node.Part == null ? node
+                return node?.GetType() == type && node.Binding == null ? node
                     : throw new InvalidOperationException($"The factory must make a new {type.Name} each time.");
             });
         }
 
-        public bosk_type_def Describe(Courier courier) {
-            var parameters = (bosk_param_def*)courier.Take(Parameters.Length * sizeof(bosk_param_def));
+        public bosk_type_def Describe(Marshaller marshaller) {
+            var parameters = (bosk_param_def*)marshaller.Allocate(Parameters.Length * sizeof(bosk_param_def));
             for (int i = 0; i < Parameters.Length; i++)
-                parameters[i] = Parameters[i].Describe(courier);
+                parameters[i] = Parameters[i].Describe(marshaller);
             return new bosk_type_def {
-                name = courier.Send(Name),
-                description = courier.Send(settings.Description),
+                name = marshaller.Send(Name),
+                description = marshaller.Send(settings.Description),
                 @params = Parameters.Length > 0 ? parameters : null,
                 param_count = (uint)Parameters.Length,
                 kind = (uint)NodeType,
@@ -130,7 +130,7 @@ namespace Bosk {
 
         public static uint Flag(bool isSet, uint flag) => isSet ? flag : 0;
 
-        /// <summary>At least the managed size: a char is the only thing that marshals smaller, by half.</summary>
+        /// <summary>Returns at least a struct's managed size: only a char marshals smaller, and that by half.</summary>
         static int SizeOf(Type state) => state == null ? 0 : 2 * Marshal.SizeOf(state);
     }
 }

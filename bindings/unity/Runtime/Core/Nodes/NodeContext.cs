@@ -5,13 +5,15 @@ using Bosk.Interop;
 using static Bosk.Interop.Native;
 
 namespace Bosk {
-    /// <summary>What the hook that is running on this thread can ask for. Outside one, most of it throws.</summary>
+    /// <summary>
+    /// A context answers the hook that is running on this thread. Outside a hook, most of its members throw.
+    /// </summary>
     public sealed unsafe class NodeContext {
-        readonly Dispatcher home;
+        readonly Dispatcher main;
 
-        internal NodeContext(Dispatcher home) {
-            Forest = home.Forest;
-            this.home = home;
+        internal NodeContext(Dispatcher main) {
+            Forest = main.Forest;
+            this.main = main;
         }
 
         public Forest Forest { get; }
@@ -19,43 +21,46 @@ namespace Bosk {
         public object Agent => Tree.Agent;
         public int NodeIndex => (int)Call->node;
 
-        /// <summary>Whether this call starts the node's run.</summary>
+        /// <summary>Tells whether this call starts the node's run.</summary>
         public bool IsStarting => Call->starting != 0;
 
-        /// <summary>The number of the current pass, from 1.</summary>
+        /// <summary>Gives the number of the current pass, from 1.</summary>
         public int LoopCount => (int)bosk_loop_count(Pointer);
 
         /// <summary>
-        /// The seconds, by the tree's clock, since it last ran. Time spent asleep or stopped does not count.
+        /// Gives the seconds, by the tree's clock, since the tree last ran. Time spent asleep or stopped does not
+        /// count.
         /// </summary>
-        public float DeltaTime => home.IsInHook ? home.Request->delta : DeltaElsewhere();
+        public float DeltaTime => main.IsInHook ? main.Request->delta : DeltaElsewhere();
 
-        /// <summary>The tree's clock in seconds. It stands still during a pause.</summary>
+        /// <summary>The tree's clock counts seconds, and stands still during a pause.</summary>
         public double Time => (double)Now / BOSK_SECOND;
 
-        /// <summary>The next number from the tree's seeded source, from 0 up to but not including 1.</summary>
+        /// <summary>Returns the next number from the tree's seeded source, from 0 up to but not including 1.</summary>
         public double Random() => bosk_random(Pointer);
 
-        public bool IsOverridden(string slot) => bosk_is_overridden(Pointer, Forest.Courier.Send(slot ?? "")) != 0;
+        public bool IsOverridden(string slot) => bosk_is_overridden(Pointer, Forest.Marshaller.Send(slot ?? "")) != 0;
 
-        /// <summary>For a lambda: the value of a parameter, by its place in the registration.</summary>
+        /// <summary>Returns the value of a lambda's parameter, by its place in the registration.</summary>
         public Value Parameter(int index) =>
             CurrentClass.Parameters[index].Field == null ? Forest.Receive(Call->@params + index)
                 : throw new InvalidOperationException("A class has its parameters in fields.");
 
-        /// <summary>For a hook that returns a bool: makes this the answer, whatever the hook returns.</summary>
+        /// <summary>Makes a status the answer of a hook that returns a bool, whatever the hook returns.</summary>
         public bool Answer(NodeStatus status) {
-            Serving.Chosen = (uint)status;
+            Serving.ChosenAnswer = (uint)status;
             return status < NodeStatus.Running;
         }
 
-        // Keys, as the node sees them through the mappings of any subtree that it is in.
+        // The calls below see keys as the node does, through the mappings of any subtree that it is in.
 
-        /// <summary>Null if the key is unset, or has no name.</summary>
+        /// <summary>Returns a key's value, or null if the key is unset or has no name.</summary>
         public Value Read(BoardKey key) =>
             key.Name == null ? Value.Null : Forest.Receive(bosk_read(Pointer, Forest.HandleOf(key)));
 
-        /// <summary>Does nothing for a key without a name, such as an optional parameter that was left out.</summary>
+        /// <summary>
+        /// Sets a key. A key without a name, such as an optional parameter that was left out, is ignored.
+        /// </summary>
         public void Write(BoardKey key, Value value) {
             if (key.Name == null)
                 return;
@@ -63,10 +68,12 @@ namespace Bosk {
             Expect(bosk_write(Pointer, Forest.HandleOf(key), Forest.Send(value, &room)), "The key refused the value.");
         }
 
-        /// <summary>A number that changes with every write to the key, even of the value that it already has.</summary>
+        /// <summary>
+        /// Returns a number that changes with every write to the key, even of the value that it already has.
+        /// </summary>
         public uint WriteCount(BoardKey key) => bosk_write_count(Pointer, Forest.HandleOf(key));
 
-        /// <summary>The board that holds a key now, and the key as that board knows it.</summary>
+        /// <summary>Returns the board that holds a key now, and the key as that board knows it.</summary>
         public (Blackboard board, BoardKey key) Locate(BoardKey key) {
             ulong handle = Forest.HandleOf(key);
             ulong board = bosk_locate(Pointer, &handle);
@@ -74,7 +81,7 @@ namespace Bosk {
                 : board == Tree.Handle ? Tree.Blackboard : Tree.Board, Forest.KeyOf(handle));
         }
 
-        /// <summary>Evaluates one of this node's own parameters. Null if the file left it out.</summary>
+        /// <summary>Evaluates one of this node's own parameters, or returns null if the file left it out.</summary>
         public Value Evaluate(NodeExpression expression) {
             if (expression.Text == null)
                 return Value.Null;
@@ -96,7 +103,7 @@ namespace Bosk {
         }
 
         /// <summary>
-        /// For a signal that is not queued: a count that rises when one comes while the node is suspended.
+        /// Returns a count that rises when a signal that is not queued comes while the node is suspended.
         /// </summary>
         public long LatestSignal(BoardKey signal, out Value value) {
             bosk_value latest;
@@ -105,21 +112,23 @@ namespace Bosk {
             return (long)count;
         }
 
-        // State in the tree itself, for shared nodes. The class declares each struct in its NodeAttribute.
+        // Shared nodes keep their state in the tree itself. The class declares each struct in its NodeAttribute.
 
-        /// <summary>This node's state in this tree, which starts each run as zeroes. Keep no reference to it.</summary>
+        /// <summary>
+        /// Gives this node's state in this tree, which starts each run as zeroes. Keep no reference to it.
+        /// </summary>
         public ref T RunState<T>() where T : struct =>
             ref StateAt<T>(bosk_run_state(Pointer), CurrentClass.RunState, CurrentClass.RunStateSize);
 
-        /// <summary>This node's state in this tree that outlives its runs.</summary>
+        /// <summary>Gives the state that this node keeps in this tree from one run to the next.</summary>
         public ref T LastingState<T>() where T : struct =>
             ref StateAt<T>(bosk_lasting_state(Pointer), CurrentClass.LastingState, CurrentClass.LastingStateSize);
 
-        // Each of these returns a status for the hook to answer with.
+        // The calls that sleep, search, give up or fault return a status for the hook to answer with.
 
         public NodeStatus SleepFor(double seconds) => (NodeStatus)bosk_sleep_for(Pointer, seconds);
 
-        /// <summary>Sleeps until <see cref="Time"/> has got there.</summary>
+        /// <summary>Sleeps until <see cref="Time"/> reaches the given time.</summary>
         public NodeStatus SleepUntil(double time) => SleepUntilMoment(bosk_duration(time));
 
         /// <summary>Sleeps until the ticket is completed.</summary>
@@ -147,19 +156,19 @@ namespace Bosk {
         }
 
         /// <summary>
-        /// For a leaf: interrupts all else that is running in the tree, and ends the pass with failure.
+        /// Lets a leaf interrupt all else that is running in the tree, and end the pass with failure.
         /// </summary>
         public NodeStatus GiveUp() => (NodeStatus)bosk_give_up(Pointer);
 
         /// <summary>Reports what went wrong without throwing, and returns Error.</summary>
-        public NodeStatus Fault(string cause) => (NodeStatus)bosk_fault(Pointer, Forest.Courier.Send(cause));
+        public NodeStatus Fault(string cause) => (NodeStatus)bosk_fault(Pointer, Forest.Marshaller.Send(cause));
 
         public void Log(Value message) {
-            bosk_log(Pointer, Forest.Courier.Send(message));
-            Forest.Journal.Collect();
+            bosk_log(Pointer, Forest.Marshaller.Send(message));
+            Forest.FaultLog.Collect();
         }
 
-        // Children. Only a supervisor has live ones while its own hooks run. -1 stands for no child.
+        // Only a supervisor has live children while its own hooks run. In the calls below, -1 stands for no child.
 
         public int ChildCount => (int)Call->child_count;
         public int LiveChildCount => (int)bosk_live_child_count(Pointer);
@@ -170,25 +179,27 @@ namespace Bosk {
         /// <summary>Interrupts a live child once this hook has returned.</summary>
         public void InterruptChild(int child) => bosk_interrupt_child(Pointer, (uint)child);
 
-        internal Dispatcher Serving => home.IsInHook ? home : OnWorker() ?? throw OutsideHook();
-        internal BehaviorTree CurrentTree => home.IsInHook ? home.Tree : OnWorker()?.Tree;
+        internal Dispatcher Serving => main.IsInHook ? main : OnWorker() ?? throw OutsideHook();
+        internal BehaviorTree CurrentTree => main.IsInHook ? main.Tree : OnWorker()?.Tree;
         internal bosk_context* Pointer => Serving.HookContext;
         internal bosk_call* Call => Serving.Call;
         internal long Now => bosk_now(Pointer);
 
         internal NodeStatus SleepUntilMoment(long moment) => (NodeStatus)bosk_sleep_until(Pointer, moment);
 
-        /// <summary>A policy may come from a key, so the running call knows best.</summary>
+        /// <summary>
+        /// Returns an action's policy. That may come from a key, so the running call's value is preferred.
+        /// </summary>
         internal NodeStatus PolicyOf(Node action) =>
-            CurrentTree != null && action.Tree == Tree && Tree.Nodes[Call->node]?.Part == action.Part
-                ? (NodeStatus)Call->@params[action.Part.Class.Parameters.Length].@as.integer : action.Part.Policy;
+            CurrentTree != null && action.Tree == Tree && Tree.NodeInstances[Call->node]?.Binding == action.Binding
+                ? (NodeStatus)Call->@params[action.Binding.Class.Parameters.Length].@as.integer : action.Binding.Policy;
 
-        /// <summary>A worker's thread runs nothing but hooks.</summary>
+        /// <summary>A worker's thread runs nothing but hooks, so its dispatcher is always in one.</summary>
         Dispatcher OnWorker() => Worker.Of(Forest)?.Dispatcher;
 
         float DeltaElsewhere() => OnWorker() != null ? OnWorker().Request->delta : (float)Forest.DeltaTime;
 
-        NodeClass CurrentClass => Tree.Nodes[NodeIndex]?.Part.Class ??
+        NodeClass CurrentClass => Tree.NodeInstances[NodeIndex]?.Binding.Class ??
             throw new InvalidOperationException("A source or a strategy has no node of its own.");
 
         static ref T StateAt<T>(void* state, Type declared, int size) where T : struct {
@@ -213,20 +224,20 @@ namespace Bosk {
     public struct SearchOptions {
         /// <summary>By default every candidate is accepted.</summary>
         public string Strategy { get; set; }
-        /// <summary>By default there is no limit.</summary>
+        /// <summary>By default the range has no limit.</summary>
         public double? Range { get; set; }
-        /// <summary>The present target is tried first within this.</summary>
+        /// <summary>The present target is tried first if it is within this range.</summary>
         public double? KeepRange { get; set; }
-        /// <summary>With nothing in range, the present target is tried within this.</summary>
+        /// <summary>With nothing in range, the present target is tried if it is within this range.</summary>
         public double FallbackRange { get; set; }
-        /// <summary>A key that holds a list of candidates to pass over.</summary>
+        /// <summary>This key holds a list of candidates to pass over.</summary>
         public BoardKey Ignore { get; set; }
         public bool AtRandom { get; set; }
         /// <summary>Leaves the key as it is if no candidate is accepted.</summary>
         public bool LeavesKey { get; set; }
     }
 
-    /// <summary>The right to complete one run of one node, as when a path finder replies.</summary>
+    /// <summary>A ticket is the right to complete one run of one node, as when a path finder replies.</summary>
     public readonly unsafe struct Ticket {
         readonly Forest forest;
         readonly bosk_ticket ticket;
@@ -250,7 +261,7 @@ namespace Bosk {
             return outcome != BOSK_STALE && forest.Check(outcome) == BOSK_OK;
         }
 
-        /// <summary>The same from any thread. It is done when the next update begins.</summary>
+        /// <summary>Completes the ticket from any thread. That takes effect when the next update begins.</summary>
         public void Post(NodeStatus status) => forest?.Inbox.Post(this, status);
     }
 }

@@ -7,7 +7,7 @@ using static Bosk.Interop.Native;
 using static Bosk.NodeClass;
 
 namespace Bosk {
-    /// <summary>One parameter of a node type, and the field that it fills.</summary>
+    /// <summary>Describes one parameter of a node type, and fills its field.</summary>
     sealed unsafe class Parameter {
         const uint Unsupported = BOSK_NONE;
 
@@ -20,10 +20,10 @@ namespace Bosk {
         readonly bool isComponent;
         readonly PlainField plain;
         readonly object initial;
-        // The last bound value of each dispatcher, as boxing afresh would make garbage in every frame.
+        // Each dispatcher reuses the box of its last bound value, as boxing afresh would make garbage in every frame.
         readonly object[] boxes = new object[BOSK_MAX_WORKERS + 1];
 
-        /// <summary>A lambda's, which has no field.</summary>
+        /// <summary>Describes a lambda's parameter, which has no field.</summary>
         public Parameter(string name, Value defaultValue) {
             Name = name;
             type = (uint)defaultValue.Kind;
@@ -39,7 +39,7 @@ namespace Bosk {
             this.isComponent = isComponent;
             Field = field;
             settings = field.GetCustomAttribute<ParamAttribute>() ?? new ParamAttribute();
-            Name = settings.Name ?? Spell(field.Name);
+            Name = settings.Name ?? LowerFirst(field.Name);
             type = TypeOf(field.FieldType);
             if (type == Unsupported || (settings.Signal && type != BOSK_KEY))
                 throw new ArgumentException(
@@ -65,27 +65,27 @@ namespace Bosk {
         public FieldInfo Field { get; }
         public bool IsKeptForRun => (flags & BOSK_AT_START) != 0 && (flags & BOSK_FIXED) == 0;
 
-        public static bool IsOne(FieldInfo field) =>
+        public static bool IsParameter(FieldInfo field) =>
             field.IsDefined(typeof(ParamAttribute)) || (field.IsPublic && !field.IsInitOnly &&
             !field.IsNotSerialized && TypeOf(field.FieldType) != Unsupported && TypeOf(field.FieldType) != BOSK_HANDLE);
 
-        public bosk_param_def Describe(Courier courier) => new bosk_param_def {
-            name = courier.Send(Name),
-            description = courier.Send(settings?.Description),
+        public bosk_param_def Describe(Marshaller marshaller) => new bosk_param_def {
+            name = marshaller.Send(Name),
+            description = marshaller.Send(settings?.Description),
             choices = choices == null ? null
-                : courier.Send(string.Join("|", choices.Select(choice => Spell(choice.ToString())))),
+                : marshaller.Send(string.Join("|", choices.Select(choice => LowerFirst(choice.ToString())))),
             type = type,
             flags = flags,
-            default_value = *courier.Send(defaultValue),
+            default_value = *marshaller.Send(defaultValue),
         };
 
         /// <summary>
-        /// Whether a file's value comes from a key or an expression, and so must be taken from each call.
+        /// Tells whether a file's value comes from a key or an expression, and so must be taken from each call.
         /// </summary>
         public bool IsBound(Value written) => Field != null && type != BOSK_EXPRESSION &&
             (written.Kind == ValueKind.FromExpression || (written.Kind == ValueKind.FromKey && type != BOSK_KEY));
 
-        /// <summary>What to store in the field for a file's value, or null to leave it alone.</summary>
+        /// <summary>Returns what to store in the field for a file's value, or null to leave the field alone.</summary>
         public object Constant(Value written) {
             if (type == BOSK_EXPRESSION)
                 return written.IsNull ? null
@@ -105,14 +105,14 @@ namespace Bosk {
                 Field.SetValue(node, constant);
         }
 
-        /// <summary>Gives a node's field what its initializer did.</summary>
+        /// <summary>Sets a node's field back to the value of its initializer.</summary>
         public void Restore(Node node) => Field?.SetValue(node, initial);
 
         public void Refill(object owner, bosk_call* call) {
             if (IsKeptForRun && call->starting == 0)
                 return;
             bosk_value* bound = call->@params + index;
-            int dispatcher = forest.Here.Number;
+            int dispatcher = forest.CurrentDispatcher.Number;
             object box = boxes[dispatcher];
             if (type == BOSK_KEY || type == BOSK_SIGNAL) {
                 ulong handle = bound->type == BOSK_NULL ? 0 : bound->@as.key;
@@ -194,6 +194,6 @@ namespace Bosk {
         static FieldInfo[] FieldsOf(Type type) =>
             type.GetFields(BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic);
 
-        static string Spell(string name) => char.ToLowerInvariant(name[0]) + name.Substring(1);
+        static string LowerFirst(string name) => char.ToLowerInvariant(name[0]) + name.Substring(1);
     }
 }

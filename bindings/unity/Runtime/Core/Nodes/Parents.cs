@@ -3,7 +3,7 @@ using Bosk.Interop;
 using static Bosk.Interop.Native;
 
 namespace Bosk {
-    /// <summary>A parent's answer: a child to run, or a <see cref="NodeStatus"/>.</summary>
+    /// <summary>A decision is a parent's answer: a child to run, or a <see cref="NodeStatus"/>.</summary>
     public readonly struct Decision {
         internal readonly uint Answer;
 
@@ -15,7 +15,7 @@ namespace Bosk {
         public static Decision RunChild(int child) => new Decision(BOSK_RUN_CHILD + Checked(child));
 
         /// <summary>
-        /// The same, but interrupts the other children just before an action starts in this one. The class must be
+        /// Runs a child, and interrupts the other children just before an action starts in it. The class must be
         /// Reactive.
         /// </summary>
         public static Decision TryChild(int child) => new Decision(BOSK_TRY_CHILD + Checked(child));
@@ -25,15 +25,15 @@ namespace Bosk {
     }
 
     /// <summary>
-    /// A parent that overrides either of these hooks is a supervisor, and can have several live children.
+    /// A parent that overrides OnVisit or OnSuspend is a supervisor, and can have several live children.
     /// </summary>
     public abstract unsafe class ParentNode : Node {
         internal ParentNode() { }
 
-        /// <summary>In each turn that goes down to its live children.</summary>
+        /// <summary>This hook is called in each turn that goes down to the parent's live children.</summary>
         public virtual Decision OnVisit() => Decision.RunChild(Context.NextLiveChild(0));
 
-        /// <summary>When a child suspends.</summary>
+        /// <summary>This hook is called when a child suspends.</summary>
         public virtual Decision OnSuspend(int child) => NodeStatus.Sleeping;
 
         internal uint Supervise(bosk_call* call) =>
@@ -44,8 +44,8 @@ namespace Bosk {
         public sealed override NodeType NodeType => NodeType.Decorator;
 
         /// <summary>
-        /// On entry. Success runs the child, and failure goes to OnReport. If it is not done, it is called again in the
-        /// next frame and the status is ignored.
+        /// This hook is called on entry. Success runs the child, and failure goes to OnReport. If the hook is not done,
+        /// it is called again in the next frame and the status is ignored.
         /// </summary>
         public virtual (bool done, NodeStatus status) OnExecute() => (true, NodeStatus.Success);
 
@@ -66,13 +66,13 @@ namespace Bosk {
     public abstract unsafe class CompositeNode : ParentNode {
         public sealed override NodeType NodeType => NodeType.Composite;
 
-        /// <summary>Good only inside a hook.</summary>
+        /// <summary>The count of children can be read only inside a hook.</summary>
         public int ChildCount => Context.ChildCount;
 
-        /// <summary>On entry.</summary>
+        /// <summary>Chooses a child or a result when the composite is entered.</summary>
         public abstract Decision OnExecute();
 
-        /// <summary>With a child's result, which may be Error or Skipped.</summary>
+        /// <summary>Chooses what follows a child's result, which may be Error or Skipped.</summary>
         public abstract Decision OnReport(int child, NodeStatus status);
 
         internal sealed override uint Decide(bosk_call* call) =>

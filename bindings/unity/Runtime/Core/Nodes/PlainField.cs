@@ -4,15 +4,15 @@ using System.Runtime.InteropServices;
 
 namespace Bosk {
     /// <summary>
-    /// A field that holds a truth, a number or a vector. In a node it is written in place, which on Mono is many times
-    /// as quick as reflection.
+    /// Writes a field that holds a bool, a number or a vector. In a node it writes in place, which on Mono is many
+    /// times as quick as reflection.
     /// </summary>
     sealed unsafe class PlainField {
         static readonly object True = true, False = false;
 
         readonly FieldInfo field;
         readonly TypeCode code;
-        readonly int offset; // From Node.Anchor.
+        readonly int offset; // The field is this many bytes after Node.Anchor.
 
         public PlainField(FieldInfo field, object model) {
             this.field = field;
@@ -61,8 +61,8 @@ namespace Bosk {
         }
 
         /// <summary>
-        /// No call that all runtimes have gives a field's place, so this looks for the byte that changes with the
-        /// field's first. A class's own fields follow those of Node, so it reads nothing outside the object.
+        /// No call that all runtimes have gives a field's offset, so this changes the field and looks for the byte that
+        /// changes. A class's own fields follow those of Node, so the search stays inside the object.
         /// </summary>
         int Find(Node model) {
             Value least = code == TypeCode.Single ? (Value)float.Epsilon : code == TypeCode.Boolean ? true : (Value)1;

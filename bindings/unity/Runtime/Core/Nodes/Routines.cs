@@ -7,7 +7,9 @@ using Bosk.Interop;
 using static Bosk.Interop.Native;
 
 namespace Bosk {
-    /// <summary>An action written as one method. That runs only in its tree's turns, so a pause freezes it.</summary>
+    /// <summary>
+    /// A routine is an action written as one method, which runs only in its tree's turns, so a pause freezes it.
+    /// </summary>
     public abstract unsafe class RoutineNode : ActionNode {
         internal RoutineNode() { }
 
@@ -15,7 +17,7 @@ namespace Bosk {
             var status = NodeStatus.Error;
             try {
                 status = Advance(Context.IsStarting);
-                uint chosen = Context.Serving.TakeChosen();
+                uint chosen = Context.Serving.TakeChosenAnswer();
                 if (chosen != BOSK_NONE)
                     status = (NodeStatus)chosen;
             } finally {
@@ -27,14 +29,14 @@ namespace Bosk {
 
         internal sealed override uint NeededHooks => 1 << BOSK_ON_STEP | 1 << BOSK_ON_NOTIFY | 1 << BOSK_ON_LOAD;
 
-        internal sealed override void Hear(bosk_call* call) {
+        internal sealed override void HandleNotice(bosk_call* call) {
             try {
                 if (call->hook == BOSK_ON_NOTIFY && call->reason != BOSK_REASON_PAUSE)
                     Close();
-                if (call->hook == BOSK_ON_LOAD) // A method's place cannot be saved.
+                if (call->hook == BOSK_ON_LOAD) // A method's place cannot be saved, so a loaded routine starts again.
                     new StateReader(Context).StartAgain();
             } finally {
-                base.Hear(call);
+                base.HandleNotice(call);
             }
         }
 
@@ -43,7 +45,8 @@ namespace Bosk {
     }
 
     /// <summary>
-    /// An action written as a coroutine. An interrupt that ends its run disposes of it, which runs its finally blocks.
+    /// This action is written as a coroutine. An interrupt that ends its run disposes of the coroutine, which runs its
+    /// finally blocks.
     /// </summary>
     public abstract class CoroutineActionNode : RoutineNode {
         readonly Stack<IEnumerator> routines = new Stack<IEnumerator>();
@@ -91,7 +94,8 @@ namespace Bosk {
         }
 
         NodeStatus Suspend(object yielded) {
-            if (yielded == null || yielded is bool) // Fail() and its kin return a bool, and have chosen the answer.
+            // Fail(), Answer() and SleepFor() return a bool, and have already chosen the answer.
+            if (yielded == null || yielded is bool)
                 return NodeStatus.Running;
             if (yielded is NodeStatus)
                 return (NodeStatus)yielded;
@@ -112,8 +116,9 @@ namespace Bosk {
     }
 
     /// <summary>
-    /// An action written as an async method. An interrupt that ends its run cancels the token, and runs what that
-    /// releases. An await that ends later resumes outside the tree, where a Wait or the Context cancels the method.
+    /// This action is written as an async method. An interrupt that ends its run cancels the token, and runs the
+    /// continuations that this releases. An await that ends later resumes outside the tree, where a Wait or the Context
+    /// cancels the method.
     /// </summary>
     public abstract class AsyncActionNode : RoutineNode {
         AsyncRun run;

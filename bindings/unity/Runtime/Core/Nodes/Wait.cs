@@ -4,7 +4,8 @@ using static Bosk.Interop.Native;
 
 namespace Bosk {
     /// <summary>
-    /// What a coroutine action yields, or an async action awaits. It holds no state, so one can be kept and shared.
+    /// A coroutine action yields a Wait, and an async action awaits one. It holds no state, so it can be kept and
+    /// shared.
     /// </summary>
     public sealed class Wait {
         readonly long duration = -1;
@@ -20,7 +21,9 @@ namespace Bosk {
         /// <summary>Sleeps by the tree's clock.</summary>
         public static Wait Seconds(double seconds) => new Wait(bosk_duration(seconds));
 
-        /// <summary>Sleeps until a signal comes, or takes one that is queued. It is a parameter of the node.</summary>
+        /// <summary>
+        /// Sleeps until a signal comes, or takes one that is queued. The signal must be a parameter of the node.
+        /// </summary>
         public static Wait Signal(BoardKey signal) => signal.Settings?.Signal == true ? new Wait(signal)
             : throw new ArgumentException($"\"{signal}\" is not a field marked [Param(Signal = true)].");
 
@@ -30,7 +33,9 @@ namespace Bosk {
 
         public Awaiter GetAwaiter() => new Awaiter(this, AsyncRun.Running);
 
-        /// <summary>What the waiter must remember: when its time is up, or how many signals came before it.</summary>
+        /// <summary>
+        /// Returns what the waiter must remember: when its time is up, or how many signals came before it.
+        /// </summary>
         internal long Begin(NodeContext context) =>
             duration >= 0 ? context.Now + duration : condition == null ? context.LatestSignal(signal, out Value _) : 0;
 

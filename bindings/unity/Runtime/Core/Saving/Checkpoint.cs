@@ -4,16 +4,18 @@ using Bosk.Interop;
 using static Bosk.Interop.Native;
 
 namespace Bosk {
-    /// <summary>A copy of a forest's state in memory, for rollback. Only that forest can go back to it.</summary>
+    /// <summary>
+    /// A checkpoint copies a forest's state in memory, for rollback. Only that forest can go back to it.
+    /// </summary>
     public sealed unsafe class Checkpoint : IDisposable {
         readonly Forest forest;
-        readonly List<Roster.Seat> seats = new List<Roster.Seat>();
+        readonly List<TreeTable.Entry> entries = new List<TreeTable.Entry>();
         readonly ObjectTable.Copy objects = new ObjectTable.Copy();
         readonly Action take, putBack;
         long stamp;
         bosk_checkpoint* pointer;
 
-        /// <summary>Makes an empty one.</summary>
+        /// <summary>Makes an empty checkpoint.</summary>
         public Checkpoint(Forest forest) {
             bosk_checkpoint* made;
             forest.Check(bosk_checkpoint_create(forest.Pointer, &made));
@@ -34,7 +36,7 @@ namespace Bosk {
 
         /// <summary>Copies the forest over what the checkpoint held.</summary>
         public void Save() {
-            forest.Inbox.Open();
+            forest.Inbox.DeliverAll();
             forest.FinishSaving(bosk_checkpoint_save(Pointer), take);
         }
 
@@ -51,19 +53,19 @@ namespace Bosk {
         }
 
         void Take() {
-            if (stamp != forest.Roster.Stamp)
-                forest.Roster.CopyTo(seats);
-            stamp = forest.Roster.Stamp;
+            if (stamp != forest.TreeTable.Stamp)
+                forest.TreeTable.CopyTo(entries);
+            stamp = forest.TreeTable.Stamp;
             forest.Objects.CopyTo(objects);
         }
 
         void PutBack() {
             forest.Objects.GoBackTo(objects);
-            if (stamp == forest.Roster.Stamp)
+            if (stamp == forest.TreeTable.Stamp)
                 return;
-            forest.Roster.EvictAllBut(seats);
-            forest.Roster.Fill(seats);
-            forest.Roster.Stamp = stamp;
+            forest.TreeTable.RemoveAllBut(entries);
+            forest.TreeTable.Fill(entries);
+            forest.TreeTable.Stamp = stamp;
         }
     }
 }

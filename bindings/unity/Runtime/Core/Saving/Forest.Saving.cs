@@ -12,7 +12,7 @@ namespace Bosk {
 
         internal byte[] Save(ulong subject) {
             byte[] bytes = null;
-            Inbox.Open();
+            Inbox.DeliverAll();
             FinishSaving(bosk_save(Pointer, subject), () => bytes = CopySavedBytes());
             return bytes;
         }
@@ -23,7 +23,7 @@ namespace Bosk {
             return hash;
         }
 
-        /// <summary>Has what was saved taken before any listener can change the forest.</summary>
+        /// <summary>Serves a save's hooks, and takes the result before any listener can change the forest.</summary>
         internal void FinishSaving(int status, Action take) {
             status = Dispatcher.Serve(Check(status));
             BoskException failure = status < 0 && status != BOSK_FAULT ? Failure(status) : null;
@@ -34,14 +34,16 @@ namespace Bosk {
                 throw failure;
         }
 
-        /// <summary>The arrival comes between the hooks of the trees that go and of those that come.</summary>
-        internal void FinishRestoring(int status, Action arrival) {
+        /// <summary>
+        /// Serves a restore's hooks. The callback runs between the hooks of the trees that go and of those that come.
+        /// </summary>
+        internal void FinishRestoring(int status, Action restore) {
             Check(status);
-            Dispatcher.Arrival = arrival;
+            Dispatcher.PendingRestore = restore;
             Dispatcher.Serve(status);
-            Dispatcher.Arrive();
-            Roster.SpareSurvivors();
-            if (isClosing && !isTearingDown) // A hook has disposed of the forest, but before these trees came.
+            Dispatcher.ApplyRestore();
+            TreeTable.UnmarkLiveTrees();
+            if (isClosing && !isTearingDown) // A hook disposed of the forest before the restored trees existed.
                 DestroyAll();
             else
                 Report();

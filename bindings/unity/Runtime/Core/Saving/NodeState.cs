@@ -12,12 +12,12 @@ namespace Bosk {
 
         Forest Forest => context.Forest;
 
-        public void Write(Value value) => Forest.Check(bosk_save_value(context.Pointer, Forest.Courier.Send(value)));
+        public void Write(Value value) => Forest.Check(bosk_save_value(context.Pointer, Forest.Marshaller.Send(value)));
 
-        /// <summary>By its handle, which is mapped as one in a key is.</summary>
+        /// <summary>Writes an object by its handle, which a restore maps as it does the handles in keys.</summary>
         public void WriteObject(object item) => Write(Forest.Objects.ValueOf(item));
 
-        /// <summary>One that this node took, and waits on.</summary>
+        /// <summary>Writes a ticket that this node took and is waiting on.</summary>
         public void WriteTicket(Ticket ticket) => Write(ticket.Serial);
 
         public void WriteBytes(ReadOnlySpan<byte> bytes) {
@@ -26,7 +26,7 @@ namespace Bosk {
         }
     }
 
-    /// <summary>Gives it back in the same order, in <see cref="Node.OnLoad"/>.</summary>
+    /// <summary>Gives back what a node saved, in the same order, in <see cref="Node.OnLoad"/>.</summary>
     public readonly unsafe struct StateReader {
         readonly NodeContext context;
 
@@ -34,10 +34,10 @@ namespace Bosk {
 
         Forest Forest => context.Forest;
 
-        /// <summary>Throws if nothing is left.</summary>
+        /// <summary>Reads the next value, or throws if none is left.</summary>
         public Value Read() => TryRead(out Value value) ? value : throw Forest.Failure(BOSK_NOT_SET);
 
-        /// <summary>For what an older version of the class did not save.</summary>
+        /// <summary>Reads the next value if there is one. An older version of the class may have saved fewer.</summary>
         public bool TryRead(out Value value) {
             bosk_value taken;
             int status = bosk_load_value(context.Pointer, &taken);
@@ -54,7 +54,7 @@ namespace Bosk {
             serial = (uint)Read().AsLong()
         });
 
-        /// <summary>They are good until the hook returns.</summary>
+        /// <summary>Reads bytes, which stay valid until the hook returns.</summary>
         public ReadOnlySpan<byte> ReadBytes() {
             void* bytes;
             uint size;
@@ -62,7 +62,7 @@ namespace Bosk {
             return new ReadOnlySpan<byte>(bytes, (int)size);
         }
 
-        /// <summary>For a leaf whose run cannot be carried on: if it is suspended, it starts again.</summary>
+        /// <summary>Makes a suspended leaf start again, for a run that cannot be carried on.</summary>
         public void StartAgain() => Forest.Check(bosk_start_again(context.Pointer));
     }
 }

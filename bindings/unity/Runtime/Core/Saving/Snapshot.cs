@@ -5,24 +5,24 @@ using Bosk.Interop;
 using static Bosk.Interop.Native;
 
 namespace Bosk {
-    /// <summary>A tree in a snapshot. Set what it is to have before you restore that.</summary>
+    /// <summary>Describes a tree in a snapshot. Set its properties before you restore the snapshot.</summary>
     public sealed class SavedTree {
         internal SavedTree() { }
 
         public string Name { get; internal set; }
 
-        /// <summary>The one that it had, and in a restored forest has again.</summary>
+        /// <summary>The tree had this index, and has it again in a restored forest.</summary>
         public int Index { get; internal set; }
 
         public SavedBlueprint Blueprint { get; internal set; }
 
-        /// <summary>By default it is that of the tree that it replaces, or null.</summary>
+        /// <summary>By default the agent is that of the tree that is replaced, or null.</summary>
         public object Agent { get; set; }
 
-        /// <summary>A tree that is to become this one, so that references to it stay good. By default, none.</summary>
+        /// <summary>This live tree, if set, becomes the saved one, so that references to it stay good.</summary>
         public BehaviorTree Replaces { get; set; }
 
-        /// <summary>The one that it was attached to. In a snapshot of one tree you can choose another.</summary>
+        /// <summary>The tree was attached to this board. In a snapshot of one tree you can choose another.</summary>
         public SharedBlackboard Board { get; set; }
     }
 
@@ -32,23 +32,23 @@ namespace Bosk {
         public string Name { get; internal set; }
 
         /// <summary>
-        /// What to run in its place. By default it is the forest's blueprint of that name; of several, one that has not
-        /// been edited.
+        /// The restored trees run this blueprint. By default it is the forest's blueprint of that name; of several, one
+        /// that has not been edited.
         /// </summary>
         public Blueprint Restored { get; set; }
     }
 
-    /// <summary>A handle that is in a key, a signal or a node's saved state.</summary>
+    /// <summary>Describes a handle that is in a key, a signal or a node's saved state.</summary>
     public sealed class SavedHandle {
         internal SavedHandle() { }
 
         public ulong Saved { get; internal set; }
 
-        /// <summary>What it is to become. By default it is the same.</summary>
+        /// <summary>The saved handle becomes this one, which by default is the same.</summary>
         public ulong Restored { get; set; }
     }
 
-    /// <summary>A saved tree or forest, opened so that its parts can be matched with the game's.</summary>
+    /// <summary>Opens a saved tree or forest, so that its parts can be matched with the game's.</summary>
     public sealed unsafe class Snapshot : IDisposable {
         readonly Forest forest;
         bosk_snapshot* pointer;
@@ -66,7 +66,7 @@ namespace Bosk {
             Handles = List(pointer->handle_count, ReadHandle);
         }
 
-        /// <summary>False if it is of one tree.</summary>
+        /// <summary>A snapshot is of a whole forest, or else of one tree.</summary>
         public bool IsForest { get; }
 
         public IReadOnlyList<SavedTree> Trees { get; }
@@ -93,16 +93,16 @@ namespace Bosk {
                 pointer->blueprints[i].blueprint = forest.HandleOf(Blueprints[i].Restored);
             ChooseTrees();
             int status = forest.Check(bosk_restore(pointer));
-            var seats = new List<Roster.Seat>(List(pointer->tree_count, SeatOf));
-            object[] agents = List(pointer->tree_count, i => Trees[i].Agent ?? seats[i].Tree.Agent);
+            var entries = new List<TreeTable.Entry>(List(pointer->tree_count, EntryOf));
+            object[] agents = List(pointer->tree_count, i => Trees[i].Agent ?? entries[i].Tree.Agent);
             forest.FinishRestoring(status, () => {
                 if (IsForest)
-                    forest.Roster.EvictAllBut(seats);
+                    forest.TreeTable.RemoveAllBut(entries);
                 for (int i = 0; i < agents.Length; i++)
-                    seats[i].Tree.Agent = agents[i];
-                forest.Roster.Fill(seats);
+                    entries[i].Tree.Agent = agents[i];
+                forest.TreeTable.Fill(entries);
             });
-            return seats.ConvertAll(seat => seat.Tree);
+            return entries.ConvertAll(entry => entry.Tree);
         }
 
         public void Dispose() {
@@ -118,7 +118,7 @@ namespace Bosk {
             return new SavedBlueprint {
                 Name = Text(saved.name),
                 Restored = saved.blueprint == 0 ? null
-                    : forest.EditionOf(Blueprint.Inspect(forest, saved.blueprint).latest).Blueprint
+                    : forest.VersionOf(Blueprint.Inspect(forest, saved.blueprint).latest).Blueprint
             };
         }
 
@@ -135,7 +135,7 @@ namespace Bosk {
         SavedHandle ReadHandle(int index) =>
             new SavedHandle { Saved = pointer->handles[index].saved, Restored = pointer->handles[index].saved };
 
-        /// <summary>The lowest go first, so that in a new forest each object can keep its number.</summary>
+        /// <summary>Maps the lowest handles first, so that in a new forest each object can keep its number.</summary>
         ulong[] MapHandles(Func<Value, object> objectOf) {
             ulong[] restored = Handles.Select(handle => handle.Restored).ToArray();
             foreach (int i in Enumerable.Range(0, restored.Length).OrderBy(i => restored[i]).ToArray()) {
@@ -144,7 +144,7 @@ namespace Bosk {
                 if (objectOf == null)
                     throw new ArgumentException("The snapshot holds objects, so say which they are. In the forest " +
                         "that saved it, pass its Objects.Find.", nameof(objectOf));
-                restored[i] = forest.Objects.Readmit(restored[i], objectOf(Value.Handle(restored[i])));
+                restored[i] = forest.Objects.RestoreHandle(restored[i], objectOf(Value.Handle(restored[i])));
             }
             return restored;
         }
@@ -156,7 +156,7 @@ namespace Bosk {
                 ulong handle = forest.HandleOf(old), board = forest.HandleOf(Trees[i].Board);
                 if (old != null && (!old.IsAlive || !replaced.Add(old)))
                     throw new ArgumentException($"The {old} is to be replaced twice, or has been destroyed.");
-                pointer->trees[i].user = (void*)forest.Roster.NextSerial();
+                pointer->trees[i].user = (void*)forest.TreeTable.NextSerial();
                 if (IsForest)
                     continue;
                 pointer->trees[i].tree = handle;
@@ -164,7 +164,7 @@ namespace Bosk {
             }
         }
 
-        Roster.Seat SeatOf(int index) => new Roster.Seat {
+        TreeTable.Entry EntryOf(int index) => new TreeTable.Entry {
             Tree = Trees[index].Replaces ?? new BehaviorTree(forest),
             Handle = pointer->trees[index].tree,
             Serial = (uint)pointer->trees[index].user

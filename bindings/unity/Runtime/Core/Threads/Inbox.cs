@@ -4,85 +4,85 @@ using static Bosk.Interop.Native;
 
 namespace Bosk {
     /// <summary>
-    /// What other threads post to a forest. They never reach C, so a post cannot meet a forest that is being freed, and
-    /// can name a signal for the first time.
+    /// Holds what other threads post to a forest. Those threads never call C, so a post cannot meet a forest that is
+    /// being freed, and can name a signal for the first time.
     /// </summary>
     sealed unsafe class Inbox {
         readonly Forest forest;
         readonly object gate = new object();
-        List<Letter> filling = new List<Letter>(), opened = new List<Letter>();
+        List<Message> waiting = new List<Message>(), delivering = new List<Message>();
         volatile bool hasAny;
 
         public Inbox(Forest forest) => this.forest = forest;
 
-        public void Post(ulong board, BoardKey signal, Value value) => Add(new Letter {
+        public void Post(ulong board, BoardKey signal, Value value) => Add(new Message {
             Board = board,
             Signal = signal.Name != null ? signal : throw new ArgumentException("It has no name.", nameof(signal)),
             Value = Copy(value, 0)
         });
 
-        public void Post(Ticket ticket, NodeStatus status) => Add(new Letter {
+        public void Post(Ticket ticket, NodeStatus status) => Add(new Message {
             Ticket = ticket,
             Status = status >= 0 && status <= NodeStatus.Running ? status
                 : throw new ArgumentOutOfRangeException(nameof(status), "It must be a result, or Running.")
         });
 
-        /// <summary>Does what has been posted, in order. None of that calls a hook.</summary>
-        public void Open() {
+        /// <summary>Delivers the posted messages in order, without calling any hook.</summary>
+        public void DeliverAll() {
             if (!hasAny || forest.Dispatcher.IsServing || forest.IsDisposed)
                 return;
-            List<Letter> letters;
+            List<Message> messages;
             lock (gate) {
-                letters = filling;
-                filling = opened;
-                opened = letters;
+                messages = waiting;
+                waiting = delivering;
+                delivering = messages;
                 hasAny = false;
             }
-            foreach (Letter letter in letters) {
+            foreach (Message message in messages) {
                 try {
-                    Deliver(letter);
+                    Deliver(message);
                 } catch (Exception cause) {
-                    forest.Journal.Add(cause);
+                    forest.FaultLog.Add(cause);
                 }
             }
-            letters.Clear();
+            messages.Clear();
         }
 
-        /// <summary>The sender may go on to use the array of a list again.</summary>
+        /// <summary>Copies a list, as the sender may go on to reuse its array.</summary>
         static Value Copy(Value value, int depth) {
             if (!(value.Reference is Value[] items))
                 return value;
-            Interop.Courier.CheckDepth(depth);
+            Interop.Marshaller.CheckDepth(depth);
             var copies = new Value[items.Length];
             for (int i = 0; i < copies.Length; i++)
                 copies[i] = Copy(items[i], depth + 1);
             return Value.List(copies);
         }
 
-        void Add(Letter letter) {
+        void Add(Message message) {
             lock (gate) {
                 if (forest.IsDisposed)
                     return;
-                if (filling.Count == BOSK_MAX_COMMANDS)
-                    throw new BoskException(BoskError.OverLimit, $"{filling.Count} posts are waiting for an update.");
-                filling.Add(letter);
+                if (waiting.Count == BOSK_MAX_COMMANDS)
+                    throw new BoskException(BoskError.OverLimit, $"{waiting.Count} posts are waiting for an update.");
+                waiting.Add(message);
                 hasAny = true;
             }
         }
 
-        void Deliver(Letter letter) {
-            if (letter.Board == 0) {
-                letter.Ticket.Complete(letter.Status);
+        void Deliver(Message message) {
+            if (message.Board == 0) {
+                message.Ticket.Complete(message.Status);
                 return;
             }
-            int status = bosk_signal(forest.Pointer, letter.Board, forest.HandleOf(letter.Signal),
-                forest.Courier.Send(letter.Value));
+            int status = bosk_signal(forest.Pointer, message.Board, forest.HandleOf(message.Signal),
+                forest.Marshaller.Send(message.Value));
             if (status != BOSK_STALE)
                 forest.Check(status);
         }
 
-        /// <summary>A signal, or without a board a completion.</summary>
-        struct Letter {
+        /// <summary>A message is a signal, or a ticket's completion if it has no board.</summary>
+        struct Message {
             public ulong Board;
             public BoardKey Signal;
             public Value Value;

@@ -4,8 +4,8 @@ using System.Threading;
 
 namespace Bosk {
     /// <summary>
-    /// The built-in scheduler: a thread for each worker but the first. Between updates they sleep, and hold nothing
-    /// that would keep a forest from its finalizer.
+    /// The built-in scheduler has a thread for each worker but the first. Between updates the threads sleep, and hold
+    /// nothing that would keep a forest from its finalizer.
     /// </summary>
     sealed class Pool {
         readonly object gate = new object();
@@ -16,7 +16,7 @@ namespace Bosk {
         public Pool(int count) {
 #if !UNITY_WEBGL || UNITY_EDITOR // A Web player has no managed threads.
             for (int number = 1; number < count; number++)
-                new Thread(Live) { Name = "Bosk worker", IsBackground = true }.Start(number);
+                new Thread(RunThread) { Name = "Bosk worker", IsBackground = true }.Start(number);
 #endif
         }
 
@@ -28,7 +28,7 @@ namespace Bosk {
             }
         }
 
-        public void Rest() => job = null;
+        public void ClearJob() => job = null;
 
         public void Close() {
             lock (gate) {
@@ -37,7 +37,7 @@ namespace Bosk {
             }
         }
 
-        void Live(object number) {
+        void RunThread(object number) {
             for (long seen = 0; ; Work((int)number)) {
                 lock (gate) {
                     while (round == seen && !isClosed)
@@ -49,7 +49,8 @@ namespace Bosk {
             }
         }
 
-        [MethodImpl(MethodImplOptions.NoInlining)] // So that the job does not linger on the stack.
+        // Inlining would leave the job on the stack, and keep its forest alive.
+        [MethodImpl(MethodImplOptions.NoInlining)]
         void Work(int number) => job?.Invoke(number);
     }
 }

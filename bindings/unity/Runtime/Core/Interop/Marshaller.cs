@@ -7,7 +7,7 @@ using static Bosk.Interop.Native;
 
 namespace Bosk.Interop {
     /// <summary>Carries text and values to and from C without making garbage.</summary>
-    sealed unsafe class Courier {
+    sealed unsafe class Marshaller {
         const int LongestCached = 128, RecentCount = 512;
 
         readonly List<IntPtr> blocks = new List<IntPtr>();
@@ -16,7 +16,7 @@ namespace Bosk.Interop {
         int capacity, used;
 
         /// <summary>Takes back the memory of the last call. Only the largest block is kept.</summary>
-        public Courier Restart() {
+        public Marshaller Restart() {
             FreeAllBut(1);
             used = 0;
             return this;
@@ -29,7 +29,7 @@ namespace Bosk.Interop {
             }
         }
 
-        public void* Take(int size) {
+        public void* Allocate(int size) {
             size = checked(size + 8) & ~7;
             if (size > capacity - used) {
                 int larger = checked(capacity + Math.Max(capacity, size));
@@ -41,7 +41,7 @@ namespace Bosk.Interop {
             return (byte*)blocks[blocks.Count - 1] + used - size;
         }
 
-        /// <summary>A name or a path, which C reads up to its first NUL.</summary>
+        /// <summary>Sends a name or a path, which C reads up to its first NUL.</summary>
         public byte* Send(string name) {
             if (name != null && name.Contains('\0'))
                 throw new ArgumentException("A name cannot hold a NUL character.");
@@ -49,15 +49,15 @@ namespace Bosk.Interop {
         }
 
         public byte* Send(string text, out uint length) {
-            var bytes = (byte*)Take(text.Length + 1);
+            var bytes = (byte*)Allocate(text.Length + 1);
             int count = 0;
             fixed (char* source = text) {
-                // On Mono, the library's calls cost more than this does for a short text.
+                // On Mono, Encoding's calls cost more than this loop does for a short text.
                 for (int end = text.Length; count < end && source[count] < 0x80; count++)
                     bytes[count] = (byte)source[count];
                 if (count < text.Length) {
                     count = Encoding.UTF8.GetByteCount(text);
-                    bytes = (byte*)Take(count + 1);
+                    bytes = (byte*)Allocate(count + 1);
                     Encoding.UTF8.GetBytes(source, text.Length, bytes, count);
                 }
             }
@@ -67,7 +67,7 @@ namespace Bosk.Interop {
         }
 
         public bosk_value* Send(Value value) {
-            var sent = (bosk_value*)Take(sizeof(bosk_value));
+            var sent = (bosk_value*)Allocate(sizeof(bosk_value));
             Pack(value, sent, 0);
             return sent;
         }
@@ -77,7 +77,7 @@ namespace Bosk.Interop {
                 throw new BoskException(BoskError.OverLimit, $"Lists are nested more than {depth} deep.");
         }
 
-        /// <summary>All but the content of a string or a list.</summary>
+        /// <summary>Packs all of a value but the content of a string or a list.</summary>
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static bosk_value* PackHead(Value value, bosk_value* packed) {
             packed->type = (uint)value.Kind;
@@ -95,7 +95,7 @@ namespace Bosk.Interop {
                 return;
             CheckDepth(depth);
             packed->length = (uint)items.Length;
-            packed->@as.items = (bosk_value*)Take(checked(items.Length * sizeof(bosk_value)));
+            packed->@as.items = (bosk_value*)Allocate(checked(items.Length * sizeof(bosk_value)));
             for (int i = 0; i < items.Length; i++)
                 Pack(items[i], packed->@as.items + i, depth + 1);
         }
@@ -122,7 +122,7 @@ namespace Bosk.Interop {
                 hash = hash * 31 + bytes[i];
             uint slot = hash % RecentCount;
             string recent = recentStrings[slot] ?? "";
-            if (SpellsInAscii(recent, bytes, length))
+            if (EqualsAscii(recent, bytes, length))
                 return recent;
             int count;
             fixed (char* decoded = letters)
@@ -131,7 +131,7 @@ namespace Bosk.Interop {
                 : recentStrings[slot] = new string(letters, 0, count);
         }
 
-        static bool SpellsInAscii(string text, byte* bytes, int length) {
+        static bool EqualsAscii(string text, byte* bytes, int length) {
             if (text.Length != length)
                 return false;
             int difference = 0;

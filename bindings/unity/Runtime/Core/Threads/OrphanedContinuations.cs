@@ -5,10 +5,10 @@ using System.Threading.Tasks;
 
 namespace Bosk {
     /// <summary>
-    /// Continuations that outlive their async action, on a thread with no synchronization context to take them. They
-    /// run after the forest's next update, or on the thread pool once there will be none.
+    /// Holds continuations that outlive their async action and have no synchronization context to go to. They run after
+    /// the forest's next update, or on the thread pool once the forest is disposed of.
     /// </summary>
-    sealed class Strays {
+    sealed class OrphanedContinuations {
         readonly ConcurrentQueue<Action> waiting = new ConcurrentQueue<Action>();
         volatile bool isClosed;
 
@@ -20,12 +20,12 @@ namespace Bosk {
                 Close();
         }
 
-        public bool TryTake(out Action stray) => waiting.TryDequeue(out stray);
+        public bool TryTake(out Action continuation) => waiting.TryDequeue(out continuation);
 
         public void Close() {
             isClosed = true;
-            while (TryTake(out Action stray))
-                Task.Run(stray); // So that an exception is an unobserved task's, and does not end the process.
+            while (TryTake(out Action continuation))
+                Task.Run(continuation); // An exception in a task goes unobserved, and does not end the process.
         }
     }
 }

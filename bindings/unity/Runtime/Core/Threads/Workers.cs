@@ -8,8 +8,8 @@ namespace Bosk {
     /// </summary>
     public delegate void WorkScheduler(int count, Action<int> work);
 
-    /// <summary>A forest's workers.</summary>
-    sealed class Crew {
+    /// <summary>Runs a forest's workers for an update, on the host's scheduler or the built-in pool.</summary>
+    sealed class Workers {
         readonly Worker[] workers;
         readonly WorkScheduler scheduler;
         readonly Pool pool;
@@ -17,7 +17,7 @@ namespace Bosk {
         readonly object gate = new object();
         int working;
 
-        public Crew(Forest forest, int count, WorkScheduler scheduler) {
+        public Workers(Forest forest, int count, WorkScheduler scheduler) {
             workers = new Worker[count];
             for (int i = 0; i < count; i++)
                 workers[i] = new Worker(forest, i);
@@ -40,22 +40,22 @@ namespace Bosk {
             } finally {
                 for (int i = 0; i < Count; i++)
                     Work(i);
-                pool?.Rest();
+                pool?.ClearJob();
                 lock (gate)
                     while (working > 0)
                         Monitor.Wait(gate);
             }
         }
 
-        public void DoChores() {
+        public void RunDeferredCalls() {
             foreach (Worker worker in workers)
-                worker.DoChores();
+                worker.RunDeferredCalls();
         }
 
-        public void Dismiss() {
+        public void Close() {
             pool?.Close();
             foreach (Worker worker in workers)
-                worker.Dispatcher.Courier.FreeAllBut(0);
+                worker.Dispatcher.Marshaller.FreeAllBut(0);
         }
 
         void Work(int number) {

@@ -4,8 +4,10 @@ using System.Linq;
 using Bosk.Interop;
 
 namespace Bosk {
-    /// <summary>One node of a blueprint that a C# object plays, with what the file gives its fields.</summary>
-    sealed unsafe class Part {
+    /// <summary>
+    /// A binding joins one node of a blueprint to its C# class, and holds what the file gives its fields.
+    /// </summary>
+    sealed unsafe class NodeBinding {
         public readonly NodeClass Class;
         public readonly int Index = -1;
         public readonly string Name, TypeName;
@@ -16,15 +18,15 @@ namespace Bosk {
         readonly Value[] written;
         readonly object[] constants;
         readonly Parameter[] bound;
-        readonly Node[] copies; // Of a shared node, by the number of a worker's dispatcher.
+        readonly Node[] copies; // Each worker's copy of a shared node is at the number of its dispatcher.
 
-        /// <summary>For what is in no tree: a forest's node, a source or a strategy.</summary>
-        public Part(string typeName, string name) {
+        /// <summary>Binds a node that is in no tree: a forest's node, a source or a strategy.</summary>
+        public NodeBinding(string typeName, string name) {
             TypeName = typeName;
             Name = name;
         }
 
-        public Part(Forest forest, string treeName, NodeInfo node)
+        public NodeBinding(Forest forest, string treeName, NodeInfo node)
             : this(node.Type.Name, node.Name.Length > 0 ? node.Name : node.Type.Name) {
             this.forest = forest;
             Class = node.Type.Class;
@@ -52,12 +54,14 @@ namespace Bosk {
 
         public Node Create(BehaviorTree tree) {
             Node node = Class.Create(tree);
-            node.Join(forest, this, tree);
+            node.Attach(forest, this, tree);
             node.TakeConstants(null);
             return node;
         }
 
-        /// <summary>For a variant, which C moves the tree to whatever a factory does.</summary>
+        /// <summary>
+        /// Makes the node's object, or a broken node if that throws, for a move that C makes regardless.
+        /// </summary>
         public Node CreateOrBreak(BehaviorTree tree) {
             try {
                 return Create(tree);
@@ -68,13 +72,13 @@ namespace Bosk {
 
         public object Constant(int parameter) => constants[parameter];
 
-        /// <summary>Whether the file has anything for this parameter's field.</summary>
+        /// <summary>Tells whether the file has anything for this parameter's field.</summary>
         public bool Fills(int parameter) =>
             constants[parameter] != null || Array.IndexOf(bound, Class.Parameters[parameter]) >= 0;
 
-        public bool IsSameAs(Part former, int parameter) => written[parameter] == former.written[parameter];
+        public bool IsSameAs(NodeBinding former, int parameter) => written[parameter] == former.written[parameter];
 
-        public bool IsSameAs(Part former) {
+        public bool IsSameAs(NodeBinding former) {
             for (int i = 0; i < constants.Length; i++)
                 if (!IsSameAs(former, i))
                     return false;
@@ -82,7 +86,7 @@ namespace Bosk {
         }
 
         /// <summary>Sets the fields that the file gives values for; after a reload, those that changed.</summary>
-        public void Fill(Node node, Part former) {
+        public void Fill(Node node, NodeBinding former) {
             for (int i = 0; i < constants.Length; i++) {
                 if (former != null && IsSameAs(former, i))
                     continue;
@@ -93,12 +97,16 @@ namespace Bosk {
             }
         }
 
-        /// <summary>Bound values are put in fields, so each worker needs a shared node of its own for them.</summary>
+        /// <summary>
+        /// Returns a worker's own copy of a shared node, which it needs because bound values are put in fields.
+        /// </summary>
         public Node CopyFor(int dispatcher, Node node) =>
-            dispatcher == 0 || copies == null || node is Understudy ? node
+            dispatcher == 0 || copies == null || node is ProxyNode ? node
                 : copies[dispatcher] ?? (copies[dispatcher] = node.Copy());
 
-        /// <summary>The names and values of the parameters that were bound as the run started, and only then.</summary>
+        /// <summary>
+        /// Lists the names and values of the AtStart parameters, which a restored run could not bind again.
+        /// </summary>
         public Value SaveKept(object owner) {
             if (!Class.KeepsParameters)
                 return Value.Null;

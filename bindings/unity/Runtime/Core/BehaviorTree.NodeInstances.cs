@@ -1,0 +1,109 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using Bosk.Interop;
+using static Bosk.Interop.Native;
+
+namespace Bosk {
+    // This file keeps the objects that serve a tree's nodes, and carries them through overrides and reloads.
+    public sealed unsafe partial class BehaviorTree {
+        // The objects are in the order of node indices, with null for a node that is not written in C#.
+        internal Node[] NodeInstances;
+        internal ulong VersionHandle; // The instances belong to the blueprint version with this handle.
+
+        BlueprintVersion version;
+        Blueprint origin; // The origin is the last blueprint that the tree ran without overrides.
+        // The instances of earlier variants are kept, so that going back to one allocates nothing.
+        Dictionary<BlueprintVersion, Node[]> formerInstances;
+
+        internal void SetInstances(BlueprintVersion source, Node[] instances) {
+            version = source;
+            origin = source.Blueprint.IsCompiled ? source.Blueprint : origin;
+            VersionHandle = source.Handle;
+            NodeInstances = instances;
+        }
+
+        /// <summary>
+        /// Gives a restored tree new node objects. C has the tree already, so a factory that throws only breaks its
+        /// node.
+        /// </summary>
+        internal void RecreateInstances() {
+            bosk_tree_info info = Inspect();
+            BlueprintVersion source = Forest.VersionOf(info.blueprint);
+            Name = Text(info.name);
+            formerInstances = null;
+            SetInstances(source, source.FillInstances(this, null, true));
+        }
+
+        /// <summary>Makes a coming reset also reach the nodes that overrides have displaced.</summary>
+        internal void ExpectReset() {
+            if (formerInstances == null)
+                return;
+            foreach (Node[] instances in formerInstances.Values)
+                for (int i = 0; i < instances.Length; i++)
+                    if (!(instances[i] is BrokenNode))
+                        instances[i] = OriginalOf(instances[i])?.ResetProxy?.MarkPending(instances[i].Binding) ??
+                            instances[i];
+        }
+
+        /// <summary>Makes a node give error from now on.</summary>
+        internal void Break(int nodeIndex, Exception cause) {
+            Node node = NodeInstances[nodeIndex];
+            // The array may be the one that the version shares among its trees.
+            NodeInstances = (Node[])NodeInstances.Clone();
+            NodeInstances[nodeIndex] = new BrokenNode(OriginalOf(node), Forest, node.Binding, cause);
+            if (formerInstances != null)
+                Remember();
+        }
+
+        internal void SyncVersion() {
+            ulong blueprint = Inspect().blueprint;
+            if (blueprint != VersionHandle)
+                MoveToVersion(blueprint);
+        }
+
+        /// <summary>
+        /// Follows the tree to another blueprint version. A node that is in both versions keeps its object.
+        /// </summary>
+        internal void MoveToVersion(ulong handle) {
+            BlueprintVersion destination = Forest.VersionOf(handle);
+            if (!version.IsRetired) {
+                formerInstances = formerInstances ?? new Dictionary<BlueprintVersion, Node[]>();
+                Remember();
+            }
+            Node[] instances = null;
+            if (formerInstances?.TryGetValue(destination, out instances) != true ||
+                HasBroken(instances) || HasBroken(NodeInstances)) {
+                instances = new Node[destination.Nodes.Length];
+                ForgetRetired();
+            }
+            var counterparts = (uint*)Forest.Marshaller.Allocate(NodeInstances.Length * sizeof(uint));
+            Forest.Check(bosk_match_reloaded(Forest.Pointer, VersionHandle, handle, counterparts,
+                (uint)NodeInstances.Length));
+            for (int i = 0; i < NodeInstances.Length; i++)
+                if (counterparts[i] != BOSK_NONE &&
+                    (NodeInstances[i]?.Binding.Class.IsShared == false || NodeInstances[i] is BrokenNode))
+                    instances[counterparts[i]] = NodeInstances[i];
+            SetInstances(destination, destination.FillInstances(this, instances, true));
+            if (formerInstances != null)
+                Remember();
+        }
+
+        static Node OriginalOf(Node node) => node is ProxyNode proxy ? proxy.Original : node;
+
+        /// <summary>
+        /// An array with a broken node is not reused, so that the node gets another try and no shared array changes.
+        /// </summary>
+        static bool HasBroken(Node[] instances) => Array.Exists(instances, node => node is BrokenNode);
+
+        void Remember() {
+            formerInstances[version] = NodeInstances;
+            foreach (Node node in NodeInstances)
+                if (node != null && !(node is ProxyNode) && node.Binding.Class.ResetsInEachTree)
+                    node.ResetProxy = node.ResetProxy ?? new PendingResetNode(node);
+        }
+
+        void ForgetRetired() => formerInstances?.Keys.Where(former => former.IsRetired).ToList()
+            .ForEach(former => formerInstances.Remove(former));
+    }
+}
