@@ -1,6 +1,4 @@
 using System;
-using System.Collections.Generic;
-using System.Linq;
 using Bosk.Interop;
 using static Bosk.Interop.Native;
 
@@ -13,8 +11,7 @@ namespace Bosk {
 
         BlueprintVersion version;
         Blueprint origin; // The origin is the last blueprint that the tree ran without overrides.
-        // The instances of earlier variants are kept, so that going back to one allocates nothing.
-        Dictionary<BlueprintVersion, Node[]> formerInstances;
+        FormerInstances formerInstances; // A tree has none until its first override.
 
         internal void SetInstances(BlueprintVersion source, Node[] instances) {
             version = source;
@@ -35,25 +32,15 @@ namespace Bosk {
             SetInstances(source, source.FillInstances(this, null, true));
         }
 
-        /// <summary>Makes a coming reset also reach the nodes that overrides have displaced.</summary>
-        internal void ExpectReset() {
-            if (formerInstances == null)
-                return;
-            foreach (Node[] instances in formerInstances.Values)
-                for (int i = 0; i < instances.Length; i++)
-                    if (!(instances[i] is BrokenNode))
-                        instances[i] = OriginalOf(instances[i])?.ResetProxy?.MarkPending(instances[i].Binding) ??
-                            instances[i];
-        }
+        internal void ExpectReset() => formerInstances?.ExpectReset();
 
         /// <summary>Makes a node give error from now on.</summary>
         internal void Break(int nodeIndex, Exception cause) {
             Node node = NodeInstances[nodeIndex];
             // The array may be the one that the version shares among its trees.
             NodeInstances = (Node[])NodeInstances.Clone();
-            NodeInstances[nodeIndex] = new BrokenNode(OriginalOf(node), Forest, node.Binding, cause);
-            if (formerInstances != null)
-                Remember();
+            NodeInstances[nodeIndex] = new BrokenNode(ProxyNode.OriginalOf(node), node.Binding, cause);
+            formerInstances?.Remember(version, NodeInstances);
         }
 
         internal void SyncVersion() {
@@ -68,14 +55,13 @@ namespace Bosk {
         internal void MoveToVersion(ulong handle) {
             BlueprintVersion destination = Forest.VersionOf(handle);
             if (!version.IsRetired) {
-                formerInstances = formerInstances ?? new Dictionary<BlueprintVersion, Node[]>();
-                Remember();
+                formerInstances = formerInstances ?? new FormerInstances();
+                formerInstances.Remember(version, NodeInstances);
             }
-            Node[] instances = null;
-            if (formerInstances?.TryGetValue(destination, out instances) != true ||
-                HasBroken(instances) || HasBroken(NodeInstances)) {
+            Node[] instances = formerInstances?.Find(destination);
+            if (instances == null || HasBroken(instances) || HasBroken(NodeInstances)) {
                 instances = new Node[destination.Nodes.Length];
-                ForgetRetired();
+                formerInstances?.ForgetRetired();
             }
             var counterparts = (uint*)Forest.Marshaller.Allocate(NodeInstances.Length * sizeof(uint));
             Forest.Check(bosk_match_reloaded(Forest.Pointer, VersionHandle, handle, counterparts,
@@ -85,25 +71,12 @@ namespace Bosk {
                     (NodeInstances[i]?.Binding.Class.IsShared == false || NodeInstances[i] is BrokenNode))
                     instances[counterparts[i]] = NodeInstances[i];
             SetInstances(destination, destination.FillInstances(this, instances, true));
-            if (formerInstances != null)
-                Remember();
+            formerInstances?.Remember(version, NodeInstances);
         }
-
-        static Node OriginalOf(Node node) => node is ProxyNode proxy ? proxy.Original : node;
 
         /// <summary>
         /// An array with a broken node is not reused, so that the node gets another try and no shared array changes.
         /// </summary>
         static bool HasBroken(Node[] instances) => Array.Exists(instances, node => node is BrokenNode);
-
-        void Remember() {
-            formerInstances[version] = NodeInstances;
-            foreach (Node node in NodeInstances)
-                if (node != null && !(node is ProxyNode) && node.Binding.Class.ResetsInEachTree)
-                    node.ResetProxy = node.ResetProxy ?? new PendingResetNode(node);
-        }
-
-        void ForgetRetired() => formerInstances?.Keys.Where(former => former.IsRetired).ToList()
-            .ForEach(former => formerInstances.Remove(former));
     }
 }

@@ -225,7 +225,7 @@ namespace Bosk {
         /// <summary>Returns the object that serves a node, or null if the node is built in.</summary>
         public Node GetNode(int nodeIndex) {
             SyncVersion();
-            return OriginalOf(NodeInstances[nodeIndex]);
+            return ProxyNode.OriginalOf(NodeInstances[nodeIndex]);
         }
 
         public override string ToString() => $"tree {Index} \"{Name}\"";

@@ -15,7 +15,8 @@ namespace Bosk {
         /// <summary>
         /// Registers a node class, by default under its own name. Each tree gets an object for each node of that type.
         /// </summary>
-        public void Register<T>(string name = null) where T : Node, new() => Register(() => new T(), name);
+        public void Register<T>(string name = null) where T : Node, new() =>
+            Register(Accessors.FactoryOf(typeof(T)), name);
 
         /// <summary>
         /// Registers a node class whose objects a factory makes. The factory is called once now, to learn the defaults
@@ -27,7 +28,8 @@ namespace Bosk {
         /// <summary>
         /// Registers a class for crowds: all the trees of a blueprint share one object for each of its nodes.
         /// </summary>
-        public void RegisterShared<T>(string name = null) where T : Node, new() => RegisterShared(() => new T(), name);
+        public void RegisterShared<T>(string name = null) where T : Node, new() =>
+            RegisterShared(Accessors.FactoryOf(typeof(T)), name);
 
         public void RegisterShared(Func<Node> create, string name = null) =>
             Register(NodeClass.Of(this, create, name, true));
@@ -88,7 +90,7 @@ namespace Bosk {
             FindType(type.Name).Class = type;
             if (searchNode == null)
                 return;
-            searchNode.Attach(this, new NodeBinding(type.Name, type.Name), null);
+            searchNode.Attach(new NodeBinding(this, type.Name, type.Name), null);
             SearchNodes[type.Index] = searchNode;
         }
 

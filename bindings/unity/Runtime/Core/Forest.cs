@@ -60,7 +60,7 @@ namespace Bosk {
             node = options.Node;
             if (node == null)
                 return;
-            node.Attach(this, new NodeBinding(node.GetType().Name, Name), null);
+            node.Attach(new NodeBinding(this, node.GetType().Name, Name), null);
             try {
                 node.OnConstruct();
             } catch {

@@ -1,7 +1,6 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
-using System.Runtime.CompilerServices;
 
 namespace Bosk {
     /// <summary>
@@ -13,7 +12,7 @@ namespace Bosk {
         const ulong NoHandle = 1UL << 63;
 
         readonly Forest forest;
-        readonly Dictionary<object, ulong> handles = new Dictionary<object, ulong>(new Identity());
+        readonly Dictionary<object, ulong> handles = new Dictionary<object, ulong>(IdentityComparer.Instance);
         readonly Dictionary<ulong, object> objects = new Dictionary<ulong, object>();
         ulong lastHandle = NoHandle;
         long stamp, lastStamp; // The stamp changes with the table, so that a checkpoint can skip a copy.
@@ -117,11 +116,6 @@ namespace Bosk {
             public readonly List<KeyValuePair<ulong, object>> Entries = new List<KeyValuePair<ulong, object>>();
             public ulong LastHandle = NoHandle;
             public long Stamp;
-        }
-
-        sealed class Identity : IEqualityComparer<object> {
-            bool IEqualityComparer<object>.Equals(object x, object y) => ReferenceEquals(x, y);
-            public int GetHashCode(object obj) => RuntimeHelpers.GetHashCode(obj);
         }
     }
 }

@@ -121,7 +121,7 @@ namespace Bosk {
         static UnityEngine.Object ContextOf(BehaviorTree tree) => tree?.Agent as UnityEngine.Object;
 
         void Register(Type type) => Attempt($"The node class {type.FullName} cannot be used",
-            () => Forest.Register(() => (Node)Activator.CreateInstance(type)));
+            () => Forest.Register(Accessors.FactoryOf(type)));
 
         void SetUp(MethodInfo method) => Attempt(
             $"The set-up method {method.DeclaringType.FullName}.{method.Name}, a static void (Forest), failed",

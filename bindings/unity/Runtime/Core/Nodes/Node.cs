@@ -7,11 +7,8 @@ namespace Bosk {
     /// Every node class derives from Node. A hook that a class does not override is never requested, and costs nothing.
     /// </summary>
     public abstract unsafe class Node {
+        // A crowd is bound by cache misses on its node objects, so what they can share belongs in the binding.
         internal NodeBinding Binding;
-        internal PredicateNode AsPredicate; // Tests are the commonest hooks, and this field saves each a virtual call.
-        // The proxy is made at the tree's first override, so that a respawn need not allocate.
-        internal PendingResetNode ResetProxy;
-        internal byte Anchor; // PlainField finds the fields of a subclass by their distance from this byte.
         AgentHolder holder;
 
         internal Node() { }
@@ -19,7 +16,7 @@ namespace Bosk {
         /// <summary>
         /// The context gives time, keys, sleep and more. It is good only while a hook of a tree is running.
         /// </summary>
-        public NodeContext Context { get; private set; }
+        public NodeContext Context => Binding?.Context;
 
         public Forest Forest => Context.Forest;
 
@@ -77,11 +74,15 @@ namespace Bosk {
         /// <summary>These hooks are requested whatever the class overrides.</summary>
         internal virtual uint NeededHooks => 0;
 
-        internal void Attach(Forest forest, NodeBinding binding, BehaviorTree tree) {
-            Context = forest.Dispatcher.Context;
+        /// <summary>Tests are the commonest hooks, and calling one through this saves a virtual call.</summary>
+        internal PredicateNode AsPredicate {
+            [MethodImpl(MethodImplOptions.AggressiveInlining)]
+            get => this as PredicateNode;
+        }
+
+        internal void Attach(NodeBinding binding, BehaviorTree tree) {
             Binding = binding;
-            holder = (AgentHolder)tree ?? forest.Dispatcher;
-            AsPredicate = this as PredicateNode;
+            holder = (AgentHolder)tree ?? binding.Context.Forest.Dispatcher;
         }
 
         /// <summary>

@@ -8,34 +8,38 @@ namespace Bosk {
     /// A binding joins one node of a blueprint to its C# class, and holds what the file gives its fields.
     /// </summary>
     sealed unsafe class NodeBinding {
+        public readonly NodeContext Context;
         public readonly NodeClass Class;
         public readonly int Index = -1;
         public readonly string Name, TypeName;
         public readonly bool IsBound;
         public readonly NodeStatus Policy;
 
-        readonly Forest forest;
         readonly Value[] written;
         readonly object[] constants;
+        readonly PlainField.Patch[] patches; // A constant of a plain field also has a patch, which is quicker.
         readonly Parameter[] bound;
         readonly Node[] copies; // Each worker's copy of a shared node is at the number of its dispatcher.
 
         /// <summary>Binds a node that is in no tree: a forest's node, a source or a strategy.</summary>
-        public NodeBinding(string typeName, string name) {
+        public NodeBinding(Forest forest, string typeName, string name) {
+            Context = forest.Dispatcher.Context;
             TypeName = typeName;
             Name = name;
         }
 
         public NodeBinding(Forest forest, string treeName, NodeInfo node)
-            : this(node.Type.Name, node.Name.Length > 0 ? node.Name : node.Type.Name) {
-            this.forest = forest;
+            : this(forest, node.Type.Name, node.Name.Length > 0 ? node.Name : node.Type.Name) {
             Class = node.Type.Class;
             Index = node.Index;
             written = node.Parameters.ToArray();
             constants = new object[Class.Parameters.Length];
+            patches = new PlainField.Patch[constants.Length];
             for (int i = 0; i < constants.Length; i++) {
                 try {
                     constants[i] = Class.Parameters[i].Constant(node.Parameters[i]);
+                    if (constants[i] != null)
+                        patches[i] = Class.Parameters[i].Encode(node.Parameters[i]);
                 } catch (OverflowException) {
                     throw new BoskException(BoskError.BadFile,
                         $"tree \"{treeName}\", node {Index} \"{Name}\": parameter \"{Class.Parameters[i].Name}\": " +
@@ -54,7 +58,7 @@ namespace Bosk {
 
         public Node Create(BehaviorTree tree) {
             Node node = Class.Create(tree);
-            node.Attach(forest, this, tree);
+            node.Attach(this, tree);
             node.TakeConstants(null);
             return node;
         }
@@ -66,7 +70,7 @@ namespace Bosk {
             try {
                 return Create(tree);
             } catch (Exception cause) {
-                return new BrokenNode(null, forest, this, cause);
+                return new BrokenNode(null, this, cause);
             }
         }
 
@@ -90,8 +94,10 @@ namespace Bosk {
             for (int i = 0; i < constants.Length; i++) {
                 if (former != null && IsSameAs(former, i))
                     continue;
-                if (constants[i] != null)
-                    Class.Parameters[i].Fill(node, written[i], constants[i]);
+                if (patches[i].Size != 0)
+                    patches[i].Apply(node);
+                else if (constants[i] != null)
+                    Class.Parameters[i].Fill(node, constants[i]);
                 else if (former != null)
                     Class.Parameters[i].Restore(node);
             }

@@ -22,6 +22,7 @@ namespace Bosk {
         readonly object initial;
         // Each dispatcher reuses the box of its last bound value, as boxing afresh would make garbage in every frame.
         readonly object[] boxes = new object[BOSK_MAX_WORKERS + 1];
+        Action<object, object> setter;
 
         /// <summary>Describes a lambda's parameter, which has no field.</summary>
         public Parameter(string name, Value defaultValue) {
@@ -97,13 +98,12 @@ namespace Bosk {
             return new BoardKey(written.AsString(), forest, forest.HandleOf(written.AsString()), settings);
         }
 
+        /// <summary>Returns the patch that writes a constant, or an empty one if the field is not plain.</summary>
+        public PlainField.Patch Encode(Value written) => plain?.Encode(written) ?? default(PlainField.Patch);
+
         /// <summary>Gives a node's field a file's value, which <see cref="Constant"/> has boxed.</summary>
-        public void Fill(Node node, Value written, object constant) {
-            if (plain != null)
-                plain.Set(node, written);
-            else
-                Field.SetValue(node, constant);
-        }
+        public void Fill(Node node, object constant) =>
+            (setter ?? (setter = Accessors.SetterOf(Field)))(node, constant);
 
         /// <summary>Sets a node's field back to the value of its initializer.</summary>
         public void Restore(Node node) => Field?.SetValue(node, initial);

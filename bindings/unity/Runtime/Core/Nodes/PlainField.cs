@@ -1,5 +1,6 @@
 using System;
 using System.Reflection;
+using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 
 namespace Bosk {
@@ -12,18 +13,27 @@ namespace Bosk {
 
         readonly FieldInfo field;
         readonly TypeCode code;
-        readonly int offset; // The field is this many bytes after Node.Anchor.
+        readonly int offset; // The offset counts from the first field of the node.
+        readonly int size;
 
         public PlainField(FieldInfo field, object model) {
             this.field = field;
             code = Type.GetTypeCode(field.FieldType);
+            size = code == TypeCode.Boolean ? 1 : Marshal.SizeOf(field.FieldType);
             if (model is Node node)
                 offset = Find(node);
         }
 
         public void Set(Node node, Value value) {
-            fixed (byte* anchor = &node.Anchor)
-                Store(value, anchor + offset);
+            fixed (byte* start = &BytesOf(node).First)
+                Store(value, start + offset);
+        }
+
+        /// <summary>Converts a constant once, so that filling each new node with it is only a copy.</summary>
+        public Patch Encode(Value value) {
+            var patch = new Patch { Offset = offset, Size = size };
+            Store(value, &patch.Head);
+            return patch;
         }
 
         /// <summary>Boxing afresh would make garbage, so this writes over the spare box if there is one.</summary>
@@ -39,6 +49,9 @@ namespace Bosk {
             }
             return spare;
         }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        static Bytes BytesOf(Node node) => new View { Node = node }.Bytes;
 
         void Store(Value value, void* content) {
             switch (code) {
@@ -62,23 +75,59 @@ namespace Bosk {
 
         /// <summary>
         /// No call that all runtimes have gives a field's offset, so this changes the field and looks for the byte that
-        /// changes. A class's own fields follow those of Node, so the search stays inside the object.
+        /// changes. The search ends at the field, and so stays inside the object.
         /// </summary>
         int Find(Node model) {
             Value least = code == TypeCode.Single ? (Value)float.Epsilon : code == TypeCode.Boolean ? true : (Value)1;
             object content = field.GetValue(model), zero = Activator.CreateInstance(field.FieldType);
             object marked = Box(least, null);
-            fixed (byte* anchor = &model.Anchor) {
-                for (int place = 1; ; place++) {
+            fixed (byte* start = &BytesOf(model).First) {
+                for (int place = 0; ; place++) {
                     field.SetValue(model, zero);
-                    byte before = anchor[place];
+                    byte before = start[place];
                     field.SetValue(model, marked);
-                    if (anchor[place] == before)
+                    if (start[place] == before)
                         continue;
                     field.SetValue(model, content);
                     return place;
                 }
             }
+        }
+
+        /// <summary>A patch is the bytes of one constant, and their place in a node.</summary>
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Patch {
+            public long Head;
+            public int Tail; // Only a vector is long enough to need the tail.
+            public int Offset, Size;
+
+            public void Apply(Node node) {
+                fixed (byte* start = &BytesOf(node).First) {
+                    byte* content = start + Offset;
+                    if (Size == 4) {
+                        *(int*)content = (int)Head;
+                    } else if (Size == 8) {
+                        *(long*)content = Head;
+                    } else {
+                        fixed (long* head = &Head)
+                            Buffer.MemoryCopy(head, content, Size, Size);
+                    }
+                }
+            }
+        }
+
+        /// <summary>
+        /// Views a node as bytes, as Unsafe.As would if .NET Standard 2.1 had it. Taking the address of a field of Node
+        /// would need one that is no reference, which would add 8 bytes to every node.
+        /// </summary>
+        [StructLayout(LayoutKind.Explicit)]
+        struct View {
+            [FieldOffset(0)] public Node Node;
+            [FieldOffset(0)] public Bytes Bytes;
+        }
+
+        abstract class Bytes {
+            public byte First;
         }
     }
 }

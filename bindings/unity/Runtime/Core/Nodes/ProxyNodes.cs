@@ -9,9 +9,9 @@ namespace Bosk {
     abstract unsafe class ProxyNode : Node {
         readonly Node original;
 
-        protected ProxyNode(Node original, Forest forest, NodeBinding binding) {
+        protected ProxyNode(Node original, NodeBinding binding) {
             this.original = original;
-            Attach(forest, binding, null);
+            Attach(binding, null);
         }
 
         public sealed override NodeType NodeType => Binding.Class.NodeType;
@@ -27,6 +27,8 @@ namespace Bosk {
             }
         }
 
+        public static Node OriginalOf(Node node) => node is ProxyNode proxy ? proxy.Original : node;
+
         internal sealed override void MoveTo(NodeBinding binding) => Binding = binding;
 
         protected Node PutOriginalBack(bosk_call* call) => Tree.NodeInstances[call->node] = Original;
@@ -37,8 +39,7 @@ namespace Bosk {
         readonly string problem;
         Exception unreported;
 
-        public BrokenNode(Node original, Forest forest, NodeBinding binding, Exception cause)
-            : base(original, forest, binding) {
+        public BrokenNode(Node original, NodeBinding binding, Exception cause) : base(original, binding) {
             problem = "it could not be constructed: " + FaultLog.Describe(cause);
             unreported = original == null ? cause : null;
         }
@@ -73,7 +74,7 @@ namespace Bosk {
     sealed unsafe class PendingResetNode : ProxyNode {
         bool isPending;
 
-        public PendingResetNode(Node original) : base(original, original.Forest, original.Binding) { }
+        public PendingResetNode(Node original) : base(original, original.Binding) { }
 
         public PendingResetNode MarkPending(NodeBinding binding) {
             Binding = binding;

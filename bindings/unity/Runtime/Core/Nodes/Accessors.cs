@@ -1,0 +1,69 @@
+using System;
+using System.Collections.Concurrent;
+using System.Reflection;
+using System.Runtime.ExceptionServices;
+#if !ENABLE_IL2CPP
+using System.Reflection.Emit;
+#endif
+
+namespace Bosk {
+    /// <summary>
+    /// Makes the delegates that construct a node and set its fields. On Mono even <c>new T()</c> goes through
+    /// reflection, which would be most of a spawn, so they are compiled wherever the runtime can do that.
+    /// </summary>
+    static class Accessors {
+        // Compiling is slow, so all forests share the delegates.
+        static readonly ConcurrentDictionary<MemberInfo, Delegate> Known =
+            new ConcurrentDictionary<MemberInfo, Delegate>();
+
+        /// <summary>Returns a factory that calls a node class's public constructor without parameters.</summary>
+        public static Func<Node> FactoryOf(Type type) {
+            ConstructorInfo constructor = type.GetConstructor(Type.EmptyTypes);
+            return (Func<Node>)Known.GetOrAdd(type, key => Compile(constructor) ?? (() => Invoke(constructor)));
+        }
+
+        /// <summary>Returns a delegate that stores its second argument in this field of its first.</summary>
+        public static Action<object, object> SetterOf(FieldInfo field) =>
+            (Action<object, object>)Known.GetOrAdd(field, key => Compile(field) ?? field.SetValue);
+
+        /// <summary>Unwraps a constructor's exception, so that the caller sees the same one on every runtime.</summary>
+        static Node Invoke(ConstructorInfo constructor) {
+            try {
+                return (Node)constructor.Invoke(null);
+            } catch (TargetInvocationException wrapper) {
+                ExceptionDispatchInfo.Capture(wrapper.InnerException).Throw();
+                throw;
+            }
+        }
+
+#if ENABLE_IL2CPP
+        static Func<Node> Compile(ConstructorInfo constructor) => null;
+        static Action<object, object> Compile(FieldInfo field) => null;
+#else
+        static Func<Node> Compile(ConstructorInfo constructor) =>
+            Compile<Func<Node>>(typeof(Node), Type.EmptyTypes, code => code.Emit(OpCodes.Newobj, constructor));
+
+        static Action<object, object> Compile(FieldInfo field) =>
+            Compile<Action<object, object>>(typeof(void), new[] { typeof(object), typeof(object) }, code => {
+                code.Emit(OpCodes.Ldarg_0);
+                code.Emit(OpCodes.Castclass, field.DeclaringType);
+                code.Emit(OpCodes.Ldarg_1);
+                code.Emit(OpCodes.Unbox_Any, field.FieldType);
+                code.Emit(OpCodes.Stfld, field);
+            });
+
+        /// <summary>Returns null on a runtime that runs only code that was compiled ahead of time.</summary>
+        static T Compile<T>(Type result, Type[] parameters, Action<ILGenerator> write) where T : class {
+            try {
+                var method = new DynamicMethod(nameof(Accessors), result, parameters, typeof(Accessors).Module, true);
+                ILGenerator code = method.GetILGenerator();
+                write(code);
+                code.Emit(OpCodes.Ret);
+                return method.CreateDelegate(typeof(T)) as T;
+            } catch (SystemException) { // Runtimes refuse with different exceptions.
+                return null;
+            }
+        }
+#endif
+    }
+}
