@@ -18,7 +18,13 @@ namespace Bosk.Bench {
             ["saving"] = Shipping.Saving,
             ["tracing"] = Shipping.Tracing,
             ["breadth"] = Breadth.Run,
+            ["skirmish"] = Skirmish.Run,
+            ["features"] = Features.Run,
+            ["shapes"] = Shapes.Run,
+            ["corpus"] = () => Corpus.Run(listsFiles),
         };
+
+        static bool listsFiles;
 
         /// <summary>
         /// Returns the median nanoseconds of each piece of work. The pieces take turns, so noise hits all alike.
@@ -28,7 +34,18 @@ namespace Bosk.Bench {
             for (int round = 0; round <= Rounds; round++)
                 for (int i = 0; i < works.Length; i++)
                     times[i][round] = Once(works[i]);
-            return Array.ConvertAll(times, own => own.Skip(1).OrderBy(time => time).ElementAt(Rounds / 2));
+            return Array.ConvertAll(times, own => Median(own.Skip(1)));
+        }
+
+        public static double Median(IEnumerable<double> samples) {
+            double[] sorted = samples.OrderBy(sample => sample).ToArray();
+            return sorted[sorted.Length / 2];
+        }
+
+        /// <summary>Prints a name and its nanoseconds on one line, and returns the nanoseconds.</summary>
+        public static double PrintRow(string name, double time) {
+            Console.WriteLine($"{name,-44} {time,10:F1}");
+            return time;
         }
 
         public static double Once(Action work) {
@@ -51,11 +68,13 @@ namespace Bosk.Bench {
 
         static int Main(string[] args) {
             CultureInfo.CurrentCulture = CultureInfo.InvariantCulture;
+            listsFiles = args.Contains("--files");
+            args = args.Where(word => word != "--files").ToArray();
             if (args.All(Parts.ContainsKey))
                 return (args.Length > 0 ? args : Parts.Keys.ToArray()).Count(part => !Parts[part]());
             if (Crowds.RunOne(args))
                 return 0;
-            Console.Error.WriteLine($"Usage: Bench.exe [{string.Join("|", Parts.Keys)}]...\n" +
+            Console.Error.WriteLine($"Usage: Bench.exe [{string.Join("|", Parts.Keys)}]... [--files]\n" +
                 "       Bench.exe decide|act|idle AGENTS FRAMES shared|per-tree");
             return 2;
         }

@@ -53,11 +53,5 @@ namespace Bosk.Bench {
             }
             return figures;
         }
-
-        sealed class Figures {
-            public double Time, SpawnTime; // Both times are in nanoseconds.
-            public long Bytes, Garbage;
-            public uint Checksum;
-        }
     }
 }
