@@ -135,6 +135,23 @@ namespace Bosk.Tests {
             public override void OnReset() => Hits = 0;
         }
 
+        public void ADisplacedNodeHearsOfARespawnAfterAReload() {
+            const string Slot = "{'type': 'subtree', 'params': {'override': 'job'}}";
+            Forest.Register<Tally>();
+            Blueprint outer = Forest.Load(Document(Slot)), job = Forest.Load(Document("{'type': 'Tally'}"));
+            BehaviorTree tree = outer.Spawn();
+            tree.Override("job", job);
+            Run(3);
+            outer.Reload(Document(Slot, "'keys': {'hp': {'default': 1}},"));
+            var tally = (Tally)tree.GetNode(tree.Blueprint.Nodes.Count - 1);
+            Expect(3, tally.Hits);
+            tree.Override("job", null);
+            tree.Respawn();
+            tree.Override("job", job);
+            Run();
+            Expect(1, tally.Hits);
+        }
+
         public void ANodeThatAnOverrideBringsBackHearsOfTheRespawnThatItMissed() {
             Forest.Register<Tally>();
             BehaviorTree tree = Spawn("{'type': 'subtree', 'params': {'override': 'job'}}");
