@@ -17,19 +17,17 @@ namespace Bosk {
             new ConcurrentDictionary<MemberInfo, Delegate>();
 
         /// <summary>Returns a factory that calls a node class's public constructor without parameters.</summary>
-        public static Func<Node> FactoryOf(Type type) {
-            ConstructorInfo constructor = type.GetConstructor(Type.EmptyTypes);
-            return (Func<Node>)Known.GetOrAdd(type, key => Compile(constructor) ?? (() => Invoke(constructor)));
-        }
+        public static Func<Node> FactoryOf(Type type) => (Func<Node>)Known.GetOrAdd(type,
+            key => Compile(type.GetConstructor(Type.EmptyTypes)) ?? (() => Activate(type)));
 
         /// <summary>Returns a delegate that stores its second argument in this field of its first.</summary>
         public static Action<object, object> SetterOf(FieldInfo field) =>
             (Action<object, object>)Known.GetOrAdd(field, key => Compile(field) ?? field.SetValue);
 
         /// <summary>Unwraps a constructor's exception, so that the caller sees the same one on every runtime.</summary>
-        static Node Invoke(ConstructorInfo constructor) {
+        static Node Activate(Type type) {
             try {
-                return (Node)constructor.Invoke(null);
+                return (Node)Activator.CreateInstance(type);
             } catch (TargetInvocationException wrapper) {
                 ExceptionDispatchInfo.Capture(wrapper.InnerException).Throw();
                 throw;
