@@ -31,7 +31,7 @@
 #define BOSK_VERSION "0.1.0"
 
 /** Rises whenever a struct, constant or function changes in a way that a binding would notice. */
-#define BOSK_ABI_VERSION 1
+#define BOSK_ABI_VERSION 2
 
 /** The library's own BOSK_ABI_VERSION, for a binding to compare with the one it was built for. */
 BOSK_API uint32_t bosk_abi_version(void);

@@ -9,20 +9,54 @@
 
 #include "bosk/hooks.h"
 
+/** What the compiler publishes about a call, beyond `follow` and `ends_turn`. With it a host can
+ * pass reactive nodes and take steady turns without crossing. */
+typedef struct bosk_links {
+    /** The call that failure, success and done each lead to. None is ever NULL. */
+    const bosk_call *next[BOSK_DONE + 1];
+    /** A link may be followed to this call if its rank is below the limit of the present span. */
+    uint32_t rank;
+    uint32_t run_state;     /**< Where the node's run state is in a tree's block, or 0. */
+    uint32_t lasting_state; /**< Where the node's lasting state is in a tree's block, or 0. */
+    uint32_t clears;        /**< Bytes of run state to zero when a link is followed to this call. */
+    uint16_t runs[BOSK_DONE + 1]; /**< What each link counts towards the step limit. */
+    uint8_t stays; /**< A bit for each answer that leaves a suspended node just as it was. */
+    uint8_t ends;  /**< A bit for each answer that ends the turn, if the span has no limit. */
+} bosk_links;
+
+static inline const bosk_links *bosk_links_of(const bosk_call *call) {
+    return (const bosk_links *)(const void *)(call + 1);
+}
+
+/** A stretch of a turn that the host can take by following links. A turn's spans lie in a row. */
+typedef struct bosk_span {
+    const bosk_call *first; /**< The span's first call. It is NULL after the turn's last span. */
+    const bosk_call *until; /**< The span is complete when a link leads here, or this call stays. */
+    /** A rank, or BOSK_NO_LIMIT. After the last span it is 0 unless the turn is then over. */
+    uint32_t limit;
+    int32_t runs; /**< What the turn has counted towards the step limit, besides its links. */
+} bosk_span;
+
+#define BOSK_NO_LIMIT 0x40000000u
+
 /** One tree's turn, or what is left of it. */
 typedef struct bosk_request {
-    const bosk_call *call; /**< The hook to call. The host moves it along call->follow. */
+    const bosk_call *call; /**< The hook to call. The host moves it on as it follows links. */
     void *user;
     bosk_tree tree;
-    bosk_answer answer; /**< The host stores the answer to `call` here. */
-    float delta;        /**< What bosk_delta() gives, without a call. */
+    bosk_answer answer;    /**< The host stores the answer to `call` here. */
+    float delta;           /**< What bosk_delta() gives, without a call. */
+    const bosk_span *span; /**< The span that `call` is in. The host moves it on too. */
+    uint8_t *block;        /**< The tree's state, as bosk_tree_block() gives it. */
+    bosk_time now;         /**< What bosk_now() gives, without a call. */
+    uint32_t runs;         /**< The host adds the `runs` of each link that it takes. */
 } bosk_request;
 
 /** Serve the requests in order from the first. After each hook, with its answer stored:
  * 1. If `*attention` is not 0, or the answer is not below BOSK_ANSWER_COUNT, stop.
  * 2. If the answer is at most BOSK_DONE and call->follow[answer] is set, that is the next call.
  * 3. If call->ends_turn[answer] is not 0, go on to the next request, if there is one.
- * 4. Otherwise stop.
+ * 4. Otherwise stop, or go further by links and spans, as docs/pull.md shows.
  * To stop, call bosk_continue(). Stopping early is always allowed, only slower. */
 typedef struct bosk_batch {
     bosk_request *requests;
@@ -32,8 +66,8 @@ typedef struct bosk_batch {
     bosk_time now; /**< For a pulled budget the host sets this before the update, and when asked. */
     uint32_t need; /**< If there are no requests: what the host is to do before it continues. */
     uint32_t has_messages; /**< While this is 0, bosk_next_message() has nothing to give. */
-    /** In the forest's own batch, a count that changes whenever a tree is destroyed, moves to
-     * another blueprint or is restored. */
+    /** In the forest's own batch, a count that changes whenever a tree moves to another
+     * blueprint or is restored. */
     uint32_t moves;
     /** In the forest's own batch, a count that changes when a restore or a rollback puts its trees
      * in place. Requests before that are for the trees that go. */
@@ -53,5 +87,36 @@ BOSK_API bosk_context *bosk_request_context(bosk_forest *forest);
 
 /** Takes the answers up to and including the current request's, and carries on. */
 BOSK_API bosk_status bosk_continue(bosk_forest *forest);
+
+/* Keys without crossing */
+
+/** The block that holds a tree's state, or NULL with an error. It is good until the tree is
+ * destroyed or the batch's `moves` changes. The host may only read keys and use node state. */
+BOSK_API uint8_t *bosk_tree_block(bosk_forest *forest, bosk_tree tree);
+
+/** Where the value of a key is, for all the trees of one blueprint. */
+typedef struct bosk_key_address {
+    const bosk_value *shared; /**< The value itself, if the key is on the forest's board. */
+    uint32_t offset;          /**< Otherwise the value is at this offset in a tree's block. */
+    /** For a board key, the offset of a pointer that leads to the value instead, unless the pointer
+     * is NULL. For any other key this is 0. */
+    uint32_t link;
+    bosk_value_type type; /**< The type that the key was declared with, or BOSK_NULL. */
+} bosk_key_address;
+
+/** Finds a key as a node sees it, or with node 0 as the host does. Returns 0 if the blueprint does
+ * not name the key, which must then be read by a call. */
+BOSK_API uint32_t bosk_address_key(bosk_forest *forest, bosk_blueprint blueprint, uint32_t node,
+                                   bosk_key key, bosk_key_address *address);
+
+typedef struct bosk_assignment {
+    uint64_t board; /**< A bosk_board. */
+    bosk_key key;
+    bosk_value value;
+} bosk_assignment;
+
+/** Calls bosk_set() for each assignment in order, and stops at the first that fails. */
+BOSK_API bosk_status bosk_set_many(bosk_forest *forest, const bosk_assignment *assignments,
+                                   uint32_t count);
 
 #endif

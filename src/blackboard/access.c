@@ -4,6 +4,7 @@
 #include "base/values.h"
 #include "blackboard/boards.h"
 #include "blackboard/watchers.h"
+#include "catalog/catalog.h"
 #include "schedule/lookup.h"
 #include "tree/extras.h"
 
@@ -32,23 +33,28 @@ static inline void locate_on_board(bosk_forest *forest, bosk_board board, bosk_k
 }
 
 /* The scope that holds a bare name, as a node sees it. */
-static bosk_key nearest(const bosk_forest *forest, const struct tree *tree, const struct node *node,
-                        bosk_key key) {
+static bosk_key nearest(const bosk_forest *forest, const struct blueprint *blueprint,
+                        const struct node *node, bosk_key key) {
     for (const struct node *use = node->use; use; use = use->use) {
         key = in_scope(key, scope_of_use(use->index));
-        if (!use->shares || bosk_map_find(&tree->blueprint->keys, key) ||
+        if (!use->shares || bosk_map_find(&blueprint->keys, key) ||
             !is_shareable(forest->key_names, key))
             return key;
     }
     return in_scope(key, SCOPE_TREE);
 }
 
+/* A key with the scope that holds it, as a node sees it. */
+static inline bosk_key as_seen_from(const bosk_forest *forest, const struct blueprint *blueprint,
+                                    const struct node *node, bosk_key key) {
+    if (scope_of(key) == SCOPE_NEAREST || scope_of(key) == SCOPE_SIGNAL)
+        return nearest(forest, blueprint, node, key);
+    return scope_of(key) == SCOPE_OWN_NODE ? in_scope(key, scope_of_node(node->index)) : key;
+}
+
 static inline void locate_in_tree(bosk_forest *forest, struct tree *tree, const struct node *node,
                                   bosk_key key, struct location *location) {
-    if (scope_of(key) == SCOPE_NEAREST || scope_of(key) == SCOPE_SIGNAL)
-        key = nearest(forest, tree, node, key);
-    else if (scope_of(key) == SCOPE_OWN_NODE)
-        key = in_scope(key, scope_of_node(node->index));
+    key = as_seen_from(forest, tree->blueprint, node, key);
     const struct slot *slot = entry_for(&tree->blueprint->keys, key)->value;
     if (!slot &&
         (scope_of(key) == SCOPE_FOREST || (scope_of(key) == SCOPE_BOARD && board_of(tree))))
@@ -133,7 +139,7 @@ static inline void note_change(bosk_forest *forest, const struct location *locat
     if (entry && entry->board) {
         entry->was_set = true;
         bosk_note_shared_change(forest, entry);
-    } else if (!entry && location->slot->watchers) {
+    } else if (!entry) {
         bosk_mark_dirty(forest, location->tree, location->slot);
     }
 }
@@ -183,6 +189,11 @@ static inline void overwrite(struct cell *cell, const bosk_value *value) {
     cell->writes = writes + 1;
 }
 
+static inline bool differs(const bosk_value *held, const bosk_value *value) {
+    return held->integer != value->integer ||
+           (held->type == BOSK_VECTOR && held->vector[2] != value->vector[2]);
+}
+
 static NOINLINE bosk_status refuse_worker(bosk_forest *forest, bosk_key key) {
     return bosk_fail(&forest->environment, BOSK_BUSY,
                      "a hook on a worker cannot write the shared key %s; name it in an output "
@@ -200,18 +211,31 @@ static inline bosk_status write(bosk_forest *forest, const struct location *loca
         return refuse_worker(forest, entry ? entry->key : location->key);
     if (!cell || !can_overwrite(&cell->value, value))
         return replace(forest, location, value);
-    const bosk_value *held = &cell->value;
-    bool changes = held->integer != value->integer ||
-                   (held->type == BOSK_VECTOR && held->vector[2] != value->vector[2]);
+    const bool changes = differs(&cell->value, value);
     overwrite(cell, value);
     if (changes)
         note_change(forest, location, entry);
     return BOSK_OK;
 }
 
+static NOINLINE void overwrite_watched(bosk_forest *forest, struct tree *tree,
+                                       const struct slot *slot, const bosk_value *value) {
+    struct cell *cell = own_cell(tree, slot);
+    const bool changes = differs(&cell->value, value);
+    overwrite(cell, value);
+    if (changes)
+        bosk_mark_dirty(forest, tree, slot);
+}
+
 bosk_status bosk_write_slot(bosk_forest *forest, struct tree *tree, const struct slot *slot,
                             const bosk_value *value) {
-    return write(forest, &(struct location){tree, slot, .is_trusted = true}, value);
+    if (!slot->is_own || !can_overwrite(&own_cell(tree, slot)->value, value))
+        return write(forest, &(struct location){tree, slot, .is_trusted = true}, value);
+    if (slot->watchers || forest->executor.has_read_ahead)
+        overwrite_watched(forest, tree, slot, value);
+    else
+        overwrite(own_cell(tree, slot), value);
+    return BOSK_OK;
 }
 
 /* The entry for a bare name or a key of the tree, if it has one there. */
@@ -221,12 +245,15 @@ static inline const struct quick_key *quick_key(const struct tree *tree, bosk_ke
     return entry->name == (key & ~in_scope(0, SCOPE_TREE)) ? entry : NULL;
 }
 
-static inline bool write_quickly(struct tree *tree, bosk_key key, const bosk_value *value) {
+static inline bool write_quickly(bosk_forest *forest, struct tree *tree, bosk_key key,
+                                 const bosk_value *value) {
     const struct quick_key *entry = quick_key(tree, key);
-    if (UNLIKELY(!entry || entry->is_watched ||
-                 !can_overwrite(state_at(tree, entry->offset), value)))
+    if (UNLIKELY(!entry || !can_overwrite(state_at(tree, entry->offset), value)))
         return false;
-    overwrite(state_at(tree, entry->offset), value);
+    if (UNLIKELY(entry->watched))
+        overwrite_watched(forest, tree, entry->watched, value);
+    else
+        overwrite(state_at(tree, entry->offset), value);
     return true;
 }
 
@@ -284,7 +311,8 @@ static inline bosk_status set_entry(bosk_forest *forest, bosk_board board, bosk_
     struct entry *entry = quick_entry(forest, board, key);
     const bool is_forest = board == BOSK_FOREST_BOARD; /* Known once this is inlined. */
     if (UNLIKELY(!entry || (is_forest ? entry->watched : is_watched(forest, entry)) ||
-                 is_worker(forest) || !can_overwrite(&entry->cell.value, value)))
+                 is_worker(forest) || forest->executor.has_read_ahead ||
+                 !can_overwrite(&entry->cell.value, value)))
         return set_slowly(forest, board, key, value);
     overwrite(&entry->cell, value);
     return BOSK_OK;
@@ -299,10 +327,36 @@ static NOINLINE bosk_status set_on_board(bosk_forest *forest, bosk_board board, 
 bosk_status bosk_set(bosk_forest *forest, bosk_board board, bosk_key key, const bosk_value *value) {
     struct tree *tree = tree_with(forest->reachable_trees, board);
     if (LIKELY(tree))
-        return LIKELY(write_quickly(tree, key, value)) ? BOSK_OK
-                                                       : set_slowly(forest, board, key, value);
+        return LIKELY(write_quickly(forest, tree, key, value))
+                   ? BOSK_OK
+                   : set_slowly(forest, board, key, value);
     return board == BOSK_FOREST_BOARD ? set_entry(forest, BOSK_FOREST_BOARD, key, value)
                                       : set_on_board(forest, board, key, value);
+}
+
+bosk_status bosk_set_many(bosk_forest *forest, const bosk_assignment *assignments, uint32_t count) {
+    bosk_status status = BOSK_OK;
+    for (uint32_t i = 0; i < count && status == BOSK_OK; i++)
+        status = bosk_set(forest, assignments[i].board, assignments[i].key, &assignments[i].value);
+    return status;
+}
+
+uint32_t bosk_address_key(bosk_forest *forest, bosk_blueprint blueprint, uint32_t node,
+                          bosk_key key, bosk_key_address *address) {
+    const struct tree_pool *pool = bosk_find_in_use(forest, blueprint);
+    *address = (bosk_key_address){0};
+    if (!pool || node >= pool->blueprint->node_count || !is_key(forest->key_names, key))
+        return 0;
+    key = as_seen_from(forest, pool->blueprint, &pool->blueprint->nodes[node], key);
+    const struct slot *slot = bosk_map_find(&pool->blueprint->keys, key);
+    if (!slot)
+        return 0;
+    address->type = slot->type;
+    address->shared = slot->forest_entry ? &slot->forest_entry->cell.value : NULL;
+    address->offset = slot->forest_entry ? 0 : slot->offset;
+    if (scope_of(slot->key) == SCOPE_BOARD)
+        address->link = slot->offset + (uint32_t)offsetof(struct board_link, entry);
+    return 1;
 }
 
 bosk_status bosk_can_set(bosk_forest *forest, bosk_board board, bosk_key key,
@@ -355,7 +409,8 @@ static NOINLINE bosk_answer write_slowly(bosk_context *context, bosk_key key,
 
 bosk_answer bosk_write(bosk_context *context, bosk_key key, const bosk_value *value) {
     const struct executor *executor = executor_of(context);
-    if (LIKELY(is_as_for_host(executor, key) && write_quickly(executor->tree, key, value)))
+    if (LIKELY(is_as_for_host(executor, key) &&
+               write_quickly(context->forest, executor->tree, key, value)))
         return BOSK_SUCCESS;
     return write_slowly(context, key, value);
 }

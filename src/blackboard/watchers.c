@@ -10,23 +10,24 @@
 #include "tree/guards.h"
 
 /* Has a guard tested again, if it is keeping watch, as soon as its tree can do that. */
-static void mark_guard_dirty(struct executor *executor, struct tree *tree,
-                             const struct guard *guard, const struct slot *slot) {
-    bosk_forest *forest = forest_of(executor);
+static inline void mark_guard_dirty(bosk_forest *forest, struct tree *tree,
+                                    const struct guard *guard, const struct slot *slot) {
+    struct executor *executor = &forest->executor;
     /* In the tree's own turn its position is not known until the running hook has answered. */
-    bool in_turn = executor->tree == tree && !executor->is_in_command;
+    const bool in_turn = executor->tree == tree && !executor->is_in_command;
     if (in_turn ? *verdict_in(tree, guard) == VERDICT_NONE : !keeps_watch(tree, guard))
         return;
     *verdict_in(tree, guard) |= VERDICT_DIRTY;
     if (UNLIKELY(is_traced(tree)))
         forest->home->listener->dirty(forest->home, tree, guard, slot);
-    if (!(tree->alerts & ALERT_RETEST)) { /* Otherwise it is awake, if it is playing. */
+    if (!(tree->alerts & ALERT_RETEST)) {
         tree->alerts |= ALERT_RETEST;
-        bosk_schedule(forest, tree);
+        /* A playing tree whose trunk waits for nothing is awake already. */
+        if (tree->trunk.wake > 0)
+            bosk_schedule(forest, tree);
     }
-    if (forest->busy)
-        executor->pending |= PENDING_HOOK;
-    /* What a test itself writes waits for the next frame, or reviews might never end. */
+    leave_shortcuts(forest);
+    /* What a test itself writes waits for the next frame, or retests might never end. */
     if (in_turn && !executor->step_after_retest) {
         request_retests(executor);
         executor->has_dirtied_guard = true;
@@ -34,12 +35,14 @@ static void mark_guard_dirty(struct executor *executor, struct tree *tree,
 }
 
 void bosk_mark_dirty(bosk_forest *forest, struct tree *tree, const struct slot *slot) {
+    catch_up(forest);
+    if (UNLIKELY(forest->executor.has_read_ahead) && slot->is_read)
+        leave_shortcuts(forest);
     for (const struct watcher *watcher = slot->watchers; watcher; watcher = watcher->next) {
-        const struct node *node = node_at(tree, watcher->node);
-        if (node->guard && node->guard->node == node)
-            mark_guard_dirty(&forest->executor, tree, node->guard, slot);
-        else if (is_at_rest(tree, node))
-            bosk_wake_node(forest, tree, node);
+        if (watcher->guard)
+            mark_guard_dirty(forest, tree, watcher->guard, slot);
+        else if (is_at_rest(tree, node_at(tree, watcher->node)))
+            bosk_wake_node(forest, tree, node_at(tree, watcher->node));
     }
 }
 
@@ -75,6 +78,8 @@ static bosk_key as_trees_know_it(const struct entry *entry) {
 }
 
 void bosk_note_shared_change(bosk_forest *forest, struct entry *entry) {
+    if (forest->executor.has_read_ahead)
+        leave_shortcuts(forest);
     if (!is_watched(forest, entry))
         return;
     if (!entry->changed) {

@@ -13,7 +13,7 @@ struct override {
 struct quick_key {
     bosk_key name; /* Without a scope. In an unused entry, one that no key has. */
     uint32_t offset;
-    bool is_watched;
+    const struct slot *watched; /* The key's slot if a change must be told of. Otherwise NULL. */
 };
 
 /* What keeps a blueprint's trees from workers. */
@@ -28,6 +28,9 @@ struct blueprint {
     struct node *nodes;
     uint32_t node_count;
     uint32_t tree_size;
+    uint32_t plan; /* The offset of the plan in a tree's block, or 0 if its trees need none. */
+    bool pulls;    /* Some node has a deciding hook that is pulled. */
+    bool polls;    /* Some guard is polled. */
     uint32_t cells_start, cells_end; /* Offsets of the part of it that holds keys. */
     uint32_t opaque_end; /* The lasting state that no type describes follows, up to here. */
     uint32_t loops;

@@ -7,8 +7,8 @@ struct flow_point bosk_flow_into(const struct node *node) {
     return (struct flow_point){node, node->type->plain.gives[0]};
 }
 
-static struct flow_point flow_along_chain(const struct node *child, bosk_answer result,
-                                          bool follows_only_skips) {
+struct flow_point bosk_flow_along_chain(const struct node *child, bosk_answer result,
+                                        bool follows_only_skips) {
     const struct node *chain = child->parent;
     const bosk_answer carries_on = chain->type->plain.carries_on;
     const bool is_last = child->end == chain->end;
@@ -24,7 +24,7 @@ struct flow_point bosk_flow_out_of(const struct node *node, bosk_answer result,
     const struct node *parent = node->parent;
     const struct plain_flow *plain = &parent->type->plain;
     if (plain->flow == FLOW_CHAIN)
-        return flow_along_chain(node, result, follows_only_skips);
+        return bosk_flow_along_chain(node, result, follows_only_skips);
     if (result > BOSK_SUCCESS || plain->flow == FLOW_HOOKS)
         return (struct flow_point){parent, result};
     if (plain->flow != FLOW_GUARD)

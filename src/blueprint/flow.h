@@ -22,6 +22,10 @@ struct flow_point bosk_flow_into(const struct node *node);
 struct flow_point bosk_flow_out_of(const struct node *node, bosk_answer result,
                                    bool follows_only_skips);
 
+/* Where the result of a chain's child leads, whether the chain is plain or reactive. */
+struct flow_point bosk_flow_along_chain(const struct node *child, bosk_answer result,
+                                        bool follows_only_skips);
+
 /* The step that comes next. It is NULL where error or skipped must climb further. */
 static inline const struct step *step_at(struct flow_point point) {
     return point.result == ENTERING ? point.node->entry : point.node->after[point.result];

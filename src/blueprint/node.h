@@ -10,19 +10,25 @@
 struct binding {
     const struct binding *next;
     const struct bosk_expression *expression;
-    const struct slot *slot; /* NULL for a parameter. */
+    const struct slot *slot; /* The subtree's key, or NULL if the value is for a parameter. */
     uint32_t param;
 };
 
 /* A guard that can abort. It costs nothing until something that it watches changes. */
 struct guard {
-    const struct node *node, *test, *body;
-    const struct node *reach; /* It keeps watch while the traversal is past it and inside this. */
-    const struct step *retest;
-    bosk_time interval;          /* Between polls, or BOSK_NEVER. */
-    uint32_t verdict, next_poll; /* Offsets in a tree's block. */
-    uint8_t aborts;
+    uint32_t verdict; /* The offset of the guard's verdict in a tree's block. */
+    /* The guard keeps watch while the branch at this offset rests between these node indices. */
+    uint32_t branch, watch_first, watch_end;
+    /* The guard's test, if testing it again has no effect but for its answer. Otherwise NULL. */
+    const struct bosk_expression *pure_test;
     bool inverted;
+    uint8_t aborts;     /* A set of ABORTS_ bits. */
+    uint32_t next_poll; /* The offset in a tree's block of the time of the guard's next poll. */
+    bosk_time interval; /* The time between polls, or BOSK_NEVER. */
+    const struct node *node, *test, *body;
+    /* The outermost selector whose later children the guard can abort, or else the guard's node. */
+    const struct node *reach;
+    const struct step *retest; /* The step that tests the guard again. */
 };
 
 /* What no turn needs to know of a node. It lies apart, so that turns touch less memory. */
@@ -37,36 +43,42 @@ struct node_facts {
 
 struct node {
     const struct node_type *type;
-    /* With bindings, the buffer of the forest's own executor, which is filled for each call. */
-    const bosk_value *params;
-    const struct binding *bindings;
-    struct guard *guard; /* Of the guard that it is, or that it is the test of. */
+    const struct node *parent; /* It is NULL for the root. */
     const struct node *const *children;
-    const struct node *parent; /* NULL for the root. */
-    const struct node *fork; /* The supervisor's child that heads its branch; NULL in the trunk. */
-    const struct node *parallel;  /* The nearest ancestor that hears of executing, or NULL. */
-    const struct node *contender; /* The nearest of it and its ancestors with a reactive parent. */
+    /* The supervisor's child that heads the node's branch. It is NULL in the trunk. */
+    const struct node *fork;
+    uint32_t index;
+    uint32_t end;      /* The index after the node's last descendant. */
+    uint32_t position; /* The node's place among its parent's children. */
+    uint32_t child_count;
+    uint32_t branch, run_state, lasting_state; /* These are offsets in a tree's block. */
+    uint32_t run_state_size;
+    bool is_linked_chain; /* The node is a reactive chain whose hooks links can pass. */
+    uint8_t branch_flags; /* In such a chain, the flags that the node's branch gets. */
+    /* All the supervisors above the node are such chains, so nothing follows it in a turn. */
+    bool is_last_in_turn;
+    bool has_unlinked_test; /* A pull host cannot follow links to some condition in the node. */
+    bool shares;            /* A subtree node lets its tree see the keys that are not private. */
 
-    const struct step *entry;  /* Starts its run. */
-    const struct step *resume; /* Carries on after it has suspended. */
-    const struct step *visit;  /* Supervisors: carries on while children are live. */
-    const struct step *refuse; /* Decorators: follows a failure from on_execute. */
+    const struct step *entry;  /* The step that starts the node's run. */
+    const struct step *resume; /* The step that carries on after the node has suspended. */
+    const struct step *visit;  /* A supervisor carries on here while it has live children. */
+    const struct step *refuse; /* A decorator carries on here after failure from on_execute. */
     /* Where each result leads. Error and skipped have no link where the parent takes no notice. */
     const struct step *after[BOSK_SKIPPED + 1];
-    const struct step *suspended; /* Forks: tells the supervisor that the branch has suspended. */
+    /* For a fork, the step that tells its supervisor that the branch has suspended. */
+    const struct step *suspended;
+    struct link arrival; /* For a child of a linked chain, where a link that enters it leads. */
 
-    uint32_t index;
-    uint32_t end;      /* The index after its last descendant. */
-    uint32_t position; /* Among its parent's children. */
-    uint32_t child_count;
+    const bosk_value *constants; /* The node's parameters, with defaults for the bound ones. */
+    const struct binding *bindings;
+    struct guard *guard; /* It is set for a guard that can abort, and for the test of one. */
+    uint32_t first_guard, end_guard; /* The range of the guards that are in the node. */
+    const struct node *parallel;     /* The nearest ancestor that hears of executing, or NULL. */
+    /* The nearest of the node and its ancestors that has a reactive parent, or NULL. */
+    const struct node *contender;
+    const struct node *use; /* The nearest subtree node above the node, or NULL. */
     uint32_t depth;
-    uint32_t branch, run_state, lasting_state; /* Offsets in a tree's block. */
-    uint32_t run_state_size;
-    uint32_t first_guard, end_guard; /* The range of those in it. */
-
-    const struct node *use;      /* The nearest subtree node above it, or NULL. */
-    bool shares;                 /* Subtree nodes: keys that are not private are its parent's. */
-    const bosk_value *constants; /* Its parameters, with defaults where there are bindings. */
     struct node_facts *facts;
 };
 
@@ -131,6 +143,18 @@ static inline bool suspends(const struct step *step, bosk_answer answer) {
     return answer >= BOSK_REPEAT && answer <= BOSK_SLEEP &&
            !(answer == BOSK_EXECUTING && step->call.hook == BOSK_ON_REPORT &&
              step->node->type->def.kind == BOSK_DECORATOR);
+}
+
+/* The position of the steps that start or resume a node. What follows its end comes just before
+ * the position of the next node. */
+static inline uint32_t position_of(const struct node *node) {
+    return 2 * node->index + 1;
+}
+
+/* The expression of a condition that does nothing but read keys, or NULL. */
+static inline const struct bosk_expression *pure_test_of(const struct node *node) {
+    const bool tests = node->type->traits.tests_expression;
+    return tests && node->constants->expression->is_pure ? node->constants->expression : NULL;
 }
 
 #endif

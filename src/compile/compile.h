@@ -4,11 +4,20 @@
 
 #include "blueprint/blueprint.h"
 
+/* The functions that steps call besides their types' hooks. */
+struct step_functions {
+    /* What a parent does in place of each deciding hook that it lacks. */
+    bosk_deciding_hook *defaults[BOSK_ON_SUSPEND + 1];
+    /* Gives the function that does all that a step needs, and calls its C hook. */
+    bosk_deciding_hook *(*shortcut_for)(const struct step *step);
+};
+
 /* What the compiler borrows from the forest that a blueprint is for. */
 struct compile_target {
     bosk_forest *forest; /* Its environment has the node types. */
     struct key_names *key_names;
-    struct store *forest_keys;      /* The compiler only reserves memory here. */
+    struct store *forest_keys; /* The compiler only reserves memory here. */
+    const struct step_functions *functions;
     const bosk_value *bound_params; /* Where hooks find parameters that come from keys. */
 };
 

@@ -5,7 +5,8 @@
 struct survey {
     struct compiler *compiler;
     const struct node *watcher;
-    bool drifts; /* Something that it reads can change unannounced. */
+    const struct guard *guard; /* The guard that the watcher is, or NULL. */
+    bool drifts;               /* Something that it reads can change unannounced. */
     bool failed;
 };
 
@@ -17,7 +18,7 @@ static void watch_slot(struct survey *survey, struct slot *slot) {
     survey->failed |= !watcher;
     if (!watcher)
         return;
-    *watcher = (struct watcher){slot->watchers, node};
+    *watcher = (struct watcher){slot->watchers, node, survey->guard};
     slot->watchers = watcher;
 }
 
@@ -76,9 +77,9 @@ static bosk_status check_guard(struct compiler *compiler, const struct node *gua
 }
 
 static void describe_guard(struct survey *survey, struct node *guard_node, struct guard *guard) {
-    *guard = (struct guard){guard_node,
-                            guard_node->children[0],
-                            guard_node->children[1],
+    *guard = (struct guard){.node = guard_node,
+                            .test = guard_node->children[0],
+                            .body = guard_node->children[1],
                             .reach = guard_node,
                             .aborts = aborts_of(guard_node),
                             .inverted = guard_node->constants[GUARD_INVERT].boolean};
@@ -88,6 +89,7 @@ static void describe_guard(struct survey *survey, struct node *guard_node, struc
         if (is_selector(node->parent) && node->end < node->parent->end)
             guard->reach = node->parent;
 
+    survey->guard = guard;
     bool is_told = false;
     if (!guard_node->constants[GUARD_ONLY_POLL].boolean) {
         is_told |= watch_params(survey, guard_node, false);
@@ -98,6 +100,14 @@ static void describe_guard(struct survey *survey, struct node *guard_node, struc
         guard->interval = bosk_duration(poll->number);
     else
         guard->interval = is_told && !survey->drifts ? BOSK_NEVER : 0;
+    survey->compiler->blueprint->polls |= guard->interval != BOSK_NEVER;
+
+    const bool reaches_out = guard->reach != guard_node;
+    guard->watch_first = reaches_out ? guard->reach->index : guard->body->index;
+    guard->watch_end = reaches_out || guard->aborts & ABORTS_SELF ? guard->reach->end : 0;
+    if (guard->interval == BOSK_NEVER && !guard_node->constants[GUARD_RETRIGGER].boolean &&
+        guard_node->constants[GUARD_SIGNAL].type == BOSK_NULL)
+        guard->pure_test = pure_test_of(guard->test);
 }
 
 bosk_status bosk_find_guards(struct compiler *compiler) {

@@ -1,7 +1,7 @@
 /* Lays out a tree's block. Nodes that cannot be open at the same time share their branches and
  * their run state, so a tree's size follows its widest moment rather than its node count. */
 #include "compile/compiler.h"
-#include "tree/tree.h"
+#include "tree/plan.h"
 
 struct layout {
     const struct compiler *compiler;
@@ -22,6 +22,7 @@ static uint32_t place(struct layout *layout, uint64_t *end, uint32_t size) {
 
 static void place_branch(struct layout *layout, struct node *node, uint64_t *end) {
     const struct node *parent = node->parent;
+    node->is_last_in_turn = !parent;
     if (!parent)
         return;
     const struct node_type *above = parent->type;
@@ -29,6 +30,11 @@ static void place_branch(struct layout *layout, struct node *node, uint64_t *end
     node->parallel = hears ? parent : parent->parallel;
     node->contender = above->def.flags & BOSK_REACTIVE ? node : parent->contender;
     node->fork = supervises(above) ? node : parent->fork;
+    node->is_linked_chain = node->type->is_reactive_chain && !node->bindings;
+    node->is_last_in_turn =
+        parent->is_last_in_turn && (parent->is_linked_chain || !supervises(above));
+    if (parent->is_linked_chain && parent->constants[CHAIN_INTERRUPT].integer == INTERRUPT_BEFORE)
+        node->branch_flags = BRANCH_CONTENDS;
     node->branch = supervises(above) ? place(layout, end, sizeof(struct branch)) : parent->branch;
 }
 
@@ -94,8 +100,9 @@ static bool fill_quick_keys(const struct blueprint *blueprint, struct quick_key 
         struct quick_key *entry = &table[slot->key & mask];
         all &= entry->offset == 0;
         if (entry->offset == 0)
-            *entry = (struct quick_key){in_scope(slot->key, SCOPE_NEAREST), slot->offset,
-                                        slot->watchers != NULL};
+            *entry = (struct quick_key){
+                in_scope(slot->key, SCOPE_NEAREST), slot->offset,
+                slot->watchers || (slot->is_read && blueprint->pulls) ? slot : NULL};
     }
     return all;
 }
@@ -122,6 +129,7 @@ static void place_guards(struct layout *layout, uint64_t *end) {
     for (uint32_t i = 0; i < blueprint->guard_count; i++) /* In a row, to be cleared as one. */
         guards[i].verdict = place(layout, end, 1);
     for (uint32_t i = 0; i < blueprint->guard_count; i++) {
+        guards[i].branch = guards[i].reach->branch;
         if (guards[i].interval != BOSK_NEVER)
             guards[i].next_poll = place(layout, end, sizeof(bosk_time));
         /* It is tested again while other nodes are open. */
@@ -130,10 +138,37 @@ static void place_guards(struct layout *layout, uint64_t *end) {
     }
 }
 
+/* The most spans that a plan can need for what is open in a node. */
+static uint32_t count_spans(const struct node *node) {
+    const bool runs_several = supervises(node->type) && !node->type->is_reactive_chain;
+    if (runs_several && !node->type->traits.steadiness)
+        return 1;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < node->child_count; i++) {
+        const uint32_t below = count_spans(node->children[i]);
+        count = runs_several ? count + below : below > count ? below : count;
+    }
+    return count + (count == 0 || node->type->is_reactive_chain);
+}
+
+/* The plan comes first, as a steady turn reads little else. */
+static void place_plan(struct layout *layout, uint64_t *end) {
+    struct blueprint *blueprint = layout->compiler->blueprint;
+    if (!blueprint->polls && !(blueprint->hooks & (1 << BOSK_ON_VISIT | 1 << BOSK_ON_SUSPEND)))
+        return;
+    uint32_t spans = count_spans(blueprint->nodes) + 1;
+    for (uint32_t i = 0; i < blueprint->guard_count; i++)
+        spans += blueprint->guards[i].interval != BOSK_NEVER;
+    *end = align_up((size_t)*end, _Alignof(struct plan));
+    blueprint->plan = (uint32_t)*end;
+    *end += sizeof(struct plan) + spans * sizeof(bosk_span);
+}
+
 bosk_status bosk_lay_out(struct compiler *compiler) {
     struct blueprint *blueprint = compiler->blueprint;
     struct layout layout = {compiler, .alignment = _Alignof(struct tree)};
     uint64_t end = offsetof(struct tree, skip_marks) + (blueprint->node_count + 6) / 8;
+    place_plan(&layout, &end);
     end = overlay(&layout, blueprint->nodes, end, place_branch);
     place_keys(&layout, &end);
     place_guards(&layout, &end);

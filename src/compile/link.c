@@ -1,41 +1,13 @@
 /* Makes the steps. A node is linked once it is known where its results lead, so siblings are linked
  * right to left, and plain flow leaves nothing behind but those links. */
 #include "blueprint/flow.h"
-#include "compile/compiler.h"
+#include "compile/shortcuts.h"
 
 struct linker {
     const struct compiler *compiler;
-    bool quiet_passes;    /* The root need not hear when a pass ends, */
-    bool quiet_executing; /* nor when a node answers executing. */
-    bool failed;          /* Memory ran out, and `spare` stands in for the missing steps. */
+    struct silence silence;
+    bool failed; /* Memory ran out, and `spare` stands in for the missing steps. */
     struct step spare;
-};
-
-/* What a parent does in place of a hook that it lacks. */
-
-static bosk_answer run_the_child(bosk_context *context) {
-    (void)context;
-    return BOSK_SUCCESS;
-}
-
-static bosk_answer pass_the_result_on(bosk_context *context) {
-    return context->call->result;
-}
-
-static bosk_answer visit_the_live_child(bosk_context *context) {
-    return BOSK_RUN_CHILD(bosk_next_live_child(context, 0));
-}
-
-static bosk_answer sleep_with_the_children(bosk_context *context) {
-    (void)context;
-    return BOSK_SLEEP;
-}
-
-static bosk_deciding_hook *const DEFAULT_HOOKS[BOSK_ON_SUSPEND + 1] = {
-    [BOSK_ON_EXECUTE] = run_the_child,
-    [BOSK_ON_REPORT] = pass_the_result_on,
-    [BOSK_ON_VISIT] = visit_the_live_child,
-    [BOSK_ON_SUSPEND] = sleep_with_the_children,
 };
 
 static uint16_t allowed_answers(const struct node *node) {
@@ -48,99 +20,109 @@ static uint16_t allowed_answers(const struct node *node) {
     return allowed;
 }
 
-/* A composite has too many steps to give each a copy of its parameters. */
-static bool can_follow(const struct node *node) {
-    return !node->bindings && node->type->def.kind != BOSK_COMPOSITE;
-}
-
-static struct step *add_step(struct linker *linker, const struct node *node, uint8_t operation) {
-    /* The first hook step that a node gets is its `resume`, which no other leads to. */
-    bool is_led_to = operation == OP_HOOK && node->resume && can_follow(node);
-    size_t params_size = is_led_to ? node->type->def.param_count * sizeof(bosk_value) : 0;
+/* `param_count` says how many parameters are to be copied behind the step. */
+static struct step *add_step(struct linker *linker, const struct node *node, uint8_t operation,
+                             uint32_t param_count) {
+    const size_t params_size = param_count * sizeof(bosk_value);
     struct step *step =
         bosk_arena_take(&linker->compiler->blueprint->arena, sizeof *step + params_size);
     if (step) {
-        memcpy(params_behind(step), node->params, params_size);
+        memcpy(params_behind(step), node->constants, params_size);
     } else {
         linker->failed = true;
         step = &linker->spare;
     }
     step->sibling = node->facts->steps;
-    editable(linker->compiler, node)->facts->steps = step;
+    node->facts->steps = step;
     step->node = node;
+    step->fork = node->fork;
     step->operation = operation;
     step->branch = node->branch;
     step->inside = node->index;
-    step->call.params = node->params;
+    step->call.params = node->constants;
     step->call.node = node->index;
     step->call.type = node->type->index;
     step->call.child = BOSK_NONE;
     step->call.origin = BOSK_NONE;
     step->call.child_count = node->child_count;
+    step->links.next[BOSK_FAILURE] = step->links.next[BOSK_DONE] = &bosk_dead_ends[0].call;
+    step->links.next[BOSK_SUCCESS] = &bosk_dead_ends[1].call;
+    step->links.run_state = node->run_state;
+    step->links.lasting_state = node->lasting_state;
+    step->links.rank = step->c_rank = RANK_BLOCKED;
+    step->position = position_of(node);
     return step;
 }
 
-/* Lets an answer take a shortcut to `target`, where there is one. */
-static void lead(const struct linker *linker, struct step *step, bosk_answer answer,
-                 const struct step *target) {
-    bool pulled = !step->function;
+/* Whether a call has to work out any parameter. Some are only for the call that starts a run. */
+static bool binds(const struct node *node, bool is_starting) {
+    for (const struct binding *binding = node->bindings; binding; binding = binding->next)
+        if (is_starting || !(node->type->def.params[binding->param].flags & BOSK_AT_START))
+            return true;
+    return false;
+}
 
-    if (target->operation == OP_END_PASS && linker->quiet_passes)
-        step->call.ends_turn[answer] = QUIET_FAILURE + target->call.result;
-    else if (target->operation == OP_HOOK && can_follow(target->node) &&
-             pulled == !target->function)
-        step->call.follow[answer] = &target->call;
+static struct step *add_call(struct linker *linker, const struct node *node, uint8_t operation,
+                             uint8_t hook, bool is_starting) {
+    const struct compile_target *target = &linker->compiler->target;
+    const struct node_type *type = node->type;
+    /* The first step that a node gets is its `resume`, which no other follows on to. */
+    const bool is_led_to = node->resume && operation != OP_RETEST && can_be_followed(node);
+    struct step *step = add_step(linker, node, operation, is_led_to ? type->def.param_count : 0);
+    step->call.hook = hook;
+    step->call.starting = is_starting;
+    step->allowed = allowed_answers(node);
+    step->resume = node->resume ? node->resume : step;
+    step->function = has_hook(type, hook) ? bosk_deciding_hook_of(&type->def, hook)
+                                          : target->functions->defaults[hook];
+    step->flags = (has_hook(type, hook) ? STEP_HAS_OWN_HOOK : 0) |
+                  (step->function ? 0 : STEP_IS_PULLED) |
+                  (binds(node, is_starting) ? STEP_BINDS : 0);
+    if (step->flags & STEP_BINDS)
+        step->call.params = target->bound_params;
+    return step;
 }
 
 static struct step *add_hook(struct linker *linker, const struct node *node, uint8_t hook) {
-    const struct node_type *type = node->type;
-    struct step *step = add_step(linker, node, OP_HOOK);
-    step->call.hook = hook;
-    step->allowed = allowed_answers(node);
-    step->next = node->resume ? node->resume : step;
-    step->function =
-        has_hook(type, hook) ? bosk_deciding_hook_of(&type->def, hook) : DEFAULT_HOOKS[hook];
-    step->shortcut = node->bindings ? NULL : step->function;
+    return add_call(linker, node, OP_HOOK, hook, false);
+}
+
+static const struct step *add_links(const struct linker *linker, struct step *step) {
+    if (!linker->failed)
+        bosk_add_links(linker->compiler, linker->silence, step);
     return step;
 }
 
-/* Fills in the shortcuts of a hook whose node has no branches to look after. */
-static void add_shortcuts(const struct linker *linker, const struct node *node, struct step *step) {
-    if (supervises(node->type) || node->guard)
-        return;
-    bosk_kind kind = node->type->def.kind;
-    bool opens_decorator = kind == BOSK_DECORATOR && step->call.hook == BOSK_ON_EXECUTE;
-    if (!opens_decorator) {
-        lead(linker, step, BOSK_FAILURE, node->after[BOSK_FAILURE]);
-        lead(linker, step, BOSK_SUCCESS, node->after[BOSK_SUCCESS]);
-    } else if (step->call.starting) { /* Entering the child again must clear its skip marks. */
-        lead(linker, step, BOSK_FAILURE, node->refuse);
-        lead(linker, step, BOSK_SUCCESS, node->children[0]->entry);
-    }
-    if (kind == BOSK_ACTION && !node->bindings)
-        lead(linker, step, BOSK_DONE, node->after[policy_in(node, node->params)]);
-    if (node->fork)
-        return;
-    step->call.ends_turn[BOSK_REPEAT] = QUIET_SUSPEND;
-    if (linker->quiet_executing && (kind != BOSK_DECORATOR || opens_decorator))
-        step->call.ends_turn[BOSK_EXECUTING] = QUIET_SUSPEND;
-}
-
-static const struct step *add_preparation(struct linker *linker, const struct node *node,
-                                          const struct step *next) {
-    struct step *prepare = add_step(linker, node, OP_PREPARE);
-    prepare->inside = node->parent->index;
-    prepare->next = next;
-    return prepare;
-}
-
 static const struct step *add_start(struct linker *linker, const struct node *node, uint8_t hook) {
-    struct step *start = add_hook(linker, node, hook);
-    start->call.starting = 1;
+    struct step *start = add_call(linker, node, OP_HOOK, hook, true);
     start->inside = node->parent->index;
-    add_shortcuts(linker, node, start);
-    return node->run_state_size > 0 || displaces(node) ? add_preparation(linker, node, start)
-                                                       : start;
+    add_links(linker, start);
+    if (node->run_state_size == 0 && !displaces(node))
+        return start;
+    /* A link prepares and calls in one go, so the preparation has the call too. */
+    struct step *prepare = add_call(linker, node, OP_PREPARE, hook, true);
+    prepare->inside = node->parent->index;
+    prepare->prepared = start;
+    if (node->is_linked_chain && !linker->failed)
+        bosk_pass_step(prepare, node->children[0]->arrival);
+    return add_links(linker, prepare);
+}
+
+/* Gives a child of a linked chain the link that enters it. */
+static void add_arrival(struct linker *linker, struct node *child) {
+    child->arrival = link_into(child->entry);
+    if (child->first_guard < child->end_guard) {
+        struct step *forget = add_step(linker, child, OP_FORGET, 0);
+        forget->prepared = child->entry;
+        child->arrival = (struct link){add_links(linker, forget)};
+    }
+    child->arrival.runs++;
+}
+
+/* Where a linked chain goes on after a child's failure or success. */
+static struct link link_after(const struct node *child, bosk_answer result) {
+    const struct flow_point next = bosk_flow_along_chain(child, result, false);
+    return next.result == ENTERING ? next.node->arrival : link_into(step_at(next));
 }
 
 static bool hears(const struct node_type *type, bosk_answer result) {
@@ -151,22 +133,26 @@ static bool hears(const struct node_type *type, bosk_answer result) {
 /* Where a child's result, or with NULL a decorator's own failure, leads. */
 static const struct step *add_report(struct linker *linker, const struct node *node,
                                      const struct node *child, bosk_answer result) {
-    bool heard = hears(node->type, result);
-    bool closes_branch = child && supervises(node->type);
+    const bool heard = hears(node->type, result);
+    const bool closes_branch = child && supervises(node->type);
     if (!heard && !closes_branch)
         return result <= BOSK_SUCCESS ? node->after[result] : NULL;
     struct step *step = add_hook(linker, node, BOSK_ON_REPORT);
     step->call.child = child ? child->position : BOSK_NONE;
     step->call.result = (uint8_t)result;
-    if (!heard)
-        step->function = pass_the_result_on;
+    step->position = 2 * (child ? child : node)->end;
+    if (!heard) {
+        step->function = linker->compiler->target.functions->defaults[BOSK_ON_REPORT];
+        step->flags &= STEP_BINDS;
+    }
     if (closes_branch) {
         step->operation = OP_COLLECT;
+        step->fork = child;
         step->branch = child->branch;
-        step->shortcut = NULL;
     }
-    add_shortcuts(linker, node, step);
-    return step;
+    if (node->is_linked_chain && child && result <= BOSK_SUCCESS && !linker->failed)
+        bosk_pass_step(step, link_after(child, result));
+    return add_links(linker, step);
 }
 
 static void link_node(struct linker *linker, struct node *node);
@@ -181,9 +167,12 @@ static void link_children(struct linker *linker, const struct node *node) {
         if (supervises(node->type)) {
             struct step *suspended = add_hook(linker, node, BOSK_ON_SUSPEND);
             suspended->call.child = i;
+            suspended->position = 2 * child->end;
             child->suspended = suspended;
         }
         link_node(linker, child);
+        if (node->is_linked_chain)
+            add_arrival(linker, child);
     }
 }
 
@@ -202,7 +191,7 @@ static void link_hooks(struct linker *linker, struct node *node) {
                                             : BOSK_ON_EXECUTE;
     struct step *resume = add_hook(linker, node, hook);
     node->resume = resume;
-    add_shortcuts(linker, node, resume);
+    add_links(linker, resume);
     if (supervises(node->type))
         node->visit = add_hook(linker, node, BOSK_ON_VISIT);
     if (kind == BOSK_DECORATOR)
@@ -219,14 +208,13 @@ static void link_plain(struct linker *linker, struct node *node) {
         link_node(linker, child);
     }
     const struct step *first = step_at(bosk_flow_into(node));
-    node->entry = node->bindings ? add_preparation(linker, node, first) : first;
-}
-
-static void add_retest(struct linker *linker, struct guard *guard) {
-    struct step *retest = add_hook(linker, guard->test, BOSK_ON_TEST);
-    retest->operation = OP_RETEST;
-    retest->call.starting = 1;
-    guard->retest = retest;
+    node->entry = first;
+    if (!node->bindings)
+        return;
+    struct step *pass_keys = add_step(linker, node, OP_PREPARE, 0);
+    pass_keys->inside = node->parent->index;
+    pass_keys->prepared = first;
+    node->entry = pass_keys;
 }
 
 static void link_node(struct linker *linker, struct node *node) {
@@ -235,7 +223,11 @@ static void link_node(struct linker *linker, struct node *node) {
     else
         link_plain(linker, node);
     if (node->guard && node->guard->node == node)
-        add_retest(linker, node->guard);
+        node->guard->retest =
+            add_links(linker, add_call(linker, node->guard->test, OP_RETEST, BOSK_ON_TEST, true));
+    if (node->type->def.kind == BOSK_CONDITION && node->resume)
+        node->has_unlinked_test = node->entry->links.rank >= RANK_BLOCKED;
+    editable(linker->compiler, node->parent)->has_unlinked_test |= node->has_unlinked_test;
 }
 
 bosk_status bosk_link(struct compiler *compiler) {
@@ -243,12 +235,13 @@ bosk_status bosk_link(struct compiler *compiler) {
     bool opens_executions = has_hook(root->type, BOSK_ON_EXECUTE);
     struct linker linker = {
         .compiler = compiler,
-        .quiet_passes = !opens_executions && !has_hook(root->type, BOSK_ON_REPORT),
-        .quiet_executing = !opens_executions && !has_hook(root->type, BOSK_ON_NOTIFY),
+        .silence.passes = !opens_executions && !has_hook(root->type, BOSK_ON_REPORT),
+        .silence.executing = !opens_executions && !has_hook(root->type, BOSK_ON_NOTIFY),
     };
     struct node *top = editable(compiler, root->children[0]);
     for (size_t r = 0; r < COUNT_OF(RESULTS); r++) {
-        struct step *end = add_step(&linker, root, OP_END_PASS);
+        struct step *end = add_step(&linker, root, OP_END_PASS, 0);
+        end->position = 2 * root->end;
         end->call.result = (uint8_t)RESULTS[r];
         top->after[RESULTS[r]] = end;
     }

@@ -192,7 +192,7 @@ static bosk_status compile_params(struct compiler *compiler, struct node *node) 
         if (!compile_param(compiler, node, i, &constants[i], &problem))
             return refuse_param(compiler, node, def->params[i].name, &problem);
     }
-    node->params = node->bindings ? compiler->target.bound_params : node->constants;
+
     return BOSK_OK;
 }
 

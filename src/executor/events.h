@@ -14,7 +14,7 @@ enum tree_event {
     TREE_PLAYED,
     TREE_PAUSED,
     TREE_RESPAWNED,
-    /* After each of the following, the tree's block may be gone or be another tree's. */
+
     TREE_DESTROYED,
     TREE_HAS_MOVED, /* The tree has moved to another blueprint, or has failed to. */
     TREE_REPLACED,  /* A snapshot has taken the tree's place, but its hooks are still to come. */
@@ -74,7 +74,7 @@ static inline const struct listener *listener_of(const struct executor *executor
 }
 
 static inline void announce(bosk_forest *forest, enum tree_event event, struct tree *tree) {
-    forest->batch.moves += event >= TREE_DESTROYED;
+    forest->batch.moves += event == TREE_HAS_MOVED || event == TREE_REPLACED;
     forest->batch.restores += event == TREE_REPLACED;
     if (UNLIKELY(forest->listener))
         forest->listener->tree_event(forest, event, tree);

@@ -33,7 +33,9 @@ enum {
     PENDING_HALT = 1 << 12,     /* A command for the present tree ends its turn early. */
     PENDING_RETESTS = 1 << 13,  /* Guards are to be tested again before the next step. */
     PENDING_SLEEP = 1 << 14,    /* The tree is asleep, and its turn began only for its guards. */
-    PENDING_TRACE = 1 << 15     /* The tree is traced, so the listener hears of every step. */
+    PENDING_UNBOUND =
+        1 << 15,            /* A parameter could not be worked out, so its hook was not called. */
+    PENDING_TRACE = 1 << 16 /* The tree is traced, so the listener hears of every step. */
 };
 
 struct executor;
@@ -53,11 +55,19 @@ struct executor {
     struct tree *tree;    /* The tree whose turn, command or notices are in progress, or NULL. */
     uint32_t pending;     /* A set of PENDING_ bits. */
 
-    const struct step *step; /* Where the turn carries on. It is NULL between turns. */
-    bosk_time wake;          /* The earliest moment that the running hook asked to sleep until. */
-    int64_t runs_left;       /* How many more children can be run before the branch must yield. */
-    uint32_t yields;         /* How often a branch has had to yield in this turn. */
-    uint32_t next_guard;     /* With PENDING_RETESTS, the index of the next guard to look at. */
+    /* Where the turn carries on, or NULL between turns. While links are followed it stays at the
+     * step where they began, which is where the tree's branches still show the turn to be. */
+    const struct step *step;
+    /* Links end at this position. It is that of the live child of a reactive chain whose earlier
+     * children are being run, or else BOSK_NO_LIMIT; or 0 if no chain can be passed in this turn.
+     */
+    uint32_t limit;
+    uint64_t
+        retested_guards; /* A bit for each dirty guard that was settled before a plan's polls. */
+    bosk_time wake;      /* The earliest moment that the running hook asked to sleep until. */
+    int64_t runs_left;   /* How many more children can be run before the branch must yield. */
+    uint32_t yields;     /* How often a branch has had to yield in this turn. */
+    uint32_t next_guard; /* With PENDING_RETESTS, the index of the next guard to look at. */
     /* While a guard is tested again, this is where the turn was. Otherwise it is NULL. */
     const struct step *step_after_retest;
     bool has_dirtied_guard; /* The turn itself has changed something that a guard watches. */
@@ -67,10 +77,13 @@ struct executor {
     /* A pull host runs ahead of the executor. While it may be ahead, this brings the executor up
      * to date. Otherwise it is NULL. */
     void (*catch_up)(struct executor *executor);
+    /* Offers a pull host the turn that is next, and those after it. Returns false if it cannot. */
+    bool (*offer_turns)(struct executor *executor, struct tree *tree);
+    bool has_read_ahead; /* The pull host's requests depend on the present values of keys. */
 
     ARRAY(struct notice) notices; /* There is always room for the most that a tree can plan. */
     uint32_t notices_given;
-    bosk_call notice_call; /* The notice that is being given, as its hook sees it. */
+    struct step notice_step; /* The notice that is being given, as its hook sees it. */
 
     struct follow_up follow_up;
     struct evaluation evaluation; /* Its scratch memory lasts until the running hook returns. */
@@ -92,19 +105,14 @@ static inline void set_current_call(struct executor *executor, const bosk_call *
     executor->context.params = call->params;
 }
 
-static inline const bosk_value *params_of(const struct executor *executor,
-                                          const struct node *node) {
-    return node->bindings ? executor->bound_params : node->params;
-}
-
 /* Whether the hook being called is a deciding one. */
 static inline bool is_deciding(const struct executor *executor) {
-    return executor->context.call && executor->context.call != &executor->notice_call;
+    return executor->context.call && executor->context.call != &executor->notice_step.call;
 }
 
 /* Whether it is a deciding hook that the traversal has reached, and that may therefore suspend. */
 static inline bool is_traversing(const struct executor *executor) {
-    return is_deciding(executor) && step_of(executor->context.call)->operation < OP_RETEST;
+    return is_deciding(executor) && step_of(executor->context.call)->operation < OP_FORGET;
 }
 
 static inline void reuse_scratch(struct executor *executor) {
@@ -113,7 +121,7 @@ static inline void reuse_scratch(struct executor *executor) {
 }
 
 static inline const struct node *called_node(const struct executor *executor) {
-    return node_at(executor->tree, executor->context.call->node);
+    return step_of(executor->context.call)->node;
 }
 
 static inline bool is_tracing_turn(const struct executor *executor) {

@@ -5,7 +5,6 @@
 #ifndef BOSK_EXECUTOR_HANDLE_H
 #define BOSK_EXECUTOR_HANDLE_H
 
-#include "bosk/pull.h"
 #include "executor/executor.h"
 
 struct bosk_forest {
@@ -59,6 +58,15 @@ static inline bool is_worker(const bosk_forest *forest) {
 static inline void catch_up(bosk_forest *forest) {
     if (UNLIKELY(forest->executor.catch_up))
         forest->executor.catch_up(&forest->executor);
+}
+
+/* Has the running hook's answer looked at, and the turns that a pull host has been offered since
+ * offered again, because something that shortcuts rely on has changed. */
+static inline void leave_shortcuts(bosk_forest *forest) {
+    if (!forest->busy)
+        return;
+    catch_up(forest);
+    forest->executor.pending |= PENDING_HOOK;
 }
 
 /* Whether the forest's trees, boards or blueprints may not come or go now, because this is a

@@ -1,7 +1,7 @@
 /* Runs an expression's code on a small stack. */
 #include "base/number.h"
 #include "base/values.h"
-#include "expr/functions.h"
+#include "expr/scalars.h"
 
 void bosk_locate_problem(struct text *problem, const char *text, size_t position,
                          const char *cause) {
@@ -29,31 +29,6 @@ static NOINLINE bosk_value *fault(struct evaluation *evaluation,
     evaluation->problem.length = 0;
     bosk_locate_problem(&evaluation->problem, expression->text, at->position, cause.bytes);
     return NULL;
-}
-
-static inline bool is_true(const bosk_value *value) {
-    return LIKELY(value->type == BOSK_BOOLEAN) ? value->boolean != 0 : bosk_is_true(value);
-}
-
-/* Returns false if the two have no order. Null has none either, but that is simply not true. */
-static inline bool compare(const bosk_value *values, uint32_t comparison, bool *holds) {
-    enum ordering ordering;
-    if (values[0].type == BOSK_INTEGER && values[1].type == BOSK_INTEGER)
-        ordering = values[0].integer < values[1].integer   ? IS_LESS
-                   : values[0].integer > values[1].integer ? IS_GREATER
-                                                           : IS_SAME;
-    else if (comparison < COMPARE_EQUAL && is_numeric(&values[0]) && is_numeric(&values[1]))
-        ordering = order_of(as_double(&values[0]), as_double(&values[1]));
-    else if (comparison >= COMPARE_EQUAL)
-        ordering = bosk_equal(&values[0], &values[1]) ? IS_SAME : IS_UNORDERED;
-    else
-        ordering = bosk_compare(&values[0], &values[1]);
-    if (comparison >= COMPARE_EQUAL) {
-        *holds = (ordering == IS_SAME) == (comparison == COMPARE_EQUAL);
-        return true;
-    }
-    *holds = comparison >> ordering & 1;
-    return ordering != IS_UNORDERED || values[0].type == BOSK_NULL || values[1].type == BOSK_NULL;
 }
 
 /* As in BehaviorTree.CPP, a key that holds a number reads text as one, and keeps its kind of number
@@ -129,7 +104,8 @@ bosk_value *bosk_run_expression(struct evaluation *evaluation,
             break;
         case CODE_COMPARE:
         case CODE_CHAIN:
-            if (!compare(--top, at->operand, &holds))
+            top--;
+            if (!compare(top, top + 1, at->operand, &holds))
                 return fault(evaluation, expression, at, top, 2);
             if (holds && at->opcode == CODE_CHAIN)
                 top[0] = top[1];

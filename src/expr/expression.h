@@ -40,8 +40,12 @@ struct instruction {
 };
 
 struct bosk_expression {
+    const struct term *terms; /* The expression as a quick test, if it can be one: see quick.h. */
     const char *text;
     uint32_t count;
+    uint8_t term_count;
+    uint8_t form; /* An `enum form`: how its value can be worked out without the stack. */
+    bool is_pure; /* Its value depends on keys alone, and working it out changes nothing. */
     bool assigns;
     bool drifts; /* It uses time or chance, so it can change when no key has. */
     struct instruction code[];

@@ -1,6 +1,6 @@
 #include "base/number.h"
 #include "base/values.h"
-#include "expr/functions.h"
+#include "expr/scalars.h"
 
 #include <float.h>
 #include <math.h>
@@ -24,19 +24,6 @@ bool bosk_give_vector(struct operands *operands, const double axes[3]) {
     return give(operands, bosk_vector((float)axes[0], (float)axes[1], (float)axes[2]));
 }
 
-static double calculate(char sign, double left, double right) {
-    switch (sign) {
-    case '+':
-        return left + right;
-    case '-':
-        return left - right;
-    case '*':
-        return left * right;
-    default:
-        return left / right;
-    }
-}
-
 static bool calculate_vectors(struct operands *operands, char sign) {
     const bosk_value *values = operands->values;
     bool left = values[0].type == BOSK_VECTOR;
@@ -54,18 +41,11 @@ static bool calculate_vectors(struct operands *operands, char sign) {
 }
 
 static inline bool arithmetic(struct operands *operands, char sign) {
-    const bosk_value *values = operands->values;
+    bosk_value *values = operands->values;
     if (!is_numeric(&values[0]) || !is_numeric(&values[1]))
         return calculate_vectors(operands, sign);
-    double number = calculate(sign, as_double(&values[0]), as_double(&values[1]));
-    /* The double tells whether the exact result is clear of overflow. */
-    if (sign == '/' || !is_whole(&values[0]) || !is_whole(&values[1]) || fabs(number) > 9.2e18)
-        return bosk_give_number(operands, number);
-    int64_t left = values[0].integer;
-    int64_t right = values[1].integer;
-    return give_integer(operands, sign == '+'   ? left + right
-                                  : sign == '-' ? left - right
-                                                : left * right);
+    return calculate_numbers(sign, &values[0], &values[1], values) ||
+           bosk_give_number(operands, NAN);
 }
 
 bool bosk_spell_whole(struct operands *operands, const bosk_value *value, struct text *text) {

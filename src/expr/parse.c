@@ -1,6 +1,6 @@
 /* Compiles an expression by recursive descent, which BOSK_MAX_NESTING bounds. */
 #include "base/values.h"
-#include "expr/functions.h"
+#include "expr/quick.h"
 #include "expr/scanner.h"
 
 struct parser {
@@ -438,7 +438,8 @@ static struct bosk_expression *make_expression(struct arena *arena, const char *
 
 const struct bosk_expression *bosk_wrap_instruction(struct arena *arena, const char *text,
                                                     struct instruction instruction) {
-    return make_expression(arena, text, &instruction, 1);
+    struct bosk_expression *made = make_expression(arena, text, &instruction, 1);
+    return made && bosk_find_quick_forms(arena, made) ? made : NULL;
 }
 
 const struct bosk_expression *bosk_parse_expression(const struct parse_request *request,
@@ -457,5 +458,5 @@ const struct bosk_expression *bosk_parse_expression(const struct parse_request *
         expression->assigns = parser.stores > 0;
         expression->drifts = parser.drifts;
     }
-    return expression;
+    return expression && bosk_find_quick_forms(request->arena, expression) ? expression : NULL;
 }

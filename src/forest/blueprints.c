@@ -4,13 +4,13 @@
 
 #include "blackboard/boards.h"
 #include "catalog/catalog.h"
-#include "compile/compile.h"
 #include "draft/draft_data.h"
+#include "vm/step_functions.h"
 #include "workers/workers.h"
 
 static struct compile_target target_of(bosk_forest *forest) {
     return (struct compile_target){forest, forest->key_names, &forest->blackboards->store,
-                                   forest->executor.bound_params};
+                                   &bosk_step_functions, forest->executor.bound_params};
 }
 
 bosk_status bosk_compile_quietly(bosk_draft *draft, const char *name, bosk_blueprint *blueprint) {

@@ -12,7 +12,7 @@
 #include "forest/work.h"
 #include "schedule/clock.h"
 #include "schedule/pacing.h"
-#include "vm/turn.h"
+#include "vm/fast_path.h"
 #include "workers/workers.h"
 
 enum {

@@ -4,6 +4,7 @@
 #include "schedule/clock.h"
 #include "schedule/lookup.h"
 #include "tree/extras.h"
+#include "vm/reactive.h"
 
 void bosk_inspect_forest(bosk_forest *forest, bosk_forest_info *info) {
     catch_up(forest);
@@ -143,6 +144,8 @@ bosk_status bosk_inspect_node(bosk_forest *forest, bosk_tree tree, uint32_t node
     const struct node *found = find_node(forest, owner->blueprint, node);
     if (!found)
         return BOSK_BAD_ARGUMENT;
+    if (owner == forest->executor.tree)
+        bosk_show_branches(&forest->executor);
     const bosk_type_def *def = &found->type->def;
     *state = (bosk_node_state){.activity = activity_of(forest, owner, found)};
     if (found->run_state_size > 0 && state->activity != BOSK_IDLE)

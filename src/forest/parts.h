@@ -4,7 +4,8 @@
 
 #include "bosk/forest.h"
 
-/* Returns the home handle of a forest that knows only the plain types, or NULL without memory. */
+/* Returns the home handle of a forest that knows only the core's own types, or NULL without memory.
+ */
 bosk_forest *bosk_make_forest(const bosk_forest_def *def);
 /* Frees a forest and all that is in it. It calls no hook. */
 void bosk_free_forest(bosk_forest *forest);

@@ -3,6 +3,7 @@
 #include "schedule/lookup.h"
 #include "schedule/wake.h"
 #include "tree/extras.h"
+#include "vm/reactive.h"
 
 /* The node that holds a ticket, or the root if none does. */
 static const struct node *holder_of(const bosk_forest *forest, const struct tree *tree,
@@ -27,6 +28,8 @@ bosk_status bosk_complete(bosk_forest *forest, const bosk_ticket *ticket, bosk_a
     struct tree *tree = bosk_find_tree(forest, ticket->tree);
     if (!tree)
         return BOSK_STALE;
+    if (tree == forest->executor.tree)
+        bosk_show_branches(&forest->executor);
     const struct node *node = holder_of(forest, tree, ticket);
     bool known = ticket->serial != 0 && node->parent;
     struct branch *branch = branch_at(tree, node->branch);

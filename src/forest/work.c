@@ -17,12 +17,13 @@ void bosk_call_forest_hook(bosk_forest *forest, bosk_hook *function, uint8_t hoo
         return;
     executor->tree = NULL;
     executor->context.user = forest->def->user;
-    executor->notice_call = (bosk_call){.node = BOSK_NONE,
-                                        .type = BOSK_NONE,
-                                        .child = BOSK_NONE,
-                                        .origin = BOSK_NONE,
-                                        .hook = hook};
-    set_current_call(executor, &executor->notice_call);
+    executor->notice_step = (struct step){.operation = OP_NOTICE};
+    executor->notice_step.call = (bosk_call){.node = BOSK_NONE,
+                                             .type = BOSK_NONE,
+                                             .child = BOSK_NONE,
+                                             .origin = BOSK_NONE,
+                                             .hook = hook};
+    set_current_call(executor, &executor->notice_step.call);
     function(&executor->context);
 }
 

@@ -8,12 +8,14 @@
 struct watcher {
     const struct watcher *next;
     uint32_t node;
+    const struct guard *guard; /* The guard that the node is, or NULL if the node only sleeps. */
 };
 
 struct slot {
     const struct watcher *watchers;
     uint32_t offset; /* Of its cell, or of its board_link, in a tree's block. */
     uint8_t type;    /* What it was declared with, or BOSK_NULL. */
+    bool is_read;    /* Some expression reads the key. */
     bool is_own;     /* It is a cell in the tree's block, and on no shared board. */
     bool is_passed;  /* Its first value is what a subtree node passes. */
 

@@ -3,6 +3,7 @@
 #define BOSK_BUILT_IN_H
 
 #include "bosk/bosk.h"
+#include "types/traits.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -19,7 +20,7 @@ extern const bosk_type_def bosk_loop_types[];
 extern const bosk_type_def bosk_lottery_types[];
 extern const bosk_type_def bosk_parallel_types[];
 extern const bosk_type_def bosk_quorum_types[];
-extern const bosk_type_def bosk_reactive_types[];
+
 extern const bosk_type_def bosk_scripted_types[];
 extern const bosk_type_def bosk_signal_types[];
 extern const bosk_type_def bosk_target_types[];
@@ -27,6 +28,11 @@ extern const bosk_type_def bosk_timed_types[];
 extern const bosk_type_def bosk_yielding_types[];
 
 bosk_status bosk_register_built_in(bosk_forest *forest);
+
+/* What supervisors promise about steady turns: see types/traits.h. */
+struct steadiness bosk_parallel_steadiness(bosk_context *context);
+struct steadiness bosk_service_steadiness(bosk_context *context);
+struct steadiness bosk_timeout_steadiness(bosk_context *context);
 
 /* Stands for "no result yet" where a helper might have reached one. */
 #define UNDECIDED BOSK_REPEAT

@@ -202,6 +202,25 @@ static bosk_answer pass_by(bosk_context *context) {
     return tally->skips > 0 ? sweep_from(context, tally, next) : go_on_from(context, tally, next);
 }
 
+struct steadiness bosk_parallel_steadiness(bosk_context *context) {
+    const struct tally *tally = bosk_run_state(context);
+    const uint32_t count = context->call->child_count;
+    struct steadiness steady = {BOSK_NEVER, .passes_sleepers = !repeats(context->params)};
+    uint32_t started = bosk_live_child_count(context);
+    if (!repeats(context->params))
+        started += tally->successes + tally->failures + tally->skips;
+    for (uint32_t child = 1; repeats(context->params) && child < count; child++) {
+        const bosk_time ready = ready_times(tally, count)[child];
+        if (!is_resting(context, tally, child))
+            continue;
+        started++;
+        steady.until = ready < steady.until ? ready : steady.until;
+    }
+    if (started != count || tally->restarts || verdict(context, tally) != UNDECIDED)
+        steady.until = 0;
+    return steady;
+}
+
 #define PARALLEL \
     .kind = BOSK_COMPOSITE, .flags = BOSK_PARALLEL | BOSK_EDITABLE, PARAMS(PARALLEL_PARAMS), \
     .run_state_size = sizeof(struct tally), .describe_run = describe_tally, \

@@ -88,6 +88,11 @@ static bosk_answer timeout_suspend(bosk_context *context) {
     return unless_up(context, bosk_sleep_until(context, *deadline));
 }
 
+struct steadiness bosk_timeout_steadiness(bosk_context *context) {
+    const bosk_time *deadline = bosk_run_state(context);
+    return (struct steadiness){*deadline};
+}
+
 static const bosk_param_def THROTTLE_PARAMS[] = {
     [SECONDS] = {"seconds", "How long its child rests after each step.", .type = BOSK_NUMBER,
                  .flags = BOSK_REQUIRED | BOSK_NOT_NEGATIVE},
@@ -175,6 +180,13 @@ static bosk_answer service_suspend(bosk_context *context) {
     if (!is_about_branch(context->call))
         return run_branch(context);
     return bosk_live_child_count(context) == 2 ? BOSK_SLEEP : bosk_sleep_until(context, *due);
+}
+
+struct steadiness bosk_service_steadiness(bosk_context *context) {
+    const bosk_time *due = bosk_run_state(context);
+    if (!bosk_child_is_live(context, context->call->child_count - 1))
+        return (struct steadiness){0};
+    return (struct steadiness){bosk_live_child_count(context) == 2 ? BOSK_NEVER : *due};
 }
 
 const bosk_type_def bosk_timed_types[] = {

@@ -7,7 +7,10 @@ void bosk_init_executor(bosk_forest *forest, struct pull *pull, bool can_pull) {
     struct executor *executor = &forest->executor;
     executor->context.forest = forest;
     executor->wake = BOSK_NEVER;
+    executor->limit = BOSK_NO_LIMIT;
+    executor->notice_step.operation = OP_NOTICE;
     executor->can_pull = can_pull;
+    executor->offer_turns = bosk_offer_turns;
     bosk_prepare_evaluation(executor);
     forest->pull = pull;
     forest->batch.requests = pull->requests;
@@ -21,4 +24,5 @@ void bosk_free_executor(bosk_forest *forest) {
     forest->executor.tree = NULL;
     bosk_arena_free(&forest->executor.evaluation.scratch);
     bosk_release(environment, forest->executor.notices.items);
+    bosk_release(environment, forest->pull->lookahead);
 }

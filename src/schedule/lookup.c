@@ -26,3 +26,7 @@ bosk_tree bosk_self(const bosk_context *context) {
     const struct tree *tree = executor_of(context)->tree;
     return tree ? handle_of(context->forest->trees, tree) : 0;
 }
+
+uint8_t *bosk_tree_block(bosk_forest *forest, bosk_tree tree) {
+    return (uint8_t *)bosk_find_tree(forest, tree);
+}

@@ -47,5 +47,7 @@ void bosk_wake_node(bosk_forest *forest, struct tree *tree, const struct node *n
     for (; node->fork; node = node->fork->parent)
         branch_at(tree, node->branch)->wake = 0;
     tree->trunk.wake = 0;
+    drop_plan(tree);
+    leave_shortcuts(forest);
     bosk_schedule(forest, tree);
 }

@@ -132,6 +132,7 @@ static bosk_status fill_staged(bosk_forest *forest, struct tree *from, struct st
     memcpy(to, from, offsetof(struct tree, skip_marks));
     to->blueprint = blueprint;
     to->flags |= TREE_MOVED;
+    drop_plan(to);
     if (to->loops == from->blueprint->loops)
         to->loops = blueprint->loops;
     bosk_status status = carry_keys(forest, from, staged);

@@ -16,7 +16,7 @@ static struct rest rest_of(const struct tree *tree, const struct branch *branch)
     if (step->call.child != BOSK_NONE)
         return (struct rest){node->children[step->call.child]->index,
                              PART_ENDED + step->call.result, *branch};
-    if (!step->call.starting)
+    if (!step->call.starting || step->operation == OP_PREPARE)
         rest.part = step->operation == OP_PREPARE ? PART_PREPARE
                     : step == node->resume        ? PART_RESUME
                     : step == node->visit         ? PART_VISIT
@@ -105,7 +105,7 @@ static void descend(struct descent *descent, uint32_t head, uint32_t old) {
 /* The step of a node that is about to start, or is suspended; or NULL. */
 static const struct step *own_step(const struct node *node, uint8_t part) {
     if (part == PART_START && node->entry->operation == OP_PREPARE && node->entry->node == node)
-        return node->entry->next;
+        return node->entry->prepared;
     if (part <= PART_START)
         return node->entry;
     const struct step *step = part == PART_VISIT    ? node->visit

@@ -107,6 +107,8 @@ static bosk_answer consult(struct executor *executor, uint32_t type, uint8_t hoo
         .call = {asker->params, asker->blueprint, asker->node, type, BOSK_NONE, BOSK_NONE,
                  .hook = hook, .starting = 1},
         .function = bosk_deciding_hook_of(bosk_get_type(forest_of(executor), type), hook),
+        .links = {.run_state = bosk_links_of(asker)->run_state,
+                  .lasting_state = bosk_links_of(asker)->lasting_state},
         .node = executor->follow_up.asker->node,
         .branch = executor->follow_up.asker->branch,
         .inside = asker->node,

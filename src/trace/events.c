@@ -82,18 +82,11 @@ static void await_answer(struct tracer *tracer, enum answerer answerer) {
     tracer->call_began = read_clock(tracer);
 }
 
-/* Whether the step calls a hook of its node's type, rather than a default. */
-static bool calls_own_hook(const struct step *step) {
-    const struct node_type *type = step->node->type;
-    return has_hook(type, step->call.hook) &&
-           step->function == bosk_deciding_hook_of(&type->def, step->call.hook);
-}
-
 static enum answerer answerer_of(const struct tree *tree, const struct step *step) {
     const struct branch *branch = branch_at(tree, step->branch);
     if (step->operation == OP_HOOK && branch->ticket && is_completed(branch))
         return BY_TICKET;
-    return calls_own_hook(step) ? BY_HOOK : BY_NOBODY;
+    return step->flags & STEP_HAS_OWN_HOOK ? BY_HOOK : BY_NOBODY;
 }
 
 void bosk_trace_step(struct executor *executor) {
@@ -250,7 +243,7 @@ void bosk_trace_answer(struct executor *executor, const struct step *step, bosk_
             opens_decorator(step) && answer == BOSK_FAILURE && node->refuse->node == node;
         if (!reports_first)
             bosk_trace_flow(executor, node,
-                            answer == BOSK_DONE ? policy_in(node, params_of(executor, node))
+                            answer == BOSK_DONE ? policy_in(node, executor->context.params)
                                                 : answer);
     }
 }

@@ -10,12 +10,13 @@ static inline bool rests_in(const struct tree *tree, const struct node *node, ui
     return position && position->call.node >= first && position->call.node < node->end;
 }
 
-/* One that can abort lower priorities stays up to date for as long as that could yet matter. */
+/* A guard that can abort lower priorities stays up to date for as long as that could yet matter. */
 static inline bool keeps_watch(const struct tree *tree, const struct guard *guard) {
-    return *verdict_in(tree, guard) != VERDICT_NONE &&
-           (guard->reach == guard->node
-                ? guard->aborts & ABORTS_SELF && rests_in(tree, guard->node, guard->body->index)
-                : rests_in(tree, guard->reach, guard->reach->index));
+    if (*verdict_in(tree, guard) == VERDICT_NONE)
+        return false;
+    const struct step *position = branch_at(tree, guard->branch)->position;
+    return position && position->call.node >= guard->watch_first &&
+           position->call.node < guard->watch_end;
 }
 
 static inline bool polls(const struct tree *tree, const struct guard *guard) {

@@ -28,6 +28,7 @@ void bosk_forget(struct tree *tree, const struct node *node, bool own_mark_too) 
 
 void bosk_rewind(struct tree *tree) {
     tree->trunk = (struct branch){.position = tree->blueprint->entry};
+    drop_plan(tree);
     bosk_forget(tree, root_of(tree), false);
     tree->flags &= (uint8_t) ~(TREE_MARKED | TREE_HAS_VERDICTS);
     bosk_end_execution(tree);

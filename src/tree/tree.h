@@ -49,6 +49,7 @@ enum {
     ALERT_TICKET = 1 << 1,    /* The trunk may hold a ticket. */
     ALERT_RETEST = 1 << 2,    /* Some guard's verdict is in doubt. */
     ALERT_POLL = 1 << 3,      /* Some guard that polls may be keeping watch. */
+    ALERT_PLANNED = 1 << 4,   /* Its plan describes it as it is. This is no part of its state. */
     ALERT_TRACED = 1 << 7,    /* The forest's tracer follows it. This is no part of its state. */
 };
 
@@ -148,5 +149,28 @@ void bosk_forget(struct tree *tree, const struct node *node, bool own_mark_too);
 void bosk_rewind(struct tree *tree);
 /* Makes the root's on_execute open the tree's next turn. */
 void bosk_end_execution(struct tree *tree);
+
+/* Whatever changes where a tree is, or when its branches wake, calls this. */
+static inline void drop_plan(struct tree *tree) {
+    tree->alerts &= (uint8_t)~ALERT_PLANNED;
+}
+
+/* Zeroes the run state that a step is to start with. */
+static inline void clear_run_state(struct tree *tree, const bosk_links *links) {
+    char *state = state_at(tree, links->run_state);
+    const uint32_t size = links->clears;
+    /* Most states are small, and two stores that may overlap are quicker than a call. */
+    if (size - 4 <= 4) {
+        memset(state, 0, 4);
+        memset(state + size - 4, 0, 4);
+    } else if (size - 8 <= 8) {
+        memset(state, 0, 8);
+        memset(state + size - 8, 0, 8);
+    } else if (size == 1) {
+        *state = 0;
+    } else {
+        memset(state, 0, size);
+    }
+}
 
 #endif

@@ -85,11 +85,7 @@ bool bosk_fit_param(const bosk_param_def *param, bosk_value *value) {
     bosk_value fitted = *value;
     if (fitted.type != param->type && !bosk_convert(&fitted, param->type))
         return false;
-    if (fitted.type == BOSK_NUMBER && isnan(fitted.number))
-        return false;
-    bool negative = (fitted.type == BOSK_INTEGER && fitted.integer < 0) ||
-                    (fitted.type == BOSK_NUMBER && fitted.number < 0);
-    if (negative && param->flags & BOSK_NOT_NEGATIVE)
+    if (!fits_as_it_is(param, &fitted))
         return false;
     *value = fitted;
     return true;

@@ -17,6 +17,16 @@ static inline bool is_text_param(const bosk_param_def *param) {
     return param->type > BOSK_CHOICE;
 }
 
+/* Whether a value is just what the parameter's hooks expect. */
+static inline bool fits_as_it_is(const bosk_param_def *param, const bosk_value *value) {
+    const bool may_be_negative = !(param->flags & BOSK_NOT_NEGATIVE);
+    if (param->type != value->type)
+        return param->type == BOSK_ANY;
+    if (value->type == BOSK_NUMBER) /* NaN never fits. */
+        return value->number >= 0 || (value->number < 0 && may_be_negative);
+    return value->type != BOSK_INTEGER || value->integer >= 0 || may_be_negative;
+}
+
 /* Converts a value to what the parameter's hooks expect, or returns false. */
 bool bosk_fit_param(const bosk_param_def *param, bosk_value *value);
 

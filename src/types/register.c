@@ -45,3 +45,7 @@ bool bosk_is_host_type(const bosk_forest *forest, uint32_t index) {
     return index >= environment_of(forest)->registry->built_in_count &&
            index < environment_of(forest)->registry->types.count;
 }
+
+void bosk_set_traits(bosk_forest *forest, const char *name, struct traits traits) {
+    environment_of(forest)->registry->types.items[bosk_find_type(forest, name)]->traits = traits;
+}

@@ -4,6 +4,7 @@
 
 #include "base/names.h"
 #include "bosk/types.h"
+#include "types/traits.h"
 
 /* Plain flow has no hooks and no state. The compiler turns it into jumps. */
 enum flow {
@@ -41,6 +42,16 @@ enum {
     SUBTREE_RESTART
 };
 
+/* The parameter of a reactive chain, and its choices. */
+enum {
+    CHAIN_INTERRUPT
+};
+
+enum {
+    INTERRUPT_BEFORE,
+    INTERRUPT_AFTER
+};
+
 /* The bits of GUARD_ABORT. */
 enum {
     ABORTS_SELF = 1,
@@ -50,13 +61,16 @@ enum {
 struct node_type {
     bosk_type_def def; /* A deep copy, with child counts and an action's `policy` filled in. */
     struct plain_flow plain;
+    struct traits traits;
+    bool
+        is_reactive_chain; /* It is a chain with `plain.carries_on` that starts afresh each turn. */
     uint32_t index;
     uint32_t hooks; /* A bit for each hook that it has, direct or pulled. */
 };
 
 struct registry {
     struct arena arena;
-    ARRAY(const struct node_type *) types;
+    ARRAY(struct node_type *) types;
     struct names by_name; /* The latest type of each name. */
     uint32_t built_in_count;
 };

@@ -157,12 +157,15 @@ static NOINLINE const struct step *act_on(struct executor *executor, const struc
     if (opens_decorator(step) && answer <= BOSK_SUCCESS)
         return answer == BOSK_SUCCESS ? enter_child(executor, node, 0, false) : node->refuse;
     return finish(executor, node,
-                  answer == BOSK_DONE ? policy_in(node, params_of(executor, node)) : answer);
+                  answer == BOSK_DONE ? policy_in(node, executor->context.params) : answer);
 }
 
 /* For an answer that is not allowed, or whose hook asked for attention. */
 static NOINLINE const struct step *take_with_care(struct executor *executor,
                                                   const struct step *step, bosk_answer answer) {
+    const bool is_unbound = executor->pending & PENDING_UNBOUND;
+    if (is_tracing_turn(executor) && is_unbound)
+        listener_of(executor)->no_call(executor);
     if (is_tracing_turn(executor))
         listener_of(executor)->call(executor, step, answer);
     struct follow_up *follow_up = &executor->follow_up;
@@ -175,7 +178,7 @@ static NOINLINE const struct step *take_with_care(struct executor *executor,
         follow_up->asker = NULL;
     }
     bool gives_up =
-        answer == ANSWER_GIVE_UP && step->operation == OP_HOOK && step->call.child_count == 0;
+        answer == ANSWER_GIVE_UP && step->operation <= OP_PREPARE && step->call.child_count == 0;
     if (!gives_up && !is_allowed(step, answer))
         answer = reject(executor, step, answer);
     if (executor->pending & PENDING_ABORTS)
@@ -186,8 +189,12 @@ static NOINLINE const struct step *take_with_care(struct executor *executor,
                                   : act_on(executor, step, answer);
     if (is_tracing_turn(executor) && !gives_up && step->operation != OP_RETEST)
         listener_of(executor)->answer(executor, step, answer);
+    /* The node's own hook did not give that result, so it hears of the end as an abort. */
+    if (is_unbound && !step->call.starting)
+        bosk_add_notice(executor, step->node,
+                        interrupt_notice(BOSK_REASON_ABORT, step->node->index));
     executor->wake = BOSK_NEVER;
-    clear_pending(executor, PENDING_HOOK);
+    clear_pending(executor, PENDING_HOOK | PENDING_UNBOUND);
     reuse_scratch(executor);
     return next;
 }
@@ -207,17 +214,6 @@ const struct step *bosk_take_answer(struct executor *executor, const struct step
         return take_with_care(executor, step, answer);
     return answer >= BOSK_RUN_CHILD(0) ? run_child(executor, node, answer)
                                        : act_on(executor, step, answer);
-}
-
-const struct step *bosk_fail_to_bind(struct executor *executor, const struct step *step) {
-    const struct node *node = step->node;
-    if (is_tracing_turn(executor))
-        listener_of(executor)->no_call(executor);
-    const struct step *next = bosk_take_answer(executor, step, BOSK_ERROR);
-    /* Its own hook did not give that result, so it hears of the end as an abort. */
-    if (!step->call.starting)
-        bosk_add_notice(executor, node, interrupt_notice(BOSK_REASON_ABORT, node->index));
-    return next;
 }
 
 void bosk_close_pass(struct executor *executor) {

@@ -7,8 +7,7 @@
 /* Acts on a deciding hook's answer. Returns the next step, or NULL if the turn is over. */
 const struct step *bosk_take_answer(struct executor *executor, const struct step *step,
                                     bosk_answer answer);
-/* Ends the node's run with error, because its parameters could not be worked out. */
-const struct step *bosk_fail_to_bind(struct executor *executor, const struct step *step);
+
 /* The step that a node's result leads to. */
 const struct step *bosk_route(struct tree *tree, const struct node *node, bosk_answer result);
 /* Counts a move that can go back, and returns `next` unless the branch must yield there. */

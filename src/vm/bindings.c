@@ -1,7 +1,6 @@
 /* Runs expressions for a tree: those that hooks ask for, and those that parameters are bound to. */
 #include "vm/bindings.h"
 
-#include "base/values.h"
 #include "blackboard/access.h"
 #include "blackboard/signals.h"
 #include "log/log.h"
@@ -31,14 +30,14 @@ void bosk_prepare_evaluation(struct executor *executor) {
     executor->evaluation.is_signalled = is_signalled;
 }
 
-/* NULL with the problem. `value` may be NULL. A string or list in it is in scratch memory, so that
- * a change to its key cannot pull it from under a hook. */
-static const bosk_value *evaluate(struct executor *executor,
+/* Returns NULL with the problem. `value` may be NULL. A string or list in it is in scratch memory,
+ * so that a change to its key cannot pull it from under a hook. */
+static const bosk_value *evaluate(struct executor *executor, struct tree *tree,
                                   const struct bosk_expression *expression, bosk_value *value) {
     struct evaluation *evaluation = &executor->evaluation;
-    evaluation->block = executor->tree;
-    evaluation->random = &executor->tree->random;
-    evaluation->now = clock_of(forest_of(executor), executor->tree);
+    evaluation->block = tree;
+    evaluation->random = &tree->random;
+    evaluation->now = clock_of(forest_of(executor), tree);
     const bosk_value *result = bosk_run_expression(evaluation, expression);
     if (result && value)
         *value = *result;
@@ -46,10 +45,30 @@ static const bosk_value *evaluate(struct executor *executor,
         bosk_append(&evaluation->problem, "out of memory");
         result = NULL;
     }
-    /* Shortcuts do not free it. */
-    if (evaluation->scratch.used > 0)
-        executor->pending |= PENDING_HOOK;
     return result;
+}
+
+bosk_answer bosk_run_pure_test(struct executor *executor, struct tree *tree,
+                               const struct bosk_expression *expression) {
+    const bosk_value *result = evaluate(executor, tree, expression, NULL);
+    const bosk_answer answer = result ? is_true(result) : BOSK_ERROR;
+    if (!executor->has_read_ahead)
+        reuse_scratch(executor);
+    return answer;
+}
+
+/* Runs an assignment in its quick form. Gives error, and has changed nothing, if it gives up. */
+static inline bosk_answer assign_quickly(struct executor *executor,
+                                         const struct bosk_expression *expression) {
+    bosk_value room;
+    const bosk_value *value = calculate_quickly(expression, executor->tree, &room);
+    const struct slot *slot = expression->code[expression->count - 1].slot;
+    if (!value || has_payload(value) || value->type != cell_of(executor->tree, slot)->value.type)
+        return BOSK_ERROR;
+    const bool truth = is_true(value);
+    return bosk_write_slot(forest_of(executor), executor->tree, slot, value) == BOSK_OK
+               ? truth
+               : BOSK_ERROR;
 }
 
 /* What drifts can change in any frame, so a node that watches it may not sleep through one. */
@@ -61,7 +80,8 @@ static void stay_awake_if_drifting(struct executor *executor, const bosk_param_d
     }
 }
 
-bosk_answer bosk_evaluate(bosk_context *context, uint32_t param, bosk_value *value) {
+static NOINLINE bosk_answer evaluate_param(bosk_context *context, uint32_t param,
+                                           bosk_value *value) {
     struct executor *executor = executor_of(context);
     if (value)
         *value = bosk_null();
@@ -76,7 +96,9 @@ bosk_answer bosk_evaluate(bosk_context *context, uint32_t param, bosk_value *val
         return BOSK_FAILURE;
     if (is_traversing(executor))
         stay_awake_if_drifting(executor, &def->params[param], expression);
-    const bosk_value *result = evaluate(executor, expression, value);
+    const bosk_value *result = evaluate(executor, executor->tree, expression, value);
+    if (executor->evaluation.scratch.used > 0) /* Shortcuts do not free scratch memory. */
+        executor->pending |= PENDING_HOOK;
     if (result)
         return bosk_is_true(result);
     REPORT_FAULT(executor, node, "parameter %s: %s", QUOTE(def->params[param].name),
@@ -84,8 +106,23 @@ bosk_answer bosk_evaluate(bosk_context *context, uint32_t param, bosk_value *val
     return BOSK_ERROR;
 }
 
-/* These return false with the cause in the evaluation's problem. */
+bosk_answer bosk_evaluate(bosk_context *context, uint32_t param, bosk_value *value) {
+    struct executor *executor = executor_of(context);
+    const struct node *node = called_node(executor);
+    if (LIKELY(!value && node && param < node->type->def.param_count &&
+               node->constants[param].type == BOSK_EXPRESSION)) {
+        const struct bosk_expression *expression = node->constants[param].expression;
+        const bosk_answer answer = expression->terms ? test_quickly(expression, executor->tree)
+                                   : expression->form & FORM_STORED
+                                       ? assign_quickly(executor, expression)
+                                       : BOSK_ERROR;
+        if (LIKELY(answer != BOSK_ERROR))
+            return answer;
+    }
+    return evaluate_param(context, param, value);
+}
 
+/* Returns false with the cause in the evaluation's problem. */
 static bool name_key(struct executor *executor, const bosk_param_def *param, bosk_value *value) {
     bosk_forest *forest = forest_of(executor);
     bosk_key key = bosk_intern_key(forest->key_names, value->string);
@@ -95,11 +132,13 @@ static bool name_key(struct executor *executor, const bosk_param_def *param, bos
     return key != 0;
 }
 
-static bool bind_param(struct executor *executor, const bosk_param_def *param,
-                       const struct bosk_expression *expression, bosk_value *bound) {
+/* Returns false with the cause in the evaluation's problem. */
+static NOINLINE bool bind_param(struct executor *executor, struct tree *tree,
+                                const bosk_param_def *param,
+                                const struct bosk_expression *expression, bosk_value *bound) {
     struct text *problem = &executor->evaluation.problem;
     bosk_value value;
-    if (!evaluate(executor, expression, &value))
+    if (!evaluate(executor, tree, expression, &value))
         return false;
     if (value.type == BOSK_NULL && !(param->flags & BOSK_REQUIRED))
         return true;
@@ -117,10 +156,11 @@ static bool bind_param(struct executor *executor, const bosk_param_def *param,
     return true;
 }
 
-static bool pass_keys(struct executor *executor, const struct node *node) {
+bool bosk_pass_keys(struct executor *executor, const struct node *node) {
+    reuse_scratch(executor);
     for (const struct binding *binding = node->bindings; binding; binding = binding->next) {
         bosk_value value;
-        if (evaluate(executor, binding->expression, &value) &&
+        if (evaluate(executor, executor->tree, binding->expression, &value) &&
             store(&executor->evaluation, binding->slot,
                   value.type ? &value : &binding->slot->first_value))
             continue;
@@ -131,26 +171,83 @@ static bool pass_keys(struct executor *executor, const struct node *node) {
     return true;
 }
 
-bool bosk_bind(struct executor *executor, const struct node *node, const bosk_call *call) {
-    if (!call)
-        return pass_keys(executor, node);
-    const bosk_type_def *def = &node->type->def;
-    bool decides = call != &executor->notice_call;
-    memcpy(executor->bound_params, node->constants, def->param_count * sizeof(bosk_value));
-    for (const struct binding *binding = node->bindings; binding; binding = binding->next) {
-        const bosk_param_def *param = &def->params[binding->param];
-        if (param->flags & BOSK_AT_START && !call->starting)
-            continue;
-        if (decides)
-            stay_awake_if_drifting(executor, param, binding->expression);
-        /* A hook that only hears is called regardless, with the default. */
-        if (bind_param(executor, param, binding->expression,
-                       &executor->bound_params[binding->param]) ||
-            !decides)
-            continue;
-        REPORT_FAULT(executor, node, "parameter %s: %s", QUOTE(param->name),
-                     executor->evaluation.problem.bytes);
+/* Binds a small value in a quick form that fits its parameter as it is, or returns false. */
+static inline bool bind_quickly(const struct tree *tree, const bosk_param_def *param,
+                                const struct bosk_expression *expression, bosk_value *bound) {
+    bosk_value room;
+    const bosk_value *value =
+        expression->form == FORM_OPERAND || expression->form == FORM_ARITHMETIC
+            ? calculate_quickly(expression, tree, &room)
+            : NULL;
+    if (!value || has_payload(value) || value->type == BOSK_NULL || !fits_as_it_is(param, value))
         return false;
+    /* Copying a value whole stalls the processor if a part of it has just been written. */
+    bound->type = value->type;
+    bound->length = 0;
+    bound->integer = value->integer;
+    if (value->type == BOSK_VECTOR)
+        bound->vector[2] = value->vector[2];
+    return true;
+}
+
+static inline void copy_constants(const struct node *node, bosk_value *params) {
+    const bosk_value *constant = node->constants;
+    const bosk_value *const end = constant + node->type->def.param_count;
+    do {
+        LOAD_NOW(constant); /* A call of memcpy() takes longer than copying so few. */
+        *params++ = *constant++;
+    } while (constant < end);
+}
+
+static inline bool is_for_call(const bosk_param_def *param, const bosk_call *call) {
+    return !(param->flags & BOSK_AT_START) || call->starting;
+}
+
+/* Binds one parameter by the stack machine. Returns false after reporting a fault. */
+static NOINLINE bool bind_slowly(struct executor *executor, const struct step *step,
+                                 const struct binding *binding) {
+    const bosk_param_def *param = &step->node->type->def.params[binding->param];
+    const bool decides = step != &executor->notice_step;
+    if (decides)
+        stay_awake_if_drifting(executor, param, binding->expression);
+    /* A hook that only hears is called regardless, with the default. */
+    if (bind_param(executor, executor->tree, param, binding->expression,
+                   &executor->bound_params[binding->param]) ||
+        !decides)
+        return true;
+    REPORT_FAULT(executor, step->node, "parameter %s: %s", QUOTE(param->name),
+                 executor->evaluation.problem.bytes);
+    executor->pending |= PENDING_UNBOUND;
+    return false;
+}
+
+bool bosk_bind(struct executor *executor, const struct step *step) {
+    const struct node *node = step->node;
+    reuse_scratch(executor);
+    copy_constants(node, executor->bound_params);
+    for (const struct binding *binding = node->bindings; binding; binding = binding->next) {
+        const bosk_param_def *param = &node->type->def.params[binding->param];
+        bosk_value *bound = &executor->bound_params[binding->param];
+        if (is_for_call(param, &step->call) &&
+            UNLIKELY(!bind_quickly(executor->tree, param, binding->expression, bound)) &&
+            !bind_slowly(executor, step, binding))
+            return false;
+    }
+    return true;
+}
+
+bool bosk_bind_ahead(struct executor *executor, struct tree *tree, const struct step *step,
+                     bosk_value *params) {
+    const struct node *node = step->node;
+    copy_constants(node, params);
+    for (const struct binding *binding = node->bindings; binding; binding = binding->next) {
+        const bosk_param_def *param = &node->type->def.params[binding->param];
+        const struct bosk_expression *expression = binding->expression;
+        bosk_value *bound = &params[binding->param];
+        if (is_for_call(param, &step->call) && !bind_quickly(tree, param, expression, bound) &&
+            !(expression->is_pure && !is_text_param(param) &&
+              bind_param(executor, tree, param, expression, bound)))
+            return false;
     }
     return true;
 }

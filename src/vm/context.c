@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "schedule/clock.h"
 #include "tree/extras.h"
+#include "vm/reactive.h"
 
 void bosk_identify(const bosk_context *context, bosk_identity *identity) {
     const struct executor *executor = executor_of(context);
@@ -32,20 +33,13 @@ void *bosk_type_data(const bosk_context *context) {
 }
 
 void *bosk_run_state(const bosk_context *context) {
-    const struct executor *executor = executor_of(context);
-    /* Outside a run, the memory belongs to other nodes. */
-    if (UNLIKELY(context->call->hook >= BOSK_ON_CONSTRUCT) &&
-        (context->call->hook < BOSK_ON_SAVE || !is_open(executor->tree, called_node(executor))))
-        return NULL;
-    const struct node *node = called_node(executor);
-    return node->run_state_size > 0 ? state_at(executor->tree, node->run_state) : NULL;
+    const uint32_t offset = bosk_links_of(context->call)->run_state;
+    return LIKELY(offset) ? state_at(executor_of(context)->tree, offset) : NULL;
 }
 
 void *bosk_lasting_state(const bosk_context *context) {
-    const struct executor *executor = executor_of(context);
-    if (!executor->tree || called_node(executor)->type->def.lasting_state_size == 0)
-        return NULL;
-    return state_at(executor->tree, called_node(executor)->lasting_state);
+    const uint32_t offset = bosk_links_of(context->call)->lasting_state;
+    return LIKELY(offset) ? state_at(executor_of(context)->tree, offset) : NULL;
 }
 
 uint64_t bosk_frame(const bosk_context *context) {
@@ -75,6 +69,7 @@ bosk_answer bosk_await(bosk_context *context, bosk_ticket *ticket) {
     *ticket = (bosk_ticket){.tree = bosk_self(context), .node = context->call->node};
     if (!is_traversing(executor))
         return BOSK_SLEEP;
+    bosk_show_branches(executor);
     struct tree *tree = executor->tree;
     struct branch *branch = branch_at(tree, called_node(executor)->branch);
     while (branch->ticket == 0) /* Twice when the serial wraps. */

@@ -7,7 +7,6 @@
 #include "executor/events.h"
 #include "schedule/clock.h"
 #include "tree/guards.h"
-#include "vm/answers.h"
 #include "vm/notices.h"
 #include "vm/suspend.h"
 #include "vm/turn.h"
@@ -33,6 +32,7 @@ void bosk_note_verdict(struct executor *executor, const struct guard *guard, bos
         return;
     *next_poll_in(tree, guard) = clock_of(forest_of(executor), tree) + guard->interval;
     tree->alerts |= ALERT_POLL;
+    drop_plan(tree);
 }
 
 void bosk_poll_guards(struct executor *executor) {

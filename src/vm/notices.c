@@ -23,13 +23,23 @@ void bosk_add_notice_for_all(struct executor *executor, uint8_t hook) {
     }
 }
 
+/* Outside a run, the memory of a node's run state belongs to other nodes. */
+static bool has_run_state(const struct tree *tree, const struct node *node, uint8_t hook) {
+    return hook < BOSK_ON_CONSTRUCT || (hook >= BOSK_ON_SAVE && is_open(tree, node));
+}
+
 bool bosk_give_notices(struct executor *executor) {
     while (executor->notices_given < executor->notices.count) {
         const struct notice notice = executor->notices.items[executor->notices_given++];
         const struct node *node = node_at(executor->tree, notice.node);
         const bosk_type_def *def = &node->type->def;
-        executor->notice_call = (bosk_call){
-            .params = params_of(executor, node),
+        struct step *step = &executor->notice_step;
+        step->node = node;
+        step->links.run_state =
+            has_run_state(executor->tree, node, notice.hook) ? node->run_state : 0;
+        step->links.lasting_state = node->lasting_state;
+        step->call = (bosk_call){
+            .params = node->bindings ? executor->bound_params : node->constants,
             .blueprint = executor->tree->blueprint->handle,
             .node = notice.node,
             .type = node->type->index,
@@ -41,10 +51,10 @@ bool bosk_give_notices(struct executor *executor) {
             .notification = notice.notification,
             .reason = notice.reason,
         };
-        set_current_call(executor, &executor->notice_call);
+        set_current_call(executor, &step->call);
         reuse_scratch(executor);
         if (node->bindings)
-            bosk_bind(executor, node, &executor->notice_call);
+            bosk_bind(executor, step);
         if (def->pulled >> notice.hook & 1)
             return false;
         if (notice.hook >= BOSK_ON_NOTIFY)

@@ -4,6 +4,7 @@
 #include "executor/events.h"
 #include "schedule/wake.h"
 #include "vm/notices.h"
+#include "vm/reactive.h"
 
 /* Each enclosing parallel hears, nearest first, and then the root. */
 static void notify_executing(struct executor *executor, const struct node *origin) {
@@ -48,9 +49,12 @@ void bosk_park(struct tree *tree, const struct step *step) {
 }
 
 const struct step *bosk_leave_branch(struct executor *executor, const struct node *node) {
-    if (node->fork)
-        return node->fork->suspended;
+    const uint32_t comes_first = PENDING_NOTICES | PENDING_HALT | PENDING_RETESTS | PENDING_TRACE;
     struct tree *tree = executor->tree;
+    const struct node *fork =
+        executor->pending & comes_first ? node->fork : bosk_suspend_chains(tree, node->fork);
+    if (fork)
+        return fork->suspended;
     if (tree->trunk.wake > 0)
         bosk_schedule(forest_of(executor), tree);
     return NULL;

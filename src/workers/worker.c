@@ -1,5 +1,6 @@
 /* What one worker does, on whatever thread runs it. */
 #include "tree/extras.h"
+#include "vm/fast_path.h"
 #include "vm/turn.h"
 #include "workers/workers.h"
 
@@ -58,7 +59,8 @@ bosk_status bosk_work_as_worker(bosk_forest *handle) {
             executor->context.call = NULL;
             return BOSK_OK;
         }
-        bosk_take_quick_turns(executor, worker->entries, &worker->assignment.left);
+        if (!bosk_take_turns_of(executor, worker->entries, &worker->assignment.left))
+            break;
     }
     bosk_fill_batch(handle);
     return BOSK_PENDING;

@@ -1,6 +1,28 @@
 #include "support/pull_host.h"
 
-#include <stdbool.h>
+bool follows_links = true;
+
+/* Moves a request on by links and spans. Returns NULL if it cannot, and then `*is_over` says
+ * whether the turn is over. */
+static const bosk_call *go_further(bosk_request *request, bool *is_over) {
+    const bosk_links *links = bosk_links_of(request->call);
+    const bosk_span *span = request->span;
+    const bosk_answer answer = request->answer;
+    const bosk_call *next = answer <= BOSK_DONE ? links->next[answer] : NULL;
+    if (next ? next == span->until : request->call == span->until && links->stays >> answer & 1) {
+        *is_over = span[1].limit != 0;
+        if (!span[1].first)
+            return NULL;
+        request->runs += next ? links->runs[answer] : 0;
+        return (++request->span)->first;
+    }
+    *is_over = span->limit == BOSK_NO_LIMIT && links->ends >> answer & 1;
+    if (!next || bosk_links_of(next)->rank >= span->limit)
+        return NULL;
+    request->runs += links->runs[answer];
+    memset(request->block + bosk_links_of(next)->run_state, 0, bosk_links_of(next)->clears);
+    return next;
+}
 
 /* Returns whether the host may go on to the next request. */
 static bool take_turn(bosk_forest *forest, const bosk_batch *batch, bosk_request *request,
@@ -9,9 +31,13 @@ static bool take_turn(bosk_forest *forest, const bosk_batch *batch, bosk_request
         bosk_answer answer = request->answer = hook(forest, request);
         if (*batch->attention || answer >= BOSK_ANSWER_COUNT)
             return false;
-        if (answer > BOSK_DONE || !request->call->follow[answer])
-            return request->call->ends_turn[answer];
-        request->call = request->call->follow[answer];
+        const bosk_call *next = answer <= BOSK_DONE ? request->call->follow[answer] : NULL;
+        bool is_over = request->call->ends_turn[answer];
+        if (!next && !is_over && follows_links)
+            next = go_further(request, &is_over);
+        if (!next)
+            return is_over;
+        request->call = next;
     }
 }
 

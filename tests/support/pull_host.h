@@ -4,6 +4,11 @@
 
 #include "bosk/bosk.h"
 
+#include <stdbool.h>
+
+/* If a test clears this, the host uses only `follow` and `ends_turn`. */
+extern bool follows_links;
+
 typedef bosk_answer pulled_hook(bosk_forest *forest, const bosk_request *request);
 
 /* Serves batches for as long as the status is BOSK_PENDING, and returns the status after that.

@@ -1,0 +1,180 @@
+/* Fills a batch with the turns that are next. Nothing happens to their trees until the host has
+ * got to them, so dropping the rest of a batch costs nothing. */
+#include "executor/deferred.h"
+#include "pull/lookahead.h"
+#include "pull/pull.h"
+#include "schedule/clock.h"
+#include "schedule/table.h"
+#include "vm/links.h"
+#include "vm/steady.h"
+
+const bosk_span bosk_open_span = {.limit = BOSK_NO_LIMIT};
+
+/* How a turn that has been looked at bears on the batch. */
+enum offer {
+    OFFER_REFUSED, /* The turn needs C from its start, so the batch ends before it. */
+    OFFER_LAST,    /* The turn needs C before its end, so the batch ends with it. */
+    OFFER_MADE
+};
+
+struct filling {
+    bosk_forest *forest;
+    bosk_request *next;
+    uint32_t turns_left;
+};
+
+bosk_batch *bosk_get_batch(bosk_forest *forest) {
+    return &forest->batch;
+}
+
+static inline void add_request(struct filling *filling, struct tree *tree, const bosk_call *call,
+                               const bosk_span *span) {
+    const bosk_forest *forest = filling->forest;
+    const bool has_own_delta = forest->trees->has_pacing || tree->flags & TREE_SCALED;
+    *filling->next++ = (bosk_request){
+        .call = call,
+        .user = tree->user,
+        .tree = handle_of(forest->trees, tree),
+        .delta = (float)(has_own_delta ? bosk_delta_of(forest, tree) : forest->clock->delta),
+        .span = span,
+        .block = (uint8_t *)tree,
+        .now = clock_of(forest, tree),
+    };
+}
+
+/* The spans of a tree's turn, or NULL if the turn needs the general machinery. */
+static const bosk_span *spans_of(bosk_forest *forest, struct tree *tree) {
+    static const bosk_span asleep = {.limit = BOSK_NO_LIMIT};
+    struct executor *executor = &forest->executor;
+    const bosk_time now = clock_of(forest, tree);
+    if (tree->alerts & ~STEADY_ALERTS || tree->flags & TREE_MARKED)
+        return NULL;
+    if (tree->alerts & ALERT_RETEST) {
+        executor->has_read_ahead = true;
+        if (!keeps_verdicts(executor, tree))
+            return NULL;
+    }
+    if (needs_plan(tree)) {
+        if (!has_plan(executor, tree, now))
+            return NULL;
+        const struct plan *plan = plan_of(tree);
+        return plan->is_for_pull_host ? plan->spans : bosk_look_ahead(forest, tree, plan->spans);
+    }
+    if (tree->trunk.wake > now)
+        return &asleep;
+    const struct link link = link_into(tree->trunk.position);
+    const bosk_span spans[] = {{&link.to->call, NULL, BOSK_NO_LIMIT, (int32_t)link.runs}, {0}};
+    return can_start_span(link.to, BOSK_NO_LIMIT) ? bosk_look_ahead(forest, tree, spans) : NULL;
+}
+
+static NOINLINE enum offer offer_by_spans(struct filling *filling, struct tree *tree) {
+    struct pull *pull = filling->forest->pull;
+    const bosk_span *spans = spans_of(filling->forest, tree);
+    if (!spans || (!spans->first && (!spans->limit || filling->next == pull->requests)))
+        return OFFER_REFUSED;
+    if (!spans->first) {
+        pull->silent[pull->silent_count++] = tree;
+        return OFFER_MADE;
+    }
+    add_request(filling, tree, spans->first, spans);
+    while (spans[1].first)
+        spans++;
+    return spans[1].limit || spans->limit == BOSK_NO_LIMIT ? OFFER_MADE : OFFER_LAST;
+}
+
+static inline enum offer offer_turn(struct filling *filling, struct tree *tree) {
+    const struct step *step = tree->trunk.position;
+    if (!tree->alerts && step->operation == OP_HOOK && step->links.rank < RANK_DISPLACES &&
+        !(tree->flags & TREE_MARKED)) {
+        add_request(filling, tree, &step->call, &bosk_open_span);
+        return OFFER_MADE;
+    }
+    const struct plan *plan = plan_of(tree);
+    if (tree->alerts == ALERT_PLANNED && plan->is_for_pull_host && plan->spans->first &&
+        clock_of(filling->forest, tree) < plan->until) {
+        add_request(filling, tree, plan->spans->first, plan->spans);
+        return OFFER_MADE;
+    }
+    return offer_by_spans(filling, tree);
+}
+
+/* Offers the turns of some trees of one word of the table. Returns false if the batch has ended. */
+static inline bool offer_word(struct filling *filling, uint32_t word, uint64_t trees) {
+    const struct page *page = page_of(filling->forest->trees, word * 64);
+    for (; trees; trees &= trees - 1) {
+        struct tree *tree = page->entries[word % PAGE_WORDS * 64 + lowest_bit(trees)].tree;
+        if (filling->turns_left-- == 0 || offer_turn(filling, tree) != OFFER_MADE)
+            return false;
+    }
+    return true;
+}
+
+/* Offers the turns of the trees that are due after `index`; on a worker, of the rest of its chunk.
+ */
+static void offer_later_turns(struct filling *filling, uint32_t index) {
+    const bosk_forest *forest = filling->forest;
+    const struct tree_table *table = forest->trees;
+    if (is_worker(forest)) {
+        offer_word(filling, index / 64, forest->assignment->left);
+        return;
+    }
+    for (const struct tree *first; (first = bosk_next_due(table, index + 1)); index |= 63) {
+        index = first->index;
+        const uint64_t due = page_of(table, index)->due[word_of(index)] & ~(bit_of(index) - 1);
+        if (!offer_word(filling, index / 64, due))
+            return;
+    }
+}
+
+static struct filling begin_filling(bosk_forest *forest) {
+    struct pull *pull = forest->pull;
+    pull->settled = pull->silent_count = pull->silent_settled = 0;
+    if (pull->lookahead)
+        pull->lookahead->span_count = pull->lookahead->call_count = pull->lookahead->param_count =
+            0;
+    return (struct filling){forest, pull->requests, pull->reach > 0 ? pull->reach - 1 : 0};
+}
+
+static void end_filling(const struct filling *filling, struct tree *first) {
+    bosk_forest *forest = filling->forest;
+    forest->batch.count = (uint32_t)(filling->next - forest->pull->requests);
+    forest->batch.current = 0;
+    forest->executor.catch_up = bosk_settle_batch;
+    set_current_tree(&forest->executor, first);
+    set_current_call(&forest->executor, forest->pull->requests->call);
+}
+
+bool bosk_offer_turns(struct executor *executor, struct tree *tree) {
+    bosk_forest *forest = forest_of(executor);
+    struct filling filling = begin_filling(forest);
+    const enum offer offer = executor->pending ? OFFER_REFUSED : offer_turn(&filling, tree);
+    if (offer == OFFER_REFUSED) {
+        executor->has_read_ahead = false;
+        return false;
+    }
+    if (offer == OFFER_MADE)
+        offer_later_turns(&filling, tree->index);
+    forest->pull->has_begun = forest->pull->is_general = false;
+    end_filling(&filling, tree);
+    return true;
+}
+
+void bosk_fill_batch(bosk_forest *forest) {
+    struct pull *pull = forest->pull;
+    struct executor *executor = &forest->executor;
+    struct tree *tree = executor->tree;
+    if (forest->batch.count > 0)
+        return;
+    const struct step *step = step_of(executor->context.call);
+    const bool may_link = is_traversing(executor) && !executor->pending;
+    struct filling filling = begin_filling(forest);
+    pull->general_span = (bosk_span){.limit = may_link ? limit_at(executor, step) : 0};
+    pull->has_begun = pull->is_general = true;
+    add_request(&filling, tree, &step->call, &pull->general_span);
+    if (may_link && step->node->is_last_in_turn && forest->clock->in_frame) {
+        /* Scratch memory may hold the first request's parameters. */
+        executor->has_read_ahead = executor->evaluation.scratch.used > 0;
+        offer_later_turns(&filling, tree->index);
+    }
+    end_filling(&filling, tree);
+}

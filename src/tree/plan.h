@@ -1,0 +1,40 @@
+/* Nearly every turn is the same as the one before: the same tests give the same answers, and the
+ * same leaves repeat. A plan lists what such a steady turn calls, as spans of links, so that the
+ * turn need not visit any supervisor. It follows from the tree's state, and is no part of that. */
+#ifndef BOSK_TREE_PLAN_H
+#define BOSK_TREE_PLAN_H
+
+#include "tree/tree.h"
+
+struct plan {
+    bosk_time until;       /* By the tree's clock, the moment at which the plan runs out. */
+    uint32_t poll_count;   /* The first so many spans poll guards. */
+    bool is_for_pull_host; /* A pull host can take all the spans as they are. */
+    /* After the last span comes one without a first call. If its limit is 0, the general machinery
+     * takes the turn over at the step of its `until`. */
+    bosk_span spans[];
+};
+
+static inline struct plan *plan_of(const struct tree *tree) {
+    return state_at(tree, tree->blueprint->plan);
+}
+
+/* Whether a step's answer completes the span that the step is in. */
+static inline bool completes_span(const bosk_span *span, const struct step *step,
+                                  bosk_answer answer) {
+    if (answer <= BOSK_DONE)
+        return step->links.next[answer] == span->until;
+    return answer < BOSK_ANSWER_COUNT && step->links.stays >> answer & 1 &&
+           &step->call == span->until;
+}
+
+/* Whether a span with this limit can start at a step that a link leads to. */
+static inline bool can_start_span(const struct step *step, uint32_t limit) {
+    const bool is_called = step->shortcut || step->flags & STEP_IS_PULLED;
+    const bool may_displace = step->operation == OP_PREPARE && displaces(step->node);
+    return is_called && step->position < limit &&
+           (step->operation == OP_FORGET || !supervises(step->node->type)) &&
+           (!may_displace || (limit == BOSK_NO_LIMIT && step->links.rank < RANK_BLOCKED));
+}
+
+#endif

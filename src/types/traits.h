@@ -1,0 +1,27 @@
+/* What a built-in type promises about its hooks, so that a turn can pass them by. The hooks alone
+ * decide all that changes. A traced tree always calls them, and gets the same result. */
+#ifndef BOSK_TYPES_TRAITS_H
+#define BOSK_TYPES_TRAITS_H
+
+#include "base/portable.h"
+#include "bosk/hooks.h"
+
+/* For how long a supervisor's hooks would only run its live children in order, and change nothing,
+ * if each of those children stays suspended as it is. */
+struct steadiness {
+    bosk_time until;      /* By the tree's clock. It is 0 if the supervisor can promise nothing. */
+    bool passes_sleepers; /* The supervisor does not even run a child that is asleep. */
+    bool stays_awake;     /* The supervisor is visited in each frame, even if its children sleep. */
+};
+
+struct traits {
+    /* It gets the context that on_visit would get, and may change nothing. */
+    struct steadiness (*steadiness)(bosk_context *context);
+    /* The type's test is the truth of its first parameter, which is an expression. */
+    bool tests_expression;
+};
+
+/* Gives the latest type of this name its traits. */
+void bosk_set_traits(bosk_forest *forest, const char *name, struct traits traits);
+
+#endif

@@ -1,0 +1,194 @@
+/* Gives each due tree its turn. Most turns never leave the loops in this file: a plain tree follows
+ * links until a hook suspends or the pass ends, and a tree with supervisors follows its plan. */
+#include "vm/fast_path.h"
+
+#include "schedule/clock.h"
+#include "schedule/wake.h"
+#include "vm/links.h"
+#include "vm/steady.h"
+#include "vm/turn.h"
+
+/* How far the fast path has taken a turn. */
+enum outcome {
+    TURN_IS_OVER,
+    TURN_GOES_ON,   /* The general machinery is to carry on at the executor's step. */
+    TURN_IS_OFFERED /* A pull host is to take the turn. */
+};
+
+/* Takes the turn of a tree that rests in its trunk, at a step with a shortcut. */
+static ALWAYS_INLINE enum outcome take_plain_turn(struct executor *executor, struct tree *tree,
+                                                  const struct step *step) {
+    const bosk_answer answer = follow_plain_flow(executor, &step);
+    if (LIKELY((answer | executor->pending) < BOSK_ANSWER_COUNT && step->call.ends_turn[answer])) {
+        end_quietly(executor, tree, step, step->call.ends_turn[answer]);
+        return TURN_IS_OVER;
+    }
+    enter_general_turn(executor, 0);
+    executor->step = follow_links(executor, step, answer, limit_at(executor, step));
+    return TURN_GOES_ON;
+}
+
+static NOINLINE enum outcome hand_over(struct executor *executor, const struct step *step,
+                                       int64_t runs) {
+    enter_general_turn(executor, runs);
+    catch_branches_up(executor, step);
+    return TURN_GOES_ON;
+}
+
+/* Takes the spans of a plan from this one on. */
+static ALWAYS_INLINE enum outcome take_spans(struct executor *executor, const bosk_span *span) {
+    uint32_t runs = 0;
+    for (const bosk_call *call; (call = span->first); span++) {
+        const struct step *step = executor->step = step_of(call);
+        if (UNLIKELY(!step->shortcut))
+            return hand_over(executor, step, (int64_t)span->runs + runs);
+        for (;;) {
+            set_current_call(executor, &step->call);
+            const bosk_answer answer = step->shortcut(&executor->context);
+            const bosk_answer heeded = answer | executor->pending;
+            if (heeded <= BOSK_DONE) {
+                const struct link link = link_from(step, answer);
+                if (link.to->c_rank < span->limit) {
+                    runs += link.runs;
+                    step = link.to;
+                    continue;
+                }
+                if (LIKELY(&link.to->call == span->until)) {
+                    runs += link.runs;
+                    break;
+                }
+            } else if (LIKELY((heeded == BOSK_REPEAT && &step->call == span->until) ||
+                              completes_span(span, step, heeded))) {
+                break;
+            }
+            bosk_leave_span(executor, span, step, answer, runs);
+            return TURN_GOES_ON;
+        }
+    }
+    executor->step = NULL;
+    if (LIKELY(span->limit))
+        return TURN_IS_OVER;
+    enter_general_turn(executor, (int64_t)span->runs + runs);
+    executor->step = step_of(span->until);
+    return TURN_GOES_ON;
+}
+
+/* Takes the polls of a plan. Returns false if one of them has handed the turn over. */
+static inline bool take_polls(struct executor *executor, struct tree *tree, bosk_time now) {
+    const struct plan *plan = plan_of(tree);
+    note_polls(tree, now);
+    executor->step = executor->step_after_retest = tree->trunk.position;
+    for (const bosk_span *span = plan->spans; span < plan->spans + plan->poll_count; span++) {
+        const struct step *step = step_of(span->first);
+        set_current_call(executor, span->first);
+        const bosk_answer answer = step->shortcut(&executor->context);
+        if (UNLIKELY(!completes_span(span, step, answer | executor->pending))) {
+            bosk_leave_span(executor, span, step, answer, 0);
+            return false;
+        }
+    }
+    executor->step = executor->step_after_retest = NULL;
+    return true;
+}
+
+static bool has_only_c_polls(const struct plan *plan) {
+    for (uint32_t i = 0; i < plan->poll_count; i++)
+        if (!step_of(plan->spans[i].first)->shortcut)
+            return false;
+    return true;
+}
+
+/* Takes the turn of a tree that has guards to look at, no plan yet, or pulled hooks. */
+static NOINLINE enum outcome take_other_turn(struct executor *executor, struct tree *tree) {
+    bosk_forest *forest = forest_of(executor);
+    const bool pulls = tree->blueprint->pulls;
+    if (pulls && executor->offer_turns(executor, tree))
+        return TURN_IS_OFFERED;
+    set_current_tree(executor, tree);
+    const bosk_time now = clock_of(forest, tree);
+    const bool is_planned = needs_plan(tree);
+    executor->retested_guards = 0;
+    if (tree->alerts & ~STEADY_ALERTS ||
+        (tree->alerts & ALERT_RETEST && !keeps_verdicts(executor, tree)) ||
+        (is_planned &&
+         !(has_plan(executor, tree, now) && (!pulls || has_only_c_polls(plan_of(tree)))))) {
+        bosk_begin_turn(executor, tree);
+        return TURN_GOES_ON;
+    }
+    if (tree->alerts & ALERT_RETEST)
+        confirm_verdicts(executor, tree);
+    if (tree->alerts & ALERT_POLL && !take_polls(executor, tree, now))
+        return TURN_GOES_ON;
+    if (tree->trunk.wake > now) {
+        bosk_schedule(forest, tree);
+        return TURN_IS_OVER;
+    }
+    if (is_planned)
+        return take_spans(executor, plan_of(tree)->spans + plan_of(tree)->poll_count);
+    if (tree->trunk.position->shortcut)
+        return take_plain_turn(executor, tree, tree->trunk.position);
+    enter_general_turn(executor, 0);
+    executor->step = tree->trunk.position;
+    return TURN_GOES_ON;
+}
+
+static inline bool has_ready_plan(const struct executor *executor, const struct tree *tree) {
+    return tree->alerts == ALERT_PLANNED && !(tree->flags & TREE_SCALED) &&
+           !tree->blueprint->pulls &&
+           forest_of(executor)->clock->now - tree->clock < plan_of(tree)->until;
+}
+
+static ALWAYS_INLINE bool take_turns_of(struct executor *executor, const union table_entry *entries,
+                                        uint64_t *due) {
+    for (uint64_t left = *due; left;) {
+        struct tree *tree = entries[lowest_bit(left)].tree;
+        const struct step *step = tree->trunk.position;
+        enum outcome outcome;
+        left &= left - 1;
+        set_current_tree(executor, tree);
+        if (LIKELY(!tree->alerts && step->shortcut)) {
+            outcome = take_plain_turn(executor, tree, step);
+        } else if (LIKELY(has_ready_plan(executor, tree))) {
+            outcome = take_spans(executor, plan_of(tree)->spans);
+        } else {
+            *due = left;
+            outcome = take_other_turn(executor, tree);
+        }
+        if (LIKELY(outcome == TURN_IS_OVER))
+            continue;
+        *due = left;
+        if (outcome == TURN_IS_OFFERED || !bosk_finish_turn(executor))
+            return false;
+        if (executor->pending & (PENDING_COMMANDS | PENDING_HALT))
+            return true;
+        left = *due;
+    }
+    *due = 0;
+    return true;
+}
+
+bool bosk_take_turns_of(struct executor *executor, const union table_entry *entries,
+                        uint64_t *due) {
+    return take_turns_of(executor, entries, due);
+}
+
+bool bosk_take_turns(struct executor *executor) {
+    struct tree_table *table = forest_of(executor)->trees;
+    while (table->cursor < table->cursor_end) {
+        const struct page_summary *summary = &table->pages.items[table->cursor / PAGE_WORDS];
+        struct page *page = summary->page;
+        const size_t word = table->cursor % PAGE_WORDS;
+        if (!summary->any_due) {
+            table->cursor += PAGE_WORDS - (uint32_t)word;
+            continue;
+        }
+        if (page->due[word] &&
+            !take_turns_of(executor, &page->entries[word * 64], &page->due[word]))
+            return false;
+        if (executor->pending & PENDING_COMMANDS)
+            return true;
+        if (UNLIKELY(++table->cursor % PAGE_WORDS == 0 && table->pages.count > CACHED_PAGES))
+            bosk_prefetch_due(table);
+    }
+    return true;
+}

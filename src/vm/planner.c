@@ -1,0 +1,167 @@
+/* Walks down a tree's live branches as a turn would, and notes what that turn would call. */
+#include "vm/planner.h"
+
+#include "base/duration.h"
+#include "tree/guards.h"
+#include "tree/plan.h"
+#include "vm/reactive.h"
+
+struct planner {
+    struct executor *executor;
+    struct tree *tree;
+    struct plan *plan;
+    bosk_span *next; /* Where the next span goes. */
+    bosk_time now;
+    int32_t runs; /* What the turn has counted towards the step limit so far, besides its links. */
+};
+
+static void add_span(struct planner *planner, const struct step *first, const struct step *until,
+                     uint32_t limit) {
+    *planner->next++ = (bosk_span){&first->call, &until->call, limit, planner->runs};
+    planner->plan->is_for_pull_host &= first->links.rank < RANK_BLOCKED && !first->links.clears;
+}
+
+/* Ends the plan at a step that the general machinery must take. It returns false for its caller. */
+static bool hand_over(struct planner *planner, const struct step *step) {
+    *planner->next = (bosk_span){NULL, &step->call, 0, planner->runs};
+    return false;
+}
+
+/* Whether a live branch is asleep. If so, the plan lasts no longer than that sleep. */
+static bool note_sleep(struct planner *planner, const struct branch *branch) {
+    if (branch->wake <= planner->now)
+        return false;
+    planner->plan->until = earlier(planner->plan->until, branch->wake);
+    return true;
+}
+
+static bool plan_branch(struct planner *planner, const struct branch *branch);
+
+/* Adds the span that runs a chain's children before its live one. */
+static void plan_earlier_children(struct planner *planner, const struct node *live) {
+    const struct link first = live->parent->children[0]->arrival;
+    bosk_span *last = planner->next > planner->plan->spans ? planner->next - 1 : NULL;
+    planner->runs += (int32_t)first.runs;
+    /* The span of an outer chain may lead to just where this one starts. */
+    if (last && last->until == &first.to->call && last->runs == planner->runs) {
+        last->until = &live->arrival.to->call;
+        last->limit = position_of(live);
+    } else {
+        add_span(planner, first.to, live->arrival.to, position_of(live));
+    }
+    planner->plan->is_for_pull_host &= !live->parent->has_unlinked_test;
+    planner->runs -= (int32_t)live->arrival.runs; /* The span's last link counts these. */
+}
+
+/* Whether links can run a chain's children up to its live one, and leave the chain as it is. */
+static bool can_pass_to(const struct tree *tree, const struct node *live) {
+    const struct chain *chain = state_at(tree, live->parent->run_state);
+    const struct step *first = live->parent->children[0]->arrival.to;
+    if (chain->any_ran != (live->position > 0) ||
+        branch_at(tree, live->branch)->flags != live->branch_flags)
+        return false;
+    return live->position == 0 || (can_start_span(first, position_of(live)) &&
+                                   contains(live, live->arrival.to->call.node));
+}
+
+static bool plan_chain(struct planner *planner, const struct branch *branch) {
+    const struct node *live = live_child_from(planner->tree, branch->position->node, 0);
+    const struct branch *below = branch_at(planner->tree, live->branch);
+    if (branch->live_children > 1 || !can_pass_to(planner->tree, live))
+        return hand_over(planner, branch->position);
+    const bool sleeps = note_sleep(planner, below);
+    if (sleeps && live->position == 0)
+        return hand_over(planner, branch->position);
+    if (live->position > 0)
+        plan_earlier_children(planner, live);
+    planner->runs++;
+    return sleeps || plan_branch(planner, below);
+}
+
+static bool has_awake_child(const struct planner *planner, const struct node *node) {
+    for (uint32_t i = 0; i < node->child_count; i++) {
+        const struct branch *child = branch_at(planner->tree, node->children[i]->branch);
+        if (child->position && child->wake <= planner->now)
+            return true;
+    }
+    return false;
+}
+
+static bool plan_supervisor(struct planner *planner, const struct branch *branch) {
+    const struct step *visit = branch->position;
+    const struct node *node = visit->node;
+    if (!node->type->traits.steadiness || visit->flags & STEP_BINDS)
+        return hand_over(planner, visit);
+    set_current_call(planner->executor, &visit->call);
+    const struct steadiness steady = node->type->traits.steadiness(&planner->executor->context);
+    if (steady.until <= planner->now || !(steady.stays_awake || has_awake_child(planner, node)))
+        return hand_over(planner, visit);
+    planner->plan->until = earlier(planner->plan->until, steady.until);
+    for (uint32_t i = 0, left = branch->live_children; left > 0; i++) {
+        const struct branch *child = branch_at(planner->tree, node->children[i]->branch);
+        if (!child->position)
+            continue;
+        left--;
+        const bool sleeps = note_sleep(planner, child);
+        planner->runs += !sleeps || !steady.passes_sleepers;
+        if (!sleeps && !plan_branch(planner, child))
+            return false;
+    }
+    return true;
+}
+
+/* Plans the turn of a branch that is awake. Returns false if the plan has been handed over. */
+static bool plan_branch(struct planner *planner, const struct branch *branch) {
+    const struct step *step = branch->position;
+    const struct node *node = step->node;
+    if (UNLIKELY(branch->ticket))
+        return hand_over(planner, step);
+    if (step == node->visit && branch->live_children > 0)
+        return node->is_linked_chain ? plan_chain(planner, branch)
+                                     : plan_supervisor(planner, branch);
+    if (step != node->resume || node->visit)
+        return hand_over(planner, step);
+    add_span(planner, step, step, BOSK_NO_LIMIT);
+    return true;
+}
+
+/* Adds a span for each guard whose poll is due. Returns false if the polls are not steady. */
+static bool plan_polls(struct planner *planner) {
+    const struct tree *tree = planner->tree;
+    struct plan *plan = planner->plan;
+    bool any_polls = false;
+    for (uint32_t i = 0; i < tree->blueprint->guard_count; i++) {
+        const struct guard *guard = &tree->blueprint->guards[i];
+        if (!polls(tree, guard))
+            continue;
+        any_polls = true;
+        const bosk_time due = *next_poll_in(tree, guard);
+        if (guard->interval > 0 || due > planner->now)
+            plan->until = earlier(plan->until, due);
+        if (due > planner->now)
+            continue;
+        const bool is_open = *verdict_in(tree, guard) & VERDICT_OPEN;
+        if (guard->node->constants[GUARD_RETRIGGER].boolean ||
+            (!is_open && rests_in(tree, guard->node, guard->body->index)))
+            return false;
+        add_span(planner, guard->retest, &bosk_dead_ends[is_open != guard->inverted], 0);
+        plan->poll_count++;
+    }
+    return any_polls;
+}
+
+bool bosk_make_plan(struct executor *executor, struct tree *tree, bosk_time now) {
+    struct plan *plan = plan_of(tree);
+    struct planner planner = {executor, tree, plan, plan->spans, now};
+    drop_plan(tree);
+    set_current_tree(executor, tree);
+    *plan = (struct plan){BOSK_NEVER, .is_for_pull_host = true};
+    if (tree->flags & TREE_MARKED || (tree->alerts & ALERT_POLL && !plan_polls(&planner)))
+        return false;
+    if (note_sleep(&planner, &tree->trunk) || plan_branch(&planner, &tree->trunk))
+        *planner.next = (bosk_span){.limit = BOSK_NO_LIMIT};
+    else if (planner.next == plan->spans)
+        return false;
+    tree->alerts |= ALERT_PLANNED;
+    return true;
+}

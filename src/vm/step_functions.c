@@ -1,0 +1,87 @@
+/* What a parent does in place of a hook that it lacks, and the shortcuts that let a link reach a
+ * step which needs more than a call of its hook. */
+#include "vm/step_functions.h"
+
+#include "vm/bindings.h"
+#include "vm/guards.h"
+
+static bosk_answer run_the_child(bosk_context *context) {
+    (void)context;
+    return BOSK_SUCCESS;
+}
+
+static bosk_answer pass_the_result_on(bosk_context *context) {
+    return context->call->result;
+}
+
+static bosk_answer visit_the_live_child(bosk_context *context) {
+    return BOSK_RUN_CHILD(bosk_next_live_child(context, 0));
+}
+
+static bosk_answer sleep_with_the_children(bosk_context *context) {
+    (void)context;
+    return BOSK_SLEEP;
+}
+
+static bosk_answer clear_and_call(bosk_context *context) {
+    const struct step *step = step_of(context->call);
+    clear_run_state(executor_of(context)->tree, &step->links);
+    return step->function(context);
+}
+
+static bosk_answer bind_and_call(bosk_context *context) {
+    struct executor *executor = executor_of(context);
+    const struct step *step = step_of(context->call);
+    if (step->links.clears)
+        clear_run_state(executor->tree, &step->links);
+    if (UNLIKELY(!bosk_bind(executor, step)))
+        return BOSK_ERROR;
+    set_bound_call(executor, step);
+    return step->function(context);
+}
+
+static bosk_answer test_terms(bosk_context *context) {
+    const bosk_answer answer =
+        test_quickly(context->params->expression, executor_of(context)->tree);
+    return LIKELY(answer != BOSK_ERROR) ? answer : step_of(context->call)->function(context);
+}
+
+/* The shortcut of a step, but for noting a guard's verdict. */
+static inline bosk_deciding_hook *caller_for(const struct step *step) {
+    if (step->flags & STEP_BINDS)
+        return bind_and_call;
+    if (step->node->type->traits.tests_expression && step->call.params->expression->terms)
+        return test_terms;
+    return step->links.clears ? clear_and_call : step->function;
+}
+
+static bosk_answer test_and_note(bosk_context *context) {
+    struct executor *executor = executor_of(context);
+    const struct step *step = step_of(context->call);
+    const bosk_answer answer = caller_for(step)(context);
+    if (LIKELY((answer | executor->pending) <= BOSK_SUCCESS))
+        bosk_note_verdict(executor, step->node->guard, answer);
+    return answer;
+}
+
+static bosk_answer forget_verdicts(bosk_context *context) {
+    struct executor *executor = executor_of(context);
+    bosk_forget(executor->tree, called_node(executor), false);
+    if (executor->tree->blueprint->polls) /* The plan may poll a guard that now keeps no watch. */
+        drop_plan(executor->tree);
+    return BOSK_SUCCESS;
+}
+
+static bosk_deciding_hook *shortcut_for(const struct step *step) {
+    if (step->operation == OP_FORGET)
+        return forget_verdicts;
+    return step->node->guard && step->operation != OP_RETEST ? test_and_note : caller_for(step);
+}
+
+const struct step_functions bosk_step_functions = {
+    .defaults = {[BOSK_ON_EXECUTE] = run_the_child,
+                 [BOSK_ON_REPORT] = pass_the_result_on,
+                 [BOSK_ON_VISIT] = visit_the_live_child,
+                 [BOSK_ON_SUSPEND] = sleep_with_the_children},
+    .shortcut_for = shortcut_for,
+};
