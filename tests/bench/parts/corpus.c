@@ -9,7 +9,7 @@
 
 enum {
     TURNS = 100000,
-    MOST_FILES = 256
+    MOST_FILES = 768
 };
 
 static bosk_answer step_at_random(bosk_context *context) {
@@ -121,7 +121,37 @@ static double time_file(const char *path, uint32_t agents) {
     return blueprint ? time : WRONG;
 }
 
-static bool time_folder(const char *format) {
+/* The times of the files that compiled, for one agent alone and for each agent of a crowd. */
+struct times {
+    double alone[MOST_FILES], in_crowd[MOST_FILES];
+    size_t count;
+    size_t tried; /* The files that did not compile count here too. */
+};
+
+/* Prints the files from `first` on, of which `tried` were tried. That sorts their times. */
+static void print_summary(const char *name, struct times *times, size_t first, size_t tried) {
+    const size_t count = times->count - first;
+    if (count == 0)
+        return;
+    const double alone = median(times->alone + first, count);
+    const double in_crowd = median(times->in_crowd + first, count);
+    printf("%-10s %3zu of %-3zu %9.1f %9.1f %9.1f %9.1f\n", name, count, tried, alone,
+           times->alone[times->count - 1], in_crowd, times->in_crowd[times->count - 1]);
+}
+
+static void add_file(struct times *times, const char *path) {
+    const double alone = time_file(path, 1);
+    const double in_crowd = time_file(path, 1000);
+    times->tried++;
+    if (alone <= 0)
+        return;
+    times->alone[times->count] = alone;
+    times->in_crowd[times->count++] = in_crowd;
+    if (*wanted_rows)
+        printf("%31.1f %19.1f  %s\n", alone, in_crowd, path + strlen(CORPUS));
+}
+
+static bool time_folder(const char *format, struct times *times) {
     char pattern[64];
     snprintf(pattern, sizeof pattern, CORPUS "%s/*.[jxb][sm3]*", format);
     glob_t files;
@@ -129,30 +159,26 @@ static bool time_folder(const char *format) {
         printf("%-10s not timed: there is nothing in " CORPUS "%s\n", format, format);
         return true;
     }
-    double alone[MOST_FILES];
-    double in_crowd[MOST_FILES];
-    size_t count = 0;
-    for (size_t i = 0; i < files.gl_pathc && count < MOST_FILES; i++) {
-        alone[count] = time_file(files.gl_pathv[i], 1);
-        in_crowd[count] = time_file(files.gl_pathv[i], 1000);
-        count += alone[count] > 0;
-    }
-    if (count > 0) {
-        const double middles[] = {median(alone, count), median(in_crowd, count)}; /* That sorts. */
-        printf("%-10s %3zu of %-3zu %9.1f %9.1f %9.1f %9.1f\n", format, count,
-               (size_t)files.gl_pathc, middles[0], alone[count - 1], middles[1],
-               in_crowd[count - 1]);
-    }
+    const size_t first = times->count;
+    const size_t tried_before = times->tried;
+    for (size_t i = 0; i < files.gl_pathc && times->count < MOST_FILES; i++)
+        if (strstr(files.gl_pathv[i] + strlen(CORPUS), wanted_rows))
+            add_file(times, files.gl_pathv[i]);
+    print_summary(format, times, first, times->tried - tried_before);
     globfree(&files);
-    return count > 0;
+    return times->count > first || times->tried == tried_before;
 }
 
+/* With a row, only the files that have it in their path are timed, and each gets a line. Every path
+ * has a "/". */
 bool bench_corpus(void) {
     printf("\nNanoseconds an agent a frame for the main trees of real files: the median file, and "
            "the slowest.\n\n"
            "corpus     files        1 agent   slowest     1,000   slowest\n");
-    bool sound = time_folder("behavior3");
-    sound &= time_folder("btcpp");
-    sound &= time_folder("tgstation");
+    struct times times = {0};
+    bool sound = time_folder("behavior3", &times);
+    sound &= time_folder("btcpp", &times);
+    sound &= time_folder("tgstation", &times);
+    print_summary("all", &times, 0, times.tried);
     return sound;
 }
