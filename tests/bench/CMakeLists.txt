@@ -11,7 +11,8 @@ target_include_directories(bosk-bench PRIVATE . .. ${CMAKE_CURRENT_BINARY_DIR})
 bosk_warnings(bosk-bench)
 target_link_libraries(bosk-bench PRIVATE bosk::bosk)
 target_compile_definitions(bosk-bench PRIVATE
-  _POSIX_C_SOURCE=200809L TOOL="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/bosk")
+  _POSIX_C_SOURCE=200809L TOOL="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/bosk"
+  TREE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/trees")
 if(BOSK_TOOL)
   add_dependencies(bosk-bench bosk_tool)
 endif()
