@@ -80,7 +80,10 @@ enum {
      * none that was live is left, on_execute is called next, with `starting` 0. */
     BOSK_EDITABLE = 1 << 6,
     /** Its state is described by bosk_describe_bytes(), which a pull host cannot name. */
-    BOSK_PLAIN_STATE = 1 << 7
+    BOSK_PLAIN_STATE = 1 << 7,
+    /** The type mirrors a quirk of another tool, for the sake of imported trees. Any file may use
+     * it, but lists and palettes set it apart. */
+    BOSK_FOR_IMPORTERS = 1 << 8
 };
 
 /** Every hook is optional, but an action needs on_step, a condition on_test, and a composite

@@ -46,6 +46,8 @@ static bosk_status read_type(struct cast *cast, const cJSON *json) {
     bosk_type_def def = {json_text(json, "name"), json_text(json, "description")};
     def.kind = find_word(json_text(json, "kind"), bosk_kind_name, BOSK_STRATEGY);
     def.flags = cJSON_IsTrue(json_member(json, "any_params")) ? BOSK_ANY_PARAMS : 0;
+    if (cJSON_IsTrue(json_member(json, "for_importers")))
+        def.flags |= BOSK_FOR_IMPORTERS;
     if (def.kind == BOSK_NONE)
         return bosk_fail(environment, BOSK_BAD_FILE, "type %s: %s is not a kind", QUOTE(def.name),
                          QUOTE(json_text(json, "kind")));

@@ -31,7 +31,13 @@ static void describe_param(const bosk_param_def *param, struct text *type, struc
 }
 
 static void print_details(const bosk_type_def *def, bool markdown) {
-    printf(markdown ? "\n### %s\n\n%s\n" : "%s\n  %s\n", def->name, def->description);
+    printf(markdown ? "\n### %s\n\n" : "%s\n  ", def->name);
+    /* The page lists these types together, whatever their kind, under a heading that says why. */
+    if (is_for_importers(def) && markdown)
+        printf("*(%s)* ", bosk_kind_name(def->kind));
+    else if (is_for_importers(def))
+        fputs(FOR_IMPORTERS_NOTE " ", stdout);
+    puts(def->description);
     /* On the page, the policy that every action has is told once. */
     uint32_t count = def->param_count - (markdown && def->kind == BOSK_ACTION);
     if (markdown && count > 0)
@@ -42,6 +48,22 @@ static void print_details(const bosk_type_def *def, bool markdown) {
         describe_param(&def->params[i], &type, &fallback);
         printf(markdown ? "| `%s` | %s | %s | %s |\n" : "  %s: %s; default: %s\n      %s\n",
                def->params[i].name, type.bytes, fallback.bytes, def->params[i].description);
+    }
+}
+
+static void print_kind(const bosk_forest *forest, const struct options *options, bosk_kind kind,
+                       bool for_importers) {
+    const bosk_type_def *def;
+    for (uint32_t i = 0; (def = bosk_get_type(forest, i)); i++) {
+        if (def->kind != kind || is_for_importers(def) != for_importers)
+            continue;
+        if (options->json)
+            print_json(def);
+        else if (options->markdown)
+            print_details(def, true);
+        else
+            printf("  %-20s %.*s.\n", def->name, (int)strcspn(def->description, "."),
+                   def->description);
     }
 }
 
@@ -66,19 +88,19 @@ static void print_all(const bosk_forest *forest, const struct options *options) 
                    : group           ? "\n%s\n"
                                      : "%s\n",
                    groups[group].title);
-        const bosk_type_def *def;
-        for (uint32_t i = 0; (def = bosk_get_type(forest, i)); i++) {
-            if (def->kind != groups[group].kind)
-                continue;
-            if (options->json)
-                print_json(def);
-            else if (options->markdown)
-                print_details(def, true);
-            else
-                printf("  %-20s %.*s.\n", def->name, (int)strcspn(def->description, "."),
-                       def->description);
-        }
+        print_kind(forest, options, groups[group].kind, false);
     }
+    if (options->markdown && !options->json)
+        puts("\n## For imported trees\n\n"
+             "Each of these types mirrors a quirk of another tool, so that an [imported "
+             "tree](importing.md) runs as it did there.\n"
+             "They load in any file, but a tree that is written for Bosk seldom needs them. They "
+             "have the flag\n"
+             "`BOSK_FOR_IMPORTERS`. The schema and the palettes list them last, and mark them.");
+    else if (!options->json)
+        puts("\nFor imported trees");
+    for (size_t group = 0; group < COUNT_OF(groups); group++)
+        print_kind(forest, options, groups[group].kind, true);
 }
 
 static enum exit_code print_one(const bosk_forest *forest, const char *name,

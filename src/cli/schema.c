@@ -127,7 +127,7 @@ enum exit_code schema_command(const struct options *options) {
             continue;
         cJSON *name = need(cJSON_CreateObject());
         cJSON_AddStringToObject(name, "const", def->name);
-        cJSON_AddStringToObject(name, "description", def->description);
+        cJSON_AddItemToObjectCS(name, "description", need(bosk_description_to_json(def)));
         cJSON_AddItemToArray(names, name);
         cJSON_AddItemToArray(at(schema, "definitions/node/allOf"), type_rule(def));
     }

@@ -86,16 +86,14 @@ static void put_port(struct buffer *out, const bosk_param_def *param) {
     bosk_put(out, ">\n");
 }
 
-static void put_groot(const bosk_forest *forest, struct buffer *out) {
+static void put_models(const bosk_forest *forest, struct buffer *out, bool for_importers) {
     static const char *const tags[] = {[BOSK_ACTION] = "Action",
                                        [BOSK_CONDITION] = "Condition",
                                        [BOSK_DECORATOR] = "Decorator",
                                        [BOSK_COMPOSITE] = "Control"};
     const bosk_type_def *def;
-    bosk_put(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<root BTCPP_format=\"4\">\n  "
-                  "<TreeNodesModel>\n");
     for (uint32_t i = 0; (def = bosk_get_type(forest, i)); i++) {
-        if (!is_placeable(forest, i))
+        if (!is_placeable(forest, i) || is_for_importers(def) != for_importers)
             continue;
         bosk_put(out, "    <");
         bosk_put(out, tags[def->kind]);
@@ -107,6 +105,14 @@ static void put_groot(const bosk_forest *forest, struct buffer *out) {
         bosk_put(out, tags[def->kind]);
         bosk_put(out, ">\n");
     }
+}
+
+static void put_groot(const bosk_forest *forest, struct buffer *out) {
+    bosk_put(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<root BTCPP_format=\"4\">\n  "
+                  "<TreeNodesModel>\n");
+    put_models(forest, out, false);
+    bosk_put(out, "    <!-- " FOR_IMPORTERS_NOTE " -->\n");
+    put_models(forest, out, true);
     bosk_put(out, "  </TreeNodesModel>\n</root>\n");
 }
 
@@ -131,18 +137,24 @@ static cJSON *node_to_json(const bosk_type_def *def) {
     bosk_json_add(&json, "name", cJSON_CreateString(def->name));
     bosk_json_add(&json, "category", cJSON_CreateString(bosk_kind_name(def->kind)));
     bosk_json_add(&json, "title", cJSON_CreateString(def->name));
-    bosk_json_add(&json, "description", cJSON_CreateString(def->description));
+    bosk_json_add(&json, "description", bosk_description_to_json(def));
     for (uint32_t i = 0; i < def->param_count; i++)
         bosk_json_add(&properties, def->params[i].name, property_to_json(&def->params[i]));
     bosk_json_add(&json, "properties", properties);
     return json;
 }
 
+static void add_nodes(const bosk_forest *forest, cJSON **list, bool for_importers) {
+    const bosk_type_def *def;
+    for (uint32_t i = 0; (def = bosk_get_type(forest, i)); i++)
+        if (is_placeable(forest, i) && is_for_importers(def) == for_importers)
+            bosk_json_add(list, NULL, node_to_json(def));
+}
+
 static void put_behavior3(const bosk_forest *forest, struct buffer *out) {
     cJSON *list = cJSON_CreateArray();
-    for (uint32_t i = 0; bosk_get_type(forest, i); i++)
-        if (is_placeable(forest, i))
-            bosk_json_add(&list, NULL, node_to_json(bosk_get_type(forest, i)));
+    add_nodes(forest, &list, false);
+    add_nodes(forest, &list, true);
     bosk_put_json(out, list, true);
     bosk_put(out, "\n");
 }

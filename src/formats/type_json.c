@@ -61,6 +61,14 @@ static cJSON *param_to_json(const bosk_param_def *param) {
     return json;
 }
 
+cJSON *bosk_description_to_json(const bosk_type_def *def) {
+    if (!is_for_importers(def))
+        return cJSON_CreateString(def->description);
+    struct text text = {0};
+    bosk_append(&text, FOR_IMPORTERS_NOTE " %s", def->description);
+    return cJSON_CreateString(text.bytes);
+}
+
 cJSON *bosk_type_to_json(const bosk_type_def *def) {
     cJSON *json = cJSON_CreateObject();
     cJSON *params = cJSON_CreateArray();
@@ -71,6 +79,8 @@ cJSON *bosk_type_to_json(const bosk_type_def *def) {
     bosk_json_add(&json, "max_children", cJSON_CreateNumber(def->max_children));
     if (def->flags & BOSK_ANY_PARAMS)
         bosk_json_add(&json, "any_params", cJSON_CreateTrue());
+    if (is_for_importers(def))
+        bosk_json_add(&json, "for_importers", cJSON_CreateTrue());
     for (uint32_t i = 0; i < def->param_count; i++)
         bosk_json_add(&params, NULL, param_to_json(&def->params[i]));
     bosk_json_add(&json, "params", params);

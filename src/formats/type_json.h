@@ -15,6 +15,14 @@ bosk_value bosk_default_of(const bosk_param_def *param);
 cJSON *bosk_default_to_json(const bosk_param_def *param);
 cJSON *bosk_choices_to_json(const bosk_param_def *param);
 cJSON *bosk_type_to_json(const bosk_type_def *def);
+/* Gives a type's description for an editor to show. It says so if the type is for importers. */
+cJSON *bosk_description_to_json(const bosk_type_def *def);
+
+static inline bool is_for_importers(const bosk_type_def *def) {
+    return def->flags & BOSK_FOR_IMPORTERS;
+}
+
+#define FOR_IMPORTERS_NOTE "For imported trees."
 
 /* Adds a member, or with NULL for the key an item, to `*parent`. If that fails, both are freed and
  * `*parent` becomes NULL. The key must be a constant or outlive the JSON. */

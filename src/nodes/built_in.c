@@ -1,19 +1,49 @@
+/* Registers the built-in types that have hooks. */
 #include "nodes/built_in.h"
 
-bosk_status bosk_register_built_in(bosk_forest *forest) {
-    const bosk_type_def *const lists[] = {
-        bosk_reactive_types, bosk_yielding_types, bosk_branching_types, bosk_lottery_types,
-        bosk_parallel_types, bosk_quorum_types,   bosk_loop_types,      bosk_gate_types,
-        bosk_claim_types,    bosk_scripted_types, bosk_timed_types,     bosk_key_types,
-        bosk_signal_types,   bosk_target_types};
-    for (size_t i = 0; i < sizeof lists / sizeof lists[0]; i++) {
-        for (const bosk_type_def *def = lists[i]; def->name; def++) {
-            bosk_type_def safe = *def;
-            safe.flags |= BOSK_THREAD_SAFE; /* They touch nothing but their context. */
-            bosk_status status = bosk_register(forest, &safe);
+static const bosk_type_def *const GENERAL[] = {bosk_reactive_types,
+                                               bosk_memory_types,
+                                               bosk_branching_types,
+                                               bosk_lottery_types,
+                                               bosk_parallel_types,
+                                               bosk_loop_types,
+                                               bosk_gate_types,
+                                               bosk_claim_types,
+                                               bosk_timed_types,
+                                               bosk_key_types,
+                                               bosk_signal_types,
+                                               bosk_target_types,
+                                               NULL};
+
+static const bosk_type_def *const FOR_IMPORTERS[] = {bosk_yielding_types,
+                                                     bosk_reactive_branching_types,
+                                                     bosk_restarting_parallel_types,
+                                                     bosk_quorum_types,
+                                                     bosk_reactive_loop_types,
+                                                     bosk_subplan_types,
+                                                     bosk_scripted_types,
+                                                     bosk_throttle_types,
+                                                     bosk_was_written_types,
+                                                     NULL};
+
+static bosk_status register_all(bosk_forest *forest, const bosk_type_def *const *lists,
+                                uint32_t flags) {
+    for (; *lists; lists++) {
+        for (const bosk_type_def *def = *lists; def->name; def++) {
+            bosk_type_def flagged = *def;
+            flagged.flags |= flags;
+            bosk_status status = bosk_register(forest, &flagged);
             if (status != BOSK_OK)
                 return status;
         }
     }
     return BOSK_OK;
+}
+
+/* Every built-in type is thread-safe, because its hooks touch nothing but their context. */
+bosk_status bosk_register_built_in(bosk_forest *forest) {
+    bosk_status status = register_all(forest, GENERAL, BOSK_THREAD_SAFE);
+    if (status != BOSK_OK)
+        return status;
+    return register_all(forest, FOR_IMPORTERS, BOSK_THREAD_SAFE | BOSK_FOR_IMPORTERS);
 }

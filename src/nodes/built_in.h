@@ -17,13 +17,22 @@ extern const bosk_type_def bosk_gate_types[];
 extern const bosk_type_def bosk_key_types[];
 extern const bosk_type_def bosk_loop_types[];
 extern const bosk_type_def bosk_lottery_types[];
+extern const bosk_type_def bosk_memory_types[];
 extern const bosk_type_def bosk_parallel_types[];
-extern const bosk_type_def bosk_quorum_types[];
 extern const bosk_type_def bosk_reactive_types[];
-extern const bosk_type_def bosk_scripted_types[];
 extern const bosk_type_def bosk_signal_types[];
 extern const bosk_type_def bosk_target_types[];
 extern const bosk_type_def bosk_timed_types[];
+
+/* The types that exist for importers. Each mirrors a quirk of another tool. */
+extern const bosk_type_def bosk_quorum_types[];
+extern const bosk_type_def bosk_reactive_branching_types[];
+extern const bosk_type_def bosk_reactive_loop_types[];
+extern const bosk_type_def bosk_restarting_parallel_types[];
+extern const bosk_type_def bosk_scripted_types[];
+extern const bosk_type_def bosk_subplan_types[];
+extern const bosk_type_def bosk_throttle_types[];
+extern const bosk_type_def bosk_was_written_types[];
 extern const bosk_type_def bosk_yielding_types[];
 
 bosk_status bosk_register_built_in(bosk_forest *forest);

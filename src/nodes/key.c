@@ -38,15 +38,6 @@ static bosk_answer key_step(bosk_context *context) {
     return bosk_fault(context, cause);
 }
 
-static bosk_answer written_test(bosk_context *context) {
-    uint32_t *seen = bosk_lasting_state(context);
-    bosk_key key = context->params[0].key;
-    uint32_t count = bosk_write_count(context, key) + 1; /* A first value is news too. */
-    bool is_news = count != *seen;
-    *seen = count;
-    return is_news && is_given(bosk_read(context, key));
-}
-
 static const bosk_param_def SLOT_PARAMS[] = {
     {"slot", "The `override` of a subtree node.", .type = BOSK_STRING, .flags = BOSK_REQUIRED},
 };
@@ -139,11 +130,6 @@ const bosk_type_def bosk_key_types[] = {
      BOSK_CONDITION, .on_test = condition_test},
     {"key_condition", "Succeeds if a key is true, and otherwise fails.", PARAMS(READ_PARAMS),
      BOSK_CONDITION, .on_test = key_test},
-    {"was_written",
-     "Succeeds if a key is set, and has been written since this node last looked, even with the "
-     "same value.",
-     PARAMS(READ_PARAMS), BOSK_CONDITION, .lasting_state_size = sizeof(uint32_t),
-     .describe_lasting = describe_32, .on_test = written_test},
     {"is_overridden", "Succeeds if the host has put a tree in a slot.", PARAMS(SLOT_PARAMS),
      BOSK_CONDITION, .on_test = overridden_test},
     {"skip", "Is skipped.", .kind = BOSK_CONDITION, .on_test = skip_test},

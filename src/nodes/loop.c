@@ -1,26 +1,5 @@
 /* Decorators that run their child again. */
-#include "nodes/built_in.h"
-
-enum {
-    TIMES,
-    PACE,
-    RESULT,
-    IF
-};
-
-enum {
-    UNLESS_INSTANT,
-    SAME_FRAME,
-    NEXT_FRAME
-};
-
-#define PACE_PARAM \
-    { \
-        "pace", \
-            "When the next lap starts. By default that is at once, unless the last lap began " \
-            "in this frame too.", \
-            "unless_instant|same_frame|next_frame", BOSK_CHOICE \
-    }
+#include "nodes/loop.h"
 
 #define LOOP_PARAMS \
     [TIMES] = {"times", "The most laps. By default there is no limit.", .type = BOSK_INTEGER, \
@@ -45,6 +24,11 @@ static const bosk_param_def REPEAT_PARAMS[] = {
 };
 
 static const bosk_param_def RETRY_PARAMS[] = {LOOP_PARAMS};
+
+enum {
+    RESULT = PACE + 1,
+    IF
+};
 
 static const bosk_param_def REPEAT_UNTIL_PARAMS[] = {
     LOOP_PARAMS,
@@ -72,11 +56,6 @@ static bosk_answer begin_lap(bosk_context *context) {
     struct laps *laps = bosk_run_state(context);
     laps->frame = bosk_frame(context);
     return has_laps_left(context, laps);
-}
-
-static bool rests_after_lap(const bosk_context *context, uint64_t began) {
-    int64_t pace = context->params[PACE].integer;
-    return pace == NEXT_FRAME || (pace == UNLESS_INSTANT && began == bosk_frame(context));
 }
 
 /* `if_spent` is the result once the laps have run out. */
@@ -116,84 +95,6 @@ static bosk_answer repeat_until_report(bosk_context *context) {
         return BOSK_SUCCESS;
     bosk_answer verdict = bosk_evaluate(context, IF, NULL);
     return verdict == BOSK_FAILURE ? go_again(context, BOSK_FAILURE) : verdict;
-}
-
-/* The reactive loops look at their limit in every frame. The count is lasting state, because a
- * skipped lap ends the run but not the count. */
-
-static const bosk_param_def REACTIVE_PARAMS[] = {
-    [TIMES] = {"times", "The most laps, usually from a key. -1 is no limit.", .type = BOSK_INTEGER,
-               .flags = BOSK_REQUIRED},
-    [PACE] = PACE_PARAM,
-};
-
-struct reactive_lap {
-    int64_t limit;  /* As it was read last. */
-    uint64_t frame; /* In which the lap began. */
-};
-
-static void describe_lap(bosk_state *state) {
-    struct reactive_lap *lap = state->data;
-    bosk_field(state, BOSK_FIELD_64, &lap->limit);
-    bosk_field(state, BOSK_FIELD_64, &lap->frame);
-}
-
-static bosk_answer end_count(bosk_context *context, bosk_answer result) {
-    *(int64_t *)bosk_lasting_state(context) = 0;
-    return result;
-}
-
-static bool is_spent(const bosk_context *context, const struct reactive_lap *lap) {
-    const int64_t *done = bosk_lasting_state(context);
-    return lap->limit != -1 && *done >= lap->limit;
-}
-
-/* `goes_on` is the child's result that asks for another lap, and the node's once they run out. */
-static bosk_answer visit_lap(bosk_context *context, bosk_answer goes_on) {
-    struct reactive_lap *lap = bosk_run_state(context);
-    lap->limit = context->params[TIMES].integer;
-    if (is_spent(context, lap))
-        return end_count(context, goes_on);
-    if (!bosk_child_is_live(context, 0))
-        lap->frame = bosk_frame(context);
-    return BOSK_RUN_CHILD(0);
-}
-
-static bosk_answer report_lap(bosk_context *context, bosk_answer goes_on) {
-    struct reactive_lap *lap = bosk_run_state(context);
-    bosk_answer result = context->call->result;
-    if (result != goes_on)
-        return result == BOSK_SKIPPED ? result : end_count(context, result);
-    ++*(int64_t *)bosk_lasting_state(context);
-    if (is_spent(context, lap))
-        return end_count(context, goes_on);
-    if (rests_after_lap(context, lap->frame))
-        return BOSK_REPEAT;
-    lap->frame = bosk_frame(context);
-    return BOSK_RUN_CHILD(0);
-}
-
-static bosk_answer reactive_repeat_visit(bosk_context *context) {
-    return visit_lap(context, BOSK_SUCCESS);
-}
-
-static bosk_answer reactive_repeat_report(bosk_context *context) {
-    return report_lap(context, BOSK_SUCCESS);
-}
-
-static bosk_answer reactive_retry_visit(bosk_context *context) {
-    return visit_lap(context, BOSK_FAILURE);
-}
-
-static bosk_answer reactive_retry_report(bosk_context *context) {
-    struct reactive_lap *lap = bosk_run_state(context);
-    lap->limit = context->params[TIMES].integer;
-    return report_lap(context, BOSK_FAILURE);
-}
-
-static void reactive_notify(bosk_context *context) {
-    if (ends_run(context))
-        end_count(context, BOSK_FAILURE);
 }
 
 enum {
@@ -264,38 +165,9 @@ static bosk_answer for_each_report(bosk_context *context) {
     return call->result == BOSK_FAILURE || call->result == BOSK_ERROR ? call->result : BOSK_REPEAT;
 }
 
-enum {
-    LOOP_ON,
-    DELAY
-};
-
-enum {
-    ON_BOTH = BOSK_SUCCESS + 1
-};
-
-static const bosk_param_def SUBPLAN_PARAMS[] = {
-    [LOOP_ON] = {"loop_on", "The results that start another lap. Any other goes to the parent.",
-                 "failure|success|both", BOSK_CHOICE, .default_value = {.integer = ON_BOTH}},
-    [DELAY] = {"delay", "The seconds between laps.", .type = BOSK_NUMBER,
-               .flags = BOSK_NOT_NEGATIVE},
-};
-
-static bosk_answer subplan_report(bosk_context *context) {
-    int64_t loop_on = context->params[LOOP_ON].integer;
-    bool loops = loop_on == ON_BOTH || loop_on == context->call->result;
-    return loops ? bosk_sleep_for(context, context->params[DELAY].number) : context->call->result;
-}
-
 #define LOOP \
     .kind = BOSK_DECORATOR, .run_state_size = sizeof(struct laps), .describe_run = describe_laps, \
     .on_execute = begin_lap
-
-#define REACTIVE_LOOP(visit) \
-    PARAMS(REACTIVE_PARAMS), BOSK_COMPOSITE, \
-        .max_children = 1, .run_state_size = sizeof(struct reactive_lap), \
-        .lasting_state_size = sizeof(int64_t), .describe_run = describe_lap, \
-        .describe_lasting = describe_count, .on_execute = (visit), .on_visit = (visit), \
-        .on_suspend = visit_next_frame, .on_notify = reactive_notify
 
 const bosk_type_def bosk_loop_types[] = {
     {"repeat",
@@ -311,21 +183,11 @@ const bosk_type_def bosk_loop_types[] = {
      "last lap.",
      PARAMS(REPEAT_UNTIL_PARAMS), LOOP, .check = check_repeat_until,
      .on_report = repeat_until_report},
-    {"reactive_repeat",
-     "A repeat that reads its limit at the start of every frame, and ends a lap early if that has "
-     "dropped. If its child is skipped so is it, but it keeps its count.",
-     REACTIVE_LOOP(reactive_repeat_visit), .on_report = reactive_repeat_report},
-    {"reactive_retry",
-     "A retry that reads its limit in every frame and after each failure. If its child is skipped "
-     "so is it, but it keeps its count.",
-     REACTIVE_LOOP(reactive_retry_visit), .on_report = reactive_retry_report},
     {"for_each",
      "Runs its child once for each item of a list, an item a frame at most. It fails if the child "
      "does.",
      PARAMS(FOR_EACH_PARAMS), BOSK_DECORATOR, BOSK_REPORTS_ALL, .run_state_size = sizeof(uint32_t),
      .describe_run = describe_32, .check = check_for_each, .on_execute = for_each_execute,
      .on_report = for_each_report},
-    {"subplan", "Runs its child again in a later frame, and sleeps in between.",
-     PARAMS(SUBPLAN_PARAMS), BOSK_DECORATOR, .on_report = subplan_report},
     {0},
 };

@@ -216,6 +216,12 @@ const bosk_type_def bosk_parallel_types[] = {
         .on_visit = begin_sweep,
         PARALLEL,
     },
+    {0},
+};
+
+/* The parallel of /tg/station exists for its importer, but shares most of its hooks with
+ * `parallel`. */
+const bosk_type_def bosk_restarting_parallel_types[] = {
     {
         .name = "restarting_parallel",
         .description = "Steps all its children in every frame, starting again those that have "

@@ -88,43 +88,6 @@ static bosk_answer timeout_suspend(bosk_context *context) {
     return unless_up(context, bosk_sleep_until(context, *deadline));
 }
 
-static const bosk_param_def THROTTLE_PARAMS[] = {
-    [SECONDS] = {"seconds", "How long its child rests after each step.", .type = BOSK_NUMBER,
-                 .flags = BOSK_REQUIRED | BOSK_NOT_NEGATIVE},
-};
-
-struct throttle {
-    bosk_time ready;
-    bool has_failed; /* The child's last step gave failure. */
-    bool steps;      /* The child was awake when it was last run. */
-};
-
-static void describe_throttle(bosk_state *state) {
-    struct throttle *throttle = state->data;
-    bosk_field(state, BOSK_FIELD_COUNT, &throttle->ready);
-    bosk_field(state, BOSK_FIELD_BOOL, &throttle->has_failed);
-    bosk_field(state, BOSK_FIELD_BOOL, &throttle->steps);
-}
-
-static bosk_answer throttle_visit(bosk_context *context) {
-    struct throttle *throttle = bosk_lasting_state(context);
-    if (bosk_now(context) < throttle->ready)
-        return throttle->has_failed ? BOSK_FAILURE : bosk_sleep_until(context, throttle->ready);
-    throttle->steps = !bosk_child_is_live(context, 0) || bosk_next_awake_child(context, 0) == 0;
-    return BOSK_RUN_CHILD(0);
-}
-
-static bosk_answer throttle_after_step(bosk_context *context) {
-    const bosk_call *call = context->call;
-    struct throttle *throttle = bosk_lasting_state(context);
-    bool has_ended = call->hook == BOSK_ON_REPORT;
-    if (call->child != BOSK_NONE && throttle->steps) {
-        throttle->ready = bosk_now(context) + bosk_duration(context->params[SECONDS].number);
-        throttle->has_failed = has_ended && call->result == BOSK_FAILURE;
-    }
-    return has_ended ? call->result : BOSK_SLEEP;
-}
-
 enum {
     INTERVAL,
     CODE
@@ -188,13 +151,6 @@ const bosk_type_def bosk_timed_types[] = {
      PARAMS(TIMEOUT_PARAMS), BOSK_DECORATOR, BOSK_REPORTS_ALL, .run_state_size = sizeof(bosk_time),
      .describe_run = describe_count, .on_execute = timeout_execute, .on_report = timeout_report,
      .on_visit = timeout_visit, .on_suspend = timeout_suspend},
-    {"throttle",
-     "Makes its child rest after every step, even from one run to the next. Meanwhile it fails if "
-     "that step failed, and otherwise waits.",
-     PARAMS(THROTTLE_PARAMS), BOSK_DECORATOR, .lasting_state_size = sizeof(struct throttle),
-     .describe_lasting = describe_throttle, .on_execute = throttle_visit,
-     .on_report = throttle_after_step, .on_visit = throttle_visit,
-     .on_suspend = throttle_after_step},
     {"service",
      "Runs its last child, and gives its result. On entry, and then at an interval while that "
      "child "

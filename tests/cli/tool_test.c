@@ -129,6 +129,15 @@ START_TEST(the_reference_page_is_what_the_tool_writes) {
     EXPECT_RUN("bosk nodes wiat", 2, "did you mean \"wait\"?");
 }
 
+START_TEST(types_for_importers_stand_apart) {
+    EXPECT_RUN("bosk nodes | sed '/^For imported trees/,$d' | grep -c quorum", 1, "0");
+    EXPECT_RUN("bosk nodes | sed '1,/^For imported trees/d'", 0, "  quorum ");
+    EXPECT_RUN("bosk nodes quorum", 0, "For imported trees. A parallel");
+    EXPECT_RUN("bosk nodes --json quorum", 0, "\"for_importers\":true");
+    EXPECT_RUN("bosk nodes --json parallel | grep -c for_importers", 1, "0");
+    EXPECT_RUN("bosk schema", 0, "For imported trees. A parallel");
+}
+
 START_TEST(the_schema_describes_each_type) {
     const struct outcome *outcome = shell("bosk schema | tr -d ' \\t\\n'");
     cJSON *schema = cJSON_Parse(outcome->output);
@@ -192,7 +201,8 @@ REPEATED_SUITE(cli_tool, 1, open_scratch, close_scratch, run_prints_one_json_obj
                check_reports_every_broken_tree_of_every_file,
                a_scenario_drives_keys_signals_and_targeting,
                subtree_files_get_stand_ins_and_stay_inside_the_root,
-               the_reference_page_is_what_the_tool_writes, the_schema_describes_each_type,
-               the_command_line_explains_itself, the_readmes_host_prints_what_the_readme_says,
+               the_reference_page_is_what_the_tool_writes, types_for_importers_stand_apart,
+               the_schema_describes_each_type, the_command_line_explains_itself,
+               the_readmes_host_prints_what_the_readme_says,
                the_worked_trace_is_what_the_tool_prints, the_benchmark_gives_the_known_checksums,
                decorators_follow_their_script_and_events_their_order)

@@ -86,14 +86,25 @@ WORLD_TEST(the_groot_palette_is_a_model_with_escaped_ports) {
 
 WORLD_TEST(a_node_placed_from_the_behavior3_palette_loads_with_its_defaults) {
     cJSON *palette = cJSON_Parse(exported(BOSK_EXPORT_BEHAVIOR3));
-    const cJSON *last = cJSON_GetArrayItem(palette, cJSON_GetArraySize(palette) - 1);
-    ck_assert_str_eq(cJSON_GetObjectItem(last, "category")->valuestring, "condition");
-    char *node = cJSON_PrintUnformatted(last);
+    const cJSON *own = palette->child;
+    while (strcmp(cJSON_GetObjectItem(own, "name")->valuestring, "Go") != 0)
+        own = own->next;
+    ck_assert_str_eq(cJSON_GetObjectItem(own, "category")->valuestring, "condition");
+    char *node = cJSON_PrintUnformatted(own);
     ASSERT_CONTAINS(node, "\"properties\":{\"speed\":1.5,\"found\":\"\",\"gait\":\"run\"}");
     snprintf(text, sizeof text, "{\"root\":\"r\",\"nodes\":{\"r\":%s}}", node);
     OK(try_import(text, NULL));
     free(node);
     cJSON_Delete(palette);
+}
+
+WORLD_TEST(palettes_end_with_the_types_for_importers) {
+    const char *apart = strstr(exported(BOSK_EXPORT_GROOT), "<!-- For imported trees. -->");
+    ck_assert_ptr_nonnull(apart);
+    ck_assert(strstr(text, "ID=\"Go\"") < apart && strstr(text, "ID=\"quorum\"") > apart);
+    apart = strstr(exported(BOSK_EXPORT_BEHAVIOR3), "For imported trees. ");
+    ck_assert_ptr_nonnull(apart);
+    ck_assert(strstr(text, "\"Go\"") < apart && strstr(text, "\"quorum\"") > apart);
 }
 
 WORLD_TEST(exported_types_are_only_the_hosts) {
@@ -202,6 +213,7 @@ WORLD_TEST(defaults_are_written_as_ports_spell_them) {
 WORLD_SUITE(formats_export, a_written_file_has_a_node_a_line_with_names_and_notes,
             writing_a_native_file_loses_nothing, the_groot_palette_is_a_model_with_escaped_ports,
             a_node_placed_from_the_behavior3_palette_loads_with_its_defaults,
-            exported_types_are_only_the_hosts, an_import_survives_each_allocation_failing,
+            palettes_end_with_the_types_for_importers, exported_types_are_only_the_hosts,
+            an_import_survives_each_allocation_failing,
             a_file_that_is_cut_short_or_lacks_a_byte_gets_a_tree_or_a_message,
             the_depth_limit_holds_at_its_edge, defaults_are_written_as_ports_spell_them)

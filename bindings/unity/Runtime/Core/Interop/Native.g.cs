@@ -494,6 +494,7 @@ namespace Bosk.Interop {
         public const int BOSK_THREAD_SAFE = 1 << 5;
         public const int BOSK_EDITABLE = 1 << 6;
         public const int BOSK_PLAIN_STATE = 1 << 7;
+        public const int BOSK_FOR_IMPORTERS = 1 << 8;
         public const int BOSK_NULL = 0;
         public const int BOSK_BOOLEAN = BOSK_NULL + 1;
         public const int BOSK_INTEGER = BOSK_BOOLEAN + 1;

@@ -1,4 +1,4 @@
-/* A parallel that counts its children's results again in every frame. */
+/* BehaviorTree.CPP's Parallel and ParallelAll, which count results again in every frame. */
 #include "nodes/built_in.h"
 
 enum {

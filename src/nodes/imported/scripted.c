@@ -1,4 +1,4 @@
-/* Decorators that run scripts before, during and after their child's run. */
+/* BehaviorTree.CPP's pre- and post-conditions: scripts before, during and after a child's run. */
 #include "nodes/built_in.h"
 
 #define SCRIPT(name, description) \

@@ -1,0 +1,44 @@
+/* What `memory_sequence` shares with the yielding composites: each notes which child is next. */
+#ifndef BOSK_NODES_PROGRESS_H
+#define BOSK_NODES_PROGRESS_H
+
+#include "nodes/built_in.h"
+
+struct progress {
+    uint64_t frame; /* In which the present child started. */
+    uint32_t skips;
+    uint32_t place; /* The present child, for those that forget it when their run ends. */
+};
+
+static inline void describe_progress(bosk_state *state) {
+    struct progress *progress = state->data;
+    bosk_field(state, BOSK_FIELD_64, &progress->frame);
+    bosk_field(state, BOSK_FIELD_32, &progress->skips);
+    bosk_field(state, BOSK_FIELD_CHILD, &progress->place);
+}
+
+static inline bosk_answer start_child(const bosk_context *context, uint32_t child) {
+    struct progress *progress = bosk_run_state(context);
+    progress->frame = bosk_frame(context);
+    return BOSK_RUN_CHILD(child);
+}
+
+static inline bosk_answer move_on(bosk_context *context, uint32_t *place, bosk_answer carries_on,
+                                  bool yields) {
+    const bosk_call *call = context->call;
+    struct progress *progress = bosk_run_state(context);
+    if (call->result != carries_on && call->result != BOSK_SKIPPED)
+        return call->result;
+    progress->skips += call->result == BOSK_SKIPPED;
+    *place = (call->child + 1) % call->child_count;
+    if (*place == 0)
+        return progress->skips == call->child_count ? BOSK_SKIPPED : carries_on;
+    bool was_instant = call->result == carries_on && progress->frame == bosk_frame(context);
+    return yields && was_instant ? BOSK_REPEAT : start_child(context, *place);
+}
+
+#define KEEPS_PLACE \
+    .kind = BOSK_COMPOSITE, .flags = BOSK_EDITABLE, .run_state_size = sizeof(struct progress), \
+    .describe_run = describe_progress
+
+#endif
