@@ -12,12 +12,12 @@ enum {
     MOST_HITS = 65536
 };
 
-void bosk_pass_moment(struct executor *executor, const struct node *node, uint32_t moment) {
+void bosk_check_breakpoint(struct executor *executor, const struct node *node, uint32_t moment) {
     struct tracer *tracer = tracer_of(executor);
-    struct subject *subject = subject_of(tracer, executor->tree);
-    if (LIKELY(!(subject->nodes[node->index].breaks & moment)))
+    struct traced_tree *traced = traced_tree_of(tracer, executor->tree);
+    if (LIKELY(!(traced->nodes[node->index].breaks & moment)))
         return;
-    subject->is_breaking = true;
+    traced->is_breaking = true;
     bosk_write_event(tracer, executor->tree, "break", node, "on",
                      moment == BOSK_BREAK_START ? "start" : "end");
     if (tracer->hits_taken == tracer->hits.count)
@@ -25,20 +25,20 @@ void bosk_pass_moment(struct executor *executor, const struct node *node, uint32
     if (tracer->hits.count < MOST_HITS &&
         RESERVE(&tracer->environment, tracer->hits, tracer->hits.count + 1))
         tracer->hits.items[tracer->hits.count++] =
-            (bosk_hit){subject->handle, subject->shape->handle, node->index, moment};
+            (bosk_hit){traced->handle, traced->traced_blueprint->handle, node->index, moment};
 }
 
 bool bosk_hold_turn(struct executor *executor) {
-    struct subject *subject = subject_of(tracer_of(executor), executor->tree);
-    if (!subject->is_breaking || bosk_pause(forest_of(executor), subject->handle) != BOSK_OK)
+    struct traced_tree *traced = traced_tree_of(tracer_of(executor), executor->tree);
+    if (!traced->is_breaking || bosk_pause(forest_of(executor), traced->handle) != BOSK_OK)
         return false;
-    subject->held = (struct held_turn){executor->step, executor->runs_left, executor->yields,
-                                       executor->has_dirtied_guard};
+    traced->held = (struct held_turn){executor->step, executor->runs_left, executor->yields,
+                                      executor->has_dirtied_guard};
     return true;
 }
 
 bool bosk_release_turn(struct executor *executor) {
-    struct held_turn *held = &subject_of(tracer_of(executor), executor->tree)->held;
+    struct held_turn *held = &traced_tree_of(tracer_of(executor), executor->tree)->held;
     tracer_of(executor)->released = held->step;
     if (!held->step)
         return false;
@@ -53,38 +53,40 @@ bool bosk_release_turn(struct executor *executor) {
 /* For a blueprint's trees, including those that run a variant of it. */
 static void set_in_trees(struct tracer *tracer, const struct blueprint *blueprint, uint32_t node,
                          uint8_t moments) {
-    for (struct subject *subject = tracer->first; subject; subject = subject->next) {
-        const struct blueprint *own = subject->blueprint;
+    for (struct traced_tree *traced = tracer->first; traced; traced = traced->next) {
+        const struct blueprint *own = traced->blueprint;
         if (own == blueprint) {
-            subject->nodes[node].breaks = moments;
+            traced->nodes[node].breaks = moments;
         } else if (own->base == blueprint) {
             const struct node *same = bosk_same_node(own, &blueprint->nodes[node]);
             if (same)
-                subject->nodes[same->index].breaks = moments;
+                traced->nodes[same->index].breaks = moments;
         }
     }
 }
 
-void bosk_inherit_breakpoints(const struct tracer *tracer, struct subject *subject) {
-    const struct blueprint *variant = subject->blueprint;
-    const struct shape *base = bosk_map_find(&tracer->shapes, variant->base->handle);
+void bosk_inherit_breakpoints(const struct tracer *tracer, struct traced_tree *traced) {
+    const struct blueprint *variant = traced->blueprint;
+    const struct traced_blueprint *base = bosk_map_find(&tracer->blueprints, variant->base->handle);
     for (uint32_t i = 0; base && i < base->node_count; i++) {
         const struct node *same =
             base->nodes[i].breaks ? bosk_same_node(variant, &variant->base->nodes[i]) : NULL;
         if (same)
-            subject->nodes[same->index].breaks |= base->nodes[i].breaks;
+            traced->nodes[same->index].breaks |= base->nodes[i].breaks;
     }
 }
 
 void bosk_trace_reload(bosk_forest *forest, const struct blueprint *old) {
-    const struct shape *shape = bosk_map_find(&forest->tracer->shapes, old->handle);
-    struct shape *latest = shape ? bosk_need_shape(forest->tracer, old->successor) : NULL;
-    if (shape && !latest)
+    const struct traced_blueprint *traced_blueprint =
+        bosk_map_find(&forest->tracer->blueprints, old->handle);
+    struct traced_blueprint *latest =
+        traced_blueprint ? bosk_need_traced_blueprint(forest->tracer, old->successor) : NULL;
+    if (traced_blueprint && !latest)
         bosk_add_message(forest, &(bosk_message){"a blueprint lost its breakpoints: out of memory",
                                                  .node = BOSK_NONE, .is_fault = 1});
     for (uint32_t i = 0; latest && i < old->node_count; i++)
         if (old->counterparts[i] != BOSK_NONE)
-            latest->nodes[old->counterparts[i]].breaks = shape->nodes[i].breaks;
+            latest->nodes[old->counterparts[i]].breaks = traced_blueprint->nodes[i].breaks;
 }
 
 bosk_status bosk_set_breakpoint(bosk_forest *forest, uint64_t subject, uint32_t node,
@@ -112,14 +114,14 @@ bosk_status bosk_set_breakpoint(bosk_forest *forest, uint64_t subject, uint32_t 
                          "tree %u %s cannot have a breakpoint until bosk_trace() has chosen it",
                          tree->index, QUOTE(name_of_tree(tree)));
     if (tree) {
-        subject_of(tracer, tree)->nodes[node].breaks = (uint8_t)moments;
+        traced_tree_of(tracer, tree)->nodes[node].breaks = (uint8_t)moments;
         return BOSK_OK;
     }
     const struct blueprint *blueprint = bosk_find_in_use(forest, handle)->blueprint;
-    struct shape *shape = bosk_need_shape(tracer, blueprint);
-    if (!shape)
+    struct traced_blueprint *traced_blueprint = bosk_need_traced_blueprint(tracer, blueprint);
+    if (!traced_blueprint)
         return bosk_run_out_of_memory(environment);
-    shape->nodes[node].breaks = (uint8_t)moments;
+    traced_blueprint->nodes[node].breaks = (uint8_t)moments;
     set_in_trees(tracer, blueprint, node, (uint8_t)moments);
     return BOSK_OK;
 }

@@ -23,7 +23,7 @@ struct lines *bosk_begin_event(struct tracer *tracer, const struct tree *tree, c
     if (!is_writing(tracer))
         return NULL;
     bosk_line_begin(&tracer->lines, tracer->frame, event);
-    bosk_line_count(&tracer->lines, "tree", subject_of(tracer, tree)->number);
+    bosk_line_count(&tracer->lines, "tree", traced_tree_of(tracer, tree)->number);
     if (node)
         add_node(tracer, node, &node->type->def);
     return &tracer->lines;
@@ -49,7 +49,7 @@ static void add_slot(struct lines *lines, const struct slot *slot) {
 }
 
 static struct traced_node *traced_node(const struct executor *executor, const struct node *node) {
-    return &subject_of(tracer_of(executor), executor->tree)->nodes[node->index];
+    return &traced_tree_of(tracer_of(executor), executor->tree)->nodes[node->index];
 }
 
 /* Turns */
@@ -57,19 +57,19 @@ static struct traced_node *traced_node(const struct executor *executor, const st
 bool bosk_trace_turn(struct executor *executor) {
     struct tracer *tracer = tracer_of(executor);
     const struct tree *tree = executor->tree;
-    struct subject *subject = subject_of(tracer, tree);
+    struct traced_tree *traced = traced_tree_of(tracer, tree);
     executor->pending |= PENDING_TRACE;
     bosk_trace_keys(tracer, tree, NULL);
-    if ((subject->opens_execution || tree->alerts & ALERT_EXECUTION) &&
+    if ((traced->opens_execution || tree->alerts & ALERT_EXECUTION) &&
         bosk_begin_event(tracer, tree, "execute", NULL))
         send_with_loop(tracer, tree);
-    subject->opens_execution = false;
+    traced->opens_execution = false;
     return bosk_release_turn(executor);
 }
 
 static void end_pass(struct executor *executor, bosk_answer result) {
     struct tracer *tracer = tracer_of(executor);
-    subject_of(tracer, executor->tree)->opens_execution = true;
+    traced_tree_of(tracer, executor->tree)->opens_execution = true;
     bosk_exit_node(executor, root_of(executor->tree), result);
     if (!bosk_begin_event(tracer, executor->tree, "report", NULL))
         return;
@@ -98,18 +98,18 @@ static enum answerer answerer_of(const struct tree *tree, const struct step *ste
 
 void bosk_trace_step(struct executor *executor) {
     struct tracer *tracer = tracer_of(executor);
-    struct subject *subject = subject_of(tracer, executor->tree);
+    struct traced_tree *traced = traced_tree_of(tracer, executor->tree);
     const struct step *step = executor->step;
     const struct node *node = step->node;
     const struct node *root = root_of(executor->tree);
     bosk_trace_keys(tracer, executor->tree, NULL);
-    if (subject->nodes[0].activity == BOSK_IDLE) {
+    if (traced->nodes[0].activity == BOSK_IDLE) {
         bosk_enter_node(executor, root);
-        bosk_pass_moment(executor, root, BOSK_BREAK_START);
+        bosk_check_breakpoint(executor, root, BOSK_BREAK_START);
         bosk_trace_flow(executor, root->children[0], ENTERING);
     }
     if (starts_run(step) && step != tracer->released)
-        bosk_pass_moment(executor, node, BOSK_BREAK_START);
+        bosk_check_breakpoint(executor, node, BOSK_BREAK_START);
     tracer->released = NULL;
     if (bosk_hold_turn(executor))
         return;
@@ -128,10 +128,10 @@ void bosk_trace_step(struct executor *executor) {
 
 void bosk_trace_retest(struct executor *executor, const struct guard *guard) {
     struct tracer *tracer = tracer_of(executor);
-    struct traced_node *traced = traced_node(executor, guard->node);
+    struct traced_node *traced_guard = traced_node(executor, guard->node);
     bosk_trace_keys(tracer, executor->tree, NULL);
-    tracer->cause = (struct cause){"guard", guard->node, traced->changed_slot};
-    traced->changed_slot = NULL;
+    tracer->cause = (struct cause){"guard", guard->node, traced_guard->changed_slot};
+    traced_guard->changed_slot = NULL;
     if (bosk_begin_event(tracer, executor->tree, "retest", guard->node)) {
         add_slot(&tracer->lines, tracer->cause.slot);
         bosk_send_line(tracer);
@@ -141,9 +141,9 @@ void bosk_trace_retest(struct executor *executor, const struct guard *guard) {
 
 void bosk_trace_dirty(bosk_forest *forest, const struct tree *tree, const struct guard *guard,
                       const struct slot *slot) {
-    struct subject *subject = subject_of(forest->tracer, tree);
-    if (subject->blueprint == tree->blueprint)
-        subject->nodes[guard->node->index].changed_slot = slot;
+    struct traced_tree *traced = traced_tree_of(forest->tracer, tree);
+    if (traced->blueprint == tree->blueprint)
+        traced->nodes[guard->node->index].changed_slot = slot;
 }
 
 void bosk_trace_turn_end(struct executor *executor) {
@@ -152,7 +152,7 @@ void bosk_trace_turn_end(struct executor *executor) {
     bosk_trace_keys(tracer, executor->tree, NULL);
     if (executor->tree->state == BOSK_FINISHED)
         bosk_write_event(tracer, executor->tree, "finish", NULL, NULL, NULL);
-    if (!subject_of(tracer, executor->tree)->held.step)
+    if (!traced_tree_of(tracer, executor->tree)->held.step)
         bosk_hold_turn(executor);
 }
 
@@ -196,7 +196,7 @@ void bosk_trace_call(struct executor *executor, const struct step *step, bosk_an
     const struct tree *tree = executor->tree;
     if (tracer->answerer == BY_HOOK) {
         bosk_node_profile *profile =
-            &subject_of(tracer, tree)->shape->nodes[step->node->index].profile;
+            &traced_tree_of(tracer, tree)->traced_blueprint->nodes[step->node->index].profile;
         profile->calls++;
         profile->time += read_clock(tracer) - tracer->call_began;
     }
@@ -215,7 +215,7 @@ void bosk_trace_call(struct executor *executor, const struct step *step, bosk_an
 
 static void write_notify(struct executor *executor, const struct node *origin, uint8_t reason) {
     struct tracer *tracer = tracer_of(executor);
-    subject_of(tracer, executor->tree)->opens_execution = true;
+    traced_tree_of(tracer, executor->tree)->opens_execution = true;
     struct lines *lines = bosk_begin_event(tracer, executor->tree, "notify", origin);
     if (!lines)
         return;
@@ -288,7 +288,7 @@ static void interrupt(struct executor *executor, const struct node *node, uint8_
     if (reason != BOSK_REASON_PAUSE)
         traced_node(executor, node)->activity = BOSK_IDLE;
     if (is_tracing_turn(executor))
-        bosk_pass_moment(executor, node, BOSK_BREAK_END);
+        bosk_check_breakpoint(executor, node, BOSK_BREAK_END);
 }
 
 void bosk_trace_interrupt(struct executor *executor, const struct node *deepest,
@@ -303,36 +303,36 @@ void bosk_trace_notify(struct executor *executor, const struct notice *notice) {
 
 void bosk_trace_halt(struct executor *executor, uint8_t reason) {
     struct tracer *tracer = tracer_of(executor);
-    struct subject *subject = subject_of(tracer, executor->tree);
+    struct traced_tree *traced = traced_tree_of(tracer, executor->tree);
     interrupt(executor, root_of(executor->tree), reason, BOSK_NONE);
     if (reason !=
         BOSK_REASON_DESTROY) /* That line is the tree's last, and so waits for its hooks. */
         bosk_write_event(tracer, executor->tree, REASONS[reason], NULL, NULL, NULL);
-    subject->opens_execution = true;
+    traced->opens_execution = true;
     if (reason != BOSK_REASON_PAUSE)
-        subject->held.step = NULL;
+        traced->held.step = NULL;
 }
 
 static void trace_command(struct tracer *tracer, enum tree_event event, struct tree *tree) {
-    struct subject *subject = subject_of(tracer, tree);
+    struct traced_tree *traced = traced_tree_of(tracer, tree);
     bosk_trace_keys(tracer, tree, NULL);
     tracer->cause = (struct cause){"command"};
-    if (event == TREE_PAUSED && subject->is_breaking) {
+    if (event == TREE_PAUSED && traced->is_breaking) {
         tracer->cause.word = "breakpoint";
-        subject->is_breaking = false;
+        traced->is_breaking = false;
     } else if (event == TREE_PLAYED && tree->state != BOSK_PLAYING) {
         bosk_write_event(tracer, tree, "play", NULL, NULL, NULL);
     } else if (event == TREE_RESPAWNED) {
         bosk_write_event(tracer, tree, "respawn", NULL, NULL, NULL);
     } else if (event == TREE_DESTROYED) {
         bosk_write_event(tracer, tree, "destroy", NULL, NULL, NULL);
-        bosk_drop_subject(tracer, subject);
+        bosk_free_traced_tree(tracer, traced);
     }
 }
 
 void bosk_trace_tree_event(bosk_forest *forest, enum tree_event event, struct tree *tree) {
     if (event == TREE_CREATED)
-        bosk_enrol(forest->tracer, tree);
+        bosk_trace_if_chosen(forest->tracer, tree);
     if (event == TREE_RESTORED)
         bosk_trace_restore(forest, tree ? handle_of(forest->trees, tree) : BOSK_ALL_TREES);
     else if (event == TREE_HAS_MOVED && is_traced(tree))

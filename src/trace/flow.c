@@ -6,22 +6,22 @@
 
 void bosk_enter_node(struct executor *executor, const struct node *node) {
     struct tracer *tracer = tracer_of(executor);
-    struct subject *subject = subject_of(tracer, executor->tree);
-    if (subject->nodes[node->index].activity != BOSK_IDLE)
+    struct traced_tree *traced = traced_tree_of(tracer, executor->tree);
+    if (traced->nodes[node->index].activity != BOSK_IDLE)
         return;
-    subject->nodes[node->index].activity = BOSK_OPEN;
-    subject->shape->nodes[node->index].profile.runs++;
+    traced->nodes[node->index].activity = BOSK_OPEN;
+    traced->traced_blueprint->nodes[node->index].profile.runs++;
     bosk_write_event(tracer, executor->tree, "enter", node, NULL, NULL);
 }
 
 void bosk_exit_node(struct executor *executor, const struct node *node, bosk_answer result) {
     struct tracer *tracer = tracer_of(executor);
-    struct traced_node *traced = &subject_of(tracer, executor->tree)->nodes[node->index];
-    if (traced->activity == BOSK_IDLE)
+    struct traced_node *traced_node = &traced_tree_of(tracer, executor->tree)->nodes[node->index];
+    if (traced_node->activity == BOSK_IDLE)
         return;
-    traced->activity = BOSK_IDLE;
+    traced_node->activity = BOSK_IDLE;
     bosk_write_event(tracer, executor->tree, "exit", node, "result", spell_answer(result));
-    bosk_pass_moment(executor, node, BOSK_BREAK_END);
+    bosk_check_breakpoint(executor, node, BOSK_BREAK_END);
 }
 
 /* Whether a node's result goes to a step of its parent's. */
@@ -42,7 +42,7 @@ static void follow(struct executor *executor, struct flow_point point) {
             return;
         } else {
             bosk_enter_node(executor, node);
-            bosk_pass_moment(executor, node, BOSK_BREAK_START);
+            bosk_check_breakpoint(executor, node, BOSK_BREAK_START);
             point = bosk_flow_into(node);
         }
     }

@@ -75,12 +75,13 @@ static void add_keys(struct tracer *tracer, struct lines *lines, const char *nam
 static void write_last_lines(struct tracer *tracer, struct lines *lines) {
     if (tracer->lines.lost)
         write_gap(tracer, lines);
-    const uint64_t first_epoch =
-        tracer->def.ring_frames > 0 && tracer->older.whole > 0 ? tracer->older_epoch : 1;
-    for (const struct shape *shape = tracer->first_shape; shape; shape = shape->next) {
-        if (shape->stated_in < first_epoch)
+    const uint64_t first_section =
+        tracer->def.ring_frames > 0 && tracer->older.whole > 0 ? tracer->older_section : 1;
+    for (const struct traced_blueprint *traced_blueprint = tracer->first_blueprint;
+         traced_blueprint; traced_blueprint = traced_blueprint->next) {
+        if (traced_blueprint->written_in < first_section)
             continue;
-        bosk_write_profile(tracer, lines, shape);
+        bosk_write_profile(tracer, lines, traced_blueprint);
         end_line(tracer, lines);
     }
     bosk_line_begin(lines, 0, "end");
@@ -98,15 +99,15 @@ static void write_last_lines(struct tracer *tracer, struct lines *lines) {
 
 /* Frames */
 
-void bosk_state_all(struct tracer *tracer, const char *why) {
-    tracer->epoch++;
-    bosk_state_board(tracer, BOSK_FOREST_BOARD);
-    for (struct subject *subject = tracer->first; subject; subject = subject->next)
-        bosk_state_tree(tracer, subject, why);
+void bosk_begin_section(struct tracer *tracer, const char *why) {
+    tracer->section++;
+    bosk_write_board_state(tracer, BOSK_FOREST_BOARD);
+    for (struct traced_tree *traced = tracer->first; traced; traced = traced->next)
+        bosk_write_tree_state(tracer, traced, why);
 }
 
 /* A ring is two halves, each of which starts with an epoch. The older is dropped whole. */
-static bool turn_ring(struct tracer *tracer) {
+static bool rotate_ring(struct tracer *tracer) {
     const struct lines newer = tracer->lines;
     const bool is_full = tracer->frame - tracer->newer_frame >= tracer->def.ring_frames ||
                          newer.whole > tracer->def.most_bytes / 2 || newer.lost;
@@ -115,8 +116,8 @@ static bool turn_ring(struct tracer *tracer) {
     tracer->lines.text = tracer->older.text;
     empty_lines(&tracer->lines);
     tracer->older = newer;
-    tracer->older_epoch = tracer->newer_epoch;
-    tracer->newer_epoch = tracer->epoch + 1;
+    tracer->older_section = tracer->newer_section;
+    tracer->newer_section = tracer->section + 1;
     tracer->newer_frame = tracer->frame;
     return true;
 }
@@ -147,11 +148,11 @@ static void write_frame(struct tracer *tracer) {
 }
 
 /* Lines that were lost are made up for between frames, once there is room. */
-static void mend_gap(struct tracer *tracer) {
+static void recover_from_gap(struct tracer *tracer) {
     if (!tracer->lines.lost || (tracer->def.buffered && tracer->lines.whole > 0))
         return;
     write_gap(tracer, &tracer->lines);
-    bosk_state_all(tracer, "repeat");
+    bosk_begin_section(tracer, "repeat");
 }
 
 static void end_frame(struct tracer *tracer) {
@@ -161,23 +162,23 @@ static void end_frame(struct tracer *tracer) {
         check_file(tracer, fflush(tracer->file) == 0);
     tracer->in_frame = false;
     tracer->frame++;
-    if (turn_ring(tracer) && !tracer->lines.lost)
-        bosk_state_all(tracer, "repeat");
+    if (rotate_ring(tracer) && !tracer->lines.lost)
+        bosk_begin_section(tracer, "repeat");
     else
-        mend_gap(tracer);
+        recover_from_gap(tracer);
 }
 
 static void end_call(bosk_forest *forest) {
     if (forest->tracer->in_frame)
         end_frame(forest->tracer);
-    bosk_grant_wishes(forest->tracer);
+    bosk_apply_queued_choices(forest->tracer);
 }
 
 /* Starting, stopping and reading */
 
-static void let_go(struct tracer *tracer) {
+static void detach_tracer(struct tracer *tracer) {
     while (tracer->first)
-        bosk_drop_subject(tracer, tracer->first);
+        bosk_free_traced_tree(tracer, tracer->first);
     if (tracer->file)
         check_file(tracer, fclose(tracer->file) == 0);
     tracer->file = NULL;
@@ -187,19 +188,19 @@ static void let_go(struct tracer *tracer) {
 static void free_tracer(struct possession *possession) {
     struct tracer *tracer = (struct tracer *)possession;
     struct environment *environment = &tracer->forest->environment;
-    let_go(tracer);
-    while (tracer->first_shape) {
-        struct shape *shape = tracer->first_shape;
-        tracer->first_shape = shape->next;
-        bosk_release(environment, shape);
+    detach_tracer(tracer);
+    while (tracer->first_blueprint) {
+        struct traced_blueprint *traced_blueprint = tracer->first_blueprint;
+        tracer->first_blueprint = traced_blueprint->next;
+        bosk_release(environment, traced_blueprint);
     }
     for (uint32_t i = 0; i < tracer->boards.count; i++)
-        bosk_free_shadow(tracer, &tracer->boards.items[i].keys);
-    bosk_map_free(environment, &tracer->shapes);
+        bosk_free_key_copies(tracer, &tracer->boards.items[i].keys);
+    bosk_map_free(environment, &tracer->blueprints);
     bosk_map_free(environment, &tracer->exceptions);
     bosk_release(environment, tracer->boards.items);
     bosk_release(environment, tracer->entries.items);
-    bosk_release(environment, tracer->wishes.items);
+    bosk_release(environment, tracer->queued_choices.items);
     bosk_release(environment, tracer->hits.items);
     bosk_release(environment, tracer->lines.text.items);
     bosk_release(environment, tracer->older.text.items);
@@ -254,7 +255,7 @@ static struct tracer *make_tracer(bosk_forest *forest, const bosk_trace_def *def
     if (def->timed && !def->clock)
         tracer->def.clock = bosk_system_clock;
     tracer->frame = tracer->newer_frame = forest->clock->frame + 1;
-    tracer->newer_epoch = 1;
+    tracer->newer_section = 1;
     return forest->tracer = tracer;
 }
 
@@ -314,7 +315,7 @@ bosk_status bosk_start_tracing(bosk_forest *forest, const bosk_trace_def *def) {
     if (keeps_lines(tracer))
         tracer->lines.most_bytes = tracer->def.most_bytes;
     forest->listener = &LISTENER;
-    bosk_state_all(tracer, "start");
+    bosk_begin_section(tracer, "start");
     return BOSK_OK;
 }
 
@@ -327,7 +328,7 @@ bosk_status bosk_stop_tracing(bosk_forest *forest) {
     tracer->lines.most_bytes = NO_LIMIT;
     if (tracer->has_output)
         write_last_lines(tracer, &tracer->lines);
-    let_go(tracer);
+    detach_tracer(tracer);
     if (tracer->file_error)
         return refuse_file(forest, tracer->def.path, tracer->file_error);
     return tracer->lines.lost ? bosk_run_out_of_memory(&forest->environment) : BOSK_OK;
@@ -362,7 +363,7 @@ bosk_status bosk_read_trace(bosk_forest *forest, const char **text, uint32_t *le
     if (tracer->def.buffered)
         empty_lines(&tracer->lines);
     if (tracer->def.buffered && is_between_frames)
-        mend_gap(tracer);
+        recover_from_gap(tracer);
     *text = tracer->reading.text.items;
     *length = tracer->reading.whole;
     return BOSK_OK;

@@ -21,10 +21,10 @@
 #include <stdio.h>
 
 /* What is kept for a blueprint. It outlives the blueprint, for the sake of the profile. */
-struct shape {
-    struct shape *next; /* In the order they were met. */
+struct traced_blueprint {
+    struct traced_blueprint *next; /* In the order they were met. */
     bosk_blueprint handle;
-    uint64_t stated_in; /* The last epoch with a line about it, or 0. */
+    uint64_t written_in; /* The last epoch with a line about it, or 0. */
     uint32_t number;
     uint32_t node_count;
     struct {
@@ -34,13 +34,13 @@ struct shape {
 };
 
 /* Copies of keys as the trace last gave them. Keys are only ever added, so position tells which. */
-typedef ARRAY(struct cell) shadow;
+typedef ARRAY(struct cell) key_copies;
 
 struct traced_board {
     bosk_board handle;
-    uint64_t stated_in;
+    uint64_t written_in;
     uint32_t number;
-    shadow keys;
+    key_copies keys;
 };
 
 struct traced_node {
@@ -58,14 +58,14 @@ struct held_turn {
 };
 
 /* A traced tree. */
-struct subject {
-    struct subject *previous, *next; /* In the order they were added. */
+struct traced_tree {
+    struct traced_tree *previous, *next; /* In the order they were added. */
     bosk_tree handle;
     bosk_board board;
     const struct blueprint *blueprint; /* Its tree's, but while that is moving to another. */
-    struct shape *shape;
+    struct traced_blueprint *traced_blueprint;
     struct traced_node *nodes;
-    shadow keys;
+    key_copies keys;
     struct held_turn held;
     uint32_t number;
     bool opens_execution; /* What ALERT_EXECUTION would say, if its root had the hook. */
@@ -87,9 +87,9 @@ enum answerer {
 };
 
 /* A call of bosk_trace() or bosk_untrace() from inside a hook. */
-struct wish {
+struct trace_choice {
     bosk_tree tree;
-    bool traced;
+    bool is_traced;
 };
 
 struct tracer {
@@ -112,18 +112,18 @@ struct tracer {
     bool in_frame;
     bosk_time frame_began;
     /* An epoch starts by stating all that its lines refer to, so it can be read by itself. */
-    uint64_t epoch;
-    uint64_t older_epoch, newer_epoch; /* Those that a ring's halves start with. */
-    uint64_t newer_frame;              /* The newer half's first. */
+    uint64_t section;
+    uint64_t older_section, newer_section; /* Those that a ring's halves start with. */
+    uint64_t newer_frame;                  /* The newer half's first. */
 
-    ARRAY(struct { struct subject *subject; })
+    ARRAY(struct { struct traced_tree *traced; })
     entries; /* By tree index. NULL if it is not traced. */
-    struct subject *first, *last;
+    struct traced_tree *first, *last;
     bool traces_all;
     struct map exceptions; /* By handle: not NULL for a tree to which the opposite applies. */
-    ARRAY(struct wish) wishes;
-    struct map shapes; /* By handle. */
-    struct shape *first_shape, *last_shape;
+    ARRAY(struct trace_choice) queued_choices;
+    struct map blueprints; /* By handle. */
+    struct traced_blueprint *first_blueprint, *last_blueprint;
     ARRAY(struct traced_board) boards; /* The forest's, and then the others by index. */
     uint32_t tree_count, board_count;  /* The numbers given out so far. */
 
@@ -142,12 +142,13 @@ static inline struct tracer *tracer_of(const struct executor *executor) {
     return forest_of(executor)->home->tracer;
 }
 
-static inline struct subject *subject_of(const struct tracer *tracer, const struct tree *tree) {
-    return tracer->entries.items[tree->index].subject;
+static inline struct traced_tree *traced_tree_of(const struct tracer *tracer,
+                                                 const struct tree *tree) {
+    return tracer->entries.items[tree->index].traced;
 }
 
-static inline struct tree *tree_of(const struct tracer *tracer, const struct subject *subject) {
-    return live_tree(tracer->forest->trees, (uint32_t)subject->handle);
+static inline struct tree *tree_of(const struct tracer *tracer, const struct traced_tree *traced) {
+    return live_tree(tracer->forest->trees, (uint32_t)traced->handle);
 }
 
 /* Whether it is the first step of its node's run. A node that is entered unseen has none. */
@@ -188,24 +189,25 @@ bosk_status bosk_check_tracing(bosk_forest *forest);
 /* Ends the line in tracer->lines, and sends it on. */
 void bosk_send_line(struct tracer *tracer);
 /* Begins an epoch. */
-void bosk_state_all(struct tracer *tracer, const char *why);
+void bosk_begin_section(struct tracer *tracer, const char *why);
 
 /* subjects.c */
 
 /* NULL without memory. */
-struct shape *bosk_need_shape(struct tracer *tracer, const struct blueprint *blueprint);
+struct traced_blueprint *bosk_need_traced_blueprint(struct tracer *tracer,
+                                                    const struct blueprint *blueprint);
 /* Traces a tree that has come to life, if the host's choices include it. */
-void bosk_enrol(struct tracer *tracer, struct tree *tree);
+void bosk_trace_if_chosen(struct tracer *tracer, struct tree *tree);
 /* Gives a subject new nodes, as its tree has them now. Without memory it changes nothing. */
-bool bosk_survey(struct tracer *tracer, struct subject *subject);
-void bosk_attach_subject(struct subject *subject, struct tree *tree);
+bool bosk_read_traced_nodes(struct tracer *tracer, struct traced_tree *traced);
+void bosk_mark_traced(struct traced_tree *traced, struct tree *tree);
 /* Tells the host that a tree is not traced, for want of memory. */
 void bosk_report_loss(struct tracer *tracer, const struct tree *tree);
 /* The first of these says so in the trace. */
-void bosk_dismiss_subject(struct tracer *tracer, struct subject *subject);
-void bosk_drop_subject(struct tracer *tracer, struct subject *subject);
-void bosk_grant_wishes(struct tracer *tracer);
-void bosk_state_tree(struct tracer *tracer, struct subject *subject, const char *why);
+void bosk_end_tree_trace(struct tracer *tracer, struct traced_tree *traced);
+void bosk_free_traced_tree(struct tracer *tracer, struct traced_tree *traced);
+void bosk_apply_queued_choices(struct tracer *tracer);
+void bosk_write_tree_state(struct tracer *tracer, struct traced_tree *traced, const char *why);
 const char *bosk_spell_state(uint32_t state);
 
 /* events.c */
@@ -234,25 +236,25 @@ void bosk_exit_node(struct executor *executor, const struct node *node, bosk_ans
 void bosk_trace_keys(struct tracer *tracer, const struct tree *tree, const struct node *by);
 void bosk_trace_all_keys(struct tracer *tracer);
 /* States a shared board, if this epoch has not, and returns its number. */
-uint32_t bosk_state_board(struct tracer *tracer, bosk_board board);
-void bosk_state_keys(struct tracer *tracer, struct subject *subject);
-void bosk_free_shadow(struct tracer *tracer, shadow *keys);
+uint32_t bosk_write_board_state(struct tracer *tracer, bosk_board board);
+void bosk_write_initial_keys(struct tracer *tracer, struct traced_tree *traced);
+void bosk_free_key_copies(struct tracer *tracer, key_copies *keys);
 
 /* breakpoints.c */
 
 /* Notes a hit, if the node breaks at this moment. */
-void bosk_pass_moment(struct executor *executor, const struct node *node, uint32_t moment);
+void bosk_check_breakpoint(struct executor *executor, const struct node *node, uint32_t moment);
 /* Has the tree paused, if there was a hit, and returns whether that worked. */
 bool bosk_hold_turn(struct executor *executor);
 /* Adds those that are set on its blueprint, and on the base of that. */
-void bosk_inherit_breakpoints(const struct tracer *tracer, struct subject *subject);
+void bosk_inherit_breakpoints(const struct tracer *tracer, struct traced_tree *traced);
 /* Carries on with a turn that was held, if there is one. */
 bool bosk_release_turn(struct executor *executor);
 
 /* profile.c */
 
 void bosk_write_profile(const struct tracer *tracer, struct lines *lines,
-                        const struct shape *shape);
+                        const struct traced_blueprint *traced_blueprint);
 
 /* The members of the tracer's listener, which executor/events.h describes. */
 

@@ -115,7 +115,7 @@ static bool read_blueprint(struct recording *recording, const cJSON *json) {
         return false;
     if (!is_tree(nodes, &count))
         return refuse(recording, "\"nodes\" must list a tree, depth first");
-    struct traced_blueprint *blueprint = bosk_map_find(&recording->blueprints, (uint64_t)number);
+    struct recorded_blueprint *blueprint = bosk_map_find(&recording->blueprints, (uint64_t)number);
     if (blueprint)
         return blueprint->node_count == count ||
                refuse(recording, "blueprint %lld was another before", (long long)number);
@@ -148,12 +148,12 @@ static bool read_tree(struct recording *recording, const cJSON *json) {
     if (!read_number(recording, json, "tree", &number) ||
         !read_number(recording, json, "blueprint", &blueprint_number))
         return false;
-    const struct traced_blueprint *blueprint =
+    const struct recorded_blueprint *blueprint =
         bosk_map_find(&recording->blueprints, (uint64_t)blueprint_number);
     if (!blueprint)
         return refuse(recording, "no earlier line gives blueprint %lld",
                       (long long)blueprint_number);
-    struct traced_tree *tree = bosk_map_find(&recording->trees, (uint64_t)number);
+    struct recorded_tree *tree = bosk_map_find(&recording->trees, (uint64_t)number);
     if (!tree)
         tree = take_entry(recording, &recording->trees, number, sizeof *tree);
     if (blueprint->is_shown && !tree->is_shown)

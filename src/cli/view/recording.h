@@ -12,20 +12,20 @@ enum {
     MOST_RECORDED_BYTES = 128 << 20 /* Of the lines that differ, and their order. */
 };
 
-struct traced_blueprint {
+struct recorded_blueprint {
     uint32_t node_count;
     bool is_shown; /* It is the file's tree, or that with overrides. */
 };
 
-struct traced_tree {
+struct recorded_tree {
     uint32_t node_count; /* Of its present blueprint. */
     bool is_shown;       /* It has run a blueprint that is. */
 };
 
 struct recorded_line {
-    const char *members;      /* As JSON, without the frame and the opening brace. */
-    struct traced_tree *tree; /* Or NULL. */
-    uint32_t nodes_needed;    /* The highest index in it, and 1. */
+    const char *members;        /* As JSON, without the frame and the opening brace. */
+    struct recorded_tree *tree; /* Or NULL. */
+    uint32_t nodes_needed;      /* The highest index in it, and 1. */
 };
 
 typedef ARRAY(int64_t) numbers;

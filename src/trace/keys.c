@@ -13,7 +13,7 @@ enum {
 /* One pass over the keys of a tree or of a shared board. */
 struct comparison {
     struct tracer *tracer;
-    shadow *keys;
+    key_copies *keys;
     const char *owner; /* "tree" or "board", */
     uint32_t number;   /* and which one. */
     bool is_initial;
@@ -50,7 +50,7 @@ static void write_key(const struct comparison *comparison, bosk_key key, const b
 
 static void compare(struct comparison *comparison, bosk_key key, const bosk_value *value) {
     struct tracer *tracer = comparison->tracer;
-    shadow *keys = comparison->keys;
+    key_copies *keys = comparison->keys;
     const uint32_t position = comparison->position++;
     if (position == keys->count && RESERVE(&tracer->environment, *keys, position + 1))
         keys->items[keys->count++] = (struct cell){0};
@@ -71,11 +71,10 @@ static void compare_own(struct comparison *comparison, const struct tree *tree, 
             scope_of(key) == SCOPE_BOARD && board_of(tree) ? &unset : &cell->value);
 }
 
-static void compare_tree(struct tracer *tracer, struct subject *subject, bool is_initial,
+static void compare_tree(struct tracer *tracer, struct traced_tree *traced, bool is_initial,
                          const struct node *by) {
-    const struct tree *tree = tree_of(tracer, subject);
-    struct comparison comparison = {tracer,          &subject->keys, "tree",
-                                    subject->number, is_initial,     by};
+    const struct tree *tree = tree_of(tracer, traced);
+    struct comparison comparison = {tracer, &traced->keys, "tree", traced->number, is_initial, by};
     for (const struct slot *slot = tree->blueprint->slots; slot; slot = slot->next)
         if (has_own_cell(slot))
             compare_own(&comparison, tree,
@@ -97,13 +96,13 @@ static void compare_board(struct tracer *tracer, struct traced_board *board, boo
                 &entry->cell.value);
 }
 
-static void forget_keys(shadow *keys) {
+static void forget_keys(key_copies *keys) {
     for (uint32_t i = 0; i < keys->count; i++)
         renew_cell(&keys->items[i], bosk_null());
 }
 
 /* NULL without memory. */
-static struct traced_board *stated_board(struct tracer *tracer, bosk_board handle) {
+static struct traced_board *need_traced_board(struct tracer *tracer, bosk_board handle) {
     const uint32_t index = handle == BOSK_FOREST_BOARD ? 0 : ((uint32_t)handle ^ BOARD_TAG) + 1;
     if (is_writing(tracer) && !RESERVE(&tracer->environment, tracer->boards, index + 1))
         tracer->lines.lost = true;
@@ -114,9 +113,9 @@ static struct traced_board *stated_board(struct tracer *tracer, bosk_board handl
     struct traced_board *board = &tracer->boards.items[index];
     if (board->handle != handle)
         *board = (struct traced_board){handle, 0, index ? ++tracer->board_count : 0, board->keys};
-    if (board->stated_in == tracer->epoch)
+    if (board->written_in == tracer->section)
         return board;
-    board->stated_in = tracer->epoch;
+    board->written_in = tracer->section;
     bosk_line_begin(&tracer->lines, tracer->frame, "board");
     bosk_line_count(&tracer->lines, "board", board->number);
     bosk_send_line(tracer);
@@ -125,25 +124,25 @@ static struct traced_board *stated_board(struct tracer *tracer, bosk_board handl
     return board;
 }
 
-uint32_t bosk_state_board(struct tracer *tracer, bosk_board board) {
-    const struct traced_board *stated = board ? stated_board(tracer, board) : NULL;
-    return stated ? stated->number : 0;
+uint32_t bosk_write_board_state(struct tracer *tracer, bosk_board board) {
+    const struct traced_board *traced_board = board ? need_traced_board(tracer, board) : NULL;
+    return traced_board ? traced_board->number : 0;
 }
 
-void bosk_state_keys(struct tracer *tracer, struct subject *subject) {
-    forget_keys(&subject->keys);
-    compare_tree(tracer, subject, true, NULL);
+void bosk_write_initial_keys(struct tracer *tracer, struct traced_tree *traced) {
+    forget_keys(&traced->keys);
+    compare_tree(tracer, traced, true, NULL);
 }
 
-static void trace_attachment(struct tracer *tracer, struct subject *subject) {
-    const struct tree *tree = tree_of(tracer, subject);
-    if (subject->board == board_of(tree))
+static void trace_attachment(struct tracer *tracer, struct traced_tree *traced) {
+    const struct tree *tree = tree_of(tracer, traced);
+    if (traced->board == board_of(tree))
         return;
-    subject->board = board_of(tree);
-    const uint32_t number = bosk_state_board(tracer, subject->board);
+    traced->board = board_of(tree);
+    const uint32_t number = bosk_write_board_state(tracer, traced->board);
     if (!bosk_begin_event(tracer, tree, "attach", NULL))
         return;
-    if (subject->board)
+    if (traced->board)
         bosk_line_count(&tracer->lines, "board", number);
     bosk_send_line(tracer);
 }
@@ -151,34 +150,34 @@ static void trace_attachment(struct tracer *tracer, struct subject *subject) {
 void bosk_trace_keys(struct tracer *tracer, const struct tree *tree, const struct node *by) {
     if (!is_writing(tracer))
         return;
-    struct subject *subject = subject_of(tracer, tree);
-    tracer->writer = subject->number;
-    trace_attachment(tracer, subject);
-    if (subject->keys.count <= MOST_KEYS_PER_HOOK)
-        compare_tree(tracer, subject, false, by);
-    const bosk_board shared[] = {subject->board, BOSK_FOREST_BOARD};
+    struct traced_tree *traced = traced_tree_of(tracer, tree);
+    tracer->writer = traced->number;
+    trace_attachment(tracer, traced);
+    if (traced->keys.count <= MOST_KEYS_PER_HOOK)
+        compare_tree(tracer, traced, false, by);
+    const bosk_board shared[] = {traced->board, BOSK_FOREST_BOARD};
     for (size_t i = 0; i < COUNT_OF(shared); i++) {
-        struct traced_board *board = shared[i] ? stated_board(tracer, shared[i]) : NULL;
+        struct traced_board *board = shared[i] ? need_traced_board(tracer, shared[i]) : NULL;
         if (board && board->keys.count <= MOST_KEYS_PER_HOOK)
             compare_board(tracer, board, false, by);
     }
 }
 
 void bosk_trace_all_keys(struct tracer *tracer) {
-    for (struct subject *subject = tracer->first; subject && is_writing(tracer);
-         subject = subject->next) {
-        trace_attachment(tracer, subject);
-        compare_tree(tracer, subject, false, NULL);
+    for (struct traced_tree *traced = tracer->first; traced && is_writing(tracer);
+         traced = traced->next) {
+        trace_attachment(tracer, traced);
+        compare_tree(tracer, traced, false, NULL);
     }
     for (uint32_t i = 0; i < tracer->boards.count && is_writing(tracer); i++) {
         struct traced_board *board = &tracer->boards.items[i];
-        if (board->stated_in == tracer->epoch &&
+        if (board->written_in == tracer->section &&
             (i == 0 || board_with(tracer->forest, board->handle)))
             compare_board(tracer, board, false, NULL);
     }
 }
 
-void bosk_free_shadow(struct tracer *tracer, shadow *keys) {
+void bosk_free_key_copies(struct tracer *tracer, key_copies *keys) {
     for (uint32_t i = 0; i < keys->count; i++)
         bosk_free_cell(&tracer->environment, &keys->items[i]);
     bosk_release(&tracer->environment, keys->items);
