@@ -12,7 +12,8 @@
 #include "state/move.h"
 #include "tree/extras.h"
 
-static bosk_status succeed(bosk_forest *forest, struct blueprint *old, bosk_blueprint handle) {
+static bosk_status set_successor(bosk_forest *forest, struct blueprint *old,
+                                 bosk_blueprint handle) {
     struct blueprint *fresh = bosk_find_version(forest, handle)->blueprint;
     old->successor = fresh;
     old->counterparts = bosk_arena_take(&fresh->arena, old->node_count * sizeof(uint32_t));
@@ -28,7 +29,7 @@ static bosk_status compile_all(bosk_draft *draft, const char *name, struct bluep
     bosk_status status = bosk_compile_quietly(draft, name, &handle);
     old->replaced_in = forest->catalog->reloads;
     if (status == BOSK_OK)
-        status = succeed(forest, old, handle);
+        status = set_successor(forest, old, handle);
     for (uint32_t i = 0; i < forest->catalog->pools.count && status == BOSK_OK; i++) {
         struct blueprint *variant = forest->catalog->pools.items[i].blueprint;
         if (!variant || variant->replaced_in || variant->made_in == forest->catalog->reloads ||
@@ -40,7 +41,7 @@ static bosk_status compile_all(bosk_draft *draft, const char *name, struct bluep
             continue;
         status = bosk_renew_variant(forest, variant, &handle);
         if (status == BOSK_OK)
-            status = succeed(forest, variant, handle);
+            status = set_successor(forest, variant, handle);
     }
     return status;
 }

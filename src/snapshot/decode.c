@@ -13,7 +13,7 @@ static struct environment *environment_for(const struct decoder *decoder) {
 
 bosk_key bosk_get_name(struct decoder *decoder) {
     uint32_t index = get_index(&decoder->reader, decoder->contents.name_count, "a key");
-    return is_well(&decoder->reader) ? decoder->keys[index] : 0;
+    return is_ok(&decoder->reader) ? decoder->keys[index] : 0;
 }
 
 struct cell bosk_get_cell(struct decoder *decoder) {
@@ -45,7 +45,7 @@ static void take_choices(struct decoder *decoder, const bosk_snapshot *chosen, b
 static void intern_names(struct decoder *decoder) {
     const struct contents *contents = &decoder->contents;
     decoder->keys = bosk_get_room(&decoder->reader, contents->name_count, sizeof(bosk_key));
-    for (uint32_t i = 0; i < contents->name_count && is_well(&decoder->reader); i++) {
+    for (uint32_t i = 0; i < contents->name_count && is_ok(&decoder->reader); i++) {
         decoder->keys[i] = bosk_intern_key(decoder->forest->key_names, contents->names[i]);
         has_memory(&decoder->reader, decoder->keys[i] != 0);
     }
@@ -63,17 +63,17 @@ static const char *why_unchosen(const bosk_forest *forest, const char *name) {
 
 static const struct blueprint *chosen_blueprint(struct decoder *decoder, uint32_t number) {
     const bosk_saved_blueprint *saved = &decoder->contents.shown.blueprints[number];
-    if (!is_well(&decoder->reader))
+    if (!is_ok(&decoder->reader))
         return NULL;
     const struct tree_pool *pool = bosk_find_latest(decoder->forest, saved->blueprint);
     if (pool && !is_variant(pool->blueprint))
         return pool->blueprint;
-    bosk_go_on(&decoder->reader,
-               bosk_fail(environment_for(decoder), BOSK_MISSING,
-                         "the snapshot needs the blueprint %s, but %s", QUOTE(saved->name),
-                         saved->blueprint
-                             ? "the one that was chosen for it is stale or has overrides"
-                             : why_unchosen(decoder->forest, saved->name)));
+    bosk_check_status(&decoder->reader,
+                      bosk_fail(environment_for(decoder), BOSK_MISSING,
+                                "the snapshot needs the blueprint %s, but %s", QUOTE(saved->name),
+                                saved->blueprint
+                                    ? "the one that was chosen for it is stale or has overrides"
+                                    : why_unchosen(decoder->forest, saved->name)));
     return NULL;
 }
 
@@ -87,8 +87,9 @@ static void match_layout(struct decoder *decoder, struct layout *layout) {
             layout->overrides[i].slot, chosen_blueprint(decoder, layout->overrides[i].replacement)};
     uint32_t *counterparts = bosk_get_room(reader, matching->old_count, sizeof *counterparts);
     bosk_blueprint handle;
-    if (!is_well(reader) || !bosk_go_on(reader, bosk_variant_with(decoder->forest, base, overrides,
-                                                                  layout->override_count, &handle)))
+    if (!is_ok(reader) ||
+        !bosk_check_status(reader, bosk_variant_with(decoder->forest, base, overrides,
+                                                     layout->override_count, &handle)))
         return;
     matching->to = bosk_find_version(decoder->forest, handle)->blueprint;
     matching->counterparts = counterparts;
@@ -131,7 +132,7 @@ static void read_boards(struct decoder *decoder) {
         return;
     boards->count = count;
     uint32_t dead = 0;
-    for (uint32_t i = 0; i < count && is_well(reader); i++) {
+    for (uint32_t i = 0; i < count && is_ok(reader); i++) {
         struct board *board = &boards->items[i];
         board->generation = get_32(reader, UINT32_MAX, "a board's handle");
         dead += board->generation % 2 == 0;
@@ -139,7 +140,7 @@ static void read_boards(struct decoder *decoder) {
         if (board->generation % 2 == 1)
             read_store(decoder, &board->store, (uint64_t)board->generation << 32 | BOARD_TAG | i);
     }
-    for (uint32_t *link = &decoder->image.free_board; dead > 0 && is_well(reader); dead--) {
+    for (uint32_t *link = &decoder->image.free_board; dead > 0 && is_ok(reader); dead--) {
         const uint32_t index = get_index(reader, count, "a free board");
         struct board *board = &boards->items[index];
         bosk_expect(reader, board->generation % 2 == 0 && board->next_free == index,
@@ -199,10 +200,10 @@ static void read_forest(struct decoder *decoder) {
         const struct blueprint *blueprint = forest->catalog->pools.items[i].blueprint;
         struct entry *entry;
         for (const struct slot *slot = is_current(blueprint) ? blueprint->slots : NULL;
-             slot && is_well(reader); slot = slot->next)
+             slot && is_ok(reader); slot = slot->next)
             if (scope_of(slot->key) == SCOPE_FOREST)
-                bosk_go_on(reader,
-                           bosk_reserve_slot(&forest->environment, &image->store, slot, &entry));
+                bosk_check_status(
+                    reader, bosk_reserve_slot(&forest->environment, &image->store, slot, &entry));
     }
 }
 
@@ -218,7 +219,7 @@ static void attach(struct decoder *decoder, struct extras *extras, bosk_board ha
     const struct blueprint *blueprint = decoder->copy->blueprint;
     struct board *board = board_in(&decoder->image.boards, handle);
     if (!bosk_expect(&decoder->reader, board != NULL, "a tree's board") ||
-        !bosk_go_on(&decoder->reader, bosk_reserve_links(decoder->forest, blueprint, board)))
+        !bosk_check_status(&decoder->reader, bosk_reserve_links(decoder->forest, blueprint, board)))
         return;
     extras->board = handle;
     extras->board_position = join(decoder, &board->trees, decoder->copy->index);
@@ -240,15 +241,15 @@ static void add_to_table(struct decoder *decoder, struct saved_pool *saved_pool,
     struct tree_table *table = &decoder->image.table;
     struct tree *copy = decoder->copy;
     const struct blueprint *blueprint = copy->blueprint;
-    struct blocks *home = &pool_of(decoder->forest, blueprint)->blocks;
+    struct blocks *live_blocks = &pool_of(decoder->forest, blueprint)->blocks;
     const bool is_paced = needs_pacing(&decoder->pacing);
     if (!has_memory(
             &decoder->reader,
-            bosk_need_chunk(environment, home, before.full, blueprint->tree_size) &&
+            bosk_need_chunk(environment, live_blocks, before.full, blueprint->tree_size) &&
                 (!is_paced || bosk_need_pacing(environment, table, copy->index / PAGE_TREES))))
         return;
     page_of(table, copy->index)->entries[copy->index % PAGE_TREES].tree =
-        block_in(&home->chunks.items[before.full], before.used, blueprint->tree_size);
+        block_in(&live_blocks->chunks.items[before.full], before.used, blueprint->tree_size);
     bosk_apply_schedule(decoder, table, copy->index);
     if (blueprint->subscriber_position)
         *subscriber_position(copy) = join(decoder, &saved_pool->subscribers, copy->index);
@@ -291,7 +292,7 @@ static void read_tree(struct decoder *decoder, uint32_t number) {
     saved_pool->tree_count++;
     bosk_renew_block(decoder->copy, blueprint);
     bosk_decode_tree(decoder, number, extras);
-    if (!is_well(&decoder->reader) || !decoder->contents.shown.is_forest)
+    if (!is_ok(&decoder->reader) || !decoder->contents.shown.is_forest)
         return;
     add_to_table(decoder, saved_pool, before);
     if (saved->board)
@@ -310,15 +311,15 @@ bosk_status bosk_decode(struct decoder *decoder, const struct opened *opened, bo
         (struct image){opened->forest->clock->now, .frame = opened->forest->clock->frame,
                        .free_board = BOSK_NONE, .records.writer.environment = environment};
     bosk_read_contents(reader, opened, &decoder->arena, contents);
-    if (is_well(reader))
+    if (is_ok(reader))
         take_choices(decoder, &opened->contents.shown, handle);
     intern_names(decoder);
-    for (uint32_t i = 0; i < contents->layout_count && is_well(reader); i++)
+    for (uint32_t i = 0; i < contents->layout_count && is_ok(reader); i++)
         match_layout(decoder, &contents->layouts[i]);
     reader->arena = &decoder->scratch;
-    if (contents->shown.is_forest && is_well(reader))
+    if (contents->shown.is_forest && is_ok(reader))
         read_forest(decoder);
-    for (uint32_t i = 0; i < contents->shown.tree_count && is_well(reader); i++) {
+    for (uint32_t i = 0; i < contents->shown.tree_count && is_ok(reader); i++) {
         read_tree(decoder, i);
         if (reader->status == BOSK_WRONG_TYPE)
             bosk_fail(environment, reader->status, "tree %u %s cannot be restored: %s",
@@ -338,7 +339,7 @@ void bosk_decoder_free(struct decoder *decoder) {
     bosk_image_free(environment, &decoder->image);
     bosk_map_free(environment, &decoder->handles);
     bosk_release(environment, decoder->fields.items);
-    bosk_release(environment, decoder->orphans.items);
+    bosk_release(environment, decoder->abandoned_runs.items);
     bosk_arena_free(&decoder->arena);
     bosk_arena_free(&decoder->scratch);
     *decoder = (struct decoder){0};

@@ -47,7 +47,7 @@ struct opened {
 };
 
 /* The run state of a saved run that cannot go on. */
-struct orphan {
+struct abandoned_run {
     const struct node_type *type;
     void *state;
 };
@@ -61,7 +61,7 @@ struct decoder {
     bosk_key *keys; /* For each of the names. */
     struct map handles;
     field_list fields;
-    ARRAY(struct orphan) orphans;
+    ARRAY(struct abandoned_run) abandoned_runs;
     struct image image;
 
     bosk_board board; /* The one that a single tree is to be attached to. */

@@ -58,29 +58,29 @@ static void read_schedule(const struct tree_reader *from) {
     read_pacing(from, bits);
 }
 
-static void read_rests(const struct tree_reader *from) {
+static void read_places(const struct tree_reader *from) {
     struct reader *reader = from->reader;
-    rest_list *rests = &from->move->rests;
+    place_list *places = &from->move->places;
     const uint32_t node_count = from->move->matching.old_count;
     const uint32_t count = get_32(reader, node_count, "a count of branches");
     if (!bosk_expect(reader, count > 0, "a count of branches") ||
-        !has_memory(reader, RESERVE(from->environment, *rests, count)))
+        !has_memory(reader, RESERVE(from->environment, *places, count)))
         return;
-    rests->count = count;
+    places->count = count;
     for (uint32_t i = 0; i < count; i++) {
-        struct rest *rest = &rests->items[i];
-        *rest = (struct rest){get_index(reader, node_count, "a branch's node")};
-        bosk_expect(reader, rest->node > 0, "a branch's node");
-        rest->part = (uint8_t)get_index(reader, PART_COUNT, "a branch's next step");
-        rest->branch.flags = get_32(reader, 1, "a branch") ? BRANCH_CONTENDS : 0;
-        if (rest->part != PART_RESUME && rest->part != PART_VISIT)
+        struct branch_place *place = &places->items[i];
+        *place = (struct branch_place){get_index(reader, node_count, "a branch's node")};
+        bosk_expect(reader, place->node > 0, "a branch's node");
+        place->part = (uint8_t)get_index(reader, PART_COUNT, "a branch's next step");
+        place->branch.flags = get_32(reader, 1, "a branch") ? BRANCH_CONTENDS : 0;
+        if (place->part != PART_RESUME && place->part != PART_VISIT)
             continue;
-        rest->branch.wake = get_time(reader, BOSK_NEVER);
-        rest->branch.ticket = get_32(reader, UINT32_MAX, "a ticket");
-        rest->branch.completion =
-            (uint8_t)get_32(reader, rest->branch.ticket ? BOSK_REPEAT + 1 : 0, "a completion");
+        place->branch.wake = get_time(reader, BOSK_NEVER);
+        place->branch.ticket = get_32(reader, UINT32_MAX, "a ticket");
+        place->branch.completion =
+            (uint8_t)get_32(reader, place->branch.ticket ? BOSK_REPEAT + 1 : 0, "a completion");
     }
-    if (is_well(reader))
+    if (is_ok(reader))
         has_memory(reader, bosk_plan_move(from->environment, from->move));
 }
 
@@ -118,13 +118,14 @@ static void read_fields(const struct tree_reader *from) {
 
 static void give_fields(const struct tree_reader *from, uint32_t old, const struct node *node,
                         void *block, enum state_kind kind) {
-    if (is_well(from->reader))
-        bosk_go_on(from->reader, bosk_set_fields(&from->move->matching, old, block, node, kind,
-                                                 &from->decoder->fields));
+    if (is_ok(from->reader))
+        bosk_check_status(from->reader, bosk_set_fields(&from->move->matching, old, block, node,
+                                                        kind, &from->decoder->fields));
 }
 
 /* A run that held something, and cannot go on, gets its state by itself so that it can let go. */
-static void keep_orphan(const struct tree_reader *from, uint32_t old, const char *type_name) {
+static void keep_abandoned_run(const struct tree_reader *from, uint32_t old,
+                               const char *type_name) {
     static const bosk_value no_params[BOSK_MAX_PARAMS];
     struct decoder *decoder = from->decoder;
     const struct registry *registry = decoder->forest->environment.registry;
@@ -135,11 +136,12 @@ static void keep_orphan(const struct tree_reader *from, uint32_t old, const char
     const struct node node = {type, .index = old, .run_state_size = type->def.run_state_size,
                               .constants = no_params, .facts = &(struct node_facts){.name = ""}};
     void *state = bosk_arena_take(&decoder->arena, node.run_state_size);
-    if (!has_memory(from->reader, state && RESERVE(from->environment, decoder->orphans,
-                                                   decoder->orphans.count + 1)))
+    if (!has_memory(from->reader, state && RESERVE(from->environment, decoder->abandoned_runs,
+                                                   decoder->abandoned_runs.count + 1)))
         return;
     give_fields(from, old, &node, state, RUN_STATE);
-    decoder->orphans.items[decoder->orphans.count++] = (struct orphan){type, state};
+    decoder->abandoned_runs.items[decoder->abandoned_runs.count++] =
+        (struct abandoned_run){type, state};
 }
 
 static void read_guard(const struct tree_reader *from, const struct node *node, uint32_t bits) {
@@ -176,7 +178,7 @@ static void read_nodes(const struct tree_reader *from) {
         if (goes_on)
             give_fields(from, old, node, from->tree, RUN_STATE);
         else
-            keep_orphan(from, old, type_name);
+            keep_abandoned_run(from, old, type_name);
     }
 }
 
@@ -203,8 +205,8 @@ static void read_keys(const struct tree_reader *from) {
                          scope == SCOPE_TREE || scope == SCOPE_BOARD || scope >= SCOPE_PRIVATE,
                          "a key's scope"))
             return;
-        bosk_go_on(from->reader, bosk_carry_key(decoder->forest, matching, from->tree,
-                                                &from->extras->keys, key, &cell));
+        bosk_check_status(from->reader, bosk_carry_key(decoder->forest, matching, from->tree,
+                                                       &from->extras->keys, key, &cell));
         if (scope == SCOPE_BOARD && !bosk_map_find(&matching->to->keys, key))
             has_memory(from->reader, spell_on_board(decoder, key));
     }
@@ -218,7 +220,7 @@ static void read_signals(const struct tree_reader *from, struct signal_queue *si
         const uint64_t arrivals = get_64(reader);
         bosk_arena_reuse(reader->arena);
         const bosk_value value = bosk_get_value(reader);
-        if (!is_well(reader) ||
+        if (!is_ok(reader) ||
             !has_memory(reader, bosk_queue_signal(from->environment, signals, signal, &value)))
             return;
         signals->list.items[signals->list.count - 1].arrivals = arrivals;
@@ -246,7 +248,7 @@ static void read_records(const struct tree_reader *from) {
         records->list.items[records->list.count++] =
             (struct record){from->tree->index, node->index, records->writer.bytes.count, size};
         bosk_put_raw(&records->writer, bytes, size);
-        bosk_go_on(reader, records->writer.status);
+        bosk_check_status(reader, records->writer.status);
     }
     if (records->list.count > first + 1)
         qsort(records->list.items + first, records->list.count - first, sizeof(struct record),
@@ -274,12 +276,12 @@ void bosk_decode_tree(struct decoder *decoder, uint32_t number, struct extras *e
     tree->serial = get_32(reader, UINT32_MAX, "a ticket");
     tree->random = bosk_get_fixed(reader, 8);
     read_schedule(&from);
-    read_rests(&from);
+    read_places(&from);
     read_nodes(&from);
     read_keys(&from);
     read_signals(&from, &extras->signals, BOSK_MAX_SIGNALS);
     read_signals(&from, &extras->latest, decoder->contents.name_count);
     read_records(&from);
-    if (is_well(reader))
-        bosk_take_place(&layout->move, tree);
+    if (is_ok(reader))
+        bosk_set_places(&layout->move, tree);
 }

@@ -14,10 +14,10 @@
 struct encoder {
     bosk_forest *forest;
     struct writer body;
-    struct table names, layouts, bases; /* Keys' numbers, and blueprints' handles. */
-    const struct records *records;      /* Or NULL. */
+    struct numbering names, layouts, bases; /* Keys' numbers, and blueprints' handles. */
+    const struct records *records;          /* Or NULL. */
     uint32_t next_record;
-    rest_list rests;
+    place_list places;
     field_list fields;
 };
 
@@ -143,23 +143,23 @@ static void put_schedule(struct encoder *encoder, const struct tree *tree) {
                                                               : forest->clock->now));
 }
 
-static void put_rests(struct encoder *encoder, const struct tree *tree) {
+static void put_places(struct encoder *encoder, const struct tree *tree) {
     struct writer *body = &encoder->body;
-    if (!bosk_list_rests(body->environment, tree, &encoder->rests))
+    if (!bosk_list_places(body->environment, tree, &encoder->places))
         fail_to_write(body, BOSK_OUT_OF_MEMORY);
-    bosk_put_number(body, encoder->rests.count);
-    for (uint32_t i = 0; i < encoder->rests.count; i++) {
-        const struct rest *rest = &encoder->rests.items[i];
-        bosk_put_number(body, rest->node);
-        bosk_put_number(body, rest->part);
-        bosk_put_number(body, (rest->branch.flags & BRANCH_CONTENDS) != 0);
-        if (rest->part != PART_RESUME && rest->part != PART_VISIT)
+    bosk_put_number(body, encoder->places.count);
+    for (uint32_t i = 0; i < encoder->places.count; i++) {
+        const struct branch_place *place = &encoder->places.items[i];
+        bosk_put_number(body, place->node);
+        bosk_put_number(body, place->part);
+        bosk_put_number(body, (place->branch.flags & BRANCH_CONTENDS) != 0);
+        if (place->part != PART_RESUME && place->part != PART_VISIT)
             continue;
         /* A moment that has passed may or may not have been cleared. */
-        bool sleeps = rest->branch.wake > clock_of(encoder->forest, tree);
-        bosk_put_number(body, sleeps ? (uint64_t)rest->branch.wake : 0);
-        bosk_put_number(body, rest->branch.ticket);
-        bosk_put_number(body, rest->branch.completion);
+        bool sleeps = place->branch.wake > clock_of(encoder->forest, tree);
+        bosk_put_number(body, sleeps ? (uint64_t)place->branch.wake : 0);
+        bosk_put_number(body, place->branch.ticket);
+        bosk_put_number(body, place->branch.completion);
     }
 }
 
@@ -261,7 +261,7 @@ static void put_tree(struct encoder *encoder, const struct tree *tree) {
     bosk_put_number(body, tree->serial);
     bosk_put_fixed(body, tree->random, 8);
     put_schedule(encoder, tree);
-    put_rests(encoder, tree);
+    put_places(encoder, tree);
     put_nodes(encoder, tree);
     put_keys(encoder, tree);
     put_signals(encoder, tree->extras ? &tree->extras->signals : NULL);
@@ -270,8 +270,8 @@ static void put_tree(struct encoder *encoder, const struct tree *tree) {
 }
 
 static const struct blueprint *blueprint_in(const struct encoder *encoder,
-                                            const struct table *table, uint32_t number) {
-    return bosk_find_version(encoder->forest, table->items.items[number])->blueprint;
+                                            const struct numbering *numbering, uint32_t number) {
+    return bosk_find_version(encoder->forest, numbering->items.items[number])->blueprint;
 }
 
 /* The first override, in the order of their slots, after this one or NULL. */
@@ -342,7 +342,7 @@ static void put_heading(struct encoder *encoder, struct writer *out, const struc
         put_text(out, name);
 }
 
-static void seal(struct writer *out) {
+static void put_size_and_checksum(struct writer *out) {
     for (uint32_t i = 0; i < 4 && out->status == BOSK_OK; i++)
         out->bytes.items[HEADER_SIZE - 4 + i] =
             (uint8_t)((out->bytes.count + CHECKSUM_SIZE) >> 8 * i);
@@ -373,14 +373,14 @@ void bosk_encode(bosk_forest *forest, bosk_tree subject, const struct records *r
     for (const struct tree *tree; (tree = next_of(forest, subject, &index));)
         put_heading(&encoder, out, tree);
     bosk_put_raw(out, encoder.body.bytes.items, encoder.body.bytes.count);
-    seal(out);
+    put_size_and_checksum(out);
 
     bosk_release(environment, encoder.body.bytes.items);
-    bosk_release(environment, encoder.rests.items);
+    bosk_release(environment, encoder.places.items);
     bosk_release(environment, encoder.fields.items);
-    bosk_table_free(environment, &encoder.names);
-    bosk_table_free(environment, &encoder.layouts);
-    bosk_table_free(environment, &encoder.bases);
+    bosk_numbering_free(environment, &encoder.names);
+    bosk_numbering_free(environment, &encoder.layouts);
+    bosk_numbering_free(environment, &encoder.bases);
 }
 
 bosk_status bosk_hash(bosk_forest *forest, bosk_tree tree, uint64_t *hash) {

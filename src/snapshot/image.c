@@ -151,12 +151,12 @@ bool bosk_capture(struct image *image, bosk_forest *forest) {
 
 bool bosk_prepare_extras(struct environment *environment, struct kept_extras *kept,
                          const struct tree *present) {
-    kept->home = present ? present->extras : NULL;
-    kept->is_new = !kept->home;
+    kept->live = present ? present->extras : NULL;
+    kept->is_new = !kept->live;
     if (kept->is_new)
-        kept->home = bosk_allocate(environment, sizeof *kept->home);
-    return kept->home && bosk_copy_extras(environment, kept->home, &kept->extras, RESERVING) &&
-           (is_same_name(kept->home->name, kept->extras.name) ||
+        kept->live = bosk_allocate(environment, sizeof *kept->live);
+    return kept->live && bosk_copy_extras(environment, kept->live, &kept->extras, RESERVING) &&
+           (is_same_name(kept->live->name, kept->extras.name) ||
             bosk_name_tree(environment, &kept->name, kept->extras.name));
 }
 
@@ -176,7 +176,7 @@ static bool reserve_defaults(struct environment *environment, const struct bluep
     return true;
 }
 
-bool bosk_prepare(bosk_forest *forest, struct image *image) {
+bool bosk_prepare_install(bosk_forest *forest, struct image *image) {
     struct environment *environment = &forest->environment;
     for (uint32_t i = 0; i < image->extras.count; i++) {
         struct kept_extras *kept = &image->extras.items[i];
@@ -201,15 +201,15 @@ bool bosk_prepare(bosk_forest *forest, struct image *image) {
            bosk_copy_boards(environment, &forest->blackboards->boards, &image->boards, RESERVING);
 }
 
-void bosk_impose_extras(struct environment *environment, struct kept_extras *kept,
-                        struct tree *tree) {
-    struct extras *home = tree->extras = kept->home;
+void bosk_install_extras(struct environment *environment, struct kept_extras *kept,
+                         struct tree *tree) {
+    struct extras *live = tree->extras = kept->live;
     kept->is_new = false;
-    bosk_copy_extras(environment, home, &kept->extras, COPYING);
-    if (is_same_name(home->name, kept->extras.name))
+    bosk_copy_extras(environment, live, &kept->extras, COPYING);
+    if (is_same_name(live->name, kept->extras.name))
         return;
-    bosk_release(environment, home->name);
-    home->name = kept->name;
+    bosk_release(environment, live->name);
+    live->name = kept->name;
     kept->name = NULL;
 }
 
@@ -222,7 +222,7 @@ static void note_changes(bosk_forest *forest, const struct store *store) {
     }
 }
 
-static void impose_boards(bosk_forest *forest, const struct image *image) {
+static void install_boards(bosk_forest *forest, const struct image *image) {
     bosk_copy_store(&forest->environment, &forest->blackboards->store, &image->store, COPYING);
     bosk_copy_boards(&forest->environment, &forest->blackboards->boards, &image->boards, COPYING);
     forest->blackboards->free_board = image->free_board;
@@ -244,7 +244,7 @@ static void drop_extras(bosk_forest *forest, const struct image *image) {
     for (struct tree *tree; (tree = next_with_extras(forest->trees, &index));) {
         while (next < image->extras.count && kept[next].tree < tree->index)
             next++;
-        if (next == image->extras.count || kept[next].home != tree->extras) {
+        if (next == image->extras.count || kept[next].live != tree->extras) {
             bosk_free_extras(&forest->environment, tree->extras);
         } else if (!bosk_is_in_both(forest, image, tree->index)) {
             bosk_release(&forest->environment, tree->extras->reported);
@@ -260,7 +260,7 @@ bool bosk_is_in_both(const bosk_forest *forest, const struct image *image, uint3
            (image->users.count == 0 || image->users.items[index] == tree->user);
 }
 
-void bosk_impose(bosk_forest *forest, struct image *image) {
+void bosk_install_image(bosk_forest *forest, struct image *image) {
     struct environment *environment = &forest->environment;
     forest->executor.tree = NULL;
     forest->clock->now = image->now;
@@ -269,7 +269,7 @@ void bosk_impose(bosk_forest *forest, struct image *image) {
     forest->clock->seeds = image->seeds;
     drop_extras(forest, image);
     bosk_copy_tree_table(environment, forest->trees, &image->table, COPYING);
-    impose_boards(forest, image);
+    install_boards(forest, image);
     for (uint32_t i = 0; i < forest->catalog->pools.count; i++) {
         static const struct saved_pool none;
         struct tree_pool *pool = &forest->catalog->pools.items[i];
@@ -281,17 +281,17 @@ void bosk_impose(bosk_forest *forest, struct image *image) {
     }
     for (uint32_t i = 0; i < image->extras.count; i++) {
         struct tree *tree = live_tree(forest->trees, image->extras.items[i].tree);
-        bosk_impose_extras(environment, &image->extras.items[i], tree);
+        bosk_install_extras(environment, &image->extras.items[i], tree);
         if (board_of(tree))
             bosk_point_links(tree, board_with(forest, board_of(tree)));
     }
 }
 
-void bosk_relax(bosk_forest *forest, struct image *image) {
+void bosk_clean_up_install(bosk_forest *forest, struct image *image) {
     for (uint32_t i = 0; i < image->extras.count; i++) {
         struct kept_extras *kept = &image->extras.items[i];
         if (kept->is_new)
-            bosk_free_extras(&forest->environment, kept->home);
+            bosk_free_extras(&forest->environment, kept->live);
         bosk_release(&forest->environment, kept->name);
         *kept = (struct kept_extras){kept->tree, kept->extras};
     }

@@ -32,7 +32,7 @@ struct saved_pool {
 struct kept_extras {
     uint32_t tree; /* Its index. */
     struct extras extras;
-    struct extras *home; /* During a restore: the live ones that these are copied to, */
+    struct extras *live; /* During a restore: the live ones that these are copied to, */
     bool is_new;         /* which no tree has yet; */
     char *name;          /* and a copy of the name, if that must change. */
 };
@@ -79,7 +79,7 @@ static inline struct tree *next_of(const bosk_forest *forest, bosk_tree subject,
 }
 
 /* Returns BOSK_BUSY, with the error recorded, inside a hook. */
-bosk_status bosk_check_between_frames(bosk_forest *forest, const char *deed);
+bosk_status bosk_check_between_frames(bosk_forest *forest, const char *attempt);
 
 /* image.c */
 
@@ -87,10 +87,10 @@ bosk_status bosk_check_between_frames(bosk_forest *forest, const char *deed);
 uint32_t bosk_hooks_in_use(const bosk_forest *forest);
 bool bosk_capture(struct image *image, bosk_forest *forest);
 /* Gets the memory for bosk_impose(). Whether or not that follows, bosk_relax() must. */
-bool bosk_prepare(bosk_forest *forest, struct image *image);
+bool bosk_prepare_install(bosk_forest *forest, struct image *image);
 /* Makes the forest what the image is, but for the lasting state that no type describes. */
-void bosk_impose(bosk_forest *forest, struct image *image);
-void bosk_relax(bosk_forest *forest, struct image *image);
+void bosk_install_image(bosk_forest *forest, struct image *image);
+void bosk_clean_up_install(bosk_forest *forest, struct image *image);
 void bosk_image_free(struct environment *environment, struct image *image);
 
 void bosk_records_free(struct environment *environment, struct records *records);
@@ -99,8 +99,8 @@ bool bosk_is_in_both(const bosk_forest *forest, const struct image *image, uint3
 /* The two halves for one tree's extras. `present` is the tree that it replaces, or NULL. */
 bool bosk_prepare_extras(struct environment *environment, struct kept_extras *kept,
                          const struct tree *present);
-void bosk_impose_extras(struct environment *environment, struct kept_extras *kept,
-                        struct tree *tree);
+void bosk_install_extras(struct environment *environment, struct kept_extras *kept,
+                         struct tree *tree);
 
 /* The image's pool for a pool, or NULL without memory. */
 struct saved_pool *bosk_need_saved_pool(struct environment *environment, struct image *image,

@@ -3,8 +3,8 @@
 #include "snapshot/decode.h"
 #include "snapshot/format.h"
 
-static bosk_status check_frame(struct environment *environment, const uint8_t *bytes,
-                               uint32_t size) {
+static bosk_status check_envelope(struct environment *environment, const uint8_t *bytes,
+                                  uint32_t size) {
     if (!bytes || size == 0 || memcmp(bytes, MAGIC, size < MAGIC_SIZE ? size : MAGIC_SIZE) != 0)
         return bosk_fail(environment, BOSK_BAD_SNAPSHOT,
                          "this is not a Bosk snapshot: it does not start with \"" MAGIC "\"");
@@ -69,16 +69,16 @@ static void read_blueprints(struct reader *reader, struct contents *contents) {
     bosk_snapshot *shown = &contents->shown;
     contents->layouts =
         get_array(reader, &contents->layout_count, sizeof *contents->layouts, "a count of layouts");
-    for (uint32_t i = 0; i < contents->layout_count && is_well(reader); i++)
+    for (uint32_t i = 0; i < contents->layout_count && is_ok(reader); i++)
         read_layout(reader, &contents->layouts[i]);
     shown->blueprints = get_array(reader, &shown->blueprint_count, sizeof *shown->blueprints,
                                   "a count of blueprints");
     contents->fingerprints = bosk_get_room(reader, shown->blueprint_count, sizeof(uint64_t));
-    for (uint32_t i = 0; i < shown->blueprint_count && is_well(reader); i++) {
+    for (uint32_t i = 0; i < shown->blueprint_count && is_ok(reader); i++) {
         shown->blueprints[i].name = bosk_get_text(reader);
         contents->fingerprints[i] = bosk_get_fixed(reader, 8);
     }
-    for (uint32_t i = 0; i < contents->layout_count && is_well(reader); i++) {
+    for (uint32_t i = 0; i < contents->layout_count && is_ok(reader); i++) {
         const struct layout *layout = &contents->layouts[i];
         bosk_expect(reader, layout->base < shown->blueprint_count, "a blueprint");
         for (uint32_t j = 0; j < layout->override_count; j++)
@@ -92,7 +92,7 @@ static void read_headings(struct reader *reader, struct contents *contents) {
     shown->trees = get_array(reader, &shown->tree_count, sizeof *shown->trees, "a count of trees");
     contents->headings = bosk_get_room(reader, shown->tree_count, sizeof *contents->headings);
     bosk_expect(reader, shown->is_forest || shown->tree_count == 1, "a count of trees");
-    for (uint32_t i = 0; i < shown->tree_count && is_well(reader); i++) {
+    for (uint32_t i = 0; i < shown->tree_count && is_ok(reader); i++) {
         bosk_saved_tree *tree = &shown->trees[i];
         struct heading *heading = &contents->headings[i];
         const uint32_t index = get_32(reader, BOSK_MAX_TREES - 1, "a tree's handle");
@@ -103,7 +103,7 @@ static void read_headings(struct reader *reader, struct contents *contents) {
         heading->layout = get_index(reader, contents->layout_count, "a tree's layout");
         tree->board = get_64(reader);
         heading->has_name = get_32(reader, 1, "a tree's name");
-        if (!is_well(reader))
+        if (!is_ok(reader))
             return;
         tree->blueprint = contents->layouts[heading->layout].base;
         tree->name =
@@ -119,13 +119,13 @@ void bosk_read_contents(struct reader *reader, const struct opened *opened, stru
     shown->is_forest = get_32(reader, 1, "its kind");
     contents->names = (const char **)get_array(reader, &contents->name_count, sizeof(const char *),
                                                "a count of keys");
-    for (uint32_t i = 0; i < contents->name_count && is_well(reader); i++) {
+    for (uint32_t i = 0; i < contents->name_count && is_ok(reader); i++) {
         contents->names[i] = bosk_get_text(reader);
         bosk_expect(reader, bosk_is_bare_key_name(contents->names[i]), "a key's name");
     }
     shown->handles =
         get_array(reader, &shown->handle_count, sizeof *shown->handles, "a count of handles");
-    for (uint32_t i = 0; i < shown->handle_count && is_well(reader); i++) {
+    for (uint32_t i = 0; i < shown->handle_count && is_ok(reader); i++) {
         shown->handles[i].saved = shown->handles[i].restored = get_64(reader);
         bosk_expect(reader, shown->handles[i].saved != 0, "a handle");
     }
@@ -163,7 +163,7 @@ bosk_status bosk_snapshot_open(bosk_forest *forest, const void *bytes, uint32_t 
     *snapshot = NULL;
     if (bosk_is_barred(environment, "open a snapshot"))
         return BOSK_BUSY;
-    bosk_status status = check_frame(environment, bytes, size);
+    bosk_status status = check_envelope(environment, bytes, size);
     if (status != BOSK_OK)
         return status;
     struct opened *opened = bosk_allocate(environment, sizeof *opened + size);
@@ -178,10 +178,10 @@ bosk_status bosk_snapshot_open(bosk_forest *forest, const void *bytes, uint32_t 
     struct reader reader;
     bosk_snapshot *shown = &opened->contents.shown;
     bosk_read_contents(&reader, opened, &opened->arena, &opened->contents);
-    for (uint32_t i = 0; i < shown->blueprint_count && is_well(&reader); i++)
-        bosk_go_on(&reader, guess_blueprint(forest, &shown->blueprints[i],
-                                            opened->contents.fingerprints[i]));
-    if (is_well(&reader))
+    for (uint32_t i = 0; i < shown->blueprint_count && is_ok(&reader); i++)
+        bosk_check_status(&reader, guess_blueprint(forest, &shown->blueprints[i],
+                                                   opened->contents.fingerprints[i]));
+    if (is_ok(&reader))
         *snapshot = shown;
     else
         bosk_snapshot_close(shown);

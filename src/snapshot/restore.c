@@ -12,7 +12,7 @@
 #include "vm/suspend.h"
 
 enum {
-    SEEING_OFF,
+    ENDING_OLD_TREES,
     CONSTRUCTING,
     LOADING
 };
@@ -25,16 +25,16 @@ static bool survives(const struct job *job, const struct tree *tree) {
     return tree->index < job->survivors.count && job->survivors.items[tree->index];
 }
 
-static bool loads(const struct node *node, const void *user) {
+static bool has_on_load(const struct node *node, const void *user) {
     (void)user;
     return has_hook(node->type, BOSK_ON_LOAD);
 }
 
-static void see_off(struct job *job, struct tree *tree) {
+static void end_old_tree(struct job *job, struct tree *tree) {
     struct executor *executor = &job->forest->executor;
     if (survives(job, tree)) {
-        bosk_interrupt_runs(executor, BOSK_REASON_ROLLBACK, loads, NULL);
-    } else if (tree != job->home) {
+        bosk_interrupt_runs(executor, BOSK_REASON_ROLLBACK, has_on_load, NULL);
+    } else if (tree != job->new_block) {
         bosk_interrupt_tree(executor, BOSK_REASON_DESTROY);
         bosk_add_notice_for_all(executor, BOSK_ON_DESTRUCT);
     }
@@ -49,7 +49,7 @@ static void construct(struct job *job, struct tree *tree) {
     job->has_constructed |= has_notices(&job->forest->executor);
 }
 
-static void load(struct job *job, struct tree *tree) {
+static void plan_on_load(struct job *job, struct tree *tree) {
     for (uint32_t i = 0; i < tree->blueprint->node_count; i++) {
         const struct node *node = node_at(tree, i);
         if (is_opaque(node, RUN_STATE) && is_open(tree, node))
@@ -65,24 +65,24 @@ static void stop_tracing(struct job *job) {
         tree->alerts &= (uint8_t)~ALERT_TRACED;
 }
 
-static void impose_tree(struct job *job) {
+static void install_tree(struct job *job) {
     bosk_forest *forest = job->forest;
     struct decoder *decoder = &job->decoder;
     struct tree *old = tree_with(forest->trees, job->subject);
-    struct tree *tree = job->home ? job->home : old;
-    struct extras *extras = decoder->image.extras.items->home;
+    struct tree *tree = job->new_block ? job->new_block : old;
+    struct extras *extras = decoder->image.extras.items->live;
     bosk_join_board(forest, old, 0);
     bosk_unsubscribe(forest, old);
     if (old->extras && old->extras != extras)
         bosk_free_extras(&forest->environment, old->extras);
     if (old != tree)
         bosk_return_block(forest, old);
-    job->home = NULL;
+    job->new_block = NULL;
     bosk_release(&forest->environment, extras->reported);
     extras->reported = NULL;
 
     bosk_copy_blocks(decoder->copy->blueprint, (char *)tree, (char *)decoder->copy, 1, COPYING);
-    bosk_impose_extras(&forest->environment, decoder->image.extras.items, tree);
+    bosk_install_extras(&forest->environment, decoder->image.extras.items, tree);
     set_block(forest->trees, tree);
     bosk_subscribe(forest, tree);
     bosk_withdraw(forest->trees, tree->index, false);
@@ -95,12 +95,12 @@ static void impose_tree(struct job *job) {
             bosk_mark_dirty(forest, tree, slot);
 }
 
-static void impose(struct job *job) {
+static void install(struct job *job) {
     if (job->subject != BOSK_ALL_TREES) {
-        impose_tree(job);
+        install_tree(job);
         return;
     }
-    bosk_impose(job->forest, image_of(job));
+    bosk_install_image(job->forest, image_of(job));
     if (image_of(job)->was_traced)
         stop_tracing(job);
 }
@@ -118,18 +118,19 @@ static void complete_trees(struct job *job) {
         else if (!is_awake(forest->trees, tree->index))
             bosk_schedule(forest, tree);
     }
-    for (uint32_t i = 0; i < decoder->orphans.count; i++)
-        decoder->orphans.items[i].type->def.abandon(forest, decoder->orphans.items[i].state);
+    for (uint32_t i = 0; i < decoder->abandoned_runs.count; i++)
+        decoder->abandoned_runs.items[i].type->def.abandon(forest,
+                                                           decoder->abandoned_runs.items[i].state);
 }
 
-static void thaw(struct job *job) {
+static void finish_install(struct job *job) {
     bosk_forest *forest = job->forest;
     /* The commands and posts so far were for a forest that is gone. */
     if (job->subject == BOSK_ALL_TREES && !forest->closing) {
         forest->queue->commands.count = forest->queue->done + 1;
         bosk_drop_posts(forest->inbox);
     }
-    bosk_relax(forest, image_of(job));
+    bosk_clean_up_install(forest, image_of(job));
     complete_trees(job);
     announce(forest, TREE_RESTORED, tree_with(forest->trees, job->subject));
     job->records = &image_of(job)->records;
@@ -139,21 +140,21 @@ static void thaw(struct job *job) {
 static bool advance_restore(bosk_forest *forest) {
     const uint32_t life = 1 << BOSK_ON_CONSTRUCT | 1 << BOSK_ON_LOAD;
     struct job *job = forest->job;
-    if (job->stage == SEEING_OFF) {
-        if (!bosk_tour(job, 1 << BOSK_ON_NOTIFY | 1 << BOSK_ON_DESTRUCT, see_off))
+    if (job->stage == ENDING_OLD_TREES) {
+        if (!bosk_for_each_tree(job, 1 << BOSK_ON_NOTIFY | 1 << BOSK_ON_DESTRUCT, end_old_tree))
             return false;
-        impose(job);
+        install(job);
         announce(forest, TREE_REPLACED, tree_with(forest->trees, job->subject));
     }
     if (job->stage == CONSTRUCTING) {
-        if (!bosk_tour(job, life, construct))
+        if (!bosk_for_each_tree(job, life, construct))
             return false;
         /* All that on_construct has set up is already in the image, as it was later. */
         if (job->has_constructed)
-            impose(job);
-        thaw(job);
+            install(job);
+        finish_install(job);
     }
-    if (!bosk_tour(job, 1 << BOSK_ON_LOAD, load))
+    if (!bosk_for_each_tree(job, 1 << BOSK_ON_LOAD, plan_on_load))
         return false;
     bosk_decoder_free(&job->decoder);
     job->records = NULL;
@@ -184,9 +185,9 @@ static bosk_status prepare_tree(struct job *job, bosk_tree handle) {
                          "the tree is to be attached to %#llx, which is no live board of this "
                          "forest; choose another, or none",
                          (unsigned long long)decoder->board);
-    job->home = bosk_take_block(forest, pool_of(forest, blueprint));
-    if (!job->home || !bosk_prepare_extras(environment, decoder->image.extras.items, old) ||
-        !bosk_copy_blocks(blueprint, (char *)job->home, (char *)decoder->copy, 1, RESERVING) ||
+    job->new_block = bosk_take_block(forest, pool_of(forest, blueprint));
+    if (!job->new_block || !bosk_prepare_extras(environment, decoder->image.extras.items, old) ||
+        !bosk_copy_blocks(blueprint, (char *)job->new_block, (char *)decoder->copy, 1, RESERVING) ||
         (board && !RESERVE(environment, board->trees, board->trees.count + 1)) ||
         !bosk_need_page(environment, forest->trees, page) ||
         (needs_pacing(&decoder->pacing) && !bosk_need_pacing(environment, forest->trees, page)))
@@ -194,9 +195,9 @@ static bosk_status prepare_tree(struct job *job, bosk_tree handle) {
     bosk_status status = bosk_reserve_links(forest, blueprint, board);
     if (status != BOSK_OK || old)
         return status;
-    status = bosk_table_add(environment, forest->trees, job->home);
+    status = bosk_table_add(environment, forest->trees, job->new_block);
     if (status == BOSK_OK)
-        bosk_subscribe(forest, job->home);
+        bosk_subscribe(forest, job->new_block);
     return status;
 }
 
@@ -220,13 +221,13 @@ bosk_status bosk_restore(bosk_snapshot *snapshot) {
     status = bosk_decode(&job->decoder, opened, subject);
     if (status == BOSK_OK && !snapshot->is_forest)
         status = prepare_tree(job, subject);
-    else if (status == BOSK_OK && !bosk_prepare(forest, &job->decoder.image))
+    else if (status == BOSK_OK && !bosk_prepare_install(forest, &job->decoder.image))
         status = BOSK_OUT_OF_MEMORY;
     if (status != BOSK_OK) {
-        if (job->home)
-            bosk_return_block(forest, job->home);
-        job->home = NULL;
-        bosk_relax(forest, &job->decoder.image);
+        if (job->new_block)
+            bosk_return_block(forest, job->new_block);
+        job->new_block = NULL;
+        bosk_clean_up_install(forest, &job->decoder.image);
         bosk_decoder_free(&job->decoder);
         return status;
     }
@@ -271,8 +272,9 @@ bosk_status bosk_roll_back(bosk_checkpoint *checkpoint) {
         status = check_checkpoint(forest, &checkpoint->image);
     if (!job || status != BOSK_OK)
         return status;
-    if (!find_survivors(job, &checkpoint->image) || !bosk_prepare(forest, &checkpoint->image)) {
-        bosk_relax(forest, &checkpoint->image);
+    if (!find_survivors(job, &checkpoint->image) ||
+        !bosk_prepare_install(forest, &checkpoint->image)) {
+        bosk_clean_up_install(forest, &checkpoint->image);
         return BOSK_OUT_OF_MEMORY;
     }
     job->checkpoint = checkpoint;

@@ -8,30 +8,30 @@
 #include "snapshot/job.h"
 #include "vm/notices.h"
 
-bosk_status bosk_check_between_frames(bosk_forest *forest, const char *deed) {
+bosk_status bosk_check_between_frames(bosk_forest *forest, const char *attempt) {
     if (!forest->busy)
         return BOSK_OK;
     return bosk_fail(&forest->environment, BOSK_BUSY,
-                     "trees cannot be %s inside a hook, or while requests are pending", deed);
+                     "trees cannot be %s inside a hook, or while requests are pending", attempt);
 }
 
 static void free_job(struct possession *possession) {
     struct job *job = (struct job *)possession;
     struct environment *environment = &job->forest->environment;
     bosk_disown(possession);
-    bosk_relax(job->forest, &job->decoder.image);
+    bosk_clean_up_install(job->forest, &job->decoder.image);
     bosk_decoder_free(&job->decoder);
     bosk_records_free(environment, &job->given);
-    bosk_table_free(environment, &job->handles);
+    bosk_numbering_free(environment, &job->handles);
     bosk_release(environment, job->saved.bytes.items);
     bosk_release(environment, job->reported);
     bosk_release(environment, job->survivors.items);
     bosk_release(environment, job);
 }
 
-struct job *bosk_begin_job(bosk_forest *forest, const char *deed, bosk_status *status) {
+struct job *bosk_begin_job(bosk_forest *forest, const char *attempt, bosk_status *status) {
     struct environment *environment = &forest->environment;
-    *status = bosk_check_between_frames(forest, deed);
+    *status = bosk_check_between_frames(forest, attempt);
     if (*status == BOSK_OK)
         *status = bosk_make_room_for_command(forest);
     if (*status != BOSK_OK || forest->job)
@@ -58,7 +58,7 @@ bosk_status bosk_run_job(struct job *job, bosk_tree subject,
     return bosk_enqueue(job->forest, 0, COMMAND_JOB, 0);
 }
 
-bool bosk_tour(struct job *job, uint32_t hooks, tree_task *task) {
+bool bosk_for_each_tree(struct job *job, uint32_t hooks, tree_task *task) {
     struct executor *executor = &job->forest->executor;
     bool is_needed = job->next_index > 0 || bosk_hooks_in_use(job->forest) & hooks;
     for (struct tree *tree;
@@ -78,7 +78,7 @@ bool bosk_tour(struct job *job, uint32_t hooks, tree_task *task) {
 
 /* A fault in on_save must fail the save, even if the host has been told of that node before. */
 static void ask_to_save(struct job *job, struct tree *tree) {
-    job->muted = tree;
+    job->saving_tree = tree;
     if (tree->extras) {
         job->reported = tree->extras->reported;
         tree->extras->reported = NULL;
@@ -86,20 +86,20 @@ static void ask_to_save(struct job *job, struct tree *tree) {
     bosk_add_notice_for_all(&job->forest->executor, BOSK_ON_SAVE);
 }
 
-static void unmute(struct job *job) {
-    struct extras *extras = job->muted ? job->muted->extras : NULL;
+static void put_back_reported(struct job *job) {
+    struct extras *extras = job->saving_tree ? job->saving_tree->extras : NULL;
     if (extras) {
         bosk_release(&job->forest->environment, extras->reported);
         extras->reported = job->reported;
     }
-    job->muted = NULL;
+    job->saving_tree = NULL;
     job->reported = NULL;
 }
 
 static bool advance_save(bosk_forest *forest) {
     struct job *job = forest->job;
-    unmute(job);
-    if (!bosk_tour(job, 1 << BOSK_ON_SAVE, ask_to_save))
+    put_back_reported(job);
+    if (!bosk_for_each_tree(job, 1 << BOSK_ON_SAVE, ask_to_save))
         return false;
     bosk_status status = job->records->writer.status;
     if (status == BOSK_OK && forest->log->first_fault.length > 0)
@@ -139,7 +139,7 @@ static bosk_status save(bosk_forest *forest, bosk_tree subject, bosk_checkpoint 
         bosk_open_inbox(forest);
     forest->busy = false;
     forest->log->first_fault.length = 0;
-    bosk_table_free(&forest->environment, &job->handles);
+    bosk_numbering_free(&forest->environment, &job->handles);
     job->checkpoint = checkpoint;
     job->records = checkpoint ? &checkpoint->image.records : &job->given;
     job->records->list.count = job->records->writer.bytes.count = 0;
@@ -159,7 +159,7 @@ const void *bosk_saved_bytes(const bosk_forest *forest, uint32_t *size) {
 static void free_checkpoint(struct possession *possession) {
     bosk_checkpoint *checkpoint = (bosk_checkpoint *)possession;
     bosk_disown(possession);
-    bosk_relax(checkpoint->forest, &checkpoint->image);
+    bosk_clean_up_install(checkpoint->forest, &checkpoint->image);
     bosk_image_free(&checkpoint->forest->environment, &checkpoint->image);
     bosk_release(&checkpoint->forest->environment, checkpoint);
 }

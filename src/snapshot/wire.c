@@ -9,26 +9,26 @@ enum {
     LONGEST_NUMBER = 10
 };
 
-uint32_t bosk_number_in(struct writer *writer, struct table *table, uint64_t item) {
-    uintptr_t known = (uintptr_t)bosk_map_find(&table->numbers, item);
+uint32_t bosk_number_in(struct writer *writer, struct numbering *numbering, uint64_t item) {
+    uintptr_t known = (uintptr_t)bosk_map_find(&numbering->numbers, item);
     if (known)
         return (uint32_t)known - 1;
-    known = table->items.count + 1;
+    known = numbering->items.count + 1;
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): it is never followed. */
     void *number = (void *)known;
-    if (!RESERVE(writer->environment, table->items, known) ||
-        !bosk_map_put(writer->environment, &table->numbers, item, number)) {
+    if (!RESERVE(writer->environment, numbering->items, known) ||
+        !bosk_map_put(writer->environment, &numbering->numbers, item, number)) {
         fail_to_write(writer, BOSK_OUT_OF_MEMORY);
         return 0;
     }
-    table->items.items[table->items.count] = item;
-    return table->items.count++;
+    numbering->items.items[numbering->items.count] = item;
+    return numbering->items.count++;
 }
 
-void bosk_table_free(struct environment *environment, struct table *table) {
-    bosk_release(environment, table->items.items);
-    bosk_map_free(environment, &table->numbers);
-    *table = (struct table){0};
+void bosk_numbering_free(struct environment *environment, struct numbering *numbering) {
+    bosk_release(environment, numbering->items.items);
+    bosk_map_free(environment, &numbering->numbers);
+    *numbering = (struct numbering){0};
 }
 
 static bool make_room(struct writer *writer, size_t size) {
@@ -106,20 +106,21 @@ void bosk_put_value(struct writer *writer, const bosk_value *value) {
         bosk_put_value(writer, &value->items[i]);
 }
 
-bool bosk_go_on(struct reader *reader, bosk_status status) {
-    if (is_well(reader) && status != BOSK_OK) {
+bool bosk_check_status(struct reader *reader, bosk_status status) {
+    if (is_ok(reader) && status != BOSK_OK) {
         reader->status = status;
         reader->end = reader->at;
     }
-    return is_well(reader);
+    return is_ok(reader);
 }
 
 bool bosk_expect(struct reader *reader, bool is_sound, const char *what) {
-    if (is_sound || !is_well(reader))
-        return is_well(reader);
-    return bosk_go_on(reader, bosk_fail(reader->arena->environment, BOSK_BAD_SNAPSHOT,
-                                        "the snapshot is damaged: near byte %u, %s is not valid",
-                                        (uint32_t)(reader->at - reader->start), what));
+    if (is_sound || !is_ok(reader))
+        return is_ok(reader);
+    return bosk_check_status(reader,
+                             bosk_fail(reader->arena->environment, BOSK_BAD_SNAPSHOT,
+                                       "the snapshot is damaged: near byte %u, %s is not valid",
+                                       (uint32_t)(reader->at - reader->start), what));
 }
 
 static size_t bytes_left(const struct reader *reader) {
@@ -173,7 +174,7 @@ void *bosk_get_room(struct reader *reader, size_t count, size_t size) {
 static bosk_value get_string(struct reader *reader) {
     uint32_t size;
     const char *bytes = (const char *)bosk_get_sized(reader, &size);
-    const char *copy = is_well(reader) ? bosk_arena_bytes(reader->arena, bytes, size) : NULL;
+    const char *copy = is_ok(reader) ? bosk_arena_bytes(reader->arena, bytes, size) : NULL;
     return has_memory(reader, copy != NULL) ? bosk_string_of(copy, size) : bosk_string("");
 }
 
@@ -218,6 +219,6 @@ bosk_value bosk_get_value(struct reader *reader) {
     const size_t most = BOSK_MAX_VALUE_SIZE / sizeof(bosk_value);
     uint32_t room = (uint32_t)(bytes_left(reader) < most ? bytes_left(reader) : most);
     const bosk_value value = get_value(reader, 0, &room);
-    bool is_sound = is_well(reader) && !bosk_value_problem(&value);
+    bool is_sound = is_ok(reader) && !bosk_value_problem(&value);
     return bosk_expect(reader, is_sound, "a value") ? value : bosk_null();
 }

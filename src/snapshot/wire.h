@@ -5,7 +5,7 @@
 #include "base/map.h"
 
 /* Things that are numbered from 0 in the order they are first met. */
-struct table {
+struct numbering {
     ARRAY(uint64_t) items;
     struct map numbers; /* Each item's number plus 1, in place of a pointer. */
 };
@@ -14,13 +14,13 @@ struct table {
 struct writer {
     struct environment *environment;
     ARRAY(uint8_t) bytes;
-    struct table *handles; /* Gets each one that is written. May be NULL. */
+    struct numbering *handles; /* Gets each one that is written. May be NULL. */
     bosk_status status;
 };
 
 /* The number of an item that is not 0. */
-uint32_t bosk_number_in(struct writer *writer, struct table *table, uint64_t item);
-void bosk_table_free(struct environment *environment, struct table *table);
+uint32_t bosk_number_in(struct writer *writer, struct numbering *numbering, uint64_t item);
+void bosk_numbering_free(struct environment *environment, struct numbering *numbering);
 
 void bosk_put_raw(struct writer *writer, const void *bytes, size_t size);
 /* The low `size` bytes, lowest first. */
@@ -52,7 +52,7 @@ struct reader {
 /* Fails with BOSK_BAD_SNAPSHOT unless what is read is sound. Returns whether all is still well. */
 bool bosk_expect(struct reader *reader, bool is_sound, const char *what);
 /* The same for the status of other work, whose error is recorded. */
-bool bosk_go_on(struct reader *reader, bosk_status status);
+bool bosk_check_status(struct reader *reader, bosk_status status);
 
 uint64_t bosk_get_fixed(struct reader *reader, size_t size);
 uint64_t bosk_get_number_to(struct reader *reader, uint64_t most, const char *what);
@@ -79,12 +79,12 @@ static inline uint32_t get_index(struct reader *reader, uint32_t count, const ch
     return bosk_expect(reader, count > 0, what) ? get_32(reader, count - 1, what) : 0;
 }
 
-static inline bool is_well(const struct reader *reader) {
+static inline bool is_ok(const struct reader *reader) {
     return reader->status == BOSK_OK;
 }
 
 static inline bool has_memory(struct reader *reader, bool has_it) {
-    return bosk_go_on(reader, has_it ? BOSK_OK : BOSK_OUT_OF_MEMORY);
+    return bosk_check_status(reader, has_it ? BOSK_OK : BOSK_OUT_OF_MEMORY);
 }
 
 #endif

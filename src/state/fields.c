@@ -62,8 +62,9 @@ static void get(struct transfer *transfer, uint32_t type, uint8_t kind, const vo
         got->items[got->count++] = (struct field){read_field(type, field), (uint8_t)(type | kind)};
 }
 
-static const struct node *place_of(const struct transfer *transfer, uint32_t child) {
-    return transfer->call.state.child_count > 0 ? bosk_place_of(transfer->matching, child) : NULL;
+static const struct node *new_child_for(const struct transfer *transfer, uint32_t child) {
+    return transfer->call.state.child_count > 0 ? bosk_new_child_for(transfer->matching, child)
+                                                : NULL;
 }
 
 /* The new position of a child; or if that is gone, the one after the last that came before it. */
@@ -72,10 +73,10 @@ static uint32_t follow_child(const struct transfer *transfer, uint64_t position)
     uint32_t next = 0;
     for (uint32_t child = transfer->old + 1; position > 0 && child < sketches[transfer->old].end;
          child = sketches[child].end) {
-        const struct node *place = place_of(transfer, child);
+        const struct node *new_child = new_child_for(transfer, child);
         if (sketches[child].position == position)
-            return place ? place->position : next;
-        next = place ? (place->position + 1) % transfer->call.state.child_count : next;
+            return new_child ? new_child->position : next;
+        next = new_child ? (new_child->position + 1) % transfer->call.state.child_count : next;
     }
     return 0;
 }
@@ -120,8 +121,8 @@ static void set_child_fields(struct describer_call *call, uint32_t type, void *a
     const struct sketch *sketches = transfer->matching->old;
     for (uint32_t child = transfer->old + 1; child < sketches[transfer->old].end;
          child = sketches[child].end) {
-        const struct node *place = place_of(transfer, child);
-        set(transfer, type, OF_CHILD, place ? items + place->position * size : NULL);
+        const struct node *new_child = new_child_for(transfer, child);
+        set(transfer, type, OF_CHILD, new_child ? items + new_child->position * size : NULL);
     }
 }
 

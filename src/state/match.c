@@ -284,7 +284,7 @@ bosk_status bosk_match_reloaded(bosk_forest *forest, bosk_blueprint from, bosk_b
     return BOSK_OK;
 }
 
-const struct node *bosk_place_of(const struct matching *matching, uint32_t old) {
+const struct node *bosk_new_child_for(const struct matching *matching, uint32_t old) {
     uint32_t above = matching->old[old].parent;
     const struct node *parent = above ? counterpart(matching, above) : matching->to->nodes;
     if (parent && parent->child_count == 1 && matching->old[above].child_count == 1)
@@ -296,8 +296,8 @@ const struct node *bosk_place_of(const struct matching *matching, uint32_t old) 
 bool bosk_has_same_children(const struct matching *matching, uint32_t old) {
     const struct sketch *sketches = matching->old;
     for (uint32_t child = old + 1; child < sketches[old].end; child = sketches[child].end) {
-        const struct node *place = bosk_place_of(matching, child);
-        if (!place || place->position != sketches[child].position)
+        const struct node *new_child = bosk_new_child_for(matching, child);
+        if (!new_child || new_child->position != sketches[child].position)
             return false;
     }
     return counterpart(matching, old)->child_count == sketches[old].child_count;

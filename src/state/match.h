@@ -46,7 +46,7 @@ static inline const struct node *counterpart(const struct matching *matching, ui
 
 /* What stands in a node's place under its parent's counterpart, or NULL. An only child's place is
  * taken by an only child, whatever that is. */
-const struct node *bosk_place_of(const struct matching *matching, uint32_t old);
+const struct node *bosk_new_child_for(const struct matching *matching, uint32_t old);
 /* Whether a node that has a counterpart has all its children in their places there, and no more. */
 bool bosk_has_same_children(const struct matching *matching, uint32_t old);
 /* A key with its private scope renumbered, or 0 if its owner is gone. */

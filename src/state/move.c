@@ -104,7 +104,7 @@ static bool plan(bosk_forest *forest, const struct tree *tree, const struct blue
     move->restarts = false;
     for (uint32_t i = 0; i < from->node_count && !move->matching.is_edit; i++)
         move->restarts |= restarts_tree(&move->matching, &from->nodes[i]);
-    return bosk_list_rests(&forest->environment, tree, &move->rests) &&
+    return bosk_list_places(&forest->environment, tree, &move->places) &&
            bosk_plan_move(&forest->environment, move);
 }
 
@@ -143,7 +143,7 @@ static bosk_status fill_staged(bosk_forest *forest, struct tree *from, struct st
                 carry_node(forest, from, to, node_at(from, i), counterpart(&move->matching, i));
     if (status != BOSK_OK)
         return status;
-    bosk_take_place(move, to);
+    bosk_set_places(move, to);
     return bosk_reserve_links(forest, blueprint, board_with(forest, board_of(from)));
 }
 
@@ -239,7 +239,7 @@ void bosk_commit_move(bosk_forest *forest) {
     if (bosk_prepare_move(forest, from, pool->blueprint, staged) == BOSK_OK) {
         move_in(forest, from, staged);
         for (uint32_t i = 0; i < pool->blueprint->node_count; i++)
-            if (mover->move.formers.items[i] == BOSK_NONE)
+            if (mover->move.old_indices.items[i] == BOSK_NONE)
                 bosk_add_notice(&forest->executor, &pool->blueprint->nodes[i],
                                 (struct notice){.hook = BOSK_ON_CONSTRUCT});
     } else {

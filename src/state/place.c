@@ -5,48 +5,49 @@
 #include "blackboard/watchers.h"
 #include "schedule/wake.h"
 
-static struct rest rest_of(const struct tree *tree, const struct branch *branch) {
+static struct branch_place place_of(const struct tree *tree, const struct branch *branch) {
     const struct step *step = branch->position;
     const struct node *node = step->node;
-    struct rest rest = {node->index, PART_START, *branch};
+    struct branch_place place = {node->index, PART_START, *branch};
     if (step == tree->blueprint->entry && branch == &tree->trunk)
-        return (struct rest){1, PART_PASS, *branch};
+        return (struct branch_place){1, PART_PASS, *branch};
     if (step->operation == OP_END_PASS)
-        return (struct rest){1, PART_ENDED + step->call.result, *branch};
+        return (struct branch_place){1, PART_ENDED + step->call.result, *branch};
     if (step->call.child != BOSK_NONE)
-        return (struct rest){node->children[step->call.child]->index,
-                             PART_ENDED + step->call.result, *branch};
+        return (struct branch_place){node->children[step->call.child]->index,
+                                     PART_ENDED + step->call.result, *branch};
     if (!step->call.starting)
-        rest.part = step->operation == OP_PREPARE ? PART_PREPARE
-                    : step == node->resume        ? PART_RESUME
-                    : step == node->visit         ? PART_VISIT
-                                                  : PART_REFUSE;
-    return rest;
+        place.part = step->operation == OP_PREPARE ? PART_PREPARE
+                     : step == node->resume        ? PART_RESUME
+                     : step == node->visit         ? PART_VISIT
+                                                   : PART_REFUSE;
+    return place;
 }
 
 static bool list_branch(struct environment *environment, const struct tree *tree,
-                        const struct branch *branch, rest_list *rests) {
-    if (!RESERVE(environment, *rests, rests->count + 1))
+                        const struct branch *branch, place_list *places) {
+    if (!RESERVE(environment, *places, places->count + 1))
         return false;
-    rests->items[rests->count++] = rest_of(tree, branch);
+    places->items[places->count++] = place_of(tree, branch);
     for (uint32_t i = 0, left = branch->live_children; left > 0; i++) {
         const struct branch *child = branch_at(tree, branch->position->node->children[i]->branch);
-        if (child->position && !list_branch(environment, tree, child, rests))
+        if (child->position && !list_branch(environment, tree, child, places))
             return false;
         left -= child->position != NULL;
     }
     return true;
 }
 
-bool bosk_list_rests(struct environment *environment, const struct tree *tree, rest_list *rests) {
-    rests->count = 0;
-    return list_branch(environment, tree, &tree->trunk, rests);
+bool bosk_list_places(struct environment *environment, const struct tree *tree,
+                      place_list *places) {
+    places->count = 0;
+    return list_branch(environment, tree, &tree->trunk, places);
 }
 
 /* The search down one old branch for its place in the new blueprint. */
 struct descent {
     struct move_plan *move;
-    const struct rest *rest;
+    const struct branch_place *place;
     const struct node *handed; /* The child that the deepest run that goes on has handed over to. */
     const struct node *fresh;  /* Where the branch starts again, if it must. */
     const struct step *step;   /* Where it carries on, or NULL. */
@@ -91,15 +92,15 @@ static void descend(struct descent *descent, uint32_t head, uint32_t old) {
         return;
     descent->fresh = node;
     uint8_t flow = node->type->plain.flow;
-    const struct node *place = bosk_place_of(matching, old);
-    bool hands_over = (flow == FLOW_HOOKS || flow == FLOW_SUBTREE) && place &&
+    const struct node *new_child = bosk_new_child_for(matching, old);
+    bool hands_over = (flow == FLOW_HOOKS || flow == FLOW_SUBTREE) && new_child &&
                       !supervises(node->type) && can_go_on(matching, above, node);
     descent->move->goes_on.items[above] = hands_over || flow != FLOW_HOOKS;
     if (!hands_over)
         return;
-    descent->handed = place;
+    descent->handed = new_child;
     /* A subtree with another tree in it must be passed its keys again. */
-    descent->fresh = flow == FLOW_HOOKS ? place : node;
+    descent->fresh = flow == FLOW_HOOKS ? new_child : node;
 }
 
 /* The step of a node that is about to start, or is suspended; or NULL. */
@@ -116,28 +117,29 @@ static const struct step *own_step(const struct node *node, uint8_t part) {
 
 static void find_step(struct descent *descent, uint32_t head) {
     const struct matching *matching = &descent->move->matching;
-    const struct rest *rest = descent->rest;
-    descend(descent, head, rest->node);
-    if (rest->part >= PART_ENDED) {
+    const struct branch_place *place = descent->place;
+    descend(descent, head, place->node);
+    if (place->part >= PART_ENDED) {
         const struct node *child = descent->handed;
-        const struct step *step = child->after[rest->part - PART_ENDED];
-        if (step && step->node == child->parent && child == bosk_place_of(matching, rest->node))
+        const struct step *step = child->after[place->part - PART_ENDED];
+        if (step && step->node == child->parent &&
+            child == bosk_new_child_for(matching, place->node))
             descent->step = step;
         return;
     }
-    const struct node *node = reach(descent, rest->node);
+    const struct node *node = reach(descent, place->node);
     if (!node)
         return;
     descent->fresh = node;
-    if (rest->part <= PART_START || can_go_on(matching, rest->node, node))
-        descent->step = own_step(node, rest->part);
-    descent->move->goes_on.items[rest->node] = descent->step && rest->part > PART_START;
+    if (place->part <= PART_START || can_go_on(matching, place->node, node))
+        descent->step = own_step(node, place->part);
+    descent->move->goes_on.items[place->node] = descent->step && place->part > PART_START;
 }
 
 static bool is_below(const struct move_plan *move, uint32_t next, uint32_t old) {
-    if (next == move->rests.count)
+    if (next == move->places.count)
         return false;
-    uint32_t node = move->rests.items[next].node;
+    uint32_t node = move->places.items[next].node;
     return node > old && node < move->matching.old[old].end;
 }
 
@@ -152,29 +154,29 @@ static uint32_t child_towards(const struct sketch *sketches, uint32_t parent, ui
 static bool carry_branch(struct move_plan *move, struct tree *tree, uint32_t *next, uint32_t head,
                          const struct node *top) {
     const struct matching *matching = &move->matching;
-    const struct rest *rest = &move->rests.items[(*next)++];
-    struct descent descent = {move, rest, top, top};
-    if (!move->restarts && rest->part == PART_PASS)
+    const struct branch_place *place = &move->places.items[(*next)++];
+    struct descent descent = {move, place, top, top};
+    if (!move->restarts && place->part == PART_PASS)
         descent.step = top->entry;
     else if (!move->restarts)
         find_step(&descent, head);
-    struct branch branch = rest->branch;
-    bool goes_on = descent.step && move->goes_on.items[rest->node];
-    bool wakes = !descent.step || (goes_on && !bosk_has_same_children(matching, rest->node));
+    struct branch branch = place->branch;
+    bool goes_on = descent.step && move->goes_on.items[place->node];
+    bool wakes = !descent.step || (goes_on && !bosk_has_same_children(matching, place->node));
     branch.position = descent.step;
     branch.live_children = 0;
-    for (uint32_t last = 0; is_below(move, *next, rest->node);) {
-        uint32_t child = child_towards(matching->old, rest->node, move->rests.items[*next].node);
-        const struct node *place = bosk_place_of(matching, child);
-        if (goes_on && rest->part == PART_VISIT && place && child > last) {
-            wakes |= carry_branch(move, tree, next, child, place);
+    for (uint32_t last = 0; is_below(move, *next, place->node);) {
+        uint32_t child = child_towards(matching->old, place->node, move->places.items[*next].node);
+        const struct node *new_child = bosk_new_child_for(matching, child);
+        if (goes_on && place->part == PART_VISIT && new_child && child > last) {
+            wakes |= carry_branch(move, tree, next, child, new_child);
             branch.live_children++;
             last = child;
         } else {
             ++*next;
         }
     }
-    if (goes_on && rest->part == PART_VISIT && branch.live_children == 0)
+    if (goes_on && place->part == PART_VISIT && branch.live_children == 0)
         branch.position = descent.step->node->resume;
     if (!goes_on)
         branch = (struct branch){descent.step ? descent.step : descent.fresh->entry,
@@ -196,17 +198,17 @@ static void carry_trunk(struct move_plan *move, struct tree *tree) {
 
 bool bosk_plan_move(struct environment *environment, struct move_plan *move) {
     if (!RESERVE(environment, move->goes_on, move->matching.old_count) ||
-        !RESERVE(environment, move->formers, move->matching.to->node_count))
+        !RESERVE(environment, move->old_indices, move->matching.to->node_count))
         return false;
-    memset(move->formers.items, 0xFF, move->matching.to->node_count * sizeof(uint32_t));
+    memset(move->old_indices.items, 0xFF, move->matching.to->node_count * sizeof(uint32_t));
     for (uint32_t i = 0; i < move->matching.old_count; i++)
         if (counterpart(&move->matching, i))
-            move->formers.items[move->matching.counterparts[i]] = i;
+            move->old_indices.items[move->matching.counterparts[i]] = i;
     carry_trunk(move, NULL);
     return true;
 }
 
-void bosk_take_place(struct move_plan *move, struct tree *tree) {
+void bosk_set_places(struct move_plan *move, struct tree *tree) {
     carry_trunk(move, tree);
     tree->alerts |= tree->trunk.ticket ? ALERT_TICKET : 0;
 }
@@ -234,14 +236,15 @@ static void infer_verdict(struct tree *tree, const struct guard *guard, bool is_
 }
 
 static bool is_changed(const struct move_plan *move, const struct node *node) {
-    uint32_t old = move->formers.items[node->index];
+    uint32_t old = move->old_indices.items[node->index];
     return old == BOSK_NONE ||
            move->matching.old[old].params != move->matching.to->sketches[node->index].params;
 }
 
 static bool has_changed_below(const struct move_plan *move, const struct node *node) {
-    return is_changed(move, node) || move->matching.old[move->formers.items[node->index]].whole !=
-                                         move->matching.to->sketches[node->index].whole;
+    return is_changed(move, node) ||
+           move->matching.old[move->old_indices.items[node->index]].whole !=
+               move->matching.to->sketches[node->index].whole;
 }
 
 void bosk_recheck_after_move(bosk_forest *forest, const struct move_plan *move, struct tree *tree) {
@@ -257,7 +260,7 @@ void bosk_recheck_after_move(bosk_forest *forest, const struct move_plan *move, 
         if (is_changed(move, node) && (is_visited || (is_at_rest(tree, node) && watches(node))))
             bosk_wake_node(forest, tree, node);
     }
-    if (move->formers.items[0] == BOSK_NONE)
+    if (move->old_indices.items[0] == BOSK_NONE)
         bosk_end_execution(tree);
     /* A default that came with the new nodes may be news to the old ones. */
     for (const struct slot *slot = blueprint->slots; slot; slot = slot->next)
@@ -267,7 +270,7 @@ void bosk_recheck_after_move(bosk_forest *forest, const struct move_plan *move, 
 }
 
 void bosk_free_move(struct environment *environment, struct move_plan *move) {
-    bosk_release(environment, move->rests.items);
+    bosk_release(environment, move->places.items);
     bosk_release(environment, move->goes_on.items);
-    bosk_release(environment, move->formers.items);
+    bosk_release(environment, move->old_indices.items);
 }

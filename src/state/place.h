@@ -19,31 +19,31 @@ enum part {
 };
 
 /* A live branch. Those of a supervisor's children follow the one that rests at the supervisor. */
-struct rest {
+struct branch_place {
     uint32_t node;
     uint8_t part;
     struct branch branch; /* Its position means nothing. */
 };
 
-typedef ARRAY(struct rest) rest_list;
+typedef ARRAY(struct branch_place) place_list;
 
 /* A move of one tree. */
 struct move_plan {
     struct matching matching;
-    rest_list rests;
-    ARRAY(bool) goes_on;     /* For each old node: it is open, and stays so. */
-    bool restarts;           /* Nothing does. */
-    ARRAY(uint32_t) formers; /* For each new node: its old index, or BOSK_NONE. */
+    place_list places;
+    ARRAY(bool) goes_on;         /* For each old node: it is open, and stays so. */
+    bool restarts;               /* Nothing does. */
+    ARRAY(uint32_t) old_indices; /* For each new node: its old index, or BOSK_NONE. */
 };
 
 /* Lists a tree's branches, in place of what the list held. Returns false without memory. */
-bool bosk_list_rests(struct environment *environment, const struct tree *tree, rest_list *rests);
+bool bosk_list_places(struct environment *environment, const struct tree *tree, place_list *places);
 
 /* Works out which runs go on. Returns false without memory. */
 bool bosk_plan_move(struct environment *environment, struct move_plan *move);
 
 /* Sets the branches of a block that has none, but has its skip marks and verdicts. */
-void bosk_take_place(struct move_plan *move, struct tree *tree);
+void bosk_set_places(struct move_plan *move, struct tree *tree);
 
 /* Has a tree that has moved, and is on the tree table, look again at what may have changed. */
 void bosk_recheck_after_move(bosk_forest *forest, const struct move_plan *move, struct tree *tree);
