@@ -16,28 +16,28 @@ bosk_status bosk_run_out_of_memory(struct environment *environment) {
     return bosk_fail(environment, BOSK_OUT_OF_MEMORY, "out of memory");
 }
 
-bool bosk_is_barred(struct environment *environment, const char *deed) {
+bool bosk_is_barred(struct environment *environment, const char *attempt) {
     if (environment->is_worker)
         bosk_fail(environment, BOSK_BUSY,
-                  "a hook on a worker cannot %s; is its type really thread-safe?", deed);
+                  "a hook on a worker cannot %s; is its type really thread-safe?", attempt);
     return environment->is_worker;
 }
 
-void bosk_possess(struct environment *environment, struct possession *possession) {
-    possession->next = environment->possessions;
-    possession->link = &environment->possessions;
-    if (possession->next)
-        possession->next->link = &possession->next;
-    environment->possessions = possession;
+void bosk_own(struct environment *environment, struct owned_object *owned) {
+    owned->next = environment->possessions;
+    owned->link = &environment->possessions;
+    if (owned->next)
+        owned->next->link = &owned->next;
+    environment->possessions = owned;
 }
 
-void bosk_disown(struct possession *possession) {
-    if (!possession->link)
+void bosk_disown(struct owned_object *owned) {
+    if (!owned->link)
         return;
-    *possession->link = possession->next;
-    if (possession->next)
-        possession->next->link = possession->link;
-    possession->link = NULL;
+    *owned->link = owned->next;
+    if (owned->next)
+        owned->next->link = owned->link;
+    owned->link = NULL;
 }
 
 const char *bosk_last_error(const bosk_forest *forest) {

@@ -18,15 +18,15 @@ struct environment {
     struct text error;
     bosk_status error_status; /* For callers of a function that returns none. */
     /* Objects that the host made and may forget to free, so that the forest can. */
-    struct possession *possessions;
+    struct owned_object *possessions;
     bool is_worker; /* It is a worker's, which may change nothing but the tree in its turn. */
 };
 
 /* The first member of an object that its forest frees unless the host does. */
-struct possession {
-    struct possession *next;
-    struct possession **link; /* The pointer that points here. */
-    void (*destroy)(struct possession *possession);
+struct owned_object {
+    struct owned_object *next;
+    struct owned_object **link; /* The pointer that points here. */
+    void (*destroy)(struct owned_object *owned);
 };
 
 /* A forest starts with its environment, so early stages need not know the rest of it. */
@@ -40,9 +40,9 @@ bosk_status bosk_fail(struct environment *environment, bosk_status status, const
 
 bosk_status bosk_run_out_of_memory(struct environment *environment);
 /* Whether a change to the forest itself is out of the question. It then records the error. */
-bool bosk_is_barred(struct environment *environment, const char *deed);
+bool bosk_is_barred(struct environment *environment, const char *attempt);
 
-void bosk_possess(struct environment *environment, struct possession *possession);
-void bosk_disown(struct possession *possession);
+void bosk_own(struct environment *environment, struct owned_object *owned);
+void bosk_disown(struct owned_object *owned);
 
 #endif

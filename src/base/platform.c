@@ -35,21 +35,21 @@ void bosk_unlock(struct lock *lock) {
     ReleaseSRWLockExclusive(AS(SRWLOCK, lock->mutex));
 }
 
-void bosk_bell_init(struct bell *bell) {
-    InitializeConditionVariable(AS(CONDITION_VARIABLE, bell->condition));
+void bosk_condvar_init(struct condvar *condvar) {
+    InitializeConditionVariable(AS(CONDITION_VARIABLE, condvar->condition));
 }
 
-void bosk_bell_free(struct bell *bell) {
-    (void)bell;
+void bosk_condvar_free(struct condvar *condvar) {
+    (void)condvar;
 }
 
-void bosk_bell_wait(struct bell *bell, struct lock *lock) {
-    SleepConditionVariableSRW(AS(CONDITION_VARIABLE, bell->condition), AS(SRWLOCK, lock->mutex),
+void bosk_condvar_wait(struct condvar *condvar, struct lock *lock) {
+    SleepConditionVariableSRW(AS(CONDITION_VARIABLE, condvar->condition), AS(SRWLOCK, lock->mutex),
                               INFINITE, 0);
 }
 
-void bosk_bell_ring(struct bell *bell) {
-    WakeAllConditionVariable(AS(CONDITION_VARIABLE, bell->condition));
+void bosk_condvar_broadcast(struct condvar *condvar) {
+    WakeAllConditionVariable(AS(CONDITION_VARIABLE, condvar->condition));
 }
 
 static unsigned __stdcall enter_thread(void *argument) {
@@ -102,20 +102,20 @@ void bosk_unlock(struct lock *lock) {
     pthread_mutex_unlock(AS(pthread_mutex_t, lock->mutex));
 }
 
-void bosk_bell_init(struct bell *bell) {
-    pthread_cond_init(AS(pthread_cond_t, bell->condition), NULL);
+void bosk_condvar_init(struct condvar *condvar) {
+    pthread_cond_init(AS(pthread_cond_t, condvar->condition), NULL);
 }
 
-void bosk_bell_free(struct bell *bell) {
-    pthread_cond_destroy(AS(pthread_cond_t, bell->condition));
+void bosk_condvar_free(struct condvar *condvar) {
+    pthread_cond_destroy(AS(pthread_cond_t, condvar->condition));
 }
 
-void bosk_bell_wait(struct bell *bell, struct lock *lock) {
-    pthread_cond_wait(AS(pthread_cond_t, bell->condition), AS(pthread_mutex_t, lock->mutex));
+void bosk_condvar_wait(struct condvar *condvar, struct lock *lock) {
+    pthread_cond_wait(AS(pthread_cond_t, condvar->condition), AS(pthread_mutex_t, lock->mutex));
 }
 
-void bosk_bell_ring(struct bell *bell) {
-    pthread_cond_broadcast(AS(pthread_cond_t, bell->condition));
+void bosk_condvar_broadcast(struct condvar *condvar) {
+    pthread_cond_broadcast(AS(pthread_cond_t, condvar->condition));
 }
 
 static void *enter_thread(void *argument) {

@@ -19,14 +19,14 @@ void bosk_lock(struct lock *lock);
 void bosk_unlock(struct lock *lock);
 
 /* Lets threads wait, under a lock, for news. They may wake without any. */
-struct bell {
+struct condvar {
     struct system_object condition;
 };
 
-void bosk_bell_init(struct bell *bell);
-void bosk_bell_free(struct bell *bell);
-void bosk_bell_wait(struct bell *bell, struct lock *lock);
-void bosk_bell_ring(struct bell *bell);
+void bosk_condvar_init(struct condvar *condvar);
+void bosk_condvar_free(struct condvar *condvar);
+void bosk_condvar_wait(struct condvar *condvar, struct lock *lock);
+void bosk_condvar_broadcast(struct condvar *condvar);
 
 struct thread {
     struct system_object handle;

@@ -13,7 +13,7 @@ bool read_caption(const struct run *run, uint32_t node, struct caption *caption)
     bool is_guess = type->data && !run->cast.options->types && type->kind <= BOSK_CONDITION;
     caption->type = spell_as_in_file(type);
     caption->kind = is_guess ? "leaf" : bosk_kind_name(type->kind);
-    caption->source = blueprint->outline[node].source;
+    caption->origin = blueprint->outline[node].source;
     caption->params = blueprint->outline[node].source->params;
     return true;
 }

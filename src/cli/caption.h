@@ -12,7 +12,7 @@ struct caption {
     const char *kind;
     /* Just those that the file gives, and also those that a stand-in ignores. */
     const struct draft_param *params;
-    const void *source; /* The same for all the uses of one node of a subtree. */
+    const void *origin; /* The same for all the uses of one node of a subtree. */
 };
 
 /* Of a node of the tree that a run has loaded. Returns false past the last. */

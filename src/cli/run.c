@@ -32,12 +32,12 @@ static bosk_status apply(struct run *run, const struct event *event) {
         status = past_faults(event->command(run->forest, run->tree));
     if (status == BOSK_OK && event->signal)
         status = send_signals(run, event->signal);
-    struct text place = {0};
+    struct text location = {0};
     if (status == BOSK_OK)
         return BOSK_OK;
-    bosk_append(&place, event->frame ? "events[%u]" : "blackboard", event->position);
+    bosk_append(&location, event->frame ? "events[%u]" : "blackboard", event->position);
     return bosk_fail(environment_of(run->forest), status, "%s: %s: %s", run->scenario.file,
-                     place.bytes, bosk_last_error(run->forest));
+                     location.bytes, bosk_last_error(run->forest));
 }
 
 /* The trace has them all. */

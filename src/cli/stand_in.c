@@ -217,8 +217,8 @@ bosk_status cast_stand_ins(struct cast *cast, bosk_draft *draft) {
             cast, &(bosk_type_def){"root", .kind = BOSK_ROOT, .flags = BOSK_ANY_PARAMS});
     if (status != BOSK_OK || cast->options->types)
         return status;
-    draft->review = cast_draft;
-    draft->review_user = cast;
+    draft->on_import = cast_draft;
+    draft->on_import_user = cast;
     return cast_draft(cast, draft);
 }
 

@@ -2,7 +2,7 @@
 #include "catalog/catalog.h"
 #include "cli/run.h"
 
-static bosk_status check_name(struct run *run, const char *place, const char *name,
+static bosk_status check_name(struct run *run, const char *location, const char *name,
                               bool is_signal) {
     const struct blueprint *blueprint = bosk_find_latest(run->forest, run->blueprint)->blueprint;
     const bosk_key key = bosk_find_key(run->forest->key_names, name);
@@ -15,16 +15,16 @@ static bosk_status check_name(struct run *run, const char *place, const char *na
         if (is_signal ? scope == SCOPE_SIGNAL : scope <= SCOPE_FOREST)
             bosk_consider_name(&suggestion, slot->name);
     }
-    return REFUSE(&run->scenario, "%s: the tree neither uses nor declares a %s %s%s", place,
+    return REFUSE(&run->scenario, "%s: the tree neither uses nor declares a %s %s%s", location,
                   is_signal ? "signal" : "key", QUOTE(name), suggestion.phrase);
 }
 
 static bosk_status check_names(struct run *run, const char *list, uint32_t position,
                                const cJSON *object, bool are_signals) {
-    struct text place = {0};
-    bosk_append(&place, position == BOSK_NONE ? "%s" : "%s[%u]", list, position);
+    struct text location = {0};
+    bosk_append(&location, position == BOSK_NONE ? "%s" : "%s[%u]", list, position);
     for (const cJSON *item = object ? object->child : NULL; item; item = item->next)
-        if (check_name(run, place.bytes, item->string, are_signals) != BOSK_OK)
+        if (check_name(run, location.bytes, item->string, are_signals) != BOSK_OK)
             return BOSK_BAD_FILE;
     return BOSK_OK;
 }

@@ -7,7 +7,7 @@
 struct outliner {
     struct compiler *compiler;
     bosk_draft *top;
-    struct map sources; /* By the address of the drafted node. */
+    struct map origins; /* By the address of the drafted node. */
 };
 
 /* One use of a tree, inside those that lead to it. */
@@ -49,26 +49,26 @@ static bool copy_keys(struct arena *arena, const struct draft_key *from, struct 
     return true;
 }
 
-static const struct draft_param *find_param(const struct source *source, const char *name) {
-    const struct draft_param *param = param_named(source->params, name);
+static const struct draft_param *find_param(const struct node_origin *origin, const char *name) {
+    const struct draft_param *param = param_named(origin->params, name);
     return param && param->value.type != BOSK_NULL ? param : NULL;
 }
 
 static NOINLINE bosk_status find_type(const struct outliner *outliner, const struct use *use,
-                                      bosk_draft_node node, struct source *source) {
+                                      bosk_draft_node node, struct node_origin *origin) {
     const struct registry *registry = outliner->compiler->environment->registry;
-    const char *name = source->labels[BOSK_LABEL_TYPE];
+    const char *name = origin->labels[BOSK_LABEL_TYPE];
     uint32_t index = bosk_names_find(&registry->by_name, name);
     if (index == BOSK_NONE) {
         struct suggestion suggestion = {.wanted = name};
         bosk_consider_all(&suggestion, &registry->by_name);
         return REFUSE(use, node, "unknown type %s%s", QUOTE(name), suggestion.phrase);
     }
-    source->type = registry->types.items[index];
+    origin->type = registry->types.items[index];
     if (index >= registry->built_in_count && draft_node(use->tree.draft, node)->is_built_in)
-        source->type = bosk_built_in_type(registry, name);
-    source->labels[BOSK_LABEL_TYPE] = source->type->def.name;
-    bosk_kind kind = source->type->def.kind;
+        origin->type = bosk_built_in_type(registry, name);
+    origin->labels[BOSK_LABEL_TYPE] = origin->type->def.name;
+    bosk_kind kind = origin->type->def.kind;
     if (node != use->tree.root && kind >= BOSK_ROOT)
         return REFUSE(use, node, "%s is a %s type, which no node can have", QUOTE(name),
                       bosk_kind_name(kind));
@@ -78,10 +78,10 @@ static NOINLINE bosk_status find_type(const struct outliner *outliner, const str
 }
 
 static NOINLINE bosk_status check_children(const struct use *use, bosk_draft_node node,
-                                           const struct source *source) {
-    const bosk_type_def *def = &source->type->def;
+                                           const struct node_origin *origin) {
+    const bosk_type_def *def = &origin->type->def;
     uint32_t count = draft_node(use->tree.draft, node)->child_count;
-    if (source->type->plain.flow == FLOW_GUARD && count != (find_param(source, "if") ? 1 : 2))
+    if (origin->type->plain.flow == FLOW_GUARD && count != (find_param(origin, "if") ? 1 : 2))
         return REFUSE(use, node,
                       "a guard takes \"if\" and 1 child, or else 2 children of which the "
                       "first is a condition, but has %u",
@@ -109,36 +109,36 @@ static NOINLINE bosk_status check_id(const struct outliner *outliner, const stru
 }
 
 /* Copies and checks a node the first time it is met. */
-static bosk_status find_source(struct outliner *outliner, const struct use *use,
-                               bosk_draft_node node, const struct source **found) {
-    *found = bosk_map_find(&outliner->sources, node_address(use->tree.draft, node));
+static bosk_status find_origin(struct outliner *outliner, const struct use *use,
+                               bosk_draft_node node, const struct node_origin **found) {
+    *found = bosk_map_find(&outliner->origins, node_address(use->tree.draft, node));
     if (*found)
         return BOSK_OK;
-    if (draft_node(use->tree.draft, node)->flaw)
-        return bosk_draft_flaw(use->tree.draft, node);
+    if (draft_node(use->tree.draft, node)->tree_error)
+        return bosk_draft_tree_status(use->tree.draft, node);
     struct arena *arena = &outliner->compiler->blueprint->arena;
     const struct draft_node *drafted = draft_node(use->tree.draft, node);
-    struct source *source = bosk_arena_take(arena, sizeof *source);
-    bool copied = source && copy_params(arena, drafted->params, &source->params) &&
-                  copy_keys(arena, drafted->keys, &source->keys);
+    struct node_origin *origin = bosk_arena_take(arena, sizeof *origin);
+    bool copied = origin && copy_params(arena, drafted->params, &origin->params) &&
+                  copy_keys(arena, drafted->keys, &origin->keys);
     for (uint32_t label = 0; copied && label < BOSK_LABEL_COUNT; label++) {
         /* The type's name is kept by the registry. */
-        source->labels[label] = label == BOSK_LABEL_TYPE
+        origin->labels[label] = label == BOSK_LABEL_TYPE
                                     ? drafted->labels[label]
                                     : bosk_arena_string(arena, drafted->labels[label]);
-        copied = source->labels[label] != NULL;
+        copied = origin->labels[label] != NULL;
     }
     /* The nodes of a tree that is used only once need not be remembered. */
-    if (!copied || (use->outer && !bosk_map_put(arena->environment, &outliner->sources,
-                                                node_address(use->tree.draft, node), source)))
+    if (!copied || (use->outer && !bosk_map_put(arena->environment, &outliner->origins,
+                                                node_address(use->tree.draft, node), origin)))
         return BOSK_OUT_OF_MEMORY;
-    *found = source;
-    bosk_status status = find_type(outliner, use, node, source);
+    *found = origin;
+    bosk_status status = find_type(outliner, use, node, origin);
     if (status == BOSK_OK)
-        status = check_children(use, node, source);
-    if (status == BOSK_OK && source->type->plain.flow == FLOW_SUBTREE)
-        source->slot = string_param(source->params, "override");
-    return status == BOSK_OK ? check_id(outliner, use, node, source->labels[BOSK_LABEL_ID])
+        status = check_children(use, node, origin);
+    if (status == BOSK_OK && origin->type->plain.flow == FLOW_SUBTREE)
+        origin->slot = string_param(origin->params, "override");
+    return status == BOSK_OK ? check_id(outliner, use, node, origin->labels[BOSK_LABEL_ID])
                              : status;
 }
 
@@ -146,20 +146,20 @@ static bosk_status find_source(struct outliner *outliner, const struct use *use,
 static bosk_status imply(struct compiler *compiler, const char *type,
                          const struct draft_param *param, uint32_t depth) {
     struct arena *arena = &compiler->blueprint->arena;
-    struct source *source = bosk_arena_take(arena, sizeof *source);
+    struct node_origin *origin = bosk_arena_take(arena, sizeof *origin);
     struct draft_param *copy = bosk_arena_take(arena, sizeof *copy);
-    if (!source || !copy)
+    if (!origin || !copy)
         return BOSK_OUT_OF_MEMORY;
-    *source = (struct source){bosk_built_in_type(compiler->environment->registry, type),
-                              {type, "", "", ""}};
+    *origin = (struct node_origin){bosk_built_in_type(compiler->environment->registry, type),
+                                   {type, "", "", ""}};
     if (param) {
         *copy = (struct draft_param){.name = param->name, .value = param->value};
-        source->params = copy;
+        origin->params = copy;
     }
     struct line *parent = &compiler->lines.items[compiler->lines.count - 1];
     parent->child_count++;
     return bosk_add_line(compiler,
-                         (struct line){source, .end = compiler->lines.count + 1,
+                         (struct line){origin, .end = compiler->lines.count + 1,
                                        .draft = parent->draft, .drafted = parent->drafted},
                          depth);
 }
@@ -173,13 +173,13 @@ static void append_cycle(struct text *text, const struct use *use, struct draft_
 }
 
 static NOINLINE bosk_status find_callee(struct outliner *outliner, const struct use *use,
-                                        bosk_draft_node node, const struct source *source,
+                                        bosk_draft_node node, const struct node_origin *origin,
                                         struct draft_tree *callee) {
     bosk_status status = bosk_draft_find_callee(outliner->top, use->tree.draft, node, callee);
     if (status != BOSK_OK)
         return status;
     if (!callee->draft)
-        return source->slot
+        return origin->slot
                    ? BOSK_OK
                    : REFUSE(use, node, "a subtree needs a \"tree\" or a \"file\", as a string");
     for (const struct use *outer = use; outer; outer = outer->outer) {
@@ -208,10 +208,10 @@ static bosk_status outline_subtree(struct outliner *outliner, const struct use *
         return status;
     if (!inner.tree.draft)
         return imply(compiler, "fail", NULL, depth + 1);
-    if (!bosk_map_find(&outliner->sources, node_address(inner.tree.draft, inner.tree.root)))
+    if (!bosk_map_find(&outliner->origins, node_address(inner.tree.draft, inner.tree.root)))
         inner.ids = &ids;
     compiler->lines.items[index].child_count = 1;
-    status = find_source(outliner, &inner, inner.tree.root, &compiler->lines.items[index].callee);
+    status = find_origin(outliner, &inner, inner.tree.root, &compiler->lines.items[index].callee);
     if (status == BOSK_OK)
         status =
             outline_node(outliner, &inner,
@@ -227,7 +227,7 @@ static bosk_status outline_node(struct outliner *outliner, const struct use *use
     uint32_t index = compiler->lines.count;
     struct line line = {
         .child_count = draft_node(draft, node)->child_count, .draft = draft, .drafted = node};
-    bosk_status status = find_source(outliner, use, node, &line.source);
+    bosk_status status = find_origin(outliner, use, node, &line.source);
     if (status == BOSK_OK)
         status = bosk_add_line(compiler, line, depth);
     if (status != BOSK_OK)
@@ -252,6 +252,6 @@ bosk_status bosk_outline(struct compiler *compiler, bosk_draft *draft, bosk_draf
         return BOSK_OUT_OF_MEMORY;
     bosk_status status = outline_node(&outliner, &(struct use){{draft, root}, NULL, &ids}, root, 0);
     bosk_names_free(compiler->environment, &ids);
-    bosk_map_free(compiler->environment, &outliner.sources);
+    bosk_map_free(compiler->environment, &outliner.origins);
     return status;
 }

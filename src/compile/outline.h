@@ -7,7 +7,7 @@
 #include "types/registry.h"
 
 /* A drafted node, copied into the blueprint. All the uses of a subtree share these. */
-struct source {
+struct node_origin {
     const struct node_type *type;
     const char *labels[BOSK_LABEL_COUNT];
     struct draft_param *params;
@@ -16,8 +16,8 @@ struct source {
 };
 
 struct line {
-    const struct source *source;
-    const struct source *callee; /* A subtree node's: the root of its tree, if it has one. */
+    const struct node_origin *source;
+    const struct node_origin *callee; /* A subtree node's: the root of its tree, if it has one. */
     uint32_t child_count;
     uint32_t end; /* The line after its last descendant. */
     /* For errors. They are good only while the draft is being compiled. */

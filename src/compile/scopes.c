@@ -175,7 +175,7 @@ static bosk_status refuse_key(struct compiler *compiler, const struct node *node
 
 bosk_status bosk_open_scope(struct compiler *compiler, struct node *node) {
     const struct line *line = line_of(compiler, node);
-    const struct source *root = node->parent ? line->callee : line->source;
+    const struct node_origin *root = node->parent ? line->callee : line->source;
     struct text problem = {0};
     node->shares = node->parent && node->facts->written[SUBTREE_SHARE].boolean;
     for (const struct draft_param *param = line->source->params; param; param = param->next)

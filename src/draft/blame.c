@@ -23,20 +23,20 @@ static uint32_t position_in_parent(const bosk_draft *draft, bosk_draft_node node
 static void append_path(const bosk_draft *draft, bosk_draft_node index, uint32_t parts_left,
                         struct text *text) {
     const struct draft_node *node = draft_node(draft, index);
-    const struct place *place = &node->place;
-    if (place->line) {
-        bosk_append(text, "line %u", place->line);
+    const struct location *location = &node->location;
+    if (location->line) {
+        bosk_append(text, "line %u", location->line);
         return;
     }
-    if (place->key) {
-        bosk_append(text, "nodes[%s]", QUOTE(place->key));
+    if (location->key) {
+        bosk_append(text, "nodes[%s]", QUOTE(location->key));
         return;
     }
     if (!node->parent) {
-        bosk_append(text, "%s", place->field ? place->field : "root");
+        bosk_append(text, "%s", location->field ? location->field : "root");
         return;
     }
-    if (place->field && !*place->field) {
+    if (location->field && !*location->field) {
         append_path(draft, node->parent, parts_left, text);
         return;
     }
@@ -45,12 +45,12 @@ static void append_path(const bosk_draft *draft, bosk_draft_node index, uint32_t
     else
         bosk_append(text, "..");
 
-    if (!place->field)
+    if (!location->field)
         bosk_append(text, ".children[%u]", position_in_parent(draft, index));
-    else if (place->position == BOSK_NONE)
-        bosk_append(text, ".%s", place->field);
+    else if (location->position == BOSK_NONE)
+        bosk_append(text, ".%s", location->field);
     else
-        bosk_append(text, ".%s[%u]", place->field, place->position);
+        bosk_append(text, ".%s[%u]", location->field, location->position);
 }
 
 static void append_node(const bosk_draft *draft, bosk_draft_node index, struct text *text) {
@@ -66,17 +66,18 @@ static void append_node(const bosk_draft *draft, bosk_draft_node index, struct t
 }
 
 void bosk_draft_locate(const bosk_draft *draft, bosk_draft_node node, struct text *text) {
-    const char *file = node ? draft_node(draft, node)->place.file : draft->file;
+    const char *file = node ? draft_node(draft, node)->location.file : draft->file;
     if (file && *file)
         bosk_append(text, "%s: ", file);
     if (node)
         append_node(draft, node, text);
 }
 
-bosk_status bosk_draft_flaw(const bosk_draft *draft, bosk_draft_node root) {
+bosk_status bosk_draft_tree_status(const bosk_draft *draft, bosk_draft_node root) {
     const struct draft_node *node = draft_node(draft, root);
-    return node->flaw ? bosk_fail(draft->arena.environment, node->flaw_status, "%s", node->flaw)
-                      : BOSK_OK;
+    return node->tree_error
+               ? bosk_fail(draft->arena.environment, node->tree_status, "%s", node->tree_error)
+               : BOSK_OK;
 }
 
 bosk_status bosk_draft_blame(const bosk_draft *draft, bosk_draft_node node, bosk_status status,

@@ -3,8 +3,8 @@
 #include "base/values.h"
 #include "bosk/tree.h"
 
-static void destroy_possession(struct possession *possession) {
-    bosk_draft_destroy((bosk_draft *)possession);
+static void destroy_owned(struct owned_object *owned) {
+    bosk_draft_destroy((bosk_draft *)owned);
 }
 
 bosk_draft *bosk_draft_create(bosk_forest *forest) {
@@ -14,10 +14,10 @@ bosk_draft *bosk_draft_create(bosk_forest *forest) {
                             : bosk_allocate(environment, sizeof *draft);
     if (!draft)
         return NULL;
-    draft->possession.destroy = destroy_possession;
+    draft->owned.destroy = destroy_owned;
     draft->forest = forest;
     draft->arena.environment = environment;
-    bosk_possess(environment, &draft->possession);
+    bosk_own(environment, &draft->owned);
     return draft;
 }
 
@@ -25,7 +25,7 @@ void bosk_draft_destroy(bosk_draft *draft) {
     if (!draft)
         return;
     struct environment *environment = draft->arena.environment;
-    bosk_disown(&draft->possession);
+    bosk_disown(&draft->owned);
     for (uint32_t i = 0; i < draft->imports.count; i++)
         bosk_draft_destroy(draft->imports.items[i].draft);
     bosk_release(environment, draft->imports.items);
@@ -138,7 +138,7 @@ bosk_draft_node bosk_draft_add(bosk_draft *draft, bosk_draft_node parent, const 
 
 void bosk_draft_set_main(bosk_draft *draft, const char *name) {
     if (draft)
-        draft->main_place = NULL;
+        draft->main_location = NULL;
     if (is_sound(draft))
         draft->main = keep_text(draft, name);
 }
@@ -276,7 +276,7 @@ bosk_status bosk_draft_find_tree(const bosk_draft *draft, const char *name, bosk
     if (*root != BOSK_NONE)
         return BOSK_OK;
     bosk_consider_all(&suggestion, &draft->trees);
-    const char *place = draft->main_place ? draft->main_place : "main: ";
+    const char *location = draft->main_location ? draft->main_location : "main: ";
     return bosk_draft_blame(draft, 0, BOSK_BAD_FILE, "%sthere is no tree called %s%s",
-                            name ? "" : place, QUOTE(suggestion.wanted), suggestion.phrase);
+                            name ? "" : location, QUOTE(suggestion.wanted), suggestion.phrase);
 }

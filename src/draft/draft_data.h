@@ -20,7 +20,7 @@ struct draft_key {
 
 /* Where a node stands in its file: on a line, under a key, or else at the last part of a path such
  * as root.children[2]. */
-struct place {
+struct location {
     const char *file;  /* NULL for a node that the builder made. */
     const char *field; /* In the parent's object. A root's is its whole path. "" adds nothing. */
     uint32_t position; /* In that field's array, or BOSK_NONE. */
@@ -31,7 +31,7 @@ struct place {
 struct draft_node {
     const char *labels[BOSK_LABEL_COUNT];
     struct draft_param *params; /* In the order they were first set. */
-    struct place place;
+    struct location location;
     bosk_draft_node parent, first_child, last_child, next_sibling;
     uint32_t child_count;
     uint32_t depth;
@@ -40,8 +40,8 @@ struct draft_node {
     bool is_built_in; /* An importer chose the type, so no host's type of that name will do. */
     uint32_t loops;   /* These are for roots only. */
     struct draft_key *keys, *last_key;
-    const char *flaw; /* The error that breaks this tree but not the draft, or NULL. */
-    bosk_status flaw_status;
+    const char *tree_error; /* The error that breaks this tree but not the draft, or NULL. */
+    bosk_status tree_status;
     bool was_left_out; /* Of a file that was written, and there is a remark of that. */
 };
 
@@ -59,18 +59,18 @@ struct document {
 };
 
 struct bosk_draft {
-    struct possession possession;
+    struct owned_object owned;
     bosk_forest *forest;
     struct arena arena;
     ARRAY(struct draft_node) nodes;
-    struct names trees;     /* Each tree's root. */
-    struct names aliases;   /* Other names for roots. */
-    const char *note;       /* Or NULL. */
-    const char *main;       /* Or NULL. */
-    const char *main_place; /* Where another tool's file names that, or NULL. */
-    const char *file;       /* The last that was read into it, or NULL. */
-    bosk_status status;     /* The first error, which spoils the draft, */
-    struct text error;      /* and its message. */
+    struct names trees;        /* Each tree's root. */
+    struct names aliases;      /* Other names for roots. */
+    const char *note;          /* Or NULL. */
+    const char *main;          /* Or NULL. */
+    const char *main_location; /* Where another tool's file names that, or NULL. */
+    const char *file;          /* The last that was read into it, or NULL. */
+    bosk_status status;        /* The first error, which spoils the draft, */
+    struct text error;         /* and its message. */
 
     bool is_on_disk;         /* `file` is a path that it was read from. */
     bosk_resolver *resolver; /* Used if the host has set none. It is given `folder`. */
@@ -80,9 +80,9 @@ struct bosk_draft {
     uint64_t reread;   /* Bytes of parsed JSON that an importer has gone through again. */
     bosk_draft *owner; /* The draft that it was fetched for, or NULL. */
     /* Is shown each draft that a subtree is taken from, before that is compiled. May be NULL. */
-    bosk_status (*review)(void *user, bosk_draft *draft);
-    void *review_user;
-    bool is_reviewed;
+    bosk_status (*on_import)(void *user, bosk_draft *draft);
+    void *on_import_user;
+    bool has_called_on_import;
     /* The drafts of subtrees from elsewhere. They all belong to the one that is compiled. */
     ARRAY(struct import) imports;
     struct names imports_by_name[2]; /* Trees, and files. */
@@ -128,7 +128,7 @@ void bosk_draft_locate(const bosk_draft *draft, bosk_draft_node node, struct tex
 uint32_t bosk_draft_root_named(const bosk_draft *draft, const char *name);
 
 /* BOSK_OK, or the error that breaks the tree with this root. */
-bosk_status bosk_draft_flaw(const bosk_draft *draft, bosk_draft_node root);
+bosk_status bosk_draft_tree_status(const bosk_draft *draft, bosk_draft_node root);
 
 /* Translates the documents that waited for other files. */
 bosk_status bosk_draft_complete(bosk_draft *draft);

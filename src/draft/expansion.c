@@ -2,7 +2,7 @@
 #include "base/map.h"
 #include "draft/draft_data.h"
 
-struct census {
+struct node_counter {
     bosk_draft *top;
     struct arena arena;
     struct map counts; /* Of each tree, by the address of its root. */
@@ -18,31 +18,31 @@ static bosk_draft_node next_node(const bosk_draft *draft, bosk_draft_node node) 
 }
 
 /* The compiler stops at the limits, at a cycle and at what is missing, and so does this. */
-static uint32_t count_tree(struct census *census, struct draft_tree tree, uint32_t depth) {
+static uint32_t count_tree(struct node_counter *counter, struct draft_tree tree, uint32_t depth) {
     const uint64_t address = node_address(tree.draft, tree.root);
-    uint32_t *count = bosk_map_find(&census->counts, address);
+    uint32_t *count = bosk_map_find(&counter->counts, address);
     if (count || depth > BOSK_MAX_DEPTH)
         return count ? *count : 0;
-    count = bosk_arena_take(&census->arena, sizeof *count);
-    if (!count || !bosk_map_put(census->arena.environment, &census->counts, address, count))
+    count = bosk_arena_take(&counter->arena, sizeof *count);
+    if (!count || !bosk_map_put(counter->arena.environment, &counter->counts, address, count))
         return 0;
     uint32_t sum = 0;
     for (bosk_draft_node node = tree.root; node && sum < BOSK_MAX_NODES;
          node = next_node(tree.draft, node)) {
         struct draft_tree callee;
-        bosk_status status = bosk_draft_find_callee(census->top, tree.draft, node, &callee);
-        sum += 1 + (status == BOSK_OK && callee.draft ? count_tree(census, callee, depth + 1) : 0);
+        bosk_status status = bosk_draft_find_callee(counter->top, tree.draft, node, &callee);
+        sum += 1 + (status == BOSK_OK && callee.draft ? count_tree(counter, callee, depth + 1) : 0);
     }
     return *count = sum < BOSK_MAX_NODES ? sum : BOSK_MAX_NODES;
 }
 
 uint64_t bosk_draft_count_written_out(bosk_draft *draft) {
-    struct census census = {draft, {draft->arena.environment}};
+    struct node_counter counter = {draft, {draft->arena.environment}};
     uint64_t total = 0;
     for (bosk_draft_node node = 1; node <= draft->nodes.count; node++)
         if (!draft_node(draft, node)->parent)
-            total += count_tree(&census, (struct draft_tree){draft, node}, 0);
-    bosk_map_free(census.arena.environment, &census.counts);
-    bosk_arena_free(&census.arena);
+            total += count_tree(&counter, (struct draft_tree){draft, node}, 0);
+    bosk_map_free(counter.arena.environment, &counter.counts);
+    bosk_arena_free(&counter.arena);
     return total;
 }

@@ -41,7 +41,7 @@ static bosk_draft *make_import(bosk_draft *top, const bosk_wanted *wanted) {
     bosk_draft *draft = bosk_draft_create(top->forest);
     if (!draft)
         return NULL;
-    bosk_disown(&draft->possession);
+    bosk_disown(&draft->owned);
     draft->owner = top;
     draft->file = bosk_arena_string(&draft->arena, wanted->is_file ? wanted->name : "");
     if (!draft->file)
@@ -137,10 +137,10 @@ bosk_status bosk_draft_complete(bosk_draft *draft) {
 
 static bosk_status make_ready(bosk_draft *top, bosk_draft *draft) {
     bosk_status status = bosk_draft_complete(draft);
-    if (status != BOSK_OK || !top->review || draft->is_reviewed)
+    if (status != BOSK_OK || !top->on_import || draft->has_called_on_import)
         return status;
-    draft->is_reviewed = true;
-    return top->review(top->review_user, draft);
+    draft->has_called_on_import = true;
+    return top->on_import(top->on_import_user, draft);
 }
 
 static bosk_status suggest_tree(const bosk_draft *from, const char *name) {

@@ -304,9 +304,9 @@ static void read_node(struct reader *reader, bosk_draft_node parent, const cJSON
     if (!entry)
         return;
     const cJSON *json = entry->json;
-    const struct place place = {importer->draft->file,
-                                .key = bosk_compose(importer, "%s", json->string)};
-    bosk_draft_node node = bosk_import(importer, parent, json_text(json, "name"), place);
+    const struct location location = {importer->draft->file,
+                                      .key = bosk_compose(importer, "%s", json->string)};
+    bosk_draft_node node = bosk_import(importer, parent, json_text(json, "name"), location);
     if (!*json_text(json, "name"))
         REFUSE_TREE(importer, node, "the node has no \"name\", which is its type");
     if (entry->is_reached)
@@ -315,7 +315,7 @@ static void read_node(struct reader *reader, bosk_draft_node parent, const cJSON
         return;
     bosk_kind kind = read_type(reader, node, json);
     read_title(importer, node, json);
-    bosk_label(importer, node, BOSK_LABEL_ID, entry->is_reached ? NULL : place.key);
+    bosk_label(importer, node, BOSK_LABEL_ID, entry->is_reached ? NULL : location.key);
     bosk_label(importer, node, BOSK_LABEL_NOTE, json_text(json, "description"));
     entry->is_reached = entry->is_open = true;
     read_links(reader, node, json, kind);
@@ -375,7 +375,7 @@ static void read_tree(struct reader *reader, const cJSON *tree, uint32_t positio
     bosk_draft *draft = importer->draft;
     const char *id = bosk_compose(importer, "%s", json_text(tree, "id"));
     bosk_draft_node root = bosk_begin_tree(importer, name_of_tree(reader, tree, position),
-                                           (struct place){draft->file, field, BOSK_NONE});
+                                           (struct location){draft->file, field, BOSK_NONE});
     if (!root)
         return;
     if (*id && bosk_names_find(&reader->ids, id) != position)

@@ -4,16 +4,16 @@
 #include "formats/importer.h"
 
 struct constants {
-    struct possession possession;
+    struct owned_object owned;
     struct arena arena;
     struct names by_name;
     ARRAY(bosk_value) values;
 };
 
-static void destroy(struct possession *possession) {
-    struct constants *constants = (struct constants *)possession;
+static void destroy(struct owned_object *owned) {
+    struct constants *constants = (struct constants *)owned;
     struct environment *environment = constants->arena.environment;
-    bosk_disown(possession);
+    bosk_disown(owned);
     bosk_names_free(environment, &constants->by_name);
     bosk_release(environment, constants->values.items);
     bosk_arena_free(&constants->arena);
@@ -26,9 +26,9 @@ static struct constants *need_constants(struct environment *environment) {
     struct constants *constants = bosk_allocate(environment, sizeof *constants);
     if (!constants)
         return NULL;
-    constants->possession.destroy = destroy;
+    constants->owned.destroy = destroy;
     constants->arena.environment = environment;
-    bosk_possess(environment, &constants->possession);
+    bosk_own(environment, &constants->owned);
     return environment->constants = constants;
 }
 

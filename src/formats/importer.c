@@ -20,10 +20,11 @@ void bosk_add_document(bosk_draft *draft, struct document *document) {
     *link = document;
 }
 
-bosk_draft_node bosk_begin_tree(struct importer *importer, const char *name, struct place place) {
+bosk_draft_node bosk_begin_tree(struct importer *importer, const char *name,
+                                struct location location) {
     importer->root = bosk_draft_add_tree(importer->draft, name);
     if (importer->root)
-        draft_node(importer->draft, importer->root)->place = place;
+        draft_node(importer->draft, importer->root)->location = location;
     return importer->root;
 }
 
@@ -52,7 +53,7 @@ void bosk_read_again(struct importer *importer, bosk_draft_node node, const cJSO
 }
 
 bosk_draft_node bosk_import(struct importer *importer, bosk_draft_node parent, const char *type,
-                            struct place place) {
+                            struct location location) {
     if (is_going_well(importer) && draft_node(importer->draft, parent)->depth == BOSK_MAX_DEPTH)
         bosk_break_tree(importer, parent, BOSK_OVER_LIMIT, "the tree is more than %d deep",
                         BOSK_MAX_DEPTH);
@@ -60,7 +61,7 @@ bosk_draft_node bosk_import(struct importer *importer, bosk_draft_node parent, c
     bosk_draft_node node =
         is_going_well(importer) ? bosk_draft_add(importer->draft, parent, type) : 0;
     if (node) {
-        draft_node(importer->draft, node)->place = place;
+        draft_node(importer->draft, node)->location = location;
         draft_node(importer->draft, node)->is_imported = true;
     }
     return node;
@@ -77,26 +78,26 @@ bosk_draft_node bosk_become(struct importer *importer, bosk_draft_node node, con
     return node;
 }
 
-static bosk_draft_node add_in_same_place(struct importer *importer, bosk_draft_node parent,
-                                         const char *type) {
+static bosk_draft_node add_at_same_location(struct importer *importer, bosk_draft_node parent,
+                                            const char *type) {
     if (!is_going_well(importer))
         return 0;
-    struct place place = draft_node(importer->draft, parent)->place;
-    place.field = "";
-    bosk_draft_node node = bosk_import(importer, parent, type, place);
+    struct location location = draft_node(importer->draft, parent)->location;
+    location.field = "";
+    bosk_draft_node node = bosk_import(importer, parent, type, location);
     if (node)
         draft_node(importer->draft, node)->known_as = draft_node(importer->draft, parent)->known_as;
     return node;
 }
 
 bosk_draft_node bosk_imply(struct importer *importer, bosk_draft_node parent, const char *type) {
-    return bosk_become(importer, add_in_same_place(importer, parent, ""), type);
+    return bosk_become(importer, add_at_same_location(importer, parent, ""), type);
 }
 
 bosk_draft_node bosk_wrap(struct importer *importer, bosk_draft_node node, const char *type) {
     if (!is_going_well(importer))
         return 0;
-    bosk_draft_node inner = add_in_same_place(
+    bosk_draft_node inner = add_at_same_location(
         importer, node, draft_node(importer->draft, node)->labels[BOSK_LABEL_TYPE]);
     bosk_become(importer, node, type);
     return inner;
@@ -237,9 +238,9 @@ void bosk_break_tree(struct importer *importer, bosk_draft_node node, bosk_statu
     struct draft_node *root = draft_node(importer->draft, importer->root);
     va_list values;
     va_start(values, format);
-    root->flaw = keep_message(importer->draft, node, format, values);
+    root->tree_error = keep_message(importer->draft, node, format, values);
     va_end(values);
-    root->flaw_status = status;
+    root->tree_status = status;
 }
 
 void bosk_remark(bosk_draft *draft, bosk_draft_node node, const char *format, ...) {

@@ -26,7 +26,7 @@ struct importer {
 
 static inline bool is_going_well(const struct importer *importer) {
     return importer->draft->status == BOSK_OK && importer->root &&
-           !draft_node(importer->draft, importer->root)->flaw;
+           !draft_node(importer->draft, importer->root)->tree_error;
 }
 
 /* Spoils the draft unless `succeeded`, which it returns. */
@@ -41,9 +41,10 @@ void bosk_add_document(bosk_draft *draft, struct document *document);
 
 /* Nodes. These return 0 if the tree is broken. */
 
-bosk_draft_node bosk_begin_tree(struct importer *importer, const char *name, struct place place);
+bosk_draft_node bosk_begin_tree(struct importer *importer, const char *name,
+                                struct location location);
 bosk_draft_node bosk_import(struct importer *importer, bosk_draft_node parent, const char *type,
-                            struct place place);
+                            struct location location);
 /* Gives a node a built-in type. */
 bosk_draft_node bosk_become(struct importer *importer, bosk_draft_node node, const char *type);
 /* Adds a built-in child that the file only implies. */

@@ -7,25 +7,25 @@
 
 #include <errno.h>
 
-struct source {
+struct input {
     struct environment *environment;
     const char *file;
     const char *start, *end;
 };
 
-static bosk_status refuse_at(const struct source *source, const char *at, bosk_status status,
+static bosk_status refuse_at(const struct input *input, const char *at, bosk_status status,
                              const char *cause) {
     size_t line = 1;
-    const char *line_start = source->start;
-    for (const char *byte = source->start; byte < at; byte++) {
-        if (*byte == '\n' || (*byte == '\r' && byte + 1 < source->end && byte[1] != '\n')) {
+    const char *line_start = input->start;
+    for (const char *byte = input->start; byte < at; byte++) {
+        if (*byte == '\n' || (*byte == '\r' && byte + 1 < input->end && byte[1] != '\n')) {
             line++;
             line_start = byte + 1;
         }
     }
     size_t column = 1 + bosk_count_characters(line_start, (size_t)(at - line_start));
-    return bosk_fail(source->environment, status, "%s%sline %zu, column %zu: %s", source->file,
-                     *source->file ? ": " : "", line, column, cause);
+    return bosk_fail(input->environment, status, "%s%sline %zu, column %zu: %s", input->file,
+                     *input->file ? ": " : "", line, column, cause);
 }
 
 static const char *skip_spaces(const char *at, const char *end) {
@@ -53,35 +53,35 @@ static const char *foreign_syntax(const char *at, const char *end) {
 }
 
 /* cJSON says only roughly where it stopped, so look up to there for a cause. */
-static bosk_status explain(const struct source *source, const char *stop) {
+static bosk_status explain(const struct input *input, const char *stop) {
     bool in_string = false;
     int depth = 0;
-    for (const char *at = source->start; at <= stop && at < source->end; at++) {
-        const char *cause = in_string ? NULL : foreign_syntax(at, source->end);
+    for (const char *at = input->start; at <= stop && at < input->end; at++) {
+        const char *cause = in_string ? NULL : foreign_syntax(at, input->end);
         if (cause)
-            return refuse_at(source, at, BOSK_BAD_FILE, cause);
+            return refuse_at(input, at, BOSK_BAD_FILE, cause);
         if (in_string && *at == '\n')
-            return refuse_at(source, at, BOSK_BAD_FILE, "a string is not closed on its line");
-        if (in_string && *at == '\\' && at + 1 < source->end) {
+            return refuse_at(input, at, BOSK_BAD_FILE, "a string is not closed on its line");
+        if (in_string && *at == '\\' && at + 1 < input->end) {
             if (!strchr("\"\\/bfnrtu", at[1]))
-                return refuse_at(source, at, BOSK_BAD_FILE, "a backslash must be written as \\\\");
+                return refuse_at(input, at, BOSK_BAD_FILE, "a backslash must be written as \\\\");
             at++;
             continue;
         }
         in_string ^= *at == '"';
         depth += in_string ? 0 : (*at == '{' || *at == '[') - (*at == '}' || *at == ']');
         if (depth > CJSON_NESTING_LIMIT)
-            return refuse_at(source, at, BOSK_OVER_LIMIT, "the JSON is nested too deep");
+            return refuse_at(input, at, BOSK_OVER_LIMIT, "the JSON is nested too deep");
     }
-    if (skip_spaces(stop + 1, source->end) >= source->end && depth > 0)
-        return refuse_at(source, source->end, BOSK_BAD_FILE, "the JSON ends before it is complete");
+    if (skip_spaces(stop + 1, input->end) >= input->end && depth > 0)
+        return refuse_at(input, input->end, BOSK_BAD_FILE, "the JSON ends before it is complete");
     struct text cause = {0};
     size_t shown = 0;
-    while (stop + shown < source->end && shown < 24 && (unsigned char)stop[shown] >= ' ')
+    while (stop + shown < input->end && shown < 24 && (unsigned char)stop[shown] >= ' ')
         shown++;
     bosk_append(&cause, "malformed JSON at %s; is a comma, colon, quote or bracket missing?",
                 bosk_quote_bytes(stop, shown).bytes);
-    return refuse_at(source, stop, BOSK_BAD_FILE, cause.bytes);
+    return refuse_at(input, stop, BOSK_BAD_FILE, cause.bytes);
 }
 
 /* cJSON would end a string there without a word. */
@@ -92,17 +92,17 @@ static const char *find_escaped_nul(const char *at, const char *end) {
     return NULL;
 }
 
-static bosk_status check_text(const struct source *source) {
-    size_t length = (size_t)(source->end - source->start);
-    const char *nul = memchr(source->start, '\0', length);
-    size_t valid = bosk_valid_utf8(source->start, length);
+static bosk_status check_text(const struct input *input) {
+    size_t length = (size_t)(input->end - input->start);
+    const char *nul = memchr(input->start, '\0', length);
+    size_t valid = bosk_valid_utf8(input->start, length);
     if (nul || valid < length)
-        return refuse_at(source, nul ? nul : source->start + valid, BOSK_BAD_FILE,
+        return refuse_at(input, nul ? nul : input->start + valid, BOSK_BAD_FILE,
                          "this is not UTF-8 text; save the file as UTF-8");
-    if (skip_spaces(source->start, source->end) == source->end)
-        return refuse_at(source, source->start, BOSK_BAD_FILE, "the file is empty");
-    nul = find_escaped_nul(source->start, source->end);
-    return nul ? refuse_at(source, nul, BOSK_BAD_FILE, "a string may not hold \\u0000") : BOSK_OK;
+    if (skip_spaces(input->start, input->end) == input->end)
+        return refuse_at(input, input->start, BOSK_BAD_FILE, "the file is empty");
+    nul = find_escaped_nul(input->start, input->end);
+    return nul ? refuse_at(input, nul, BOSK_BAD_FILE, "a string may not hold \\u0000") : BOSK_OK;
 }
 
 bosk_status bosk_json_parse(struct environment *environment, const char *text, size_t length,
@@ -114,22 +114,22 @@ bosk_status bosk_json_parse(struct environment *environment, const char *text, s
     text = text ? text : "";
     if (length > 0 && text[length - 1] == '\0') /* As `sizeof` counts a literal. */
         length--;
-    struct source source = {environment, file, text, text + length};
-    if (starts_with(source.start, source.end, "\xEF\xBB\xBF"))
-        source.start += 3;
-    bosk_status status = check_text(&source);
+    struct input input = {environment, file, text, text + length};
+    if (starts_with(input.start, input.end, "\xEF\xBB\xBF"))
+        input.start += 3;
+    bosk_status status = check_text(&input);
     if (status != BOSK_OK)
         return status;
-    const char *stop = source.start;
+    const char *stop = input.start;
     errno = 0; /* cJSON does not say why it gave up, but malloc() does. */
     cJSON *json =
-        cJSON_ParseWithLengthOpts(source.start, (size_t)(source.end - source.start), &stop, false);
+        cJSON_ParseWithLengthOpts(input.start, (size_t)(input.end - input.start), &stop, false);
     if (!json)
-        return errno == ENOMEM ? bosk_run_out_of_memory(environment) : explain(&source, stop);
-    stop = skip_spaces(stop, source.end);
-    if (stop < source.end) {
+        return errno == ENOMEM ? bosk_run_out_of_memory(environment) : explain(&input, stop);
+    stop = skip_spaces(stop, input.end);
+    if (stop < input.end) {
         cJSON_Delete(json);
-        return refuse_at(&source, stop, BOSK_BAD_FILE, "more text follows the end of the JSON");
+        return refuse_at(&input, stop, BOSK_BAD_FILE, "more text follows the end of the JSON");
     }
     *document = json;
     return BOSK_OK;

@@ -133,7 +133,7 @@ static void read_node(struct reader *reader, bosk_draft_node parent, const cJSON
     bosk_draft_node node = bosk_draft_add(reader->draft, parent, "");
     if (!node)
         return;
-    draft_node(reader->draft, node)->place = (struct place){reader->file, field, position};
+    draft_node(reader->draft, node)->location = (struct location){reader->file, field, position};
     const cJSON *members[KEY_COUNT];
     if (!read_members(reader, node, json, keys, members))
         return;
@@ -156,14 +156,14 @@ static void read_node(struct reader *reader, bosk_draft_node parent, const cJSON
         read_node(reader, node, child, "children", position++);
 }
 
-static void place_root(struct reader *reader, bosk_draft_node root, const char *name) {
+static void locate_root(struct reader *reader, bosk_draft_node root, const char *name) {
     struct text path = {0};
     bool plain = strlen(name) < 64 && strcspn(name, " .[]\"\n\r\t\x1b") == strlen(name) && *name;
     bosk_append(&path, plain ? "trees.%s" : "trees[%s]", plain ? name : QUOTE(name));
     const char *field = bosk_arena_string(&reader->draft->arena, path.bytes);
     if (!field)
         bosk_draft_spoil(reader->draft, BOSK_OUT_OF_MEMORY);
-    draft_node(reader->draft, root)->place = (struct place){reader->file, field, BOSK_NONE};
+    draft_node(reader->draft, root)->location = (struct location){reader->file, field, BOSK_NONE};
 }
 
 static void read_tree(struct reader *reader, const cJSON *json) {
@@ -180,7 +180,7 @@ static void read_tree(struct reader *reader, const cJSON *json) {
     bosk_draft_node root = bosk_draft_add_tree(reader->draft, json->string);
     if (!root)
         return;
-    place_root(reader, root, json->string);
+    locate_root(reader, root, json->string);
     const cJSON *members[KEY_COUNT];
     if (!read_members(reader, root, json, keys, members))
         return;

@@ -18,8 +18,8 @@ struct writer {
     bosk_draft *top;
     struct environment *environment;
     struct arena arena;
-    ARRAY(struct draft_tree) chapters; /* The trees that go into the file. */
-    struct map by_root;                /* Their names there, by the address of the root. */
+    ARRAY(struct draft_tree) trees; /* The trees that go into the file. */
+    struct map by_root;             /* Their names there, by the address of the root. */
     struct names names;
     uint64_t visits;
     struct buffer out;
@@ -41,15 +41,15 @@ static bool set_name(struct writer *writer, struct draft_tree tree, const char *
                         (void *)name);
 }
 
-static bosk_status add_chapter(struct writer *writer, struct draft_tree tree) {
+static bosk_status add_tree(struct writer *writer, struct draft_tree tree) {
     if (name_in_file(writer, tree))
         return BOSK_OK;
-    if (draft_node(tree.draft, tree.root)->flaw)
-        return bosk_draft_flaw(tree.draft, tree.root);
-    if (!RESERVE(writer->environment, writer->chapters, writer->chapters.count + 1) ||
+    if (draft_node(tree.draft, tree.root)->tree_error)
+        return bosk_draft_tree_status(tree.draft, tree.root);
+    if (!RESERVE(writer->environment, writer->trees, writer->trees.count + 1) ||
         !set_name(writer, tree, own_name(tree)))
         return BOSK_OUT_OF_MEMORY;
-    writer->chapters.items[writer->chapters.count++] = tree;
+    writer->trees.items[writer->trees.count++] = tree;
     return BOSK_OK;
 }
 
@@ -59,7 +59,7 @@ static bosk_status add_callees(struct writer *writer, const bosk_draft *draft,
     writer->visits++;
     bosk_status status = bosk_draft_find_callee(writer->top, draft, node, &callee);
     if (status == BOSK_OK && callee.draft)
-        status = add_chapter(writer, callee);
+        status = add_tree(writer, callee);
     for (bosk_draft_node child = draft_node(draft, node)->first_child; child && status == BOSK_OK;
          child = draft_node(draft, child)->next_sibling)
         status = add_callees(writer, draft, child);
@@ -67,14 +67,13 @@ static bosk_status add_callees(struct writer *writer, const bosk_draft *draft,
 }
 
 /* Adds a tree and all that it uses, or else none of them. */
-static bosk_status add_family(struct writer *writer, bosk_draft_node root) {
-    uint32_t before = writer->chapters.count;
-    bosk_status status = add_chapter(writer, (struct draft_tree){writer->top, root});
-    for (uint32_t i = before; i < writer->chapters.count && status == BOSK_OK; i++)
-        status =
-            add_callees(writer, writer->chapters.items[i].draft, writer->chapters.items[i].root);
-    while (status != BOSK_OK && writer->chapters.count > before)
-        if (!set_name(writer, writer->chapters.items[--writer->chapters.count], NULL))
+static bosk_status add_with_subtrees(struct writer *writer, bosk_draft_node root) {
+    uint32_t before = writer->trees.count;
+    bosk_status status = add_tree(writer, (struct draft_tree){writer->top, root});
+    for (uint32_t i = before; i < writer->trees.count && status == BOSK_OK; i++)
+        status = add_callees(writer, writer->trees.items[i].draft, writer->trees.items[i].root);
+    while (status != BOSK_OK && writer->trees.count > before)
+        if (!set_name(writer, writer->trees.items[--writer->trees.count], NULL))
             return BOSK_OUT_OF_MEMORY;
     return status;
 }
@@ -93,9 +92,10 @@ static bosk_status choose_trees(struct writer *writer, const char *name, bool *h
     *has_main = name || top->main || top->trees.count <= 1;
     bosk_status status = *has_main ? bosk_draft_find_tree(top, name, &root) : BOSK_OK;
     if (status == BOSK_OK && *has_main)
-        status = add_family(writer, root);
+        status = add_with_subtrees(writer, root);
     for (root = 1; !name && root <= top->nodes.count && status == BOSK_OK; root++) {
-        bosk_status added = draft_node(top, root)->parent ? BOSK_OK : add_family(writer, root);
+        bosk_status added =
+            draft_node(top, root)->parent ? BOSK_OK : add_with_subtrees(writer, root);
         if (added == BOSK_OUT_OF_MEMORY)
             return added;
         if (added != BOSK_OK && writer->visits > MOST_VISITS)
@@ -104,13 +104,13 @@ static bosk_status choose_trees(struct writer *writer, const char *name, bool *h
             leave_out(writer, root);
         status = bosk_draft_status(top);
     }
-    return status == BOSK_OK && writer->chapters.count == 0 ? BOSK_BAD_FILE : status;
+    return status == BOSK_OK && writer->trees.count == 0 ? BOSK_BAD_FILE : status;
 }
 
 /* The draft's own trees keep their names. Those from other files give way. */
-static bool name_chapters(struct writer *writer) {
-    for (uint32_t i = 0; i < writer->chapters.count; i++) {
-        const struct draft_tree tree = writer->chapters.items[i];
+static bool name_trees(struct writer *writer) {
+    for (uint32_t i = 0; i < writer->trees.count; i++) {
+        const struct draft_tree tree = writer->trees.items[i];
         const char *name = own_name(tree);
         if (tree.draft == writer->top)
             continue;
@@ -205,7 +205,7 @@ static void put_node(struct writer *writer, const bosk_draft *draft, bosk_draft_
     put_text_member(writer, "type", node->labels[BOSK_LABEL_TYPE]);
     put_text_member(writer, "name", node->labels[BOSK_LABEL_NAME]);
     /* An editor's random keys would only be in a person's way. */
-    put_text_member(writer, "id", node->place.key ? NULL : node->labels[BOSK_LABEL_ID]);
+    put_text_member(writer, "id", node->location.key ? NULL : node->labels[BOSK_LABEL_ID]);
     put_text_member(writer, "note", node->labels[BOSK_LABEL_NOTE]);
     put_params(writer, node, false, used);
     put_params(writer, node, true, NULL);
@@ -274,7 +274,7 @@ static void put_file(struct writer *writer, bool has_main) {
     put(writer, "{\n  \"bosk\": 1,\n");
     const char *const members[][2] = {
         {"  \"note\": ", writer->top->note},
-        {"  \"main\": ", has_main ? own_name(writer->chapters.items[0]) : NULL}};
+        {"  \"main\": ", has_main ? own_name(writer->trees.items[0]) : NULL}};
     for (size_t i = 0; i < COUNT_OF(members); i++) {
         if (!members[i][1])
             continue;
@@ -283,9 +283,9 @@ static void put_file(struct writer *writer, bool has_main) {
         put(writer, ",\n");
     }
     put(writer, "  \"trees\": {");
-    for (uint32_t i = 0; i < writer->chapters.count; i++) {
+    for (uint32_t i = 0; i < writer->trees.count; i++) {
         put(writer, i > 0 ? "," : "");
-        put_tree(writer, writer->chapters.items[i]);
+        put_tree(writer, writer->trees.items[i]);
     }
     put(writer, "\n  }\n}\n");
 }
@@ -300,7 +300,7 @@ bosk_status bosk_draft_write(bosk_draft *draft, const char *name, char *buffer, 
     struct writer writer = {draft, environment, {environment}, .out = {environment}};
     bool has_main = false;
     status = choose_trees(&writer, name, &has_main);
-    if (status == BOSK_OK && !name_chapters(&writer))
+    if (status == BOSK_OK && !name_trees(&writer))
         status = BOSK_OUT_OF_MEMORY;
     if (status == BOSK_OK)
         put_file(&writer, has_main);
@@ -312,7 +312,7 @@ bosk_status bosk_draft_write(bosk_draft *draft, const char *name, char *buffer, 
         status = bosk_hand_over(&writer.out, buffer, capacity, length);
     else
         bosk_release(environment, writer.out.text.items);
-    bosk_release(environment, writer.chapters.items);
+    bosk_release(environment, writer.trees.items);
     bosk_map_free(environment, &writer.by_root);
     bosk_names_free(environment, &writer.names);
     bosk_arena_free(&writer.arena);

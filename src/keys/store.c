@@ -18,8 +18,8 @@ static bool lies_in(const struct storage *storage, const bosk_value *value) {
 }
 
 /* Moves a value to new storage for `size` bytes. Storage never shrinks. */
-static bool rehouse(struct environment *environment, struct cell *cell, const bosk_value *value,
-                    size_t size) {
+static bool move_to_new_storage(struct environment *environment, struct cell *cell,
+                                const bosk_value *value, size_t size) {
     struct storage *old = cell->storage;
     size_t capacity = old && size <= old->capacity ? (size_t)old->capacity : size + size / 2;
     struct storage *storage = bosk_allocate(environment, sizeof *storage + capacity);
@@ -39,7 +39,7 @@ bool bosk_fill_cell(struct environment *environment, struct cell *cell, const bo
         return true;
     }
     if (!cell->storage || size > cell->storage->capacity || lies_in(cell->storage, value))
-        return rehouse(environment, cell, value, size);
+        return move_to_new_storage(environment, cell, value, size);
     cell->value = bosk_copy_value(value, cell->storage->bytes);
     return true;
 }
@@ -50,7 +50,7 @@ bool bosk_reserve_cell(struct environment *environment, struct cell *cell,
     if (size <= (cell->storage ? cell->storage->capacity : 0))
         return true;
     size_t held = bosk_payload_size(&cell->value);
-    return rehouse(environment, cell, &cell->value, size > held ? size : held);
+    return move_to_new_storage(environment, cell, &cell->value, size > held ? size : held);
 }
 
 bool bosk_owns_value(const struct cell *cell) {

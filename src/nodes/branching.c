@@ -17,10 +17,10 @@ static void check_if_else(bosk_check *check) {
             "after its test, which is \"if\" or else its first child, it takes 1 or 2 children");
 }
 
-static bosk_answer choose_branch(const bosk_context *context, bosk_answer verdict) {
-    uint32_t child = (is_given(&context->params[IF]) ? 0U : 1U) + (verdict == BOSK_FAILURE);
-    if (verdict > BOSK_SUCCESS)
-        return verdict;
+static bosk_answer choose_branch(const bosk_context *context, bosk_answer truth) {
+    uint32_t child = (is_given(&context->params[IF]) ? 0U : 1U) + (truth == BOSK_FAILURE);
+    if (truth > BOSK_SUCCESS)
+        return truth;
     return child < context->call->child_count ? BOSK_RUN_CHILD(child) : BOSK_FAILURE;
 }
 

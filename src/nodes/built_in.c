@@ -4,7 +4,7 @@
 static const bosk_type_def *const GENERAL[] = {bosk_reactive_types,
                                                bosk_memory_types,
                                                bosk_branching_types,
-                                               bosk_lottery_types,
+                                               bosk_ranked_types,
                                                bosk_parallel_types,
                                                bosk_loop_types,
                                                bosk_gate_types,

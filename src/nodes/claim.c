@@ -72,7 +72,7 @@ static void add_to_count(bosk_forest *forest, const struct claim *claim, int64_t
 }
 
 /* Those that wait watch only the count, so a change there and back makes them look again. */
-static void stir(bosk_forest *forest, const struct claim *claim) {
+static void wake_waiters(bosk_forest *forest, const struct claim *claim) {
     add_to_count(forest, claim, 1);
     add_to_count(forest, claim, -1);
 }
@@ -85,7 +85,7 @@ static bool set_waiting(bosk_forest *forest, struct claim *claim, struct queue q
     *(claim->round > queue.round ? &queue.in_next_round : &queue.in_this_round) += waits ? 1 : -1;
     if (queue.in_this_round <= 0) {
         queue = (struct queue){queue.key, queue.round + 1, queue.in_next_round, 0};
-        stir(forest, claim);
+        wake_waiters(forest, claim);
     }
     const bosk_value items[] = {bosk_integer(queue.round), bosk_integer(queue.in_this_round),
                                 bosk_integer(queue.in_next_round)};
@@ -160,7 +160,7 @@ static void claim_notify(bosk_context *context) {
 static void claim_resume(bosk_context *context) {
     const struct claim *claim = bosk_run_state(context);
     if (!claim->holds && claim->board != bosk_self(context))
-        stir(context->forest, claim);
+        wake_waiters(context->forest, claim);
 }
 
 /* It may have to go back to a shared board that its tree has since left, or no longer names. */

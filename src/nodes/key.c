@@ -10,8 +10,8 @@ static bosk_answer condition_test(bosk_context *context) {
 }
 
 static bosk_answer wait_until_step(bosk_context *context) {
-    bosk_answer verdict = bosk_evaluate(context, 0, NULL);
-    return verdict == BOSK_FAILURE ? BOSK_SLEEP : done_unless_error(verdict);
+    bosk_answer truth = bosk_evaluate(context, 0, NULL);
+    return truth == BOSK_FAILURE ? BOSK_SLEEP : done_unless_error(truth);
 }
 
 static const bosk_param_def READ_PARAMS[] = {
@@ -101,8 +101,8 @@ static const bosk_param_def SCRIPT_PARAMS[] = {
 };
 
 static bosk_answer script_step(bosk_context *context) {
-    bosk_answer verdict = bosk_evaluate(context, CODE, NULL);
-    return context->params[TEST].boolean ? verdict : done_unless_error(verdict);
+    bosk_answer truth = bosk_evaluate(context, CODE, NULL);
+    return context->params[TEST].boolean ? truth : done_unless_error(truth);
 }
 
 static const bosk_param_def LOG_PARAMS[] = {

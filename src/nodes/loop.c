@@ -93,8 +93,8 @@ static bosk_answer repeat_until_report(bosk_context *context) {
     const bosk_value *result = &context->params[RESULT];
     if (is_given(result) && child_gave(context, (bosk_answer)result->integer))
         return BOSK_SUCCESS;
-    bosk_answer verdict = bosk_evaluate(context, IF, NULL);
-    return verdict == BOSK_FAILURE ? go_again(context, BOSK_FAILURE) : verdict;
+    bosk_answer truth = bosk_evaluate(context, IF, NULL);
+    return truth == BOSK_FAILURE ? go_again(context, BOSK_FAILURE) : truth;
 }
 
 enum {

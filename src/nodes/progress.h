@@ -7,14 +7,14 @@
 struct progress {
     uint64_t frame; /* In which the present child started. */
     uint32_t skips;
-    uint32_t place; /* The present child, for those that forget it when their run ends. */
+    uint32_t next_child; /* The present child, for those that forget it when their run ends. */
 };
 
 static inline void describe_progress(bosk_state *state) {
     struct progress *progress = state->data;
     bosk_field(state, BOSK_FIELD_64, &progress->frame);
     bosk_field(state, BOSK_FIELD_32, &progress->skips);
-    bosk_field(state, BOSK_FIELD_CHILD, &progress->place);
+    bosk_field(state, BOSK_FIELD_CHILD, &progress->next_child);
 }
 
 static inline bosk_answer start_child(const bosk_context *context, uint32_t child) {
@@ -23,21 +23,21 @@ static inline bosk_answer start_child(const bosk_context *context, uint32_t chil
     return BOSK_RUN_CHILD(child);
 }
 
-static inline bosk_answer move_on(bosk_context *context, uint32_t *place, bosk_answer carries_on,
-                                  bool yields) {
+static inline bosk_answer move_on(bosk_context *context, uint32_t *next_child,
+                                  bosk_answer carries_on, bool yields) {
     const bosk_call *call = context->call;
     struct progress *progress = bosk_run_state(context);
     if (call->result != carries_on && call->result != BOSK_SKIPPED)
         return call->result;
     progress->skips += call->result == BOSK_SKIPPED;
-    *place = (call->child + 1) % call->child_count;
-    if (*place == 0)
+    *next_child = (call->child + 1) % call->child_count;
+    if (*next_child == 0)
         return progress->skips == call->child_count ? BOSK_SKIPPED : carries_on;
     bool was_instant = call->result == carries_on && progress->frame == bosk_frame(context);
-    return yields && was_instant ? BOSK_REPEAT : start_child(context, *place);
+    return yields && was_instant ? BOSK_REPEAT : start_child(context, *next_child);
 }
 
-#define KEEPS_PLACE \
+#define TRACKS_PROGRESS \
     .kind = BOSK_COMPOSITE, .flags = BOSK_EDITABLE, .run_state_size = sizeof(struct progress), \
     .describe_run = describe_progress
 

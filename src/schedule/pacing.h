@@ -3,8 +3,8 @@
  * An awake tree is *owed* a turn. It is *ready* for it at once, or if it is paced, when its beat
  * comes. Ready trees are then *released* to the tree table's due set: all together, or under a
  * budget a slice at a time. So the loop that gives turns knows nothing of any of this. */
-#ifndef BOSK_RUNTIME_PACING_H
-#define BOSK_RUNTIME_PACING_H
+#ifndef BOSK_SCHEDULE_PACING_H
+#define BOSK_SCHEDULE_PACING_H
 
 #include "schedule/table.h"
 

@@ -3,8 +3,8 @@
  * A playing tree is either awake, with a bit set, or asleep, with an alarm. Alarms sit in a tree of
  * minimums, so a frame looks only where one has rung, and setting or cancelling one takes constant
  * time. Turns go by index, so their order can be told from the trees alone. */
-#ifndef BOSK_ROSTER_H
-#define BOSK_ROSTER_H
+#ifndef BOSK_SCHEDULE_TABLE_H
+#define BOSK_SCHEDULE_TABLE_H
 
 #include "tree/tree.h"
 

@@ -39,7 +39,7 @@ struct contents {
 
 struct opened {
     struct contents contents; /* First, so that what the host is shown leads back here. */
-    struct possession possession;
+    struct owned_object owned;
     bosk_forest *forest;
     struct arena arena;
     const uint8_t *bytes;

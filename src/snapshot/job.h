@@ -5,7 +5,7 @@
 #include "snapshot/decode.h"
 
 struct bosk_checkpoint {
-    struct possession possession;
+    struct owned_object owned;
     bosk_forest *forest;
     struct image image; /* It is empty unless `is_captured`. */
 };
@@ -16,7 +16,7 @@ struct job;
 typedef void tree_task(struct job *job, struct tree *tree);
 
 struct job {
-    struct possession possession;
+    struct owned_object owned;
     bosk_forest *forest;
     bosk_tree subject; /* Or BOSK_ALL_TREES. */
     uint32_t stage;

@@ -152,9 +152,8 @@ static bosk_status guess_blueprint(bosk_forest *forest, bosk_saved_blueprint *sa
     return BOSK_OK;
 }
 
-static void close_opened(struct possession *possession) {
-    bosk_snapshot_close(
-        (bosk_snapshot *)(void *)((char *)possession - offsetof(struct opened, possession)));
+static void close_opened(struct owned_object *owned) {
+    bosk_snapshot_close((bosk_snapshot *)(void *)((char *)owned - offsetof(struct opened, owned)));
 }
 
 bosk_status bosk_snapshot_open(bosk_forest *forest, const void *bytes, uint32_t size,
@@ -169,12 +168,12 @@ bosk_status bosk_snapshot_open(bosk_forest *forest, const void *bytes, uint32_t 
     struct opened *opened = bosk_allocate(environment, sizeof *opened + size);
     if (!opened)
         return BOSK_OUT_OF_MEMORY;
-    *opened = (struct opened){.possession.destroy = close_opened,
+    *opened = (struct opened){.owned.destroy = close_opened,
                               .forest = forest,
                               .arena.environment = environment,
                               .bytes = memcpy(opened + 1, bytes, size),
                               .size = size};
-    bosk_possess(environment, &opened->possession);
+    bosk_own(environment, &opened->owned);
     struct reader reader;
     bosk_snapshot *shown = &opened->contents.shown;
     bosk_read_contents(&reader, opened, &opened->arena, &opened->contents);
@@ -192,7 +191,7 @@ void bosk_snapshot_close(bosk_snapshot *snapshot) {
     struct opened *opened = (struct opened *)snapshot;
     if (!opened)
         return;
-    bosk_disown(&opened->possession);
+    bosk_disown(&opened->owned);
     bosk_arena_free(&opened->arena);
     bosk_release(&opened->forest->environment, opened);
 }

@@ -15,10 +15,10 @@ bosk_status bosk_check_between_frames(bosk_forest *forest, const char *attempt) 
                      "trees cannot be %s inside a hook, or while requests are pending", attempt);
 }
 
-static void free_job(struct possession *possession) {
-    struct job *job = (struct job *)possession;
+static void free_job(struct owned_object *owned) {
+    struct job *job = (struct job *)owned;
     struct environment *environment = &job->forest->environment;
-    bosk_disown(possession);
+    bosk_disown(owned);
     bosk_clean_up_install(job->forest, &job->decoder.image);
     bosk_decoder_free(&job->decoder);
     bosk_records_free(environment, &job->given);
@@ -41,11 +41,11 @@ struct job *bosk_begin_job(bosk_forest *forest, const char *attempt, bosk_status
         *status = BOSK_OUT_OF_MEMORY;
         return NULL;
     }
-    job->possession.destroy = free_job;
+    job->owned.destroy = free_job;
     job->forest = forest;
     job->saved = (struct writer){environment, .handles = &job->handles};
     job->given.writer = job->saved;
-    bosk_possess(environment, &job->possession);
+    bosk_own(environment, &job->owned);
     return job;
 }
 
@@ -156,9 +156,9 @@ const void *bosk_saved_bytes(const bosk_forest *forest, uint32_t *size) {
     return *size > 0 ? forest->job->saved.bytes.items : NULL;
 }
 
-static void free_checkpoint(struct possession *possession) {
-    bosk_checkpoint *checkpoint = (bosk_checkpoint *)possession;
-    bosk_disown(possession);
+static void free_checkpoint(struct owned_object *owned) {
+    bosk_checkpoint *checkpoint = (bosk_checkpoint *)owned;
+    bosk_disown(owned);
     bosk_clean_up_install(checkpoint->forest, &checkpoint->image);
     bosk_image_free(&checkpoint->forest->environment, &checkpoint->image);
     bosk_release(&checkpoint->forest->environment, checkpoint);
@@ -172,10 +172,10 @@ bosk_status bosk_checkpoint_create(bosk_forest *forest, bosk_checkpoint **checkp
     bosk_checkpoint *made = *checkpoint = bosk_allocate(environment, sizeof *made);
     if (!made)
         return BOSK_OUT_OF_MEMORY;
-    made->possession.destroy = free_checkpoint;
+    made->owned.destroy = free_checkpoint;
     made->forest = forest;
     made->image.records.writer.environment = environment;
-    bosk_possess(environment, &made->possession);
+    bosk_own(environment, &made->owned);
     return BOSK_OK;
 }
 
@@ -185,7 +185,7 @@ bosk_status bosk_checkpoint_destroy(bosk_checkpoint *checkpoint) {
     const struct job *job = checkpoint->forest->job;
     if (job && job->checkpoint == checkpoint)
         return bosk_fail(&checkpoint->forest->environment, BOSK_BUSY, "the checkpoint is in use");
-    free_checkpoint(&checkpoint->possession);
+    free_checkpoint(&checkpoint->owned);
     return BOSK_OK;
 }
 

@@ -15,7 +15,7 @@ struct candidate {
 
 /* A search for a target. It runs to its end before anything else happens to the tree. */
 struct search {
-    struct possession possession;
+    struct owned_object owned;
     struct environment *environment;
     bosk_search_def def;
     struct step step; /* Calls the source, and then the strategy. */
@@ -31,9 +31,9 @@ static bool is_searching(const struct executor *executor) {
     return search && executor->context.call == &search->step.call;
 }
 
-static void free_search(struct possession *possession) {
-    struct search *search = (struct search *)possession;
-    bosk_disown(possession);
+static void free_search(struct owned_object *owned) {
+    struct search *search = (struct search *)owned;
+    bosk_disown(owned);
     bosk_release(search->environment, search->candidates.items);
     bosk_release(search->environment, search);
 }
@@ -46,8 +46,8 @@ static struct search *need_search(struct executor *executor) {
     if (!search)
         return NULL;
     search->environment = environment;
-    search->possession.destroy = free_search;
-    bosk_possess(environment, &search->possession);
+    search->owned.destroy = free_search;
+    bosk_own(environment, &search->owned);
     return executor->follow_up.search = search;
 }
 

@@ -185,8 +185,8 @@ static void detach_tracer(struct tracer *tracer) {
     tracer->forest->listener = NULL;
 }
 
-static void free_tracer(struct possession *possession) {
-    struct tracer *tracer = (struct tracer *)possession;
+static void free_tracer(struct owned_object *owned) {
+    struct tracer *tracer = (struct tracer *)owned;
     struct environment *environment = &tracer->forest->environment;
     detach_tracer(tracer);
     while (tracer->first_blueprint) {
@@ -205,7 +205,7 @@ static void free_tracer(struct possession *possession) {
     bosk_release(environment, tracer->lines.text.items);
     bosk_release(environment, tracer->older.text.items);
     bosk_release(environment, tracer->reading.text.items);
-    bosk_disown(possession);
+    bosk_disown(owned);
     tracer->forest->tracer = NULL;
     bosk_release(environment, tracer);
 }
@@ -241,9 +241,9 @@ static struct tracer *make_tracer(bosk_forest *forest, const bosk_trace_def *def
     if (!tracer)
         return NULL;
     if (forest->tracer)
-        free_tracer(&forest->tracer->possession);
-    tracer->possession.destroy = free_tracer;
-    bosk_possess(&forest->environment, &tracer->possession);
+        free_tracer(&forest->tracer->owned);
+    tracer->owned.destroy = free_tracer;
+    bosk_own(&forest->environment, &tracer->owned);
     tracer->environment.allocator = forest->environment.allocator;
     tracer->forest = forest;
     tracer->def = *def;
@@ -309,7 +309,7 @@ bosk_status bosk_start_tracing(bosk_forest *forest, const bosk_trace_def *def) {
     if (tracer->lines.lost)
         status = bosk_run_out_of_memory(environment);
     if (status != BOSK_OK) {
-        free_tracer(&tracer->possession);
+        free_tracer(&tracer->owned);
         return status;
     }
     if (keeps_lines(tracer))

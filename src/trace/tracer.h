@@ -93,7 +93,7 @@ struct trace_choice {
 };
 
 struct tracer {
-    struct possession possession;
+    struct owned_object owned;
     /* The forest's allocator, but an error of its own: the forest's is part of what trees do. */
     struct environment environment;
     bosk_forest *forest;

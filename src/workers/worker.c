@@ -19,10 +19,10 @@ static void open_chunk(const struct workers *workers, struct worker *worker) {
     struct work_chunk *chunk = worker->chunk;
     const uint32_t first = chunk->word * 64;
     worker->entries = &page_of(worker->handle.trees, first)->entries[first % PAGE_TREES];
-    const uint8_t binding = limits_in_force(workers);
+    const uint8_t in_force = limits_in_force(workers);
     for (uint64_t left = chunk->trees; left; left &= left - 1) {
         const struct tree *tree = worker->entries[lowest_bit(left)].tree;
-        uint8_t thread_limits = tree->blueprint->thread_limits & binding;
+        uint8_t thread_limits = tree->blueprint->thread_limits & in_force;
         if (UNLIKELY(thread_limits) && (thread_limits != LIMIT_WITH_BOARD || board_of(tree)))
             chunk->trees ^= bit_of(lowest_bit(left));
     }

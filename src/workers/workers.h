@@ -3,8 +3,8 @@
  * Each worker has a handle with an executor of its own, so hooks and the traversal need not know
  * where they run. What a hook asks of other trees becomes a deferred call. Those are made
  * afterwards, in the order of the trees that left them. */
-#ifndef BOSK_CREW_H
-#define BOSK_CREW_H
+#ifndef BOSK_WORKERS_H
+#define BOSK_WORKERS_H
 
 #include "base/platform.h"
 #include "bosk/threads.h"
@@ -35,7 +35,7 @@ struct worker {
 
 /* The threads of the built-in pool. They sleep between slices. */
 struct thread_pool {
-    struct bell start, finish;
+    struct condvar start, finish;
     uint64_t round;   /* Rises when there is work. */
     uint32_t started; /* Threads. They are those of the workers from 1. */
     uint32_t working;

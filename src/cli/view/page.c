@@ -85,12 +85,12 @@ static void write_tree(FILE *stream, const struct run *run) {
     struct caption caption;
     fputs("\"captions\":[", stream);
     for (uint32_t i = 0; read_caption(run, i, &caption); i++) {
-        const int64_t *first = bosk_map_find(&written, (uintptr_t)caption.source);
+        const int64_t *first = bosk_map_find(&written, (uintptr_t)caption.origin);
         parents[i] = i > 0 ? (int64_t)caption.node.parent : -1;
         captions[i] = first ? *first : written.count;
         if (first)
             continue;
-        if (!bosk_map_put(environment, &written, (uintptr_t)caption.source, &captions[i]))
+        if (!bosk_map_put(environment, &written, (uintptr_t)caption.origin, &captions[i]))
             need(NULL);
         fputs(i > 0 ? ",\n" : "\n", stream);
         write_json(stream, caption_to_json(&caption));
@@ -128,8 +128,8 @@ void write_page(FILE *stream, const void *user) {
     const struct page *page = user;
     const struct options *options = page->run.cast.options;
     const char *html = (const char *)PAGE_TEMPLATE;
-    const char *place = need(strstr(html, marker));
-    fwrite(html, 1, (size_t)(place - html), stream);
+    const char *location = need(strstr(html, marker));
+    fwrite(html, 1, (size_t)(location - html), stream);
     fputs("{\n", stream);
     write_text(stream, "file", file_name(options->files[0]));
     write_text(stream, "source", file_name(options->trace ? options->trace : options->scenario));
@@ -139,5 +139,5 @@ void write_page(FILE *stream, const void *user) {
     if (page->recording.agents.count > 0)
         write_trace(stream, &page->recording);
     fputs("\n}", stream);
-    fputs(place + strlen(marker), stream);
+    fputs(location + strlen(marker), stream);
 }

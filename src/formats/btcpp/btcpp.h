@@ -19,7 +19,7 @@ struct xml_tree {
 };
 
 /* A key that a tree must declare, so that the compiler takes a mapping of it for no slip. */
-struct promise {
+struct needed_key {
     const char *tree, *key;
     bosk_value_type type;
 };
@@ -38,7 +38,7 @@ struct project {
     struct names trees_by_id;
     ARRAY(struct element) models; /* Of subtrees. */
     struct names models_by_id;
-    ARRAY(struct promise) promises;
+    ARRAY(struct needed_key) needed_keys;
     ARRAY(struct setting) settings;
     struct names files; /* 1 while a file's includes are being followed, and then 0. */
 };
@@ -56,8 +56,8 @@ struct job {
 
 /* project.c */
 
-void bosk_promise_key(struct project *project, const char *tree, const char *key,
-                      bosk_value_type type);
+void bosk_need_declaration(struct project *project, const char *tree, const char *key,
+                           bosk_value_type type);
 
 /* elements.c */
 

@@ -18,7 +18,7 @@ static const char *in_script(const struct job *job, bosk_value value) {
 static bosk_value count_port(const struct job *job, const char *port) {
     bosk_value value = bosk_typed_port(job, port, BOSK_INTEGER);
     if (value.type == BOSK_FROM_KEY && !job->project->is_v3)
-        bosk_promise_key(job->project, job->project->tree->id, value.string, BOSK_INTEGER);
+        bosk_need_declaration(job->project, job->project->tree->id, value.string, BOSK_INTEGER);
     return value;
 }
 

@@ -65,9 +65,9 @@ static void pass(struct job *job, const char *tree, const char *port, const char
     if (!is_going_well(job->importer) || (key && !*key))
         return;
     bosk_draft_pass(job->importer->draft, job->node, port, &value);
-    bosk_promise_key(job->project, tree, port, BOSK_ANY);
+    bosk_need_declaration(job->project, tree, port, BOSK_ANY);
     if (key)
-        bosk_promise_key(job->project, job->project->tree->id, key, BOSK_ANY);
+        bosk_need_declaration(job->project, job->project->tree->id, key, BOSK_ANY);
 }
 
 static void pass_defaults(struct job *job, const char *tree) {
@@ -164,7 +164,7 @@ void bosk_read_element(struct project *project, bosk_draft_node parent,
     struct importer *importer = &project->importer;
     struct job job = {project, importer, element, bosk_type_of_element(element)};
     job.node = bosk_import(importer, parent, job.type,
-                           (struct place){project->tree->file, .line = element->line});
+                           (struct location){project->tree->file, .line = element->line});
     bool is_subtree = has_tag(element, "SubTree") || has_tag(element, "SubTreePlus");
     const char *name = bosk_attribute(element, "name");
     if (name && *name && job.node) /* The nodes that stand for its conditions have no name. */

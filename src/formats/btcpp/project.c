@@ -219,13 +219,14 @@ static bool is_version_3(const struct project *project, const char *format) {
 
 /* Making the trees */
 
-void bosk_promise_key(struct project *project, const char *tree, const char *key,
-                      bosk_value_type type) {
+void bosk_need_declaration(struct project *project, const char *tree, const char *key,
+                           bosk_value_type type) {
     struct environment *environment = project->importer.draft->arena.environment;
     if (bosk_is_bare_key_name(key) &&
         had_memory(&project->importer,
-                   RESERVE(environment, project->promises, project->promises.count + 1)))
-        project->promises.items[project->promises.count++] = (struct promise){tree, key, type};
+                   RESERVE(environment, project->needed_keys, project->needed_keys.count + 1)))
+        project->needed_keys.items[project->needed_keys.count++] =
+            (struct needed_key){tree, key, type};
 }
 
 static const char *key_in_tree(struct project *project, const char *tree, const char *key) {
@@ -245,21 +246,21 @@ static void read_settings(struct project *project, const struct names *integers)
 }
 
 /* Those with a type go first, because a key is declared only once. */
-static void keep_promises(struct project *project) {
+static void declare_needed_keys(struct project *project) {
     struct importer *importer = &project->importer;
     struct environment *environment = importer->draft->arena.environment;
     struct names kept = {0};
     for (int typed = 1; typed >= 0; typed--) {
-        for (uint32_t i = 0; i < project->promises.count; i++) {
-            const struct promise *promise = &project->promises.items[i];
-            uint32_t tree = bosk_names_find(&project->trees_by_id, promise->tree);
-            if (tree == BOSK_NONE || (promise->type != BOSK_ANY) != typed)
+        for (uint32_t i = 0; i < project->needed_keys.count; i++) {
+            const struct needed_key *needed = &project->needed_keys.items[i];
+            uint32_t tree = bosk_names_find(&project->trees_by_id, needed->tree);
+            if (tree == BOSK_NONE || (needed->type != BOSK_ANY) != typed)
                 continue;
-            const char *both = key_in_tree(project, promise->tree, promise->key);
+            const char *both = key_in_tree(project, needed->tree, needed->key);
             if (bosk_names_find(&kept, both) == BOSK_NONE &&
                 had_memory(importer, bosk_names_put(environment, &kept, both, 0)))
                 bosk_draft_declare(importer->draft, project->trees.items[tree].root,
-                                   &(bosk_key_def){promise->key, .type = promise->type});
+                                   &(bosk_key_def){needed->key, .type = needed->type});
         }
         if (typed)
             read_settings(project, &kept);
@@ -274,7 +275,7 @@ static void make_tree(struct project *project, struct xml_tree *tree, bool is_v3
     project->tree = tree;
     project->is_v3 = format ? strcmp(format, "3") == 0 : is_v3_by_default;
     tree->root =
-        bosk_begin_tree(importer, tree->id, (struct place){tree->file, .line = element->line});
+        bosk_begin_tree(importer, tree->id, (struct location){tree->file, .line = element->line});
     const char *description = bosk_attribute(element, "_description");
     bosk_label(importer, tree->root, BOSK_LABEL_NOTE, description ? description : element->comment);
     if (element->child_count != 1)
@@ -300,7 +301,7 @@ static bosk_status choose_main(struct project *project, const struct xml_file *f
     }
     if (!draft->main && ((named && *named) || count == 1)) {
         bosk_draft_set_main(draft, named && *named ? named : id_of_tree(only));
-        draft->main_place =
+        draft->main_location =
             bosk_compose(&project->importer, "line %u: main_tree_to_execute: ", file->root->line);
     }
     if (!draft->note && file->root->comment)
@@ -323,7 +324,7 @@ static void make_trees(struct project *project, bool is_v3_by_default) {
             bosk_remark(draft, last->root, "it replaces the tree with the same ID on line %u%s%s",
                         tree->element->line, *tree->file ? " of " : "", tree->file);
     }
-    keep_promises(project);
+    declare_needed_keys(project);
 }
 
 static bosk_status translate(struct document *document, bosk_draft *draft) {
@@ -337,7 +338,7 @@ static bosk_status translate(struct document *document, bosk_draft *draft) {
         make_trees(&project, is_version_3(&project, bosk_attribute(file->root, "BTCPP_format")));
     bosk_release(environment, project.trees.items);
     bosk_release(environment, project.models.items);
-    bosk_release(environment, project.promises.items);
+    bosk_release(environment, project.needed_keys.items);
     bosk_release(environment, project.settings.items);
     bosk_names_free(environment, &project.trees_by_id);
     bosk_names_free(environment, &project.models_by_id);

@@ -52,7 +52,7 @@ bosk_status bosk_read_tgstation(bosk_draft *draft, cJSON *document) {
         return BOSK_OUT_OF_MEMORY;
     }
     const char *path = *json_text(document, "dm_type") ? json_text(document, "dm_type") : "main";
-    library->files.items[library->files.count++] = (struct source_file){document, draft->file};
+    library->files.items[library->files.count++] = (struct parsed_file){document, draft->file};
     if (bosk_names_find(&library->files_by_path, path) != BOSK_NONE)
         return bosk_draft_blame(draft, 0, BOSK_BAD_FILE, "an earlier file has the dm_type %s too",
                                 QUOTE(path));
@@ -165,25 +165,25 @@ static void note_labels(struct library *library, const cJSON *json) {
 }
 
 static void make_tree(struct library *library, const struct instance *instance,
-                      const struct source_file *file) {
+                      const struct parsed_file *file) {
     struct importer *importer = &library->importer;
     library->file = file->name;
     bosk_draft_node root =
-        bosk_begin_tree(importer, instance->name, (struct place){file->name, "root", BOSK_NONE});
+        bosk_begin_tree(importer, instance->name, (struct location){file->name, "root", BOSK_NONE});
     if (root && instance->given_count > 0)
         bosk_read_again(importer, root, file->json);
     if (!is_going_well(importer))
         return;
     bind_all(library, instance, file->json);
     note_labels(library, file->json);
-    bosk_read_tg_node(library, root, file->json, (struct place){file->name, "", BOSK_NONE});
+    bosk_read_tg_node(library, root, file->json, (struct location){file->name, "", BOSK_NONE});
     if (draft_node(importer->draft, root)->child_count == 0)
         bosk_imply(importer, root, "fail");
 }
 
 /* `*file` stays NULL if the resolver gave a tree in another form, which needs no instance. */
 static bosk_status find_file(struct library *library, const struct instance *instance,
-                             const struct source_file **file) {
+                             const struct parsed_file **file) {
     bosk_draft *draft = library->importer.draft;
     const struct library *holder = library;
     if (bosk_names_find(&library->files_by_path, instance->path) == BOSK_NONE) {
@@ -213,7 +213,7 @@ static bosk_status translate(struct document *document, bosk_draft *draft) {
     struct library *library = (struct library *)document;
     for (; library->made < library->instances.count && draft->status == BOSK_OK; library->made++) {
         const struct instance instance = library->instances.items[library->made];
-        const struct source_file *file = NULL;
+        const struct parsed_file *file = NULL;
         bosk_status status = find_file(library, &instance, &file);
         if (status != BOSK_OK)
             return status;

@@ -105,11 +105,11 @@ static uint32_t count_children(const struct job *job) {
 /* The first child goes under `first_parent`. */
 static void read_children(const struct job *job, bosk_draft_node first_parent,
                           bosk_draft_node parent) {
-    struct place place = {job->library->file, "children", 0};
-    for (const cJSON *child = first_child(job); child; child = child->next, place.position++) {
+    struct location location = {job->library->file, "children", 0};
+    for (const cJSON *child = first_child(job); child; child = child->next, location.position++) {
         if (is_left_out(job, child))
             continue;
-        bosk_read_tg_node(job->library, first_parent, child, place);
+        bosk_read_tg_node(job->library, first_parent, child, location);
         first_parent = parent;
     }
 }
@@ -222,7 +222,7 @@ bool bosk_has_tg_child(const struct job *job) {
 void bosk_read_tg_child(const struct job *job, bosk_draft_node parent) {
     if (bosk_has_tg_child(job))
         bosk_read_tg_node(job->library, parent, json_member(job->json, "child"),
-                          (struct place){job->library->file, "child", BOSK_NONE});
+                          (struct location){job->library->file, "child", BOSK_NONE});
     else
         bosk_imply(job->importer, parent, "fail");
 }
@@ -356,12 +356,12 @@ static NOINLINE void check_shape(const struct job *job) {
 }
 
 void bosk_read_tg_node(struct library *library, bosk_draft_node parent, const cJSON *json,
-                       struct place place) {
+                       struct location location) {
     struct job job = {library, &library->importer, json, "", parent};
     const char *type = json_text(json, "type");
     if (is_left_out(&job, json))
         return;
-    job.node = bosk_import(job.importer, parent, type, place);
+    job.node = bosk_import(job.importer, parent, type, location);
     check_shape(&job);
     if (!is_going_well(job.importer))
         return;

@@ -29,7 +29,7 @@ struct instance {
     uint32_t calling;       /* The instance that the caller is in. */
 };
 
-struct source_file {
+struct parsed_file {
     cJSON *json;
     const char *name;
 };
@@ -38,7 +38,7 @@ struct source_file {
 struct library {
     struct document document;
     struct importer importer;
-    ARRAY(struct source_file) files;
+    ARRAY(struct parsed_file) files;
     struct names files_by_path;
     ARRAY(struct instance) instances;
     struct names instances_by_signature;
@@ -71,7 +71,7 @@ const char *bosk_request_instance(struct library *library, struct instance insta
 
 /* Adds the node, unless a binding leaves it out. */
 void bosk_read_tg_node(struct library *library, bosk_draft_node parent, const cJSON *json,
-                       struct place place);
+                       struct location location);
 /* False too if a binding leaves the child out. */
 bool bosk_has_tg_child(const struct job *job);
 /* Adds a decorator's child, or a failure if it has none. */

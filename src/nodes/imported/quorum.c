@@ -61,7 +61,7 @@ static void check_quorum(bosk_check *check) {
     check->run_state_size += (check->child_count + 7) / 8 * 8;
 }
 
-static bosk_answer early_verdict(const bosk_context *context, const struct vote *vote) {
+static bosk_answer early_decision(const bosk_context *context, const struct vote *vote) {
     uint32_t count = context->call->child_count;
     int64_t needed = threshold(vote->given[SUCCESS], count);
     uint32_t failures = vote->counts[BOSK_FAILURE];
@@ -89,9 +89,9 @@ static bosk_answer pass_by(const bosk_context *context, struct vote *vote, uint3
     do {
         if (vote->results[child] && context->params[DECIDE].integer == IN_ORDER)
             vote->counts[vote->results[child] - 1]++;
-        bosk_answer verdict = early_verdict(context, vote);
-        if (verdict != UNDECIDED)
-            return verdict;
+        bosk_answer decision = early_decision(context, vote);
+        if (decision != UNDECIDED)
+            return decision;
         if (++child == context->call->child_count)
             return end_sweep(context, vote);
     } while (vote->results[child]);

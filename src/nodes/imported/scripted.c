@@ -26,12 +26,12 @@ static bosk_answer precondition_execute(bosk_context *context) {
     for (uint32_t test = FAIL_IF; test <= IF; test++) {
         if (!is_given(&context->params[test]))
             continue;
-        bosk_answer verdict = bosk_evaluate(context, test, NULL);
-        if (verdict == BOSK_ERROR)
+        bosk_answer truth = bosk_evaluate(context, test, NULL);
+        if (truth == BOSK_ERROR)
             return BOSK_ERROR;
         const bosk_value outcome = test == IF ? context->params[ELSE] : bosk_integer(test);
         *answer = outcome_of(&outcome);
-        if (verdict == (test != IF))
+        if (truth == (test != IF))
             return refuse_with(&outcome);
     }
     return BOSK_SUCCESS;
@@ -54,9 +54,9 @@ static const bosk_param_def WHILE_PARAMS[] = {
 };
 
 static bosk_answer while_visit(bosk_context *context) {
-    bosk_answer verdict = bosk_evaluate(context, WHILE, NULL);
-    if (verdict != BOSK_FAILURE)
-        return verdict == BOSK_SUCCESS ? BOSK_RUN_CHILD(0) : verdict;
+    bosk_answer truth = bosk_evaluate(context, WHILE, NULL);
+    if (truth != BOSK_FAILURE)
+        return truth == BOSK_SUCCESS ? BOSK_RUN_CHILD(0) : truth;
     bosk_interrupt_child(context, 0);
     const bosk_value *outcome = &context->params[OTHERWISE];
     return context->call->hook == BOSK_ON_EXECUTE ? refuse_with(outcome) : outcome_of(outcome);

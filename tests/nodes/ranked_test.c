@@ -52,6 +52,6 @@ WORLD_TEST(skipped_error_and_nothing_to_try) {
     EXPECT_REFUSAL("weighted_selector{weights:[-1]}(A)", "0 or more");
 }
 
-WORLD_SUITE(nodes_lottery, a_random_selector_tries_each_child_once_in_every_order,
+WORLD_SUITE(nodes_ranked, a_random_selector_tries_each_child_once_in_every_order,
             weights_set_the_odds, utility_goes_from_the_highest_score,
             skipped_error_and_nothing_to_try)

@@ -21,7 +21,7 @@ static const bosk_param_def UTILITY_PARAMS[] = {
 
 /* A tournament. The children are its last `size` entries, and each earlier entry, from 1, combines
  * the two at twice its index: their sum, or the higher. So each pick takes logarithmic time. */
-struct draw {
+struct ranking {
     bool by_score;
     bool any_ran;
     uint32_t size; /* A power of 2. */
@@ -35,35 +35,35 @@ static uint32_t size_for(uint32_t child_count) {
     return size;
 }
 
-static double spent(const struct draw *draw) {
-    return draw->by_score ? -INFINITY : 0;
+static double spent(const struct ranking *ranking) {
+    return ranking->by_score ? -INFINITY : 0;
 }
 
-static void combine(struct draw *draw, size_t index) {
-    double left = draw->entries[2 * index];
-    double right = draw->entries[2 * index + 1];
-    draw->entries[index] = !draw->by_score ? left + right : left >= right ? left : right;
+static void combine(struct ranking *ranking, size_t index) {
+    double left = ranking->entries[2 * index];
+    double right = ranking->entries[2 * index + 1];
+    ranking->entries[index] = !ranking->by_score ? left + right : left >= right ? left : right;
 }
 
-static void combine_all(struct draw *draw) {
-    for (size_t index = draw->size - 1; index > 0; index--)
-        combine(draw, index);
+static void combine_all(struct ranking *ranking) {
+    for (size_t index = ranking->size - 1; index > 0; index--)
+        combine(ranking, index);
 }
 
 /* A child that an edit adds is not tried before the next run. */
-static void describe_draw(bosk_state *state) {
-    struct draw *draw = state->data;
-    bosk_field(state, BOSK_FIELD_BOOL, &draw->by_score);
-    bosk_field(state, BOSK_FIELD_BOOL, &draw->any_ran);
+static void describe_ranking(bosk_state *state) {
+    struct ranking *ranking = state->data;
+    bosk_field(state, BOSK_FIELD_BOOL, &ranking->by_score);
+    bosk_field(state, BOSK_FIELD_BOOL, &ranking->any_ran);
     const uint32_t size = size_for(state->child_count);
-    const double none = spent(draw);
-    bosk_child_fields(state, BOSK_FIELD_DOUBLE, &draw->entries[size], &none);
+    const double none = spent(ranking);
+    bosk_child_fields(state, BOSK_FIELD_DOUBLE, &ranking->entries[size], &none);
     if (!state->is_loading)
         return;
-    draw->size = size;
+    ranking->size = size;
     for (uint32_t i = state->child_count; i < size; i++)
-        draw->entries[size + i] = none;
-    combine_all(draw);
+        ranking->entries[size + i] = none;
+    combine_all(ranking);
 }
 
 /* What is wrong with the list of numbers, or NULL. */
@@ -102,23 +102,23 @@ static void check_utility(bosk_check *check) {
     check_numbers(check, true);
 }
 
-static bosk_answer pick(bosk_context *context, struct draw *draw, bosk_answer if_none) {
-    double *entries = draw->entries;
-    if (entries[1] == spent(draw))
+static bosk_answer pick(bosk_context *context, struct ranking *ranking, bosk_answer if_none) {
+    double *entries = ranking->entries;
+    if (entries[1] == spent(ranking))
         return if_none;
-    double roll = draw->by_score ? 0 : bosk_random(context) * entries[1];
+    double roll = ranking->by_score ? 0 : bosk_random(context) * entries[1];
     size_t index = 1;
-    while (index < draw->size) {
+    while (index < ranking->size) {
         double left = entries[2 * index];
         double right = entries[2 * index + 1];
-        bool goes_right = draw->by_score ? right > left : roll >= left && right > 0;
-        roll -= goes_right && !draw->by_score ? left : 0;
+        bool goes_right = ranking->by_score ? right > left : roll >= left && right > 0;
+        roll -= goes_right && !ranking->by_score ? left : 0;
         index = 2 * index + goes_right;
     }
-    entries[index] = spent(draw);
+    entries[index] = spent(ranking);
     for (size_t above = index / 2; above > 0; above /= 2)
-        combine(draw, above);
-    return BOSK_RUN_CHILD((uint32_t)index - draw->size);
+        combine(ranking, above);
+    return BOSK_RUN_CHILD((uint32_t)index - ranking->size);
 }
 
 /* With no list, every child weighs the same. */
@@ -127,17 +127,17 @@ static bosk_answer begin(bosk_context *context, const bosk_value *list, bool by_
     const char *problem = list ? problem_with(list, count, by_score) : NULL;
     if (problem)
         return bosk_fault(context, problem);
-    struct draw *draw = bosk_run_state(context);
-    draw->by_score = by_score;
-    draw->size = size_for(count);
-    for (uint32_t i = 0; i < draw->size; i++) {
+    struct ranking *ranking = bosk_run_state(context);
+    ranking->by_score = by_score;
+    ranking->size = size_for(count);
+    for (uint32_t i = 0; i < ranking->size; i++) {
         const bosk_value item = i >= count ? bosk_null() : list ? list->items[i] : bosk_integer(1);
-        draw->entries[draw->size + i] = item.type == BOSK_NULL     ? spent(draw)
-                                        : item.type == BOSK_NUMBER ? item.number
-                                                                   : (double)item.integer;
+        ranking->entries[ranking->size + i] = item.type == BOSK_NULL     ? spent(ranking)
+                                              : item.type == BOSK_NUMBER ? item.number
+                                                                         : (double)item.integer;
     }
-    combine_all(draw);
-    return pick(context, draw, BOSK_FAILURE);
+    combine_all(ranking);
+    return pick(context, ranking, BOSK_FAILURE);
 }
 
 static bosk_answer random_execute(bosk_context *context) {
@@ -153,26 +153,28 @@ static bosk_answer utility_execute(bosk_context *context) {
 }
 
 static bosk_answer try_another(bosk_context *context) {
-    struct draw *draw = bosk_run_state(context);
+    struct ranking *ranking = bosk_run_state(context);
     bosk_answer result = context->call->result;
     if (result != BOSK_FAILURE && result != BOSK_SKIPPED)
         return result;
-    draw->any_ran |= result == BOSK_FAILURE;
-    return pick(context, draw, draw->any_ran ? BOSK_FAILURE : BOSK_SKIPPED);
+    ranking->any_ran |= result == BOSK_FAILURE;
+    return pick(context, ranking, ranking->any_ran ? BOSK_FAILURE : BOSK_SKIPPED);
 }
 
-#define LOTTERY \
-    .kind = BOSK_COMPOSITE, .flags = BOSK_EDITABLE, .run_state_size = sizeof(struct draw), \
-    .describe_run = describe_draw, .on_report = try_another
+#define RANKED_SELECTOR \
+    .kind = BOSK_COMPOSITE, .flags = BOSK_EDITABLE, .run_state_size = sizeof(struct ranking), \
+    .describe_run = describe_ranking, .on_report = try_another
 
-const bosk_type_def bosk_lottery_types[] = {
-    {"random_selector", "Tries its children in a random order until one succeeds.", LOTTERY,
+const bosk_type_def bosk_ranked_types[] = {
+    {"random_selector", "Tries its children in a random order until one succeeds.", RANKED_SELECTOR,
      .check = check_random, .on_execute = random_execute},
     {"weighted_selector", "Tries its children in a random order, by weight, until one succeeds.",
-     PARAMS(WEIGHTED_PARAMS), LOTTERY, .check = check_weighted, .on_execute = weighted_execute},
+     PARAMS(WEIGHTED_PARAMS), RANKED_SELECTOR, .check = check_weighted,
+     .on_execute = weighted_execute},
     {"utility_selector",
      "Scores its children on entry, and tries them from the highest until one succeeds. Ties go to "
      "the earlier.",
-     PARAMS(UTILITY_PARAMS), LOTTERY, .check = check_utility, .on_execute = utility_execute},
+     PARAMS(UTILITY_PARAMS), RANKED_SELECTOR, .check = check_utility,
+     .on_execute = utility_execute},
     {0},
 };
