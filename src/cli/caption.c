@@ -10,7 +10,7 @@ bool read_caption(const struct run *run, uint32_t node, struct caption *caption)
         return false;
     bosk_get_node(run->forest, run->blueprint, node, &caption->node);
     const bosk_type_def *type = caption->node.type;
-    bool is_guess = type->data && !run->cast.options->types && type->kind <= BOSK_CONDITION;
+    bool is_guess = type->data && !run->stand_ins.options->types && type->kind <= BOSK_CONDITION;
     caption->type = spell_as_in_file(type);
     caption->kind = is_guess ? "leaf" : bosk_kind_name(type->kind);
     caption->origin = blueprint->outline[node].source;

@@ -39,40 +39,41 @@ static void check_tree(bosk_forest *forest, bosk_draft *draft, const char *name,
     bosk_blueprint_destroy(forest, blueprint);
 }
 
-static void check_file(const char *path, struct cast *cast, struct findings *findings) {
+static void check_file(const char *path, struct stand_ins *stand_ins, struct findings *findings) {
     bosk_draft *draft;
-    bosk_status status = read_draft(cast, path, &draft);
+    bosk_status status = read_draft(stand_ins, path, &draft);
     findings->draft = draft;
-    if (status != BOSK_OK || cast_stand_ins(cast, draft) != BOSK_OK) {
-        note_error(findings, cast->forest);
+    if (status != BOSK_OK || add_stand_ins(stand_ins, draft) != BOSK_OK) {
+        note_error(findings, stand_ins->forest);
         return;
     }
     /* Several trees need no main one, but a main one that is named must be there. */
     bosk_draft_node main_root;
     if ((draft->main || draft->trees.count == 0) &&
         bosk_draft_find_tree(draft, NULL, &main_root) != BOSK_OK)
-        note_error(findings, cast->forest);
+        note_error(findings, stand_ins->forest);
     if (bosk_draft_count_written_out(draft) > MOST_NODES) {
         bosk_draft_blame(draft, 0, BOSK_OVER_LIMIT,
                          "with their subtrees its trees have more than %d nodes in all, which is "
                          "too many to check",
                          MOST_NODES);
-        note_error(findings, cast->forest);
+        note_error(findings, stand_ins->forest);
         return;
     }
     bosk_draft_node_info node;
     for (bosk_draft_node i = 1; bosk_draft_inspect(draft, i, &node); i++)
         if (!node.parent)
-            check_tree(cast->forest, draft, node.labels[BOSK_LABEL_NAME], findings);
+            check_tree(stand_ins->forest, draft, node.labels[BOSK_LABEL_NAME], findings);
 }
 
-static void print_json(const char *path, const struct cast *cast, const struct findings *findings) {
+static void print_json(const char *path, const struct stand_ins *stand_ins,
+                       const struct findings *findings) {
     cJSON *object = need(cJSON_CreateObject());
     cJSON_AddStringToObject(object, "file", path);
     cJSON_AddBoolToObject(object, "ok", !findings->errors->child);
     cJSON_AddNumberToObject(object, "trees", findings->trees);
     cJSON_AddNumberToObject(object, "nodes", (double)findings->nodes);
-    cJSON_AddItemToObject(object, "stand_ins", list_stand_ins(cast));
+    cJSON_AddItemToObject(object, "stand_ins", list_stand_ins(stand_ins));
     cJSON_AddItemReferenceToObject(object, "errors", findings->errors);
     cJSON *remarks = need(cJSON_AddArrayToObject(object, "remarks"));
     for (uint32_t i = 0; bosk_draft_remark(findings->draft, i); i++)
@@ -81,7 +82,7 @@ static void print_json(const char *path, const struct cast *cast, const struct f
     print_json_line(object);
 }
 
-static void print_plainly(const char *path, const struct cast *cast,
+static void print_plainly(const char *path, const struct stand_ins *stand_ins,
                           const struct findings *findings) {
     print_remarks(findings->draft);
     for (const cJSON *error = findings->errors->child; error; error = error->next)
@@ -91,9 +92,9 @@ static void print_plainly(const char *path, const struct cast *cast,
     print_safely(stdout, path);
     printf(": ok, %u %s, %llu %s\n", findings->trees, plural(findings->trees, "tree", "trees"),
            (unsigned long long)findings->nodes, plural((size_t)findings->nodes, "node", "nodes"));
-    if (cast->first) {
+    if (stand_ins->first) {
         fputs("  Stand-ins: ", stdout);
-        print_stand_ins(stdout, cast);
+        print_stand_ins(stdout, stand_ins);
         putchar('\n');
     }
 }
@@ -101,16 +102,16 @@ static void print_plainly(const char *path, const struct cast *cast,
 enum exit_code check_command(const struct options *options) {
     enum exit_code code = EXIT_FINE;
     for (int i = 0; i < options->file_count; i++) {
-        struct cast cast = {.forest = need(bosk_forest_create(NULL)), .options = options};
+        struct stand_ins stand_ins = {.forest = need(bosk_forest_create(NULL)), .options = options};
         struct findings findings = {.errors = need(cJSON_CreateArray())};
-        check_file(options->files[i], &cast, &findings);
-        (options->json ? print_json : print_plainly)(options->files[i], &cast, &findings);
+        check_file(options->files[i], &stand_ins, &findings);
+        (options->json ? print_json : print_plainly)(options->files[i], &stand_ins, &findings);
         if (findings.errors->child)
             code = EXIT_BAD_INPUT;
         cJSON_Delete(findings.errors);
-        bosk_names_free(environment_of(cast.forest), &findings.seen);
-        bosk_arena_free(&cast.arena);
-        bosk_forest_discard(cast.forest);
+        bosk_names_free(environment_of(stand_ins.forest), &findings.seen);
+        bosk_arena_free(&stand_ins.arena);
+        bosk_forest_discard(stand_ins.forest);
     }
     return code;
 }

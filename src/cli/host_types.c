@@ -38,11 +38,11 @@ static bool read_param(struct arena *arena, const cJSON *json, bosk_param_def *p
     return !fallback || bosk_json_value(arena, fallback, false, &param->default_value, problem);
 }
 
-static bosk_status read_type(struct cast *cast, const cJSON *json) {
-    struct environment *environment = environment_of(cast->forest);
+static bosk_status read_type(struct stand_ins *stand_ins, const cJSON *json) {
+    struct environment *environment = environment_of(stand_ins->forest);
     const cJSON *list = json_member(json, "params");
     bosk_param_def *params =
-        need(bosk_arena_take(&cast->arena, (size_t)cJSON_GetArraySize(list) * sizeof *params));
+        need(bosk_arena_take(&stand_ins->arena, (size_t)cJSON_GetArraySize(list) * sizeof *params));
     bosk_type_def def = {json_text(json, "name"), json_text(json, "description")};
     def.kind = find_word(json_text(json, "kind"), bosk_kind_name, BOSK_STRATEGY);
     def.flags = cJSON_IsTrue(json_member(json, "any_params")) ? BOSK_ANY_PARAMS : 0;
@@ -60,16 +60,16 @@ static bosk_status read_type(struct cast *cast, const cJSON *json) {
         struct text problem = {0};
         if (def.kind == BOSK_ACTION && strcmp(json_text(param, "name"), "policy") == 0)
             continue; /* Registering adds it again. */
-        if (!read_param(&cast->arena, param, &params[def.param_count++], &problem))
+        if (!read_param(&stand_ins->arena, param, &params[def.param_count++], &problem))
             return bosk_fail(environment, BOSK_BAD_FILE, "type %s: parameter %s: %s",
                              QUOTE(def.name), QUOTE(json_text(param, "name")), problem.bytes);
     }
     def.params = def.param_count > 0 ? params : NULL;
-    return add_host_type(cast, &def);
+    return add_host_type(stand_ins, &def);
 }
 
-bosk_status read_host_types(struct cast *cast, const char *path) {
-    struct environment *environment = environment_of(cast->forest);
+bosk_status read_host_types(struct stand_ins *stand_ins, const char *path) {
+    struct environment *environment = environment_of(stand_ins->forest);
     file_contents contents;
     cJSON *document = NULL;
     bosk_status status = bosk_read_file(environment, path, &contents);
@@ -83,9 +83,9 @@ bosk_status read_host_types(struct cast *cast, const char *path) {
             path);
     for (const cJSON *type = status == BOSK_OK && types ? types->child : NULL;
          type && status == BOSK_OK; type = type->next)
-        if (read_type(cast, type) != BOSK_OK)
+        if (read_type(stand_ins, type) != BOSK_OK)
             status = bosk_fail(environment, BOSK_BAD_FILE, "%s: %s", path,
-                               bosk_last_error(cast->forest));
+                               bosk_last_error(stand_ins->forest));
     cJSON_Delete(document);
     bosk_release(environment, contents.items);
     return status;

@@ -131,22 +131,22 @@ static void print_palette(bosk_forest *forest, uint32_t form) {
 }
 
 enum exit_code nodes_command(const struct options *options) {
-    struct cast cast = {.forest = need(bosk_forest_create(NULL)), .options = options};
+    struct stand_ins stand_ins = {.forest = need(bosk_forest_create(NULL)), .options = options};
     enum exit_code code = EXIT_FINE;
     if (options->palette && (options->file_count > 0 || options->json || options->markdown)) {
         complain("a palette holds every type, so it takes no TYPE, --json or --markdown");
         code = EXIT_BAD_USAGE;
-    } else if (prepare_cast(&cast) != BOSK_OK) {
-        complain(bosk_last_error(cast.forest));
+    } else if (apply_options(&stand_ins) != BOSK_OK) {
+        complain(bosk_last_error(stand_ins.forest));
         code = EXIT_BAD_INPUT;
     } else if (options->palette) {
-        print_palette(cast.forest, options->palette);
+        print_palette(stand_ins.forest, options->palette);
     } else if (options->file_count == 0) {
-        print_all(cast.forest, options);
+        print_all(stand_ins.forest, options);
     }
     for (int i = 0; i < options->file_count && code == EXIT_FINE; i++)
-        code = print_one(cast.forest, options->files[i], options);
-    bosk_arena_free(&cast.arena);
-    bosk_forest_destroy(cast.forest);
+        code = print_one(stand_ins.forest, options->files[i], options);
+    bosk_arena_free(&stand_ins.arena);
+    bosk_forest_destroy(stand_ins.forest);
     return code;
 }

@@ -48,16 +48,17 @@ static void ignore_message(void *user, const bosk_message *message) {
 
 bosk_status open_run(struct run *run, const struct options *options, const char *scenario) {
     *run = (struct run){need(bosk_forest_create(&(bosk_forest_def){.log = ignore_message}))};
-    run->cast =
-        (struct cast){.forest = run->forest, .options = options, .scenario = &run->scenario};
+    run->stand_ins =
+        (struct stand_ins){.forest = run->forest, .options = options, .scenario = &run->scenario};
     return read_scenario(run->forest, scenario, &run->scenario);
 }
 
 bosk_status load_run(struct run *run, const char *tree_file) {
-    const char *tree = run->cast.options->tree ? run->cast.options->tree : run->scenario.tree;
-    bosk_status status = read_draft(&run->cast, tree_file, &run->draft);
+    const char *tree =
+        run->stand_ins.options->tree ? run->stand_ins.options->tree : run->scenario.tree;
+    bosk_status status = read_draft(&run->stand_ins, tree_file, &run->draft);
     if (status == BOSK_OK)
-        status = cast_stand_ins(&run->cast, run->draft);
+        status = add_stand_ins(&run->stand_ins, run->draft);
     if (status == BOSK_OK)
         status = bosk_compile(run->draft, tree, &run->blueprint);
     if (status == BOSK_OK)
@@ -91,7 +92,7 @@ bosk_status play_frame(struct run *run) {
 }
 
 void close_run(struct run *run) {
-    bosk_arena_free(&run->cast.arena);
+    bosk_arena_free(&run->stand_ins.arena);
     free_scenario(&run->scenario);
     bosk_forest_discard(run->forest);
 }
@@ -111,19 +112,19 @@ bool is_about_stand_in(const struct run *run, const cJSON *line) {
 }
 
 static void warn_of_unused_answers(const struct run *run) {
-    for (uint32_t i = 0; i < run->scenario.roles.count; i++) {
-        const struct role *role = &run->scenario.roles.items[i];
+    for (uint32_t i = 0; i < run->scenario.type_scripts.count; i++) {
+        const struct type_script *type_script = &run->scenario.type_scripts.items[i];
         struct text text = {0};
-        if (role->kinds)
+        if (type_script->kinds)
             continue;
         bosk_append(&text, "%s: no stand-in has the type %s, so its answers go unused",
-                    run->scenario.file, QUOTE(role->type));
+                    run->scenario.file, QUOTE(type_script->type));
         complain(text.bytes);
     }
 }
 
 bosk_status trace_run(struct run *run, line_reader *read, void *user) {
-    const struct options *options = run->cast.options;
+    const struct options *options = run->stand_ins.options;
     const int64_t frames = options->frames >= 0 ? options->frames : run->scenario.frames;
     warn_of_unused_answers(run);
     bosk_status status = start_run(run, read, user);
@@ -132,11 +133,11 @@ bosk_status trace_run(struct run *run, line_reader *read, void *user) {
     return status == BOSK_OK ? bosk_stop_tracing(run->forest) : status;
 }
 
-static void describe_cast(const struct run *run, FILE *stream) {
-    if (!run->cast.first)
+static void describe_stand_ins(const struct run *run, FILE *stream) {
+    if (!run->stand_ins.first)
         return;
     fputs("Stand-ins: ", stream);
-    print_stand_ins(stream, &run->cast);
+    print_stand_ins(stream, &run->stand_ins);
     fputc('\n', stream);
 }
 
@@ -150,7 +151,7 @@ enum exit_code run_command(const struct options *options) {
     if (status == BOSK_OK)
         status = load_run(&run, options->files[0]);
     if (status == BOSK_OK) {
-        describe_cast(&run, options->json ? stderr : stdout);
+        describe_stand_ins(&run, options->json ? stderr : stdout);
         status = options->json ? trace_run(&run, print_line, stdout)
                                : trace_run(&run, narrate, &(struct narrator){&run});
     }

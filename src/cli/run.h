@@ -10,7 +10,7 @@ struct run {
     bosk_blueprint blueprint;
     bosk_tree tree;
     struct scenario scenario;
-    struct cast cast;
+    struct stand_ins stand_ins;
     int64_t frame; /* The one being played, or else the last. */
     uint32_t events_done;
     bool is_halted;

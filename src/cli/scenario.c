@@ -5,20 +5,22 @@
 
 #include <stdlib.h>
 
-struct role *find_role(const struct scenario *scenario, const char *type) {
-    uint32_t index = bosk_names_find(&scenario->roles_by_type, type);
-    return index == BOSK_NONE ? NULL : &scenario->roles.items[index];
+struct type_script *find_type_script(const struct scenario *scenario, const char *type) {
+    uint32_t index = bosk_names_find(&scenario->scripts_by_type, type);
+    return index == BOSK_NONE ? NULL : &scenario->type_scripts.items[index];
 }
 
-static struct role *add_role(struct scenario *scenario, const char *type) {
+static struct type_script *add_type_script(struct scenario *scenario, const char *type) {
     struct environment *environment = scenario->arena.environment;
-    if (!find_role(scenario, type)) {
-        if (!RESERVE(environment, scenario->roles, scenario->roles.count + 1) ||
-            !bosk_names_put(environment, &scenario->roles_by_type, type, scenario->roles.count))
+    if (!find_type_script(scenario, type)) {
+        if (!RESERVE(environment, scenario->type_scripts, scenario->type_scripts.count + 1) ||
+            !bosk_names_put(environment, &scenario->scripts_by_type, type,
+                            scenario->type_scripts.count))
             need(NULL);
-        scenario->roles.items[scenario->roles.count++] = (struct role){.type = type};
+        scenario->type_scripts.items[scenario->type_scripts.count++] =
+            (struct type_script){.type = type};
     }
-    return find_role(scenario, type);
+    return find_type_script(scenario, type);
 }
 
 static bosk_status read_answer(struct scenario *scenario, const char *type, const cJSON *json,
@@ -55,7 +57,8 @@ static bosk_status read_script(struct scenario *scenario, const char *type, cons
 }
 
 static bosk_status read_leaf(struct scenario *scenario, const cJSON *json) {
-    return read_script(scenario, json->string, json, &add_role(scenario, json->string)->step);
+    return read_script(scenario, json->string, json,
+                       &add_type_script(scenario, json->string)->step);
 }
 
 static bosk_status read_decorator(struct scenario *scenario, const cJSON *json) {
@@ -64,16 +67,18 @@ static bosk_status read_decorator(struct scenario *scenario, const cJSON *json) 
     struct text problem = {0};
     if (!bosk_json_members(json, keys, members, &problem))
         return REFUSE(scenario, "decorator %s: %s", QUOTE(json->string), problem.bytes);
-    struct role *role = add_role(scenario, json->string);
-    bosk_status status = read_script(scenario, role->type, members[0], &role->execute);
-    return status == BOSK_OK ? read_script(scenario, role->type, members[1], &role->report)
-                             : status;
+    struct type_script *type_script = add_type_script(scenario, json->string);
+    bosk_status status =
+        read_script(scenario, type_script->type, members[0], &type_script->execute);
+    return status == BOSK_OK
+               ? read_script(scenario, type_script->type, members[1], &type_script->report)
+               : status;
 }
 
 static bosk_status read_action(struct scenario *scenario, const cJSON *json) {
     if (!cJSON_IsString(json))
         return REFUSE(scenario, "\"actions\" lists types, not %s", bosk_json_kind(json));
-    add_role(scenario, json->valuestring)->is_action = true;
+    add_type_script(scenario, json->valuestring)->is_action = true;
     return BOSK_OK;
 }
 
@@ -95,7 +100,7 @@ static bosk_status read_source(struct scenario *scenario, const cJSON *json) {
             problem.length
                 ? problem.bytes
                 : "a candidate has a \"value\", and may have a \"distance\" of 0 or more");
-    add_role(scenario, json->string)->candidates = json;
+    add_type_script(scenario, json->string)->candidates = json;
     return BOSK_OK;
 }
 
@@ -243,7 +248,7 @@ bosk_status read_scenario(bosk_forest *forest, const char *path, struct scenario
 
 void free_scenario(struct scenario *scenario) {
     cJSON_Delete(scenario->document);
-    bosk_names_free(scenario->arena.environment, &scenario->roles_by_type);
-    bosk_release(scenario->arena.environment, scenario->roles.items);
+    bosk_names_free(scenario->arena.environment, &scenario->scripts_by_type);
+    bosk_release(scenario->arena.environment, scenario->type_scripts.items);
     bosk_arena_free(&scenario->arena);
 }

@@ -13,7 +13,7 @@ struct script {
 };
 
 /* All that a scenario says about one type. */
-struct role {
+struct type_script {
     const char *type;
     struct script step, execute, report;
     const cJSON *candidates; /* For a source: a list of {"value", "distance"}. Or NULL. */
@@ -42,8 +42,8 @@ struct scenario {
     uint32_t event_count;
     struct expectation *expectations; /* By first frame. */
     uint32_t expectation_count;
-    ARRAY(struct role) roles;
-    struct names roles_by_type;
+    ARRAY(struct type_script) type_scripts;
+    struct names scripts_by_type;
 };
 
 #define REFUSE(scenario, format, ...) \
@@ -55,6 +55,6 @@ bosk_status read_scenario(bosk_forest *forest, const char *path, struct scenario
 void free_scenario(struct scenario *scenario);
 
 /* NULL if the scenario says nothing about the type. */
-struct role *find_role(const struct scenario *scenario, const char *type);
+struct type_script *find_type_script(const struct scenario *scenario, const char *type);
 
 #endif

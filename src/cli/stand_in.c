@@ -8,7 +8,7 @@ const char *spell_as_in_file(const bosk_type_def *def) {
     return stand_in ? stand_in->type : def->name;
 }
 
-static bosk_answer perform(struct script *script, bosk_answer unscripted) {
+static bosk_answer next_answer(struct script *script, bosk_answer unscripted) {
     if (!script || script->count == 0)
         return unscripted;
     bosk_answer answer = script->answers[script->next];
@@ -16,24 +16,25 @@ static bosk_answer perform(struct script *script, bosk_answer unscripted) {
     return answer;
 }
 
-static struct role *role_of(const bosk_context *context) {
-    return ((const struct stand_in *)bosk_type_data(context))->role;
+static struct type_script *script_of(const bosk_context *context) {
+    return ((const struct stand_in *)bosk_type_data(context))->type_script;
 }
 
 static bosk_answer leaf_step(bosk_context *context) {
-    struct role *role = role_of(context);
+    struct type_script *type_script = script_of(context);
     bool has_policy = context->call->hook == BOSK_ON_STEP;
     uint32_t policy = bosk_get_type(context->forest, context->call->type)->param_count - 1;
     bosk_answer unscripted =
         has_policy ? (bosk_answer)context->params[policy].integer : BOSK_SUCCESS;
-    return perform(role ? &role->step : NULL, unscripted);
+    return next_answer(type_script ? &type_script->step : NULL, unscripted);
 }
 
 static bosk_answer source_step(bosk_context *context) {
-    const struct role *role = role_of(context);
+    const struct type_script *type_script = script_of(context);
     struct arena arena = {.environment = environment_of(context->forest)};
-    for (const cJSON *item = role && role->candidates ? role->candidates->child : NULL; item;
-         item = item->next) {
+    for (const cJSON *item = type_script && type_script->candidates ? type_script->candidates->child
+                                                                    : NULL;
+         item; item = item->next) {
         struct text problem = {0};
         bosk_value value;
         double distance = 0;
@@ -47,13 +48,13 @@ static bosk_answer source_step(bosk_context *context) {
 }
 
 static bosk_answer decorator_execute(bosk_context *context) {
-    struct role *role = role_of(context);
-    return perform(role ? &role->execute : NULL, BOSK_SUCCESS);
+    struct type_script *type_script = script_of(context);
+    return next_answer(type_script ? &type_script->execute : NULL, BOSK_SUCCESS);
 }
 
 static bosk_answer decorator_report(bosk_context *context) {
-    struct role *role = role_of(context);
-    return perform(role ? &role->report : NULL, context->call->result);
+    struct type_script *type_script = script_of(context);
+    return next_answer(type_script ? &type_script->report : NULL, context->call->result);
 }
 
 static bosk_answer composite_execute(bosk_context *context) {
@@ -85,14 +86,16 @@ static const bosk_type_def TEMPLATES[] = {
 
 /* Starting an action interrupts the branch that a reactive node was running. A leaf that only ever
  * gives a result is far more likely to be a test, so it is cast as a condition. */
-static bool acts(const struct role *role) {
-    for (uint32_t i = 0; role && i < role->step.count; i++)
-        if (role->step.answers[i] == BOSK_DONE || role->step.answers[i] >= BOSK_REPEAT)
+static bool acts(const struct type_script *type_script) {
+    for (uint32_t i = 0; type_script && i < type_script->step.count; i++)
+        if (type_script->step.answers[i] == BOSK_DONE ||
+            type_script->step.answers[i] >= BOSK_REPEAT)
             return true;
-    return role && role->is_action;
+    return type_script && type_script->is_action;
 }
 
-static bosk_kind kind_for(const bosk_draft *draft, bosk_draft_node index, const struct role *role) {
+static bosk_kind kind_for(const bosk_draft *draft, bosk_draft_node index,
+                          const struct type_script *type_script) {
     const struct draft_node *node = draft_node(draft, index);
     if (!node->parent)
         return BOSK_ROOT;
@@ -101,125 +104,131 @@ static bosk_kind kind_for(const bosk_draft *draft, bosk_draft_node index, const 
     const struct draft_node *parent = draft_node(draft, node->parent);
     bool is_guards_test =
         strcmp(parent->labels[BOSK_LABEL_TYPE], "guard") == 0 && node->next_sibling;
-    return acts(role) && !is_guards_test ? BOSK_ACTION : BOSK_CONDITION;
+    return acts(type_script) && !is_guards_test ? BOSK_ACTION : BOSK_CONDITION;
 }
 
-static struct role *role_for(const struct cast *cast, const char *type) {
-    return cast->scenario ? find_role(cast->scenario, type) : NULL;
+static struct type_script *script_for(const struct stand_ins *stand_ins, const char *type) {
+    return stand_ins->scenario ? find_type_script(stand_ins->scenario, type) : NULL;
 }
 
-static bosk_status register_stand_in(struct cast *cast, const bosk_type_def *shape,
+static bosk_status register_stand_in(struct stand_ins *stand_ins, const bosk_type_def *declared,
                                      struct stand_in *stand_in) {
-    stand_in->type = need((void *)bosk_arena_string(&cast->arena, stand_in->type));
-    if (stand_in->role)
-        stand_in->role->kinds |= 1U << shape->kind;
-    bosk_type_def def = TEMPLATES[shape->kind];
-    def.name = shape->name;
-    def.description = shape->description;
-    def.params = shape->params;
-    def.param_count = shape->param_count;
-    def.kind = shape->kind;
-    def.flags = shape->flags;
-    def.min_children = shape->min_children;
-    def.max_children = shape->max_children;
+    stand_in->type = need((void *)bosk_arena_string(&stand_ins->arena, stand_in->type));
+    if (stand_in->type_script)
+        stand_in->type_script->kinds |= 1U << declared->kind;
+    bosk_type_def def = TEMPLATES[declared->kind];
+    def.name = declared->name;
+    def.description = declared->description;
+    def.params = declared->params;
+    def.param_count = declared->param_count;
+    def.kind = declared->kind;
+    def.flags = declared->flags;
+    def.min_children = declared->min_children;
+    def.max_children = declared->max_children;
     def.data = stand_in;
-    return bosk_register(cast->forest, &def);
+    return bosk_register(stand_ins->forest, &def);
 }
 
-bosk_status add_host_type(struct cast *cast, const bosk_type_def *shape) {
-    struct stand_in *stand_in = need(bosk_arena_take(&cast->arena, sizeof *stand_in));
-    *stand_in = (struct stand_in){shape->name, shape->kind, role_for(cast, shape->name)};
-    return register_stand_in(cast, shape, stand_in);
+bosk_status add_host_type(struct stand_ins *stand_ins, const bosk_type_def *declared) {
+    struct stand_in *stand_in = need(bosk_arena_take(&stand_ins->arena, sizeof *stand_in));
+    *stand_in =
+        (struct stand_in){declared->name, declared->kind, script_for(stand_ins, declared->name)};
+    return register_stand_in(stand_ins, declared, stand_in);
 }
 
-static bosk_status add_stand_in(struct cast *cast, const char *name, struct stand_in model) {
-    struct stand_in *stand_in = need(bosk_arena_take(&cast->arena, sizeof *stand_in));
+static bosk_status add_stand_in(struct stand_ins *stand_ins, const char *name,
+                                struct stand_in model) {
+    struct stand_in *stand_in = need(bosk_arena_take(&stand_ins->arena, sizeof *stand_in));
     *stand_in = model;
-    *(cast->last ? &cast->last->next : &cast->first) = stand_in;
-    cast->last = stand_in;
+    *(stand_ins->last ? &stand_ins->last->next : &stand_ins->first) = stand_in;
+    stand_ins->last = stand_in;
     return register_stand_in(
-        cast, &(bosk_type_def){name, .kind = model.kind, .flags = BOSK_ANY_PARAMS}, stand_in);
+        stand_ins, &(bosk_type_def){name, .kind = model.kind, .flags = BOSK_ANY_PARAMS}, stand_in);
 }
 
-static bosk_status cast_search(struct cast *cast, const struct draft_node *node) {
+static bosk_status add_for_search(struct stand_ins *stand_ins, const struct draft_node *node) {
     bosk_status status = BOSK_OK;
     for (const struct draft_param *param = node->params; param && status == BOSK_OK;
          param = param->next) {
         bosk_kind kind = strcmp(param->name, "source") == 0 ? BOSK_SOURCE : BOSK_STRATEGY;
         const char *type = param->value.type == BOSK_STRING ? param->value.string : "";
         if (strcmp(param->name, bosk_kind_name(kind)) == 0 && *type &&
-            bosk_find_type(cast->forest, type) == BOSK_NONE)
-            status = add_stand_in(cast, type, (struct stand_in){type, kind, role_for(cast, type)});
+            bosk_find_type(stand_ins->forest, type) == BOSK_NONE)
+            status = add_stand_in(stand_ins, type,
+                                  (struct stand_in){type, kind, script_for(stand_ins, type)});
     }
     return status;
 }
 
-static bosk_status cast_node(struct cast *cast, bosk_draft *draft, bosk_draft_node index) {
+static bosk_status add_for_node(struct stand_ins *stand_ins, bosk_draft *draft,
+                                bosk_draft_node index) {
     const char *type = draft_node(draft, index)->labels[BOSK_LABEL_TYPE];
     if (strcmp(type, "find_target") == 0)
-        return cast_search(cast, draft_node(draft, index));
-    struct role *role = role_for(cast, type);
-    struct stand_in model = {type, kind_for(draft, index, role), role,
+        return add_for_search(stand_ins, draft_node(draft, index));
+    struct type_script *type_script = script_for(stand_ins, type);
+    struct stand_in model = {type, kind_for(draft, index, type_script), type_script,
                              .is_native = !draft_node(draft, index)->is_imported};
-    const bosk_type_def *known = bosk_get_type(cast->forest, bosk_find_type(cast->forest, type));
+    const bosk_type_def *known =
+        bosk_get_type(stand_ins->forest, bosk_find_type(stand_ins->forest, type));
     if (!*type || (known && (!known->data || known->kind == model.kind)))
         return BOSK_OK;
     if (!known)
-        return add_stand_in(cast, type, model);
+        return add_stand_in(stand_ins, type, model);
 
     /* One name is used with different numbers of children, so this use needs another. */
     size_t size = strlen(type) + sizeof " (condition)";
-    char *name = need(bosk_arena_take(&cast->arena, size));
+    char *name = need(bosk_arena_take(&stand_ins->arena, size));
     snprintf(name, size, "%s (%s)", type, bosk_kind_name(model.kind));
     bosk_draft_set_label(draft, index, BOSK_LABEL_TYPE, name);
-    return bosk_find_type(cast->forest, name) == BOSK_NONE ? add_stand_in(cast, name, model)
-                                                           : BOSK_OK;
+    return bosk_find_type(stand_ins->forest, name) == BOSK_NONE
+               ? add_stand_in(stand_ins, name, model)
+               : BOSK_OK;
 }
 
-static bosk_status cast_draft(void *cast, bosk_draft *draft) {
+static bosk_status add_for_draft(void *stand_ins, bosk_draft *draft) {
     bosk_status status = BOSK_OK;
     for (bosk_draft_node i = 1; status == BOSK_OK && i <= draft->nodes.count; i++)
-        status = cast_node(cast, draft, i);
+        status = add_for_node(stand_ins, draft, i);
     return status;
 }
 
-bosk_status prepare_cast(struct cast *cast) {
-    const struct options *options = cast->options;
-    cast->arena.environment = environment_of(cast->forest);
+bosk_status apply_options(struct stand_ins *stand_ins) {
+    const struct options *options = stand_ins->options;
+    stand_ins->arena.environment = environment_of(stand_ins->forest);
     if (options->root)
-        bosk_set_resolver(cast->forest, bosk_resolve_in_folder, (void *)options->root);
+        bosk_set_resolver(stand_ins->forest, bosk_resolve_in_folder, (void *)options->root);
     for (int i = 0; i < options->define_count; i++) {
         const char *text = strchr(options->defines[i], '=') + 1;
-        const char *name = need(bosk_arena_bytes(&cast->arena, options->defines[i],
+        const char *name = need(bosk_arena_bytes(&stand_ins->arena, options->defines[i],
                                                  (size_t)(text - 1 - options->defines[i])));
         bosk_value value;
         if (!bosk_parse_number(text, strlen(text), &value))
             value = bosk_string(text);
-        bosk_status status = bosk_define(cast->forest, name, &value);
+        bosk_status status = bosk_define(stand_ins->forest, name, &value);
         if (status != BOSK_OK)
             return status;
     }
-    return options->types ? read_host_types(cast, options->types) : BOSK_OK;
+    return options->types ? read_host_types(stand_ins, options->types) : BOSK_OK;
 }
 
-bosk_status read_draft(struct cast *cast, const char *path, bosk_draft **draft) {
-    *draft = need(bosk_draft_create(cast->forest));
-    bosk_status status = prepare_cast(cast);
+bosk_status read_draft(struct stand_ins *stand_ins, const char *path, bosk_draft **draft) {
+    *draft = need(bosk_draft_create(stand_ins->forest));
+    bosk_status status = apply_options(stand_ins);
     if (status == BOSK_OK)
         status = bosk_draft_read_file(*draft, path);
     return status == BOSK_OK ? bosk_draft_complete(*draft) : status;
 }
 
-bosk_status cast_stand_ins(struct cast *cast, bosk_draft *draft) {
+bosk_status add_stand_ins(struct stand_ins *stand_ins, bosk_draft *draft) {
     bosk_status status = BOSK_OK;
-    if (!bosk_get_type(cast->forest, bosk_find_type(cast->forest, "root"))->data)
+    if (!bosk_get_type(stand_ins->forest, bosk_find_type(stand_ins->forest, "root"))->data)
         status = add_host_type(
-            cast, &(bosk_type_def){"root", .kind = BOSK_ROOT, .flags = BOSK_ANY_PARAMS});
-    if (status != BOSK_OK || cast->options->types)
+            stand_ins, &(bosk_type_def){"root", .kind = BOSK_ROOT, .flags = BOSK_ANY_PARAMS});
+    if (status != BOSK_OK || stand_ins->options->types)
         return status;
-    draft->on_import = cast_draft;
-    draft->on_import_user = cast;
-    return cast_draft(cast, draft);
+    draft->on_import = add_for_draft;
+    draft->on_import_user = stand_ins;
+    return add_for_draft(stand_ins, draft);
 }
 
 static const char *kind_word(const struct stand_in *stand_in) {
@@ -227,7 +236,7 @@ static const char *kind_word(const struct stand_in *stand_in) {
 }
 
 /* A misspelt built-in type would otherwise pass for one of the game's. */
-static struct suggestion suggest_built_in(const struct cast *cast,
+static struct suggestion suggest_built_in(const struct stand_ins *stand_ins,
                                           const struct stand_in *stand_in) {
     struct text trimmed = {0};
     bosk_append(&trimmed, "%s", stand_in->type + strspn(stand_in->type, " \t"));
@@ -237,7 +246,7 @@ static struct suggestion suggest_built_in(const struct cast *cast,
     struct suggestion alike = any;
     bool is_parent = stand_in->kind == BOSK_DECORATOR || stand_in->kind == BOSK_COMPOSITE;
     const bosk_type_def *def;
-    for (uint32_t i = 0; (def = bosk_get_type(cast->forest, i)) && !def->data; i++) {
+    for (uint32_t i = 0; (def = bosk_get_type(stand_ins->forest, i)) && !def->data; i++) {
         bosk_consider_name(&any, def->name);
         if ((def->min_children > 0) == is_parent && trimmed.bytes[0] >= 'a')
             bosk_consider_name(&alike, def->name);
@@ -246,18 +255,18 @@ static struct suggestion suggest_built_in(const struct cast *cast,
     return stand_in->is_native && any.distance == 0 ? any : alike;
 }
 
-void print_stand_ins(FILE *stream, const struct cast *cast) {
-    for (const struct stand_in *stand_in = cast->first; stand_in; stand_in = stand_in->next) {
-        const struct suggestion suggestion = suggest_built_in(cast, stand_in);
+void print_stand_ins(FILE *stream, const struct stand_ins *stand_ins) {
+    for (const struct stand_in *stand_in = stand_ins->first; stand_in; stand_in = stand_in->next) {
+        const struct suggestion suggestion = suggest_built_in(stand_ins, stand_in);
         print_safely(stream, stand_in->type);
         fprintf(stream, " (%s%s)%s", kind_word(stand_in), suggestion.phrase,
                 stand_in->next ? ", " : "");
     }
 }
 
-cJSON *list_stand_ins(const struct cast *cast) {
+cJSON *list_stand_ins(const struct stand_ins *stand_ins) {
     cJSON *list = need(cJSON_CreateArray());
-    for (const struct stand_in *stand_in = cast->first; stand_in; stand_in = stand_in->next) {
+    for (const struct stand_in *stand_in = stand_ins->first; stand_in; stand_in = stand_in->next) {
         cJSON *item = need(cJSON_CreateObject());
         cJSON_AddStringToObject(item, "type", stand_in->type);
         cJSON_AddStringToObject(item, "kind", kind_word(stand_in));

@@ -7,12 +7,12 @@
 struct stand_in {
     const char *type; /* As the file spells it. */
     bosk_kind kind;
-    struct role *role; /* Or NULL. */
+    struct type_script *type_script; /* Or NULL. */
     struct stand_in *next;
     bool is_native; /* Its node is from a file in Bosk's own format. */
 };
 
-struct cast {
+struct stand_ins {
     bosk_forest *forest;
     struct arena arena;
     const struct options *options;
@@ -21,26 +21,26 @@ struct cast {
 };
 
 /* Gives the forest the constants, the root folder and the host's types that the options name. */
-bosk_status prepare_cast(struct cast *cast);
+bosk_status apply_options(struct stand_ins *stand_ins);
 
 /* Does that, and reads a file into a draft with all that it includes. */
-bosk_status read_draft(struct cast *cast, const char *path, bosk_draft **draft);
+bosk_status read_draft(struct stand_ins *stand_ins, const char *path, bosk_draft **draft);
 
 /* Registers a stand-in for the plain root. Unless the host's types are given, it also registers
  * one for each unknown type in the draft, and later in its subtrees' files. */
-bosk_status cast_stand_ins(struct cast *cast, bosk_draft *draft);
+bosk_status add_stand_ins(struct stand_ins *stand_ins, bosk_draft *draft);
 
 /* Registers a stand-in with this name, kind, parameters and child counts. */
-bosk_status add_host_type(struct cast *cast, const bosk_type_def *shape);
+bosk_status add_host_type(struct stand_ins *stand_ins, const bosk_type_def *declared);
 
 /* host_types.c: does that for each type in a file that bosk_export_types() wrote. */
-bosk_status read_host_types(struct cast *cast, const char *path);
+bosk_status read_host_types(struct stand_ins *stand_ins, const char *path);
 
 /* A stand-in may have been registered under another name. */
 const char *spell_as_in_file(const bosk_type_def *def);
 
 /* Prints "Chase (leaf), Gate (decorator)", with any built-in name that one is close to. */
-void print_stand_ins(FILE *stream, const struct cast *cast);
-cJSON *list_stand_ins(const struct cast *cast);
+void print_stand_ins(FILE *stream, const struct stand_ins *stand_ins);
+cJSON *list_stand_ins(const struct stand_ins *stand_ins);
 
 #endif

@@ -3,11 +3,11 @@
 #include "cli/run.h"
 #include "trace/tracer.h"
 
-enum verdict {
+enum outcome {
     PASSED,
     FAILED,
     REFUSED,
-    VERDICT_COUNT
+    OUTCOME_COUNT
 };
 
 struct test {
@@ -189,7 +189,7 @@ static struct expectation *drop_past(const struct expectation *first, struct exp
     return kept;
 }
 
-static enum verdict play(struct test *test) {
+static enum outcome play(struct test *test) {
     struct run *run = &test->run;
     struct expectation *first = run->scenario.expectations;
     const struct expectation *last = first + run->scenario.expectation_count;
@@ -235,7 +235,7 @@ static bosk_status load_test(struct run *run) {
     return vet_scenario(run);
 }
 
-static enum verdict run_test(struct test *test, const struct options *options, const char *path) {
+static enum outcome run_test(struct test *test, const struct options *options, const char *path) {
     bool is_sound =
         open_run(&test->run, options, path) == BOSK_OK && load_test(&test->run) == BOSK_OK;
     return is_sound ? play(test) : REFUSED;
@@ -251,14 +251,14 @@ static void print_side(const char *title, const cJSON *json) {
     cJSON_free(text);
 }
 
-static void print_plainly(const struct test *test, const char *path, enum verdict verdict) {
+static void print_plainly(const struct test *test, const char *path, enum outcome outcome) {
     const int64_t frame = test->run.frame;
-    if (verdict == REFUSED) {
+    if (outcome == REFUSED) {
         complain(bosk_last_error(test->run.forest));
         return;
     }
     print_safely(stdout, path);
-    if (verdict == PASSED) {
+    if (outcome == PASSED) {
         printf(": passed, %lld %s\n", (long long)frame, plural((size_t)frame, "frame", "frames"));
         return;
     }
@@ -268,14 +268,14 @@ static void print_plainly(const struct test *test, const char *path, enum verdic
     print_side("actual:", test->actual);
 }
 
-static void print_as_json(const struct test *test, const char *path, enum verdict verdict) {
-    static const char *const verdicts[] = {"passed", "failed", "refused"};
+static void print_as_json(const struct test *test, const char *path, enum outcome outcome) {
+    static const char *const outcomes[] = {"passed", "failed", "refused"};
     cJSON *object = need(cJSON_CreateObject());
     cJSON_AddStringToObject(object, "file", path);
-    cJSON_AddStringToObject(object, "verdict", verdicts[verdict]);
-    if (verdict == REFUSED)
+    cJSON_AddStringToObject(object, "verdict", outcomes[outcome]);
+    if (outcome == REFUSED)
         cJSON_AddStringToObject(object, "error", bosk_last_error(test->run.forest));
-    if (verdict == FAILED) {
+    if (outcome == FAILED) {
         cJSON_AddNumberToObject(object, "frame", (double)test->run.frame);
         cJSON_AddStringToObject(object, "on", test->fact);
         if (test->key)
@@ -287,12 +287,12 @@ static void print_as_json(const struct test *test, const char *path, enum verdic
 }
 
 enum exit_code test_command(const struct options *options) {
-    int counts[VERDICT_COUNT] = {0};
+    int counts[OUTCOME_COUNT] = {0};
     for (int i = 0; i < options->file_count; i++) {
         struct test test = {0};
-        enum verdict verdict = run_test(&test, options, options->files[i]);
-        counts[verdict]++;
-        (options->json ? print_as_json : print_plainly)(&test, options->files[i], verdict);
+        enum outcome outcome = run_test(&test, options, options->files[i]);
+        counts[outcome]++;
+        (options->json ? print_as_json : print_plainly)(&test, options->files[i], outcome);
         for (size_t fact = 0; fact < FACT_COUNT; fact++)
             cJSON_Delete(test.seen[fact]);
         cJSON_Delete(test.expected);

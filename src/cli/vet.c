@@ -30,30 +30,31 @@ static bosk_status check_names(struct run *run, const char *list, uint32_t posit
 }
 
 /* The part of the scenario that says something of the type which none of its nodes can use. */
-static const char *misplaced_in(const struct role *role) {
+static const char *misplaced_in(const struct type_script *type_script) {
     const uint32_t leaves = 1 << BOSK_ACTION | 1 << BOSK_CONDITION | 1 << BOSK_STRATEGY;
-    if (role->step.count > 0 && !(role->kinds & leaves))
+    if (type_script->step.count > 0 && !(type_script->kinds & leaves))
         return "leaves";
-    if (role->is_action && !(role->kinds & leaves))
+    if (type_script->is_action && !(type_script->kinds & leaves))
         return "actions";
-    if (role->execute.count + role->report.count > 0 && !(role->kinds & 1 << BOSK_DECORATOR))
+    if (type_script->execute.count + type_script->report.count > 0 &&
+        !(type_script->kinds & 1 << BOSK_DECORATOR))
         return "decorators";
-    return role->candidates && !(role->kinds & 1 << BOSK_SOURCE) ? "sources" : NULL;
+    return type_script->candidates && !(type_script->kinds & 1 << BOSK_SOURCE) ? "sources" : NULL;
 }
 
-static bosk_status check_roles(struct run *run) {
-    for (uint32_t i = 0; i < run->scenario.roles.count; i++) {
-        const struct role *role = &run->scenario.roles.items[i];
-        struct suggestion suggestion = {.wanted = role->type};
-        if (role->kinds && misplaced_in(role))
+static bosk_status check_type_scripts(struct run *run) {
+    for (uint32_t i = 0; i < run->scenario.type_scripts.count; i++) {
+        const struct type_script *type_script = &run->scenario.type_scripts.items[i];
+        struct suggestion suggestion = {.wanted = type_script->type};
+        if (type_script->kinds && misplaced_in(type_script))
             return REFUSE(&run->scenario,
                           "%s is listed in \"%s\", but is another kind of node here",
-                          QUOTE(role->type), misplaced_in(role));
-        if (role->kinds)
+                          QUOTE(type_script->type), misplaced_in(type_script));
+        if (type_script->kinds)
             continue;
-        for (const struct stand_in *other = run->cast.first; other; other = other->next)
+        for (const struct stand_in *other = run->stand_ins.first; other; other = other->next)
             bosk_consider_name(&suggestion, other->type);
-        return REFUSE(&run->scenario, "no stand-in has the type %s%s", QUOTE(role->type),
+        return REFUSE(&run->scenario, "no stand-in has the type %s%s", QUOTE(type_script->type),
                       suggestion.phrase);
     }
     return BOSK_OK;
@@ -81,5 +82,5 @@ bosk_status vet_scenario(struct run *run) {
         status =
             check_names(run, "expect", expectation->position, expectation->facts[FACT_KEYS], false);
     }
-    return status == BOSK_OK ? check_roles(run) : status;
+    return status == BOSK_OK ? check_type_scripts(run) : status;
 }

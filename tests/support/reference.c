@@ -350,7 +350,7 @@ static bool is_awake(const struct tree *tree, const struct node *node) {
 }
 
 static void forget_guards(struct node *node) {
-    node->was_reached = node->is_in_doubt = false;
+    node->was_reached = node->is_dirty = false;
     for (uint32_t i = 0; i < node->child_count; i++)
         forget_guards(node->children[i]);
 }
@@ -455,8 +455,8 @@ static void retest_guards(struct tree *tree) {
         give_notices(tree);
     while (tree->has_turn && tree->next_guard < tree->node_count) {
         struct node *guard = &tree->nodes[tree->next_guard++];
-        bool is_due = guard->is_in_doubt && keeps_watch(guard);
-        guard->is_in_doubt = false;
+        bool is_due = guard->is_dirty && keeps_watch(guard);
+        guard->is_dirty = false;
         if (is_due)
             retest(tree, guard);
         give_notices(tree);
@@ -473,7 +473,7 @@ void reference_set(struct tree *tree, int key, bool value) {
         if (test->type != KEY_TEST || test->key != key || !aborts ||
             !(in_turn ? guard->was_reached : keeps_watch(guard)))
             continue;
-        guard->is_in_doubt = true;
+        guard->is_dirty = true;
         if (in_turn && !tree->is_testing)
             tree->next_guard = 0;
     }
@@ -493,7 +493,7 @@ static void begin_frame(struct tree *tree) {
     tree->now++;
     tree->has_turn = is_awake(tree, tree->nodes->children[0]);
     for (uint32_t i = 0; i < tree->node_count; i++)
-        tree->has_turn |= tree->nodes[i].is_in_doubt || is_polled(&tree->nodes[i]);
+        tree->has_turn |= tree->nodes[i].is_dirty || is_polled(&tree->nodes[i]);
 }
 
 static void take_turn(struct tree *tree) {
@@ -502,7 +502,7 @@ static void take_turn(struct tree *tree) {
         tell(tree, root, (bosk_call){.hook = BOSK_ON_EXECUTE});
     tree->is_in_execution = true;
     for (uint32_t i = 0; i < tree->node_count; i++)
-        tree->nodes[i].is_in_doubt |= is_polled(&tree->nodes[i]);
+        tree->nodes[i].is_dirty |= is_polled(&tree->nodes[i]);
     tree->next_guard = 0;
     retest_guards(tree);
     bosk_answer result = walk_branch(tree, root->children[0]);
@@ -561,7 +561,7 @@ static void carry_out(struct tree *tree, enum command command) {
 }
 
 /* In order, and with those that their own hooks add. */
-static void carry_out_orders(struct forest *forest) {
+static void do_commands(struct forest *forest) {
     forest->is_busy = true;
     for (uint32_t i = 0; i < forest->order_count; i++)
         if (forest->orders[i].tree->is_alive)
@@ -583,7 +583,7 @@ void reference_command(struct tree *tree, enum command command) {
     tree->has_turn &= command == PLAY;
     forest->orders[forest->order_count++] = (struct order){command, tree};
     if (!forest->is_busy)
-        carry_out_orders(forest);
+        do_commands(forest);
 }
 
 void reference_update(struct forest *forest) {
@@ -596,7 +596,7 @@ void reference_update(struct forest *forest) {
         if (forest->in_turn->has_turn)
             take_turn(forest->in_turn);
         forest->in_turn = NULL;
-        carry_out_orders(forest);
+        do_commands(forest);
     }
 }
 

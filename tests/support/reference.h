@@ -77,7 +77,7 @@ struct node {
     struct run run;
     bool is_diverted; /* A guard has moved the branch that starts here. */
     /* A guard remembers its test until the traversal enters something above it again. */
-    bool was_reached, test_passed, is_in_doubt;
+    bool was_reached, test_passed, is_dirty;
 };
 
 struct tree {

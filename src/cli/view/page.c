@@ -126,7 +126,7 @@ static const char *file_name(const char *path) {
 void write_page(FILE *stream, const void *user) {
     static const char marker[] = "\"DATA\"";
     const struct page *page = user;
-    const struct options *options = page->run.cast.options;
+    const struct options *options = page->run.stand_ins.options;
     const char *html = (const char *)PAGE_TEMPLATE;
     const char *location = need(strstr(html, marker));
     fwrite(html, 1, (size_t)(location - html), stream);

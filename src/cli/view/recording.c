@@ -12,12 +12,12 @@ struct splitter {
     struct buffer line; /* As much as has come of the present one. */
     char previous;      /* The byte before. */
     /* The last line was not JSON. That is an error unless the trace was cut off there. */
-    bool is_in_doubt;
+    bool may_be_cut_off;
 };
 
 static bool wants_more(const struct splitter *splitter) {
     const struct recording *recording = splitter->recording;
-    return !recording->is_full && (recording->status == BOSK_OK || splitter->is_in_doubt);
+    return !recording->is_full && (recording->status == BOSK_OK || splitter->may_be_cut_off);
 }
 
 static void end_line(struct splitter *splitter) {
@@ -28,14 +28,14 @@ static void end_line(struct splitter *splitter) {
     recording->line_number++;
     if (length == 0 || strspn(line, " \t") == length)
         return;
-    if (splitter->is_in_doubt)
-        splitter->is_in_doubt = false;
+    if (splitter->may_be_cut_off)
+        splitter->may_be_cut_off = false;
     else if (recording->length == MOST_RECORDED_LINES ||
              recording->arena.total + recording->order.count * sizeof(int64_t) >
                  MOST_RECORDED_BYTES)
         recording->is_full = true;
     else if (!record_line(recording, line, length))
-        splitter->is_in_doubt = recording->length > 0;
+        splitter->may_be_cut_off = recording->length > 0;
 }
 
 static void split(void *user, const char *bytes, uint32_t length) {
@@ -48,7 +48,7 @@ static void split(void *user, const char *bytes, uint32_t length) {
         bosk_put_bytes(&splitter->line, bytes, (size_t)(stop - bytes));
         need(splitter->line.failed ? NULL : splitter);
         if (splitter->line.text.count > BOSK_MAX_FILE_SIZE) {
-            splitter->is_in_doubt = false;
+            splitter->may_be_cut_off = false;
             recording->status =
                 bosk_fail(recording->arena.environment, BOSK_OVER_LIMIT,
                           "%s: line %llu is longer than %d MiB", recording->file,
@@ -90,7 +90,7 @@ static bosk_status finish(struct splitter *splitter, bosk_status status) {
     if (status == BOSK_OK && wants_more(splitter))
         end_line(splitter);
     bosk_release(recording->arena.environment, splitter->line.text.items);
-    if (status == BOSK_OK && !splitter->is_in_doubt)
+    if (status == BOSK_OK && !splitter->may_be_cut_off)
         status = recording->status;
     if (status != BOSK_OK || recording->agents.count > 0)
         return status;
