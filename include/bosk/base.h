@@ -30,13 +30,16 @@
 
 #define BOSK_VERSION "0.1.0"
 
-/** Rises whenever a struct, constant or function changes in a way that a binding would notice. */
+/** The ABI version rises whenever a struct, constant or function changes in a way that a binding
+ * would notice. */
 #define BOSK_ABI_VERSION 1
 
-/** The library's own BOSK_ABI_VERSION, for a binding to compare with the one it was built for. */
+/** Returns the library's own BOSK_ABI_VERSION, for a binding to compare with the one it was built
+ * for. */
 BOSK_API uint32_t bosk_abi_version(void);
 
-/** The size of the public struct of this name, such as "bosk_value", or 0 if there is none. */
+/** Returns the size of the public struct of this name, such as "bosk_value", or 0 if there is
+ * none. */
 BOSK_API uint32_t bosk_abi_size(const char *name);
 
 /** How a call went. A negative status is an error, which bosk_last_error() explains. */
@@ -69,7 +72,7 @@ typedef uint64_t bosk_blueprint;
 /** A name on a blackboard, or of a signal, resolved once. */
 typedef uint64_t bosk_key;
 
-/** Stands for "no node" or "no child" where an index is expected. */
+/** BOSK_NONE stands for "no node" or "no child" where an index is expected. */
 #define BOSK_NONE UINT32_MAX
 
 /** A moment or a duration. The unit divides milliseconds and the usual frame rates exactly, so
@@ -78,7 +81,8 @@ typedef int64_t bosk_time;
 #define BOSK_SECOND INT64_C(705600000)
 #define BOSK_NEVER INT64_MAX
 
-/** The nearest duration to `seconds`. Negative and NaN give 0; the most is about 100 years. */
+/** Returns the nearest duration to `seconds`. Negative and NaN give 0; the most is about 100
+ * years. */
 BOSK_API bosk_time bosk_duration(double seconds);
 
 /** A clock of the host's, for budgets and profiles. Only differences between its readings count. */

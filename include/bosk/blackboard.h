@@ -8,12 +8,14 @@
 typedef uint64_t bosk_board;
 #define BOSK_FOREST_BOARD (UINT64_MAX - 1)
 
-/** The handle for a name, good on every blackboard for the forest's life; or 0, with an error.
- * Seen from a tree, "forest.alarm" is on the forest's board and "board.alarm" on the attached one.
- * Seen from a node, "@alarm" is the tree's even inside a subtree, and "node.alarm" is its own. */
+/** Returns the handle for a name, good on every blackboard for the forest's life; or 0, with an
+ * error. Seen from a tree, "forest.alarm" is on the forest's board and "board.alarm" on the
+ * attached one. Seen from a node, "@alarm" is the tree's even inside a subtree, and "node.alarm" is
+ * its own. */
 BOSK_API bosk_key bosk_key_named(bosk_forest *forest, const char *name);
 
-/** Spells a key as bosk_key_named() reads it. Lent for the forest's life; "" for no key. */
+/** Spells a key as bosk_key_named() reads it. The text is lent for the forest's life, and is "" for
+ * no key. */
 BOSK_API const char *bosk_key_name(const bosk_forest *forest, bosk_key key);
 
 /* Shared boards */
@@ -23,8 +25,8 @@ BOSK_API bosk_status bosk_board_create(bosk_forest *forest, bosk_board *board);
 /** Detaches the board's trees and frees it. */
 BOSK_API bosk_status bosk_board_destroy(bosk_forest *forest, bosk_board board);
 
-/** Makes this the board that a tree's board keys are on. With 0 the tree keeps them
- * itself, starting from their defaults. */
+/** Attaches a tree to a board, which then holds the tree's board keys. With 0 the tree keeps those
+ * keys itself, starting from their defaults. */
 BOSK_API bosk_status bosk_attach(bosk_forest *forest, bosk_tree tree, bosk_board board);
 
 /* Keys. An unset key is null, and setting a key to null removes it. A string or list that is got
@@ -47,11 +49,11 @@ BOSK_API bosk_status bosk_set_named(bosk_forest *forest, bosk_board board, const
 BOSK_API bosk_status bosk_get_as(bosk_forest *forest, bosk_board board, bosk_key key,
                                  bosk_value_type type, bosk_value *value);
 
-/** Whether bosk_set() would take the value, without setting it. */
+/** Returns the status that bosk_set() would, without setting the key. */
 BOSK_API bosk_status bosk_can_set(bosk_forest *forest, bosk_board board, bosk_key key,
                                   const bosk_value *value);
 
-/** 1 if the key is set. 0 if it is not, or a handle is stale. */
+/** Returns 1 if the key is set, and 0 if it is not or a handle is stale. */
 BOSK_API uint32_t bosk_has(bosk_forest *forest, bosk_board board, bosk_key key);
 
 BOSK_API bosk_status bosk_remove(bosk_forest *forest, bosk_board board, bosk_key key);
@@ -85,16 +87,18 @@ BOSK_ACCESSORS(number, double, BOSK_NUMBER)
 BOSK_ACCESSORS(string, const char *, BOSK_STRING)
 BOSK_ACCESSORS(handle, uint64_t, BOSK_HANDLE)
 
-/* From a hook. These see keys as the node does, through the mappings of any subtree that it is in.
- */
+/* The functions for hooks see keys as the node does, through the mappings of any subtree that it is
+ * in. */
 
-/** Lent until the key next changes. */
+/** Returns a key's value, which is lent until the key next changes. */
 BOSK_API const bosk_value *bosk_read(const bosk_context *context, bosk_key key);
 
-/** Returns success. If the key refuses the value it reports a fault, and returns error. */
+/** Writes a key and returns success. If the key refuses the value it reports a fault, and returns
+ * error. */
 BOSK_API bosk_answer bosk_write(bosk_context *context, bosk_key key, const bosk_value *value);
 
-/** A number that changes with every write to the key, even of the value that it already has. */
+/** Returns a number that changes with every write to the key, even of the value that it already
+ * has. */
 BOSK_API uint32_t bosk_write_count(const bosk_context *context, bosk_key key);
 
 /** Writes to the key that a BOSK_KEY parameter names, if it names one. */
@@ -108,8 +112,8 @@ static inline bosk_answer bosk_output(bosk_context *context, uint32_t param,
  * fault and returns error. `value` may be NULL, and is lent until the hook returns. */
 BOSK_API bosk_answer bosk_evaluate(bosk_context *context, uint32_t param, bosk_value *value);
 
-/** The board that holds a key now, for a node that must come back to the same one later. Changes
- * `*key` to how that board knows it. */
+/** Returns the board that holds a key now, for a node that must come back to the same one later.
+ * Changes `*key` to how that board knows it. */
 BOSK_API bosk_board bosk_locate(const bosk_context *context, bosk_key *key);
 
 /* Signals */
@@ -123,9 +127,9 @@ BOSK_API bosk_status bosk_signal(bosk_forest *forest, bosk_board to, bosk_key si
  * value is lent until the hook returns. */
 BOSK_API uint32_t bosk_take_signal(bosk_context *context, bosk_key signal, bosk_value *value);
 
-/** For a node that watches a signal that is not queued, and that takes nothing from other nodes.
- * Returns a count that rises when one comes while the node is suspended, and gives the latest
- * value, which is lent until the hook returns. */
+/** Reads a signal that the node watches but does not queue, and takes nothing from other nodes.
+ * Returns a count that rises when the signal comes while the node is suspended. `value` gets the
+ * latest value, which is lent until the hook returns. */
 BOSK_API uint64_t bosk_latest_signal(const bosk_context *context, bosk_key signal,
                                      bosk_value *value);
 

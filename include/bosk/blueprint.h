@@ -13,13 +13,13 @@ BOSK_API bosk_status bosk_compile(bosk_draft *draft, const char *name, bosk_blue
  * override. */
 BOSK_API bosk_status bosk_blueprint_destroy(bosk_forest *forest, bosk_blueprint blueprint);
 
-/* What follows is lent for the blueprint's life. */
+/* All that inspecting a blueprint gives is lent for the blueprint's life. */
 
 typedef struct bosk_blueprint_info {
     const char *name;
-    bosk_blueprint latest; /**< What hooks know its newest version by: see reload.h. */
-    uint32_t node_count;   /**< The root included. */
-    uint32_t loops;        /**< The play mode that its trees start with. */
+    bosk_blueprint latest; /**< Hooks know the newest version by this handle: see reload.h. */
+    uint32_t node_count;   /**< The count includes the root. */
+    uint32_t loops;        /**< The play mode that the blueprint's trees start with. */
     uint32_t tree_size;    /**< Bytes in each tree's block of state. */
     uint32_t tree_count;
 } bosk_blueprint_info;
@@ -30,10 +30,11 @@ BOSK_API bosk_status bosk_inspect_blueprint(bosk_forest *forest, bosk_blueprint 
 /** Nodes are numbered depth first from the root, which is 0. Missing relatives are BOSK_NONE. */
 typedef struct bosk_node_info {
     const bosk_type_def *type;
-    const char *name; /**< These three are "" where there is none. */
-    const char *id;
-    const char *note;
-    const bosk_value *params; /**< One for each of type->params, as bosk_check has them. */
+    const char *name; /**< The node's name is "" if it has none. */
+    const char *id;   /**< The node's id is "" if it has none. */
+    const char *note; /**< The node's note is "" if it has none. */
+    /** There is a value for each of type->params, as bosk_check has them. */
+    const bosk_value *params;
     uint32_t parent;
     uint32_t first_child;
     uint32_t next_sibling;
@@ -44,8 +45,8 @@ typedef struct bosk_node_info {
 BOSK_API bosk_status bosk_get_node(bosk_forest *forest, bosk_blueprint blueprint, uint32_t node,
                                    bosk_node_info *info);
 
-/** The index of the first node with this id, or else with this name; or BOSK_NONE, with an error.
- */
+/** Returns the index of the first node with this id, or else with this name; or BOSK_NONE, with an
+ * error. */
 BOSK_API uint32_t bosk_find_node(bosk_forest *forest, bosk_blueprint blueprint, const char *name);
 
 /** Overrides give a tree a variant of its blueprint, with other node indices. For each node of

@@ -20,13 +20,14 @@ typedef struct bosk_draft bosk_draft;
 /** A node of a draft. They are numbered from 1 in the order they were added; 0 is none. */
 typedef uint32_t bosk_draft_node;
 
-/** An empty draft, or NULL without memory. Every function here takes NULL as a spoiled draft. */
+/** Makes an empty draft, or returns NULL without memory. Every function here takes NULL as a
+ * spoiled draft. */
 BOSK_API bosk_draft *bosk_draft_create(bosk_forest *forest);
 
 /** Frees a draft. Blueprints compiled from it do not need it. */
 BOSK_API void bosk_draft_destroy(bosk_draft *draft);
 
-/** BOSK_OK, or the error that spoiled the draft, which becomes the last error again. */
+/** Returns BOSK_OK, or the error that spoiled the draft, which becomes the last error again. */
 BOSK_API bosk_status bosk_draft_status(bosk_draft *draft);
 
 /** Adds a tree and returns its root, which takes one child. Its type is "root" until changed. */
@@ -44,8 +45,9 @@ BOSK_API void bosk_draft_set_loops(bosk_draft *draft, bosk_draft_node root, uint
 
 enum {
     BOSK_LABEL_TYPE,
-    BOSK_LABEL_NAME, /**< For people and traces. A root's is fixed: it is the tree's name. */
-    BOSK_LABEL_ID,   /**< Tells a node across edits. No two in a tree are the same. */
+    /** The name is for people and traces. A root's name is fixed: it is the tree's. */
+    BOSK_LABEL_NAME,
+    BOSK_LABEL_ID, /**< The id identifies a node across edits, and is unique in its tree. */
     BOSK_LABEL_NOTE,
     BOSK_LABEL_COUNT
 };
@@ -93,9 +95,10 @@ BOSK_API void bosk_draft_pass(bosk_draft *draft, bosk_draft_node subtree, const 
                               const bosk_value *value);
 
 enum {
-    BOSK_SCOPE_USUAL,   /**< The tree's; in a subtree, private unless it is mapped or shared. */
-    BOSK_SCOPE_PRIVATE, /**< Each use of a subtree has its own, even if it shares its keys. */
-    BOSK_SCOPE_TREE,    /**< The outermost tree's, even in a subtree. */
+    /** The key is the tree's. In a subtree it is private, unless it is mapped or shared. */
+    BOSK_SCOPE_USUAL,
+    BOSK_SCOPE_PRIVATE, /**< Each use of a subtree has its own key, even if it shares its keys. */
+    BOSK_SCOPE_TREE,    /**< The key is the outermost tree's, even in a subtree. */
     BOSK_SCOPE_BOARD,
     BOSK_SCOPE_FOREST
 };
@@ -103,18 +106,19 @@ enum {
 typedef struct bosk_key_def {
     const char *name;
     const char *note;
-    bosk_value default_value; /**< Its first value, or null. */
-    bosk_value_type type;     /**< BOSK_NULL lets it hold any. */
+    bosk_value default_value; /**< The key starts with this value, which may be null. */
+    bosk_value_type type;     /**< BOSK_NULL lets the key hold any type. */
     uint32_t scope;
-    uint32_t required; /**< 1 if every use of the tree as a subtree must pass it. */
+    uint32_t required; /**< It is 1 if every use of the tree as a subtree must pass the key. */
 } bosk_key_def;
 
 /** Declares a key of the tree with this root. */
 BOSK_API void bosk_draft_declare(bosk_draft *draft, bosk_draft_node root, const bosk_key_def *def);
 
 typedef struct bosk_draft_node_info {
-    const char *labels[BOSK_LABEL_COUNT]; /**< Lent for the draft's life. "" where there is none. */
-    bosk_draft_node parent;               /**< 0 for a root. */
+    /** The labels are lent for the draft's life. A missing label is "". */
+    const char *labels[BOSK_LABEL_COUNT];
+    bosk_draft_node parent; /**< A root's parent is 0. */
     bosk_draft_node first_child;
     bosk_draft_node next_sibling;
     uint32_t child_count;

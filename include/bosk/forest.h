@@ -4,7 +4,7 @@
 
 #include "bosk/hooks.h"
 
-/** Works as realloc() does, and aligns as it does. A size of 0 frees the block. */
+/** An allocator works as realloc() does, and aligns as it does. A size of 0 frees the block. */
 typedef struct bosk_allocator {
     void *(*reallocate)(void *user, void *block, uint64_t size);
     void *user;
@@ -13,24 +13,24 @@ typedef struct bosk_allocator {
 /** An entry of the forest's log. */
 typedef struct bosk_message {
     const char *text;
-    bosk_tree tree;    /**< 0 if it is about no one tree. */
-    uint32_t node;     /**< Or BOSK_NONE. */
-    uint32_t is_fault; /**< 1 if something went wrong. */
+    bosk_tree tree;    /**< The tree is 0 if the message is about no one tree. */
+    uint32_t node;     /**< The node is BOSK_NONE if the message is about no one node. */
+    uint32_t is_fault; /**< It is 1 if the message reports a fault. */
 } bosk_message;
 
 typedef struct bosk_forest_def {
     const char *name;
     void *user;
-    uint64_t seed;  /**< Seeds every tree that is not given a seed of its own. */
+    uint64_t seed;  /**< This seeds every tree that is not given a seed of its own. */
     uint32_t index; /**< The host's own number for this forest, which hooks can read. */
     /** How often parents may run a child in one turn, beyond twice for each node, before the
      * branch yields. 0 means 10,000. */
     uint32_t step_limit;
-    bosk_allocator allocator; /**< The C library's, by default. */
-    bosk_hook *on_construct;  /**< Called before bosk_forest_create() returns. */
-    bosk_hook *on_destruct;   /**< Called after the last tree is destroyed. */
-    /** Gets each message at once, with `user`. It may not call the forest. Without it,
-     * messages wait for bosk_next_message(). */
+    bosk_allocator allocator; /**< The allocator is the C library's by default. */
+    bosk_hook *on_construct;  /**< This hook is called before bosk_forest_create() returns. */
+    bosk_hook *on_destruct;   /**< This hook is called after the last tree is destroyed. */
+    /** The log function gets each message at once, with `user`, and may not call the forest.
+     * Without one, messages wait for bosk_next_message(). */
     void (*log)(void *user, const bosk_message *message);
 } bosk_forest_def;
 
@@ -57,14 +57,14 @@ typedef struct bosk_forest_info {
     uint64_t frame; /**< How many updates and ticks have begun. */
     uint32_t index;
     uint32_t tree_count;
-    uint32_t awake_count; /**< Trees that are playing and not asleep. */
-    uint32_t turn_count;  /**< Trees that the latest update gave a turn. */
-    uint32_t backlog;     /**< Trees that its budget had no room for. */
+    uint32_t awake_count; /**< How many trees are playing and not asleep. */
+    uint32_t turn_count;  /**< How many trees the latest update gave a turn. */
+    uint32_t backlog;     /**< How many trees the latest update's budget had no room for. */
 } bosk_forest_info;
 
 BOSK_API void bosk_inspect_forest(bosk_forest *forest, bosk_forest_info *info);
 
-/** The place and cause of the latest error, lent until the next call that fails. */
+/** Returns the location and cause of the latest error, lent until the next call that fails. */
 BOSK_API const char *bosk_last_error(const bosk_forest *forest);
 
 /** Takes the oldest message from the log and returns 1, or returns 0. Its text is lent until the

@@ -11,7 +11,7 @@ enum {
     BOSK_FAILURE,
     BOSK_SUCCESS,
     BOSK_DONE,      /**< Actions only: the result is the node's `policy` parameter. */
-    BOSK_ERROR,     /**< Climbs to the root. bosk_fault() also tells the host why. */
+    BOSK_ERROR,     /**< An error climbs to the root. bosk_fault() also tells the host why. */
     BOSK_SKIPPED,   /**< The parent steps over this node. */
     BOSK_REPEAT,    /**< Suspend silently until the next frame. */
     BOSK_EXECUTING, /**< Suspend until the next frame, and notify parallels and the root. */
@@ -25,11 +25,11 @@ enum {
 /** A parent's answer: start this child, or carry on with it if it is live. */
 #define BOSK_RUN_CHILD(child) ((bosk_answer)(0x1000000u + (child)))
 
-/** The same, but interrupt the other live children just before an action starts in this one.
- * Only for types flagged BOSK_REACTIVE. */
+/** A parent's answer: run this child as BOSK_RUN_CHILD does, but interrupt the other live children
+ * just before an action starts in it. Only a type flagged BOSK_REACTIVE may give this answer. */
 #define BOSK_TRY_CHILD(child) ((bosk_answer)(0x2000000u + (child)))
 
-/** The word for an answer in files and traces, such as "executing". */
+/** Returns the word for an answer in files and traces, such as "executing". */
 BOSK_API const char *bosk_answer_name(bosk_answer answer);
 
 /** The hooks, in the order of bosk_type_def. Those up to BOSK_ON_SUSPEND give answers. */
@@ -65,26 +65,28 @@ enum {
     BOSK_REASON_STOP,
     BOSK_REASON_RESET,
     BOSK_REASON_DESTROY,
-    BOSK_REASON_ROLLBACK /**< Only for types with on_load, which is about to be called. */
+    /** Only types with on_load hear of a rollback, just before that hook is called. */
+    BOSK_REASON_ROLLBACK
 };
 
 /** Which hook of which node is being called, and with what. */
 typedef struct bosk_call {
     const bosk_value *params; /**< The node's parameters, in the order its type declares them. */
-    bosk_blueprint blueprint; /**< The one that `node` is an index in. */
+    bosk_blueprint blueprint; /**< `node` is an index in this blueprint. */
     uint32_t node;            /**< The node's index: the root is 0, the rest follow depth first. */
     uint32_t type;            /**< The index of the node's type. */
-    /** on_report and on_suspend: which child, from 0. BOSK_NONE with a decorator's own failure. */
+    /** For on_report and on_suspend, this is the child's position, from 0. It is BOSK_NONE for a
+     * decorator's own failure. */
     uint32_t child;
-    uint32_t origin;      /**< on_notify: the suspended node it is about, or BOSK_NONE. */
+    uint32_t origin; /**< For on_notify, the suspended node that the call is about, or BOSK_NONE. */
     uint32_t child_count; /**< How many children the node has. */
-    uint8_t hook;         /**< BOSK_ON_... */
-    uint8_t starting;     /**< 1 if this call starts the node's run. */
-    uint8_t result;       /**< on_report: the child's result. */
-    uint8_t notification; /**< on_notify: BOSK_NOTIFY_... */
-    uint8_t reason;       /**< on_notify, with an interrupt: BOSK_REASON_... */
+    uint8_t hook;         /**< The hook that is called, such as BOSK_ON_STEP. */
+    uint8_t starting;     /**< It is 1 if this call starts the node's run. */
+    uint8_t result;       /**< For on_report, the child's result. */
+    uint8_t notification; /**< For on_notify, a BOSK_NOTIFY_ constant. */
+    uint8_t reason;       /**< For on_notify with an interrupt, a BOSK_REASON_ constant. */
 
-    /* The rest is for pull hosts: see pull.h. */
+    /* The remaining fields are for pull hosts: see pull.h. */
     uint8_t ends_turn[BOSK_ANSWER_COUNT];
     const struct bosk_call *follow[BOSK_DONE + 1];
 } bosk_call;
@@ -92,9 +94,10 @@ typedef struct bosk_call {
 /** All that a hook is given. It and everything it leads to are lent until the hook returns. */
 typedef struct bosk_context {
     void *user;               /**< The tree's user pointer; in a forest's hook, the forest's. */
-    const bosk_value *params; /**< Short for call->params. */
+    const bosk_value *params; /**< This is short for call->params. */
     bosk_forest *forest;
-    const bosk_call *call; /* Not beside `params`: compilers would join the two stores, slowly. */
+    /* `call` is not beside `params`, or compilers would join the two stores, slowly. */
+    const bosk_call *call;
 } bosk_context;
 
 typedef bosk_answer bosk_deciding_hook(bosk_context *context);
@@ -102,11 +105,12 @@ typedef void bosk_hook(bosk_context *context);
 
 /* Who and where */
 
-/** Indices and names. In a forest's hook those of the tree and node are BOSK_NONE and "". */
+/** The indices and names of a hook's forest, tree and node. In a forest's hook those of the tree
+ * and node are BOSK_NONE and "". */
 typedef struct bosk_identity {
     const char *forest_name;
     const char *tree_name;
-    const char *node_name; /**< The type's name, if the node has none of its own. */
+    const char *node_name; /**< A node with no name of its own has its type's name here. */
     const char *type_name;
     bosk_blueprint blueprint;
     uint64_t board; /**< The board that the tree is attached to, or 0. */
@@ -117,16 +121,17 @@ typedef struct bosk_identity {
 
 BOSK_API void bosk_identify(const bosk_context *context, bosk_identity *identity);
 
-/** The handle of the tree whose hook this is. */
+/** Returns the handle of the tree whose hook this is. */
 BOSK_API bosk_tree bosk_self(const bosk_context *context);
 
-/** The number of the current pass, from 1. */
+/** Returns the number of the current pass, from 1. */
 BOSK_API uint32_t bosk_loop_count(const bosk_context *context);
 
-/** The `data` that the node's type was registered with. */
+/** Returns the `data` that the node's type was registered with. */
 BOSK_API void *bosk_type_data(const bosk_context *context);
 
-/* State. It is aligned for any type of its declared size, up to 16 bytes. Keep no pointer to it. */
+/* A node's state is aligned for any type of its declared size, up to 16 bytes. Keep no pointer to
+ * it. */
 
 /** This node's state in this tree for the current run, which starts with zeroes. */
 BOSK_API void *bosk_run_state(const bosk_context *context);
@@ -136,21 +141,23 @@ BOSK_API void *bosk_lasting_state(const bosk_context *context);
 
 /* Time and chance */
 
-/** The tree's clock. It starts at 0 when the tree is spawned and stands still while paused. */
+/** Returns the tree's clock. It starts at 0 when the tree is spawned and stands still while
+ * paused. */
 BOSK_API bosk_time bosk_now(const bosk_context *context);
 
-/** The seconds, by the tree's clock, since it last ran. Time spent asleep or stopped does not
- * count, so without pacing or a budget this is what the host gave this frame's update. */
+/** Returns the seconds, by the tree's clock, since it last ran. Time spent asleep or stopped does
+ * not count, so without pacing or a budget this is what the host gave this frame's update. */
 BOSK_API double bosk_delta(const bosk_context *context);
 
-/** A number that rises with each update and each tick. */
+/** Returns a number that rises with each update and each tick. */
 BOSK_API uint64_t bosk_frame(const bosk_context *context);
 
-/** The next number from the tree's seeded source, from 0 up to but not including 1. */
+/** Returns the next number from the tree's seeded generator, from 0 up to but not including 1. */
 BOSK_API double bosk_random(bosk_context *context);
 
-/* Sleeping. These return BOSK_SLEEP, for a deciding hook to return in turn. A hook may ask for
- * several things to wake it, and the first one does. Its BOSK_WATCHED parameters always do. */
+/* The functions for sleeping return BOSK_SLEEP, for a deciding hook to return in turn. A hook may
+ * ask for several things to wake it, and the first one does. Its BOSK_WATCHED parameters always
+ * do. */
 
 BOSK_API bosk_answer bosk_sleep_for(bosk_context *context, double seconds);
 BOSK_API bosk_answer bosk_sleep_until(bosk_context *context, bosk_time moment);
@@ -166,17 +173,18 @@ typedef struct bosk_ticket {
  * finishes, runs a child, or is interrupted by anything but a pause. */
 BOSK_API bosk_answer bosk_await(bosk_context *context, bosk_ticket *ticket);
 
-/* Children. Only a supervisor, a parent with on_visit or on_suspend, has live children while its
- * own hooks run. */
+/* Only a supervisor, a parent with on_visit or on_suspend, has live children while its own hooks
+ * run. */
 
 /** A child is live if its run has started and not ended. */
 BOSK_API uint32_t bosk_child_is_live(const bosk_context *context, uint32_t child);
 BOSK_API uint32_t bosk_live_child_count(const bosk_context *context);
 
-/** The first live child from `from` on, or BOSK_NONE. */
+/** Returns the first live child from `from` on, or BOSK_NONE. */
 BOSK_API uint32_t bosk_next_live_child(const bosk_context *context, uint32_t from);
 
-/** The same, passing over children that are asleep. Running one of those only suspends it again. */
+/** Returns the first live child from `from` on that is awake, or BOSK_NONE. Running a child that is
+ * asleep only suspends it again. */
 BOSK_API uint32_t bosk_next_awake_child(const bosk_context *context, uint32_t from);
 
 /** Interrupts a child, if it is live, once this hook has returned and before its answer takes

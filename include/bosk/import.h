@@ -10,11 +10,12 @@
 BOSK_API bosk_status bosk_define(bosk_forest *forest, const char *name, const bosk_value *value);
 
 /** Says what was left out of a draft's files, such as a node that is connected to nothing, and
- * where. Remarks count from 0 and are lent for the draft's life. NULL past the last. */
+ * where. Remarks count from 0 and are lent for the draft's life. Returns NULL past the last. */
 BOSK_API const char *bosk_draft_remark(const bosk_draft *draft, uint32_t index);
 
-/* These two write text with a NUL after it. `*length` gets its length. If that is not less than
- * `capacity` nothing is written, and the call is to be repeated. */
+/* bosk_draft_write() and bosk_export_types() write text with a NUL after it. `*length` gets its
+ * length. If that is not less than `capacity` nothing is written, and the call is to be
+ * repeated. */
 
 /** Writes the tree of this name, or with NULL every tree, as one Bosk file that also holds their
  * subtrees. Like bosk_compile(), it may return BOSK_MISSING. With NULL, a broken tree that the main
@@ -28,7 +29,7 @@ enum {
     BOSK_EXPORT_BEHAVIOR3 /**< A palette for the Behavior3 editor: a JSON list of nodes. */
 };
 
-/** Describes the registered types in one of those forms. */
+/** Describes the registered types in a BOSK_EXPORT_ form. */
 BOSK_API bosk_status bosk_export_types(bosk_forest *forest, uint32_t form, char *buffer,
                                        uint32_t capacity, uint32_t *length);
 

@@ -10,24 +10,26 @@
 BOSK_API bosk_status bosk_load(bosk_forest *forest, const char *text, uint32_t length,
                                const char *name, bosk_blueprint *blueprint);
 
-/** The same, from the file at `path`. */
+/** Reads the file at `path` and compiles the tree of this name, or with NULL the main one. */
 BOSK_API bosk_status bosk_load_file(bosk_forest *forest, const char *path, const char *name,
                                     bosk_blueprint *blueprint);
 
-/** The same two, in place of a blueprint that trees may be running: see bosk_reload(). */
+/** Reads a document and compiles a tree in place of a blueprint that trees may be running: see
+ * bosk_reload(). */
 BOSK_API bosk_status bosk_reload_text(bosk_forest *forest, const char *text, uint32_t length,
                                       const char *name, bosk_blueprint blueprint);
+/** Reloads a blueprint as bosk_reload_text() does, from the file at `path`. */
 BOSK_API bosk_status bosk_reload_file(bosk_forest *forest, const char *path, const char *name,
                                       bosk_blueprint blueprint);
 
-/** Adds a document's trees to a draft. Errors call it `file`, which may be NULL. */
+/** Adds a document's trees to a draft. Errors call the document `file`, which may be NULL. */
 BOSK_API bosk_status bosk_draft_read(bosk_draft *draft, const char *text, uint32_t length,
                                      const char *file);
 
-/** The same, from the file at `path`. */
+/** Adds the trees of the file at `path` to a draft. */
 BOSK_API bosk_status bosk_draft_read_file(bosk_draft *draft, const char *path);
 
-/** A resolver that reads files, but none outside the folder whose path is `folder`. */
+/** This resolver reads files, but none outside the folder whose path is `folder`. */
 BOSK_API bosk_status bosk_resolve_in_folder(void *folder, const bosk_wanted *wanted,
                                             bosk_draft *draft);
 

@@ -19,9 +19,10 @@ BOSK_API bosk_status bosk_reload(bosk_draft *draft, const char *name, bosk_bluep
 BOSK_API bosk_status bosk_preview_reload(bosk_draft *draft, const char *name,
                                          bosk_blueprint blueprint, bosk_blueprint *preview);
 
-/** For a host that keeps something for each node of a tree. `from` is the blueprint that the tree
- * had before a reload, with its `count` nodes, and `to` is the one that it has now. This stores
- * each node's new index, or BOSK_NONE. `from` is remembered until a later call reloads again. */
+/** Matches nodes across a reload, for a host that keeps something for each node of a tree. `from`
+ * is the blueprint that the tree had before a reload, with its `count` nodes, and `to` is the one
+ * that it has now. This stores each node's new index, or BOSK_NONE. `from` is remembered until a
+ * later call reloads again. */
 BOSK_API bosk_status bosk_match_reloaded(bosk_forest *forest, bosk_blueprint from,
                                          bosk_blueprint to, uint32_t *indices, uint32_t count);
 

@@ -1,7 +1,7 @@
 /* Saving and restoring trees, rolling a forest back, and hashing its state. See docs/snapshots.md.
  *
- * All of these are for between frames. Inside a hook they return BOSK_BUSY. Those that call hooks
- * can return BOSK_PENDING, as a command can. One that fails leaves the forest as it was. */
+ * These functions are for between frames. Inside a hook they return BOSK_BUSY. Those that call
+ * hooks can return BOSK_PENDING, as a command can. One that fails leaves the forest as it was. */
 #ifndef BOSK_SNAPSHOT_H
 #define BOSK_SNAPSHOT_H
 
@@ -13,41 +13,46 @@
 /** Saves one tree; or with BOSK_ALL_TREES the forest, with its clock and its boards. */
 BOSK_API bosk_status bosk_save(bosk_forest *forest, bosk_tree tree);
 
-/** The bytes of the last save, lent until the next one; or NULL if it failed. */
+/** Returns the bytes of the last save, lent until the next one; or NULL if it failed. */
 BOSK_API const void *bosk_saved_bytes(const bosk_forest *forest, uint32_t *size);
 
-/* To restore: open a snapshot, change what is marked as the host's, and call bosk_restore(). */
+/* To restore, open a snapshot, set the fields that the host may set, and call bosk_restore(). */
 
 typedef struct bosk_saved_tree {
     const char *name;
-    void *user;      /**< The host's: the user pointer that it is to have. NULL at first. */
-    bosk_tree saved; /**< The handle that it had. In a restored forest it has the same. */
-    /** The one that it has once bosk_restore() has returned, or called a hook. For one tree it is
-     * the host's: a live tree to replace, or 0, as at first, for a new one. */
+    /** The host may set the user pointer that the tree is to have. It starts as NULL. */
+    void *user;
+    /** The handle that the tree had when saved. A restored forest keeps that handle. */
+    bosk_tree saved;
+    /** The tree's handle once bosk_restore() has returned or called a hook. In a snapshot of one
+     * tree, the host may set this to a live tree to replace, or leave it 0 for a new tree. */
     bosk_tree tree;
-    bosk_board board; /**< The one that it was attached to, or 0. For one tree it is the host's. */
-    uint32_t blueprint; /**< An index in `blueprints`. */
+    /** The board that the tree was attached to, or 0. In a snapshot of one tree, the host may
+     * change it. */
+    bosk_board board;
+    uint32_t blueprint; /**< The tree's blueprint, as an index in the snapshot's `blueprints`. */
 } bosk_saved_tree;
 
 typedef struct bosk_saved_blueprint {
     const char *name;
-    /** The host's: what to run in its place. At first, the forest's blueprint of that name. Of
-     * several, it is one that has not been edited; failing that, 0. */
+    /** The host may set the blueprint to run in place of the saved one. It starts as the forest's
+     * blueprint of that name. If there are several, it is one that has not been edited, or else
+     * 0. */
     bosk_blueprint blueprint;
 } bosk_saved_blueprint;
 
-/** Each handle but 0 that is in a key, a signal or a node's state. */
+/** A nonzero handle that was saved in a key, a signal or a node's state. */
 typedef struct bosk_saved_handle {
     uint64_t saved;
-    uint64_t restored; /**< The host's. The same, at first. */
+    uint64_t restored; /**< The host may set the handle to restore. It starts equal to `saved`. */
 } bosk_saved_handle;
 
 typedef struct bosk_snapshot {
-    bosk_saved_tree *trees; /**< In order of index. */
+    bosk_saved_tree *trees; /**< The trees are in order of index. */
     bosk_saved_blueprint *blueprints;
     bosk_saved_handle *handles;
     uint32_t tree_count, blueprint_count, handle_count;
-    uint32_t is_forest; /**< 1 for a forest, 0 for one tree. */
+    uint32_t is_forest; /**< It is 1 for a forest, and 0 for one tree. */
 } bosk_snapshot;
 
 /** Copies the bytes, and refuses with BOSK_BAD_SNAPSHOT any that are cut short, damaged or not a
@@ -66,7 +71,7 @@ BOSK_API bosk_status bosk_restore(bosk_snapshot *snapshot);
 /** A copy of a forest's state in memory, which only that forest can go back to. */
 typedef struct bosk_checkpoint bosk_checkpoint;
 
-/** Makes an empty one. The forest frees it if the host does not. */
+/** Makes an empty checkpoint. The forest frees it if the host does not. */
 BOSK_API bosk_status bosk_checkpoint_create(bosk_forest *forest, bosk_checkpoint **checkpoint);
 BOSK_API bosk_status bosk_checkpoint_destroy(bosk_checkpoint *checkpoint);
 
@@ -81,19 +86,21 @@ BOSK_API bosk_status bosk_roll_back(bosk_checkpoint *checkpoint);
 /** Hashes what bosk_save() would save, but for what on_save would add: it calls no hook. */
 BOSK_API bosk_status bosk_hash(bosk_forest *forest, bosk_tree tree, uint64_t *hash);
 
-/* For on_save. If one of these fails, or the hook calls bosk_fault(), the save fails. */
+/* bosk_save_value() and bosk_save_bytes() are for on_save. If one fails, or the hook calls
+ * bosk_fault(), the save fails. */
 
 BOSK_API bosk_status bosk_save_value(bosk_context *context, const bosk_value *value);
 BOSK_API bosk_status bosk_save_bytes(bosk_context *context, const void *bytes, uint32_t size);
 
-/* For on_load. These take what on_save gave, in the same order, and lend it until the hook returns.
- * They return BOSK_NOT_SET if nothing is left, and BOSK_WRONG_TYPE if the other kind is next. */
+/* The functions for on_load take what on_save gave, in the same order, and lend it until the hook
+ * returns. They return BOSK_NOT_SET if nothing is left, and BOSK_WRONG_TYPE if the other kind is
+ * next. */
 
 BOSK_API bosk_status bosk_load_value(bosk_context *context, bosk_value *value);
 BOSK_API bosk_status bosk_load_bytes(bosk_context *context, const void **bytes, uint32_t *size);
 
-/** For the on_load of a leaf whose run cannot be carried on. If it is suspended, it starts again in
- * its tree's next turn, and hears of no interrupt. */
+/** Lets a leaf's on_load give up a run that cannot be carried on. If the leaf is suspended, it
+ * starts again in its tree's next turn, and hears of no interrupt. */
 BOSK_API bosk_status bosk_start_again(bosk_context *context);
 
 #endif

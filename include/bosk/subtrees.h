@@ -11,19 +11,20 @@ typedef struct bosk_wanted {
      * its parts. If the node names no file, the name of the tree. */
     const char *name;
     uint32_t is_file;
-    uint32_t is_on_disk; /**< 1 if the file that the node is in was read from a path. */
+    uint32_t is_on_disk; /**< It is 1 if the file that the node is in was read from a path. */
 } bosk_wanted;
 
-/** Fills an empty draft, with the builder or by reading a document, and returns BOSK_OK; or returns
- * BOSK_MISSING. It is asked once for each name in each draft that is compiled. */
+/** A resolver fills an empty draft, with the builder or by reading a document, and returns BOSK_OK;
+ * or returns BOSK_MISSING. It is asked once for each name in each draft that is compiled. */
 typedef bosk_status bosk_resolver(void *user, const bosk_wanted *wanted, bosk_draft *draft);
 
-/** Replaces the default, which finds files in and below the folder of the file that was loaded. */
+/** Replaces the default resolver, which finds files in and below the folder of the file that was
+ * loaded. */
 BOSK_API void bosk_set_resolver(bosk_forest *forest, bosk_resolver *resolver, void *user);
 
-/** For hosts that C must not call. After bosk_compile() has returned BOSK_MISSING, this gives an
- * empty draft to fill before trying again, and says what is wanted in it. Otherwise it gives NULL.
- * Both belong to `draft`. */
+/** Takes the place of a resolver, for hosts that C must not call. After bosk_compile() has returned
+ * BOSK_MISSING, it gives an empty draft to fill before trying again, and says what is wanted in it.
+ * Otherwise it gives NULL. Both belong to `draft`. */
 BOSK_API bosk_draft *bosk_draft_supply(bosk_draft *draft, bosk_wanted *wanted);
 
 /** Makes every subtree node of this tree whose `override` is `slot` run a blueprint in place of its
@@ -32,7 +33,7 @@ BOSK_API bosk_draft *bosk_draft_supply(bosk_draft *draft, bosk_wanted *wanted);
 BOSK_API bosk_status bosk_override(bosk_forest *forest, bosk_tree tree, const char *slot,
                                    bosk_blueprint blueprint);
 
-/** 1 if the host has put a blueprint in this slot of the hook's tree. */
+/** Returns 1 if the host has put a blueprint in this slot of the hook's tree. */
 BOSK_API uint32_t bosk_is_overridden(const bosk_context *context, const char *slot);
 
 #endif

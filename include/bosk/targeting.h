@@ -6,21 +6,22 @@
 
 #include "bosk/hooks.h"
 
-/** `list` calls bosk_offer() for each candidate and returns done, or error. */
+/** Registers a source. `list` calls bosk_offer() for each candidate and returns done, or error. */
 BOSK_API bosk_status bosk_register_source(bosk_forest *forest, const char *name,
                                           bosk_deciding_hook *list);
 
-/** `accepts` returns success or failure for the query's candidate, or error. */
+/** Registers a strategy. `accepts` returns success or failure for the query's candidate, or
+ * error. */
 BOSK_API bosk_status bosk_register_strategy(bosk_forest *forest, const char *name,
                                             bosk_deciding_hook *accepts);
 
 typedef struct bosk_query {
     double range;         /**< How far to look. It may be infinite. */
-    double distance;      /**< For a strategy: the candidate's. */
-    bosk_value candidate; /**< For a strategy. */
+    double distance;      /**< For a strategy, the distance to the candidate. */
+    bosk_value candidate; /**< For a strategy, the candidate to judge. */
 } bosk_query;
 
-/** What the running source or strategy is asked, or NULL in any other hook. */
+/** Returns what the running source or strategy is asked, or NULL in any other hook. */
 BOSK_API const bosk_query *bosk_get_query(const bosk_context *context);
 
 /** Adds a candidate, best first. One that is out of range is ignored. */
@@ -28,19 +29,24 @@ BOSK_API bosk_status bosk_offer(bosk_context *context, const bosk_value *candida
                                 double distance);
 
 enum {
-    BOSK_SEARCH_AT_RANDOM = 1 << 0, /**< Tries new candidates in a random order. */
-    BOSK_SEARCH_LEAVES_KEY = 1 << 1 /**< Leaves the key as it is if no candidate is accepted. */
+    BOSK_SEARCH_AT_RANDOM = 1 << 0, /**< The search tries new candidates in a random order. */
+    /** The search leaves the key as it is if no candidate is accepted. */
+    BOSK_SEARCH_LEAVES_KEY = 1 << 1
 };
 
 typedef struct bosk_search_def {
-    bosk_key key;      /**< Gets the first accepted candidate, or is removed if there is none. */
-    double range;      /**< For new targets. */
-    double keep_range; /**< The key's present target is tried first within this. Negative: never. */
-    uint32_t source;   /**< Type indices. */
-    uint32_t strategy;
-    double fallback_range; /**< With nothing in range, the present target is tried within this. */
-    bosk_key ignore;       /**< Holds a list of candidates to pass over. May be 0. */
-    uint32_t flags;        /**< BOSK_SEARCH_... */
+    /** This key gets the first accepted candidate, or is removed if there is none. */
+    bosk_key key;
+    double range; /**< The greatest distance to a new target. */
+    /** The key's present target is tried first if it is within this distance. A negative distance
+     * turns that off. */
+    double keep_range;
+    uint32_t source;   /**< The index of the source's type. */
+    uint32_t strategy; /**< The index of the strategy's type. */
+    /** With nothing in range, the present target is tried within this distance. */
+    double fallback_range;
+    bosk_key ignore; /**< This key holds a list of candidates to pass over. It may be 0. */
+    uint32_t flags;  /**< Any of the BOSK_SEARCH_ flags. */
 } bosk_search_def;
 
 /** Returns an answer for a leaf's hook to return in turn. The search then runs at once, and the

@@ -7,12 +7,14 @@
 #include "bosk/blueprint.h"
 
 typedef struct bosk_workers_def {
-    /** Has the host's task system call bosk_run_worker() once for each worker below `count`, on any
-     * threads and in any order, and returns when all have. Without it Bosk starts threads. */
+    /** This function has the host's task system call bosk_run_worker() once for each worker below
+     * `count`, on any threads and in any order, and returns when all have. Without it Bosk starts
+     * threads. */
     void (*run)(void *user, bosk_forest *forest, uint32_t count);
     void *user;
-    uint32_t count;  /**< Up to BOSK_MAX_WORKERS. Bosk starts one thread fewer than this. */
-    uint32_t pulled; /**< 1 if the host runs the workers when it is asked to: see pull.h. */
+    /** There may be up to BOSK_MAX_WORKERS. Bosk starts one thread fewer than this. */
+    uint32_t count;
+    uint32_t pulled; /**< It is 1 if the host runs the workers when it is asked to: see pull.h. */
 } bosk_workers_def;
 
 /** From now on updates give thread-safe trees to workers, and then run the others. The result does
@@ -23,16 +25,17 @@ BOSK_API bosk_status bosk_set_workers(bosk_forest *forest, const bosk_workers_de
  * sets no last error: BOSK_BAD_ARGUMENT means that there is no such worker. */
 BOSK_API bosk_status bosk_run_worker(bosk_forest *forest, uint32_t worker);
 
-/** A worker's view of the forest, which is the `forest` of the hooks that it calls; or NULL. It has
- * its own batch and last error, and lasts until the workers are next set. */
+/** Returns a worker's view of the forest, which is the `forest` of the hooks that it calls; or
+ * NULL. It has its own batch and last error, and lasts until the workers are next set. */
 BOSK_API bosk_forest *bosk_worker_view(bosk_forest *forest, uint32_t worker);
 
-/** Why a blueprint's trees stay on the calling thread, or "" if workers can run them. It is lent
- * until the next call that fails. NULL for a stale handle. */
+/** Returns why a blueprint's trees stay on the calling thread, or "" if workers can run them. It is
+ * lent until the next call that fails. Returns NULL for a stale handle. */
 BOSK_API const char *bosk_why_not_threaded(bosk_forest *forest, bosk_blueprint blueprint);
 
-/* Any thread may call these two, at any time in the forest's life. They are done in order when the
- * next update begins, unless the tree or the run has ended by then. They set no last error. */
+/* Any thread may call the two posting functions, at any time in the forest's life. Posts are done
+ * in order when the next update begins, unless the tree or the run has ended by then. They set no
+ * last error. */
 
 BOSK_API bosk_status bosk_post_signal(bosk_forest *forest, bosk_board to, bosk_key signal,
                                       const bosk_value *value);

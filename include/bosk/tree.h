@@ -10,11 +10,11 @@
 
 typedef struct bosk_tree_def {
     void *user;
-    const char *name; /**< The blueprint's, by default. */
-    uint64_t board;   /**< A bosk_board to attach it to, or 0. */
-    uint64_t seed;    /**< 0 takes the next one from the forest's seed. */
+    const char *name; /**< The tree's name is the blueprint's by default. */
+    uint64_t board;   /**< A bosk_board to attach the tree to, or 0. */
+    uint64_t seed;    /**< A seed of 0 takes the next one from the forest's seed. */
     uint32_t loops;   /**< The play mode. 0 takes the blueprint's. */
-    uint32_t stopped; /**< 1 to wait for bosk_play(). */
+    uint32_t stopped; /**< Set it to 1 to have the tree wait for bosk_play(). */
 } bosk_tree_def;
 
 /** Makes a tree, which first runs in the next frame. `def` and `tree` may be NULL. */
@@ -25,7 +25,7 @@ BOSK_API bosk_status bosk_spawn(bosk_forest *forest, bosk_blueprint blueprint,
  * it is queued and done before the next tree's turn, and its tree runs no further deciding hook in
  * this frame. A command that does not suit the tree's state does nothing. */
 
-/** In place of a handle: every tree of the forest, in order of index. */
+/** In place of a handle, this means every tree of the forest, in order of index. */
 #define BOSK_ALL_TREES UINT64_MAX
 
 /** Starts a stopped or finished tree at pass 1, or resumes a paused one, in the next frame. */
@@ -59,10 +59,10 @@ BOSK_API bosk_status bosk_set_loops(bosk_forest *forest, bosk_tree tree, uint32_
 BOSK_API bosk_status bosk_complete(bosk_forest *forest, const bosk_ticket *ticket,
                                    bosk_answer answer);
 
-/** For tools and tests: gives one tree one turn, outside any frame, after adding `delta` seconds to
- * its own clock. A tree that is not playing is played first. `board` is 0, or a board whose keys
- * the tree takes for its own before the turn and gives back after it. `*result` gets the result of
- * the pass, or BOSK_RUNNING; if the call is left pending, that is when it ends. */
+/** For tools and tests, this gives one tree one turn, outside any frame, after adding `delta`
+ * seconds to its own clock. A tree that is not playing is played first. `board` is 0, or a board
+ * whose keys the tree takes for its own before the turn and gives back after it. `*result` gets the
+ * result of the pass, or BOSK_RUNNING; if the call is left pending, that is when it ends. */
 BOSK_API bosk_status bosk_tick(bosk_forest *forest, bosk_tree tree, uint64_t board, double delta,
                                bosk_answer *result);
 
@@ -76,39 +76,41 @@ enum {
 };
 
 typedef struct bosk_tree_info {
-    const char *name; /**< Lent for the tree's life. */
+    const char *name; /**< The name is lent for the tree's life. */
     void *user;
     bosk_blueprint blueprint;
-    uint64_t board;     /**< The one it is attached to, or 0. */
-    bosk_time now;      /**< The tree's clock. */
-    uint32_t index;     /**< The low 32 bits of the handle. Indices are dense, and reused. */
-    uint32_t state;     /**< BOSK_STOPPED, ... */
-    uint32_t asleep;    /**< 1 if it is playing and costs nothing until something wakes it. */
-    uint32_t loops;     /**< The play mode. */
-    uint32_t passes;    /**< How many passes have ended. */
-    bosk_answer result; /**< Of the last pass, or BOSK_NONE before the first has ended. */
+    uint64_t board; /**< The board that the tree is attached to, or 0. */
+    bosk_time now;  /**< The tree's clock. */
+    uint32_t index; /**< The low 32 bits of the handle. Indices are dense, and reused. */
+    uint32_t state; /**< BOSK_STOPPED, BOSK_PLAYING, BOSK_PAUSED or BOSK_FINISHED. */
+    /** It is 1 if the tree is playing and costs nothing until something wakes it. */
+    uint32_t asleep;
+    uint32_t loops;  /**< The play mode. */
+    uint32_t passes; /**< How many passes have ended. */
+    /** The result of the last pass, or BOSK_NONE before the first has ended. */
+    bosk_answer result;
 } bosk_tree_info;
 
 BOSK_API bosk_status bosk_inspect_tree(bosk_forest *forest, bosk_tree tree, bosk_tree_info *info);
 
 enum {
-    BOSK_IDLE,      /**< Not in a run. */
-    BOSK_OPEN,      /**< In a run, and the traversal is at or below it. */
-    BOSK_SUSPENDED, /**< Its hook is called again in the next turn. */
-    BOSK_ASLEEP     /**< Suspended until woken. */
+    BOSK_IDLE,      /**< The node is not in a run. */
+    BOSK_OPEN,      /**< The node is in a run, and the traversal is at or below it. */
+    BOSK_SUSPENDED, /**< The node's hook is called again in the next turn. */
+    BOSK_ASLEEP     /**< The node is suspended until woken. */
 };
 
 /** The pointers are lent until the next update or command, and NULL where there is no state. */
 typedef struct bosk_node_state {
     const void *run_state;
     const void *lasting_state;
-    uint32_t activity; /**< BOSK_IDLE, ... */
+    uint32_t activity; /**< BOSK_IDLE, BOSK_OPEN, BOSK_SUSPENDED or BOSK_ASLEEP. */
 } bosk_node_state;
 
 BOSK_API bosk_status bosk_inspect_node(bosk_forest *forest, bosk_tree tree, uint32_t node,
                                        bosk_node_state *state);
 
-/** The live tree with the next higher index, or 0. Pass 0 to get the first. */
+/** Returns the live tree with the next higher index, or 0. Pass 0 to get the first. */
 BOSK_API bosk_tree bosk_next_tree(const bosk_forest *forest, bosk_tree previous);
 
 #endif

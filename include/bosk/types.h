@@ -12,11 +12,11 @@ enum {
     BOSK_DECORATOR,
     BOSK_COMPOSITE,
     BOSK_ROOT,
-    BOSK_SOURCE, /**< These two are not nodes: see targeting.h. */
-    BOSK_STRATEGY
+    BOSK_SOURCE,  /**< A source is not a node: see targeting.h. */
+    BOSK_STRATEGY /**< A strategy is not a node: see targeting.h. */
 };
 
-/** The word for a kind, such as "decorator". */
+/** Returns the word for a kind, such as "decorator". */
 BOSK_API const char *bosk_kind_name(bosk_kind kind);
 
 /** A parameter has one of the value types, or one of these. */
@@ -28,30 +28,32 @@ enum {
     BOSK_EXPRESSION /**< The text of an expression, which hooks run with bosk_evaluate(). */
 };
 
-/** The word for a parameter's type, such as "choice". */
+/** Returns the word for a parameter's type, such as "choice". */
 BOSK_API const char *bosk_param_type_name(bosk_value_type type);
 
 enum {
     BOSK_REQUIRED = 1 << 0,     /**< There is no default: every node must give it. */
     BOSK_OPTIONAL = 1 << 1,     /**< There is no default: hooks get null if it is left out. */
-    BOSK_NOT_NEGATIVE = 1 << 2, /**< For integers and numbers. */
+    BOSK_NOT_NEGATIVE = 1 << 2, /**< An integer or a number must be 0 or more. */
     BOSK_OUTPUT = 1 << 3, /**< A key that the node writes; or an expression that may assign. */
     /** The node wakes when a key that this names or reads changes, or this signal arrives. */
     BOSK_WATCHED = 1 << 4,
     BOSK_QUEUED = 1 << 5, /**< The tree keeps this signal until bosk_take_signal(). */
-    BOSK_FIXED = 1 << 6,  /**< It shapes the tree, so it cannot come from a key or an expression. */
-    /** If it comes from a key or an expression, only the call that starts a run gets that value. */
+    /** The parameter shapes the tree, so it cannot come from a key or an expression. */
+    BOSK_FIXED = 1 << 6,
+    /** If the parameter comes from a key or an expression, only the call that starts a run gets
+     * that value. */
     BOSK_AT_START = 1 << 7
 };
 
 typedef struct bosk_param_def {
     const char *name;
     const char *description;
-    const char *choices;  /**< For BOSK_CHOICE: words separated by '|'. */
+    const char *choices;  /**< A BOSK_CHOICE has its words here, separated by '|'. */
     bosk_value_type type; /**< Hooks always get a value of this type. */
-    uint32_t flags;       /**< BOSK_REQUIRED, ... */
-    /** Its `type` may be left out, as in {.number = 2}, and so may the length of a string. For a
-     * key, a signal or an expression it is a string. */
+    uint32_t flags;       /**< Any of the parameter flags, such as BOSK_REQUIRED. */
+    /** The default's `type` may be left out, as in {.number = 2}, and so may the length of a
+     * string. For a key, a signal or an expression it is a string. */
     bosk_value default_value;
 } bosk_param_def;
 
@@ -62,24 +64,27 @@ typedef struct bosk_check {
      * expression has the type BOSK_FROM_KEY or BOSK_FROM_EXPRESSION. */
     const bosk_value *params;
     uint32_t child_count;
-    uint32_t run_state_size; /**< The type's. Change it if this node needs more or less. */
-    uint32_t thread_safe;    /**< The type's. Clear it if this node is not. */
-    uint32_t pulls;          /**< Set it if this node consults a type that has pulled hooks. */
-    char problem[200];       /**< Write the cause here to refuse the node. */
+    /** The size starts as the type's. Change it if this node needs more or less. */
+    uint32_t run_state_size;
+    /** It starts as the type's flag. Clear it if this node is not thread-safe. */
+    uint32_t thread_safe;
+    uint32_t pulls;    /**< Set it if this node consults a type that has pulled hooks. */
+    char problem[200]; /**< Write the cause here to refuse the node. */
 } bosk_check;
 
 enum {
     BOSK_PARALLEL = 1 << 0,    /**< on_notify hears when a descendant answers executing. */
-    BOSK_REACTIVE = 1 << 1,    /**< May answer BOSK_TRY_CHILD. */
+    BOSK_REACTIVE = 1 << 1,    /**< The type's hooks may answer BOSK_TRY_CHILD. */
     BOSK_REPORTS_ALL = 1 << 2, /**< A decorator whose on_report also gets error and skipped. */
     BOSK_ANY_PARAMS = 1 << 3,  /**< Parameters that the type does not declare are ignored. */
     BOSK_INSTANT =
         1 << 4, /**< An action that steers nothing, so starting it displaces no branch. */
-    BOSK_THREAD_SAFE = 1 << 5, /**< Its hooks can run for different trees at once: see threads.h. */
+    /** The type's hooks can run for different trees at once: see threads.h. */
+    BOSK_THREAD_SAFE = 1 << 5,
     /** A composite whose run can go on when a reload adds, removes or reorders its children. If
      * none that was live is left, on_execute is called next, with `starting` 0. */
     BOSK_EDITABLE = 1 << 6,
-    /** Its state is described by bosk_describe_bytes(), which a pull host cannot name. */
+    /** The type's state is described by bosk_describe_bytes(), which a pull host cannot name. */
     BOSK_PLAIN_STATE = 1 << 7,
     /** The type mirrors a quirk of another tool, for the sake of imported trees. Any file may use
      * it, but lists and palettes set it apart. */
@@ -94,10 +99,10 @@ typedef struct bosk_type_def {
     const bosk_param_def *params;
     uint32_t param_count;
     bosk_kind kind;
-    uint32_t flags;        /**< BOSK_PARALLEL, ... */
+    uint32_t flags;        /**< Any of the type flags, such as BOSK_PARALLEL. */
     uint32_t pulled;       /**< 1 << BOSK_ON_... for each hook that the host serves by pulling. */
-    uint32_t min_children; /**< Composites only. 0 means 1. */
-    uint32_t max_children; /**< Composites only. 0 means no limit. */
+    uint32_t min_children; /**< The fewest children of a composite. 0 means 1. */
+    uint32_t max_children; /**< The most children of a composite. 0 means no limit. */
 
     /** Bytes that each node has in each tree, zeroed whenever its run starts. */
     uint32_t run_state_size;
@@ -105,17 +110,17 @@ typedef struct bosk_type_def {
      * the type has on_construct or on_destruct and so may keep resources there. */
     uint32_t lasting_state_size;
 
-    void *data; /**< For bosk_type_data(). */
+    void *data; /**< Hooks get this pointer from bosk_type_data(). */
     void (*check)(bosk_check *check);
-    bosk_describer *describe_run; /**< These tell what is in the two kinds of state. */
-    bosk_describer *describe_lasting;
-    /** Gives back what a saved run held, if a snapshot is restored after an edit that ends that
-     * run. No node hears of that. Its state is described as if for no parameters and no children.
-     */
+    bosk_describer *describe_run;     /**< This describer tells what is in the run state. */
+    bosk_describer *describe_lasting; /**< This describer tells what is in the lasting state. */
+    /** This function gives back what a saved run held, if a snapshot is restored after an edit that
+     * ends that run. No node hears of that. Its state is described as if for no parameters and no
+     * children. */
     void (*abandon)(bosk_forest *forest, void *run_state);
 
-    bosk_deciding_hook *on_step;    /**< Action. */
-    bosk_deciding_hook *on_test;    /**< Condition. */
+    bosk_deciding_hook *on_step;    /**< Action: does one step of its work. */
+    bosk_deciding_hook *on_test;    /**< Condition: makes its test. */
     bosk_deciding_hook *on_execute; /**< Parent: on entry. Root: an execution begins. */
     bosk_deciding_hook *on_report;  /**< Parent: a child's result. Root: a pass ends. */
     bosk_deciding_hook *on_visit;   /**< Parent: before going down to its live children. */
@@ -125,8 +130,8 @@ typedef struct bosk_type_def {
     bosk_hook *on_construct;        /**< Any: at spawn, parents first. */
     bosk_hook *on_destruct;         /**< Any: at destroy, in the reverse order. */
     bosk_hook *on_reset;            /**< Any: at reset, parents first. */
-    bosk_hook *on_pause;            /**< Root. */
-    bosk_hook *on_stop;             /**< Root. */
+    bosk_hook *on_pause;            /**< Root: the tree has been paused. */
+    bosk_hook *on_stop;             /**< Root: the tree has been stopped. */
     bosk_hook *on_save;             /**< Any: for state that is not described. See snapshot.h. */
     bosk_hook *on_load;             /**< Any: after a restore or a rollback, parents first. */
 } bosk_type_def;
@@ -141,11 +146,11 @@ BOSK_API bosk_status bosk_register_action(bosk_forest *forest, const char *name,
 BOSK_API bosk_status bosk_register_condition(bosk_forest *forest, const char *name,
                                              bosk_deciding_hook *on_test);
 
-/** The index of the type with this name, or BOSK_NONE. */
+/** Returns the index of the type with this name, or BOSK_NONE. */
 BOSK_API uint32_t bosk_find_type(const bosk_forest *forest, const char *name);
 
-/** The type with this index, lent for the forest's life, or NULL past the last. Indices count from
- * 0 in order of registration. An action's parameters end with `policy`. */
+/** Returns the type with this index, lent for the forest's life, or NULL past the last. Indices
+ * count from 0 in order of registration. An action's parameters end with `policy`. */
 BOSK_API const bosk_type_def *bosk_get_type(const bosk_forest *forest, uint32_t index);
 
 #endif

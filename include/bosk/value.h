@@ -23,25 +23,27 @@ typedef struct bosk_value {
     bosk_value_type type;
     uint32_t length; /**< Bytes of a string, or items of a list. */
     union {
-        int64_t boolean; /**< 0 or 1. */
+        int64_t boolean; /**< A boolean is 0 or 1. */
         int64_t integer;
         double number;
-        const char *string; /**< Those that Bosk hands out also end in a NUL. */
+        const char *string; /**< A string that Bosk hands out also ends in a NUL. */
         float vector[3];
-        uint64_t handle; /**< Whatever the host wants it to mean. */
+        uint64_t handle; /**< A handle means whatever the host wants. */
         const struct bosk_value *items;
-        bosk_key key; /**< In a parameter of type BOSK_KEY or BOSK_SIGNAL. */
-        const struct bosk_expression *expression; /**< In one of type BOSK_EXPRESSION. */
+        bosk_key key; /**< A parameter of type BOSK_KEY or BOSK_SIGNAL holds a key. */
+        /** A parameter of type BOSK_EXPRESSION holds its compiled form. */
+        const struct bosk_expression *expression;
     };
 } bosk_value;
 
-/** The word for a type in files and messages, such as "integer". */
+/** Returns the word for a type in files and messages, such as "integer". */
 BOSK_API const char *bosk_value_type_name(bosk_value_type type);
 
-/** 0 for null, false, zero, and an empty string or list. 1 for all else, any vector included. */
+/** Returns 0 for null, false, zero, and an empty string or list. Returns 1 for all else, any vector
+ * included. */
 BOSK_API uint32_t bosk_is_true(const bosk_value *value);
 
-/** 1 if two values are equal as `==` in an expression has it. */
+/** Returns 1 if two values are equal as `==` in an expression has it. */
 BOSK_API uint32_t bosk_equal(const bosk_value *left, const bosk_value *right);
 
 /** Gives a value another type if that loses nothing, as with 2.0 or "2" as an integer and [1, 2, 3]
