@@ -50,7 +50,7 @@ bool bosk_identical(const bosk_value *left, const bosk_value *right) {
     return identical(left, right);
 }
 
-/* The value as an integer or a number, if it can stand for one. */
+/* Gives the value as an integer or a number, and returns whether it can stand for one. */
 static bool as_numeric(const bosk_value *value, bosk_value *numeric) {
     *numeric = *value;
     if (value->type == BOSK_STRING && !bosk_convert(numeric, BOSK_INTEGER) &&
@@ -92,6 +92,7 @@ uint32_t bosk_equal(const bosk_value *left, const bosk_value *right) {
     if (model->type == BOSK_VECTOR || model->type == BOSK_HANDLE)
         return like.type != BOSK_STRING && bosk_convert(&like, model->type) &&
                identical(&like, model);
-    /* A float's precision, so that 0.1 + 0.2 is 0.3, and a game's 0.1f is the file's 0.1. */
+    /* The tolerance is a float's precision, so that 0.1 + 0.2 is 0.3, and a game's 0.1f is the
+     * file's 0.1. */
     return identical(left, right) || compare_within(left, right, 0x1p-23) == IS_SAME;
 }

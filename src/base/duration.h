@@ -4,7 +4,7 @@
 
 #include "bosk/base.h"
 
-/* Clocks and durations both stay below this, so their sums cannot overflow. */
+/* Clocks and durations both stay below this limit, so their sums cannot overflow. */
 #define LONGEST_TIME (INT64_C(1) << 61)
 
 static inline bosk_time earlier(bosk_time left, bosk_time right) {

@@ -1,3 +1,4 @@
+/* Records a forest's last error, and lists the objects that the forest frees with itself. */
 #include "base/environment.h"
 
 bosk_status bosk_fail(struct environment *environment, bosk_status status, const char *format,

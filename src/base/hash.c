@@ -1,3 +1,4 @@
+/* Hashes bytes, strings and values in the same way on every platform. */
 #include "base/hash.h"
 
 #include "base/values.h"

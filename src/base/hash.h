@@ -10,7 +10,7 @@ static inline uint64_t mix(uint64_t hash, uint64_t word) {
     return next_random(&hash);
 }
 
-/* Up to 8 bytes, lowest first. */
+/* Reads up to 8 bytes, lowest first. */
 static inline uint64_t little_endian(const uint8_t *bytes, size_t length) {
     uint64_t word = 0;
     for (size_t i = 0; i < length; i++)
@@ -18,7 +18,8 @@ static inline uint64_t little_endian(const uint8_t *bytes, size_t length) {
     return word;
 }
 
-/* A double's bits. Processors make different NaNs, so those are all the same here. */
+/* Returns a double's bits. Processors make different NaNs, so every NaN gives the same bits
+ * here. */
 static inline uint64_t bits_of(double number) {
     uint64_t bits;
     memcpy(&bits, &number, sizeof bits);
@@ -33,7 +34,7 @@ static inline double double_from(uint64_t bits) {
 
 uint64_t bosk_mix_bytes(uint64_t hash, const void *bytes, size_t length);
 uint64_t bosk_mix_string(uint64_t hash, const char *string);
-/* For a sound value, or a draft's key or expression. */
+/* Hashes a valid value, or a draft's key or expression. */
 uint64_t bosk_mix_value(uint64_t hash, const bosk_value *value);
 
 #endif

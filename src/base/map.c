@@ -1,3 +1,4 @@
+/* Grows and fills the hash table from integers to pointers. */
 #include "base/map.h"
 
 void *bosk_map_find(const struct map *map, uint64_t key) {

@@ -1,3 +1,4 @@
+/* Allocates through the host's allocator, and implements growing arrays and arenas. */
 #include "base/memory.h"
 
 #include <stdlib.h>

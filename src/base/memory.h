@@ -4,10 +4,10 @@
 
 #include "base/environment.h"
 
-/* The host's allocator, or the C library's if it gave none. */
+/* Returns the host's allocator, or the C library's if it gave none. */
 bosk_allocator bosk_choose_allocator(bosk_allocator given);
 
-/* Zeroed memory, or NULL. */
+/* Returns zeroed memory, or NULL. */
 void *bosk_allocate(struct environment *environment, size_t size);
 void bosk_release(struct environment *environment, void *block);
 
@@ -30,17 +30,17 @@ bool bosk_grow(struct environment *environment, void *items, uint32_t *capacity,
 struct arena {
     struct environment *environment;
     struct arena_block *newest;
-    size_t used, size; /* Of the newest block. */
-    size_t total;      /* Of all blocks. */
+    size_t used, size; /* The bytes that are taken from the newest block, and its size. */
+    size_t total;      /* The bytes in all of the arena's blocks. */
 };
 
-/* Zeroed memory, aligned for any type of this size, or NULL. */
+/* Returns zeroed memory, aligned for any type of this size, or NULL. */
 void *bosk_arena_take(struct arena *arena, size_t size);
 /* Gets one block for this many bytes that are sure to be taken, in place of many small ones. */
 bool bosk_arena_expect(struct arena *arena, size_t size);
-/* A copy that ends in a NUL, or NULL. */
+/* Copies bytes into the arena with a NUL after them. Returns NULL without memory. */
 char *bosk_arena_bytes(struct arena *arena, const char *bytes, size_t length);
-/* The same for a whole string. NULL is copied as "". */
+/* Copies a string into the arena, and NULL as "". Returns NULL without memory. */
 const char *bosk_arena_string(struct arena *arena, const char *string);
 /* Frees what was taken, but keeps a block large enough to take as much again. */
 void bosk_arena_reuse(struct arena *arena);

@@ -1,10 +1,11 @@
+/* Implements the hash table of names, and suggests the name that a misspelt one meant. */
 #include "base/names.h"
 
 #include <stdio.h>
 #include <string.h>
 
 struct name_entry {
-    const char *name; /* NULL in an empty entry. */
+    const char *name; /* The name is NULL in an empty entry. */
     uint32_t hash;
     uint32_t index;
 };
@@ -16,7 +17,7 @@ static uint32_t hash_of(const char *name) {
     return hash ^ hash >> 15;
 }
 
-/* The entry that holds the name, or the empty one where it belongs. */
+/* Returns the entry that holds the name, or the empty one where it belongs. */
 static struct name_entry *entry_for(const struct names *names, const char *name, uint32_t hash) {
     for (uint32_t probe = hash;; probe++) {
         struct name_entry *entry = &names->entries[probe & (names->capacity - 1)];
@@ -77,7 +78,7 @@ static uint32_t least(uint32_t left, uint32_t right) {
     return left < right ? left : right;
 }
 
-/* Insertions, deletions, changes and swaps of neighbours, whatever the case. */
+/* Counts insertions, deletions, changes and swaps of neighbours, whatever the case. */
 static uint32_t edit_distance(const char *from, size_t from_length, const char *to,
                               size_t to_length) {
     uint32_t rows[3][LONGEST_GUESS + 1] = {{0}};

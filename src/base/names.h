@@ -10,7 +10,7 @@ struct names {
     uint32_t count, capacity;
 };
 
-/* The index stored for a name, or BOSK_NONE. */
+/* Returns the index stored for a name, or BOSK_NONE. */
 uint32_t bosk_names_find(const struct names *names, const char *name);
 bool bosk_names_put(struct environment *environment, struct names *names, const char *name,
                     uint32_t index);
@@ -20,7 +20,7 @@ void bosk_names_free(struct environment *environment, struct names *names);
 struct suggestion {
     const char *wanted;
     uint32_t distance;
-    char phrase[160]; /* "", or `; did you mean "name"?` to end a message with. */
+    char phrase[160]; /* The phrase ends a message with `; did you mean "name"?`, or is empty. */
 };
 
 void bosk_consider(struct suggestion *suggestion, const char *name, size_t length);

@@ -1,3 +1,4 @@
+/* Reads and prints numbers without regard to the locale. */
 #include "base/number.h"
 
 #include <errno.h>
@@ -49,7 +50,7 @@ static size_t scan_decimal(const char *bytes, size_t length, char sign, bosk_val
     for (; whole < length && bytes[whole] >= '0' && bytes[whole] <= '9'; whole++)
         small = small * 10 + (uint64_t)(bytes[whole] - '0');
     if (whole > 0 && whole <= 18 &&
-        span(bytes, whole, length, ".eE") == 0) { /* Most are short integers. */
+        span(bytes, whole, length, ".eE") == 0) { /* Most numerals are short integers. */
         *value = bosk_integer(sign == '-' ? -(int64_t)small : (int64_t)small);
         return whole;
     }

@@ -1,3 +1,4 @@
+/* Implements locks, threads and the clock for Windows and for POSIX. */
 #if !defined(_WIN32) && !defined(_POSIX_C_SOURCE)
 #define _POSIX_C_SOURCE 200809L /* NOLINT: the name is the system's. */
 #endif
@@ -8,7 +9,7 @@
 
 #define AS(type, object) ((type *)(void *)(object).opaque)
 
-/* A count of ticks, so many to the second, as a time. */
+/* Converts a count of ticks, so many to the second, to a time. */
 static bosk_time time_of_ticks(int64_t ticks, int64_t per_second) {
     return ticks / per_second * BOSK_SECOND + ticks % per_second * BOSK_SECOND / per_second;
 }

@@ -18,7 +18,7 @@ void bosk_lock_free(struct lock *lock);
 void bosk_lock(struct lock *lock);
 void bosk_unlock(struct lock *lock);
 
-/* Lets threads wait, under a lock, for news. They may wake without any. */
+/* A condition variable. A thread that waits on it may wake without a broadcast. */
 struct condvar {
     struct system_object condition;
 };
@@ -37,7 +37,7 @@ struct thread {
 bool bosk_thread_start(struct thread *thread);
 void bosk_thread_join(struct thread *thread);
 
-/* A flag that may be read without the lock under which it is written. */
+/* PEEK and POKE access a flag that may be read without the lock under which it is written. */
 #ifdef __GNUC__
 #define PEEK(flag) __atomic_load_n(&(flag), __ATOMIC_RELAXED)
 #define POKE(flag, value) __atomic_store_n(&(flag), (value), __ATOMIC_RELAXED)

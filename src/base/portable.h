@@ -11,7 +11,8 @@
 #ifdef __GNUC__
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
-/* Keeps the compiler from putting off the load of a variable until it is known to be needed. */
+/* LOAD_NOW keeps the compiler from putting off the load of a variable until it is known to be
+ * needed. */
 #define LOAD_NOW(variable) __asm__("" : "+r"(variable))
 /* Without the second statement GCC drops calls to a function that does nothing else. */
 #define PREFETCH(address) \

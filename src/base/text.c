@@ -1,3 +1,4 @@
+/* Checks UTF-8, and builds and quotes messages without allocating. */
 #include "base/text.h"
 
 #include <stdio.h>
@@ -7,7 +8,7 @@ static bool continues_character(char byte) {
     return ((unsigned char)byte & 0xC0) == 0x80;
 }
 
-/* The length of the character at the start, which is not ASCII, or 0 if it is not valid. */
+/* Returns the length of the character at the start, which is not ASCII, or 0 if it is not valid. */
 static size_t character_length(const char *bytes, size_t length) {
     unsigned char first = (unsigned char)bytes[0];
     size_t size = first >= 0xF0 ? 4 : first >= 0xE0 ? 3 : 2;
@@ -24,7 +25,7 @@ static size_t character_length(const char *bytes, size_t length) {
     return code >= least[size] && code <= 0x10FFFF && !surrogate ? size : 0;
 }
 
-/* How many bytes at the start are ASCII, counted in whole words. */
+/* Returns how many bytes at the start are ASCII, counted in whole words. */
 static size_t ascii_length(const char *bytes, size_t length) {
     size_t at = 0;
     for (uint64_t word; length - at >= sizeof word; at += sizeof word) {

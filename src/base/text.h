@@ -7,7 +7,8 @@
 #include <stdarg.h>
 #include <string.h>
 
-/* Always valid UTF-8 if its parts were: what does not fit is cut at a character. */
+/* A message of bounded length. It is valid UTF-8 if its parts were, because what does not fit is
+ * cut at a character. */
 struct text {
     uint32_t length;
     char bytes[1020];
@@ -25,10 +26,10 @@ struct quoted bosk_quote_bytes(const char *bytes, size_t length);
 struct quoted bosk_quote(const char *string);
 #define QUOTE(string) (bosk_quote(string).bytes)
 
-/* How many bytes at the start are valid UTF-8. */
+/* Returns how many bytes at the start are valid UTF-8. */
 size_t bosk_valid_utf8(const char *bytes, size_t length);
 
-/* How many characters these bytes of UTF-8 hold. */
+/* Returns how many characters these bytes of UTF-8 hold. */
 size_t bosk_count_characters(const char *bytes, size_t length);
 
 static inline bool starts_with(const char *at, const char *end, const char *prefix) {

@@ -1,3 +1,4 @@
+/* Checks, copies, converts and describes values. */
 #include "base/values.h"
 
 #include "base/number.h"

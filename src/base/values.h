@@ -4,19 +4,20 @@
 
 #include "base/memory.h"
 
-/* What is wrong with a value from the host, or NULL. The rest of this file takes sound values. */
+/* Returns what is wrong with a value from the host, or NULL. The other functions here take only
+ * valid values. */
 const char *bosk_value_problem(const bosk_value *value);
 
-/* Bytes needed for what a value points to. */
+/* Returns the bytes needed for what a value points to. */
 size_t bosk_payload_size(const bosk_value *value);
 
-/* A copy of a value that points into `payload`, which has bosk_payload_size() bytes. */
+/* Returns a copy of a value that points into `payload`, which has bosk_payload_size() bytes. */
 bosk_value bosk_copy_value(const bosk_value *value, void *payload);
 
 /* Makes a value point to a copy in the arena. */
 bool bosk_keep_value(struct arena *arena, bosk_value *value);
 
-/* For a boolean, an integer or a number. */
+/* Converts a boolean, an integer or a number to a double. */
 static inline double as_double(const bosk_value *value) {
     return value->type == BOSK_NUMBER ? value->number : (double)value->integer;
 }
@@ -25,12 +26,12 @@ static inline bool has_payload(const bosk_value *value) {
     return value->type == BOSK_STRING || value->type == BOSK_LIST;
 }
 
-/* Whether a draft's value is the text of a key or an expression. */
+/* Returns whether a draft's value is the text of a key or an expression. */
 static inline bool is_bound(const bosk_value *value) {
     return value->type >= BOSK_FROM_KEY;
 }
 
-/* Whether two values have the same type and contents. */
+/* Returns whether two values have the same type and contents. */
 bool bosk_identical(const bosk_value *left, const bosk_value *right);
 
 enum ordering {
@@ -53,14 +54,14 @@ enum ordering bosk_compare(const bosk_value *left, const bosk_value *right);
 /* Spells a value for people: a string as it is, [1, 2] for a list. */
 void bosk_spell(struct text *text, const bosk_value *value);
 
-/* For messages: `the string "fast"`, `1.5`, `a list`. */
+/* A value as a message names it: `the string "fast"`, `1.5`, `a list`. */
 struct description {
     char bytes[160];
 };
 
 struct description bosk_describe(const bosk_value *value);
 
-/* "an integer", "a list". */
+/* Returns a type's name with its article, such as "an integer". */
 const char *bosk_a_value_type(bosk_value_type type);
 
 #endif

@@ -54,7 +54,7 @@ bosk_status bosk_board_destroy(bosk_forest *forest, bosk_board board) {
     while (found->trees.count > 0)
         bosk_join_board(forest, live_tree(forest->trees, found->trees.items[0]), 0);
     for (const struct entry *entry = found->store.first; entry; entry = entry->next)
-        if (entry->changed) /* It may not stay on the list of changes. */
+        if (entry->changed) /* A freed entry may not stay on the list of changes. */
             bosk_tell_watchers(forest);
     empty_board(&forest->environment, found);
     *found = (struct board){.generation = found->generation + 1,

@@ -9,8 +9,8 @@
 struct board {
     struct store store;
     subscriber_list trees; /* The trees that are attached to the board. */
-    uint32_t generation;   /* It is odd while the board is live. */
-    uint32_t next_free;
+    uint32_t generation;   /* The generation is odd while the board is live. */
+    uint32_t next_free; /* While the board is free, the index of the next free one, or BOSK_NONE. */
 };
 
 /* Boards past the count and up to `made` are empty, and keep their memory. */

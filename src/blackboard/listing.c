@@ -1,4 +1,5 @@
-/* The rest of the blackboard API, which is built on bosk_get() and bosk_set(). */
+/* The calls for named and typed keys, and for listing and clearing a board. They are built on
+ * bosk_get() and bosk_set(). */
 #include "base/values.h"
 #include "blackboard/boards.h"
 #include "schedule/lookup.h"
@@ -59,7 +60,8 @@ bosk_status bosk_remove(bosk_forest *forest, bosk_board board, bosk_key key) {
     return bosk_set(forest, board, key, &none);
 }
 
-/* Gets each key that is set, as it is held and as the host lists it, which may be not at all. */
+/* A visitor gets each key that is set, both as it is held and as the host lists it. `known_as` is 0
+ * for a key that is not listed. */
 typedef void visitor(void *user, bosk_key key, bosk_key known_as);
 
 static bosk_status visit_keys(bosk_forest *forest, bosk_board board, visitor *visit, void *user) {

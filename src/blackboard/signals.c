@@ -61,7 +61,7 @@ static void report_loss(bosk_forest *forest, struct tree *tree, bosk_key signal,
                          QUOTE(bosk_spell_key(forest->key_names, signal)), cause);
 }
 
-/* Takes a guard that is open for shut, so that it aborts again if its next test passes. */
+/* Marks an open guard as shut, so that it aborts again if its next test passes. */
 static void shut(struct tree *tree, const struct guard *guard) {
     if (*verdict_in(tree, guard) & VERDICT_OPEN)
         *verdict_in(tree, guard) ^= VERDICT_OPEN | VERDICT_SHUT;

@@ -6,7 +6,7 @@
 #include "keys/signal_queue.h"
 #include "tree/tree.h"
 
-/* `to` is a tree, a board or BOSK_FOREST_BOARD. */
+/* Delivers a signal to a tree, to a board's trees, or with BOSK_FOREST_BOARD to all trees. */
 void bosk_deliver_signal(bosk_forest *forest, bosk_board to, const struct queued_signal *queued);
 bool bosk_has_signal(const struct tree *tree, bosk_key signal);
 

@@ -41,7 +41,7 @@ bosk_status bosk_add_blueprint(bosk_forest *forest, struct blueprint *blueprint,
     return BOSK_OK;
 }
 
-/* The entry that was last given this handle, or NULL. */
+/* Returns the entry that was last given this handle, or NULL. */
 static struct tree_pool *entry_with(const bosk_forest *forest, bosk_blueprint handle) {
     uint32_t index = pool_index(handle);
     bool is_known = index < forest->catalog->pools.count &&

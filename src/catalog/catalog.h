@@ -6,15 +6,17 @@
 #include "tree/blocks.h"
 
 struct tree_pool {
-    struct blueprint *blueprint; /* It is NULL while this entry of the catalog is free. */
+    /* The blueprint is NULL while this entry of the catalog is free. */
+    struct blueprint *blueprint;
     struct blocks blocks;
     subscriber_list subscribers; /* The pool's trees, if they watch forest keys or hear signals. */
     /* After a reload, the version that this entry's last handle has come to mean; or NULL. */
     struct blueprint *latest;
-    uint32_t tree_count; /* It includes the trees that are moving here. */
+    uint32_t tree_count; /* The count includes the trees that are moving here. */
+    /* It rises each time that the entry is reused, and is part of the handle. */
     uint32_t generation;
-    uint32_t next_free;
-    bool is_to_be_freed;
+    uint32_t next_free; /* While the entry is free, the index of the next free one, or BOSK_NONE. */
+    bool is_to_be_freed; /* The next bosk_free_marked_pools() frees the blueprint. */
 };
 
 enum {
@@ -28,7 +30,7 @@ struct catalog {
     uint64_t additions;    /* How many blueprints the forest has ever had. */
     uint64_t reloads;      /* How many reloads there have been. */
     uint64_t reloaded_at;  /* The frame of the last reload. */
-    struct blueprint *variants[VARIANT_BUCKETS]; /* A hash table by signature. */
+    struct blueprint *variants[VARIANT_BUCKETS]; /* A hash table of the variants, by signature. */
 };
 
 /* This bit is set in every blueprint's handle, so that none can be taken for a tree's. */

@@ -1,3 +1,4 @@
+/* Gathers what `bosk show` and `bosk view` say about each node. */
 #include "cli/caption.h"
 
 #include "base/values.h"

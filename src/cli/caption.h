@@ -7,15 +7,15 @@
 
 struct caption {
     bosk_node_info node;
-    const char *type; /* As the file spells it. */
+    const char *type; /* The type's name as the file spells it. */
     /* A kind's name, or "leaf" for a stand-in that could be an action or a condition. */
     const char *kind;
-    /* Just those that the file gives, and also those that a stand-in ignores. */
+    /* The parameters that the file gives, even those that a stand-in ignores. */
     const struct draft_param *params;
-    const void *origin; /* The same for all the uses of one node of a subtree. */
+    const void *origin; /* All the uses of one node of a subtree have the same origin. */
 };
 
-/* Of a node of the tree that a run has loaded. Returns false past the last. */
+/* Reads the caption of a node of the tree that a run has loaded. Returns false past the last. */
 bool read_caption(const struct run *run, uint32_t node, struct caption *caption);
 
 /* Appends a parameter's value, with a key or an expression in braces. */

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-/* The text is written first, because stand-ins may rename the types that they are cast for. */
+/* The text is written first, because stand-ins may rename the types that they stand in for. */
 static bosk_status convert(struct stand_ins *stand_ins, bosk_draft *draft, char **text) {
     const char *tree = stand_ins->options->tree;
     uint32_t length;

@@ -1,3 +1,4 @@
+/* Reads and checks the entries of a scenario's "expect" list. */
 #include "cli/expectation.h"
 
 #include "base/names.h"

@@ -4,7 +4,7 @@
 
 #include "cli/tool.h"
 
-/* In the order in which they are checked, which puts causes before their effects. */
+/* The facts are in the order in which they are checked, which puts causes before their effects. */
 enum fact {
     FACT_FAULT,
     FACT_CALLS,
@@ -16,16 +16,16 @@ enum fact {
     FACT_COUNT
 };
 
-/* Their keys in a scenario. */
+/* Each fact's key in a scenario. */
 extern const char *const EXPECTATION_KEYS[];
 
 struct expectation {
     int64_t frame, until;
-    uint32_t position;              /* In the file. */
-    const cJSON *facts[FACT_COUNT]; /* NULL where nothing is expected. */
+    uint32_t position;              /* The expectation's position in the file's list. */
+    const cJSON *facts[FACT_COUNT]; /* A fact is NULL where nothing is expected. */
 };
 
-/* Returns false with the problem. */
+/* Reads one expectation, or returns false with the problem. */
 bool read_expectation(struct arena *arena, const cJSON *json, struct expectation *expectation,
                       struct text *problem);
 

@@ -3,7 +3,7 @@
 #include "cli/stand_in.h"
 #include "formats/file.h"
 
-/* The number that `spell` gives this word for, up to `last`; or BOSK_NONE. */
+/* Returns the number that `spell` gives this word for, up to `last`; or BOSK_NONE. */
 static uint32_t find_word(const char *word, const char *(*spell)(uint32_t), uint32_t last) {
     for (uint32_t i = 0; i <= last; i++)
         if (strcmp(word, spell(i)) == 0)
@@ -59,7 +59,7 @@ static bosk_status read_type(struct stand_ins *stand_ins, const cJSON *json) {
     for (const cJSON *param = list ? list->child : NULL; param; param = param->next) {
         struct text problem = {0};
         if (def.kind == BOSK_ACTION && strcmp(json_text(param, "name"), "policy") == 0)
-            continue; /* Registering adds it again. */
+            continue; /* Registering adds `policy` again. */
         if (!read_param(&stand_ins->arena, param, &params[def.param_count++], &problem))
             return bosk_fail(environment, BOSK_BAD_FILE, "type %s: parameter %s: %s",
                              QUOTE(def.name), QUOTE(json_text(param, "name")), problem.bytes);

@@ -1,3 +1,4 @@
+/* Prints a run's trace for people to read. */
 #include "cli/narrate.h"
 
 #include "trace/tracer.h"

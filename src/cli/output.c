@@ -1,3 +1,4 @@
+/* Prints the tool's JSON and errors, and keeps a file's control codes from reaching a terminal. */
 #include "cli/tool.h"
 
 #include <stdlib.h>

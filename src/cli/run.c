@@ -1,3 +1,4 @@
+/* bosk run: plays one tree under a scenario. `bosk test` and `bosk view` use the same steps. */
 #include "cli/run.h"
 
 #include "cli/narrate.h"
@@ -40,7 +41,7 @@ static bosk_status apply(struct run *run, const struct event *event) {
                      location.bytes, bosk_last_error(run->forest));
 }
 
-/* The trace has them all. */
+/* Messages are dropped here, because the trace has them all. */
 static void ignore_message(void *user, const bosk_message *message) {
     (void)user;
     (void)message;

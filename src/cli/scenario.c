@@ -1,3 +1,4 @@
+/* Reads a scenario: the stand-ins' answers, the host's events and what is expected. */
 #include "cli/scenario.h"
 
 #include "formats/file.h"

@@ -2,8 +2,8 @@
 #include "cli/tool.h"
 #include "formats/native.h"
 
-/* With ' for ", to be readable here. The lists and rules that depend on the types are added below.
- */
+/* The fixed part of the schema, written with ' for " to be readable here. The lists and rules that
+ * depend on the types are added below. */
 static const char FRAME[] =
     "{'$schema':'http://json-schema.org/draft-07/schema#','title':'Bosk tree file',"
     "'type':'object','required':['bosk','trees'],'additionalProperties':false,'properties':{"

@@ -17,7 +17,8 @@ struct notation;
 
 struct picture {
     const struct notation *notation;
-    bool has_more[BOSK_MAX_DEPTH + 1]; /* At each depth: does the last node there have a sibling? */
+    /* For each depth, whether the last node there has a later sibling. */
+    bool has_more[BOSK_MAX_DEPTH + 1];
 };
 
 struct notation {
@@ -121,8 +122,8 @@ static bool is_plain_in_mermaid(const char *phrase, const char *at) {
     return strchr(" ,'=+-/?", *at) != NULL || (*at == ':' && at[1] == ' ');
 }
 
-/* Mermaid acts on these even when they are given by number: the starts of a formula and of an icon,
- * and the two marks that it uses for entities. They are given in halves. */
+/* Mermaid acts on some marks even when they are given by number: the starts of a formula and of an
+ * icon, and the two marks that it uses for entities. They are given in halves. */
 static bool is_inside_mermaid_mark(const char *phrase, const char *at) {
     static const char *const marks[][2] = {
         {"$", "$"}, {":", "fa-"}, {"\xEF\xAC\x82", "\xC2\xB0"}, {"\xC2\xB6", "\xC3\x9F"}};

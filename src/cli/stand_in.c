@@ -1,3 +1,4 @@
+/* Registers stand-ins for a game's node types, which answer as a scenario tells them to. */
 #include "cli/stand_in.h"
 
 #include "base/number.h"
@@ -85,7 +86,7 @@ static const bosk_type_def TEMPLATES[] = {
 };
 
 /* Starting an action interrupts the branch that a reactive node was running. A leaf that only ever
- * gives a result is far more likely to be a test, so it is cast as a condition. */
+ * gives a result is far more likely to be a test, so its stand-in is a condition. */
 static bool acts(const struct type_script *type_script) {
     for (uint32_t i = 0; type_script && i < type_script->step.count; i++)
         if (type_script->step.answers[i] == BOSK_DONE ||

@@ -5,25 +5,26 @@
 #include "cli/scenario.h"
 
 struct stand_in {
-    const char *type; /* As the file spells it. */
+    const char *type; /* The type's name as the file spells it. */
     bosk_kind kind;
-    struct type_script *type_script; /* Or NULL. */
+    struct type_script *type_script; /* What the scenario says about the type, or NULL. */
     struct stand_in *next;
-    bool is_native; /* Its node is from a file in Bosk's own format. */
+    bool is_native; /* The stand-in's node is from a file in Bosk's own format. */
 };
 
+/* The stand-ins of one forest, and what is needed to add more. */
 struct stand_ins {
     bosk_forest *forest;
     struct arena arena;
     const struct options *options;
-    const struct scenario *scenario; /* NULL if nothing will be run. */
+    const struct scenario *scenario; /* The scenario is NULL if nothing will be run. */
     struct stand_in *first, *last;
 };
 
 /* Gives the forest the constants, the root folder and the host's types that the options name. */
 bosk_status apply_options(struct stand_ins *stand_ins);
 
-/* Does that, and reads a file into a draft with all that it includes. */
+/* Applies the options, and reads a file into a draft with all that it includes. */
 bosk_status read_draft(struct stand_ins *stand_ins, const char *path, bosk_draft **draft);
 
 /* Registers a stand-in for the plain root. Unless the host's types are given, it also registers
@@ -33,10 +34,11 @@ bosk_status add_stand_ins(struct stand_ins *stand_ins, bosk_draft *draft);
 /* Registers a stand-in with this name, kind, parameters and child counts. */
 bosk_status add_host_type(struct stand_ins *stand_ins, const bosk_type_def *declared);
 
-/* host_types.c: does that for each type in a file that bosk_export_types() wrote. */
+/* host_types.c: registers a stand-in for each type in a file that bosk_export_types() wrote. */
 bosk_status read_host_types(struct stand_ins *stand_ins, const char *path);
 
-/* A stand-in may have been registered under another name. */
+/* Returns a type's name in the file, since a stand-in may have been registered under another
+ * name. */
 const char *spell_as_in_file(const bosk_type_def *def);
 
 /* Prints "Chase (leaf), Gate (decorator)", with any built-in name that one is close to. */

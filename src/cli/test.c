@@ -15,9 +15,8 @@ struct test {
     /* What the frame being played has shown. A leaf is an object with its type and any name. */
     cJSON *seen[FACT_COUNT];
 
-    /* The first difference. */
-    const char *fact;
-    const char *key; /* Or NULL. */
+    const char *fact; /* The fact in which the first difference was found. */
+    const char *key;  /* The key that differs, or NULL if the fact is not about keys. */
     cJSON *expected, *actual;
 };
 
@@ -74,7 +73,7 @@ static void look_at_tree(struct test *test) {
             add_leaf(test->seen[FACT_RUNNING], spell_as_in_file(node.type), node.name);
 }
 
-/* Comparing. Each of these returns false after noting the difference. */
+/* Each function that compares returns false after noting the difference. */
 
 static cJSON *copy_of(const cJSON *json) {
     return json ? cJSON_Duplicate(json, true) : cJSON_CreateNull();
@@ -104,7 +103,7 @@ static bool has_leaves(struct test *test, enum fact fact, const cJSON *expected)
     return true;
 }
 
-/* As `==` has it, but text is not a number, and neither is a boolean. */
+/* Compares as `==` does, but text is not a number, and neither is a boolean. */
 static bool is_as_expected(const bosk_value *actual, bosk_value expected) {
     if (actual->type == BOSK_LIST && expected.type == BOSK_LIST) {
         bool same = actual->length == expected.length;
@@ -179,7 +178,8 @@ static bool frame_holds(struct test *test, const struct expectation *first,
     return true;
 }
 
-/* Moves those that still apply to the end of the range, and returns the first of them. */
+/* Moves the expectations that still apply to the end of the range, and returns the first of
+ * them. */
 static struct expectation *drop_past(const struct expectation *first, struct expectation *end,
                                      int64_t frame) {
     struct expectation *kept = end;

@@ -28,10 +28,10 @@ struct options {
     const char *output;
     const char *root;
     const char *types;
-    const char **defines; /* Each is NAME=VALUE. */
+    const char **defines; /* Each define is NAME=VALUE. */
     int define_count;
     uint32_t palette; /* BOSK_EXPORT_GROOT or BOSK_EXPORT_BEHAVIOR3, or 0. */
-    int64_t frames;   /* -1 if it was not given. */
+    int64_t frames;   /* The number of frames to run, or -1 if it was not given. */
     enum format format;
     bool json;
     bool markdown;
@@ -49,16 +49,18 @@ enum exit_code schema_command(const struct options *options);
 /* Says what is wrong with the command line. */
 PRINTF(1, 2) enum exit_code misuse(const char *format, ...);
 
-/* A parameter's default as JSON, or NULL if it has none. */
+/* Returns a parameter's default as JSON, or NULL if it has none. */
 cJSON *default_as_json(const bosk_param_def *param);
 
-/* The tool, unlike the library, gives up without memory. */
+/* Returns the pointer, or exits if it is NULL. The tool, unlike the library, gives up without
+ * memory. */
 void *need(void *pointer);
 
 /* Prints an object as one line, and frees it. */
 void print_json_line(cJSON *object);
 
-/* The bytes in the control code that starts this UTF-8, or 0. The last of them is its number. */
+/* Returns the bytes in the control code that starts this UTF-8, or 0. The last of them is its
+ * number. */
 size_t control_length(const char *text);
 
 /* Prints text from a file with its control codes defused, so that it cannot steer a terminal. */
@@ -67,7 +69,7 @@ void print_safely(FILE *stream, const char *text);
 /* Prints "bosk: " and the message to the error stream. */
 void complain(const char *message);
 
-/* Prints a draft's remarks in the same way. */
+/* Prints a draft's remarks to the error stream. */
 void print_remarks(const bosk_draft *draft);
 
 #endif

@@ -29,7 +29,8 @@ static bosk_status check_names(struct run *run, const char *list, uint32_t posit
     return BOSK_OK;
 }
 
-/* The part of the scenario that says something of the type which none of its nodes can use. */
+/* Returns the part of the scenario that says something of the type which none of its nodes can
+ * use. */
 static const char *misplaced_in(const struct type_script *type_script) {
     const uint32_t leaves = 1 << BOSK_ACTION | 1 << BOSK_CONDITION | 1 << BOSK_STRATEGY;
     if (type_script->step.count > 0 && !(type_script->kinds & leaves))

@@ -1,3 +1,4 @@
+/* Runs the compiler's passes in order, and says where in a draft an error lies. */
 #include "compile/compile.h"
 
 #include "compile/compiler.h"

@@ -21,9 +21,11 @@ struct compiler {
     struct blueprint *blueprint;
     struct node_facts *facts; /* One for each node of the blueprint. */
     ARRAY(struct line) lines;
-    struct map mentions; /* Of each key in each scope, to tell a slip in a mapping. */
-    bool may_hide_keys;  /* A parameter that was ignored could be the name of a key. */
-    size_t frame_size;   /* What the blueprint needs whatever its parameters and keys are. */
+    /* How each key is mentioned in each scope, which shows up a slip in a mapping. */
+    struct map mentions;
+    bool may_hide_keys; /* A parameter that was ignored could be the name of a key. */
+    /* The bytes that the blueprint needs whatever its parameters and keys are. */
+    size_t frame_size;
     struct slot *last_slot;
     struct arena scratch;
 };
@@ -61,12 +63,13 @@ bool bosk_add_binding(struct compiler *compiler, struct node *node, struct bindi
 
 /* scopes.c */
 
-/* The slot for a name as `node` sees it. NULL with the problem, or with none if memory ran out. */
+/* Returns the slot for a name as `node` sees it. Otherwise it gives NULL with the problem, or with
+ * none if memory ran out. */
 struct slot *bosk_resolve_name(struct compiler *compiler, const struct node *node, const char *name,
                                bool is_signal, struct text *problem);
 /* Gives a root or a subtree node the keys that its tree declares and is passed. */
 bosk_status bosk_open_scope(struct compiler *compiler, struct node *node);
-/* Once all names are known: refuses a mapping that leads nowhere. */
+/* Refuses a mapping that leads nowhere. All names must be known by then. */
 bosk_status bosk_check_mappings(struct compiler *compiler, const struct node *node);
 /* Makes sure that the forest's board can be given the keys that the blueprint has there. */
 bosk_status bosk_reserve_forest_keys(struct compiler *compiler);

@@ -7,14 +7,14 @@
 struct outliner {
     struct compiler *compiler;
     bosk_draft *top;
-    struct map origins; /* By the address of the drafted node. */
+    struct map origins; /* Maps the address of each drafted node to its copy. */
 };
 
 /* One use of a tree, inside those that lead to it. */
 struct use {
     struct draft_tree tree;
     const struct use *outer;
-    struct names *ids; /* NULL if they were checked in an earlier use. */
+    struct names *ids; /* The ids met so far, or NULL if they were checked in an earlier use. */
 };
 
 #define REFUSE(use, node, ...) \

@@ -15,14 +15,15 @@ struct node_origin {
     const char *slot; /* A subtree node's override id, or NULL. */
 };
 
+/* One node of an outline. */
 struct line {
     const struct node_origin *source;
-    const struct node_origin *callee; /* A subtree node's: the root of its tree, if it has one. */
+    const struct node_origin *callee; /* For a subtree node, the root of its tree, if it has one. */
     uint32_t child_count;
-    uint32_t end; /* The line after its last descendant. */
-    /* For errors. They are good only while the draft is being compiled. */
+    uint32_t end; /* The line after the node's last descendant. */
+    /* The draft is kept for errors, and is valid only while it is being compiled. */
     const bosk_draft *draft;
-    bosk_draft_node drafted;
+    bosk_draft_node drafted; /* The line's node in that draft. */
 };
 
 #endif

@@ -56,7 +56,7 @@ static bosk_status refuse_name(struct compiler *compiler, const struct node *nod
                        QUOTE(name), suggestion.phrase[0] ? suggestion.phrase : known.bytes);
 }
 
-/* The node as another tool's file gave it, or NULL. */
+/* Returns the node as another tool's file gave it, or NULL. */
 static const struct draft_node *imported_node(struct compiler *compiler, const struct node *node) {
     const struct line *line = line_of(compiler, node);
     const struct draft_node *drafted =

@@ -7,7 +7,7 @@
 struct mention {
     uint32_t count;
     bool is_passed;
-    bool is_mapped; /* It is only another name for a key of the parent. */
+    bool is_mapped; /* The name is only another name for a key of the parent. */
     bool is_declared;
 };
 
@@ -21,7 +21,8 @@ static struct mention *mention_of(struct compiler *compiler, bosk_key key) {
                : NULL;
 }
 
-/* The scope of the names in a use's tree. With NULL, of those in the outermost tree. */
+/* Returns the scope of the names in a use's tree. With NULL it is the scope of those in the
+ * outermost tree. */
 static uint32_t scope_inside(const struct node *use) {
     return use && use->parent ? scope_of_use(use->index) : SCOPE_TREE;
 }
@@ -86,7 +87,7 @@ struct slot *bosk_resolve_name(struct compiler *compiler, const struct node *nod
     return key ? need_slot(compiler, key) : NULL;
 }
 
-/* The key of a name that a scope declares or is passed, which can have no prefix. */
+/* Returns the key of a name that a scope declares or is passed, which can have no prefix. */
 static bosk_key key_inside(struct compiler *compiler, const struct node *node, const char *name,
                            struct text *problem) {
     bosk_key key = intern(compiler, name, problem);
@@ -96,7 +97,7 @@ static bosk_key key_inside(struct compiler *compiler, const struct node *node, c
     return 0;
 }
 
-/* These two return false with the problem, or with none if memory ran out. */
+/* pass() and declare() return false with the problem, or with none if memory ran out. */
 
 static bool pass(struct compiler *compiler, struct node *node, const struct draft_param *param,
                  struct text *problem) {

@@ -1,3 +1,4 @@
+/* The builder: makes, edits, inspects and frees drafts. */
 #include "draft/draft_data.h"
 
 #include "base/values.h"
@@ -73,7 +74,7 @@ static struct draft_node *node_to_edit(bosk_draft *draft, bosk_draft_node node) 
     return is_sound(draft) ? draft_node(draft, node) : NULL;
 }
 
-/* A copy of the text, or "" with the draft spoiled. */
+/* Returns a copy of the text, or "" with the draft spoiled. */
 static const char *keep_text(bosk_draft *draft, const char *text) {
     if (text && !*text)
         return "";
@@ -160,7 +161,8 @@ void bosk_draft_set_label(bosk_draft *draft, bosk_draft_node node, uint32_t labe
         edited->labels[label] = keep_text(draft, text);
 }
 
-/* The node's parameter of this name, added if it has none. NULL if that spoiled the draft. */
+/* Returns the node's parameter of this name, added if it has none. NULL if that spoiled the
+ * draft. */
 static struct draft_param *param_to_edit(bosk_draft *draft, bosk_draft_node node, const char *name,
                                          bool is_key) {
     struct draft_node *edited = node_to_edit(draft, node);

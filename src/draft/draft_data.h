@@ -9,8 +9,8 @@ struct draft_param {
     struct draft_param *next;
     const char *name;
     bosk_value value;
-    bool is_key;          /* It passes a key to a subtree. */
-    const char *known_as; /* What another tool's file calls it, for messages. Or NULL. */
+    bool is_key;          /* The parameter passes a key to a subtree. */
+    const char *known_as; /* The name that another tool's file uses, for messages; or NULL. */
 };
 
 struct draft_key {
@@ -21,28 +21,31 @@ struct draft_key {
 /* Where a node stands in its file: on a line, under a key, or else at the last part of a path such
  * as root.children[2]. */
 struct location {
-    const char *file;  /* NULL for a node that the builder made. */
-    const char *field; /* In the parent's object. A root's is its whole path. "" adds nothing. */
-    uint32_t position; /* In that field's array, or BOSK_NONE. */
-    uint32_t line;     /* Or 0. */
-    const char *key;   /* In its tree's table of nodes, or NULL. */
+    const char *file; /* The file is NULL for a node that the builder made. */
+    /* The member of the parent's object that holds the node. A root has its whole path here, and ""
+     * adds nothing to the path. */
+    const char *field;
+    uint32_t position; /* The node's position in the array that `field` names, or BOSK_NONE. */
+    uint32_t line;     /* The node's line in the file, or 0 if that is not known. */
+    const char *key;   /* The node's key in its tree's table of nodes, or NULL. */
 };
 
 struct draft_node {
     const char *labels[BOSK_LABEL_COUNT];
-    struct draft_param *params; /* In the order they were first set. */
+    struct draft_param *params; /* The parameters are in the order they were first set. */
     struct location location;
     bosk_draft_node parent, first_child, last_child, next_sibling;
     uint32_t child_count;
     uint32_t depth;
-    const char *known_as; /* What another tool's file calls it, for messages. Or NULL. */
-    bool is_imported;
-    bool is_built_in; /* An importer chose the type, so no host's type of that name will do. */
-    uint32_t loops;   /* These are for roots only. */
-    struct draft_key *keys, *last_key;
-    const char *tree_error; /* The error that breaks this tree but not the draft, or NULL. */
-    bosk_status tree_status;
-    bool was_left_out; /* Of a file that was written, and there is a remark of that. */
+    const char *known_as; /* The name that another tool's file uses, for messages; or NULL. */
+    bool is_imported;     /* The node comes from another tool's file. */
+    bool is_built_in;     /* An importer chose the type, so no host's type of that name will do. */
+    uint32_t loops;       /* A root's play mode. */
+    struct draft_key *keys, *last_key; /* The keys that a root declares. */
+    /* For a root, the error that breaks its tree but not the draft, or NULL. */
+    const char *tree_error;
+    bosk_status tree_status; /* The status that goes with `tree_error`. */
+    bool was_left_out; /* The root's tree was left out of a written file, and a remark says so. */
 };
 
 struct import {
@@ -52,9 +55,11 @@ struct import {
 /* Another tool's file, parsed. It becomes nodes only once the files that it names are there too. */
 struct document {
     struct document *next;
-    /* Makes its trees in `draft`. After BOSK_MISSING it is called again. */
+    /* This function makes the document's trees in `draft`. After BOSK_MISSING it is called
+     * again. */
     bosk_status (*translate)(struct document *document, bosk_draft *draft);
-    void (*release)(struct document *document); /* May be NULL. */
+    /* This function frees what the document holds. It may be NULL. */
+    void (*release)(struct document *document);
     bool is_translated;
 };
 
@@ -63,29 +68,32 @@ struct bosk_draft {
     bosk_forest *forest;
     struct arena arena;
     ARRAY(struct draft_node) nodes;
-    struct names trees;        /* Each tree's root. */
+    struct names trees;        /* Maps each tree's name to its root. */
     struct names aliases;      /* Other names for roots. */
-    const char *note;          /* Or NULL. */
-    const char *main;          /* Or NULL. */
-    const char *main_location; /* Where another tool's file names that, or NULL. */
-    const char *file;          /* The last that was read into it, or NULL. */
-    bosk_status status;        /* The first error, which spoils the draft, */
-    struct text error;         /* and its message. */
+    const char *note;          /* The file's note, or NULL. */
+    const char *main;          /* The name of the main tree, or NULL. */
+    const char *main_location; /* Where another tool's file names the main tree, or NULL. */
+    const char *file;          /* The last file that was read into the draft, or NULL. */
+    bosk_status status;        /* The status of the first error, which spoils the draft. */
+    struct text error;         /* The message of the error that spoiled the draft. */
 
-    bool is_on_disk;         /* `file` is a path that it was read from. */
-    bosk_resolver *resolver; /* Used if the host has set none. It is given `folder`. */
+    bool is_on_disk; /* `file` is a path that the draft was read from. */
+    /* This resolver is used if the host has set none. It is given `folder`. */
+    bosk_resolver *resolver;
     const char *folder;
     struct document *documents;
     ARRAY(const char *) remarks;
     uint64_t reread;   /* Bytes of parsed JSON that an importer has gone through again. */
-    bosk_draft *owner; /* The draft that it was fetched for, or NULL. */
-    /* Is shown each draft that a subtree is taken from, before that is compiled. May be NULL. */
+    bosk_draft *owner; /* The draft that this one was fetched for, or NULL. */
+    /* This function is shown each draft that a subtree is taken from, before that is compiled. It
+     * may be NULL. */
     bosk_status (*on_import)(void *user, bosk_draft *draft);
     void *on_import_user;
-    bool has_called_on_import;
+    bool has_called_on_import; /* The owner's `on_import` has been shown this draft. */
     /* The drafts of subtrees from elsewhere. They all belong to the one that is compiled. */
     ARRAY(struct import) imports;
-    struct names imports_by_name[2]; /* Trees, and files. */
+    /* The first finds imports by a tree's name, and the second by a file's. */
+    struct names imports_by_name[2];
     bosk_wanted missing; /* What the last compile lacked. Its name is NULL if nothing. */
 };
 
@@ -98,7 +106,8 @@ static inline uint64_t node_address(const bosk_draft *draft, bosk_draft_node nod
     return (uintptr_t)draft_node(draft, node);
 }
 
-/* The parameter of this name in a list, or NULL. Keys that are passed to a subtree do not count. */
+/* Returns the parameter of this name in a list, or NULL. Keys that are passed to a subtree do not
+ * count. */
 static inline const struct draft_param *param_named(const struct draft_param *param,
                                                     const char *name) {
     while (param && (param->is_key || strcmp(param->name, name) != 0))
@@ -106,7 +115,7 @@ static inline const struct draft_param *param_named(const struct draft_param *pa
     return param;
 }
 
-/* Its text, or NULL unless it is given as a string. */
+/* Returns a parameter's text, or NULL unless it is given as a string. */
 static inline const char *string_param(const struct draft_param *params, const char *name) {
     const struct draft_param *param = param_named(params, name);
     return param && param->value.type == BOSK_STRING ? param->value.string : NULL;
@@ -116,18 +125,19 @@ static inline const char *string_param(const struct draft_param *params, const c
  */
 bosk_status bosk_draft_spoil(bosk_draft *draft, bosk_status status);
 
-/* Records an error that names the file, the place, the tree and the node, and returns `status`. */
+/* Records an error that names the file, the location, the tree and the node, and returns
+ * `status`. */
 PRINTF(4, 5)
 bosk_status bosk_draft_blame(const bosk_draft *draft, bosk_draft_node node, bosk_status status,
                              const char *format, ...);
 
-/* Appends the same: the file, the place, the tree and the node. */
+/* Appends a node's file, location, tree and name, as an error begins with them. */
 void bosk_draft_locate(const bosk_draft *draft, bosk_draft_node node, struct text *text);
 
-/* The root of the tree with this name or alias, or BOSK_NONE. */
+/* Returns the root of the tree with this name or alias, or BOSK_NONE. */
 uint32_t bosk_draft_root_named(const bosk_draft *draft, const char *name);
 
-/* BOSK_OK, or the error that breaks the tree with this root. */
+/* Returns BOSK_OK, or the error that breaks the tree with this root. */
 bosk_status bosk_draft_tree_status(const bosk_draft *draft, bosk_draft_node root);
 
 /* Translates the documents that waited for other files. */
@@ -146,7 +156,7 @@ static inline bosk_draft *top_draft(bosk_draft *draft) {
 /* Finds the root of the tree of this name, or with NULL of the main one. */
 bosk_status bosk_draft_find_tree(const bosk_draft *draft, const char *name, bosk_draft_node *root);
 
-/* How much of a path is its folder, with the slash. */
+/* Returns how much of a path is its folder, with the slash. */
 static inline size_t folder_length(const char *path) {
     size_t length = strlen(path);
     while (length > 0 && path[length - 1] != '/' && path[length - 1] != '\\')
@@ -169,7 +179,8 @@ struct draft_tree {
 bosk_status bosk_draft_find_callee(bosk_draft *top, const bosk_draft *from, bosk_draft_node node,
                                    struct draft_tree *found);
 
-/* The nodes of all its trees, with their subtrees written out: the work of compiling each. */
+/* Counts the nodes of all a draft's trees, with their subtrees written out, which is the work of
+ * compiling each. */
 uint64_t bosk_draft_count_written_out(bosk_draft *draft);
 
 #endif

@@ -1,14 +1,15 @@
-/* How many nodes a draft's trees would have with their subtrees written out, without doing that. */
+/* Counts the nodes that a draft's trees would have with their subtrees written out, without doing
+ * that. */
 #include "base/map.h"
 #include "draft/draft_data.h"
 
 struct node_counter {
     bosk_draft *top;
     struct arena arena;
-    struct map counts; /* Of each tree, by the address of its root. */
+    struct map counts; /* Maps the address of each tree's root to its count of nodes. */
 };
 
-/* The next node of a tree, depth first, or 0. */
+/* Returns the next node of a tree, depth first, or 0. */
 static bosk_draft_node next_node(const bosk_draft *draft, bosk_draft_node node) {
     if (draft_node(draft, node)->first_child)
         return draft_node(draft, node)->first_child;
@@ -17,7 +18,7 @@ static bosk_draft_node next_node(const bosk_draft *draft, bosk_draft_node node) 
     return node ? draft_node(draft, node)->next_sibling : 0;
 }
 
-/* The compiler stops at the limits, at a cycle and at what is missing, and so does this. */
+/* The compiler stops at the limits, at a cycle and at what is missing, and so does the count. */
 static uint32_t count_tree(struct node_counter *counter, struct draft_tree tree, uint32_t depth) {
     const uint64_t address = node_address(tree.draft, tree.root);
     uint32_t *count = bosk_map_find(&counter->counts, address);

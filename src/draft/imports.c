@@ -8,7 +8,7 @@ void bosk_set_resolver(bosk_forest *forest, bosk_resolver *resolver, void *user)
 
 /* Drops "." and resolves ".." in place, so that one file has one name. */
 static void tidy_path(char *path) {
-    char *floor = path + (*path == '/'); /* Nothing before this can be taken back. */
+    char *floor = path + (*path == '/'); /* No ".." can remove what lies before this. */
     char *end = floor;
     for (const char *part = floor; *part;) {
         size_t length = strcspn(part, "/");
@@ -36,7 +36,7 @@ bool bosk_join_path(const char *including, const char *file, struct text *path) 
     return path->length == (size_t)folder + strlen(file);
 }
 
-/* An empty draft that belongs to `top`, or NULL. */
+/* Returns an empty draft that belongs to `top`, or NULL. */
 static bosk_draft *make_import(bosk_draft *top, const bosk_wanted *wanted) {
     bosk_draft *draft = bosk_draft_create(top->forest);
     if (!draft)
@@ -145,7 +145,8 @@ static bosk_status make_ready(bosk_draft *top, bosk_draft *draft) {
 
 static bosk_status suggest_tree(const bosk_draft *from, const char *name) {
     struct suggestion suggestion = {.wanted = name};
-    if (from->trees.count <= 500) /* Or checking many broken trees would take quadratic time. */
+    /* Without a limit, checking many broken trees would take quadratic time. */
+    if (from->trees.count <= 500)
         bosk_consider_all(&suggestion, &from->trees);
     bosk_append(&from->arena.environment->error, "%s", suggestion.phrase);
     return BOSK_MISSING;

@@ -37,7 +37,7 @@ static bosk_status compile_variant(bosk_forest *forest, const struct blueprint *
     return status == BOSK_OK ? bosk_add_blueprint(forest, compiled, handle) : status;
 }
 
-/* Whether a blueprint is what `from` would be with one change. */
+/* Returns whether a blueprint is what `from` would be with one change. */
 static bool is_changed_from(const struct blueprint *blueprint, const struct blueprint *from,
                             struct override change) {
     uint32_t count = from->override_count - (bosk_replacement_in(from, change.slot) != NULL) +

@@ -1,5 +1,6 @@
-/* Construct, play, pause, stop, reset and destroy. Each joins a queue that is worked off between
- * turns, so a command from inside a hook and one from outside take the same road. */
+/* Does the commands: construct, play, pause, stop, reset and destroy. Each joins a queue that is
+ * worked off between turns, so a command from inside a hook and one from outside are done by the
+ * same code. */
 
 #include "forest/commands.h"
 
@@ -91,7 +92,7 @@ static enum tree_event event_of(enum command_kind kind) {
     }
 }
 
-/* Begins a command. Returns the order that must follow once its notices are given, or BOSK_NONE. */
+/* Begins a command. Returns the phase that must follow once its notices are given, or BOSK_NONE. */
 static uint32_t begin_command(bosk_forest *forest, struct tree *tree, enum command_kind kind,
                               uint64_t argument) {
     struct executor *executor = &forest->executor;
@@ -129,7 +130,8 @@ static uint32_t begin_command(bosk_forest *forest, struct tree *tree, enum comma
         drop_signals(tree);
         set_state(forest, tree, in_play ? state : BOSK_STOPPED);
         return PHASE_FORGET;
-    case PHASE_FORGET: /* Only now, so that the interrupted nodes still saw their state. */
+    /* Lasting state goes only now, so that the interrupted nodes could still see it. */
+    case PHASE_FORGET:
         forget_passes(tree);
         forget_lasting_state(forest, tree);
         bosk_add_notice_for_all(executor, BOSK_ON_RESET);
@@ -162,14 +164,14 @@ static uint32_t begin_command(bosk_forest *forest, struct tree *tree, enum comma
     case COMMAND_BEGIN_LIFE:
         renew(forest, tree, argument);
         return PHASE_FORGET;
-    case COMMAND_SIGNAL: /* Not for one tree: see bosk_do_commands(). */
+    case COMMAND_SIGNAL: /* Signals and jobs are not for one tree: see bosk_do_commands(). */
     case COMMAND_JOB:
         break;
     }
     return BOSK_NONE;
 }
 
-/* The next tree that the command at the head of the queue applies to, if any. */
+/* Returns the next tree that the command at the head of the queue applies to, if any. */
 static struct tree *next_subject(bosk_forest *forest, bosk_tree subject) {
     struct command_queue *queue = forest->queue;
     if (subject != BOSK_ALL_TREES) {
@@ -178,7 +180,7 @@ static struct tree *next_subject(bosk_forest *forest, bosk_tree subject) {
     }
     while (queue->next_index < forest->trees->index_count) {
         struct tree *tree = tree_at(forest->trees, queue->next_index++);
-        /* An unborn tree was spawned after the command was given. */
+        /* A tree that is not yet constructed was spawned after the command was given. */
         if (tree && !(tree->flags & TREE_UNCONSTRUCTED))
             return tree;
     }
@@ -224,7 +226,7 @@ bool bosk_do_commands(bosk_forest *forest) {
     return true;
 }
 
-/* Always leaves room for one more, so that destroying the forest cannot fail. */
+/* There is always room left for one more command, so that destroying the forest cannot fail. */
 bosk_status bosk_make_room_for_command(bosk_forest *forest) {
     struct command_queue *queue = forest->queue;
     if (queue->commands.count >= BOSK_MAX_COMMANDS)

@@ -28,7 +28,7 @@ enum command_kind {
 };
 
 struct command {
-    bosk_tree tree;    /* It may be BOSK_ALL_TREES, or for a signal any board. */
+    bosk_tree tree;    /* The tree may be BOSK_ALL_TREES, or for a signal any board. */
     uint64_t argument; /* A blueprint to move to, a position in the queue's signals, or a seed. */
     uint32_t kind;
     uint32_t excepted; /* The index of a tree that the command does not apply to, or BOSK_NONE. */
@@ -36,11 +36,11 @@ struct command {
 
 struct command_queue {
     ARRAY(struct command) commands;
-    uint32_t done;
+    uint32_t done;       /* How many of the commands have been begun. */
     uint32_t next_index; /* The next tree that a command for all trees goes to. */
     uint32_t next_phase; /* The phase that follows the notices being given, or BOSK_NONE. */
-    /* Does the work of COMMAND_JOB. Until it returns true, it is called again once its notices
-     * have been given. */
+    /* This function does the work of COMMAND_JOB. Until it returns true, it is called again once
+     * its notices have been given. */
     bool (*job_step)(bosk_forest *forest);
     bosk_status failure; /* What a job has failed with, for the host's call to return. */
     struct signal_queue signals;

@@ -1,5 +1,6 @@
-/* An update. Its trees are released in one slice, or under a budget in several. Workers, if there
- * are any, take the turns that they can from each slice, and the forest's own executor the rest. */
+/* Runs an update. Its trees are released in one slice, or under a budget in several. Workers, if
+ * there are any, take the turns that they can from each slice, and the forest's own executor the
+ * rest. */
 #include "forest/frame.h"
 
 #include "base/duration.h"
@@ -16,9 +17,10 @@
 #include "workers/workers.h"
 
 enum {
-    /* Bounds how far a run of costly trees can overshoot, and spreads the cost of the clock. */
+    /* This limit on a slice bounds how far a run of costly trees can overshoot, and spreads the
+     * cost of the clock. */
     MOST_TREES_UNTIMED = 16,
-    FRAMES_REMEMBERED = 256 /* Roughly, for which the cost of the dearest trees counts. */
+    FRAMES_REMEMBERED = 256 /* The cost of the dearest trees counts for about this many frames. */
 };
 
 bosk_status bosk_check_delta(bosk_forest *forest, bosk_time clock, double delta) {
@@ -84,8 +86,8 @@ bosk_status bosk_update_within(bosk_forest *forest, double delta, const bosk_bud
     return run_frame(forest, delta, true);
 }
 
-/* How many trees can be released before the clock is read again. Slices start with one tree, at
- * most double, and at the last one's rate take at most half of the time that is left. */
+/* Returns how many trees can be released before the clock is read again. Slices start with one
+ * tree, at most double, and at the last one's rate take at most half of the time that is left. */
 static uint32_t trees_in_time(const bosk_forest *forest, struct progress *progress) {
     const bosk_budget *budget = &progress->budget;
     const bosk_time now = budget->pulled ? forest->batch.now : budget->clock(budget->user);
@@ -112,7 +114,7 @@ static uint32_t trees_in_time(const bosk_forest *forest, struct progress *progre
     return (uint32_t)(trees < most ? trees : most);
 }
 
-/* Returns false if the budget is spent. */
+/* Releases the next slice of trees. Returns false if the budget is spent. */
 static bool release_slice(bosk_forest *forest) {
     struct progress *progress = forest->progress;
     uint32_t trees = progress->budget.seconds > 0 ? trees_in_time(forest, progress) : UINT32_MAX;

@@ -52,7 +52,7 @@ void bosk_open_inbox(bosk_forest *forest) {
     bosk_unlock(&inbox->lock);
     forest->busy = true;
     bosk_make_deferred_calls(forest, posted, 0, posted->list.count);
-    bosk_do_commands(forest); /* They are all signals, and so call no hook. */
+    bosk_do_commands(forest); /* The commands are all signals, and so call no hook. */
 }
 
 static bosk_status post(bosk_forest *forest, struct deferred_call deferred) {

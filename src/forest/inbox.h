@@ -9,10 +9,11 @@
 struct inbox {
     struct lock lock;
     struct environment
-        environment; /* Its own, so that a failure touches no other thread's error. */
+        /* The inbox has its own environment, so that a failure touches no other thread's error. */
+        environment;
     struct deferred_calls lists[2];
-    uint32_t filling;
-    bool has_any;
+    uint32_t filling; /* The index of the list that posts go to. */
+    bool has_any;     /* Something has been posted. The forest reads this without the lock. */
 };
 
 void bosk_inbox_init(struct inbox *inbox, bosk_allocator allocator);

@@ -1,5 +1,5 @@
 /* Replaces a blueprint, and each variant that is made from it. All that can fail is done first,
- * down to a rehearsal of each tree's move, and none of that shows. */
+ * down to preparing each tree's move, and none of that shows. */
 #include "bosk/reload.h"
 #include "blackboard/boards.h"
 #include "catalog/catalog.h"
@@ -36,7 +36,7 @@ static bosk_status compile_all(bosk_draft *draft, const char *name, struct bluep
             !bosk_borrows_from(variant, old))
             continue;
         variant->replaced_in = forest->catalog->reloads;
-        /* A queued command may yet give trees to one that has none. */
+        /* A queued command may yet give trees to a variant that has none. */
         if (pool_of(forest, variant)->tree_count == 0 && !has_commands(forest))
             continue;
         status = bosk_renew_variant(forest, variant, &handle);

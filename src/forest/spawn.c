@@ -130,7 +130,7 @@ void bosk_renew_keys(bosk_forest *forest, struct tree *tree) {
     aside->list.count = 0;
 }
 
-/* `has_new_keys` if a worker has already given the tree its defaults. */
+/* `has_new_keys` is set if a worker has already given the tree its defaults. */
 static bosk_status respawn(bosk_forest *forest, bosk_tree tree, uint64_t seed, bool has_new_keys) {
     struct tree *pooled = bosk_find_tree(forest, tree);
     bosk_status status = pooled ? bosk_make_room_for_command(forest) : BOSK_STALE;
@@ -140,7 +140,7 @@ static bosk_status respawn(bosk_forest *forest, bosk_tree tree, uint64_t seed, b
     bool in_hook = forest->busy;
     if (in_hook && !has_new_keys)
         restore_keys(forest, pooled);
-    forest->busy = true; /* So that no hook runs until all of these are queued. */
+    forest->busy = true; /* No hook may run until all of the respawn's commands are queued. */
     bosk_enqueue(forest, tree, COMMAND_END_LIFE, in_hook);
     if (pooled->extras && (pooled->blueprint != base || pooled->extras->next_blueprint)) {
         pooled->extras->next_blueprint = base->handle;

@@ -61,7 +61,8 @@ static bosk_status lend_keys(bosk_forest *forest, struct tree *tree) {
     return status;
 }
 
-/* Only what differs, so that a write which went straight to the board is not undone. */
+/* Only keys that differ are given back, so that a write which went straight to the board is not
+ * undone. */
 static bosk_status return_keys(bosk_forest *forest) {
     struct tick *tick = forest->tick;
     bosk_status status = note_keys(forest, tick->tree);

@@ -11,9 +11,9 @@ struct tick {
     bosk_tree tree;
     bosk_board board;
     struct store before; /* The board's keys as the tree was given them. */
-    bool attaches;       /* The tree had no board, and has this one for the turn. */
+    bool attaches;       /* The tree had no board, and has the tick's for the turn. */
     bool has_begun;
-    uint32_t passes;
+    uint32_t passes; /* How many passes the tree had ended before the turn. */
 };
 
 /* Begins the tick's turn and returns true; or if the tree has had its turn, ends the tick. */

@@ -4,7 +4,7 @@
 #include "schedule/wake.h"
 #include "tree/extras.h"
 
-/* The node that holds a ticket, or the root if none does. */
+/* Returns the node that holds a ticket, or the root if none does. */
 static const struct node *holder_of(const bosk_forest *forest, const struct tree *tree,
                                     const bosk_ticket *ticket) {
     const struct executor *executor = &forest->executor;

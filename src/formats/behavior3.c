@@ -1,25 +1,26 @@
-/* Behavior3's trees and projects: see docs/behavior3.md. */
+/* Imports Behavior3's trees and projects: see docs/behavior3.md. */
 #include "base/values.h"
 #include "formats/buffer.h"
 #include "formats/importer.h"
 
 #include <math.h>
 
+/* One node in a tree's table of nodes. */
 struct entry {
     const cJSON *json;
     bool is_reached;
-    bool is_open; /* The walk is inside it. */
+    bool is_open; /* The importer is inside the node, so a link to it is a cycle. */
 };
 
 struct reader {
     struct importer importer;
-    struct names ids;    /* Of the file's trees. */
-    struct names titles; /* How many trees have each. */
-    struct names keys;   /* Of the present tree's entries. */
+    struct names ids;    /* Maps each tree's id to its position in the file. */
+    struct names titles; /* Maps each title to 1 if one tree has it, and to 2 if more do. */
+    struct names keys;   /* Maps each key of the present tree's nodes to its entry. */
     ARRAY(struct entry) entries;
 };
 
-/* A built-in node on its way. */
+/* One of Behavior3's built-in nodes, while it is being converted. */
 struct job {
     struct importer *importer;
     bosk_draft_node node;
@@ -33,7 +34,7 @@ struct built_in {
     bosk_kind kind;
     const char *property;
     void (*finish)(struct job *job);
-    const char *if_empty; /* What a composite without children is. */
+    const char *if_empty; /* The type that a composite without children becomes. */
 };
 
 static double number_or(const struct job *job, double fallback) {
@@ -149,7 +150,8 @@ static bosk_value property_value(struct importer *importer, const cJSON *json, u
     return bosk_list(items, count);
 }
 
-/* `type` is NULL for what has no use for any property. */
+/* Remarks on the properties that have no effect. `type` is NULL for what has no use for any
+ * property. */
 static void pass_over_properties(struct importer *importer, bosk_draft_node node, const cJSON *json,
                                  const struct built_in *type) {
     const char *used = type ? type->property : NULL;

@@ -1,3 +1,4 @@
+/* Builds text of any length, and hands it to the host. */
 #include "formats/buffer.h"
 
 void bosk_put_bytes(struct buffer *buffer, const char *bytes, size_t length) {

@@ -8,7 +8,7 @@
 
 struct buffer {
     struct environment *environment;
-    ARRAY(char) text; /* A NUL follows it, if it has any items. The owner releases them. */
+    ARRAY(char) text; /* A NUL follows the text, if it has any items. The owner releases them. */
     bool failed;
 };
 

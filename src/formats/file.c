@@ -1,3 +1,4 @@
+/* Reads whole files, up to the size limit. */
 #include "formats/file.h"
 
 #include <errno.h>

@@ -6,13 +6,14 @@
 
 typedef ARRAY(char) file_contents;
 
-/* The caller releases contents->items, even after an error. */
+/* Reads a whole file. The caller releases contents->items, even after an error. */
 bosk_status bosk_read_file(struct environment *environment, const char *path,
                            file_contents *contents);
 
 bosk_status bosk_refuse_large_file(struct environment *environment, const char *path);
 
-/* A path with its links followed, for free(); or NULL, with errno set. It is in folder.c. */
+/* Returns a path with its links followed, for free(); or NULL, with errno set. It is in
+ * folder.c. */
 char *bosk_real_path(const char *path);
 
 #endif

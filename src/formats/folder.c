@@ -9,7 +9,6 @@
 
 #include <stdlib.h>
 
-/* For the caller to free(). NULL if there is no such file. */
 char *bosk_real_path(const char *path) {
 #ifdef _WIN32
     return _fullpath(NULL, path, 0);

@@ -1,3 +1,4 @@
+/* Adds, converts and remarks on nodes for all the importers. */
 #include "formats/importer.h"
 
 #include "base/values.h"
@@ -218,7 +219,8 @@ const char *bosk_value_in_script(struct importer *importer, bosk_draft_node node
     return bosk_compose(importer, "[%s]", items);
 }
 
-/* NULL, with the draft spoiled, if memory ran out. */
+/* Returns a message about a node, kept in the draft; or NULL, with the draft spoiled, if memory ran
+ * out. */
 PRINTF(3, 0)
 static const char *keep_message(bosk_draft *draft, bosk_draft_node node, const char *format,
                                 va_list values) {

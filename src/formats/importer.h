@@ -16,12 +16,12 @@ void bosk_read_behavior3(bosk_draft *draft, const cJSON *document);
 bosk_status bosk_read_btcpp(bosk_draft *draft, const char *text, uint32_t length);
 
 bool bosk_is_tgstation(const cJSON *document);
-/* The draft takes over the document. */
+/* Reads a /tg/station file. The draft takes over the document. */
 bosk_status bosk_read_tgstation(bosk_draft *draft, cJSON *document);
 
 struct importer {
     bosk_draft *draft;
-    bosk_draft_node root; /* Of the tree being made. */
+    bosk_draft_node root; /* The root of the tree that is being made. */
 };
 
 static inline bool is_going_well(const struct importer *importer) {
@@ -39,7 +39,7 @@ static inline bool had_memory(struct importer *importer, bool succeeded) {
 
 void bosk_add_document(bosk_draft *draft, struct document *document);
 
-/* Nodes. These return 0 if the tree is broken. */
+/* The functions that add or convert nodes return 0 if the tree is broken. */
 
 bosk_draft_node bosk_begin_tree(struct importer *importer, const char *name,
                                 struct location location);
@@ -56,10 +56,10 @@ bosk_draft_node bosk_wrap(struct importer *importer, bosk_draft_node node, const
  * much. */
 void bosk_read_again(struct importer *importer, bosk_draft_node node, const cJSON *json);
 
-/* Does nothing with NULL or "". */
+/* Sets a node's label, unless the text is NULL or "". */
 void bosk_label(struct importer *importer, bosk_draft_node node, uint32_t label, const char *text);
 
-/* Does nothing with null. */
+/* Gives a parameter a value, unless that is null. */
 void bosk_give(struct importer *importer, bosk_draft_node node, const char *param,
                bosk_value value);
 
@@ -84,23 +84,23 @@ const char *bosk_unscoped_key(struct importer *importer, bosk_draft_node node, c
 /* Remarks on a node that is meant for the host, if its type is by chance one of Bosk's. */
 void bosk_remark_on_namesake(struct importer *importer, bosk_draft_node node, const char *type);
 
-/* NULL unless the host has registered a type of this name. */
+/* Returns the host's type of this name, or NULL if it has registered none. */
 const bosk_type_def *bosk_host_type(const struct importer *importer, const char *name);
-/* The type's parameter of this name, or NULL. `def` may be NULL. */
+/* Returns the type's parameter of this name, or NULL. `def` may be NULL. */
 const bosk_param_def *bosk_declared_param(const bosk_type_def *def, const char *name);
-/* As bosk_give(), but for files whose values are loosely typed: a number can stand for a string,
- * and empty text for nothing. */
+/* Gives a value as bosk_give() does, but for files whose values are loosely typed: a number can
+ * stand for a string, and empty text for nothing. */
 void bosk_give_loosely(struct importer *importer, bosk_draft_node node, const bosk_type_def *def,
                        const char *param, bosk_value value);
 
-/* What bosk_define() was given for a name, or NULL. */
+/* Returns what bosk_define() was given for a name, or NULL. */
 const bosk_value *bosk_find_constant(const struct importer *importer, const char *name,
                                      size_t length);
 
-/* Text that lasts as long as the draft. It is "" if memory ran out. */
+/* Formats text that lasts as long as the draft. It is "" if memory ran out. */
 
 PRINTF(2, 3) const char *bosk_compose(struct importer *importer, const char *format, ...);
-/* A key, or a value, as it is written in an expression. */
+/* Each spells a key, or a value, as it is written in an expression. */
 const char *bosk_key_in_script(struct importer *importer, const char *name);
 const char *bosk_value_in_script(struct importer *importer, bosk_draft_node node,
                                  const bosk_value *value);

@@ -1,3 +1,4 @@
+/* Parses JSON, says where and why it is malformed, and checks the members of objects. */
 #include "formats/json.h"
 
 #include "base/names.h"
@@ -34,7 +35,8 @@ static const char *skip_spaces(const char *at, const char *end) {
     return at;
 }
 
-/* What people most often type that is not JSON. */
+/* Returns the cause if the text starts with something that people often type but JSON lacks, or
+ * else NULL. */
 static const char *foreign_syntax(const char *at, const char *end) {
     if (*at == '/' || *at == '#')
         return "JSON has no comments; a \"note\" can hold the text";
@@ -84,7 +86,7 @@ static bosk_status explain(const struct input *input, const char *stop) {
     return refuse_at(input, stop, BOSK_BAD_FILE, cause.bytes);
 }
 
-/* cJSON would end a string there without a word. */
+/* Finds an escaped NUL, at which cJSON would silently end a string. */
 static const char *find_escaped_nul(const char *at, const char *end) {
     for (; at < end && (at = memchr(at, '\\', (size_t)(end - at))); at += 2)
         if (starts_with(at, end, "\\u0000"))
@@ -112,7 +114,7 @@ bosk_status bosk_json_parse(struct environment *environment, const char *text, s
         return bosk_refuse_large_file(environment, file);
     length = text ? length : 0;
     text = text ? text : "";
-    if (length > 0 && text[length - 1] == '\0') /* As `sizeof` counts a literal. */
+    if (length > 0 && text[length - 1] == '\0') /* A length from `sizeof` counts a literal's NUL. */
         length--;
     struct input input = {environment, file, text, text + length};
     if (starts_with(input.start, input.end, "\xEF\xBB\xBF"))

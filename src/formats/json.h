@@ -19,19 +19,19 @@ bool bosk_json_members(const cJSON *object, const char *const *keys, const cJSON
  */
 bool bosk_json_expect(const cJSON *member, int kind, struct text *problem);
 
-/* A string, a number or a boolean as a value. Anything else is null. */
+/* Returns a string, a number or a boolean as a value. Anything else is null. */
 bosk_value bosk_json_scalar(const cJSON *json);
 
-/* The value that a piece of JSON spells, which in a draft may be a key or an expression. Its
+/* Reads the value that a piece of JSON spells, which in a draft may be a key or an expression. Its
  * strings point into the JSON, and its lists into the arena. Returns false with the problem, or
  * with none if memory ran out. */
 bool bosk_json_value(struct arena *arena, const cJSON *json, bool in_draft, bosk_value *value,
                      struct text *problem);
 
-/* The reverse, for the caller to cJSON_Delete(). NULL without memory. */
+/* Returns a value as JSON, for the caller to cJSON_Delete(), or NULL without memory. */
 cJSON *bosk_value_to_json(const bosk_value *value);
 
-/* The keys of bosk_list_keys() as an object, for the caller to cJSON_Delete(). */
+/* Gives the keys of bosk_list_keys() as an object, for the caller to cJSON_Delete(). */
 bosk_status bosk_keys_to_json(bosk_forest *forest, uint64_t board, cJSON **object);
 /* Sets a key for each member of an object, or none if any is refused. */
 bosk_status bosk_keys_from_json(bosk_forest *forest, uint64_t board, const cJSON *object);
@@ -40,20 +40,20 @@ bosk_status bosk_keys_from_json(bosk_forest *forest, uint64_t board, const cJSON
 bool bosk_json_integer(const cJSON *json, int64_t least, int64_t most, int64_t *integer);
 bool bosk_json_number(const cJSON *json, double least, double most, double *number);
 
-/* An object's member. NULL if it is absent or null, or this is no object. */
+/* Returns an object's member, or NULL if that is absent or null, or this is no object. */
 static inline const cJSON *json_member(const cJSON *object, const char *key) {
     const cJSON *member =
         cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : NULL;
     return cJSON_IsNull(member) ? NULL : member;
 }
 
-/* The same for a string. "" if it is anything else. */
+/* Returns the text of an object's member, or "" if that is not a string. */
 static inline const char *json_text(const cJSON *object, const char *key) {
     const cJSON *member = json_member(object, key);
     return member && cJSON_IsString(member) ? member->valuestring : "";
 }
 
-/* "an object", "a string" and so on. */
+/* Returns the kind of a piece of JSON for a message, such as "an object". */
 const char *bosk_json_kind(const cJSON *json);
 
 #endif

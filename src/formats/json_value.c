@@ -30,7 +30,7 @@ static bool read_list(const struct value_reader *reader, const cJSON *json, uint
     return items != NULL;
 }
 
-/* What bosk_convert() leaves out, because only a file ever spells it. */
+/* Converts as bosk_convert() does, and also the forms that only a file spells. */
 static bool convert_spelled(bosk_value *value, bosk_value_type type) {
     const char *text = value->type == BOSK_STRING ? value->string : "";
     if (type == BOSK_NUMBER &&
@@ -98,7 +98,7 @@ bool bosk_json_value(struct arena *arena, const cJSON *json, bool in_draft, bosk
     return true;
 }
 
-/* Takes over `content`, which may be NULL. */
+/* Wraps JSON in an object with one member. It takes over `content`, which may be NULL. */
 static cJSON *tagged(const char *tag, cJSON *content) {
     cJSON *object = content ? cJSON_CreateObject() : NULL;
     if (object)
@@ -108,7 +108,7 @@ static cJSON *tagged(const char *tag, cJSON *content) {
     return object;
 }
 
-/* As our own text: cJSON would drop the last digits of some numbers. */
+/* Bosk prints the number itself, because cJSON would drop the last digits of some numbers. */
 static cJSON *number_to_json(double number, struct numeral numeral) {
     if (isfinite(number))
         return cJSON_CreateRaw(numeral.bytes);

@@ -1,3 +1,4 @@
+/* Reads Bosk's own JSON format into a draft. */
 #include "formats/native.h"
 
 #include "base/values.h"
@@ -14,7 +15,7 @@ const char *const bosk_key_scope_words[] = {"usual", "private", "tree", "board",
 struct reader {
     bosk_draft *draft;
     const char *file;
-    struct text problem; /* Empty until the read is over. */
+    struct text problem; /* The problem is empty until the read is over. */
 };
 
 static bool is_sound(const struct reader *reader) {
@@ -33,7 +34,7 @@ static bool read_members(struct reader *reader, bosk_draft_node node, const cJSO
     return is_sound(reader);
 }
 
-/* Whether an optional member is there, and of the kind that it should be. */
+/* Returns whether an optional member is there, and of the kind that it should be. */
 static bool expect(struct reader *reader, bosk_draft_node node, const cJSON *member, int kind) {
     if (is_sound(reader) && !bosk_json_expect(member, kind, &reader->problem))
         REFUSE(reader, node, "%s", reader->problem.bytes);
@@ -73,7 +74,7 @@ static void read_params(struct reader *reader, bosk_draft_node node, const cJSON
     }
 }
 
-/* The position of a word among the NULL-ended choices. An absent member is the first. */
+/* Returns the position of a word among the NULL-ended choices. An absent member is the first. */
 static uint32_t read_word(struct reader *reader, bosk_draft_node root, const char *key,
                           const cJSON *member, const char *const *words) {
     struct text choices = {0};

@@ -9,8 +9,9 @@
 #include "formats/native.h"
 
 enum {
-    MOST_INDENT = 48, /* Levels. Beyond it a deep tree would be mostly spaces. */
-    /* Of nodes, in choosing the trees. What only broken trees use is gone through for each. */
+    MOST_INDENT = 48, /* Beyond this many levels a deep tree would be mostly spaces. */
+    /* Choosing the trees may visit this many nodes. A subtree that only broken trees use is visited
+     * again for each. */
     MOST_VISITS = 50000000
 };
 
@@ -19,7 +20,7 @@ struct writer {
     struct environment *environment;
     struct arena arena;
     ARRAY(struct draft_tree) trees; /* The trees that go into the file. */
-    struct map by_root;             /* Their names there, by the address of the root. */
+    struct map by_root; /* Maps the address of each tree's root to its name in the file. */
     struct names names;
     uint64_t visits;
     struct buffer out;
@@ -35,7 +36,7 @@ static const char *name_in_file(const struct writer *writer, struct draft_tree t
     return bosk_map_find(&writer->by_root, node_address(tree.draft, tree.root));
 }
 
-/* With NULL, the tree is not in the file. */
+/* Sets a tree's name in the file. With NULL, the tree is not in the file. */
 static bool set_name(struct writer *writer, struct draft_tree tree, const char *name) {
     return bosk_map_put(writer->environment, &writer->by_root, node_address(tree.draft, tree.root),
                         (void *)name);

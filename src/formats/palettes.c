@@ -6,7 +6,7 @@
 #include "formats/xml.h"
 #include "types/registry.h"
 
-/* Whether no later type has taken its name. */
+/* Returns whether no later type has taken this type's name. */
 static bool is_current(const bosk_forest *forest, uint32_t index) {
     return bosk_find_type(forest, bosk_get_type(forest, index)->name) == index;
 }
@@ -41,7 +41,7 @@ static void put_attribute(struct buffer *out, const char *name, const char *valu
     bosk_put(out, "\"");
 }
 
-/* As a port's literal: the items of a list are parted by semicolons. */
+/* Spells a value as a port's literal, in which the items of a list are parted by semicolons. */
 static void spell_literal(struct text *text, const bosk_value *value) {
     uint32_t count = value->type == BOSK_VECTOR ? 3 : value->type == BOSK_LIST ? value->length : 0;
     for (uint32_t i = 0; i < count; i++) {

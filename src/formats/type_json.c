@@ -1,3 +1,4 @@
+/* Describes node types and their parameters as JSON. */
 #include "formats/type_json.h"
 
 const char *const bosk_param_flag_words[] = {"required", "optional", "not_negative",

@@ -8,8 +8,8 @@
 /* The words for a parameter's flags, from the lowest bit, and then NULL. */
 extern const char *const bosk_param_flag_words[];
 
-/* A parameter's default as a file would give it, which is null if it has none. A choice's word
- * points into `param`, and has no NUL after it. */
+/* Returns a parameter's default as a file would give it, which is null if it has none. A choice's
+ * word points into `param`, and has no NUL after it. */
 bosk_value bosk_default_of(const bosk_param_def *param);
 
 cJSON *bosk_default_to_json(const bosk_param_def *param);

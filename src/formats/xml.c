@@ -1,3 +1,4 @@
+/* Parses XML through expat into a tree of elements. */
 #include "formats/xml.h"
 
 #include "formats/file.h"
@@ -14,7 +15,7 @@ struct builder {
     XML_Parser parser;
     const char *file;
     struct element *document, *open;
-    struct buffer comment; /* Those since the last tag. */
+    struct buffer comment; /* The comments since the last tag. */
     uint32_t count, depth;
     bosk_status status;
 };
@@ -30,7 +31,8 @@ static void keep_comment(struct builder *builder, const char *text) {
     size_t length = strlen(text);
     while (length > 0 && (unsigned char)text[length - 1] <= ' ')
         length--;
-    if (strspn(text, " \t\n/*=-#_~") >= length) /* Only a rule between parts of the file. */
+    /* The comment is only a rule between parts of the file. */
+    if (strspn(text, " \t\n/*=-#_~") >= length)
         return;
     if (builder->comment.text.count > 0)
         bosk_put(&builder->comment, "\n");
@@ -134,7 +136,8 @@ static void parse(struct builder *builder, const struct buffer *mended) {
         builder->status = bosk_run_out_of_memory(builder->arena->environment);
         return;
     }
-    XML_SetHashSalt(builder->parser, 1); /* Or it would ask the system for a random one. */
+    /* Without a salt, expat would ask the system for a random one. */
+    XML_SetHashSalt(builder->parser, 1);
     XML_SetUserData(builder->parser, builder);
     XML_SetElementHandler(builder->parser, open_element, close_element);
     bool is_parsed = XML_Parse(builder->parser, mended->text.items, (int)mended->text.count,
@@ -162,7 +165,7 @@ bosk_status bosk_xml_parse(struct arena *arena, const char *text, size_t length,
     struct environment *environment = arena->environment;
     if (length > BOSK_MAX_FILE_SIZE)
         return bosk_refuse_large_file(environment, file);
-    length -= text[length - 1] == '\0'; /* As `sizeof` counts a literal. */
+    length -= text[length - 1] == '\0'; /* A length from `sizeof` counts a literal's NUL. */
     struct builder builder = {arena, .file = file, .comment = {environment}};
     const char *nul = memchr(text, '\0', length);
     if (nul)

@@ -7,7 +7,7 @@
 struct element {
     const char *tag;
     const char **attributes; /* Names and values in turn, and then NULL. */
-    const char *comment;     /* The comments just before it, or NULL. */
+    const char *comment;     /* The comments just before the element, or NULL. */
     struct element *parent, *first_child, *last_child, *next;
     uint32_t child_count;
     uint32_t line;
@@ -19,7 +19,7 @@ bool bosk_is_xml(const char *text, size_t length);
 bosk_status bosk_xml_parse(struct arena *arena, const char *text, size_t length, const char *file,
                            const struct element **document);
 
-/* An attribute's value, or NULL. */
+/* Returns an attribute's value, or NULL. */
 const char *bosk_attribute(const struct element *element, const char *name);
 
 /* Names are compared very often, and most differ in their first letter. */

@@ -1,12 +1,12 @@
-/* BehaviorTree.CPP reads files with TinyXML-2, which takes much that is not XML. Real files rely on
- * that, so this pass follows the same rules. Expat never sees a DOCTYPE, and so no entity but the
- * five predefined ones. */
+/* Rewrites lenient XML as well-formed XML. BehaviorTree.CPP reads files with TinyXML-2, which takes
+ * much that is not XML. Real files rely on that, so this pass follows the same rules. Expat never
+ * sees a DOCTYPE, and so no entity but the five predefined ones. */
 #include "formats/xml.h"
 
 struct mender {
     const char *at, *end;
     struct buffer *out;
-    uint32_t depth; /* Of open elements. */
+    uint32_t depth; /* How many elements are open. */
 };
 
 static bool is_space(char byte) {
@@ -46,8 +46,8 @@ static bool is_reference(const char *at, const char *end) {
     return at > digits && at < end && *at == ';';
 }
 
-/* What must stand in for a byte of a value, or NULL. XML would turn line breaks into spaces. In
- * plain text an & never begins a reference. */
+/* Returns what must stand in for a byte of a value, or NULL. XML would turn line breaks into
+ * spaces. In plain text an & never begins a reference. */
 static const char *escape_for(const char *at, const char *end, bool is_plain) {
     switch (*at) {
     case '&':
@@ -108,7 +108,7 @@ static const char *drop_through(struct mender *mender, const char *closer) {
     return NULL;
 }
 
-/* Only its name counts. One that closes nothing ends the file. */
+/* Only a closing tag's name counts. A tag that closes nothing ends the file. */
 static const char *mend_closing_tag(struct mender *mender) {
     if (mender->depth == 0) {
         mender->at = mender->end;

@@ -1,3 +1,4 @@
+/* Gives each key's name a number, and reads the prefix that chooses its scope. */
 #include "keys/names.h"
 
 static const char *const PREFIXES[SCOPE_SIGNAL] = {"", "@", "board.", "forest.", "node."};

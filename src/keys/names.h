@@ -12,7 +12,8 @@ enum {
     SCOPE_FOREST,
     SCOPE_OWN_NODE,
     SCOPE_SIGNAL,
-    /* From here on, two for each node: the private keys of a subtree use, and the node's own. */
+    /* From here on each node has two scopes: one for the private keys of a subtree that it uses,
+     * and one for its own. */
     SCOPE_PRIVATE
 };
 
@@ -24,7 +25,7 @@ static inline bosk_key in_scope(bosk_key key, uint32_t scope) {
     return (uint64_t)scope << 32 | (uint32_t)key;
 }
 
-/* There a bare name is the tree's. */
+/* Resolves a key as it is seen outside any subtree, where a bare name is the tree's. */
 static inline bosk_key outside_subtrees(bosk_key key) {
     return scope_of(key) == SCOPE_NEAREST ? in_scope(key, SCOPE_TREE) : key;
 }
@@ -38,28 +39,30 @@ static inline uint32_t scope_of_node(uint32_t node) {
 }
 
 struct key_name {
-    const char *spellings[SCOPE_SIGNAL]; /* For each prefix that it has been given. */
-    bool watched_on_boards;              /* By some blueprint. If not, a change tells no tree. */
+    /* The name's text with each prefix that it has been given, by scope. */
+    const char *spellings[SCOPE_SIGNAL];
+    /* Some blueprint watches the name on boards. If none does, a change tells no tree. */
+    bool watched_on_boards;
 };
 
 struct key_names {
     struct arena arena;
     ARRAY(struct key_name) names; /* Name n is at n - 1. */
-    struct names by_spelling;     /* Of bare names. */
+    struct names by_spelling;     /* Maps each bare name to its number. */
 };
 
-/* How many bytes at the start choose a scope. */
+/* Returns how many bytes at the start choose a scope. */
 size_t bosk_prefix_length(const char *spelling);
 
-/* Whether the text is a name, with at most one prefix. */
+/* Returns whether the text is a name, with at most one prefix. */
 bool bosk_is_key_name(const char *spelling);
-/* The same for a name without a prefix. */
+/* Returns whether the text is a name without any prefix. */
 bool bosk_is_bare_key_name(const char *spelling);
 
 /* Reads a name with any prefix. Returns 0, with the error recorded, if it cannot. */
 bosk_key bosk_intern_key(struct key_names *names, const char *spelling);
 
-/* The same, but gives 0 and no error for a name that has never been seen. */
+/* Finds a name with any prefix. Returns 0, and no error, for a name that has never been seen. */
 bosk_key bosk_find_key(const struct key_names *names, const char *spelling);
 
 const char *bosk_spell_key(const struct key_names *names, bosk_key key);

@@ -17,7 +17,7 @@ bool bosk_queue_signal(struct environment *environment, struct signal_queue *sig
     return true;
 }
 
-/* The signal becomes the first spare one, so its value is good until the next is posted. */
+/* The signal becomes the first spare one, so its value is good until the next is queued. */
 const struct queued_signal *bosk_dequeue_signal(struct signal_queue *signals, uint32_t position) {
     struct queued_signal *list = signals->list.items;
     const struct queued_signal taken = list[position];

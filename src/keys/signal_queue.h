@@ -7,7 +7,8 @@
 struct queued_signal {
     bosk_key signal;
     struct cell cell;
-    uint64_t arrivals; /* Among a tree's latest signals: how many of this name there have been. */
+    /* Among a tree's latest signals, this counts how many of this name there have been. */
+    uint64_t arrivals;
 };
 
 /* Signals in the order they came. */
@@ -19,7 +20,7 @@ struct signal_queue {
 /* Adds a signal at the end. Returns false without memory. */
 bool bosk_queue_signal(struct environment *environment, struct signal_queue *signals,
                        bosk_key signal, const bosk_value *value);
-/* The position of the oldest signal of this name, or BOSK_NONE. */
+/* Returns the position of the oldest signal of this name, or BOSK_NONE. */
 uint32_t bosk_find_signal(const struct signal_queue *signals, bosk_key signal);
 /* Takes a signal out. Its value is good until the next one is queued. */
 const struct queued_signal *bosk_dequeue_signal(struct signal_queue *signals, uint32_t position);

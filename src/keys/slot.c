@@ -3,7 +3,7 @@
 
 #include "base/values.h"
 
-/* What a shared entry is to hold, and as which type, once a slot stands for it. */
+/* Works out what a shared entry is to hold, and as which type, once a slot stands for it. */
 static bosk_status reconcile(struct environment *environment, const struct entry *entry,
                              const struct slot *slot, bosk_value *value, uint8_t *type) {
     /* A default is for a key that has never had a value, not for one that was removed. */

@@ -5,6 +5,7 @@
 #include "keys/names.h"
 #include "keys/store.h"
 
+/* A node that is told when a slot's key changes or its signal arrives. */
 struct watcher {
     const struct watcher *next;
     uint32_t node;
@@ -12,26 +13,26 @@ struct watcher {
 
 struct slot {
     const struct watcher *watchers;
-    uint32_t offset; /* Of its cell, or of its board_link, in a tree's block. */
-    uint8_t type;    /* What it was declared with, or BOSK_NULL. */
-    bool is_own;     /* It is a cell in the tree's block, and on no shared board. */
-    bool is_passed;  /* Its first value is what a subtree node passes. */
+    uint32_t offset; /* Where the key's cell, or its board_link, lies in a tree's block. */
+    uint8_t type;    /* The type that the key was declared with, or BOSK_NULL. */
+    bool is_own;     /* The key has a cell in the tree's block, and is on no shared board. */
+    bool is_passed;  /* The key's first value is what a subtree node passes. */
 
-    bool is_queued;    /* A signal that is kept until some node takes it. */
-    bool is_tested;    /* A signal that some expression asks about. */
-    bool is_latched;   /* A signal that some node waits for without taking it. */
-    bosk_key key;      /* With the scope that holds it, never SCOPE_NEAREST. */
-    bosk_key known_as; /* How the host lists it, or 0 if it is private. */
-    struct entry *forest_entry;
-    bosk_value first_value;
+    bool is_queued;    /* The slot is a signal that is kept until some node takes it. */
+    bool is_tested;    /* The slot is a signal that some expression asks about. */
+    bool is_latched;   /* The slot is a signal that some node waits for without taking it. */
+    bosk_key key;      /* The key has the scope that holds it, never SCOPE_NEAREST. */
+    bosk_key known_as; /* The key as the host lists it, or 0 if it is private. */
+    struct entry *forest_entry; /* The key's entry if it is on the forest's board, or else NULL. */
+    bosk_value first_value;     /* The value that a new tree's key starts with, or null. */
     const char *name;
-    struct slot *next; /* In its blueprint. */
+    struct slot *next; /* The next slot of the same blueprint. */
 };
 
 /* What a tree has for each key in SCOPE_BOARD. */
 struct board_link {
-    struct cell own;     /* Used while no board is attached. */
-    struct entry *entry; /* Or NULL. */
+    struct cell own;     /* This cell holds the key while no board is attached. */
+    struct entry *entry; /* The key's entry on the attached board, or NULL without a board. */
 };
 
 static inline bool has_own_cell(const struct slot *slot) {
@@ -46,14 +47,14 @@ static inline struct board_link *link_of(const void *block, const struct slot *s
     return (struct board_link *)own_cell(block, slot);
 }
 
-/* Whether the slot has a cell that is to be carried to another block. A key that was removed stays
- * so there, but one that never had a value may get a default. */
+/* Returns whether the slot has a cell that is to be carried to another block. A key that was
+ * removed stays so there, but one that never had a value may get a default. */
 static inline bool holds_something(const void *block, const struct slot *slot) {
     return has_own_cell(slot) && (own_cell(block, slot)->value.type || slot->first_value.type ||
                                   own_cell(block, slot)->writes);
 }
 
-/* The shared entry that a key's slot stands for in this tree, or NULL. */
+/* Returns the shared entry that a key's slot stands for in this tree, or NULL. */
 static inline struct entry *shared_entry(const void *block, const struct slot *slot) {
     if (slot->is_own)
         return NULL;

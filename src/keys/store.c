@@ -1,3 +1,4 @@
+/* Keeps values in cells that reuse their memory, and cells in stores. */
 #include "keys/store.h"
 
 #include "base/values.h"

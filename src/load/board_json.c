@@ -1,4 +1,4 @@
-/* Blackboards to and from JSON. */
+/* Converts blackboards to and from JSON. */
 #include "base/names.h"
 #include "bosk/load.h"
 #include "formats/json.h"

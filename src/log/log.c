@@ -1,3 +1,4 @@
+/* Keeps or hands over the forest's messages, and reports each node's fault once. */
 #include "log/log.h"
 
 #include "base/values.h"

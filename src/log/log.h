@@ -5,17 +5,19 @@
 #include "tree/tree.h"
 
 struct log_entry {
-    bosk_message message; /* Without its text, which may move. */
-    uint32_t text_at;
+    /* The message lacks its text, because the buffer that holds that may move. */
+    bosk_message message;
+    uint32_t text_at; /* Where the message's text starts in the log's `text`. */
 };
 
 struct log {
     ARRAY(struct log_entry) entries;
     ARRAY(char) text;
-    uint32_t taken;
-    uint32_t dropped;
-    struct text dropped_text;
-    struct text first_fault; /* Of the call in progress. Empty if there was none. */
+    uint32_t taken;   /* How many entries the host has taken. */
+    uint32_t dropped; /* How many messages were lost since the host was last told of that. */
+    struct text dropped_text; /* The text of the message that tells of dropped messages. */
+    /* The first fault of the host's call in progress. It is empty if there was none. */
+    struct text first_fault;
 };
 
 void bosk_add_message(bosk_forest *forest, const bosk_message *message);
@@ -25,7 +27,7 @@ PRINTF(4, 5)
 void bosk_report_fault_in(bosk_forest *forest, struct tree *tree, const struct node *node,
                           const char *format, ...);
 
-/* The same, for the executor's tree. */
+/* Tells the host of a fault in a node of the executor's tree, unless it has been told before. */
 #define REPORT_FAULT(executor, node, ...) \
     bosk_report_fault_in((executor)->context.forest, (executor)->tree, (node), __VA_ARGS__)
 

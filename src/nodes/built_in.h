@@ -37,21 +37,22 @@ extern const bosk_type_def bosk_yielding_types[];
 
 bosk_status bosk_register_built_in(bosk_forest *forest);
 
-/* Stands for "no result yet" where a helper might have reached one. */
+/* UNDECIDED stands for "no result yet" where a helper might have reached one. */
 #define UNDECIDED BOSK_REPEAT
 
-/* For a check: whether a parameter is given at all, if only as a key or an expression. */
+/* Returns whether a parameter is given at all, if only as a key or an expression. */
 static inline bool is_given(const bosk_value *param) {
     return param->type != BOSK_NULL;
 }
 
-/* Whether on_notify hears of an interrupt that ends the run. */
+/* Returns whether on_notify hears of an interrupt that ends the run. */
 static inline bool ends_run(const bosk_context *context) {
     return context->call->notification == BOSK_NOTIFY_INTERRUPT &&
            context->call->reason != BOSK_REASON_PAUSE;
 }
 
-/* The on_suspend of a parent that must be visited in every frame, even if its children sleep. */
+/* This is the on_suspend of a parent that must be visited in every frame, even if its children
+ * sleep. */
 static inline bosk_answer visit_next_frame(bosk_context *context) {
     (void)context;
     return BOSK_REPEAT;
@@ -82,13 +83,13 @@ static inline bosk_answer outcome_of(const bosk_value *choice) {
     return answers[choice->integer];
 }
 
-/* How a decorator's on_execute gives an outcome. Success would run the child, so it and failure go
- * by way of on_report, which must then give outcome_of(). */
+/* Returns the answer by which a decorator's on_execute gives an outcome. Success would run the
+ * child, so it and failure go by way of on_report, which must then give outcome_of(). */
 static inline bosk_answer refuse_with(const bosk_value *choice) {
     return choice->integer == BOSK_SUCCESS ? BOSK_FAILURE : outcome_of(choice);
 }
 
-/* For an instant action: done, unless its work gave error. */
+/* Returns an instant action's answer, which is done, unless its work gave error. */
 static inline bosk_answer done_unless_error(bosk_answer answer) {
     return answer == BOSK_ERROR ? BOSK_ERROR : BOSK_DONE;
 }

@@ -1,4 +1,4 @@
-/* Holds one of a board's tokens. A key counts those that are held.
+/* The decorator that holds one of a board's tokens. A key counts those that are held.
  *
  * Trees that wait are served in rounds, so none starves, whatever its index. A newcomer joins the
  * next round, which begins when all of the present one have had a token or given up. */
@@ -22,11 +22,11 @@ static const bosk_param_def CLAIM_PARAMS[] = {
               .type = BOSK_BOOLEAN},
 };
 
-/* It goes back to the board that it began at, even if the tree has changed boards. */
+/* A token goes back to the board that it came from, even if the tree has changed boards. */
 struct claim {
     bosk_board board;
     bosk_key key;
-    int64_t round; /* That it waits in. */
+    int64_t round; /* The round of the queue that the node waits in. */
     bool waits, holds;
 };
 
@@ -71,7 +71,7 @@ static void add_to_count(bosk_forest *forest, const struct claim *claim, int64_t
         bosk_set_integer(forest, claim->board, claim->key, held + change);
 }
 
-/* Those that wait watch only the count, so a change there and back makes them look again. */
+/* Nodes that wait watch only the count, so a change there and back makes them look again. */
 static void wake_waiters(bosk_forest *forest, const struct claim *claim) {
     add_to_count(forest, claim, 1);
     add_to_count(forest, claim, -1);
@@ -128,7 +128,7 @@ static bosk_answer claim_execute(bosk_context *context) {
         give_up(context);
         return BOSK_ERROR;
     }
-    /* One tree's branches take turns as it is. */
+    /* A tree's own key needs no queue, because its branches take turns anyway. */
     bool queues = claim->waits || (context->params[WAIT].boolean && board != bosk_self(context));
     const struct queue queue = queues ? read_queue(forest, claim) : (struct queue){0};
     int64_t ahead = claim->waits ? (claim->round > queue.round ? queue.in_this_round : 0)
@@ -156,14 +156,15 @@ static void claim_notify(bosk_context *context) {
         give_up(context);
 }
 
-/* It has left the queue, so it must wake to join again. */
+/* A paused node has left the queue, so it must wake to join again. */
 static void claim_resume(bosk_context *context) {
     const struct claim *claim = bosk_run_state(context);
     if (!claim->holds && claim->board != bosk_self(context))
         wake_waiters(context->forest, claim);
 }
 
-/* It may have to go back to a shared board that its tree has since left, or no longer names. */
+/* A claim is not thread-safe: its token may have to go back to a shared board that its tree has
+ * since left, or no longer names. */
 static void check_claim(bosk_check *check) {
     check->thread_safe = 0;
 }

@@ -39,7 +39,7 @@ static const bosk_param_def REPEAT_UNTIL_PARAMS[] = {
 
 struct laps {
     int64_t done;
-    uint64_t frame; /* In which the present one began. */
+    uint64_t frame; /* The frame in which the present lap began. */
 };
 
 static void describe_laps(bosk_state *state) {
@@ -126,7 +126,7 @@ static void check_for_each(bosk_check *check) {
         snprintf(check->problem, sizeof check->problem, "it needs either \"items\" or a \"queue\"");
 }
 
-/* `*taken` counts bytes. */
+/* Takes the next part of a queue that is text. `*taken` counts the bytes that are used up. */
 static bosk_answer take_part(bosk_context *context, const bosk_value *text, uint32_t *taken) {
     if (*taken >= text->length)
         return refuse_with(&context->params[IF_EMPTY]);

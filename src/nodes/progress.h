@@ -5,9 +5,10 @@
 #include "nodes/built_in.h"
 
 struct progress {
-    uint64_t frame; /* In which the present child started. */
+    uint64_t frame; /* The frame in which the present child started. */
     uint32_t skips;
-    uint32_t next_child; /* The present child, for those that forget it when their run ends. */
+    /* The child to run next, for the types that forget it when their run ends. */
+    uint32_t next_child;
 };
 
 static inline void describe_progress(bosk_state *state) {

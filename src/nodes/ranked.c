@@ -19,12 +19,13 @@ static const bosk_param_def UTILITY_PARAMS[] = {
                  .type = BOSK_LIST, .flags = BOSK_REQUIRED | BOSK_AT_START},
 };
 
-/* A tournament. The children are its last `size` entries, and each earlier entry, from 1, combines
- * the two at twice its index: their sum, or the higher. So each pick takes logarithmic time. */
+/* The children that are left to try, as a tournament tree. The children are its last `size`
+ * entries, and each earlier entry, from 1, combines the two at twice its index: their sum, or the
+ * higher. So each pick takes logarithmic time. */
 struct ranking {
     bool by_score;
     bool any_ran;
-    uint32_t size; /* A power of 2. */
+    uint32_t size; /* The number of children, rounded up to a power of 2. */
     double entries[];
 };
 
@@ -66,7 +67,7 @@ static void describe_ranking(bosk_state *state) {
     combine_all(ranking);
 }
 
-/* What is wrong with the list of numbers, or NULL. */
+/* Returns what is wrong with the list of numbers, or NULL. */
 static const char *problem_with(const bosk_value *list, uint32_t child_count, bool by_score) {
     if (list->length != child_count)
         return "its list must have one number for each child";

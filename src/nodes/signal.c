@@ -25,7 +25,7 @@ static bosk_answer wait_step(bosk_context *context) {
 
 struct seen {
     uint64_t arrivals;
-    bosk_key signal; /* A reload can change which one it waits for. */
+    bosk_key signal; /* A reload can change which signal the node waits for. */
 };
 
 static void describe_seen(bosk_state *state) {

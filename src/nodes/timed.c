@@ -35,7 +35,7 @@ static const bosk_param_def TIMEOUT_PARAMS[] = {
               .type = BOSK_BOOLEAN},
 };
 
-/* Nothing but its own alarm wakes it, so it needs no state. */
+/* Nothing but its own alarm wakes the node, so it needs no state. */
 static bosk_answer sleep_then(bosk_context *context, bosk_answer then) {
     if (!context->call->starting)
         return then;

@@ -5,7 +5,7 @@
 #include "executor/handle.h"
 #include "schedule/table.h"
 
-/* The tree with this handle, or NULL. A worker can reach only the tree whose turn it is. */
+/* Returns the tree with this handle, or NULL. A worker can reach only the tree whose turn it is. */
 static inline struct tree *tree_in(const bosk_forest *forest, bosk_tree handle) {
     struct tree *tree = tree_with(forest->trees, handle);
     return is_worker(forest) && tree != forest->executor.tree ? NULL : tree;

@@ -1,3 +1,4 @@
+/* Finds the paced trees whose beat has come, and releases ready trees to take their turns. */
 #include "schedule/pacing.h"
 
 #include "schedule/clock.h"
@@ -34,7 +35,8 @@ void bosk_set_pacing(struct tree_table *table, uint32_t index, struct tree_pacin
         return;
     pacing->periods[entry] = given.period;
     pacing->beats[entry] = given.beat;
-    if (given.owed) /* Otherwise a turn in progress may still need it. */
+    /* If the tree is not owed, a turn in progress may still need the old `since`. */
+    if (given.owed)
         pacing->since[entry] = given.since;
     set_bit(pacing->paced, entry, given.period > 0);
     set_bit(pacing->by_frames, entry, given.by_frames);
@@ -81,7 +83,8 @@ static void release(struct tree_table *table, struct page_summary *summary, uint
     table->turn_count += count;
 }
 
-/* Which of these trees have a beat that is still to come. All 64 are compared, with no branch. */
+/* Returns which of these trees have a beat that is still to come. All 64 are compared, with no
+ * branch. */
 static uint64_t find_early(const int64_t *beats, uint64_t trees, int64_t now) {
     uint64_t early = 0;
     if (!trees)

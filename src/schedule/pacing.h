@@ -8,38 +8,43 @@
 
 #include "schedule/table.h"
 
-/* A page has one from when any of its trees is paced, or the forest is first given a budget. */
+/* The pacing of one page of the tree table, with a bit or an item for each tree. A page has it from
+ * when any of its trees is paced, or the forest is first given a budget. */
 struct pacing {
-    uint64_t paced[PAGE_WORDS];
-    uint64_t by_frames[PAGE_WORDS]; /* Its period and beat count frames, not the forest's time. */
-    uint64_t always[PAGE_WORDS];    /* No budget makes it wait. */
-    uint64_t owed[PAGE_WORDS];      /* Clear, too, for a tree whose turns are never put off. */
-    uint64_t ready[PAGE_WORDS];
-    uint64_t measured[PAGE_WORDS]; /* Owed when this frame began, so `since` tells its delta. */
-    int64_t periods[PAGE_TREES];   /* Of those that are paced. */
-    int64_t beats[PAGE_TREES];     /* Of those that are paced and owed. */
-    bosk_time since[PAGE_TREES];   /* The tree's clock when it came to be owed. */
+    uint64_t paced[PAGE_WORDS]; /* The tree has a period. */
+    /* The tree's period and beat count frames, not the forest's time. */
+    uint64_t by_frames[PAGE_WORDS];
+    uint64_t always[PAGE_WORDS]; /* No budget makes the tree wait. */
+    /* The tree is owed a turn. The bit stays clear if its turns are never put off. */
+    uint64_t owed[PAGE_WORDS];
+    uint64_t ready[PAGE_WORDS]; /* The tree's turn has come, and it waits to be released. */
+    /* The tree was owed when this frame began, so `since` tells its delta. */
+    uint64_t measured[PAGE_WORDS];
+    int64_t periods[PAGE_TREES]; /* A paced tree's period, in frames or in time. */
+    int64_t beats[PAGE_TREES];   /* When a tree that is paced and owed becomes ready. */
+    bosk_time since[PAGE_TREES]; /* The tree's clock when it came to be owed. */
 };
 
 /* All that pacing knows of one tree between frames. All zeroes is a tree that it leaves alone. */
 struct tree_pacing {
-    int64_t period;  /* 0 for every frame. */
-    int64_t beat;    /* 0 unless it has a period and is owed. */
-    bosk_time since; /* 0 unless it is owed. */
+    int64_t period;  /* The period is 0 for a tree that runs in every frame. */
+    int64_t beat;    /* The beat is 0 unless the tree has a period and is owed. */
+    bosk_time since; /* The tree's clock when it came to be owed, or 0 if it is not owed. */
     bool by_frames, always, owed;
 };
 
-/* The first beat after `after` of a tree with this index and period. */
+/* Returns the first beat after `after` of a tree with this index and period. */
 int64_t bosk_next_beat(uint32_t index, int64_t period, int64_t after);
 
 struct tree_pacing bosk_pacing_of(const struct tree_table *table, uint32_t index);
 /* Gives a page its pacing if it has none. */
 bool bosk_need_pacing(struct environment *environment, struct tree_table *table, uint32_t page);
-/* Does nothing if the tree's page has no pacing. */
+/* Sets a tree's pacing. It does nothing if the tree's page has no pacing. */
 void bosk_set_pacing(struct tree_table *table, uint32_t index, struct tree_pacing given);
 
-/* A command has changed the tree's state. It gets no turn in this frame, and unless it is only
- * paused or resumed, the time that it has waited does not count towards its next delta. */
+/* Takes a tree out of this frame, after a command has changed its state. Unless `keeps_time` is
+ * set, as for a pause or a resume, the time that it has waited does not count towards its next
+ * delta. */
 void bosk_withdraw(struct tree_table *table, uint32_t index, bool keeps_time);
 
 /* Finds the trees that are ready in a frame that began at `before`, by the forest's clock. Without

@@ -1,3 +1,4 @@
+/* Gives trees their indices, and keeps track of which are awake, asleep and due. */
 #include "schedule/table.h"
 
 #include "base/duration.h"
@@ -86,14 +87,15 @@ void bosk_table_sleep(struct tree_table *table, uint32_t index, bosk_time alarm)
     summary->alarm = earlier(summary->alarm, alarm);
 }
 
-/* A bit for each alarm that has rung; `rest` gets the earliest of the others. Which ones ring
- * cannot be predicted, so this does not branch on them. */
+/* Returns a bit for each alarm that has rung; `rest` gets the earliest of the others. Which ones
+ * ring cannot be predicted, so this does not branch on them. */
 static inline uint32_t find_rung(const bosk_time *alarms, uint32_t count, bosk_time now,
                                  bosk_time *rest) {
     uint32_t rung = 0;
     uint64_t nearest = (uint64_t)(BOSK_NEVER - now - 1);
     for (uint32_t i = count; i-- > 0;) {
-        uint64_t ahead = (uint64_t)(alarms[i] - now - 1); /* Wraps to huge if it has rung. */
+        /* This wraps to a huge number if the alarm has rung. */
+        uint64_t ahead = (uint64_t)(alarms[i] - now - 1);
         rung = rung << 1 | (uint32_t)(ahead >> 63);
         nearest = ahead < nearest ? ahead : nearest;
     }

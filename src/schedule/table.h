@@ -13,43 +13,49 @@ enum {
     PAGE_WORDS = PAGE_TREES / 64,
     GROUP_TREES = 16,
     PAGE_GROUPS = PAGE_TREES / GROUP_TREES,
-    CACHED_PAGES = 128 /* A crowd of up to so many stays in the processor's caches. */
+    CACHED_PAGES = 128 /* A crowd of up to so many pages stays in the processor's caches. */
 };
 
 struct page {
     uint64_t awake[PAGE_WORDS];
-    uint64_t due[PAGE_WORDS]; /* Awake when this frame began, and still waiting for their turn. */
+    /* The trees that were awake when this frame began, and still wait for their turn. */
+    uint64_t due[PAGE_WORDS];
     union table_entry {
         struct tree *tree;
         uint32_t next_free;
     } entries[PAGE_TREES];
-    uint32_t generations[PAGE_TREES]; /* Odd while the index holds a tree. */
+    uint32_t generations[PAGE_TREES]; /* A generation is odd while the index holds a tree. */
+    /* No alarm in a group of trees is earlier than the group's. */
     bosk_time group_alarms[PAGE_GROUPS];
-    bosk_time alarms[PAGE_TREES]; /* By the forest's clock. */
+    bosk_time alarms[PAGE_TREES]; /* When each sleeping tree wakes, by the forest's clock. */
 };
 
-/* Kept apart from the pages, so that passing over a sleeping one touches none of its memory. */
+/* Summaries are kept apart from the pages, so that passing over a sleeping page touches none of its
+ * memory. */
 struct page_summary {
     struct page *page;
-    bosk_time alarm;       /* No later than any alarm in it. A cancelled one may leave it early. */
-    struct pacing *pacing; /* Or NULL: see pacing.h. */
+    /* No alarm in the page is earlier than this. A cancelled alarm may leave it early. */
+    bosk_time alarm;
+    struct pacing *pacing; /* The page's pacing, or NULL if it needs none: see pacing.h. */
     uint32_t awake_count;
     uint32_t ready_count;
     bool any_due;
-    bool is_all_waiting; /* Pacing found all its awake trees ready, and has released none since. */
+    /* Pacing found all the page's awake trees ready, and has released none since. */
+    bool is_all_waiting;
 };
 
 struct tree_table {
     ARRAY(struct page_summary) pages;
-    uint32_t index_count; /* How many have ever been used. */
+    uint32_t index_count; /* How many indices have ever been used. */
     uint32_t tree_count;
-    uint32_t first_free; /* Valid while there are fewer trees than entries. */
-    uint32_t cursor;     /* No tree in an earlier word of `due`, counting through all pages, is. */
-    uint32_t cursor_end; /* Nor is any from this word on. */
+    /* The first free index. It is valid only while tree_count is below index_count. */
+    uint32_t first_free;
+    uint32_t cursor;     /* No tree is due before this word of `due`, counting through all pages. */
+    uint32_t cursor_end; /* No tree is due from this word of `due` on. */
     uint32_t turn_count; /* How many trees have been due in this frame. */
-    uint32_t backlog;    /* How many are ready, and not yet released. */
+    uint32_t backlog;    /* How many trees are ready, and not yet released. */
     uint32_t resume;     /* The index at which the next slice starts. */
-    bool has_pacing;     /* Some page has. */
+    bool has_pacing;     /* Some page has pacing. */
 };
 
 /* Gives the tree table this page and those before it. Pages past its last index do no harm. */
@@ -63,21 +69,22 @@ bosk_status bosk_table_add(struct environment *environment, struct tree_table *t
 void bosk_table_remove(struct tree_table *table, uint32_t index);
 void bosk_tree_table_free(struct environment *environment, struct tree_table *table);
 
-/* The tree gets a turn in each frame from the next one on. */
+/* Wakes a tree, which gets a turn in each frame from the next one on. */
 void bosk_table_wake(struct tree_table *table, uint32_t index);
 
-/* The tree gets no turn, even in this frame, until the first frame at or after `alarm`. */
+/* Puts a tree to sleep. It gets no turn, even in this frame, until the first frame at or after
+ * `alarm`. */
 void bosk_table_sleep(struct tree_table *table, uint32_t index, bosk_time alarm);
 
 /* Wakes the trees whose alarm has rung, and makes all that are awake due, unless their page has
  * pacing. */
 void bosk_table_begin_frame(struct tree_table *table, bosk_time now);
 
-/* In a crowd that outgrows the caches, a tree that wakes is cold. This starts to fetch those of the
- * pages after the cursor's. */
+/* In a crowd that outgrows the caches, a tree that wakes is cold. This starts to fetch the due
+ * trees of the pages after the cursor's. */
 void bosk_prefetch_due(const struct tree_table *table);
 
-/* The first tree from index `from` on that is due, or NULL. */
+/* Returns the first tree from index `from` on that is due, or NULL. */
 struct tree *bosk_next_due(const struct tree_table *table, uint32_t from);
 
 static inline struct page *page_of(const struct tree_table *table, uint32_t index) {
@@ -100,12 +107,12 @@ static inline struct tree *live_tree(const struct tree_table *table, uint32_t in
     return page_of(table, index)->entries[index % PAGE_TREES].tree;
 }
 
-/* A live tree has moved to this block. */
+/* Records that a live tree has moved to this block. */
 static inline void set_block(const struct tree_table *table, struct tree *tree) {
     page_of(table, tree->index)->entries[tree->index % PAGE_TREES].tree = tree;
 }
 
-/* The tree with this index, or NULL. */
+/* Returns the tree with this index, or NULL. */
 static inline struct tree *tree_at(const struct tree_table *table, uint32_t index) {
     bool live = index < table->index_count && generation_of(table, index) % 2 == 1;
     return live ? live_tree(table, index) : NULL;
@@ -115,7 +122,7 @@ static inline bosk_tree handle_of(const struct tree_table *table, const struct t
     return (uint64_t)generation_of(table, tree->index) << 32 | tree->index;
 }
 
-/* The tree with this handle, or NULL. */
+/* Returns the tree with this handle, or NULL. */
 static inline struct tree *tree_with(const struct tree_table *table, bosk_tree handle) {
     uint32_t index = (uint32_t)handle;
     uint32_t generation = (uint32_t)(handle >> 32);

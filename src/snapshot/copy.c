@@ -1,4 +1,4 @@
-/* Copies each part of a forest's state over another, and keeps the memory that that has. */
+/* Copies each part of a forest's state over another, and reuses the destination's memory. */
 #include "base/values.h"
 #include "schedule/pacing.h"
 #include "snapshot/image.h"

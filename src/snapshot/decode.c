@@ -1,4 +1,4 @@
-/* Reads what a snapshot has of the forest, and finds a place for each of its trees. */
+/* Reads what a snapshot has of the forest, and finds a block for each of its trees. */
 #include "snapshot/decode.h"
 
 #include "base/duration.h"
@@ -51,7 +51,7 @@ static void intern_names(struct decoder *decoder) {
     }
 }
 
-/* NULL after a failure. */
+/* Says why no blueprint was chosen for a saved one of this name. */
 static const char *why_unchosen(const bosk_forest *forest, const char *name) {
     for (uint32_t i = 0; i < forest->catalog->pools.count; i++) {
         const struct blueprint *blueprint = forest->catalog->pools.items[i].blueprint;
@@ -61,6 +61,7 @@ static const char *why_unchosen(const bosk_forest *forest, const char *name) {
     return "the forest has none of that name; load it before opening the snapshot";
 }
 
+/* Returns the blueprint that the host chose for a saved one, or NULL after a failure. */
 static const struct blueprint *chosen_blueprint(struct decoder *decoder, uint32_t number) {
     const bosk_saved_blueprint *saved = &decoder->contents.shown.blueprints[number];
     if (!is_ok(&decoder->reader))
@@ -136,7 +137,7 @@ static void read_boards(struct decoder *decoder) {
         struct board *board = &boards->items[i];
         board->generation = get_32(reader, UINT32_MAX, "a board's handle");
         dead += board->generation % 2 == 0;
-        board->next_free = i; /* Until it is on the list. */
+        board->next_free = i; /* A board points to itself until it is on the free list. */
         if (board->generation % 2 == 1)
             read_store(decoder, &board->store, (uint64_t)board->generation << 32 | BOARD_TAG | i);
     }
@@ -207,7 +208,7 @@ static void read_forest(struct decoder *decoder) {
     }
 }
 
-/* Adds a tree's index to an subscribers, and says where. */
+/* Adds a tree's index to a list of subscribers, and returns its position. */
 static uint32_t join(struct decoder *decoder, subscriber_list *trees, uint32_t index) {
     if (!has_memory(&decoder->reader, RESERVE(environment_for(decoder), *trees, trees->count + 1)))
         return 0;
@@ -234,7 +235,7 @@ static void attach(struct decoder *decoder, struct extras *extras, bosk_board ha
     }
 }
 
-/* Puts the tree that was just read on the image's tree table, at the address that it will have. */
+/* Puts the tree that was just read in the image's tree table, at the address that it will have. */
 static void add_to_table(struct decoder *decoder, struct saved_pool *saved_pool,
                          struct blocks before) {
     struct environment *environment = environment_for(decoder);

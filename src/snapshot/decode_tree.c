@@ -123,7 +123,8 @@ static void give_fields(const struct tree_reader *from, uint32_t old, const stru
                                                         kind, &from->decoder->fields));
 }
 
-/* A run that held something, and cannot go on, gets its state by itself so that it can let go. */
+/* Keeps the state of a run that cannot go on, so that its type's `abandon` can give back what it
+ * held. */
 static void keep_abandoned_run(const struct tree_reader *from, uint32_t old,
                                const char *type_name) {
     static const bosk_value no_params[BOSK_MAX_PARAMS];
@@ -182,7 +183,7 @@ static void read_nodes(const struct tree_reader *from) {
     }
 }
 
-/* So that the host sees a loose board key with its prefix, as it gave it. */
+/* Interns a board key's prefixed name, so that the host sees a key with no slot as it gave it. */
 static bool spell_on_board(struct decoder *decoder, bosk_key key) {
     static const char prefix[] = "board.";
     struct key_names *names = decoder->forest->key_names;

@@ -1,5 +1,6 @@
-/* The body is written first, so that the tables in front of it list only what it mentions, in the
- * order it does. Nothing that depends on the process, such as a key's number, gets in. */
+/* Writes snapshots, and hashes. The body is written first, so that the tables in front of it list
+ * only what it mentions, in the order it does. Nothing that depends on the process, such as a key's
+ * number, gets in. */
 #include "snapshot/encode.h"
 
 #include "bosk/snapshot.h"
@@ -14,8 +15,9 @@
 struct encoder {
     bosk_forest *forest;
     struct writer body;
-    struct numbering names, layouts, bases; /* Keys' numbers, and blueprints' handles. */
-    const struct records *records;          /* Or NULL. */
+    /* The numberings of the keys, layouts and base blueprints that the body mentions. */
+    struct numbering names, layouts, bases;
+    const struct records *records; /* What on_save gave, or NULL for a hash. */
     uint32_t next_record;
     place_list places;
     field_list fields;
@@ -274,7 +276,8 @@ static const struct blueprint *blueprint_in(const struct encoder *encoder,
     return bosk_find_version(encoder->forest, numbering->items.items[number])->blueprint;
 }
 
-/* The first override, in the order of their slots, after this one or NULL. */
+/* Returns the first override, in the order of their slots, that comes after `last`, which may be
+ * NULL. */
 static const struct override *next_override(const struct blueprint *blueprint,
                                             const struct override *last) {
     const struct override *next = NULL;

@@ -9,7 +9,7 @@
 bosk_status bosk_check_savable(bosk_forest *forest, bosk_tree subject);
 
 /* Writes a whole snapshot of a tree or of all, with the records and the handles that on_save gave.
- * Without those it writes only what is to be hashed. */
+ * Without records it writes only what is to be hashed. */
 void bosk_encode(bosk_forest *forest, bosk_tree subject, const struct records *records,
                  struct writer *out);
 

@@ -8,7 +8,7 @@
 
 enum {
     MAGIC_SIZE = 8,
-    HEADER_SIZE = MAGIC_SIZE + 4 + 4, /* With the version and the size. */
+    HEADER_SIZE = MAGIC_SIZE + 4 + 4, /* The header is the magic, the version and the size. */
     CHECKSUM_SIZE = 8
 };
 

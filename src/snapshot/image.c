@@ -1,3 +1,4 @@
+/* Captures a forest's state in an image, and installs an image in a forest. */
 #include "snapshot/image.h"
 
 #include "catalog/catalog.h"
@@ -81,7 +82,7 @@ static bool capture_extras(struct environment *environment, struct image *image,
             bosk_name_tree(environment, &copy->name, tree->extras->name));
 }
 
-/* The first tree from `*index` on that has extras, or NULL. Moves the index past it. */
+/* Returns the first tree from `*index` on that has extras, or NULL. Moves the index past it. */
 static struct tree *next_with_extras(const struct tree_table *table, uint32_t *index) {
     while (*index < table->index_count) {
         const struct page *page = page_of(table, *index);
@@ -160,7 +161,7 @@ bool bosk_prepare_extras(struct environment *environment, struct kept_extras *ke
             bosk_name_tree(environment, &kept->name, kept->extras.name));
 }
 
-/* The blueprint of a pool, if it is one that the image may know nothing of; or NULL. */
+/* Returns the blueprint of a pool, if it is one that the image may know nothing of; or NULL. */
 static const struct blueprint *newer_blueprint(const bosk_forest *forest, const struct image *image,
                                                uint32_t pool) {
     const struct blueprint *blueprint = forest->catalog->pools.items[pool].blueprint;

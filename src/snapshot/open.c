@@ -133,7 +133,8 @@ void bosk_read_contents(struct reader *reader, const struct opened *opened, stru
     read_headings(reader, contents);
 }
 
-/* Of the forest's blueprints with a name: the only one, or else the first that is unedited. */
+/* Chooses the forest's only blueprint of the saved name, or of several the first that is
+ * unedited. */
 static bosk_status guess_blueprint(bosk_forest *forest, bosk_saved_blueprint *saved,
                                    uint64_t fingerprint) {
     uint32_t namesakes = 0;

@@ -105,7 +105,7 @@ static void install(struct job *job) {
         stop_tracing(job);
 }
 
-/* What a snapshot leaves out, because it follows from the rest or from an edit. */
+/* Works out what a snapshot leaves out, because it follows from the rest or from an edit. */
 static void complete_trees(struct job *job) {
     bosk_forest *forest = job->forest;
     const struct decoder *decoder = &job->decoder;
@@ -171,7 +171,7 @@ static bosk_status start(struct job *job, bosk_tree subject) {
     return bosk_run_job(job, subject, advance_restore);
 }
 
-/* Gets the memory for one tree, and last of all a index if it has none. */
+/* Gets the memory for one tree, and last of all an index if it has none. */
 static bosk_status prepare_tree(struct job *job, bosk_tree handle) {
     bosk_forest *forest = job->forest;
     struct environment *environment = &forest->environment;
@@ -289,7 +289,7 @@ static bosk_status check_loading(const bosk_context *context) {
     return bosk_fail(&context->forest->environment, BOSK_BAD_ARGUMENT, "this is only for on_load");
 }
 
-/* Whether a record comes before the called node's, is it, or comes after. */
+/* Tells whether a record comes before the called node's, is it, or comes after. */
 static int compare_to_called(const struct record *record, const struct executor *executor) {
     const uint64_t own = (uint64_t)record->tree << 32 | record->node;
     const uint64_t called = (uint64_t)executor->tree->index << 32 | executor->context.call->node;

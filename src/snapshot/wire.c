@@ -1,3 +1,4 @@
+/* Writes and reads the numbers, text and values that snapshots are made of. */
 #include "snapshot/wire.h"
 
 #include "base/hash.h"

@@ -14,21 +14,21 @@ struct numbering {
 struct writer {
     struct environment *environment;
     ARRAY(uint8_t) bytes;
-    struct numbering *handles; /* Gets each one that is written. May be NULL. */
+    struct numbering *handles; /* This numbers each handle that is written. It may be NULL. */
     bosk_status status;
 };
 
-/* The number of an item that is not 0. */
+/* Returns an item's number, and gives it the next if it is new. The item may not be 0. */
 uint32_t bosk_number_in(struct writer *writer, struct numbering *numbering, uint64_t item);
 void bosk_numbering_free(struct environment *environment, struct numbering *numbering);
 
 void bosk_put_raw(struct writer *writer, const void *bytes, size_t size);
-/* The low `size` bytes, lowest first. */
+/* Writes the low `size` bytes, lowest first. */
 void bosk_put_fixed(struct writer *writer, uint64_t word, size_t size);
-/* Seven bits to a byte, lowest first. */
+/* Writes a number with seven bits to a byte, lowest first. */
 void bosk_put_number(struct writer *writer, uint64_t number);
 void bosk_put_signed(struct writer *writer, int64_t number);
-/* With the size in front. */
+/* Writes bytes with their size in front. */
 void bosk_put_sized(struct writer *writer, const void *bytes, size_t size);
 void bosk_put_handle(struct writer *writer, uint64_t handle);
 void bosk_put_value(struct writer *writer, const bosk_value *value);
@@ -44,26 +44,29 @@ static inline void fail_to_write(struct writer *writer, bosk_status status) {
 /* After a failure a reader gives only zeroes, so nothing that it gives is ever out of range. */
 struct reader {
     const uint8_t *start, *at, *end;
-    struct arena *arena;       /* For text and lists. */
-    const struct map *handles; /* What to give in place of each, by pointer. May be NULL. */
+    struct arena *arena; /* The arena holds the text and lists that are read. */
+    /* Maps a saved handle to a pointer to its replacement. It may be NULL. */
+    const struct map *handles;
     bosk_status status;
 };
 
-/* Fails with BOSK_BAD_SNAPSHOT unless what is read is sound. Returns whether all is still well. */
+/* Fails with BOSK_BAD_SNAPSHOT unless what was read is sound. Returns whether the reader is still
+ * OK. */
 bool bosk_expect(struct reader *reader, bool is_sound, const char *what);
-/* The same for the status of other work, whose error is recorded. */
+/* Makes the reader fail if other work has, which has recorded its error. Returns whether the reader
+ * is still OK. */
 bool bosk_check_status(struct reader *reader, bosk_status status);
 
 uint64_t bosk_get_fixed(struct reader *reader, size_t size);
 uint64_t bosk_get_number_to(struct reader *reader, uint64_t most, const char *what);
 int64_t bosk_get_signed(struct reader *reader);
-/* A number of things that each take at least a byte. */
+/* Reads a count of things that each take at least a byte. */
 uint32_t bosk_get_count(struct reader *reader, const char *what);
 const uint8_t *bosk_get_sized(struct reader *reader, uint32_t *size);
 const char *bosk_get_text(struct reader *reader);
 uint64_t bosk_remap(const struct reader *reader, uint64_t handle);
 bosk_value bosk_get_value(struct reader *reader);
-/* Zeroed memory from the reader's arena, or NULL. */
+/* Returns zeroed memory from the reader's arena, or NULL. */
 void *bosk_get_room(struct reader *reader, size_t count, size_t size);
 
 static inline uint32_t get_32(struct reader *reader, uint32_t most, const char *what) {
@@ -74,7 +77,7 @@ static inline uint64_t get_64(struct reader *reader) {
     return bosk_get_number_to(reader, UINT64_MAX, "a number");
 }
 
-/* An index in a table of this many. */
+/* Reads an index that must be below `count`. */
 static inline uint32_t get_index(struct reader *reader, uint32_t count, const char *what) {
     return bosk_expect(reader, count > 0, what) ? get_32(reader, count - 1, what) : 0;
 }

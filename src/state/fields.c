@@ -1,3 +1,5 @@
+/* Gets a node's state as a list of fields, and sets it from one, by calling its type's
+ * describer. */
 #include "state/fields.h"
 
 #include "base/hash.h"
@@ -6,19 +8,21 @@
 #include <float.h>
 #include <math.h>
 
-/* One call of a describer. */
+/* One call of a describer, which either gets fields or sets them. */
 struct transfer {
-    struct describer_call call; /* It comes first, so that the call leads back here. */
+    struct describer_call call; /* The call comes first, so that it can be cast to its transfer. */
     bosk_status status;
-    struct environment *environment; /* These two are for getting fields, */
-    field_list *got;
-    const struct matching *matching; /* and the rest for setting them. */
-    uint32_t old;
-    const struct field *given;
-    uint32_t left;
+    /* When getting fields, the environment gives the list its memory. */
+    struct environment *environment;
+    field_list *got; /* When getting fields, the list that they go to. */
+    /* When setting fields, how the old blueprint's nodes match the new one's. */
+    const struct matching *matching;
+    uint32_t old;              /* When setting fields, the index of the node that they came from. */
+    const struct field *given; /* When setting fields, the next one to set. */
+    uint32_t left;             /* When setting fields, how many are left. */
 };
 
-/* No less than the latest moment plus the longest duration. */
+/* The largest count is no less than the latest moment plus the longest duration. */
 #define LARGEST_COUNT (UINT64_C(3) << 61)
 
 static uint64_t read_field(uint32_t type, const void *field) {
@@ -67,7 +71,8 @@ static const struct node *new_child_for(const struct transfer *transfer, uint32_
                                                 : NULL;
 }
 
-/* The new position of a child; or if that is gone, the one after the last that came before it. */
+/* Returns the new position of a child; or if that is gone, the one after the last that came before
+ * it. */
 static uint32_t follow_child(const struct transfer *transfer, uint64_t position) {
     const struct sketch *sketches = transfer->matching->old;
     uint32_t next = 0;

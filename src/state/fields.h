@@ -6,7 +6,7 @@
 #include "tree/tree.h"
 
 struct field {
-    uint64_t bits; /* A float's are those of the same double. */
+    uint64_t bits; /* The field's bits. A float has those of the same double. */
     uint8_t type;  /* BOSK_FIELD_..., plus OF_CHILD for each item of an array. */
 };
 

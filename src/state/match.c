@@ -1,6 +1,6 @@
-/* A node with an id is known by that, anywhere in its own tree. Any other is known by its name and
- * type among the children of its parent. Siblings that share those are told apart by what is in
- * them, so that adding one does not shift the rest. */
+/* Matches the nodes of two blueprints. A node with an id is known by that, anywhere in its own
+ * tree. Any other is known by its name and type among the children of its parent. Siblings that
+ * share those are told apart by what is in them, so that adding one does not shift the rest. */
 #include "state/match.h"
 
 #include "base/hash.h"
@@ -86,6 +86,7 @@ enum likeness {
     LIKENESS_COUNT
 };
 
+/* A new node that an old one may be paired with. */
 struct offer {
     struct offer *next; /* A later node that is alike in the same way. */
     uint32_t node;
@@ -99,7 +100,7 @@ struct matcher {
     bool *is_taken;
 };
 
-/* How many keys a node has for one likeness. */
+/* Returns how many keys a node has for one likeness. */
 static uint32_t key_count(const struct sketch *sketch, enum likeness way) {
     if (sketch->has_id || way == IN_ALL || way == IN_LABEL)
         return !sketch->has_id || way == IN_LABEL;
@@ -154,7 +155,8 @@ static void take_offer(struct matcher *matcher, uint32_t old, enum likeness way,
     }
 }
 
-/* Unchanged children that have stayed in line, counting from the first or else from the last. */
+/* Pairs unchanged children that have stayed in line, counting from the first or else from the
+ * last. */
 static void pair_in_line(struct matcher *matcher, uint32_t parent, const struct node *fresh) {
     const struct sketch *old = matcher->old;
     uint32_t shift = 0;
@@ -197,7 +199,8 @@ static void pair_neighbours(struct matcher *matcher, uint32_t parent, const stru
     }
 }
 
-/* `scope` is the counterpart of the nearest subtree node above it, or of the root. */
+/* Matches the descendants of an old node. `scope` is the counterpart of the nearest subtree node
+ * above it, or of the root. */
 static void match_below(struct matcher *matcher, uint32_t parent, uint32_t scope) {
     const struct sketch *old = matcher->old;
     uint32_t fresh = matcher->counterparts[parent];

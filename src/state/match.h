@@ -6,50 +6,56 @@
 
 /* All that matching needs of a node. A snapshot holds these in place of a blueprint. */
 struct sketch {
-    uint64_t label;  /* A hash of what it is known by: its type, and its id or else its name. */
-    uint64_t params; /* A hash of them. The root's takes in the defaults of all keys. */
+    /* A hash of what the node is known by: its type, and its id or else its name. */
+    uint64_t label;
+    /* A hash of the node's parameters. The root's takes in the defaults of all keys. */
+    uint64_t params;
     uint32_t child_count;
     bool has_id, is_subtree;
-    /* These follow from the rest. */
-    uint64_t whole; /* A hash of it and all below it. */
+    /* bosk_complete_sketches() works out the remaining fields, so snapshots leave them out. */
+    uint64_t whole; /* A hash of the node and all below it. */
+    /* The parent's index, the node's position among its siblings, and the index after its last
+     * descendant. */
     uint32_t parent, position, end;
 };
 
 struct matching {
-    const struct sketch *old;
+    const struct sketch *old; /* The nodes of the blueprint that a tree comes from. */
     uint32_t old_count;
     const struct blueprint *to;
     const uint32_t *counterparts; /* Each old node's index in `to`, or BOSK_NONE. */
-    bool is_edit;                 /* Not the same tree again, with or without other overrides. */
+    bool is_edit;                 /* The tree itself differs, and not only its overrides. */
 };
 
 /* Gives a blueprint its sketches, unless it has them. Returns false without memory. */
 bool bosk_need_sketches(bosk_forest *forest, const struct blueprint *blueprint);
-/* Works out what follows. Returns false if the child counts make no tree within the limits. */
+/* Works out each sketch's derived fields. Returns false if the child counts make no tree within the
+ * limits. */
 bool bosk_complete_sketches(struct sketch *sketches, uint32_t count);
 
 /* Finds the counterparts in a blueprint that has its sketches. Returns false without memory. */
 bool bosk_match_edit(const struct sketch *old, uint32_t old_count, const struct blueprint *to,
                      uint32_t *counterparts);
-/* The same for two blueprints of a forest, by way of any reloads that lie between them. */
+/* Finds the counterparts between two blueprints of a forest, by way of any reloads that lie between
+ * them. */
 bool bosk_match_blueprints(bosk_forest *forest, const struct blueprint *from,
                            const struct blueprint *to, uint32_t *counterparts);
 
-/* A node's counterpart in a variant of its blueprint, or NULL. */
+/* Returns a node's counterpart in a variant of its blueprint, or NULL. */
 const struct node *bosk_same_node(const struct blueprint *variant, const struct node *node);
 
-/* NULL if the node has none. */
+/* Returns an old node's counterpart, or NULL if it has none. */
 static inline const struct node *counterpart(const struct matching *matching, uint32_t old) {
     uint32_t index = matching->counterparts[old];
     return index == BOSK_NONE ? NULL : &matching->to->nodes[index];
 }
 
-/* What stands in a node's place under its parent's counterpart, or NULL. An only child's place is
- * taken by an only child, whatever that is. */
+/* Returns the child that replaces an old node under its parent's counterpart, or NULL. An only
+ * child is replaced by an only child, whatever that is. */
 const struct node *bosk_new_child_for(const struct matching *matching, uint32_t old);
-/* Whether a node that has a counterpart has all its children in their places there, and no more. */
+/* Returns whether a node's counterpart has the same children in the same order, and no more. */
 bool bosk_has_same_children(const struct matching *matching, uint32_t old);
-/* A key with its private scope renumbered, or 0 if its owner is gone. */
+/* Returns a key with its private scope renumbered, or 0 if its owner is gone. */
 bosk_key bosk_match_key(const struct matching *matching, bosk_key key);
 
 #endif

@@ -181,7 +181,8 @@ bool bosk_begin_move(bosk_forest *forest, bosk_blueprint destination) {
         return false;
     }
     forest->mover->destination = to->handle;
-    pool_of(forest, to)->tree_count++; /* So that no hook can destroy it meanwhile. */
+    /* Counting the tree now keeps hooks from destroying the blueprint. */
+    pool_of(forest, to)->tree_count++;
     bosk_interrupt_runs(executor, BOSK_REASON_ABORT, is_cut, move);
     for (uint32_t i = tree->blueprint->node_count; i-- > 0;)
         if (!counterpart(&move->matching, i))
@@ -208,7 +209,8 @@ static void move_in(bosk_forest *forest, struct tree *from, struct staged_tree *
     bosk_recheck_after_move(forest, &forest->mover->move, to);
 }
 
-/* A tree that cannot move after all starts its pass again, with its departed nodes back as new. */
+/* A tree that cannot move after all starts its pass again, with the nodes that were destructed
+ * constructed again. */
 static void stay(bosk_forest *forest, struct tree *tree) {
     const struct move_plan *move = &forest->mover->move;
     refuse(forest, tree, move->matching.is_edit);
@@ -235,7 +237,8 @@ void bosk_commit_move(bosk_forest *forest) {
         from->blueprint->successor && from->index < mover->staged_trees.count
             ? &mover->staged_trees.items[from->index]
             : &spare;
-    /* The hooks that it has called since it was planned may have changed its keys and tickets. */
+    /* The hooks that were called since the move was planned may have changed the tree's keys and
+     * tickets. */
     if (bosk_prepare_move(forest, from, pool->blueprint, staged) == BOSK_OK) {
         move_in(forest, from, staged);
         for (uint32_t i = 0; i < pool->blueprint->node_count; i++)

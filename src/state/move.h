@@ -8,16 +8,17 @@
 /* What a tree will have in another blueprint. */
 struct staged_tree {
     struct tree *block;
-    struct store keys; /* The keys that have no slot there. */
+    struct store keys; /* The tree's keys that have no slot in the new blueprint. */
 };
 
 /* The memory for moves, which a forest makes one at a time. */
 struct mover {
     struct move_plan move;
     field_list fields;
-    ARRAY(struct staged_tree) staged_trees; /* While a reload is queued, one for each index. */
-    bosk_blueprint destination;             /* Where the move in progress leads. */
-    ARRAY(uint32_t) counterparts;           /* Each node's index there, or BOSK_NONE. */
+    /* While a reload is queued, there is one for each tree index. */
+    ARRAY(struct staged_tree) staged_trees;
+    bosk_blueprint destination;   /* Where the move in progress leads. */
+    ARRAY(uint32_t) counterparts; /* Each old node's index in the destination, or BOSK_NONE. */
 };
 
 /* Does all of a move that can fail, and nothing that shows. The staged tree keeps the memory. */

@@ -1,5 +1,6 @@
-/* A run goes on if its node has a counterpart, and all that lies above that either goes on too or
- * needs no hook to start it. Otherwise the branch starts again at the deepest node that it can. */
+/* Carries a tree's branches to another blueprint. A run goes on if its node has a counterpart, and
+ * all that lies above that either goes on too or needs no hook to start it. Otherwise the branch
+ * starts again at the deepest node that it can. */
 #include "state/place.h"
 
 #include "blackboard/watchers.h"
@@ -50,7 +51,7 @@ struct descent {
     const struct branch_place *place;
     const struct node *handed; /* The child that the deepest run that goes on has handed over to. */
     const struct node *fresh;  /* Where the branch starts again, if it must. */
-    const struct step *step;   /* Where it carries on, or NULL. */
+    const struct step *step;   /* The step at which the branch carries on, or NULL. */
 };
 
 static bool starts_silently(const struct node *node) {
@@ -58,7 +59,8 @@ static bool starts_silently(const struct node *node) {
                                                 : !node->bindings;
 }
 
-/* The counterpart of an old node, if the branch can be there without another hook being called. */
+/* Returns the counterpart of an old node, if the branch can be there without another hook being
+ * called. */
 static const struct node *reach(const struct descent *descent, uint32_t old) {
     const struct node *node = counterpart(&descent->move->matching, old);
     if (!node || !contains(descent->handed, node->index))
@@ -73,7 +75,7 @@ static const struct node *reach(const struct descent *descent, uint32_t old) {
 
 static bool can_go_on(const struct matching *matching, uint32_t old, const struct node *node) {
     const bosk_type_def *def = &node->type->def;
-    /* Its check may have sized its state by its parameters. */
+    /* The type's check may have sized the node's state by its parameters. */
     if (node->run_state_size != def->run_state_size && !def->describe_run &&
         matching->old[old].params != matching->to->sketches[node->index].params)
         return false;
@@ -103,7 +105,7 @@ static void descend(struct descent *descent, uint32_t head, uint32_t old) {
     descent->fresh = flow == FLOW_HOOKS ? new_child : node;
 }
 
-/* The step of a node that is about to start, or is suspended; or NULL. */
+/* Returns the step of a node that is about to start, or is suspended; or NULL. */
 static const struct step *own_step(const struct node *node, uint8_t part) {
     if (part == PART_START && node->entry->operation == OP_PREPARE && node->entry->node == node)
         return node->entry->next;

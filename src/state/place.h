@@ -8,21 +8,23 @@
 
 /* What a branch does next. Snapshots hold these numbers. */
 enum part {
-    PART_PASS,    /* Begins a pass. The node is the root's child. */
-    PART_PREPARE, /* Prepares the node's run, */
-    PART_START,   /* or calls its first hook. */
-    PART_RESUME,
-    PART_VISIT,
-    PART_REFUSE, /* Reports a decorator's own failure. */
-    PART_ENDED,  /* Gives the node's result to its parent. The result is added to this. */
+    PART_PASS,    /* The branch begins a pass. The node is the root's child. */
+    PART_PREPARE, /* The branch prepares the node's run. */
+    PART_START,   /* The branch calls the node's first hook. */
+    PART_RESUME,  /* The branch calls the suspended node's hook again. */
+    PART_VISIT,   /* The branch visits a supervisor that has live children. */
+    PART_REFUSE,  /* The branch reports a decorator's own failure. */
+    /* The branch gives the node's result to its parent. The result is added to this number. */
+    PART_ENDED,
     PART_COUNT = PART_ENDED + BOSK_SKIPPED + 1
 };
 
-/* A live branch. Those of a supervisor's children follow the one that rests at the supervisor. */
+/* The place of a live branch. In a list, the places of a supervisor's children follow the
+ * supervisor's own. */
 struct branch_place {
     uint32_t node;
     uint8_t part;
-    struct branch branch; /* Its position means nothing. */
+    struct branch branch; /* A copy of the branch, whose `position` is not used. */
 };
 
 typedef ARRAY(struct branch_place) place_list;
@@ -31,9 +33,9 @@ typedef ARRAY(struct branch_place) place_list;
 struct move_plan {
     struct matching matching;
     place_list places;
-    ARRAY(bool) goes_on;         /* For each old node: it is open, and stays so. */
-    bool restarts;               /* Nothing does. */
-    ARRAY(uint32_t) old_indices; /* For each new node: its old index, or BOSK_NONE. */
+    ARRAY(bool) goes_on;         /* For each old node, whether it is open and stays so. */
+    bool restarts;               /* No run goes on, because the whole tree starts again. */
+    ARRAY(uint32_t) old_indices; /* For each new node, its old index, or BOSK_NONE. */
 };
 
 /* Lists a tree's branches, in place of what the list held. Returns false without memory. */
@@ -45,7 +47,7 @@ bool bosk_plan_move(struct environment *environment, struct move_plan *move);
 /* Sets the branches of a block that has none, but has its skip marks and verdicts. */
 void bosk_set_places(struct move_plan *move, struct tree *tree);
 
-/* Has a tree that has moved, and is on the tree table, look again at what may have changed. */
+/* Has a tree that has moved, and is in the tree table, look again at what may have changed. */
 void bosk_recheck_after_move(bosk_forest *forest, const struct move_plan *move, struct tree *tree);
 
 void bosk_free_move(struct environment *environment, struct move_plan *move);

@@ -18,12 +18,12 @@ struct search {
     struct owned_object owned;
     struct environment *environment;
     bosk_search_def def;
-    struct step step; /* Calls the source, and then the strategy. */
+    struct step step; /* This step calls the source, and then the strategy. */
     bosk_query query;
     ARRAY(struct candidate) candidates;
-    uint32_t next;
+    uint32_t next;             /* How many candidates the strategy has been asked about. */
     uint32_t kept;             /* The candidate that is the present target, or BOSK_NONE. */
-    struct candidate fallback; /* The present target, if it is out of range. Else null. */
+    struct candidate fallback; /* The present target if it is out of range, or else null. */
 };
 
 static bool is_searching(const struct executor *executor) {
@@ -115,7 +115,7 @@ static bosk_answer consult(struct executor *executor, uint32_t type, uint8_t hoo
     return ANSWER_FOLLOW_UP;
 }
 
-/* The context as the searching node had it, for reading and writing its key. */
+/* Returns the context as the searching node had it, for reading and writing its key. */
 static bosk_context *as_asker(struct executor *executor) {
     set_current_call(executor, &executor->follow_up.asker->call);
     return &executor->context;

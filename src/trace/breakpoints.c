@@ -1,6 +1,6 @@
-/* A hit queues a pause, which takes hold before the next step. That step is remembered, because a
- * tree that merely resumed would visit its parallels again, and their earlier branches with them.
- */
+/* Sets breakpoints, and holds a turn at one. A hit queues a pause, which takes hold before the next
+ * step. That step is remembered, because a tree that merely resumed would visit its parallels
+ * again, and their earlier branches with them. */
 #include "bosk/blueprint.h"
 #include "catalog/catalog.h"
 #include "log/log.h"
@@ -50,7 +50,7 @@ bool bosk_release_turn(struct executor *executor) {
     return true;
 }
 
-/* For a blueprint's trees, including those that run a variant of it. */
+/* Sets a breakpoint in a blueprint's trees, including those that run a variant of it. */
 static void set_in_trees(struct tracer *tracer, const struct blueprint *blueprint, uint32_t node,
                          uint8_t moments) {
     for (struct traced_tree *traced = tracer->first; traced; traced = traced->next) {

@@ -1,4 +1,4 @@
-/* What happens to a traced tree: its turns and calls, and what interrupts it. */
+/* Writes what happens to a traced tree: its turns and calls, and what interrupts it. */
 #include "blueprint/flow.h"
 #include "trace/tracer.h"
 
@@ -37,7 +37,7 @@ void bosk_write_event(struct tracer *tracer, const struct tree *tree, const char
     bosk_send_line(tracer);
 }
 
-/* For the lines that stand for the root's hooks. */
+/* Ends a line that stands for one of the root's hooks, which also gives the pass's number. */
 static void send_with_loop(struct tracer *tracer, const struct tree *tree) {
     bosk_line_count(&tracer->lines, "loop", loop_count_of(tree));
     bosk_send_line(tracer);
@@ -82,7 +82,7 @@ static void await_answer(struct tracer *tracer, enum answerer answerer) {
     tracer->call_began = read_clock(tracer);
 }
 
-/* Whether the step calls a hook of its node's type, rather than a default. */
+/* Returns whether the step calls a hook of its node's type, rather than a default. */
 static bool calls_own_hook(const struct step *step) {
     const struct node_type *type = step->node->type;
     return has_hook(type, step->call.hook) &&
@@ -162,7 +162,7 @@ void bosk_trace_no_call(struct executor *executor) {
     tracer_of(executor)->answerer = BY_NOBODY;
 }
 
-/* The child that an answer runs, or NULL. */
+/* Returns the child that an answer runs, or NULL. */
 static const struct node *child_run_by(const struct step *step, bosk_answer answer) {
     const struct node *node = step->node;
     uint32_t position =
@@ -306,7 +306,8 @@ void bosk_trace_halt(struct executor *executor, uint8_t reason) {
     struct traced_tree *traced = traced_tree_of(tracer, executor->tree);
     interrupt(executor, root_of(executor->tree), reason, BOSK_NONE);
     if (reason !=
-        BOSK_REASON_DESTROY) /* That line is the tree's last, and so waits for its hooks. */
+        /* The line for a destroy is the tree's last, and so waits for its hooks. */
+        BOSK_REASON_DESTROY)
         bosk_write_event(tracer, executor->tree, REASONS[reason], NULL, NULL, NULL);
     traced->opens_execution = true;
     if (reason != BOSK_REASON_PAUSE)

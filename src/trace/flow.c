@@ -1,6 +1,6 @@
 /* Plain flow is compiled into links from step to step. For a traced tree this follows the same way
- * through the source nodes. It stops short of a node that has a step of its own to start it, so the
- * nodes that it leaves open are those that the next step is inside. */
+ * through the blueprint's nodes. It stops short of a node that has a step of its own to start it,
+ * so the nodes that it leaves open are those that the next step is inside. */
 #include "blueprint/flow.h"
 #include "trace/tracer.h"
 
@@ -24,7 +24,7 @@ void bosk_exit_node(struct executor *executor, const struct node *node, bosk_ans
     bosk_check_breakpoint(executor, node, BOSK_BREAK_END);
 }
 
-/* Whether a node's result goes to a step of its parent's. */
+/* Returns whether a node's result goes to a step of its parent's. */
 static bool is_heard(const struct node *node, bosk_answer result) {
     const struct step *step = node->after[result];
     return node->parent->type->plain.flow == FLOW_HOOKS && step && step->node == node->parent;

@@ -1,5 +1,5 @@
-/* A write to a key tells nobody, or it would be slower for every tree. So the tracer keeps a copy
- * of each key that a traced tree can see, and looks for differences. */
+/* Traces changes to keys. A write to a key tells nobody, or it would be slower for every tree. So
+ * the tracer keeps a copy of each key that a traced tree can see, and looks for differences. */
 #include "base/values.h"
 #include "blackboard/boards.h"
 #include "trace/tracer.h"
@@ -14,11 +14,11 @@ enum {
 struct comparison {
     struct tracer *tracer;
     key_copies *keys;
-    const char *owner; /* "tree" or "board", */
-    uint32_t number;   /* and which one. */
-    bool is_initial;
-    const struct node *by; /* Or NULL. */
-    uint32_t position;
+    const char *owner;     /* The kind of owner that the keys have: "tree" or "board". */
+    uint32_t number;       /* The owner's number in the trace. */
+    bool is_initial;       /* The lines give first values, and not changes. */
+    const struct node *by; /* The node whose hook has just run, or NULL. */
+    uint32_t position;     /* The position in `keys` of the next key to compare. */
 };
 
 static void write_key(const struct comparison *comparison, bosk_key key, const bosk_value *value) {
@@ -101,7 +101,8 @@ static void forget_keys(key_copies *keys) {
         renew_cell(&keys->items[i], bosk_null());
 }
 
-/* NULL without memory. */
+/* Returns a board's record, after writing its state if this section lacks it. Returns NULL if no
+ * lines are being written. */
 static struct traced_board *need_traced_board(struct tracer *tracer, bosk_board handle) {
     const uint32_t index = handle == BOSK_FOREST_BOARD ? 0 : ((uint32_t)handle ^ BOARD_TAG) + 1;
     if (is_writing(tracer) && !RESERVE(&tracer->environment, tracer->boards, index + 1))

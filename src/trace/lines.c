@@ -1,3 +1,4 @@
+/* Builds the JSON lines of a trace in a buffer of bounded size. */
 #include "trace/lines.h"
 
 #include "base/number.h"
@@ -118,7 +119,7 @@ static void put_plain(struct lines *lines, const char *name, const char *text) {
     put(lines, text);
 }
 
-/* Most of a trace is these, and snprintf() would double its cost. */
+/* Most of a trace is counts, and snprintf() would double its cost. */
 void bosk_line_count(struct lines *lines, const char *name, uint64_t count) {
     char digits[20];
     size_t first = sizeof digits;

@@ -7,7 +7,7 @@
 struct lines {
     struct environment *environment;
     ARRAY(char) text; /* A NUL follows each whole line. */
-    uint32_t whole;   /* Bytes in whole lines. */
+    uint32_t whole;   /* How many bytes of the text are whole lines. */
     uint32_t most_bytes;
     bool lost; /* A line did not fit. Nothing is added until the owner clears this. */
 };
@@ -15,22 +15,22 @@ struct lines {
 /* Adds text that is whole lines already. */
 void bosk_lines_copy(struct lines *lines, const struct lines *other);
 
-/* A frame of 0 is left out. */
+/* Begins a line. A frame of 0 is left out. */
 void bosk_line_begin(struct lines *lines, uint64_t frame, const char *event);
-/* Returns false if the line was lost. */
+/* Ends a line. Returns false if the line was lost. */
 bool bosk_line_end(struct lines *lines);
 
-/* Members. `name` needs no escaping. It is NULL for an item of a list, or after bosk_line_name().
- */
+/* The functions below add members. `name` needs no escaping. It is NULL for an item of a list, or
+ * after bosk_line_name(). */
 
 /* Starts a member with a name of the user's. */
 void bosk_line_name(struct lines *lines, const char *name);
-/* Text that is NULL or empty is left out. */
+/* Adds a member that is text. Text that is NULL or empty is left out. */
 void bosk_line_text(struct lines *lines, const char *name, const char *text);
 void bosk_line_joined(struct lines *lines, const char *name, const char *prefix, const char *text);
 void bosk_line_count(struct lines *lines, const char *name, uint64_t count);
 void bosk_line_seconds(struct lines *lines, const char *name, bosk_time time);
-/* In the form that tree files have. */
+/* Adds a value in the form that tree files have. */
 void bosk_line_value(struct lines *lines, const char *name, const bosk_value *value);
 /* Starts or ends a list or an object. */
 void bosk_line_open(struct lines *lines, const char *name, char bracket);

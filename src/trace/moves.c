@@ -51,7 +51,7 @@ void bosk_trace_move(bosk_forest *forest) {
     bosk_write_tree_state(tracer, traced, tracer->cause.word);
 }
 
-/* Returns false if the subject has been dismissed. */
+/* Follows a tree through a restore. Returns false if its trace has ended. */
 static bool follow_restore(struct tracer *tracer, struct traced_tree *traced) {
     struct tree *tree = tree_with(tracer->forest->trees, traced->handle);
     const struct traced_tree old = *traced;
@@ -66,7 +66,7 @@ static bool follow_restore(struct tracer *tracer, struct traced_tree *traced) {
         bosk_release(&tracer->environment, old.nodes);
         bosk_mark_traced(traced, tree);
     } else {
-        bosk_end_tree_trace(tracer, traced); /* If it has a tree, that is enrolled afresh. */
+        bosk_end_tree_trace(tracer, traced); /* A tree that is still there is traced afresh. */
     }
     bosk_release(&tracer->environment, counterparts);
     return is_followed;

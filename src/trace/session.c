@@ -31,7 +31,7 @@ void bosk_send_line(struct tracer *tracer) {
     empty_lines(lines);
 }
 
-/* These write to the trace itself, or to the copy of a ring. */
+/* The functions that take `lines` write either to the trace itself or to the copy of a ring. */
 
 static void end_line(struct tracer *tracer, struct lines *lines) {
     if (lines == &tracer->lines)
@@ -85,7 +85,7 @@ static void write_last_lines(struct tracer *tracer, struct lines *lines) {
         end_line(tracer, lines);
     }
     bosk_line_begin(lines, 0, "end");
-    /* In the middle of a restore, a subject's tree may be gone. */
+    /* In the middle of a restore, a traced tree may be gone. */
     const struct tree *only = tracer->first && tracer->first == tracer->last
                                   ? tree_with(tracer->forest->trees, tracer->first->handle)
                                   : NULL;
@@ -106,7 +106,7 @@ void bosk_begin_section(struct tracer *tracer, const char *why) {
         bosk_write_tree_state(tracer, traced, why);
 }
 
-/* A ring is two halves, each of which starts with an epoch. The older is dropped whole. */
+/* A ring is two halves, each of which starts with a section. The older is dropped whole. */
 static bool rotate_ring(struct tracer *tracer) {
     const struct lines newer = tracer->lines;
     const bool is_full = tracer->frame - tracer->newer_frame >= tracer->def.ring_frames ||
@@ -234,7 +234,7 @@ static int count_outputs(const bosk_trace_def *def) {
     return !!def->write + !!def->path + !!def->ring_frames + !!def->buffered;
 }
 
-/* Replaces the forest's last tracer. NULL without memory. */
+/* Replaces the forest's last tracer. Returns NULL without memory. */
 static struct tracer *make_tracer(bosk_forest *forest, const bosk_trace_def *def) {
     const size_t path_size = def->path ? strlen(def->path) + 1 : 0;
     struct tracer *tracer = bosk_allocate(&forest->environment, sizeof *tracer + path_size);

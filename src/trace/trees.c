@@ -176,7 +176,8 @@ void bosk_free_traced_tree(struct tracer *tracer, struct traced_tree *traced) {
 }
 
 void bosk_end_tree_trace(struct tracer *tracer, struct traced_tree *traced) {
-    if (is_writing(tracer)) { /* Its tree may be gone. */
+    /* The tree itself may be gone, so bosk_begin_event() cannot be used. */
+    if (is_writing(tracer)) {
         bosk_line_begin(&tracer->lines, tracer->frame, "untrace");
         bosk_line_count(&tracer->lines, "tree", traced->number);
         bosk_send_line(tracer);
@@ -184,7 +185,7 @@ void bosk_end_tree_trace(struct tracer *tracer, struct traced_tree *traced) {
     bosk_free_traced_tree(tracer, traced);
 }
 
-/* Not as a node's fault, which would keep that node's own from being told. */
+/* The loss is not reported as a node's fault, which would keep that node's own from being told. */
 void bosk_report_loss(struct tracer *tracer, const struct tree *tree) {
     struct text text = {0};
     bosk_append(&text, "tree %u %s is not traced: out of memory", tree->index,

@@ -6,7 +6,7 @@
 #include "bosk/state.h"
 
 struct describer_call {
-    bosk_state state; /* It comes first, so that the describer's argument leads back here. */
+    bosk_state state; /* The state comes first, so that the describer's argument leads back here. */
     void (*take_field)(struct describer_call *call, uint32_t type, void *field);
     void (*take_child_fields)(struct describer_call *call, uint32_t type, void *array,
                               const void *fresh);

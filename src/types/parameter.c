@@ -1,3 +1,4 @@
+/* Checks the parameters that a type declares, and fits values to them. */
 #include "types/parameter.h"
 
 #include "base/values.h"

@@ -9,10 +9,11 @@
  * What is wrong with the declaration goes to `problem`. */
 bool bosk_keep_param(struct arena *arena, bosk_param_def *param, struct text *problem);
 
-/* The position of a name among declarations, or BOSK_NONE. */
+/* Returns the position of a name among declarations, or BOSK_NONE. */
 uint32_t bosk_find_param(const bosk_param_def *params, uint32_t count, const char *name);
 
-/* Whether a parameter is written as a name or an expression, which the compiler has to resolve. */
+/* Returns whether a parameter is written as a name or an expression, which the compiler has to
+ * resolve. */
 static inline bool is_text_param(const bosk_param_def *param) {
     return param->type > BOSK_CHOICE;
 }

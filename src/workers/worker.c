@@ -33,7 +33,7 @@ static void open_chunk(const struct workers *workers, struct worker *worker) {
     worker->assignment.is_active = true;
 }
 
-/* Returns false when there is none. */
+/* Finishes the worker's chunk and opens its next. Returns false when no chunk is left. */
 static bool next_chunk(struct workers *workers, struct worker *worker) {
     if (worker->chunk) {
         worker->chunk->moved = worker->assignment.moved;

@@ -1,4 +1,4 @@
-/* Hires workers, shares a slice's trees out among them, and gathers what they leave. */
+/* Sets up workers, shares a slice's trees out among them, and gathers what they leave. */
 #include "workers/workers.h"
 
 #include "catalog/catalog.h"
@@ -6,7 +6,9 @@
 #include "schedule/wake.h"
 
 enum {
-    CHUNKS_PER_WORKER = 8 /* At least, so that a few costly trees are still spread evenly. */
+    /* Each worker gets at least this many chunks, so that a few costly trees are still spread
+     * evenly. */
+    CHUNKS_PER_WORKER = 8
 };
 
 void bosk_free_workers(bosk_forest *forest) {
@@ -80,7 +82,7 @@ static uint64_t *due_word(const struct tree_table *table, uint32_t word) {
     return &page_of(table, word * 64)->due[word % PAGE_WORDS];
 }
 
-/* The first word from this one on that has a due tree, or `cursor_end`. */
+/* Returns the first word from this one on that has a due tree, or `cursor_end`. */
 static uint32_t next_word(const struct tree_table *table, uint32_t word) {
     while (word < table->cursor_end &&
            !(table->pages.items[word / PAGE_WORDS].any_due && *due_word(table, word)))

@@ -15,15 +15,18 @@
 
 /* Some due trees from one word of the tree table, for whichever worker claims them. */
 struct work_chunk {
-    uint64_t trees; /* Once it is claimed, only those that a worker can run. */
-    uint64_t moved; /* Those that have gone to sleep or finished. */
+    /* A bit for each tree. Once the chunk is claimed, only trees that a worker can run are left. */
+    uint64_t trees;
+    uint64_t moved; /* A bit for each tree that has gone to sleep or finished. */
+    /* The word of the tree table that the chunk is from, counting through all pages. */
     uint32_t word;
-    uint32_t worker; /* That has claimed it. */
+    uint32_t worker; /* The number of the worker that has claimed the chunk. */
+    /* The range of the worker's deferred calls that the chunk's trees left. */
     uint32_t first_call, end_call;
 };
 
 struct worker {
-    bosk_forest handle; /* It comes first, so that the handle leads back here. */
+    bosk_forest handle; /* The handle comes first, so that it can be cast to its worker. */
     struct pull pull;
     struct assignment assignment;
     struct work_chunk *chunk;         /* The chunk that the worker is on, or NULL. */
@@ -36,24 +39,25 @@ struct worker {
 /* The threads of the built-in pool. They sleep between slices. */
 struct thread_pool {
     struct condvar start, finish;
-    uint64_t round;   /* Rises when there is work. */
-    uint32_t started; /* Threads. They are those of the workers from 1. */
-    uint32_t working;
-    bool is_open; /* Work is left, so that a thread that wakes late need not be waited for. */
-    bool closing;
+    uint64_t round;   /* The round rises when there is work. */
+    uint32_t started; /* How many threads were started. They belong to the workers from 1 on. */
+    uint32_t working; /* How many threads are taking turns now. */
+    /* Threads may join this round. One that wakes after it has closed is not waited for. */
+    bool is_open;
+    bool closing; /* The threads are to end. */
 };
 
 struct workers {
     bosk_workers_def def;
-    struct lock lock; /* Over `claimed` and the pool. */
+    struct lock lock; /* The lock guards `claimed` and the thread pool. */
     ARRAY(struct work_chunk) chunks;
-    uint32_t claimed;
-    uint32_t active; /* How many workers take part in this slice. */
+    uint32_t claimed; /* How many chunks the workers have claimed. */
+    uint32_t active;  /* How many workers take part in this slice. */
     struct thread_pool threads;
     struct worker each[];
 };
 
-/* The ties that keep a tree from this workers, which may be NULL. */
+/* Returns the thread limits that keep a tree off these workers. `workers` may be NULL. */
 static inline uint8_t limits_in_force(const struct workers *workers) {
     return workers && workers->def.pulled ? (uint8_t)~LIMIT_PULLED : UINT8_MAX;
 }
@@ -76,7 +80,7 @@ bosk_status bosk_work_as_worker(bosk_forest *handle);
 
 /* thread_pool.c */
 
-/* Threads that cannot be started leave their share to the others. */
+/* Starts the built-in threads. Any that cannot be started leave their share to the others. */
 void bosk_start_pool(struct workers *workers);
 void bosk_run_pool(bosk_forest *forest);
 void bosk_stop_pool(struct workers *workers);

@@ -16,7 +16,7 @@ export class Camera {
   size = this.canvas.getBoundingClientRect();
   /** Whether the last press was a drag, and so not a click. */
   dragged = false;
-  /** Whether it has moved since it last showed the whole tree. */
+  /** Whether the camera has moved since it last showed the whole tree. */
   strayed = false;
   /** @type {Map<number, { x: number, y: number }>} */
   pointers = new Map();

@@ -8,8 +8,8 @@ import { fitText, spellCount } from "./text.js";
 /**
  * @typedef {object} Look
  * @property {string} state
- * @property {boolean} active Whether it is in a run.
- * @property {boolean} now Whether it is, or ended one in this frame.
+ * @property {boolean} active Whether the node is in a run.
+ * @property {boolean} now Whether the node is in a run, or ended one in this frame.
  * @property {boolean} found
  * @property {boolean} selected
  * @property {{ share: number, figure: string }} [heat]

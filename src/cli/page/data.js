@@ -1,4 +1,4 @@
-// What `bosk view` puts in the page. src/cli/page.c writes it.
+// What `bosk view` puts in the page. src/cli/view/page.c writes it.
 
 /**
  * @typedef {object} Caption What is known of a node. The uses of a subtree share these.
@@ -12,9 +12,9 @@
 
 /**
  * @typedef {object} Type
- * @property {string} type Its name.
+ * @property {string} type The type's name.
  * @property {string} [about]
- * @property {string} [builtIn] Its kind, unless it is one of the game's.
+ * @property {string} [builtIn] The type's kind, unless the type is one of the game's.
  */
 
 /**
@@ -61,8 +61,8 @@
 /**
  * @typedef {object} Trace A position in `order` is called a moment.
  * @property {Line[]} lines Each different line, once.
- * @property {Uint32Array} order The whole trace, as indices of `lines`. It is made from `runs`,
- * @property {number[]} runs where -N stands for the N indices that come after the one before.
+ * @property {Uint32Array} order The whole trace, as indices of `lines`. It is made from `runs`.
+ * @property {number[]} runs The packed order, where -N stands for the next N indices.
  * @property {number[]} frames The frames' numbers, rising.
  * @property {number[]} starts The first moment of each frame.
  * @property {number[]} agents The traced trees that run the file's tree.

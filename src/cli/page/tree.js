@@ -3,7 +3,7 @@ import { legible } from "./text.js";
 
 /** @typedef {import("./data.js").Caption} Caption */
 
-const SMALL_TREE = 200; // A larger one starts folded.
+const SMALL_TREE = 200; // A tree with more nodes starts folded.
 const OVERVIEW = 24;
 const WIDEST_UNFOLDED = 2000;
 

@@ -124,7 +124,7 @@ export class Viewer {
     this.#isDue = true;
   }
 
-  /** Does that when more has changed than the camera. */
+  /** Asks for the page to be drawn when more has changed than the camera. */
   refresh() {
     this.#hasChanged = true;
     this.redraw();

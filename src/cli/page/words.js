@@ -9,7 +9,7 @@ import { legible, spellValue } from "./text.js";
 /**
  * @typedef {object} Sentence
  * @property {string} tone A class of theme.css.
- * @property {string} [icon] If it is not the tone's.
+ * @property {string} [icon] The icon, if it is not the tone's own.
  * @property {string} subject
  * @property {string} rest
  */

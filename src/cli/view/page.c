@@ -16,7 +16,7 @@ static void write_json_text(FILE *stream, const char *json) {
     }
 }
 
-/* Frees the JSON too. */
+/* Writes JSON, and frees it. */
 static void write_json(FILE *stream, cJSON *json) {
     char *printed = need(cJSON_PrintUnformatted(json));
     write_json_text(stream, printed);
@@ -81,7 +81,7 @@ static void write_tree(FILE *stream, const struct run *run) {
     bosk_inspect_blueprint(run->forest, run->blueprint, &info);
     int64_t *captions = need(calloc(info.node_count, sizeof *captions));
     int64_t *parents = need(calloc(info.node_count, sizeof *parents));
-    struct map written = {0}; /* From a source to its first entry in `captions`. */
+    struct map written = {0}; /* Maps a node's origin to its first entry in `captions`. */
     struct caption caption;
     fputs("\"captions\":[", stream);
     for (uint32_t i = 0; read_caption(run, i, &caption); i++) {

@@ -6,14 +6,14 @@
 
 struct page {
     struct run run;
-    struct recording recording; /* Zeroed if there is no trace. */
+    struct recording recording; /* The recording is zeroed if there is no trace. */
     struct text notice;
 };
 
-/* page/embed.cmake makes this. It is UTF-8 that ends in a NUL. */
+/* page/embed.cmake makes the template. It is UTF-8 that ends in a NUL. */
 extern const unsigned char PAGE_TEMPLATE[];
 
-/* `user` is a struct page. */
+/* Writes the page. `user` is a struct page. */
 void write_page(FILE *stream, const void *user);
 
 #endif

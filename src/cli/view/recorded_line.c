@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#define LARGEST_NUMBER (INT64_C(1) << 53) /* That JavaScript holds exactly. */
+#define LARGEST_NUMBER (INT64_C(1) << 53) /* JavaScript holds integers exactly up to this. */
 
 enum {
     PAGE_READS_VERSION = 1
@@ -56,9 +56,9 @@ static bool check_header(struct recording *recording, const cJSON *json) {
                    (long long)version, PAGE_READS_VERSION));
 }
 
-/* Whether the nodes are listed depth first, each with its type. */
+/* Returns whether the nodes are listed depth first, each with its type. */
 static bool is_tree(const cJSON *nodes, uint32_t *count) {
-    int64_t path[BOSK_MAX_DEPTH + 1]; /* From the root to the last node. */
+    int64_t path[BOSK_MAX_DEPTH + 1]; /* The path leads from the root to the last node. */
     size_t depth = 0;
     *count = 0;
     for (const cJSON *node = cJSON_IsArray(nodes) ? nodes->child : NULL; node; node = node->next) {
@@ -227,7 +227,8 @@ static bool append(struct recording *recording, int64_t frame, uint32_t index) {
     return true;
 }
 
-/* Its index, which is a new one unless it `may_repeat` and has been seen. */
+/* Keeps a line and returns its index, which is a new one unless it `may_repeat` and has been
+ * seen. */
 static uint32_t keep(struct recording *recording, const cJSON *json, struct recorded_line line,
                      bool may_repeat) {
     char *printed = need(cJSON_PrintUnformatted(json));
@@ -267,7 +268,7 @@ static bool read_parsed(struct recording *recording, cJSON *json) {
     return append(recording, frame, keep(recording, json, line, !is_among(event, statements)));
 }
 
-/* The index of a line that is spelt just as Bosk does and has been seen, or BOSK_NONE. */
+/* Returns the index of a line that is spelt just as Bosk does and has been seen, or BOSK_NONE. */
 static uint32_t recognise(const struct recording *recording, const char *line, size_t length,
                           int64_t *frame) {
     static const char opening[] = "{\"frame\":";

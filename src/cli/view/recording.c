@@ -9,8 +9,8 @@
 /* Splits text into lines, whatever they end with. */
 struct splitter {
     struct recording *recording;
-    struct buffer line; /* As much as has come of the present one. */
-    char previous;      /* The byte before. */
+    struct buffer line; /* As much as has come of the present line. */
+    char previous;      /* The last line break that was read, so that CR LF counts as one. */
     /* The last line was not JSON. That is an error unless the trace was cut off there. */
     bool may_be_cut_off;
 };

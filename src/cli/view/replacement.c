@@ -1,3 +1,4 @@
+/* Writes a new file beside an old one, and then moves it over that. */
 #ifndef _XOPEN_SOURCE
 #define _XOPEN_SOURCE 700 /* NOLINT: the name is POSIX's own, and asks for realpath(). */
 #endif
@@ -45,7 +46,7 @@ static bool fill(FILE *stream, void (*write)(FILE *, const void *), const void *
     return fclose(stream) == 0 && is_whole;
 }
 
-/* Returns 0, or the error's number. */
+/* Replaces a file by way of a temporary one. Returns 0, or the error's number. */
 static int write_beside(const char *path, void (*write)(FILE *, const void *), const void *user) {
     size_t size = strlen(path) + sizeof ".4294967295.part";
     char *part = need(malloc(size));
@@ -71,7 +72,8 @@ bosk_status replace_file(struct environment *environment, const char *path,
         /* A pipe or a device holds nothing to lose, and must stay what it is. */
         error = fill(fopen(path, "wb"), write, user) ? 0 : errno;
     } else {
-        char *target = bosk_real_path(path); /* So must a link. */
+        /* A link must stay a link, so its target is replaced. */
+        char *target = bosk_real_path(path);
         error = write_beside(target ? target : path, write, user);
         free(target);
     }

@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-/* Whether two paths, of which the second may be NULL, lead to one file. */
+/* Returns whether two paths, of which the second may be NULL, lead to one file. */
 bool is_same_file(const char *path, const char *other);
 
 /* Has `write` fill a new file, which then takes the place of any at `path`. */

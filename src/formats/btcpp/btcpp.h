@@ -32,18 +32,19 @@ struct setting {
 
 struct project {
     struct importer importer;
-    const struct xml_tree *tree; /* The one being made, */
-    bool is_v3;                  /* and its file's version. */
+    const struct xml_tree *tree; /* The tree that is being made. */
+    bool is_v3;                  /* The file of the tree being made is of version 3. */
     ARRAY(struct xml_tree) trees;
     struct names trees_by_id;
-    ARRAY(struct element) models; /* Of subtrees. */
+    ARRAY(struct element) models; /* The models that TreeNodesModel gives for subtrees. */
     struct names models_by_id;
     ARRAY(struct needed_key) needed_keys;
     ARRAY(struct setting) settings;
-    struct names files; /* 1 while a file's includes are being followed, and then 0. */
+    /* Maps a file's name to 1 while its includes are being followed, and then to 0. */
+    struct names files;
 };
 
-/* An element on its way to being a node. */
+/* An element that is being converted to a node. */
 struct job {
     struct project *project;
     struct importer *importer;
@@ -64,7 +65,7 @@ void bosk_need_declaration(struct project *project, const char *tree, const char
 void bosk_read_element(struct project *project, bosk_draft_node parent,
                        const struct element *element);
 bool bosk_is_port(const char *attribute);
-/* Its tag, or in the explicit form its ID. */
+/* Returns an element's type, which is its tag, or in the explicit form its ID. */
 const char *bosk_type_of_element(const struct element *element);
 
 /* built_ins.c */
@@ -74,27 +75,28 @@ bool bosk_make_btcpp_built_in(struct job *job);
 
 /* ports.c */
 
-/* The key that a port's text refers to, or NULL if it is a literal. */
+/* Returns the key that a port's text refers to, or NULL if it is a literal. */
 const char *bosk_key_of_port(const struct job *job, const char *port, const char *text);
-/* A port as a key or as text. Null if it is absent. */
+/* Reads a port as a key or as text. Gives null if it is absent. */
 bosk_value bosk_port(const struct job *job, const char *port);
-/* The same, but a literal is read as this type. Empty text counts as absent. */
+/* Reads a port as a key, or as a literal of this type. Empty text counts as absent. */
 bosk_value bosk_typed_port(const struct job *job, const char *port, bosk_value_type type);
-/* The same for a list, whose items have this type. BOSK_ANY makes numbers of those that are. */
+/* Reads a port as a key, or as a list whose items have this type. With BOSK_ANY, numerals become
+ * numbers. */
 bosk_value bosk_list_port(const struct job *job, const char *port, bosk_value_type item);
-/* Null, with the tree broken, if the text is not of this type. */
+/* Reads text as this type. Gives null, with the tree broken, if it cannot. */
 bosk_value bosk_read_literal(const struct job *job, const char *port, const char *text,
                              bosk_value_type type);
-/* A number if all the text is one, or else the text. */
+/* Returns a number if all the text is one, or else the text. */
 bosk_value bosk_number_or_text(const char *text);
 /* Makes an integer of text. What follows the digits is dropped, as the library does. */
 bool bosk_read_leading_integer(bosk_value *value);
 
 /* scripts.c */
 
-/* An attribute's script as an expression, or NULL if it is absent or blank. */
+/* Returns an attribute's script as an expression, or NULL if it is absent or blank. */
 const char *bosk_script(const struct job *job, const char *attribute);
-/* Gives that to a parameter, and returns whether there was one. */
+/* Gives an attribute's script to a parameter, and returns whether there was one. */
 bool bosk_give_script(const struct job *job, bosk_draft_node node, const char *attribute,
                       const char *param);
 /* Extends `otherwise` so that it gives an enum's value where the key holds the enum's name. */

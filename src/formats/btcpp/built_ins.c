@@ -1,3 +1,4 @@
+/* Converts BehaviorTree.CPP's own nodes to Bosk's. */
 #include "base/values.h"
 #include "formats/btcpp/btcpp.h"
 
@@ -39,7 +40,7 @@ static bosk_value seconds_port(const struct job *job, const char *port) {
     return bosk_number((double)value.integer / 1000);
 }
 
-/* A status, as one of the answers that Bosk's nodes can be told to give. */
+/* Returns a status, as one of the answers that Bosk's nodes can be told to give. */
 static bosk_value status_port(const struct job *job, const char *port, const char *fallback) {
     static const char *const words[][2] = {{"FAILURE", "failure"},
                                            {"SUCCESS", "success"},
@@ -69,7 +70,7 @@ static bosk_value as_key(const struct job *job, bosk_value name) {
     return name;
 }
 
-/* For a port that holds a key's bare name, or with braces the key that holds the name. */
+/* Reads a port that holds a key's bare name, or with braces the key that holds the name. */
 static bosk_value name_port(const struct job *job, const char *port) {
     bosk_value value = as_key(job, required(job, port, bosk_port(job, port)));
     return value.type == BOSK_FROM_KEY && !job->project->is_v3
@@ -173,7 +174,8 @@ static void make_switch(struct job *job) {
     give(job, "cases", has_key ? bosk_from_expression(in_script(job, list)) : list);
 }
 
-/* if_else(sequence(the first children), succeed, sequence(the last child, fail)) */
+/* TryCatch becomes if_else(sequence(the first children), succeed, sequence(the last child,
+ * fail)). */
 static void make_try_catch(struct job *job) {
     const bosk_value on_halt = bosk_typed_port(job, "catch_on_halt", BOSK_BOOLEAN);
     if (on_halt.type == BOSK_FROM_KEY || on_halt.boolean)
@@ -196,7 +198,8 @@ static void refuse_manual(struct job *job) {
 
 /* Decorators */
 
-/* Whether a built-in node could make it skipped. Only the nearest levels are looked at. */
+/* Returns whether a built-in node could make the element skipped. Only the nearest levels are
+ * looked at. */
 static bool may_skip(const struct element *element, uint32_t levels) {
     static const char *const types[] = {"SubTree",           "SubTreePlus", "RunOnce",
                                         "SkipUnlessUpdated", "skip",        NULL};
@@ -223,7 +226,7 @@ static void make_loop(struct job *job, const char *port, const char *reactive_ty
     else if (times.integer < 0)
         times = times.integer == -1 ? bosk_null() : bosk_integer(0);
     give(job, "times",
-         is_v3 ? as_integer(job, times) : times); /* In version 4 the key has that type. */
+         is_v3 ? as_integer(job, times) : times); /* In version 4 the key is an integer already. */
     give_text(job->importer, job->node, "pace", is_v3 ? "same_frame" : NULL);
 }
 
@@ -257,7 +260,8 @@ static void make_precondition(struct job *job) {
 
 static void make_timeout(struct job *job) {
     bosk_value seconds = seconds_port(job, "msec");
-    if (seconds.type == BOSK_FROM_EXPRESSION) /* 0 is no limit, and so in effect is this. */
+    /* In the library 0 is no limit, and 1e9 seconds is as good as none. */
+    if (seconds.type == BOSK_FROM_EXPRESSION)
         seconds = bosk_from_expression(
             bosk_compose(job->importer, "%s == 0 ? 1e9 : %s", seconds.string, seconds.string));
     if (seconds.type == BOSK_NUMBER && seconds.number == 0)
@@ -270,7 +274,7 @@ static void make_delay(struct job *job) {
     give(job, "seconds", seconds_port(job, "delay_msec"));
 }
 
-/* The type that ends a name such as LoopInt. */
+/* Returns the type that ends a name such as LoopInt. */
 static bosk_value_type type_in_name(const char *name) {
     return strstr(name, "Int")      ? BOSK_INTEGER
            : strstr(name, "Double") ? BOSK_NUMBER
@@ -303,7 +307,8 @@ static void make_wait_for_update(struct job *job) {
     give_entry(job, bosk_imply(job->importer, imply(job, "retry"), "was_written"));
 }
 
-/* A side of a check as its type, or NULL. Version 3 reads a literal only when it is used. */
+/* Returns a side of a check as its type, or NULL. Version 3 reads a literal only when it is
+ * used. */
 static const char *read_side(const struct job *job, bosk_value side, bosk_value_type type) {
     if (side.type == BOSK_FROM_KEY && (type == BOSK_INTEGER || type == BOSK_NUMBER))
         return bosk_compose(job->importer, "%s(%s, null)", bosk_value_type_name(type),
@@ -390,9 +395,10 @@ static void make_was_updated(struct job *job) {
 static const struct built_in {
     const char *name, *becomes;
     uint32_t least_children, most_children;
-    const char *const *ports; /* Or NULL. */
+    const char *const *ports; /* The ports that the node may have, or NULL for none. */
     void (*make)(struct job *job);
-    bool places_children; /* Otherwise they follow whatever `make` adds. */
+    /* `make` adds the children itself. Otherwise they follow whatever it adds. */
+    bool places_children;
 } BUILT_INS[] = {
     {"Sequence", "sequence", CONTROL},
     {"Fallback", "selector", CONTROL},

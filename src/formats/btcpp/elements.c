@@ -1,3 +1,4 @@
+/* Makes a node of each XML element, with its pre- and post-conditions. */
 #include "formats/btcpp/btcpp.h"
 
 static bool is_explicit(const struct element *element) {

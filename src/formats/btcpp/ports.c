@@ -1,3 +1,4 @@
+/* Reads BehaviorTree.CPP's ports, which are XML attributes, as values and keys. */
 #include "base/number.h"
 #include "base/values.h"
 #include "formats/btcpp/btcpp.h"

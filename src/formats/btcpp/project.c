@@ -1,3 +1,4 @@
+/* Gathers a BehaviorTree.CPP file with its includes, tells its version, and makes its trees. */
 #include "formats/btcpp/btcpp.h"
 #include "keys/names.h"
 
@@ -7,7 +8,7 @@ enum {
 
 struct xml_file {
     struct document document;
-    struct arena arena; /* Holds the elements. */
+    struct arena arena; /* The arena holds the elements. */
     const struct element *root;
     const char *path;
     bool is_on_disk;
@@ -61,7 +62,7 @@ bosk_status bosk_read_btcpp(bosk_draft *draft, const char *text, uint32_t length
 static bosk_status gather(struct project *project, const struct xml_file *file, const char *name,
                           uint32_t depth);
 
-/* The name that the resolver is asked for, or "". */
+/* Returns the name that the resolver is asked for, or "". */
 static NOINLINE const char *included_name(struct project *project, const char *including,
                                           const char *path, const char *package) {
     struct text joined = {0};
@@ -245,7 +246,7 @@ static void read_settings(struct project *project, const struct names *integers)
     }
 }
 
-/* Those with a type go first, because a key is declared only once. */
+/* Keys with a type go first, because a key is declared only once. */
 static void declare_needed_keys(struct project *project) {
     struct importer *importer = &project->importer;
     struct environment *environment = importer->draft->arena.environment;

@@ -2,17 +2,18 @@
 #include "expr/scanner.h"
 #include "formats/btcpp/btcpp.h"
 
-/* A walk over a script's tokens. Those that do not exist are TOKEN_END. */
+/* A walk over a script's tokens. Tokens that do not exist are TOKEN_END. */
 struct walk {
     const struct job *job;
     const char *text;
     bool is_test;
     struct token token;
-    struct token before[2]; /* The nearest first, and without opening brackets. */
-    uint32_t opened;        /* How many of those are just before the token. */
+    /* The two tokens before this one, nearest first, and without opening brackets. */
+    struct token before[2];
+    uint32_t opened; /* How many opening brackets are just before the token. */
 };
 
-/* Whether the token is one of the symbols, each of which has a space on both sides. */
+/* Returns whether the token is one of the symbols, each of which has a space on both sides. */
 static bool is_one_of(const struct token *token, const char *symbols) {
     if (token->kind != TOKEN_SYMBOL)
         return false;
@@ -26,7 +27,7 @@ static bool is_edge_or(const struct token *token, const char *symbols) {
     return token->kind == TOKEN_END || is_one_of(token, symbols);
 }
 
-/* Whether all that matters of the token is its truth. */
+/* Returns whether all that matters of the token is its truth. */
 static bool is_tested(const struct walk *walk) {
     struct token after = bosk_scan(walk->text, walk->token.end);
     uint32_t open = walk->opened;
@@ -58,7 +59,7 @@ const char *bosk_read_enum(const struct job *job, const char *key, const bosk_va
                         bosk_value_in_script(job->importer, job->node, constant), otherwise);
 }
 
-/* The name of an enum that the token is compared with, or null. */
+/* Returns the name of an enum that the token is compared with, or null. */
 static bosk_value compared_enum(const struct walk *walk) {
     const struct token after = bosk_scan(walk->text, walk->token.end);
     struct token other = {TOKEN_END};
@@ -70,7 +71,7 @@ static bosk_value compared_enum(const struct walk *walk) {
                                                                           : bosk_null();
 }
 
-/* What stands for the token, or NULL if it stays. */
+/* Returns what stands for the token, or NULL if it stays. */
 static const char *translate_token(const struct walk *walk) {
     const struct token *token = &walk->token;
     struct importer *importer = walk->job->importer;

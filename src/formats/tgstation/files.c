@@ -1,3 +1,4 @@
+/* Finds each /tg/station subtree's file, and makes a tree of it for each set of bindings. */
 #include "formats/buffer.h"
 #include "formats/tgstation/tgstation.h"
 

@@ -1,3 +1,4 @@
+/* Converts the decorators and leaves of /tg/station that every game has. */
 #include "base/number.h"
 #include "base/values.h"
 #include "formats/tgstation/tgstation.h"
@@ -133,7 +134,7 @@ static void make_true_for_time(struct job *job) {
     }
 }
 
-/* It need not keep watch, because a change of override restarts the tree. */
+/* The guard need not keep watch, because a change of override restarts the tree. */
 static void make_override_set(struct job *job) {
     const char *slot = needed_text(job, "override_id");
     become(job, "guard");
@@ -211,7 +212,7 @@ static bosk_value read_strategy(const struct job *job) {
                           job->importer, "%s == '" ANYTHING "' ? null : %s", key, key));
 }
 
-/* 0 is no limit. */
+/* Reads a search's range, where 0 is no limit. */
 static bosk_value read_range(const struct job *job, double fallback) {
     const bosk_value given = bosk_var(job, "vision_range");
     if (given.type == BOSK_STRING && strncmp(given.string, "BB_", 3) == 0) {
@@ -265,7 +266,8 @@ static void make_acquire_for_combat(struct job *job) {
 
 static const struct generic {
     const char *path;
-    void (*make)(struct job *job); /* Leaves the job at the node that takes a decorator's child. */
+    /* `make` leaves the job at the node that takes a decorator's child. */
+    void (*make)(struct job *job);
     const char *const *vars;
     double cooldown;
 } GENERICS[] = {

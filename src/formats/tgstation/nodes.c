@@ -1,3 +1,4 @@
+/* Converts /tg/station's composites and subtree calls, and the host's decorators and leaves. */
 #include "base/values.h"
 #include "formats/tgstation/tgstation.h"
 
@@ -52,7 +53,7 @@ static void give_null(const struct job *job, const bosk_param_def *param) {
         bosk_draft_set(job->importer->draft, job->node, param->name, &value);
 }
 
-/* `taken` are the vars that the nodes around it stand for. */
+/* `taken` are the vars that the nodes around the job's stand for. */
 static void give_vars(const struct job *job, const bosk_type_def *def, const char *const *taken) {
     bool is_loose;
     for (const cJSON *var = NULL;

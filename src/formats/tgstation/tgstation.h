@@ -25,7 +25,7 @@ struct instance {
     const char *name;
     const struct binding_value *given;
     uint32_t given_count;
-    bosk_draft_node caller; /* The first, or 0. */
+    bosk_draft_node caller; /* The first node that calls the instance, or 0. */
     uint32_t calling;       /* The instance that the caller is in. */
 };
 
@@ -45,18 +45,17 @@ struct library {
     struct names variants; /* How many instances with bindings each path has. */
     uint32_t made;         /* How many instances have their trees. */
 
-    /* Of the tree being made. */
-    const char *file;
-    ARRAY(bosk_value) bound;
+    const char *file;        /* The file of the tree that is being made. */
+    ARRAY(bosk_value) bound; /* The values of the bindings of the tree that is being made. */
     struct names bound_by_id;
 };
 
-/* An object on its way to being a node. */
+/* A JSON object that is being converted to a node. */
 struct job {
     struct library *library;
     struct importer *importer;
     const cJSON *json;
-    const char *path; /* Of its decorator, behavior or subtype. */
+    const char *path; /* The type path of the node's decorator, behavior or subtype. */
     bosk_draft_node node;
 };
 
@@ -64,7 +63,7 @@ struct job {
 
 /* files.c */
 
-/* The name of the tree for an instance, which is made later if it is new. */
+/* Returns the name of the tree for an instance, which is made later if it is new. */
 const char *bosk_request_instance(struct library *library, struct instance instance);
 
 /* nodes.c */
@@ -72,7 +71,7 @@ const char *bosk_request_instance(struct library *library, struct instance insta
 /* Adds the node, unless a binding leaves it out. */
 void bosk_read_tg_node(struct library *library, bosk_draft_node parent, const cJSON *json,
                        struct location location);
-/* False too if a binding leaves the child out. */
+/* Returns whether a decorator has a child that no binding leaves out. */
 bool bosk_has_tg_child(const struct job *job);
 /* Adds a decorator's child, or a failure if it has none. */
 void bosk_read_tg_child(const struct job *job, bosk_draft_node parent);
@@ -93,20 +92,20 @@ bool bosk_make_tg_generic(struct job *job, const char *path);
 /* values.c */
 
 bosk_value bosk_read_tg_value(const struct job *job, const cJSON *json);
-/* NULL if the member is absent or blank. */
+/* Returns a member's text, or NULL if the member is absent or blank. */
 const char *bosk_text_of(const struct job *job, const cJSON *json);
-/* These give null, NULL or the fallback for a var that is absent. */
+/* The readers of vars give null, NULL or the fallback for a var that is absent. */
 bosk_value bosk_var(const struct job *job, const char *name);
 const char *bosk_text_var(const struct job *job, const char *name);
 double bosk_number_var(const struct job *job, const char *name, double fallback);
-/* From 0 to `most`. */
+/* Reads a var that must be a whole number from 0 to `most`. */
 int64_t bosk_choice_var(const struct job *job, const char *name, int64_t fallback, int64_t most);
 
 static inline bool flag_var(const struct job *job, const char *name, bool fallback) {
     return bosk_number_var(job, name, fallback) != 0;
 }
 
-/* A duration, which the file gives in deciseconds. */
+/* Reads a duration in seconds, which the file gives in deciseconds. */
 static inline double seconds_var(const struct job *job, const char *name, double fallback) {
     double deciseconds = bosk_number_var(job, name, fallback);
     return deciseconds > 0 ? deciseconds / 10 : 0;

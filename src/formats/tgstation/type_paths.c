@@ -1,3 +1,4 @@
+/* Searches a folder for the /tg/station file that has a type path. */
 #ifndef _XOPEN_SOURCE
 #define _XOPEN_SOURCE 700 /* NOLINT: the name is POSIX's own, and asks for lstat(). */
 #endif
@@ -26,7 +27,7 @@ struct found {
 };
 
 struct type_paths {
-    struct document document; /* So that the draft frees it. */
+    struct document document; /* The index poses as a document, so that the draft frees it. */
     bosk_draft *top;
     const char *folder;
     ARRAY(struct found) found;
@@ -92,7 +93,7 @@ static void walk(struct type_paths *index, const char *folder, uint32_t depth) {
     struct _finddata_t entry;
     intptr_t search = _findfirst(path_in(folder, "*").bytes, &entry);
     for (bool has_more = search != -1; has_more; has_more = _findnext(search, &entry) == 0)
-        if (!(entry.attrib & 0x400)) /* A reparse point. */
+        if (!(entry.attrib & 0x400)) /* 0x400 marks a reparse point. */
             visit(index, path_in(folder, entry.name).bytes, entry.name, entry.attrib & _A_SUBDIR,
                   depth);
     if (search != -1)

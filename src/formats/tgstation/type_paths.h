@@ -1,3 +1,4 @@
+/* The default resolver's search for /tg/station files. */
 #ifndef BOSK_TYPE_PATHS_H
 #define BOSK_TYPE_PATHS_H
 

@@ -1,3 +1,4 @@
+/* Reads /tg/station's vars: bindings, lists, defines and arithmetic. */
 #include "base/values.h"
 #include "base/number.h"
 #include "formats/tgstation/tgstation.h"
@@ -174,7 +175,7 @@ static bosk_value part_of(const struct job *job, const char *from, const char *t
     return bosk_string(bosk_compose(job->importer, "%.*s", (int)(to - from), from));
 }
 
-/* The comma or the bracket that ends an item of list(). */
+/* Returns the comma or the bracket that ends an item of list(). */
 static const char *end_of_item(const char *at, const char *end) {
     bool is_quoted = false;
     for (int depth = 0; at < end && (*at != ',' || depth > 0 || is_quoted); at++) {

@@ -27,9 +27,10 @@ static const bosk_param_def QUORUM_PARAMS[] = {
 };
 
 struct vote {
-    int64_t given[2]; /* The two thresholds, as they were when the sweep began. */
+    /* The two thresholds, as they were when this sweep over the children began. */
+    int64_t given[2];
     uint32_t counts[BOSK_SUCCESS + 1];
-    uint32_t skips;    /* In this sweep. */
+    uint32_t skips;    /* How many children were skipped in this sweep. */
     uint8_t results[]; /* Each child's failure or success, plus 1; or 0. */
 };
 

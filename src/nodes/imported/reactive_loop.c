@@ -9,8 +9,8 @@ static const bosk_param_def REACTIVE_PARAMS[] = {
 };
 
 struct reactive_lap {
-    int64_t limit;  /* As it was read last. */
-    uint64_t frame; /* In which the lap began. */
+    int64_t limit;  /* The limit of laps, as it was read last. */
+    uint64_t frame; /* The frame in which the lap began. */
 };
 
 static void describe_lap(bosk_state *state) {

@@ -67,7 +67,7 @@ static bosk_answer while_report(bosk_context *context) {
     return call->child == BOSK_NONE ? outcome_of(&context->params[OTHERWISE]) : call->result;
 }
 
-/* The first two are in the order of the results. */
+/* ON_FAILURE and ON_SUCCESS are in the order of the results. */
 enum {
     ON_FAILURE,
     ON_SUCCESS,

@@ -11,7 +11,7 @@ static const bosk_param_def THROTTLE_PARAMS[] = {
 };
 
 struct throttle {
-    bosk_time ready;
+    bosk_time ready; /* When the child may have its next step, by the tree's clock. */
     bool has_failed; /* The child's last step gave failure. */
     bool steps;      /* The child was awake when it was last run. */
 };
