@@ -1,3 +1,4 @@
+/* Reading and printing numbers, and quoting text in messages. */
 #include "base/number.h"
 #include "base/text.h"
 #include "support/shell.h"

@@ -1,3 +1,4 @@
+/* Reading, writing and listing keys, on trees and on shared boards. */
 #include "support/world.h"
 
 #include <stdio.h>

@@ -1,3 +1,4 @@
+/* Sending signals, and waiting for them. */
 #include "support/world.h"
 
 #define LISTENER "sequence(wait_signal{signal:'hit', into:'n'} log{message:{key:'n'}} A)"

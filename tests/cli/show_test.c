@@ -1,4 +1,4 @@
-/* bosk show. */
+/* `bosk show`, which prints a tree as text or as a diagram. */
 #include "support/notation.h"
 #include "support/shell.h"
 #include "support/suite.h"

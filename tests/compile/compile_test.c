@@ -1,3 +1,4 @@
+/* What the compiler accepts, and what it says of what it refuses. */
 #include "support/world.h"
 
 WORLD_TEST(errors_name_the_place_the_tree_the_node_and_the_cause) {
@@ -94,7 +95,7 @@ WORLD_TEST(trees_run_at_each_limit_and_are_refused_past_it) {
     OK(build("parallel", 0, 1, BOSK_MAX_CHILDREN));
     expect_one_pass_in_two_frames();
     EXPECT_ERROR(build("parallel", 0, 1, BOSK_MAX_CHILDREN + 1), BOSK_OVER_LIMIT, "at most 65535");
-    OK(build("parallel", 8, 7, 35712)); /* With the root, exactly BOSK_MAX_NODES. */
+    OK(build("parallel", 8, 7, 35712)); /* With the root, that is exactly BOSK_MAX_NODES. */
     expect_one_pass_in_two_frames();
     EXPECT_ERROR(build("sequence", 9, 7, 35712), BOSK_OVER_LIMIT, "more than 250000 nodes");
 }

@@ -1,3 +1,4 @@
+/* Finding subtrees, and passing keys to them. */
 #include "support/notation.h"
 #include "support/shell.h"
 #include "support/world.h"

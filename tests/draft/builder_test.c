@@ -1,3 +1,4 @@
+/* Making drafts from code. */
 #include "draft/draft_data.h"
 #include "support/world.h"
 

@@ -1,3 +1,4 @@
+/* The expression language: its values, operators, functions and errors. */
 #include "base/portable.h"
 #include "support/world.h"
 

@@ -29,7 +29,7 @@ START_TEST(memory_levels_off_over_a_million_frames) {
     ck_assert_uint_eq(meter.bytes, 0);
 }
 
-/* Whether every key on a board of one game has the same value on a board of another. */
+/* Returns whether every key on a board of one game has the same value on a board of another. */
 static bool has_keys_of(const struct bustle *game, bosk_board board, const struct bustle *twin,
                         bosk_board twins_board) {
     bosk_key keys[16];

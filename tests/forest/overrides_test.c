@@ -1,3 +1,4 @@
+/* Swapping the subtree in a slot of a live tree. */
 #include "support/world.h"
 
 static bosk_blueprint compile(const char *notation) {

@@ -223,7 +223,7 @@ static void send_a_third(bosk_context *context) {
 
 WORLD_TEST(row_13_no_signal_is_lost_unless_the_host_is_told) {
     grow("sequence(wait_signal{signal:'hit', into:'n'} log{message:{key:'n'}} A)");
-    react("A:", send_a_third); /* Just as its handler ends. */
+    react("A:", send_a_third); /* The third signal comes just as its handler ends. */
     send_signal(world.tree, "hit", 1);
     send_signal(world.tree, "hit", 2);
     EXPECT("A:s | A:s | A:s | -");

@@ -1,3 +1,4 @@
+/* Replacing a blueprint under its live trees. */
 #include "support/notation.h"
 #include "support/world.h"
 
@@ -91,7 +92,7 @@ WORLD_TEST(a_memory_sequence_follows_its_place) {
     EXPECT("E:s C:s | D:s A:s E:s C:s");
 }
 
-WORLD_TEST(a_lottery_does_not_try_a_child_twice) {
+WORLD_TEST(a_ranked_selector_does_not_try_a_child_twice) {
     script("A", "f");
     script("B", "rf");
     grow("utility_selector{scores:[3,2,1]}(A B C)");
@@ -336,7 +337,7 @@ WORLD_SUITE(forest_reload,
             it_starts_again_under_a_parent_whose_own_run_must_start_first,
             a_parallel_keeps_each_childs_result_through_an_edit,
             a_parallel_whose_last_running_child_is_removed_decides,
-            a_memory_sequence_follows_its_place, a_lottery_does_not_try_a_child_twice,
+            a_memory_sequence_follows_its_place, a_ranked_selector_does_not_try_a_child_twice,
             a_hosts_composite_starts_again_if_its_children_change,
             new_and_edited_tests_are_heeded_at_once, keys_stay_and_new_ones_get_their_defaults,
             paused_and_stopped_trees_stay_so, variants_follow_both_their_base_and_their_overrides,

@@ -1,3 +1,4 @@
+/* Importing Behavior3's trees and projects. */
 #include "support/imported.h"
 #include "support/notation.h"
 
@@ -28,8 +29,8 @@ static cJSON *add_entry(cJSON *nodes, const cJSON *from) {
     return cJSON_CreateString(key);
 }
 
-/* The notation's trees as an exported project, with their names as ids. Good until the next call.
- */
+/* Returns the notation's trees as an exported project, with their names as ids. The text is valid
+ * until the next call. */
 static const char *b3(const char *notation) {
     static char text[1 << 12];
     char *native = expand_notation(notation);

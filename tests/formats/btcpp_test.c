@@ -1,3 +1,4 @@
+/* Importing BehaviorTree.CPP's XML. */
 #include "formats/btcpp_files.h"
 
 WORLD_TEST(yielding_controls_rest_after_an_instant_child) {

@@ -23,7 +23,7 @@ static void free_for_cjson(void *block) {
         allocator_of(&heap).reallocate(&heap, block, 0);
 }
 
-/* Leaves its result in `text`. */
+/* A job leaves its result in `text`. */
 typedef bosk_status job(bosk_forest *forest, const char *argument);
 
 static bosk_forest *open_forest(void) {
@@ -34,7 +34,7 @@ static bosk_forest *open_forest(void) {
     return forest;
 }
 
-/* Whether the job made that many allocations. */
+/* Returns whether the job made that many allocations. */
 static bool survives(job *run, const char *argument, long failing, const char *expected) {
     bosk_forest *forest = open_forest();
     heap.fails_at = heap.allocations + failing;
@@ -100,7 +100,7 @@ START_TEST(tgstation_files) {
     fail_in_files("tests/fuzz/seeds/tgstation/*");
 }
 
-/* As a pull host does. */
+/* This supplies missing subtrees as a pull host does. */
 static bosk_status load_by_supplying(bosk_forest *forest, const char *top) {
     static const char part[] = "<root><BehaviorTree ID='Part'><Act/></BehaviorTree></root>";
     bosk_draft *draft = bosk_draft_create(forest);

@@ -1,3 +1,4 @@
+/* Reading Bosk's own format, and the errors for files that are wrong. */
 #include "support/world.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+/* Importing /tg/station's .bt.json files. */
 #include "support/imported.h"
 
 #define LEAF_WITH(name, vars) \

@@ -1,3 +1,4 @@
+/* Loads, runs and converts a fuzzer's input, and crashes if the result is unsound. */
 #include "fuzz/harness.h"
 
 #include "base/environment.h"
@@ -38,7 +39,7 @@ static bosk_status resolve(void *user, const bosk_wanted *wanted, bosk_draft *dr
                : bosk_resolve_in_folder((void *)input->folder, wanted, draft);
 }
 
-/* NULL if it cannot be written. The caller frees it. */
+/* Returns the draft as a Bosk file for the caller to free, or NULL if it cannot be written. */
 static char *write_draft(bosk_forest *forest, bosk_draft *draft) {
     uint32_t length;
     if (!worked(forest, bosk_draft_write(draft, NULL, NULL, 0, &length)))

@@ -11,7 +11,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 #define REQUIRE(forest, condition) ((condition) ? (void)0 : give_up((forest), #condition))
 _Noreturn void give_up(const bosk_forest *forest, const char *condition);
 
-/* A forest with the types of seed_host.h and a low step limit. */
+/* Returns a forest with the types of seed_host.h and a low step limit. */
 bosk_forest *open_forest(void);
 
 /* Requires that a call either worked or left a readable error. Returns whether it worked. */

@@ -71,7 +71,7 @@ static size_t end_of_piece(struct span text, size_t start, char kind) {
     return end;
 }
 
-/* Its size is 0 if the text has none. */
+/* Picks a piece of one kind. Its size is 0 if the text has none. */
 static struct span pick_piece(struct span text, char kind, uint64_t *random) {
     size_t offset = next_random(random) >> 40;
     for (size_t i = 0; i < text.size; i++) {

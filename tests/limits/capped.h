@@ -1,5 +1,6 @@
-/* For trying each limit of docs/limits.md at its edge and past it. Outside sanitizer builds, whose
- * own needs would swamp them, every test also has a cap on memory and on processor time. */
+/* Helpers for trying each limit of docs/limits.md at its edge and past it. Outside sanitizer
+ * builds, whose own needs would swamp them, every test also has a cap on memory and on processor
+ * time. */
 #ifndef CAPPED_H
 #define CAPPED_H
 

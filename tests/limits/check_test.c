@@ -1,9 +1,10 @@
+/* The limit on how much `bosk check` compiles. */
 #include "support/shell.h"
 #include "support/suite.h"
 
 #include <stdio.h>
 
-/* So many trees, each of which uses one of 50,000 nodes. */
+/* Writes so many trees, each of which uses one of 50,000 nodes. */
 static void write_sharers(int count) {
     FILE *file = fopen(scratch_path("shared.xml"), "w");
     fputs("<root BTCPP_format='4'><BehaviorTree ID='big'><Sequence>", file);

@@ -102,7 +102,7 @@ START_TEST(depth_on_a_small_stack) {
     cap(256, 5);
     pthread_attr_init(&attributes);
 #ifndef IS_SANITIZED
-    pthread_attr_setstacksize(&attributes, 512 << 10); /* As threads have on macOS. */
+    pthread_attr_setstacksize(&attributes, 512 << 10); /* A thread on macOS has this much. */
 #endif
     ck_assert_int_eq(pthread_create(&thread, &attributes, try_depths, NULL), 0);
     pthread_join(thread, NULL);
@@ -216,7 +216,7 @@ START_TEST(ports_of_a_model) {
     }
 }
 
-/* These would take a sanitizer too long, or need the cap. */
+/* The following tests would take a sanitizer too long, or need the cap. */
 #ifdef IS_SANITIZED
 #define HEAVY_TESTS
 #else

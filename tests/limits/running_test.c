@@ -155,7 +155,7 @@ START_TEST(workers_and_time_scales) {
             BOSK_OVER_LIMIT, "64");
 }
 
-/* These would take a sanitizer too long, or need the cap. */
+/* The following tests would take a sanitizer too long, or need the cap. */
 #ifdef IS_SANITIZED
 #define HEAVY_TESTS
 #else
@@ -193,7 +193,7 @@ START_TEST(commands_in_a_chain) {
     put(ROOT "{'type':'Stubborn','child':" WAIT "}}}}");
     ACCEPTS(load());
     ACCEPTS(bosk_spawn(forest, blueprint, NULL, &tree));
-    resets_left = BOSK_MAX_COMMANDS; /* The host's own is one more. */
+    resets_left = BOSK_MAX_COMMANDS; /* The host's own reset is one more. */
     bosk_reset(forest, tree);
     ck_assert_int_eq(resets_left, 1);
     ASSERT_CONTAINS(bosk_last_error(forest), "commands in one chain");

@@ -1,3 +1,4 @@
+/* The composites that choose one child by a test or a value. */
 #include "support/world.h"
 
 WORLD_TEST(a_memory_sequence_returns_to_the_child_that_failed) {

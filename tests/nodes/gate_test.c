@@ -1,3 +1,4 @@
+/* The decorators that decide whether their child may run. */
 #include "support/world.h"
 
 WORLD_TEST(force_changes_only_success_and_failure) {

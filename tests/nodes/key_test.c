@@ -1,3 +1,4 @@
+/* The leaves that test and change keys. */
 #include "support/world.h"
 
 WORLD_TEST(keys_can_be_set_copied_and_cleared) {

@@ -1,3 +1,4 @@
+/* The decorators that run their child again. */
 #include "support/world.h"
 
 WORLD_TEST(by_default_only_an_instant_lap_waits_for_the_next_frame) {

@@ -1,3 +1,4 @@
+/* The parallels, and when they decide. */
 #include "support/world.h"
 
 WORLD_TEST(it_keeps_results_and_decides_as_soon_as_it_can) {

@@ -1,3 +1,4 @@
+/* The selectors that order their children by chance, by weight or by score. */
 #include "support/world.h"
 
 static int count_of(const char *trace, char letter) {

@@ -1,3 +1,4 @@
+/* The sequences and selectors that start from their first child in every frame. */
 #include "support/world.h"
 
 WORLD_TEST(earlier_children_run_again_and_the_running_one_resumes) {

@@ -1,3 +1,4 @@
+/* Finding targets with sources and strategies. */
 #include "support/pull_host.h"
 #include "support/world.h"
 

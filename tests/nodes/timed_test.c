@@ -1,3 +1,4 @@
+/* The nodes that wait for a time, or limit it. */
 #include "support/world.h"
 
 WORLD_TEST(wait_sleeps_from_its_start) {

@@ -122,7 +122,7 @@ START_TEST(one_tree_that_is_restored_in_place_saves_as_it_did) {
             uint64_t hashes[2];
             uint32_t size;
             bosk_snapshot *snapshot;
-            /* What watches shared keys would look at them again. */
+            /* A node that watches shared keys would look at them again. */
             bool is_exact = bosk_attach(forest, tree, 0) == BOSK_OK;
             if (!is_exact || settle_village(village, bosk_save(forest, tree)) != BOSK_OK)
                 continue;
@@ -168,7 +168,7 @@ START_TEST(a_reload_without_an_edit_leaves_every_tree_where_it_is) {
     }
 }
 
-/* The state of each tree's host nodes, which says which of their runs are open. */
+/* Returns the state of each tree's host nodes, which says which of their runs are open. */
 static uint64_t digest_runs(struct village *village) {
     uint64_t digest = 0;
     for (bosk_tree tree = 0; (tree = bosk_next_tree(village->forest, tree));) {

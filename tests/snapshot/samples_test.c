@@ -1,3 +1,4 @@
+/* The sample programs for snapshots and for reloading. */
 #include "support/shell.h"
 #include "support/suite.h"
 

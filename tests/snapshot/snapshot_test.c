@@ -1,3 +1,4 @@
+/* Saving, restoring and rolling back, case by case. */
 #include "snapshot/format.h"
 #include "support/world.h"
 
@@ -7,7 +8,7 @@
 static uint8_t saved[4096];
 static uint32_t saved_size;
 
-/* Returns the trace. */
+/* Saves a tree, and returns the trace of the hooks that were called. */
 static const char *save(bosk_tree tree) {
     const char *trace = settle(bosk_save(world.forest, tree));
     OK(world.status);
@@ -23,7 +24,7 @@ static bosk_snapshot *open_saved(void) {
     return snapshot;
 }
 
-/* As a new process would have it: another forest, which has only a blueprint. */
+/* Opens the snapshot as a new process would, in another forest, which has only a blueprint. */
 static bosk_snapshot *start_anew(const char *notation) {
     const bool pulled = world.pulled;
     const bosk_ticket ticket = world.ticket;
@@ -54,7 +55,7 @@ static const char ERRAND[] =
     "into:'got'} B)); t = sequence(script{code:'n += 1; board.seen := n'} wait{seconds:3} "
     "copy{from:'n', to:'@n'} C)";
 
-/* A forest in the middle of a subtree, with a ticket, a signal, shared keys and a handle. */
+/* Leaves a forest in the middle of a subtree, with a ticket, a signal, shared keys and a handle. */
 static bosk_board run_errand(void) {
     bosk_board board;
     script("A", "w");

@@ -1,3 +1,4 @@
+/* Plays the seeded game of bustle.h. */
 #include "support/bustle.h"
 
 #include "support/dice.h"

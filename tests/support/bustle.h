@@ -23,7 +23,7 @@ struct bustle {
     long shortages; /* How often the host was told of something that a lack of memory can cause. */
 };
 
-/* Both fail the test if a call has an error that the game did not invite. */
+/* Starting and playing both fail the test if a call has an error that the game did not invite. */
 void start_bustle(struct bustle *game, bosk_forest *forest, uint64_t seed);
 void bustle_for_a_frame(struct bustle *game);
 

@@ -1,3 +1,4 @@
+/* Plays the seeded forest of chaos.h, and checks that every run ends once. */
 #include "support/chaos.h"
 
 #include "support/dice.h"
@@ -27,7 +28,7 @@ struct agent {
     struct chaos *chaos;
     bosk_tree tree;
     bosk_ticket ticket;
-    bosk_blueprint blueprint; /* The one that `open` goes by. */
+    bosk_blueprint blueprint; /* `open` is indexed by this blueprint's nodes. */
     bool open[MOST_NODES];
 };
 

@@ -8,13 +8,15 @@
 struct chaos_def {
     uint64_t seed;
     uint32_t pulled;         /* A bit for each hook that is pulled. */
-    long allocation_to_fail; /* From 1, or 0 for none. */
-    void (*before_frame)(void *user, bosk_forest *forest, int frame); /* Or NULL. From frame 0. */
+    long allocation_to_fail; /* The allocation that fails, counted from 1; or 0 for none. */
+    /* This is called before each frame, counted from 0. It may be NULL. */
+    void (*before_frame)(void *user, bosk_forest *forest, int frame);
     void *user;
 };
 
 struct chaos_outcome {
-    uint64_t digest; /* Of every hook call, in order, and of all that hooks and the host saw. */
+    /* A hash of every hook call, in order, and of all that hooks and the host saw. */
+    uint64_t digest;
     long calls;
     long crossings;
     long allocations;

@@ -1,3 +1,4 @@
+/* Writes and runs the workloads of growth.h. */
 #include "support/growth.h"
 
 #include <stdio.h>

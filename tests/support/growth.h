@@ -9,7 +9,7 @@
 
 struct growth { /* NOLINT(*Padding): the fields are in the order that reads best. */
     const char *name;
-    uint32_t size; /* The smaller of the two that are compared. */
+    uint32_t size; /* The smaller of the two sizes that are compared. */
     /* The file is these parts in turn, with the second and the fourth `size` times. In those, # is
      * the count so far. */
     const char *parts[5];
@@ -19,7 +19,7 @@ struct growth { /* NOLINT(*Padding): the fields are in the order that reads best
 extern const struct growth GROWTHS[];
 extern const uint32_t GROWTH_COUNT;
 
-/* The caller frees it. */
+/* Returns a workload's file at this size, for the caller to free. */
 char *write_growth(const struct growth *growth, uint32_t size);
 
 /* Spawns, runs 30 frames in each of which the key forest.k changes and the signal s is sent, and

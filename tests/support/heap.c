@@ -1,3 +1,4 @@
+/* Implements the allocator that counts, and fails on demand. */
 #include "support/heap.h"
 
 #include "base/environment.h"

@@ -1,3 +1,4 @@
+/* Imports other tools' files into the test world. */
 #include "support/imported.h"
 
 #include "support/notation.h"
@@ -36,7 +37,7 @@ static bosk_status resolve(void *user, const bosk_wanted *wanted, bosk_draft *dr
     return offered(wanted->name) ? read_text(draft, offered(wanted->name), NULL) : BOSK_MISSING;
 }
 
-/* NULL, with the status, if it cannot be written. The caller frees it. */
+/* Returns the draft as a Bosk file for the caller to free; or NULL, with the status. */
 static char *convert(bosk_draft *draft, const char *name, bosk_status *status) {
     uint32_t length;
     bosk_wanted wanted;

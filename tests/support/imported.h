@@ -14,13 +14,13 @@ void offer_file(const char *name, const char *text);
 /* Compiles the tree of this name, or with NULL the main one, into world.blueprint. The direct world
  * has a resolver, and the pulled one supplies what is missing. */
 bosk_status try_import(const char *text, const char *name);
-/* The same for the main tree, which then replaces world.tree. */
+/* Imports the main tree, which then replaces world.tree. */
 void import(const char *text);
 
-/* The remarks of the last import, a line each. */
+/* Returns the remarks of the last import, a line each. */
 const char *remarks(void);
 
-/* As frames(), but with =s, =f, =e or =k where a pass ends. */
+/* Runs frames as frames() does, but with =s, =f, =e or =k where a pass ends. */
 const char *passes(int count);
 
 #define EXPECT_PASSES(expected) ck_assert_str_eq(passes(count_frames(expected)), expected)

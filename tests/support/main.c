@@ -1,4 +1,4 @@
-/* Runs the suites. CK_RUN_SUITE=runtime_commands picks one, and CK_FORK=no suits a debugger. */
+/* Runs the suites. CK_RUN_SUITE=forest_commands picks one, and CK_FORK=no suits a debugger. */
 #include "support/suite.h"
 
 #include <stdlib.h>

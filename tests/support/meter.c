@@ -1,3 +1,4 @@
+/* Implements the forest that counts the bytes it holds. */
 #include "support/meter.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+/* Expands the short notation of notation.h into a tree file. */
 #include "support/notation.h"
 
 #include <ctype.h>

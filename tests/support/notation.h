@@ -10,10 +10,10 @@
 #ifndef NOTATION_H
 #define NOTATION_H
 
-/* The tree file that the notation stands for. The caller frees it. */
+/* Returns the tree file that the notation stands for. The caller frees it. */
 char *expand_notation(const char *notation);
 
-/* Just the part in braces: JSON with bare keys and single quotes. */
+/* Expands only a part in braces, which is JSON with bare keys and single quotes. */
 char *expand_json(const char *notation);
 
 #endif

@@ -1,3 +1,4 @@
+/* Makes and edits seeded random trees. */
 #include "support/random_tree.h"
 
 #include "base/hash.h"

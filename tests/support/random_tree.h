@@ -4,12 +4,14 @@
 
 #include <stdint.h>
 
-/* The host's types in them are Act, Test, Gate (a decorator) and Boss (a reactive parallel).
- * `plain` keeps to sequences, selectors and the like. The caller frees the text. */
+/* Returns a random tree. The host's types in it are Act, Test, Gate (a decorator) and Boss (a
+ * reactive parallel). `plain` keeps to sequences, selectors and the like. The caller frees the
+ * text. */
 char *random_tree(uint64_t *random, const char *tree_keys, int plain);
 
-/* The same with every built-in type, the source Near, and Keeper (a decorator). With an `edit`
- * other than 0, some nodes are replaced, added, removed, reordered, wrapped or unwrapped. */
+/* Returns a random tree that may have every built-in type, the source Near, and Keeper (a
+ * decorator). With an `edit` other than 0, some nodes are replaced, added, removed, reordered,
+ * wrapped or unwrapped. */
 char *random_full_tree(uint64_t seed, const char *tree_keys, uint64_t edit);
 
 #endif

@@ -1,3 +1,4 @@
+/* The reference interpreter, which walks a tree of structs by recursion. */
 #include "support/reference.h"
 
 #include <check.h>
@@ -5,7 +6,9 @@
 /* Besides the four results, a walk can come back with one of these. */
 enum {
     SUSPENDED = BOSK_ANSWER_COUNT,
-    CUT /* By a command or a guard. Each node keeps its place, so that the walk can be taken up. */
+    /* A command or a guard cut the walk short. Each node keeps its place, so that the walk can be
+     * taken up. */
+    CUT
 };
 
 static bosk_answer walk(struct tree *tree, struct node *node);
@@ -85,7 +88,7 @@ static void resume(struct tree *tree, const struct node *node) {
 
 /* Steps */
 
-/* Comes before every deciding hook, be it the host's or a built-in one. */
+/* This check comes before every deciding hook, be it the host's or a built-in one. */
 static bool may_decide(struct tree *tree, const struct node *node) {
     retest_guards(tree);
     for (const struct node *above = node; above; above = above->parent)
@@ -100,7 +103,7 @@ static bosk_answer suspend(struct tree *tree, struct node *node, int seconds) {
     return SUSPENDED;
 }
 
-/* What an answer means when it is not one that is special to the hook. */
+/* Returns what an answer means when it is not one that is special to the hook. */
 static bosk_answer obey(struct tree *tree, struct node *node, struct reply reply) {
     if (reply.answer == BOSK_DONE)
         return node->type == ACTION ? node->policy : BOSK_ERROR;
@@ -236,7 +239,7 @@ static bosk_answer walk_branch(struct tree *tree, struct node *top) {
     return answer;
 }
 
-/* It sleeps with its children, but no longer than this. */
+/* A supervisor sleeps with its children, but no longer than `until`. */
 static bosk_answer rest(struct node *node, int until) {
     node->run.is_resting = true;
     node->run.wakes_at = until;
@@ -252,7 +255,7 @@ static bosk_answer step_timeout(struct tree *tree, struct node *node, bool start
     return answer == SUSPENDED ? rest(node, node->run.deadline) : answer;
 }
 
-/* SUSPENDED while a parallel cannot tell yet. */
+/* Returns a parallel's result, or SUSPENDED while it cannot tell yet. */
 static bosk_answer verdict_of(const struct node *node) {
     const struct run *run = &node->run;
     int counted = (int)node->child_count - run->skips;
@@ -282,7 +285,8 @@ static bosk_answer step_parallel(struct tree *tree, struct node *node) {
     return verdict_of(node) == SUSPENDED ? rest(node, NEVER) : verdict_of(node);
 }
 
-/* Starts from its first child in every frame. The one that suspends displaces any other. */
+/* A reactive node starts from its first child in every frame. The child that suspends displaces any
+ * other. */
 static bosk_answer step_reactive(struct tree *tree, struct node *node, bosk_answer goes_on) {
     bool any_counted = false;
     for (uint32_t i = 0; i < node->child_count; i++) {
@@ -298,7 +302,7 @@ static bosk_answer step_reactive(struct tree *tree, struct node *node, bosk_answ
     return any_counted ? goes_on : BOSK_SKIPPED;
 }
 
-/* So does an action, just before it starts, under each reactive node above it. */
+/* An action that is about to start displaces the other branches of each reactive node above it. */
 static void displace(struct tree *tree, struct node *node) {
     for (; node->parent; node = node->parent)
         if (node->parent->type >= REACTIVE_SEQUENCE && !node->parent->interrupts_after)
@@ -382,7 +386,8 @@ static bosk_answer walk(struct tree *tree, struct node *node) {
 
 /* Guards */
 
-/* The guard or its ancestor whose parent is a selector that has gone on to a later child. */
+/* Returns the guard or its ancestor whose parent is a selector that has gone on to a later
+ * child. */
 static struct node *passed_over(struct node *node) {
     for (; node->parent; node = node->parent)
         if (node->parent->type == SELECTOR && node->parent->run.child > node->place)
@@ -449,7 +454,7 @@ static void retest(struct tree *tree, struct node *guard) {
     }
 }
 
-/* In the order of the tree, so that the guard with the highest priority wins. */
+/* Guards are tested in the order of the tree, so that the guard with the highest priority wins. */
 static void retest_guards(struct tree *tree) {
     if (tree->next_guard != BOSK_NONE)
         give_notices(tree);
@@ -560,28 +565,29 @@ static void carry_out(struct tree *tree, enum command command) {
     give_notices(tree);
 }
 
-/* In order, and with those that their own hooks add. */
+/* Does the queued commands in order, with those that their own hooks add. */
 static void do_commands(struct forest *forest) {
     forest->is_busy = true;
-    for (uint32_t i = 0; i < forest->order_count; i++)
-        if (forest->orders[i].tree->is_alive)
-            carry_out(forest->orders[i].tree, forest->orders[i].command);
-    forest->order_count = 0;
+    for (uint32_t i = 0; i < forest->command_count; i++)
+        if (forest->commands[i].tree->is_alive)
+            carry_out(forest->commands[i].tree, forest->commands[i].command);
+    forest->command_count = 0;
     forest->is_busy = false;
 }
 
 void reference_command(struct tree *tree, enum command command) {
     struct forest *forest = tree->forest;
-    if (forest->order_count == MOST_ORDERS)
+    if (forest->command_count == MOST_COMMANDS)
         ck_abort_msg("too many commands in one chain");
     if (command == PLAY && tree == forest->in_turn && tree->has_turn && tree->state == BOSK_PLAYING)
-        return; /* Even if it finishes before the turn is over. */
+        /* Play means nothing to a tree in its turn, even if it finishes before the turn is over. */
+        return;
     if (command == SPAWN) {
         tree->is_alive = true;
         tree->state = BOSK_PLAYING;
     }
     tree->has_turn &= command == PLAY;
-    forest->orders[forest->order_count++] = (struct order){command, tree};
+    forest->commands[forest->command_count++] = (struct queued_command){command, tree};
     if (!forest->is_busy)
         do_commands(forest);
 }

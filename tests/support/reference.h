@@ -1,6 +1,6 @@
 /* What a forest does, said as plainly as possible: a recursive walk over a tree of structs. It
  * follows docs/concepts.md, hooks.md and guards.md, shares no code with the runtime, and is what
- * runtime/reference_test.c holds the runtime to. A frame is one second. */
+ * vm/reference_test.c holds the runtime to. A frame is one second. */
 #ifndef REFERENCE_H
 #define REFERENCE_H
 
@@ -12,9 +12,9 @@ enum {
     MOST_CHILDREN = 4,
     MOST_NODES = 128,
     MOST_TREES = 6,
-    MOST_ORDERS = 1024,
+    MOST_COMMANDS = 1024,
     KEY_COUNT = 3,
-    NEVER = 1 << 20 /* Seconds. */
+    NEVER = 1 << 20 /* No test runs for this many seconds. */
 };
 
 enum type {
@@ -45,11 +45,12 @@ struct run {
     bool is_open;
     bool is_suspended; /* Its last answer was repeat, executing or sleep. */
     bool is_resting;   /* A supervisor that has done all that it had to in its last turn. */
-    int wakes_at;      /* If it is either, the time from which it has more to do. */
+    /* For a node that is suspended or resting, the time from which it has more to do. */
+    int wakes_at;
     bool has_ticket, is_woken;
 
     bool is_in_child;
-    uint32_t child;   /* The one that a sequence, a selector or a guard is at. */
+    uint32_t child;   /* The child that a sequence, a selector or a guard is at. */
     bool has_verdict; /* A result from its child, its test or its ticket, yet to be acted on. */
     bosk_answer verdict;
     bool has_ended; /* The verdict is its own result, and the supervisor above has yet to hear. */
@@ -63,7 +64,7 @@ struct run {
 
 struct node {
     enum type type;
-    uint32_t index; /* Depth first, from the root. */
+    uint32_t index; /* Nodes are numbered depth first, from the root. */
     struct node *parent, *children[MOST_CHILDREN];
     uint32_t place, child_count;
 
@@ -93,8 +94,8 @@ struct tree {
     int now;
     bool keys[KEY_COUNT];
     bool is_in_execution;
-    bool has_turn;       /* In this frame. A command takes it away. */
-    uint32_t next_guard; /* The node from which to look for guards in doubt. */
+    bool has_turn;       /* The tree has a turn in this frame. A command takes that away. */
+    uint32_t next_guard; /* The node from which to look for dirty guards. */
     bool is_testing;     /* A guard's test is being made again. */
 
     /* Hooks that only hear are called once the tree's state has changed. */
@@ -117,7 +118,7 @@ enum command {
 /* A deciding hook's answer. One that sleeps may also ask to be woken. */
 struct reply {
     bosk_answer answer;
-    int seconds; /* Or NEVER. */
+    int seconds; /* How long the node sleeps, or NEVER. */
     bool takes_ticket;
 };
 
@@ -128,14 +129,14 @@ struct forest {
     int frame;
     bool is_busy;
     struct tree *in_turn;
-    struct order {
+    struct queued_command {
         enum command command;
         struct tree *tree;
-    } orders[MOST_ORDERS];
-    uint32_t order_count;
+    } commands[MOST_COMMANDS];
+    uint32_t command_count;
 };
 
-/* All but the first may be called from inside a hook too. */
+/* All of these functions but reference_update() may be called from inside a hook too. */
 void reference_update(struct forest *forest);
 void reference_command(struct tree *tree, enum command command);
 void reference_set(struct tree *tree, int key, bool value);

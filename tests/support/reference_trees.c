@@ -1,3 +1,4 @@
+/* Grows random trees for the reference interpreter, and writes them in the notation. */
 #include "support/reference_trees.h"
 
 #include <stdio.h>

@@ -5,13 +5,14 @@
 #include "support/dice.h"
 #include "support/reference.h"
 
-/* By enum type. A parallel that is heard is called "Heard". */
+/* The names are indexed by enum type. A parallel that is heard is called "Heard". */
 extern const char *const TYPE_NAMES[];
 
 /* Gives an empty tree its nodes and its play mode. */
 void grow_tree(struct tree *tree, uint64_t random);
 
-/* In the notation of notation.h, with each node's index as its name. The caller frees it. */
+/* Returns a tree in the notation of notation.h, with each node's index as its name. The caller
+ * frees it. */
 char *notation_of(const struct tree *tree);
 
 #endif

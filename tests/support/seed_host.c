@@ -1,3 +1,4 @@
+/* Registers and plays the game that the fuzzers' seed files are written for. */
 #include "support/seed_host.h"
 
 #include "base/hash.h"

@@ -6,7 +6,7 @@
 
 #include <stdbool.h>
 
-/* Registers its types and defines its constants. False if memory ran out. */
+/* Registers its types and defines its constants. Returns false if memory ran out. */
 bool host_seeds(bosk_forest *forest);
 
 /* Runs two trees on one board for a few frames, with signals and commands in between, and destroys

@@ -1,3 +1,4 @@
+/* Runs shell commands for tests, and collects their output. */
 #include "support/shell.h"
 
 #include <check.h>

@@ -4,10 +4,11 @@
 
 struct outcome {
     int code;
-    char output[1 << 18]; /* Both streams. */
+    char output[1 << 18]; /* The output and the error stream, together. */
 };
 
-/* The programs are on the PATH, and $T is an empty folder. Valid until the next call. */
+/* Runs a command with the programs on the PATH, and $T an empty folder. The outcome is valid until
+ * the next call. */
 const struct outcome *shell(const char *command);
 
 #define EXPECT_RUN(command, expected_code, part) \

@@ -1,3 +1,4 @@
+/* Reads and checks a trace, and compares what it tells with the forest. */
 #include "support/trace_reader.h"
 
 #include "base/text.h"

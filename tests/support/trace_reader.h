@@ -19,7 +19,7 @@ struct read_blueprint {
 };
 
 struct read_tree {
-    struct read_blueprint *blueprint; /* NULL unless it is being traced. */
+    struct read_blueprint *blueprint; /* The blueprint is NULL unless the tree is being traced. */
     bool *open;
     cJSON *keys;
     int index, board;

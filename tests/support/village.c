@@ -1,3 +1,4 @@
+/* Plays the seeded game of village.h. */
 #include "support/village.h"
 
 #include "base/hash.h"
@@ -135,7 +136,7 @@ static void keeper_hear(bosk_context *context) {
         ledger_of(context)->faults += *count != NULL;
         *count = calloc(1, sizeof **count);
         village->constructed++;
-        /* Neither of these may undo what a restore has brought. */
+        /* Neither call may undo what a restore has brought. */
         bosk_set_named(context->forest, bosk_self(context), "s", &value);
         bosk_random(context);
     } else if (context->call->hook == BOSK_ON_DESTRUCT) {
@@ -207,14 +208,14 @@ static void add_types(struct village *village) {
     require(village, bosk_register_source(village->forest, "Near", list_near));
 }
 
-/* NULL without memory. */
+/* Returns a draft of one of the village's trees, or NULL without memory. */
 static bosk_draft *draft_tree(const struct village *village, uint32_t number, uint64_t edit) {
     static const char *const keys[VILLAGE_BLUEPRINTS] = {
         "{keys:{s:{default:'first'}}}", "{loops:9, keys:{c:{scope:'forest', default:''}}}",
         "{type:'Loud', keys:{b:{scope:'board', default:'b'}}}", ""};
     char *notation = random_full_tree(mix(village->def.seed, number), keys[number], edit);
     char *file = expand_notation(notation);
-    /* Each has a name of its own, in place of "main". */
+    /* Each tree has a name of its own, in place of "main". */
     for (char *name = file; (name = strstr(name, "\"main\"")); name++)
         name[4] = name[6] == ':' && name[7] == '"' ? 'n' : (char)('0' + number);
     bosk_draft *draft = bosk_draft_create(village->forest);

@@ -14,8 +14,8 @@ enum {
 
 struct village_def {
     uint64_t seed;
-    uint64_t edit;      /* Of its trees, or 0. */
-    uint32_t villagers; /* At first. */
+    uint64_t edit;      /* The seed of an edit to the village's trees, or 0 for none. */
+    uint32_t villagers; /* How many trees the village starts with. */
     uint32_t workers;
     bool pulled;
     bool counts_runs; /* The host completes no ticket with a result, so hooks see every run end. */
@@ -34,11 +34,11 @@ struct village {
     bosk_blueprint blueprints[VILLAGE_BLUEPRINTS];
     struct heap heap;
     struct ledger ledgers[MOST_VILLAGERS];
-    long constructed; /* Less those destructed. */
+    long constructed; /* How many nodes were constructed, less those that were destructed. */
     long crossings;
 };
 
-/* Ends the program if it cannot. */
+/* Makes a village, and ends the program if it cannot. */
 struct village *open_village(struct village_def def);
 /* Returns whether nothing leaked, no hook was called out of turn, and if they were counted, every
  * run ended. */

@@ -1,3 +1,4 @@
+/* Implements the scripted nodes of world.h, and the calls that tests drive them with. */
 #include "support/world.h"
 
 #include "base/portable.h"

@@ -22,11 +22,11 @@ struct world {
     bosk_blueprint blueprint;
     bosk_tree tree;
     bosk_ticket ticket;
-    bosk_status status; /* Of the last update or command. */
+    bosk_status status; /* The status of the last update or command. */
     struct heap heap;
     long crossings;
     bool pulled;
-    /* Called inside each hook whose trace entry starts with `trigger`. */
+    /* The reaction is called inside each hook whose trace entry starts with `trigger`. */
     const char *trigger;
     void (*reaction)(bosk_context *context);
 };
@@ -46,7 +46,7 @@ bosk_status try_reload(bosk_blueprint blueprint, const char *notation);
 bosk_status try_load(const char *notation);
 /* Spawns world.blueprint. */
 bosk_tree spawn(void);
-/* Both, into world.tree. */
+/* Compiles the notation, and spawns it as world.tree. */
 void grow(const char *notation);
 
 /* Serves what is pending after a call, and returns the trace since the last time. */
@@ -57,7 +57,7 @@ const char *frames(int count);
 /* Sets keys of world.tree, or of any board, from JSON in the notation: "{hp:3, name:'Ada'}". */
 void set_keys(const char *notation);
 void set_keys_on(bosk_board board, const char *notation);
-/* A board's keys as JSON, with single quotes. */
+/* Returns a board's keys as JSON, with single quotes. */
 const char *keys_on(bosk_board board);
 bosk_key key(const char *name);
 /* Sends a signal with a number. */
@@ -65,7 +65,7 @@ void send_signal(bosk_board to, const char *signal, int64_t number);
 
 bosk_tree_info tree_info(void);
 uint32_t activity(uint32_t node);
-/* The next message of the log, or "". */
+/* Returns the next message of the log, or "". */
 const char *next_message(void);
 
 /* The trace has as many frames as `expected` has parts. */

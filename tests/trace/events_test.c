@@ -15,7 +15,8 @@ static void grow_traced(const char *notation) {
     start((bosk_trace_def){.buffered = 1});
 }
 
-/* The lines of these events since the last time, each as its values but for `frame` and `tree`. */
+/* Returns the lines of these events since the last time, each as its values but for `frame` and
+ * `tree`. */
 static const char *lines(const char *events) {
     static struct text shown;
     const char *text;

@@ -27,7 +27,7 @@ struct play {
     struct trace_reader *reader;
     bool is_retest;
     long hits;
-    uint64_t hash; /* Of the forest at the end. */
+    uint64_t hash; /* The hash of the forest at the end. */
 };
 
 static uint64_t mix(uint64_t digest, const char *word, uint64_t number) {

@@ -1,3 +1,4 @@
+/* Registering node types, and the definitions that are refused. */
 #include "support/world.h"
 
 static bosk_answer succeed(bosk_context *context) {

@@ -1,3 +1,4 @@
+/* When guards test again, and what they abort. */
 #include "support/world.h"
 
 static bool asleep(void) {

@@ -18,12 +18,14 @@ enum {
 enum progress {
     NOT_RUNNING,
     RUNNING,
-    MAY_END /* Without a call: by its ticket, or as an error or a skip passes by its on_report. */
+    /* The run may end without a call: by its ticket, or as an error or a skip passes by its
+     * on_report. */
+    MAY_END
 };
 
 struct host {
     struct forest reference;
-    bosk_forest *forest; /* NULL when the game is played on the reference. */
+    bosk_forest *forest; /* The forest is NULL when the game is played on the reference. */
     bosk_blueprint blueprints[MOST_TREES];
     bosk_tree trees[MOST_TREES];
     bosk_ticket tickets[MOST_TREES][MOST_NODES];
@@ -126,7 +128,8 @@ static void meddle(struct host *host, uint32_t own) {
         give_command(host, tree, commands[roll(random, COUNT_OF(commands))]);
     else if (host->tree_count < host->most_trees)
         give_command(host, host->tree_count++, SPAWN);
-    else if (roll(random, 4) == 0) /* Only now, so that no index is used twice. */
+    else if (roll(random, 4) == 0)
+        /* Trees are destroyed only now, so that no index is used twice. */
         give_command(host, tree, DESTROY);
 }
 
@@ -257,7 +260,7 @@ static struct host *make_host(uint64_t seed) {
     return host;
 }
 
-/* Returns the trace, for the caller to free. */
+/* Plays a game and returns the trace, for the caller to free. */
 static char *play(struct host *host) {
     char *trace = NULL;
     size_t size = 0;

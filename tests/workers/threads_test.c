@@ -202,7 +202,8 @@ static void grow_crowd(uint64_t seed) {
     }
 }
 
-/* A digest of all that the hooks saw, of the log, and of the state that the forest is left in. */
+/* Returns a digest of all that the hooks saw, of the log, and of the state that the forest is left
+ * in. */
 static uint64_t run_crowd(uint64_t seed, bosk_workers_def workers, bool traced) {
     uint64_t digest = 0;
     long calls_on_workers = 0;

@@ -1,3 +1,4 @@
+/* Fuzzes the importer of Behavior3's files. */
 #include "fuzz/harness.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -8,7 +8,7 @@ static const char TREE[] =
     "\"hp\": {\"type\": \"integer\"}, \"home\": {\"type\": \"vector\"},"
     "\"foe\": {\"type\": \"handle\"}, \"name\": {\"type\": \"string\"}}}}}";
 
-/* The caller frees it. */
+/* Returns a board as JSON, for the caller to free. */
 static char *write_board(bosk_forest *forest, bosk_board board) {
     uint32_t length;
     REQUIRE(forest, bosk_board_to_json(forest, board, NULL, 0, &length) == BOSK_OK);

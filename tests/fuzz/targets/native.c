@@ -1,3 +1,4 @@
+/* Fuzzes the reader of Bosk's own format. */
 #include "fuzz/harness.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

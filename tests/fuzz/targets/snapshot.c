@@ -5,7 +5,7 @@
 #include "support/village.h"
 
 enum {
-    CHANGE_SIZE = 4, /* Where, in two bytes; how; and a byte. */
+    CHANGE_SIZE = 4, /* A change is two bytes of position, one of kind and one of data. */
     MOST_CHANGES = 6,
     SEEDS = 32,
     ROOM = 1 << 16
@@ -22,7 +22,7 @@ enum how {
 
 static uint8_t bytes[ROOM];
 
-/* Returns the new size. */
+/* Applies one change to the snapshot, and returns its new size. */
 static uint32_t change(uint32_t size, const uint8_t *order) {
     /* Most of the first half is hashes, so half of the changes keep to the last quarter. */
     const uint32_t span = (size - HEADER_SIZE) / (order[2] < 128 ? 4 : 1);
