@@ -274,7 +274,9 @@ bosk_key bosk_key_named(bosk_forest *forest, const char *name) {
     if (!is_worker(forest))
         return bosk_intern_key(forest->key_names, name);
     bosk_key key = bosk_find_key(forest->key_names, name);
-    return key || !bosk_is_barred(&forest->environment, "name a key for the first time") ? key : 0;
+    return key || !bosk_refuse_on_worker(&forest->environment, "name a key for the first time")
+               ? key
+               : 0;
 }
 
 const char *bosk_key_name(const bosk_forest *forest, bosk_key key) {

@@ -54,7 +54,7 @@ bosk_status bosk_board_destroy(bosk_forest *forest, bosk_board board) {
     while (found->trees.count > 0)
         bosk_join_board(forest, live_tree(forest->trees, found->trees.items[0]), 0);
     for (const struct entry *entry = found->store.first; entry; entry = entry->next)
-        if (entry->changed) /* It may not stay on the list of changes. */
+        if (entry->changed) /* A freed entry may not stay on the list of changes. */
             bosk_tell_watchers(forest);
     empty_board(&forest->environment, found);
     *found = (struct board){.generation = found->generation + 1,
@@ -165,7 +165,7 @@ bosk_status bosk_join_board(bosk_forest *forest, struct tree *tree, bosk_board b
 }
 
 bosk_status bosk_attach(bosk_forest *forest, bosk_tree tree, bosk_board board) {
-    if (bosk_is_barred(&forest->environment, "attach a tree"))
+    if (bosk_refuse_on_worker(&forest->environment, "attach a tree"))
         return BOSK_BUSY;
     struct tree *found = bosk_find_tree(forest, tree);
     return found ? bosk_join_board(forest, found, board) : BOSK_STALE;

@@ -58,7 +58,7 @@ struct blueprint {
     struct blueprint *next_variant; /* In the forest's bucket for that signature. */
 
     /* A reload makes a new version. Reloads are numbered from 1. */
-    const struct sketch *sketches; /* One for each node, or NULL until they are needed. */
+    const struct digest *digests;  /* One for each node, or NULL until they are needed. */
     struct blueprint *successor;   /* NULL, too, for a variant that no tree needed any more. */
     uint32_t *counterparts;        /* Each node's index there, or BOSK_NONE. */
     uint64_t made_in, replaced_in; /* The last reload when it was made; the one that replaced it. */

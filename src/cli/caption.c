@@ -1,3 +1,4 @@
+/* Gathers what `bosk show` and `bosk view` say about each node. */
 #include "cli/caption.h"
 
 #include "base/values.h"
@@ -10,11 +11,11 @@ bool read_caption(const struct run *run, uint32_t node, struct caption *caption)
         return false;
     bosk_get_node(run->forest, run->blueprint, node, &caption->node);
     const bosk_type_def *type = caption->node.type;
-    bool is_guess = type->data && !run->cast.options->types && type->kind <= BOSK_CONDITION;
+    bool is_guess = type->data && !run->stand_ins.options->types && type->kind <= BOSK_CONDITION;
     caption->type = spell_as_in_file(type);
     caption->kind = is_guess ? "leaf" : bosk_kind_name(type->kind);
-    caption->source = blueprint->outline[node].source;
-    caption->params = blueprint->outline[node].source->params;
+    caption->origin = blueprint->outline[node].origin;
+    caption->params = blueprint->outline[node].origin->params;
     return true;
 }
 

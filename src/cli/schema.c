@@ -2,8 +2,8 @@
 #include "cli/tool.h"
 #include "formats/native.h"
 
-/* With ' for ", to be readable here. The lists and rules that depend on the types are added below.
- */
+/* The fixed part of the schema, written with ' for " to be readable here. The lists and rules that
+ * depend on the types are added below. */
 static const char FRAME[] =
     "{'$schema':'http://json-schema.org/draft-07/schema#','title':'Bosk tree file',"
     "'type':'object','required':['bosk','trees'],'additionalProperties':false,'properties':{"
@@ -127,7 +127,7 @@ enum exit_code schema_command(const struct options *options) {
             continue;
         cJSON *name = need(cJSON_CreateObject());
         cJSON_AddStringToObject(name, "const", def->name);
-        cJSON_AddStringToObject(name, "description", def->description);
+        cJSON_AddItemToObjectCS(name, "description", need(bosk_description_to_json(def)));
         cJSON_AddItemToArray(names, name);
         cJSON_AddItemToArray(at(schema, "definitions/node/allOf"), type_rule(def));
     }

@@ -2,7 +2,7 @@
 #include "catalog/catalog.h"
 #include "cli/run.h"
 
-static bosk_status check_name(struct run *run, const char *place, const char *name,
+static bosk_status check_name(struct run *run, const char *location, const char *name,
                               bool is_signal) {
     const struct blueprint *blueprint = bosk_find_latest(run->forest, run->blueprint)->blueprint;
     const bosk_key key = bosk_find_key(run->forest->key_names, name);
@@ -15,45 +15,47 @@ static bosk_status check_name(struct run *run, const char *place, const char *na
         if (is_signal ? scope == SCOPE_SIGNAL : scope <= SCOPE_FOREST)
             bosk_consider_name(&suggestion, slot->name);
     }
-    return REFUSE(&run->scenario, "%s: the tree neither uses nor declares a %s %s%s", place,
+    return REFUSE(&run->scenario, "%s: the tree neither uses nor declares a %s %s%s", location,
                   is_signal ? "signal" : "key", QUOTE(name), suggestion.phrase);
 }
 
 static bosk_status check_names(struct run *run, const char *list, uint32_t position,
                                const cJSON *object, bool are_signals) {
-    struct text place = {0};
-    bosk_append(&place, position == BOSK_NONE ? "%s" : "%s[%u]", list, position);
+    struct text location = {0};
+    bosk_append(&location, position == BOSK_NONE ? "%s" : "%s[%u]", list, position);
     for (const cJSON *item = object ? object->child : NULL; item; item = item->next)
-        if (check_name(run, place.bytes, item->string, are_signals) != BOSK_OK)
+        if (check_name(run, location.bytes, item->string, are_signals) != BOSK_OK)
             return BOSK_BAD_FILE;
     return BOSK_OK;
 }
 
-/* The part of the scenario that says something of the type which none of its nodes can use. */
-static const char *misplaced_in(const struct role *role) {
+/* Returns the part of the scenario that says something of the type which none of its nodes can
+ * use. */
+static const char *misplaced_in(const struct type_script *type_script) {
     const uint32_t leaves = 1 << BOSK_ACTION | 1 << BOSK_CONDITION | 1 << BOSK_STRATEGY;
-    if (role->step.count > 0 && !(role->kinds & leaves))
+    if (type_script->step.count > 0 && !(type_script->kinds & leaves))
         return "leaves";
-    if (role->is_action && !(role->kinds & leaves))
+    if (type_script->is_action && !(type_script->kinds & leaves))
         return "actions";
-    if (role->execute.count + role->report.count > 0 && !(role->kinds & 1 << BOSK_DECORATOR))
+    if (type_script->execute.count + type_script->report.count > 0 &&
+        !(type_script->kinds & 1 << BOSK_DECORATOR))
         return "decorators";
-    return role->candidates && !(role->kinds & 1 << BOSK_SOURCE) ? "sources" : NULL;
+    return type_script->candidates && !(type_script->kinds & 1 << BOSK_SOURCE) ? "sources" : NULL;
 }
 
-static bosk_status check_roles(struct run *run) {
-    for (uint32_t i = 0; i < run->scenario.roles.count; i++) {
-        const struct role *role = &run->scenario.roles.items[i];
-        struct suggestion suggestion = {.wanted = role->type};
-        if (role->kinds && misplaced_in(role))
+static bosk_status check_type_scripts(struct run *run) {
+    for (uint32_t i = 0; i < run->scenario.type_scripts.count; i++) {
+        const struct type_script *type_script = &run->scenario.type_scripts.items[i];
+        struct suggestion suggestion = {.wanted = type_script->type};
+        if (type_script->kinds && misplaced_in(type_script))
             return REFUSE(&run->scenario,
                           "%s is listed in \"%s\", but is another kind of node here",
-                          QUOTE(role->type), misplaced_in(role));
-        if (role->kinds)
+                          QUOTE(type_script->type), misplaced_in(type_script));
+        if (type_script->kinds)
             continue;
-        for (const struct stand_in *other = run->cast.first; other; other = other->next)
+        for (const struct stand_in *other = run->stand_ins.first; other; other = other->next)
             bosk_consider_name(&suggestion, other->type);
-        return REFUSE(&run->scenario, "no stand-in has the type %s%s", QUOTE(role->type),
+        return REFUSE(&run->scenario, "no stand-in has the type %s%s", QUOTE(type_script->type),
                       suggestion.phrase);
     }
     return BOSK_OK;
@@ -81,5 +83,5 @@ bosk_status vet_scenario(struct run *run) {
         status =
             check_names(run, "expect", expectation->position, expectation->facts[FACT_KEYS], false);
     }
-    return status == BOSK_OK ? check_roles(run) : status;
+    return status == BOSK_OK ? check_type_scripts(run) : status;
 }

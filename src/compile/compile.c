@@ -1,3 +1,4 @@
+/* Runs the compiler's passes in order, and says where in a draft an error lies. */
 #include "compile/compile.h"
 
 #include "compile/compiler.h"
@@ -12,7 +13,7 @@ bosk_status bosk_blame_line(const struct compiler *compiler, uint32_t line, bosk
     const struct line *blamed = &compiler->lines.items[line];
     if (!is_variant(compiler->blueprint))
         return bosk_draft_blame(blamed->draft, blamed->drafted, status, "%s", cause.bytes);
-    const char *const *labels = blamed->source->labels;
+    const char *const *labels = blamed->origin->labels;
     return bosk_fail(compiler->environment, status, "tree %s with its overrides, node %s: %s",
                      QUOTE(compiler->blueprint->base->nodes[0].facts->name),
                      QUOTE(labels[*labels[BOSK_LABEL_NAME] ? BOSK_LABEL_NAME : BOSK_LABEL_TYPE]),

@@ -56,7 +56,7 @@ static bosk_status refuse_name(struct compiler *compiler, const struct node *nod
                        QUOTE(name), suggestion.phrase[0] ? suggestion.phrase : known.bytes);
 }
 
-/* The node as another tool's file gave it, or NULL. */
+/* Returns the node as another tool's file gave it, or NULL. */
 static const struct draft_node *imported_node(struct compiler *compiler, const struct node *node) {
     const struct line *line = line_of(compiler, node);
     const struct draft_node *drafted =
@@ -107,7 +107,7 @@ static bosk_status take_given(struct compiler *compiler, const struct node *node
 static bosk_status gather(struct compiler *compiler, const struct node *node, bosk_value *written) {
     const bosk_type_def *def = &node->type->def;
     bool given[BOSK_MAX_PARAMS] = {0};
-    for (const struct draft_param *param = line_of(compiler, node)->source->params; param;
+    for (const struct draft_param *param = line_of(compiler, node)->origin->params; param;
          param = param->next) {
         if (param->is_key && node->type->plain.flow != FLOW_SUBTREE)
             return REFUSE_NODE(compiler, node, "only a subtree can be passed \"keys\"");

@@ -35,11 +35,11 @@ static bosk_status resolve_node(struct compiler *compiler, uint32_t index) {
     node->index = index;
     node->end = line->end;
     node->child_count = line->child_count;
-    node->facts->origin = line->source;
-    node->type = line->source->type;
-    node->facts->name = line->source->labels[BOSK_LABEL_NAME];
-    node->facts->id = line->source->labels[BOSK_LABEL_ID];
-    node->facts->note = line->source->labels[BOSK_LABEL_NOTE];
+    node->facts->origin = line->origin;
+    node->type = line->origin->type;
+    node->facts->name = line->origin->labels[BOSK_LABEL_NAME];
+    node->facts->id = line->origin->labels[BOSK_LABEL_ID];
+    node->facts->note = line->origin->labels[BOSK_LABEL_NOTE];
     blueprint->hooks |= node->type->hooks;
     blueprint->pulls |= index > 0 && node->type->def.pulled & ((1 << BOSK_ON_NOTIFY) - 1);
     blueprint->has_lasting_state |= node->type->def.lasting_state_size > 0;
@@ -65,7 +65,7 @@ static size_t least_size(const struct compiler *compiler) {
     size_t values = 0;
     for (uint32_t i = 0; i < compiler->lines.count; i++) {
         const struct line *line = &compiler->lines.items[i];
-        const struct node_type *type = line->source->type;
+        const struct node_type *type = line->origin->type;
         values += type->def.param_count * (type->def.kind <= BOSK_CONDITION ? 2U : 1U);
         if (type->plain.flow == FLOW_HOOKS)
             steps += 2 + (supervises(type) ? 5 * (size_t)line->child_count : 0);
@@ -93,7 +93,7 @@ bosk_status bosk_resolve(struct compiler *compiler) {
     bool checks_mappings = !is_variant(blueprint) && !compiler->may_hide_keys;
     for (uint32_t i = 0; i < blueprint->node_count && status == BOSK_OK && checks_mappings; i++)
         if (blueprint->nodes[i].type->plain.flow == FLOW_SUBTREE &&
-            !compiler->lines.items[i].source->slot)
+            !compiler->lines.items[i].origin->slot)
             status = bosk_check_mappings(compiler, &blueprint->nodes[i]);
     return status;
 }

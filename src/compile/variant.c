@@ -26,11 +26,11 @@ static bosk_status splice(struct compiler *compiler, const struct line *outline,
     bosk_status status = bosk_add_line(compiler, *line, depth);
     if (status != BOSK_OK)
         return status;
-    const char *slot = line->source->slot;
+    const char *slot = line->origin->slot;
     const struct nest inner = {slot ? override_for(compiler->blueprint, slot, nest) : NULL, nest};
     if (inner.override) {
         const struct line *replacement = inner.override->replacement->outline;
-        compiler->lines.items[index].callee = replacement[0].source;
+        compiler->lines.items[index].callee = replacement[0].origin;
         status = splice(compiler, replacement, 1, &inner, depth + 1);
     }
     for (uint32_t child = from + 1; !inner.override && child < line->end && status == BOSK_OK;

@@ -1,23 +1,24 @@
+/* The builder: makes, edits, inspects and frees drafts. */
 #include "draft/draft_data.h"
 
 #include "base/values.h"
 #include "bosk/tree.h"
 
-static void destroy_possession(struct possession *possession) {
-    bosk_draft_destroy((bosk_draft *)possession);
+static void destroy_owned(struct owned_object *owned) {
+    bosk_draft_destroy((bosk_draft *)owned);
 }
 
 bosk_draft *bosk_draft_create(bosk_forest *forest) {
     struct environment *environment = environment_of(forest);
-    bosk_draft *draft = bosk_is_barred(environment, "make a draft")
+    bosk_draft *draft = bosk_refuse_on_worker(environment, "make a draft")
                             ? NULL
                             : bosk_allocate(environment, sizeof *draft);
     if (!draft)
         return NULL;
-    draft->possession.destroy = destroy_possession;
+    draft->owned.destroy = destroy_owned;
     draft->forest = forest;
     draft->arena.environment = environment;
-    bosk_possess(environment, &draft->possession);
+    bosk_own(environment, &draft->owned);
     return draft;
 }
 
@@ -25,7 +26,7 @@ void bosk_draft_destroy(bosk_draft *draft) {
     if (!draft)
         return;
     struct environment *environment = draft->arena.environment;
-    bosk_disown(&draft->possession);
+    bosk_disown(&draft->owned);
     for (uint32_t i = 0; i < draft->imports.count; i++)
         bosk_draft_destroy(draft->imports.items[i].draft);
     bosk_release(environment, draft->imports.items);
@@ -73,7 +74,7 @@ static struct draft_node *node_to_edit(bosk_draft *draft, bosk_draft_node node) 
     return is_sound(draft) ? draft_node(draft, node) : NULL;
 }
 
-/* A copy of the text, or "" with the draft spoiled. */
+/* Returns a copy of the text, or "" with the draft spoiled. */
 static const char *keep_text(bosk_draft *draft, const char *text) {
     if (text && !*text)
         return "";
@@ -138,7 +139,7 @@ bosk_draft_node bosk_draft_add(bosk_draft *draft, bosk_draft_node parent, const 
 
 void bosk_draft_set_main(bosk_draft *draft, const char *name) {
     if (draft)
-        draft->main_place = NULL;
+        draft->main_location = NULL;
     if (is_sound(draft))
         draft->main = keep_text(draft, name);
 }
@@ -160,7 +161,8 @@ void bosk_draft_set_label(bosk_draft *draft, bosk_draft_node node, uint32_t labe
         edited->labels[label] = keep_text(draft, text);
 }
 
-/* The node's parameter of this name, added if it has none. NULL if that spoiled the draft. */
+/* Returns the node's parameter of this name, added if it has none. NULL if that spoiled the
+ * draft. */
 static struct draft_param *param_to_edit(bosk_draft *draft, bosk_draft_node node, const char *name,
                                          bool is_key) {
     struct draft_node *edited = node_to_edit(draft, node);
@@ -276,7 +278,7 @@ bosk_status bosk_draft_find_tree(const bosk_draft *draft, const char *name, bosk
     if (*root != BOSK_NONE)
         return BOSK_OK;
     bosk_consider_all(&suggestion, &draft->trees);
-    const char *place = draft->main_place ? draft->main_place : "main: ";
+    const char *location = draft->main_location ? draft->main_location : "main: ";
     return bosk_draft_blame(draft, 0, BOSK_BAD_FILE, "%sthere is no tree called %s%s",
-                            name ? "" : place, QUOTE(suggestion.wanted), suggestion.phrase);
+                            name ? "" : location, QUOTE(suggestion.wanted), suggestion.phrase);
 }

@@ -18,13 +18,13 @@ static bosk_status check_slot(bosk_forest *forest, const struct blueprint *from,
     if (bosk_replacement_in(from, slot))
         return BOSK_OK;
     for (uint32_t i = 0; i < from->node_count; i++) {
-        const char *id = from->outline[i].source->slot;
+        const char *id = from->outline[i].origin->slot;
         if (id && strcmp(id, slot) == 0)
             return BOSK_OK;
     }
     for (uint32_t i = 0; i < from->node_count; i++)
-        if (from->outline[i].source->slot)
-            bosk_consider_name(&suggestion, from->outline[i].source->slot);
+        if (from->outline[i].origin->slot)
+            bosk_consider_name(&suggestion, from->outline[i].origin->slot);
     return bosk_fail(&forest->environment, BOSK_BAD_ARGUMENT, "tree %s has no slot %s%s",
                      QUOTE(from->nodes[0].facts->name), QUOTE(slot), suggestion.phrase);
 }

@@ -1,5 +1,5 @@
 /* Replaces a blueprint, and each variant that is made from it. All that can fail is done first,
- * down to a rehearsal of each tree's move, and none of that shows. */
+ * down to preparing each tree's move, and none of that shows. */
 #include "bosk/reload.h"
 #include "blackboard/boards.h"
 #include "catalog/catalog.h"
@@ -12,13 +12,14 @@
 #include "state/move.h"
 #include "tree/extras.h"
 
-static bosk_status succeed(bosk_forest *forest, struct blueprint *old, bosk_blueprint handle) {
+static bosk_status set_successor(bosk_forest *forest, struct blueprint *old,
+                                 bosk_blueprint handle) {
     struct blueprint *fresh = bosk_find_version(forest, handle)->blueprint;
     old->successor = fresh;
     old->counterparts = bosk_arena_take(&fresh->arena, old->node_count * sizeof(uint32_t));
-    bool has_memory = old->counterparts && bosk_need_sketches(forest, old) &&
-                      bosk_need_sketches(forest, fresh) &&
-                      bosk_match_edit(old->sketches, old->node_count, fresh, old->counterparts);
+    bool has_memory = old->counterparts && bosk_need_digests(forest, old) &&
+                      bosk_need_digests(forest, fresh) &&
+                      bosk_match_edit(old->digests, old->node_count, fresh, old->counterparts);
     return has_memory ? BOSK_OK : BOSK_OUT_OF_MEMORY;
 }
 
@@ -28,19 +29,19 @@ static bosk_status compile_all(bosk_draft *draft, const char *name, struct bluep
     bosk_status status = bosk_compile_quietly(draft, name, &handle);
     old->replaced_in = forest->catalog->reloads;
     if (status == BOSK_OK)
-        status = succeed(forest, old, handle);
+        status = set_successor(forest, old, handle);
     for (uint32_t i = 0; i < forest->catalog->pools.count && status == BOSK_OK; i++) {
         struct blueprint *variant = forest->catalog->pools.items[i].blueprint;
         if (!variant || variant->replaced_in || variant->made_in == forest->catalog->reloads ||
             !bosk_borrows_from(variant, old))
             continue;
         variant->replaced_in = forest->catalog->reloads;
-        /* A queued command may yet give trees to one that has none. */
+        /* A queued command may yet give trees to a variant that has none. */
         if (pool_of(forest, variant)->tree_count == 0 && !has_commands(forest))
             continue;
         status = bosk_renew_variant(forest, variant, &handle);
         if (status == BOSK_OK)
-            status = succeed(forest, variant, handle);
+            status = set_successor(forest, variant, handle);
     }
     return status;
 }

@@ -4,16 +4,16 @@
 #include "formats/importer.h"
 
 struct constants {
-    struct possession possession;
+    struct owned_object owned;
     struct arena arena;
     struct names by_name;
     ARRAY(bosk_value) values;
 };
 
-static void destroy(struct possession *possession) {
-    struct constants *constants = (struct constants *)possession;
+static void destroy(struct owned_object *owned) {
+    struct constants *constants = (struct constants *)owned;
     struct environment *environment = constants->arena.environment;
-    bosk_disown(possession);
+    bosk_disown(owned);
     bosk_names_free(environment, &constants->by_name);
     bosk_release(environment, constants->values.items);
     bosk_arena_free(&constants->arena);
@@ -26,15 +26,15 @@ static struct constants *need_constants(struct environment *environment) {
     struct constants *constants = bosk_allocate(environment, sizeof *constants);
     if (!constants)
         return NULL;
-    constants->possession.destroy = destroy;
+    constants->owned.destroy = destroy;
     constants->arena.environment = environment;
-    bosk_possess(environment, &constants->possession);
+    bosk_own(environment, &constants->owned);
     return environment->constants = constants;
 }
 
 bosk_status bosk_define(bosk_forest *forest, const char *name, const bosk_value *value) {
     struct environment *environment = environment_of(forest);
-    if (bosk_is_barred(environment, "define a constant"))
+    if (bosk_refuse_on_worker(environment, "define a constant"))
         return BOSK_BUSY;
     if (!name || !*name || bosk_value_problem(value) || value->type == BOSK_NULL ||
         value->type > BOSK_STRING)

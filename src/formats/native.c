@@ -1,3 +1,4 @@
+/* Reads Bosk's own JSON format into a draft. */
 #include "formats/native.h"
 
 #include "base/values.h"
@@ -14,7 +15,7 @@ const char *const bosk_key_scope_words[] = {"usual", "private", "tree", "board",
 struct reader {
     bosk_draft *draft;
     const char *file;
-    struct text problem; /* Empty until the read is over. */
+    struct text problem; /* The problem is empty until the read is over. */
 };
 
 static bool is_sound(const struct reader *reader) {
@@ -33,7 +34,7 @@ static bool read_members(struct reader *reader, bosk_draft_node node, const cJSO
     return is_sound(reader);
 }
 
-/* Whether an optional member is there, and of the kind that it should be. */
+/* Returns whether an optional member is there, and of the kind that it should be. */
 static bool expect(struct reader *reader, bosk_draft_node node, const cJSON *member, int kind) {
     if (is_sound(reader) && !bosk_json_expect(member, kind, &reader->problem))
         REFUSE(reader, node, "%s", reader->problem.bytes);
@@ -73,7 +74,7 @@ static void read_params(struct reader *reader, bosk_draft_node node, const cJSON
     }
 }
 
-/* The position of a word among the NULL-ended choices. An absent member is the first. */
+/* Returns the position of a word among the NULL-ended choices. An absent member is the first. */
 static uint32_t read_word(struct reader *reader, bosk_draft_node root, const char *key,
                           const cJSON *member, const char *const *words) {
     struct text choices = {0};
@@ -133,7 +134,7 @@ static void read_node(struct reader *reader, bosk_draft_node parent, const cJSON
     bosk_draft_node node = bosk_draft_add(reader->draft, parent, "");
     if (!node)
         return;
-    draft_node(reader->draft, node)->place = (struct place){reader->file, field, position};
+    draft_node(reader->draft, node)->location = (struct location){reader->file, field, position};
     const cJSON *members[KEY_COUNT];
     if (!read_members(reader, node, json, keys, members))
         return;
@@ -156,14 +157,14 @@ static void read_node(struct reader *reader, bosk_draft_node parent, const cJSON
         read_node(reader, node, child, "children", position++);
 }
 
-static void place_root(struct reader *reader, bosk_draft_node root, const char *name) {
+static void locate_root(struct reader *reader, bosk_draft_node root, const char *name) {
     struct text path = {0};
     bool plain = strlen(name) < 64 && strcspn(name, " .[]\"\n\r\t\x1b") == strlen(name) && *name;
     bosk_append(&path, plain ? "trees.%s" : "trees[%s]", plain ? name : QUOTE(name));
     const char *field = bosk_arena_string(&reader->draft->arena, path.bytes);
     if (!field)
         bosk_draft_spoil(reader->draft, BOSK_OUT_OF_MEMORY);
-    draft_node(reader->draft, root)->place = (struct place){reader->file, field, BOSK_NONE};
+    draft_node(reader->draft, root)->location = (struct location){reader->file, field, BOSK_NONE};
 }
 
 static void read_tree(struct reader *reader, const cJSON *json) {
@@ -180,7 +181,7 @@ static void read_tree(struct reader *reader, const cJSON *json) {
     bosk_draft_node root = bosk_draft_add_tree(reader->draft, json->string);
     if (!root)
         return;
-    place_root(reader, root, json->string);
+    locate_root(reader, root, json->string);
     const cJSON *members[KEY_COUNT];
     if (!read_members(reader, root, json, keys, members))
         return;

@@ -19,8 +19,8 @@ void bosk_init_executor(bosk_forest *forest, struct pull *pull, bool can_pull) {
 
 void bosk_free_executor(bosk_forest *forest) {
     struct environment *environment = &forest->environment;
-    while (environment->possessions)
-        environment->possessions->destroy(environment->possessions);
+    while (environment->owned_objects)
+        environment->owned_objects->destroy(environment->owned_objects);
     forest->executor.tree = NULL;
     bosk_arena_free(&forest->executor.evaluation.scratch);
     bosk_release(environment, forest->executor.notices.items);

@@ -8,7 +8,7 @@
 
 enum {
     MAGIC_SIZE = 8,
-    HEADER_SIZE = MAGIC_SIZE + 4 + 4, /* With the version and the size. */
+    HEADER_SIZE = MAGIC_SIZE + 4 + 4, /* The header is the magic, the version and the size. */
     CHECKSUM_SIZE = 8
 };
 
@@ -18,8 +18,8 @@ static inline uint64_t checksum_of(const uint8_t *bytes, size_t size) {
 
 /* Bits of a node in a layout. */
 enum {
-    SKETCH_HAS_ID = 1 << 0,
-    SKETCH_IS_SUBTREE = 1 << 1
+    DIGEST_HAS_ID = 1 << 0,
+    DIGEST_IS_SUBTREE = 1 << 1
 };
 
 /* Bits of a tree. */

@@ -3,8 +3,8 @@
 #include "snapshot/decode.h"
 #include "snapshot/format.h"
 
-static bosk_status check_frame(struct environment *environment, const uint8_t *bytes,
-                               uint32_t size) {
+static bosk_status check_envelope(struct environment *environment, const uint8_t *bytes,
+                                  uint32_t size) {
     if (!bytes || size == 0 || memcmp(bytes, MAGIC, size < MAGIC_SIZE ? size : MAGIC_SIZE) != 0)
         return bosk_fail(environment, BOSK_BAD_SNAPSHOT,
                          "this is not a Bosk snapshot: it does not start with \"" MAGIC "\"");
@@ -51,34 +51,34 @@ static void read_layout(struct reader *reader, struct layout *layout) {
     }
     layout->loops = get_32(reader, UINT32_MAX, "a play mode");
     uint32_t count;
-    struct sketch *sketches = get_array(reader, &count, sizeof *sketches, "a count of nodes");
+    struct digest *digests = get_array(reader, &count, sizeof *digests, "a count of nodes");
     for (uint32_t i = 0; i < count; i++) {
-        sketches[i].label = bosk_get_fixed(reader, 8);
-        sketches[i].params = bosk_get_fixed(reader, 8);
-        sketches[i].child_count = get_32(reader, BOSK_MAX_CHILDREN, "a count of children");
-        const uint32_t bits = get_32(reader, SKETCH_HAS_ID | SKETCH_IS_SUBTREE, "a node");
-        sketches[i].has_id = bits & SKETCH_HAS_ID;
-        sketches[i].is_subtree = bits & SKETCH_IS_SUBTREE;
+        digests[i].label = bosk_get_fixed(reader, 8);
+        digests[i].params = bosk_get_fixed(reader, 8);
+        digests[i].child_count = get_32(reader, BOSK_MAX_CHILDREN, "a count of children");
+        const uint32_t bits = get_32(reader, DIGEST_HAS_ID | DIGEST_IS_SUBTREE, "a node");
+        digests[i].has_id = bits & DIGEST_HAS_ID;
+        digests[i].is_subtree = bits & DIGEST_IS_SUBTREE;
     }
-    bosk_expect(reader, count <= BOSK_MAX_NODES && bosk_complete_sketches(sketches, count),
+    bosk_expect(reader, count <= BOSK_MAX_NODES && bosk_complete_digests(digests, count),
                 "a tree's structure");
-    layout->move.matching = (struct matching){sketches, count};
+    layout->move.matching = (struct matching){digests, count};
 }
 
 static void read_blueprints(struct reader *reader, struct contents *contents) {
     bosk_snapshot *shown = &contents->shown;
     contents->layouts =
         get_array(reader, &contents->layout_count, sizeof *contents->layouts, "a count of layouts");
-    for (uint32_t i = 0; i < contents->layout_count && is_well(reader); i++)
+    for (uint32_t i = 0; i < contents->layout_count && is_ok(reader); i++)
         read_layout(reader, &contents->layouts[i]);
     shown->blueprints = get_array(reader, &shown->blueprint_count, sizeof *shown->blueprints,
                                   "a count of blueprints");
     contents->fingerprints = bosk_get_room(reader, shown->blueprint_count, sizeof(uint64_t));
-    for (uint32_t i = 0; i < shown->blueprint_count && is_well(reader); i++) {
+    for (uint32_t i = 0; i < shown->blueprint_count && is_ok(reader); i++) {
         shown->blueprints[i].name = bosk_get_text(reader);
         contents->fingerprints[i] = bosk_get_fixed(reader, 8);
     }
-    for (uint32_t i = 0; i < contents->layout_count && is_well(reader); i++) {
+    for (uint32_t i = 0; i < contents->layout_count && is_ok(reader); i++) {
         const struct layout *layout = &contents->layouts[i];
         bosk_expect(reader, layout->base < shown->blueprint_count, "a blueprint");
         for (uint32_t j = 0; j < layout->override_count; j++)
@@ -92,7 +92,7 @@ static void read_headings(struct reader *reader, struct contents *contents) {
     shown->trees = get_array(reader, &shown->tree_count, sizeof *shown->trees, "a count of trees");
     contents->headings = bosk_get_room(reader, shown->tree_count, sizeof *contents->headings);
     bosk_expect(reader, shown->is_forest || shown->tree_count == 1, "a count of trees");
-    for (uint32_t i = 0; i < shown->tree_count && is_well(reader); i++) {
+    for (uint32_t i = 0; i < shown->tree_count && is_ok(reader); i++) {
         bosk_saved_tree *tree = &shown->trees[i];
         struct heading *heading = &contents->headings[i];
         const uint32_t index = get_32(reader, BOSK_MAX_TREES - 1, "a tree's handle");
@@ -103,7 +103,7 @@ static void read_headings(struct reader *reader, struct contents *contents) {
         heading->layout = get_index(reader, contents->layout_count, "a tree's layout");
         tree->board = get_64(reader);
         heading->has_name = get_32(reader, 1, "a tree's name");
-        if (!is_well(reader))
+        if (!is_ok(reader))
             return;
         tree->blueprint = contents->layouts[heading->layout].base;
         tree->name =
@@ -119,13 +119,13 @@ void bosk_read_contents(struct reader *reader, const struct opened *opened, stru
     shown->is_forest = get_32(reader, 1, "its kind");
     contents->names = (const char **)get_array(reader, &contents->name_count, sizeof(const char *),
                                                "a count of keys");
-    for (uint32_t i = 0; i < contents->name_count && is_well(reader); i++) {
+    for (uint32_t i = 0; i < contents->name_count && is_ok(reader); i++) {
         contents->names[i] = bosk_get_text(reader);
         bosk_expect(reader, bosk_is_bare_key_name(contents->names[i]), "a key's name");
     }
     shown->handles =
         get_array(reader, &shown->handle_count, sizeof *shown->handles, "a count of handles");
-    for (uint32_t i = 0; i < shown->handle_count && is_well(reader); i++) {
+    for (uint32_t i = 0; i < shown->handle_count && is_ok(reader); i++) {
         shown->handles[i].saved = shown->handles[i].restored = get_64(reader);
         bosk_expect(reader, shown->handles[i].saved != 0, "a handle");
     }
@@ -133,7 +133,8 @@ void bosk_read_contents(struct reader *reader, const struct opened *opened, stru
     read_headings(reader, contents);
 }
 
-/* Of the forest's blueprints with a name: the only one, or else the first that is unedited. */
+/* Chooses the forest's only blueprint of the saved name, or of several the first that is
+ * unedited. */
 static bosk_status guess_blueprint(bosk_forest *forest, bosk_saved_blueprint *saved,
                                    uint64_t fingerprint) {
     uint32_t namesakes = 0;
@@ -142,9 +143,9 @@ static bosk_status guess_blueprint(bosk_forest *forest, bosk_saved_blueprint *sa
         if (!is_current(blueprint) || blueprint->base != blueprint ||
             strcmp(blueprint->nodes->facts->name, saved->name) != 0)
             continue;
-        if (!bosk_need_sketches(forest, blueprint))
+        if (!bosk_need_digests(forest, blueprint))
             return BOSK_OUT_OF_MEMORY;
-        bool is_unedited = blueprint->sketches->whole == fingerprint;
+        bool is_unedited = blueprint->digests->whole == fingerprint;
         saved->blueprint = is_unedited || namesakes++ == 0 ? blueprint->first_handle : 0;
         if (is_unedited)
             break;
@@ -152,36 +153,35 @@ static bosk_status guess_blueprint(bosk_forest *forest, bosk_saved_blueprint *sa
     return BOSK_OK;
 }
 
-static void close_opened(struct possession *possession) {
-    bosk_snapshot_close(
-        (bosk_snapshot *)(void *)((char *)possession - offsetof(struct opened, possession)));
+static void close_opened(struct owned_object *owned) {
+    bosk_snapshot_close((bosk_snapshot *)(void *)((char *)owned - offsetof(struct opened, owned)));
 }
 
 bosk_status bosk_snapshot_open(bosk_forest *forest, const void *bytes, uint32_t size,
                                bosk_snapshot **snapshot) {
     struct environment *environment = &forest->environment;
     *snapshot = NULL;
-    if (bosk_is_barred(environment, "open a snapshot"))
+    if (bosk_refuse_on_worker(environment, "open a snapshot"))
         return BOSK_BUSY;
-    bosk_status status = check_frame(environment, bytes, size);
+    bosk_status status = check_envelope(environment, bytes, size);
     if (status != BOSK_OK)
         return status;
     struct opened *opened = bosk_allocate(environment, sizeof *opened + size);
     if (!opened)
         return BOSK_OUT_OF_MEMORY;
-    *opened = (struct opened){.possession.destroy = close_opened,
+    *opened = (struct opened){.owned.destroy = close_opened,
                               .forest = forest,
                               .arena.environment = environment,
                               .bytes = memcpy(opened + 1, bytes, size),
                               .size = size};
-    bosk_possess(environment, &opened->possession);
+    bosk_own(environment, &opened->owned);
     struct reader reader;
     bosk_snapshot *shown = &opened->contents.shown;
     bosk_read_contents(&reader, opened, &opened->arena, &opened->contents);
-    for (uint32_t i = 0; i < shown->blueprint_count && is_well(&reader); i++)
-        bosk_go_on(&reader, guess_blueprint(forest, &shown->blueprints[i],
-                                            opened->contents.fingerprints[i]));
-    if (is_well(&reader))
+    for (uint32_t i = 0; i < shown->blueprint_count && is_ok(&reader); i++)
+        bosk_check_status(&reader, guess_blueprint(forest, &shown->blueprints[i],
+                                                   opened->contents.fingerprints[i]));
+    if (is_ok(&reader))
         *snapshot = shown;
     else
         bosk_snapshot_close(shown);
@@ -192,7 +192,7 @@ void bosk_snapshot_close(bosk_snapshot *snapshot) {
     struct opened *opened = (struct opened *)snapshot;
     if (!opened)
         return;
-    bosk_disown(&opened->possession);
+    bosk_disown(&opened->owned);
     bosk_arena_free(&opened->arena);
     bosk_release(&opened->forest->environment, opened);
 }

@@ -8,30 +8,30 @@
 #include "snapshot/job.h"
 #include "vm/notices.h"
 
-bosk_status bosk_check_between_frames(bosk_forest *forest, const char *deed) {
+bosk_status bosk_check_between_frames(bosk_forest *forest, const char *attempt) {
     if (!forest->busy)
         return BOSK_OK;
     return bosk_fail(&forest->environment, BOSK_BUSY,
-                     "trees cannot be %s inside a hook, or while requests are pending", deed);
+                     "trees cannot be %s inside a hook, or while requests are pending", attempt);
 }
 
-static void free_job(struct possession *possession) {
-    struct job *job = (struct job *)possession;
+static void free_job(struct owned_object *owned) {
+    struct job *job = (struct job *)owned;
     struct environment *environment = &job->forest->environment;
-    bosk_disown(possession);
-    bosk_relax(job->forest, &job->decoder.image);
+    bosk_disown(owned);
+    bosk_clean_up_install(job->forest, &job->decoder.image);
     bosk_decoder_free(&job->decoder);
     bosk_records_free(environment, &job->given);
-    bosk_table_free(environment, &job->handles);
+    bosk_numbering_free(environment, &job->handles);
     bosk_release(environment, job->saved.bytes.items);
     bosk_release(environment, job->reported);
     bosk_release(environment, job->survivors.items);
     bosk_release(environment, job);
 }
 
-struct job *bosk_begin_job(bosk_forest *forest, const char *deed, bosk_status *status) {
+struct job *bosk_begin_job(bosk_forest *forest, const char *attempt, bosk_status *status) {
     struct environment *environment = &forest->environment;
-    *status = bosk_check_between_frames(forest, deed);
+    *status = bosk_check_between_frames(forest, attempt);
     if (*status == BOSK_OK)
         *status = bosk_make_room_for_command(forest);
     if (*status != BOSK_OK || forest->job)
@@ -41,11 +41,11 @@ struct job *bosk_begin_job(bosk_forest *forest, const char *deed, bosk_status *s
         *status = BOSK_OUT_OF_MEMORY;
         return NULL;
     }
-    job->possession.destroy = free_job;
+    job->owned.destroy = free_job;
     job->forest = forest;
     job->saved = (struct writer){environment, .handles = &job->handles};
     job->given.writer = job->saved;
-    bosk_possess(environment, &job->possession);
+    bosk_own(environment, &job->owned);
     return job;
 }
 
@@ -58,7 +58,7 @@ bosk_status bosk_run_job(struct job *job, bosk_tree subject,
     return bosk_enqueue(job->forest, 0, COMMAND_JOB, 0);
 }
 
-bool bosk_tour(struct job *job, uint32_t hooks, tree_task *task) {
+bool bosk_for_each_tree(struct job *job, uint32_t hooks, tree_task *task) {
     struct executor *executor = &job->forest->executor;
     bool is_needed = job->next_index > 0 || bosk_hooks_in_use(job->forest) & hooks;
     for (struct tree *tree;
@@ -78,7 +78,7 @@ bool bosk_tour(struct job *job, uint32_t hooks, tree_task *task) {
 
 /* A fault in on_save must fail the save, even if the host has been told of that node before. */
 static void ask_to_save(struct job *job, struct tree *tree) {
-    job->muted = tree;
+    job->saving_tree = tree;
     if (tree->extras) {
         job->reported = tree->extras->reported;
         tree->extras->reported = NULL;
@@ -86,20 +86,20 @@ static void ask_to_save(struct job *job, struct tree *tree) {
     bosk_add_notice_for_all(&job->forest->executor, BOSK_ON_SAVE);
 }
 
-static void unmute(struct job *job) {
-    struct extras *extras = job->muted ? job->muted->extras : NULL;
+static void put_back_reported(struct job *job) {
+    struct extras *extras = job->saving_tree ? job->saving_tree->extras : NULL;
     if (extras) {
         bosk_release(&job->forest->environment, extras->reported);
         extras->reported = job->reported;
     }
-    job->muted = NULL;
+    job->saving_tree = NULL;
     job->reported = NULL;
 }
 
 static bool advance_save(bosk_forest *forest) {
     struct job *job = forest->job;
-    unmute(job);
-    if (!bosk_tour(job, 1 << BOSK_ON_SAVE, ask_to_save))
+    put_back_reported(job);
+    if (!bosk_for_each_tree(job, 1 << BOSK_ON_SAVE, ask_to_save))
         return false;
     bosk_status status = job->records->writer.status;
     if (status == BOSK_OK && forest->log->first_fault.length > 0)
@@ -139,7 +139,7 @@ static bosk_status save(bosk_forest *forest, bosk_tree subject, bosk_checkpoint 
         bosk_open_inbox(forest);
     forest->busy = false;
     forest->log->first_fault.length = 0;
-    bosk_table_free(&forest->environment, &job->handles);
+    bosk_numbering_free(&forest->environment, &job->handles);
     job->checkpoint = checkpoint;
     job->records = checkpoint ? &checkpoint->image.records : &job->given;
     job->records->list.count = job->records->writer.bytes.count = 0;
@@ -156,10 +156,10 @@ const void *bosk_saved_bytes(const bosk_forest *forest, uint32_t *size) {
     return *size > 0 ? forest->job->saved.bytes.items : NULL;
 }
 
-static void free_checkpoint(struct possession *possession) {
-    bosk_checkpoint *checkpoint = (bosk_checkpoint *)possession;
-    bosk_disown(possession);
-    bosk_relax(checkpoint->forest, &checkpoint->image);
+static void free_checkpoint(struct owned_object *owned) {
+    bosk_checkpoint *checkpoint = (bosk_checkpoint *)owned;
+    bosk_disown(owned);
+    bosk_clean_up_install(checkpoint->forest, &checkpoint->image);
     bosk_image_free(&checkpoint->forest->environment, &checkpoint->image);
     bosk_release(&checkpoint->forest->environment, checkpoint);
 }
@@ -167,15 +167,15 @@ static void free_checkpoint(struct possession *possession) {
 bosk_status bosk_checkpoint_create(bosk_forest *forest, bosk_checkpoint **checkpoint) {
     struct environment *environment = &forest->environment;
     *checkpoint = NULL;
-    if (bosk_is_barred(environment, "create a checkpoint"))
+    if (bosk_refuse_on_worker(environment, "create a checkpoint"))
         return BOSK_BUSY;
     bosk_checkpoint *made = *checkpoint = bosk_allocate(environment, sizeof *made);
     if (!made)
         return BOSK_OUT_OF_MEMORY;
-    made->possession.destroy = free_checkpoint;
+    made->owned.destroy = free_checkpoint;
     made->forest = forest;
     made->image.records.writer.environment = environment;
-    bosk_possess(environment, &made->possession);
+    bosk_own(environment, &made->owned);
     return BOSK_OK;
 }
 
@@ -185,7 +185,7 @@ bosk_status bosk_checkpoint_destroy(bosk_checkpoint *checkpoint) {
     const struct job *job = checkpoint->forest->job;
     if (job && job->checkpoint == checkpoint)
         return bosk_fail(&checkpoint->forest->environment, BOSK_BUSY, "the checkpoint is in use");
-    free_checkpoint(&checkpoint->possession);
+    free_checkpoint(&checkpoint->owned);
     return BOSK_OK;
 }
 

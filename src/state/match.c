@@ -1,6 +1,6 @@
-/* A node with an id is known by that, anywhere in its own tree. Any other is known by its name and
- * type among the children of its parent. Siblings that share those are told apart by what is in
- * them, so that adding one does not shift the rest. */
+/* Matches the nodes of two blueprints. A node with an id is known by that, anywhere in its own
+ * tree. Any other is known by its name and type among the children of its parent. Siblings that
+ * share those are told apart by what is in them, so that adding one does not shift the rest. */
 #include "state/match.h"
 
 #include "base/hash.h"
@@ -9,71 +9,71 @@
 #include "catalog/catalog.h"
 
 /* Returns the index after the node's last descendant, or BOSK_NONE. */
-static uint32_t complete(struct sketch *sketches, uint32_t count, uint32_t index, uint32_t depth) {
-    struct sketch *sketch = &sketches[index];
-    sketch->whole = mix(mix(sketch->label, sketch->params), sketch->child_count);
-    sketch->end = index + 1;
-    for (uint32_t position = 0; position < sketch->child_count; position++) {
-        uint32_t child = sketch->end;
+static uint32_t complete(struct digest *digests, uint32_t count, uint32_t index, uint32_t depth) {
+    struct digest *digest = &digests[index];
+    digest->whole = mix(mix(digest->label, digest->params), digest->child_count);
+    digest->end = index + 1;
+    for (uint32_t position = 0; position < digest->child_count; position++) {
+        uint32_t child = digest->end;
         if (child >= count || depth == BOSK_MAX_DEPTH)
             return BOSK_NONE;
-        sketches[child].parent = index;
-        sketches[child].position = position;
-        sketch->end = complete(sketches, count, child, depth + 1);
-        sketch->whole = mix(sketch->whole, sketches[child].whole);
+        digests[child].parent = index;
+        digests[child].position = position;
+        digest->end = complete(digests, count, child, depth + 1);
+        digest->whole = mix(digest->whole, digests[child].whole);
     }
-    return sketch->end;
+    return digest->end;
 }
 
-bool bosk_complete_sketches(struct sketch *sketches, uint32_t count) {
-    return count > 1 && sketches[0].child_count == 1 && complete(sketches, count, 0, 0) == count;
+bool bosk_complete_digests(struct digest *digests, uint32_t count) {
+    return count > 1 && digests[0].child_count == 1 && complete(digests, count, 0, 0) == count;
 }
 
-static struct sketch sketch_of(const bosk_forest *forest, const struct node *node) {
+static struct digest digest_of(const bosk_forest *forest, const struct node *node) {
     const bosk_type_def *def = &node->type->def;
-    struct sketch sketch = {.child_count = node->child_count,
+    struct digest digest = {.child_count = node->child_count,
                             .has_id = node->parent && *node->facts->id,
                             .is_subtree = node->type->plain.flow == FLOW_SUBTREE};
     uint64_t type =
-        mix(mix(def->kind, bosk_is_host_type(forest, node->type->index)), sketch.has_id);
-    const char *known_by = sketch.has_id ? node->facts->id : node->parent ? node->facts->name : "";
-    sketch.label = bosk_mix_string(bosk_mix_string(type, def->name), known_by);
+        mix(mix(def->kind, bosk_is_host_type(forest, node->type->index)), digest.has_id);
+    const char *known_by = digest.has_id ? node->facts->id : node->parent ? node->facts->name : "";
+    digest.label = bosk_mix_string(bosk_mix_string(type, def->name), known_by);
     for (uint32_t i = 0; i < def->param_count; i++)
-        sketch.params = bosk_mix_value(sketch.params, &node->facts->written[i]);
-    return sketch;
+        digest.params = bosk_mix_value(digest.params, &node->facts->written[i]);
+    return digest;
 }
 
 /* A mapping or a declaration can make the same text mean another key. */
-static void sketch_watchers(const struct blueprint *blueprint, const struct slot *slot,
-                            struct sketch *sketches) {
+static void digest_watchers(const struct blueprint *blueprint, const struct slot *slot,
+                            struct digest *digests) {
     uint32_t scope = scope_of(slot->key);
     if (scope >= SCOPE_PRIVATE)
         scope = SCOPE_PRIVATE + blueprint->nodes[(scope - SCOPE_PRIVATE) / 2].depth;
     for (const struct watcher *watcher = slot->watchers; watcher; watcher = watcher->next)
-        sketches[watcher->node].params += bosk_mix_string(scope, slot->name);
+        digests[watcher->node].params += bosk_mix_string(scope, slot->name);
 }
 
-bool bosk_need_sketches(bosk_forest *forest, const struct blueprint *blueprint) {
-    if (blueprint->sketches)
+bool bosk_need_digests(bosk_forest *forest, const struct blueprint *blueprint) {
+    if (blueprint->digests)
         return true;
     struct blueprint *owned = pool_of(forest, blueprint)->blueprint;
-    struct sketch *sketches =
-        bosk_arena_take(&owned->arena, blueprint->node_count * sizeof *sketches);
-    if (!sketches)
+    struct digest *digests =
+        bosk_arena_take(&owned->arena, blueprint->node_count * sizeof *digests);
+    if (!digests)
         return false;
     for (uint32_t i = 0; i < blueprint->node_count; i++)
-        sketches[i] = sketch_of(forest, &blueprint->nodes[i]);
+        digests[i] = digest_of(forest, &blueprint->nodes[i]);
     for (const struct slot *slot = blueprint->slots; slot; slot = slot->next)
         if (slot->first_value.type != BOSK_NULL)
-            sketches->params =
-                bosk_mix_value(bosk_mix_string(sketches->params,
+            digests->params =
+                bosk_mix_value(bosk_mix_string(digests->params,
                                                bosk_spell_key(forest->key_names,
                                                               in_scope(slot->key, SCOPE_NEAREST))),
                                &slot->first_value);
     for (const struct slot *slot = blueprint->slots; slot; slot = slot->next)
-        sketch_watchers(blueprint, slot, sketches);
-    bosk_complete_sketches(sketches, blueprint->node_count);
-    owned->sketches = sketches;
+        digest_watchers(blueprint, slot, digests);
+    bosk_complete_digests(digests, blueprint->node_count);
+    owned->digests = digests;
     return true;
 }
 
@@ -86,30 +86,31 @@ enum likeness {
     LIKENESS_COUNT
 };
 
+/* A new node that an old one may be paired with. */
 struct offer {
     struct offer *next; /* A later node that is alike in the same way. */
     uint32_t node;
 };
 
 struct matcher {
-    const struct sketch *old;
+    const struct digest *old;
     const struct blueprint *to;
     uint32_t *counterparts;
     struct map offers; /* The new nodes, by likeness and by the node that they are known within. */
     bool *is_taken;
 };
 
-/* How many keys a node has for one likeness. */
-static uint32_t key_count(const struct sketch *sketch, enum likeness way) {
-    if (sketch->has_id || way == IN_ALL || way == IN_LABEL)
-        return !sketch->has_id || way == IN_LABEL;
-    return way == IN_ANY_CHILD ? sketch->child_count : sketch->child_count > 0;
+/* Returns how many keys a node has for one likeness. */
+static uint32_t key_count(const struct digest *digest, enum likeness way) {
+    if (digest->has_id || way == IN_ALL || way == IN_LABEL)
+        return !digest->has_id || way == IN_LABEL;
+    return way == IN_ANY_CHILD ? digest->child_count : digest->child_count > 0;
 }
 
 /* Takes the next of a node's keys. `*child` starts at its first child. */
-static uint64_t next_key(const struct sketch *sketch, const struct sketch *all, uint32_t *child,
+static uint64_t next_key(const struct digest *digest, const struct digest *all, uint32_t *child,
                          enum likeness way, uint32_t within) {
-    uint64_t hash = way == IN_ALL ? sketch->whole : sketch->label;
+    uint64_t hash = way == IN_ALL ? digest->whole : digest->label;
     if (way == IN_FIRST_CHILD || way == IN_ANY_CHILD) {
         hash = mix(hash, all[*child].whole);
         *child = all[*child].end;
@@ -119,11 +120,11 @@ static uint64_t next_key(const struct sketch *sketch, const struct sketch *all, 
 
 static bool make_offers(struct matcher *matcher, struct arena *scratch, const struct node *node,
                         enum likeness way) {
-    const struct sketch *all = matcher->to->sketches;
-    const struct sketch *sketch = &all[node->index];
-    uint32_t within = !sketch->has_id ? node->parent->index : node->use ? node->use->index : 0;
-    for (uint32_t left = key_count(sketch, way), child = node->index + 1; left > 0; left--) {
-        uint64_t key = next_key(sketch, all, &child, way, within);
+    const struct digest *all = matcher->to->digests;
+    const struct digest *digest = &all[node->index];
+    uint32_t within = !digest->has_id ? node->parent->index : node->use ? node->use->index : 0;
+    for (uint32_t left = key_count(digest, way), child = node->index + 1; left > 0; left--) {
+        uint64_t key = next_key(digest, all, &child, way, within);
         struct offer *offer = bosk_arena_take(scratch, sizeof *offer);
         if (!offer)
             return false;
@@ -142,10 +143,10 @@ static void pair(struct matcher *matcher, uint32_t old, uint32_t fresh) {
 }
 
 static void take_offer(struct matcher *matcher, uint32_t old, enum likeness way, uint32_t within) {
-    const struct sketch *sketch = &matcher->old[old];
-    for (uint32_t left = key_count(sketch, way), child = old + 1; left > 0; left--) {
+    const struct digest *digest = &matcher->old[old];
+    for (uint32_t left = key_count(digest, way), child = old + 1; left > 0; left--) {
         struct map_entry *entry =
-            entry_for(&matcher->offers, next_key(sketch, matcher->old, &child, way, within));
+            entry_for(&matcher->offers, next_key(digest, matcher->old, &child, way, within));
         while (entry->value && matcher->counterparts[old] == BOSK_NONE) {
             const struct offer *offer = entry->value;
             entry->value = offer->next;
@@ -154,14 +155,15 @@ static void take_offer(struct matcher *matcher, uint32_t old, enum likeness way,
     }
 }
 
-/* Unchanged children that have stayed in line, counting from the first or else from the last. */
+/* Pairs unchanged children that have stayed in line, counting from the first or else from the
+ * last. */
 static void pair_in_line(struct matcher *matcher, uint32_t parent, const struct node *fresh) {
-    const struct sketch *old = matcher->old;
+    const struct digest *old = matcher->old;
     uint32_t shift = 0;
     for (uint32_t child = parent + 1; child < old[parent].end;) {
         uint32_t position = old[child].position + shift;
         uint32_t index = position < fresh->child_count ? fresh->children[position]->index : 0;
-        bool is_same = index && matcher->to->sketches[index].whole == old[child].whole;
+        bool is_same = index && matcher->to->digests[index].whole == old[child].whole;
         if (is_same && !old[child].has_id)
             pair(matcher, child, index);
         if (is_same || shift == fresh->child_count - old[parent].child_count)
@@ -175,7 +177,7 @@ static void pair_in_line(struct matcher *matcher, uint32_t parent, const struct 
  */
 static void pair_beside(struct matcher *matcher, uint32_t child, uint32_t sibling,
                         const struct node *parent) {
-    const struct sketch *old = matcher->old;
+    const struct digest *old = matcher->old;
     uint32_t anchor = matcher->counterparts[sibling];
     if (anchor == BOSK_NONE || matcher->counterparts[child] != BOSK_NONE || old[child].has_id ||
         matcher->to->nodes[anchor].parent != parent)
@@ -183,13 +185,13 @@ static void pair_beside(struct matcher *matcher, uint32_t child, uint32_t siblin
     uint32_t position =
         matcher->to->nodes[anchor].position + old[child].position - old[sibling].position;
     if (position < parent->child_count &&
-        matcher->to->sketches[parent->children[position]->index].label == old[child].label)
+        matcher->to->digests[parent->children[position]->index].label == old[child].label)
         pair(matcher, child, parent->children[position]->index);
 }
 
 /* An edited child is more likely the one beside its old neighbour than the first of its kind. */
 static void pair_neighbours(struct matcher *matcher, uint32_t parent, const struct node *fresh) {
-    const struct sketch *old = matcher->old;
+    const struct digest *old = matcher->old;
     for (uint32_t left = parent + 1; left < old[parent].end && old[left].end < old[parent].end;
          left = old[left].end) {
         pair_beside(matcher, old[left].end, left, fresh);
@@ -197,9 +199,10 @@ static void pair_neighbours(struct matcher *matcher, uint32_t parent, const stru
     }
 }
 
-/* `scope` is the counterpart of the nearest subtree node above it, or of the root. */
+/* Matches the descendants of an old node. `scope` is the counterpart of the nearest subtree node
+ * above it, or of the root. */
 static void match_below(struct matcher *matcher, uint32_t parent, uint32_t scope) {
-    const struct sketch *old = matcher->old;
+    const struct digest *old = matcher->old;
     uint32_t fresh = matcher->counterparts[parent];
     scope = old[parent].is_subtree ? fresh : scope;
     if (fresh != BOSK_NONE)
@@ -214,7 +217,7 @@ static void match_below(struct matcher *matcher, uint32_t parent, uint32_t scope
         match_below(matcher, child, scope);
 }
 
-bool bosk_match_edit(const struct sketch *old, uint32_t old_count, const struct blueprint *to,
+bool bosk_match_edit(const struct digest *old, uint32_t old_count, const struct blueprint *to,
                      uint32_t *counterparts) {
     struct arena scratch = {.environment = to->arena.environment};
     struct matcher matcher = {old, to, counterparts};
@@ -227,7 +230,7 @@ bool bosk_match_edit(const struct sketch *old, uint32_t old_count, const struct 
         memset(counterparts, 0xFF, old_count * sizeof *counterparts);
         counterparts[0] = 0;
         match_below(&matcher, 0, 0);
-        counterparts[0] = old->label == to->sketches->label ? 0 : BOSK_NONE;
+        counterparts[0] = old->label == to->digests->label ? 0 : BOSK_NONE;
     }
     bosk_map_free(scratch.environment, &matcher.offers);
     bosk_arena_free(&scratch);
@@ -257,7 +260,7 @@ static void match_blueprints(const struct blueprint *from, const struct blueprin
 bool bosk_match_blueprints(bosk_forest *forest, const struct blueprint *from,
                            const struct blueprint *to, uint32_t *counterparts) {
     match_blueprints(from, to, counterparts);
-    return bosk_need_sketches(forest, from) && bosk_need_sketches(forest, to);
+    return bosk_need_digests(forest, from) && bosk_need_digests(forest, to);
 }
 
 bosk_status bosk_match_nodes(bosk_forest *forest, bosk_blueprint from, bosk_blueprint to,
@@ -284,7 +287,7 @@ bosk_status bosk_match_reloaded(bosk_forest *forest, bosk_blueprint from, bosk_b
     return BOSK_OK;
 }
 
-const struct node *bosk_place_of(const struct matching *matching, uint32_t old) {
+const struct node *bosk_new_child_for(const struct matching *matching, uint32_t old) {
     uint32_t above = matching->old[old].parent;
     const struct node *parent = above ? counterpart(matching, above) : matching->to->nodes;
     if (parent && parent->child_count == 1 && matching->old[above].child_count == 1)
@@ -294,13 +297,13 @@ const struct node *bosk_place_of(const struct matching *matching, uint32_t old) 
 }
 
 bool bosk_has_same_children(const struct matching *matching, uint32_t old) {
-    const struct sketch *sketches = matching->old;
-    for (uint32_t child = old + 1; child < sketches[old].end; child = sketches[child].end) {
-        const struct node *place = bosk_place_of(matching, child);
-        if (!place || place->position != sketches[child].position)
+    const struct digest *digests = matching->old;
+    for (uint32_t child = old + 1; child < digests[old].end; child = digests[child].end) {
+        const struct node *new_child = bosk_new_child_for(matching, child);
+        if (!new_child || new_child->position != digests[child].position)
             return false;
     }
-    return counterpart(matching, old)->child_count == sketches[old].child_count;
+    return counterpart(matching, old)->child_count == digests[old].child_count;
 }
 
 bosk_key bosk_match_key(const struct matching *matching, bosk_key key) {

@@ -99,12 +99,12 @@ static bool plan(bosk_forest *forest, const struct tree *tree, const struct blue
     if (!RESERVE(&forest->environment, forest->mover->counterparts, from->node_count) ||
         !bosk_match_blueprints(forest, from, to, forest->mover->counterparts.items))
         return false;
-    move->matching = (struct matching){from->sketches, from->node_count, to,
+    move->matching = (struct matching){from->digests, from->node_count, to,
                                        forest->mover->counterparts.items, has_reloaded(from, to)};
     move->restarts = false;
     for (uint32_t i = 0; i < from->node_count && !move->matching.is_edit; i++)
         move->restarts |= restarts_tree(&move->matching, &from->nodes[i]);
-    return bosk_list_rests(&forest->environment, tree, &move->rests) &&
+    return bosk_list_places(&forest->environment, tree, &move->places) &&
            bosk_plan_move(&forest->environment, move);
 }
 
@@ -144,7 +144,7 @@ static bosk_status fill_staged(bosk_forest *forest, struct tree *from, struct st
                 carry_node(forest, from, to, node_at(from, i), counterpart(&move->matching, i));
     if (status != BOSK_OK)
         return status;
-    bosk_take_place(move, to);
+    bosk_set_places(move, to);
     return bosk_reserve_links(forest, blueprint, board_with(forest, board_of(from)));
 }
 
@@ -182,7 +182,8 @@ bool bosk_begin_move(bosk_forest *forest, bosk_blueprint destination) {
         return false;
     }
     forest->mover->destination = to->handle;
-    pool_of(forest, to)->tree_count++; /* So that no hook can destroy it meanwhile. */
+    /* Counting the tree now keeps hooks from destroying the blueprint. */
+    pool_of(forest, to)->tree_count++;
     bosk_interrupt_runs(executor, BOSK_REASON_ABORT, is_cut, move);
     for (uint32_t i = tree->blueprint->node_count; i-- > 0;)
         if (!counterpart(&move->matching, i))
@@ -209,7 +210,8 @@ static void move_in(bosk_forest *forest, struct tree *from, struct staged_tree *
     bosk_recheck_after_move(forest, &forest->mover->move, to);
 }
 
-/* A tree that cannot move after all starts its pass again, with its departed nodes back as new. */
+/* A tree that cannot move after all starts its pass again, with the nodes that were destructed
+ * constructed again. */
 static void stay(bosk_forest *forest, struct tree *tree) {
     const struct move_plan *move = &forest->mover->move;
     refuse(forest, tree, move->matching.is_edit);
@@ -236,11 +238,12 @@ void bosk_commit_move(bosk_forest *forest) {
         from->blueprint->successor && from->index < mover->staged_trees.count
             ? &mover->staged_trees.items[from->index]
             : &spare;
-    /* The hooks that it has called since it was planned may have changed its keys and tickets. */
+    /* The hooks that were called since the move was planned may have changed the tree's keys and
+     * tickets. */
     if (bosk_prepare_move(forest, from, pool->blueprint, staged) == BOSK_OK) {
         move_in(forest, from, staged);
         for (uint32_t i = 0; i < pool->blueprint->node_count; i++)
-            if (mover->move.formers.items[i] == BOSK_NONE)
+            if (mover->move.old_indices.items[i] == BOSK_NONE)
                 bosk_add_notice(&forest->executor, &pool->blueprint->nodes[i],
                                 (struct notice){.hook = BOSK_ON_CONSTRUCT});
     } else {

@@ -3,7 +3,7 @@
 #include "types/registry.h"
 
 bosk_status bosk_register(bosk_forest *forest, const bosk_type_def *def) {
-    if (bosk_is_barred(environment_of(forest), "register a type"))
+    if (bosk_refuse_on_worker(environment_of(forest), "register a type"))
         return BOSK_BUSY;
     return bosk_add_type(environment_of(forest)->registry, def, NULL);
 }

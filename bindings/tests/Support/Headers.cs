@@ -18,6 +18,7 @@ namespace Bosk.Tests {
             ["float"] = "float",
             ["double"] = "double",
             ["uint8_t"] = "byte",
+            ["uint16_t"] = "ushort",
             ["int32_t"] = "int",
             ["uint32_t"] = "uint",
             ["int64_t"] = "long",

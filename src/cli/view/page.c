@@ -16,7 +16,7 @@ static void write_json_text(FILE *stream, const char *json) {
     }
 }
 
-/* Frees the JSON too. */
+/* Writes JSON, and frees it. */
 static void write_json(FILE *stream, cJSON *json) {
     char *printed = need(cJSON_PrintUnformatted(json));
     write_json_text(stream, printed);
@@ -81,16 +81,16 @@ static void write_tree(FILE *stream, const struct run *run) {
     bosk_inspect_blueprint(run->forest, run->blueprint, &info);
     int64_t *captions = need(calloc(info.node_count, sizeof *captions));
     int64_t *parents = need(calloc(info.node_count, sizeof *parents));
-    struct map written = {0}; /* From a source to its first entry in `captions`. */
+    struct map written = {0}; /* Maps a node's origin to its first entry in `captions`. */
     struct caption caption;
     fputs("\"captions\":[", stream);
     for (uint32_t i = 0; read_caption(run, i, &caption); i++) {
-        const int64_t *first = bosk_map_find(&written, (uintptr_t)caption.source);
+        const int64_t *first = bosk_map_find(&written, (uintptr_t)caption.origin);
         parents[i] = i > 0 ? (int64_t)caption.node.parent : -1;
         captions[i] = first ? *first : written.count;
         if (first)
             continue;
-        if (!bosk_map_put(environment, &written, (uintptr_t)caption.source, &captions[i]))
+        if (!bosk_map_put(environment, &written, (uintptr_t)caption.origin, &captions[i]))
             need(NULL);
         fputs(i > 0 ? ",\n" : "\n", stream);
         write_json(stream, caption_to_json(&caption));
@@ -126,10 +126,10 @@ static const char *file_name(const char *path) {
 void write_page(FILE *stream, const void *user) {
     static const char marker[] = "\"DATA\"";
     const struct page *page = user;
-    const struct options *options = page->run.cast.options;
+    const struct options *options = page->run.stand_ins.options;
     const char *html = (const char *)PAGE_TEMPLATE;
-    const char *place = need(strstr(html, marker));
-    fwrite(html, 1, (size_t)(place - html), stream);
+    const char *location = need(strstr(html, marker));
+    fwrite(html, 1, (size_t)(location - html), stream);
     fputs("{\n", stream);
     write_text(stream, "file", file_name(options->files[0]));
     write_text(stream, "source", file_name(options->trace ? options->trace : options->scenario));
@@ -139,5 +139,5 @@ void write_page(FILE *stream, const void *user) {
     if (page->recording.agents.count > 0)
         write_trace(stream, &page->recording);
     fputs("\n}", stream);
-    fputs(place + strlen(marker), stream);
+    fputs(location + strlen(marker), stream);
 }

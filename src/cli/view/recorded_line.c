@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#define LARGEST_NUMBER (INT64_C(1) << 53) /* That JavaScript holds exactly. */
+#define LARGEST_NUMBER (INT64_C(1) << 53) /* JavaScript holds integers exactly up to this. */
 
 enum {
     PAGE_READS_VERSION = 1
@@ -56,9 +56,9 @@ static bool check_header(struct recording *recording, const cJSON *json) {
                    (long long)version, PAGE_READS_VERSION));
 }
 
-/* Whether the nodes are listed depth first, each with its type. */
+/* Returns whether the nodes are listed depth first, each with its type. */
 static bool is_tree(const cJSON *nodes, uint32_t *count) {
-    int64_t path[BOSK_MAX_DEPTH + 1]; /* From the root to the last node. */
+    int64_t path[BOSK_MAX_DEPTH + 1]; /* The path leads from the root to the last node. */
     size_t depth = 0;
     *count = 0;
     for (const cJSON *node = cJSON_IsArray(nodes) ? nodes->child : NULL; node; node = node->next) {
@@ -115,7 +115,7 @@ static bool read_blueprint(struct recording *recording, const cJSON *json) {
         return false;
     if (!is_tree(nodes, &count))
         return refuse(recording, "\"nodes\" must list a tree, depth first");
-    struct traced_blueprint *blueprint = bosk_map_find(&recording->blueprints, (uint64_t)number);
+    struct recorded_blueprint *blueprint = bosk_map_find(&recording->blueprints, (uint64_t)number);
     if (blueprint)
         return blueprint->node_count == count ||
                refuse(recording, "blueprint %lld was another before", (long long)number);
@@ -148,12 +148,12 @@ static bool read_tree(struct recording *recording, const cJSON *json) {
     if (!read_number(recording, json, "tree", &number) ||
         !read_number(recording, json, "blueprint", &blueprint_number))
         return false;
-    const struct traced_blueprint *blueprint =
+    const struct recorded_blueprint *blueprint =
         bosk_map_find(&recording->blueprints, (uint64_t)blueprint_number);
     if (!blueprint)
         return refuse(recording, "no earlier line gives blueprint %lld",
                       (long long)blueprint_number);
-    struct traced_tree *tree = bosk_map_find(&recording->trees, (uint64_t)number);
+    struct recorded_tree *tree = bosk_map_find(&recording->trees, (uint64_t)number);
     if (!tree)
         tree = take_entry(recording, &recording->trees, number, sizeof *tree);
     if (blueprint->is_shown && !tree->is_shown)
@@ -227,7 +227,8 @@ static bool append(struct recording *recording, int64_t frame, uint32_t index) {
     return true;
 }
 
-/* Its index, which is a new one unless it `may_repeat` and has been seen. */
+/* Keeps a line and returns its index, which is a new one unless it `may_repeat` and has been
+ * seen. */
 static uint32_t keep(struct recording *recording, const cJSON *json, struct recorded_line line,
                      bool may_repeat) {
     char *printed = need(cJSON_PrintUnformatted(json));
@@ -267,7 +268,7 @@ static bool read_parsed(struct recording *recording, cJSON *json) {
     return append(recording, frame, keep(recording, json, line, !is_among(event, statements)));
 }
 
-/* The index of a line that is spelt just as Bosk does and has been seen, or BOSK_NONE. */
+/* Returns the index of a line that is spelt just as Bosk does and has been seen, or BOSK_NONE. */
 static uint32_t recognise(const struct recording *recording, const char *line, size_t length,
                           int64_t *frame) {
     static const char opening[] = "{\"frame\":";

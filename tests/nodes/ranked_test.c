@@ -1,3 +1,4 @@
+/* The selectors that order their children by chance, by weight or by score. */
 #include "support/world.h"
 
 static int count_of(const char *trace, char letter) {
@@ -52,6 +53,6 @@ WORLD_TEST(skipped_error_and_nothing_to_try) {
     EXPECT_REFUSAL("weighted_selector{weights:[-1]}(A)", "0 or more");
 }
 
-WORLD_SUITE(nodes_lottery, a_random_selector_tries_each_child_once_in_every_order,
+WORLD_SUITE(nodes_ranked, a_random_selector_tries_each_child_once_in_every_order,
             weights_set_the_odds, utility_goes_from_the_highest_score,
             skipped_error_and_nothing_to_try)

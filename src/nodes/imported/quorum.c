@@ -1,4 +1,4 @@
-/* A parallel that counts its children's results again in every frame. */
+/* BehaviorTree.CPP's Parallel and ParallelAll, which count results again in every frame. */
 #include "nodes/built_in.h"
 
 enum {
@@ -27,9 +27,10 @@ static const bosk_param_def QUORUM_PARAMS[] = {
 };
 
 struct vote {
-    int64_t given[2]; /* The two thresholds, as they were when the sweep began. */
+    /* The two thresholds, as they were when this sweep over the children began. */
+    int64_t given[2];
     uint32_t counts[BOSK_SUCCESS + 1];
-    uint32_t skips;    /* In this sweep. */
+    uint32_t skips;    /* How many children were skipped in this sweep. */
     uint8_t results[]; /* Each child's failure or success, plus 1; or 0. */
 };
 
@@ -61,7 +62,7 @@ static void check_quorum(bosk_check *check) {
     check->run_state_size += (check->child_count + 7) / 8 * 8;
 }
 
-static bosk_answer early_verdict(const bosk_context *context, const struct vote *vote) {
+static bosk_answer early_decision(const bosk_context *context, const struct vote *vote) {
     uint32_t count = context->call->child_count;
     int64_t needed = threshold(vote->given[SUCCESS], count);
     uint32_t failures = vote->counts[BOSK_FAILURE];
@@ -89,9 +90,9 @@ static bosk_answer pass_by(const bosk_context *context, struct vote *vote, uint3
     do {
         if (vote->results[child] && context->params[DECIDE].integer == IN_ORDER)
             vote->counts[vote->results[child] - 1]++;
-        bosk_answer verdict = early_verdict(context, vote);
-        if (verdict != UNDECIDED)
-            return verdict;
+        bosk_answer decision = early_decision(context, vote);
+        if (decision != UNDECIDED)
+            return decision;
         if (++child == context->call->child_count)
             return end_sweep(context, vote);
     } while (vote->results[child]);
