@@ -2,6 +2,8 @@
 #ifndef BOSK_PARAMETER_H
 #define BOSK_PARAMETER_H
 
+#include <math.h>
+
 #include "base/memory.h"
 #include "bosk/types.h"
 
@@ -24,7 +26,7 @@ static inline bool fits_as_it_is(const bosk_param_def *param, const bosk_value *
     if (param->type != value->type)
         return param->type == BOSK_ANY;
     if (value->type == BOSK_NUMBER) /* NaN never fits. */
-        return value->number >= 0 || (value->number < 0 && may_be_negative);
+        return may_be_negative ? !isnan(value->number) : value->number >= 0;
     return value->type != BOSK_INTEGER || value->integer >= 0 || may_be_negative;
 }
 
