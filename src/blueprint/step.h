@@ -79,8 +79,8 @@ struct link {
     uint32_t runs;
 };
 
-/* The links for failure and for success lead to these two where there is no way to follow. */
-extern const struct step bosk_dead_ends[BOSK_SUCCESS + 1];
+/* The links for failure, success and done each lead to one of these where there is no way to follow. */
+extern const struct step bosk_dead_ends[BOSK_DONE + 1];
 
 /* A C hook that can follow another has a copy of its parameters just behind its step. Finding them
  * takes no load, which shortens the delay from one test to the next. */

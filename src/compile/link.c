@@ -45,8 +45,8 @@ static struct step *add_step(struct linker *linker, const struct node *node, uin
     step->call.child = BOSK_NONE;
     step->call.origin = BOSK_NONE;
     step->call.child_count = node->child_count;
-    step->links.next[BOSK_FAILURE] = step->links.next[BOSK_DONE] = &bosk_dead_ends[0].call;
-    step->links.next[BOSK_SUCCESS] = &bosk_dead_ends[1].call;
+    for (bosk_answer answer = BOSK_FAILURE; answer <= BOSK_DONE; answer++)
+        step->links.next[answer] = &bosk_dead_ends[answer].call;
     step->links.run_state = node->run_state;
     step->links.lasting_state = node->lasting_state;
     step->links.rank = step->c_rank = RANK_BLOCKED;

@@ -59,7 +59,10 @@ static inline const struct step *leave_links(struct executor *executor, const st
         return link.to;
     }
     catch_branches_up(executor, step);
-    return UNLIKELY(step->operation == OP_FORGET) ? step : bosk_take_answer(executor, step, answer);
+    if (LIKELY(step->operation != OP_FORGET))
+        return bosk_take_answer(executor, step, answer);
+    executor->context.call = NULL;
+    return step->prepared;
 }
 
 /* Goes on from an answer that plain flow does not lead on from, for as long as links do. Returns
