@@ -66,6 +66,8 @@ BOSK_API bosk_status bosk_clear(bosk_forest *forest, bosk_board board);
 BOSK_API bosk_status bosk_list_keys(bosk_forest *forest, bosk_board board, bosk_key *keys,
                                     uint32_t capacity, uint32_t *count);
 
+/* A setter fills its value in parts, as copying one that has just been made stalls the processor.
+ */
 #define BOSK_ACCESSORS(name, c_type, value_type) \
     static inline bosk_status bosk_get_##name(bosk_forest *forest, bosk_board board, bosk_key key, \
                                               c_type(*result)) { \
@@ -76,7 +78,12 @@ BOSK_API bosk_status bosk_list_keys(bosk_forest *forest, bosk_board board, bosk_
     } \
     static inline bosk_status bosk_set_##name(bosk_forest *forest, bosk_board board, bosk_key key, \
                                               c_type given) { \
-        bosk_value value = bosk_##name(given); \
+        const bosk_value made = bosk_##name(given); \
+        bosk_value value; \
+        memset(&value, 0, sizeof value); \
+        value.type = made.type; \
+        value.length = made.length; \
+        value.name = made.name; \
         return bosk_set(forest, board, key, &value); \
     }
 

@@ -34,7 +34,8 @@ typedef struct bosk_span {
     const bosk_call *until; /**< The span is complete when a link leads here, or this call stays. */
     /** A rank, or BOSK_NO_LIMIT. After the last span it is 0 unless the turn is then over. */
     uint32_t limit;
-    int32_t runs; /**< What the turn has counted towards the step limit, besides its links. */
+    int32_t runs;   /**< What the turn has counted towards the step limit, besides its links. */
+    uint32_t route; /**< The library's own note of the answers that it expects in the span. */
 } bosk_span;
 
 #define BOSK_NO_LIMIT 0x40000000u

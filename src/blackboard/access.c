@@ -7,6 +7,8 @@
 #include "catalog/catalog.h"
 #include "schedule/lookup.h"
 #include "tree/extras.h"
+#include "tree/guards.h"
+#include "tree/plan.h"
 
 static const bosk_value NOTHING;
 
@@ -245,15 +247,34 @@ static inline const struct quick_key *quick_key(const struct tree *tree, bosk_ke
     return entry->name == (key & ~in_scope(0, SCOPE_TREE)) ? entry : NULL;
 }
 
-static inline bool write_quickly(bosk_forest *forest, struct tree *tree, bosk_key key,
-                                 const bosk_value *value) {
+/* Does what overwrite_watched() does, between turns, for a tree whose plan says who keeps watch. */
+static inline void overwrite_guarded(struct tree *tree, const struct quick_key *entry,
+                                     const bosk_value *value) {
+    struct cell *cell = state_at(tree, entry->offset);
+    const bool changes = differs(&cell->value, value);
+    overwrite(cell, value);
+    if (!changes)
+        return;
+    const uint64_t verdicts = load_verdicts(verdicts_of(tree));
+    const uint64_t dirty =
+        entry->guards & plan_of(tree)->guards_in_reach & (verdicts | verdicts >> 1);
+    store_verdicts(verdicts_of(tree), verdicts | dirty * VERDICT_DIRTY);
+    if (dirty)
+        tree->alerts |= ALERT_RETEST;
+}
+
+static ALWAYS_INLINE bool write_quickly(bosk_forest *forest, struct tree *tree, bosk_key key,
+                                        const bosk_value *value) {
     const struct quick_key *entry = quick_key(tree, key);
     if (UNLIKELY(!entry || !can_overwrite(state_at(tree, entry->offset), value)))
         return false;
-    if (UNLIKELY(entry->watched))
-        overwrite_watched(forest, tree, entry->watched, value);
-    else
+    if (LIKELY(!entry->watched))
         overwrite(state_at(tree, entry->offset), value);
+    else if (entry->guards && tree->alerts & ALERT_PLANNED && !tree->trunk.wake &&
+             !forest->executor.tree)
+        overwrite_guarded(tree, entry, value);
+    else
+        overwrite_watched(forest, tree, entry->watched, value);
     return true;
 }
 

@@ -14,6 +14,8 @@ struct quick_key {
     bosk_key name; /* Without a scope. In an unused entry, one that no key has. */
     uint32_t offset;
     const struct slot *watched; /* The key's slot if a change must be told of. Otherwise NULL. */
+    /* The set of the guards that watch the key, if they are all that do and all fit in a set. */
+    uint64_t guards;
 };
 
 /* What keeps a blueprint's trees from workers. */
@@ -45,6 +47,7 @@ struct blueprint {
     struct slot *slots;
     struct guard *guards; /* In order of priority, which is the order of their guards. */
     uint32_t guard_count;
+    uint32_t verdicts; /* The offset of the guards' verdicts in a tree's block. */
     /* If its trees listen to the whole forest, the offset of their position in that subscribers. */
     uint32_t subscriber_position;
     bosk_blueprint handle;

@@ -12,6 +12,10 @@ struct binding {
     const struct bosk_expression *expression;
     const struct slot *slot; /* The subtree's key, or NULL if the value is for a parameter. */
     uint32_t param;
+    /* If `source` is not NULL and holds a number, the value is that number * scale + shift. */
+    const struct slot *source;
+    double scale, shift;
+    double lowest; /* The least number that the parameter takes. */
 };
 
 /* A guard that can abort. It costs nothing until something that it watches changes. */
@@ -21,6 +25,11 @@ struct guard {
     uint32_t branch, watch_first, watch_end;
     /* The guard's test, if testing it again has no effect but for its answer. Otherwise NULL. */
     const struct bosk_expression *pure_test;
+    /* If that test only puts one of the tree's own keys in a range: the offset of its value, the
+     * types that the ranges hold for, and the range in which the guard is shut and is open. */
+    uint32_t tested_value;
+    uint32_t range_types;
+    struct range ranges[2];
     bool inverted;
     uint8_t aborts;     /* A set of ABORTS_ bits. */
     uint32_t next_poll; /* The offset in a tree's block of the time of the guard's next poll. */
@@ -69,6 +78,10 @@ struct node {
     /* For a fork, the step that tells its supervisor that the branch has suspended. */
     const struct step *suspended;
     struct link arrival; /* For a child of a linked chain, where a link that enters it leads. */
+
+    /* In such a chain, whether links can run the children before the node, and by what route. */
+    bool can_be_passed_to;
+    uint32_t route;
 
     const bosk_value *constants; /* The node's parameters, with defaults for the bound ones. */
     const struct binding *bindings;

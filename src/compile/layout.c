@@ -1,6 +1,8 @@
 /* Lays out a tree's block. Nodes that cannot be open at the same time share their branches and
  * their run state, so a tree's size follows its widest moment rather than its node count. */
 #include "compile/compiler.h"
+#include "expr/quick.h"
+#include "tree/guards.h"
 #include "tree/plan.h"
 
 struct layout {
@@ -87,6 +89,18 @@ static void place_keys(struct layout *layout, uint64_t *end) {
     blueprint->subscriber_position = place(layout, end, listens ? sizeof(uint32_t) : 0);
 }
 
+static uint64_t watching_guards(const struct blueprint *blueprint, const struct slot *slot) {
+    uint64_t guards = 0;
+    for (const struct watcher *watcher = slot->watchers; watcher; watcher = watcher->next) {
+        if (blueprint->nodes[watcher->node].type->traits.tests_expression)
+            continue; /* Such a test never sleeps, so there is nothing to wake. */
+        if (!watcher->guard || watcher->guard - blueprint->guards >= 8)
+            return 0;
+        guards |= set_of_guard((uint32_t)(watcher->guard - blueprint->guards));
+    }
+    return guards;
+}
+
 /* Returns whether every name found its place free. */
 static bool fill_quick_keys(const struct blueprint *blueprint, struct quick_key *table,
                             uint32_t mask) {
@@ -102,7 +116,8 @@ static bool fill_quick_keys(const struct blueprint *blueprint, struct quick_key 
         if (entry->offset == 0)
             *entry = (struct quick_key){
                 in_scope(slot->key, SCOPE_NEAREST), slot->offset,
-                slot->watchers || (slot->is_read && blueprint->pulls) ? slot : NULL};
+                slot->watchers || (slot->is_read && blueprint->pulls) ? slot : NULL,
+                watching_guards(blueprint, slot)};
     }
     return all;
 }
@@ -123,12 +138,25 @@ static bool index_keys(struct blueprint *blueprint) {
     }
 }
 
+static void find_ranges(struct guard *guard) {
+    const struct term *term = guard->pure_test ? guard->pure_test->terms : NULL;
+    if (!term || guard->pure_test->term_count > 1 || !term->left->is_own)
+        return;
+    const bool opens_if_true = guard->inverted == (term->next[true] < term->next[false]);
+    guard->tested_value = term->left->offset;
+    guard->range_types = term->range_types;
+    guard->ranges[false] = term->ranges[!opens_if_true];
+    guard->ranges[true] = term->ranges[opens_if_true];
+}
+
 static void place_guards(struct layout *layout, uint64_t *end) {
-    const struct blueprint *blueprint = layout->compiler->blueprint;
+    struct blueprint *blueprint = layout->compiler->blueprint;
     struct guard *const guards = blueprint->guards;
-    for (uint32_t i = 0; i < blueprint->guard_count; i++) /* In a row, to be cleared as one. */
-        guards[i].verdict = place(layout, end, 1);
+    blueprint->verdicts = (uint32_t)*end;
+    *end += align_up(blueprint->guard_count, 8);
     for (uint32_t i = 0; i < blueprint->guard_count; i++) {
+        guards[i].verdict = blueprint->verdicts + i;
+        find_ranges(&guards[i]);
         guards[i].branch = guards[i].reach->branch;
         if (guards[i].interval != BOSK_NEVER)
             guards[i].next_poll = place(layout, end, sizeof(bosk_time));

@@ -174,6 +174,8 @@ static void link_children(struct linker *linker, const struct node *node) {
         if (node->is_linked_chain)
             add_arrival(linker, child);
     }
+    for (uint32_t i = 0; node->is_linked_chain && !linker->failed && i < node->child_count; i++)
+        bosk_add_route(editable(linker->compiler, node->children[i]));
 }
 
 /* A decorator that could not tell whether its run has started needs no step to start it. */

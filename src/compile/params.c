@@ -1,6 +1,7 @@
 /* Checks a node's parameters against its type, and compiles those that are keys or expressions. */
 #include "base/values.h"
 #include "compile/compiler.h"
+#include "expr/quick.h"
 #include "types/parameter.h"
 
 struct viewpoint {
@@ -168,8 +169,12 @@ static bool compile_param(struct compiler *compiler, struct node *node, uint32_t
     }
     if (!is_text_param(param))
         *constant = param->default_value;
-    const struct binding binding = {
+    struct binding binding = {
         .expression = bosk_compile_value(compiler, node, written, false, problem), .param = index};
+    if (binding.expression && param->type == BOSK_NUMBER && !(param->flags & BOSK_AT_START)) {
+        binding.source = bosk_find_formula(binding.expression, &binding.scale, &binding.shift);
+        binding.lowest = param->flags & BOSK_NOT_NEGATIVE ? 0 : -HUGE_VAL;
+    }
     return binding.expression && bosk_add_binding(compiler, node, binding);
 }
 

@@ -1,6 +1,8 @@
 /* Gives steps their links. */
 #include "compile/shortcuts.h"
 
+#include "tree/plan.h"
+
 static void set_link(struct step *step, bosk_answer answer, struct link link) {
     step->links.next[answer] = &link.to->call;
     step->links.runs[answer] = (uint16_t)link.runs;
@@ -77,6 +79,32 @@ static void lead_results(struct silence silence, struct step *step) {
     }
     if (node->type->def.kind == BOSK_ACTION && !has_bound_policy(node))
         lead(silence, step, BOSK_DONE, node->after[policy_in(node, node->constants)]);
+}
+
+static uint32_t find_route(const bosk_span *span) {
+    uint32_t answers = 0;
+    const struct step *step = step_of(span->first);
+    for (uint32_t bit = 1; bit < 1U << 31 && step->shortcut; bit *= 2) {
+        const bosk_answer answer = likeliest_answer(span, step);
+        if (answer == BOSK_ERROR)
+            break;
+        answers |= answer * bit;
+        step = link_from(step, answer).to;
+        if (&step->call == span->until)
+            return answers | 2 * bit;
+        if (step->c_rank >= span->limit)
+            break;
+    }
+    return ROUTE_END;
+}
+
+void bosk_add_route(struct node *child) {
+    const struct step *first = child->parent->children[0]->arrival.to;
+    const struct step *until = child->arrival.to;
+    child->can_be_passed_to = child->position == 0 || (can_start_span(first, position_of(child)) &&
+                                                       contains(child, until->call.node));
+    if (child->position > 0 && child->can_be_passed_to)
+        child->route = find_route(&(bosk_span){&first->call, &until->call, position_of(child)});
 }
 
 static void allow_suspension(struct step *step, bosk_answer answer) {

@@ -22,4 +22,7 @@ void bosk_add_links(const struct compiler *compiler, struct silence silence, str
 /* Makes links pass a step of a reactive chain, and go on by another link. */
 void bosk_pass_step(struct step *step, struct link onward);
 
+/* Finds how a steady turn gets to a child of a linked chain, once all the children are linked. */
+void bosk_add_route(struct node *child);
+
 #endif

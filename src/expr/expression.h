@@ -39,6 +39,15 @@ struct instruction {
     };
 };
 
+struct range {
+    double low, high;
+};
+
+/* NaN lies in no range. */
+static inline bool lies_in(double number, const struct range *range) {
+    return number >= range->low && number <= range->high;
+}
+
 struct bosk_expression {
     const struct term *terms; /* The expression as a quick test, if it can be one: see quick.h. */
     const char *text;

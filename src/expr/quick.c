@@ -6,7 +6,17 @@ enum {
     NO_TERM = UINT8_MAX
 };
 
-_Static_assert(IS_LESS == 0 && IS_SAME == 1 && IS_GREATER == 2, "test_quickly() counts on this");
+bosk_answer bosk_test_any_term(const struct term *term, const void *block) {
+    const bosk_value *left = &cell_of(block, term->left)->value;
+    if (!term->comparison)
+        return is_true(left);
+    const struct operand right = term->right;
+    bool holds;
+    return compare(left, right.slot ? &cell_of(block, right.slot)->value : right.constant,
+                   term->comparison, &holds)
+               ? holds
+               : BOSK_ERROR;
+}
 
 static bool has_opcode(const struct bosk_expression *expression, uint32_t at, enum opcode opcode) {
     return at < expression->count && expression->code[at].opcode == opcode;
@@ -27,22 +37,38 @@ static uint8_t form_of(const struct bosk_expression *expression) {
     return (is_arithmetic ? FORM_ARITHMETIC : FORM_OPERAND) | (is_stored ? FORM_STORED : 0);
 }
 
+/* Gives a term that orders its key against a constant the range in which it holds. */
+static void find_range(struct term *term, const bosk_value *constant) {
+    /* Beyond this, two integers may be the same as doubles. */
+    if (term->comparison >= COMPARE_EQUAL || !is_numeric(constant) ||
+        !(fabs(as_double(constant)) < 0x1p53))
+        return;
+    const double bound = as_double(constant);
+    const bool holds_below = term->comparison >> IS_LESS & 1;
+    const bool is_bound_below = holds_below == (term->comparison >> IS_SAME & 1);
+    term->range_types = 1 << BOSK_INTEGER | 1 << BOSK_NUMBER;
+    term->ranges[holds_below] =
+        (struct range){-HUGE_VAL, is_bound_below ? bound : nextafter(bound, -HUGE_VAL)};
+    term->ranges[!holds_below] =
+        (struct range){is_bound_below ? nextafter(bound, HUGE_VAL) : bound, HUGE_VAL};
+}
+
 /* Reads the term that starts at an instruction, and returns the index after it; or 0. */
 static uint32_t read_term(const struct bosk_expression *expression, uint32_t at,
                           struct term *term) {
     const struct instruction *code = &expression->code[at];
     if (!has_opcode(expression, at, CODE_LOAD))
         return 0;
-    *term = (struct term){code->slot};
+    *term = (struct term){code->slot, .ranges = {{0, 0}, {1, 1}}, .range_types = 1 << BOSK_BOOLEAN};
     if (!is_operand(expression, at + 1) || !has_opcode(expression, at + 2, CODE_COMPARE))
         return at + 1;
     term->comparison = code[2].operand;
+    term->range_types = 0;
     if (code[1].opcode == CODE_LOAD) {
         term->right.slot = code[1].slot;
     } else {
         term->right.constant = code[1].constant;
-        term->has_number = term->comparison < COMPARE_EQUAL && is_numeric(code[1].constant);
-        term->number = term->has_number ? as_double(code[1].constant) : 0;
+        find_range(term, code[1].constant);
     }
     return at + 3;
 }
@@ -111,4 +137,23 @@ bool bosk_find_quick_forms(struct arena *arena, struct bosk_expression *expressi
     void *kept = bosk_arena_take(arena, size);
     expression->terms = kept ? memcpy(kept, terms, size) : NULL;
     return kept != NULL;
+}
+
+const struct slot *bosk_find_formula(const struct bosk_expression *expression, double *scale,
+                                     double *shift) {
+    const struct instruction *code = expression->code;
+    *scale = 1;
+    *shift = -0.0; /* Adding this changes no number, not even a negative zero. */
+    if (expression->form == FORM_OPERAND)
+        return code->opcode == CODE_LOAD ? code->slot : NULL;
+    if (expression->form != FORM_ARITHMETIC || code->opcode != CODE_LOAD ||
+        code[1].opcode != CODE_CONSTANT || !is_numeric(code[1].constant))
+        return NULL;
+    const char sign = *code[2].function->name;
+    const double operand = as_double(code[1].constant);
+    if (sign == '*')
+        *scale = operand;
+    else
+        *shift = sign == '+' ? operand : -operand;
+    return sign == '/' ? NULL : code->slot;
 }

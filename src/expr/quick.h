@@ -15,8 +15,10 @@ struct operand {
 struct term {
     const struct slot *left;
     struct operand right;
-    double number;      /* The right operand, if `has_number`. */
-    bool has_number;    /* The term orders its left key against a numeric constant. */
+    /* If the left key has one of these types, the term fails in one range and holds in the other.
+     */
+    struct range ranges[2];
+    uint8_t range_types;
     uint8_t comparison; /* It is 0 for the truth of the left key. */
     /* The index of the term that false and true lead to. The count of terms stands for false as the
      * test's result, and one more for true. */
@@ -33,29 +35,45 @@ enum form {
 /* Finds the quick forms of an expression that has its code. Returns false without memory. */
 bool bosk_find_quick_forms(struct arena *arena, struct bosk_expression *expression);
 
-static inline const bosk_value *value_of(const void *block, struct operand operand) {
-    return operand.slot ? &cell_of(block, operand.slot)->value : operand.constant;
+/* Returns the key if an expression is exactly key * scale + shift, whenever that key holds a
+ * number. Otherwise it returns NULL. */
+const struct slot *bosk_find_formula(const struct bosk_expression *expression, double *scale,
+                                     double *shift);
+
+/* Does what test_term() does, for values of any types. */
+bosk_answer bosk_test_any_term(const struct term *term, const void *block);
+
+/* The value of a boolean, an integer or a number. */
+static inline double number_in(const bosk_value *value) {
+    return value->type == BOSK_NUMBER ? value->number : (double)value->integer;
+}
+
+/* Gives success or failure for one term, or error if it gives up. */
+static inline bosk_answer test_term(const struct term *term, const void *block) {
+    const bosk_value *left = &cell_of(block, term->left)->value;
+    if (LIKELY(term->range_types >> left->type & 1)) {
+        const double number = number_in(left);
+        if (lies_in(number, &term->ranges[true]))
+            return BOSK_SUCCESS;
+        if (LIKELY(!isnan(number)))
+            return BOSK_FAILURE;
+    }
+    return bosk_test_any_term(term, block);
 }
 
 /* Gives success or failure for an expression that has terms, or error if it gives up. */
 static inline bosk_answer test_quickly(const struct bosk_expression *expression,
                                        const void *block) {
-    uint32_t index = 0;
-    do {
-        const struct term *term = &expression->terms[index];
-        const bosk_value *left = &cell_of(block, term->left)->value;
-        bool holds;
-        if (left->type == BOSK_NUMBER && term->has_number && !isnan(left->number))
-            holds = term->comparison >>
-                        ((left->number >= term->number) + (left->number > term->number)) &
-                    1;
-        else if (!term->comparison)
-            holds = is_true(left);
-        else if (!compare(left, value_of(block, term->right), term->comparison, &holds))
+    const struct term *term = expression->terms;
+    for (;;) {
+        const bosk_answer answer = test_term(term, block);
+        if (UNLIKELY(answer == BOSK_ERROR))
             return BOSK_ERROR;
-        index = term->next[holds];
-    } while (index < expression->term_count);
-    return index - expression->term_count;
+        const uint32_t next = term->next[answer];
+        if (next >= expression->term_count)
+            return next - expression->term_count;
+        term = &expression->terms[next];
+    }
 }
 
 static inline const bosk_value *operand_at(const void *block, const struct instruction *at) {

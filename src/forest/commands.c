@@ -23,6 +23,7 @@
 static void set_state(bosk_forest *forest, struct tree *tree, uint8_t state) {
     if ((tree->state == BOSK_PAUSED) != (state == BOSK_PAUSED))
         tree->clock = forest->clock->now - tree->clock;
+    drop_plan(tree);
     bool only_pauses = (tree->state == BOSK_PAUSED && state == BOSK_PLAYING) ||
                        (tree->state == BOSK_PLAYING && state == BOSK_PAUSED);
     bosk_withdraw(forest->trees, tree->index, only_pauses);
@@ -69,6 +70,7 @@ static void play(bosk_forest *forest, struct tree *tree) {
 static void renew(bosk_forest *forest, struct tree *tree, uint64_t seed) {
     tree->random = seed;
     tree->clock = forest->clock->now;
+    drop_plan(tree);
     if (tree->extras)
         tree->extras->scale.from = 0;
     tree->state = BOSK_STOPPED;

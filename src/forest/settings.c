@@ -39,6 +39,7 @@ bosk_status bosk_set_time_scale(bosk_forest *forest, bosk_tree tree, double scal
     /* The two clocks start level, so that a scale of 1 can be dropped. */
     bosk_time now = clock_of(forest, found);
     found->clock = found->state == BOSK_PAUSED ? now : forest->clock->now - now;
+    drop_plan(found);
     found->extras->scale = (struct time_scale){scale, now};
     found->flags = (uint8_t)(scale == 1 ? found->flags & ~TREE_SCALED : found->flags | TREE_SCALED);
     if (is_traversing(&forest->executor)) /* A pull host's requests may have the old delta. */

@@ -125,6 +125,7 @@ bosk_status bosk_tick(bosk_forest *forest, bosk_tree tree, uint64_t board, doubl
     bosk_tell_watchers(forest);
     bosk_withdraw(forest->trees, ticked->index, false);
     ticked->clock += ticked->state == BOSK_PAUSED ? bosk_duration(delta) : -bosk_duration(delta);
+    drop_plan(ticked);
     bosk_schedule(forest, ticked);
     forest->clock->delta = delta;
     forest->clock->frame++;

@@ -37,6 +37,7 @@ bosk_status bosk_register_built_in(bosk_forest *forest) {
     if (status != BOSK_OK)
         return status;
     bosk_set_traits(forest, "condition", (struct traits){.tests_expression = true});
+    bosk_set_traits(forest, "script", (struct traits){.runs_expression = true});
     bosk_set_traits(forest, "parallel", (struct traits){bosk_parallel_steadiness});
     bosk_set_traits(forest, "service", (struct traits){bosk_service_steadiness});
     bosk_set_traits(forest, "timeout", (struct traits){bosk_timeout_steadiness});

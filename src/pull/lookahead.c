@@ -42,21 +42,9 @@ static const bosk_call *prepare_call(const struct walk *walk, const struct step 
     return &copy->call;
 }
 
-/* Where a host's hook is likeliest to lead in a steady turn: as near to the span's end as it can.
- */
 static const struct step *likeliest_after(const bosk_span *span, const struct step *step) {
-    const struct step *likeliest = step_of(span->until);
-    uint32_t furthest = 0;
-    for (bosk_answer answer = BOSK_FAILURE; answer <= BOSK_SUCCESS; answer++) {
-        const struct step *next = link_from(step, answer).to;
-        if (&next->call == span->until)
-            return next;
-        if (next->position < span->limit && next->position > furthest) {
-            furthest = next->position;
-            likeliest = next;
-        }
-    }
-    return likeliest;
+    const bosk_answer answer = likeliest_answer(span, step);
+    return answer == BOSK_ERROR ? step_of(span->until) : link_from(step, answer).to;
 }
 
 /* Adds a span from a pulled step to the next step that the host cannot follow a link to. Returns

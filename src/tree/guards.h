@@ -10,13 +10,39 @@ static inline bool rests_in(const struct tree *tree, const struct node *node, ui
     return position && position->call.node >= first && position->call.node < node->end;
 }
 
-/* A guard that can abort lower priorities stays up to date for as long as that could yet matter. */
-static inline bool keeps_watch(const struct tree *tree, const struct guard *guard) {
-    if (*verdict_in(tree, guard) == VERDICT_NONE)
-        return false;
+static inline bool rests_in_reach(const struct tree *tree, const struct guard *guard) {
     const struct step *position = branch_at(tree, guard->branch)->position;
     return position && position->call.node >= guard->watch_first &&
            position->call.node < guard->watch_end;
+}
+
+/* A guard that can abort lower priorities stays up to date for as long as that could yet matter. */
+static inline bool keeps_watch(const struct tree *tree, const struct guard *guard) {
+    return *verdict_in(tree, guard) != VERDICT_NONE && rests_in_reach(tree, guard);
+}
+
+/* A tree's verdicts lie in a row of whole words, so that eight can be handled at once. A set of the
+ * first eight guards is such a word too, with 1 in the byte of each member. */
+#define EACH_BYTE UINT64_C(0x0101010101010101)
+
+static inline uint8_t *verdicts_of(const struct tree *tree) {
+    return state_at(tree, tree->blueprint->verdicts);
+}
+
+static inline uint64_t load_verdicts(const uint8_t *verdicts) {
+    uint64_t word;
+    memcpy(&word, verdicts, sizeof word);
+    return word;
+}
+
+static inline void store_verdicts(uint8_t *verdicts, uint64_t word) {
+    memcpy(verdicts, &word, sizeof word);
+}
+
+static inline uint64_t set_of_guard(uint32_t index) {
+    uint8_t bytes[8] = {0};
+    bytes[index] = 1;
+    return load_verdicts(bytes);
 }
 
 static inline bool polls(const struct tree *tree, const struct guard *guard) {

@@ -6,10 +6,20 @@
 
 #include "tree/tree.h"
 
+/* A span's route holds the answers that its hooks are expected to give, from the lowest bit up, and
+ * then a 1. So the processor knows which hook comes next before the last has answered. */
+enum {
+    ROUTE_REPEATS = 0, /* The span is one suspended node, which is expected to repeat. */
+    ROUTE_END = 1      /* By itself this says that no route is known. */
+};
+
 struct plan {
-    bosk_time until;       /* By the tree's clock, the moment at which the plan runs out. */
-    uint32_t poll_count;   /* The first so many spans poll guards. */
-    bool is_for_pull_host; /* A pull host can take all the spans as they are. */
+    bosk_time until; /* By the tree's clock, the moment at which the plan runs out. */
+    /* That moment by the forest's clock, if the tree is awake, unscaled and all in C; or else 0. */
+    bosk_time ready_until;
+    uint64_t guards_in_reach; /* The set of guards that keep watch if they have a verdict. */
+    uint32_t poll_count;      /* The first so many spans poll guards. */
+    bool is_for_pull_host;    /* A pull host can take all the spans as they are. */
     /* After the last span comes one without a first call. If its limit is 0, the general machinery
      * takes the turn over at the step of its `until`. */
     bosk_span spans[];
@@ -26,6 +36,23 @@ static inline bool completes_span(const bosk_span *span, const struct step *step
         return step->links.next[answer] == span->until;
     return answer < BOSK_ANSWER_COUNT && step->links.stays >> answer & 1 &&
            &step->call == span->until;
+}
+
+/* The answer that a test is likeliest to give in a steady turn: the one that leads nearest to the
+ * span's end. It is error if both answers leave the span. */
+static inline bosk_answer likeliest_answer(const bosk_span *span, const struct step *step) {
+    bosk_answer likeliest = BOSK_ERROR;
+    uint32_t furthest = 0;
+    for (bosk_answer answer = BOSK_FAILURE; answer <= BOSK_SUCCESS; answer++) {
+        const struct step *next = link_from(step, answer).to;
+        if (&next->call == span->until)
+            return answer;
+        if (next->position < span->limit && next->position > furthest) {
+            furthest = next->position;
+            likeliest = answer;
+        }
+    }
+    return likeliest;
 }
 
 /* Whether a span with this limit can start at a step that a link leads to. */

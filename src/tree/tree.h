@@ -150,7 +150,7 @@ void bosk_rewind(struct tree *tree);
 /* Makes the root's on_execute open the tree's next turn. */
 void bosk_end_execution(struct tree *tree);
 
-/* Whatever changes where a tree is, or when its branches wake, calls this. */
+/* Whatever changes where a tree is, its clock, or when its branches wake, calls this. */
 static inline void drop_plan(struct tree *tree) {
     tree->alerts &= (uint8_t)~ALERT_PLANNED;
 }

@@ -19,6 +19,8 @@ struct traits {
     struct steadiness (*steadiness)(bosk_context *context);
     /* The type's test is the truth of its first parameter, which is an expression. */
     bool tests_expression;
+    /* The type's step runs its first parameter and is done, unless its second parameter is true. */
+    bool runs_expression;
 };
 
 /* Gives the latest type of this name its traits. */

@@ -57,20 +57,6 @@ bosk_answer bosk_run_pure_test(struct executor *executor, struct tree *tree,
     return answer;
 }
 
-/* Runs an assignment in its quick form. Gives error, and has changed nothing, if it gives up. */
-static inline bosk_answer assign_quickly(struct executor *executor,
-                                         const struct bosk_expression *expression) {
-    bosk_value room;
-    const bosk_value *value = calculate_quickly(expression, executor->tree, &room);
-    const struct slot *slot = expression->code[expression->count - 1].slot;
-    if (!value || has_payload(value) || value->type != cell_of(executor->tree, slot)->value.type)
-        return BOSK_ERROR;
-    const bool truth = is_true(value);
-    return bosk_write_slot(forest_of(executor), executor->tree, slot, value) == BOSK_OK
-               ? truth
-               : BOSK_ERROR;
-}
-
 /* What drifts can change in any frame, so a node that watches it may not sleep through one. */
 static void stay_awake_if_drifting(struct executor *executor, const bosk_param_def *param,
                                    const struct bosk_expression *expression) {
@@ -171,34 +157,6 @@ bool bosk_pass_keys(struct executor *executor, const struct node *node) {
     return true;
 }
 
-/* Binds a small value in a quick form that fits its parameter as it is, or returns false. */
-static inline bool bind_quickly(const struct tree *tree, const bosk_param_def *param,
-                                const struct bosk_expression *expression, bosk_value *bound) {
-    bosk_value room;
-    const bosk_value *value =
-        expression->form == FORM_OPERAND || expression->form == FORM_ARITHMETIC
-            ? calculate_quickly(expression, tree, &room)
-            : NULL;
-    if (!value || has_payload(value) || value->type == BOSK_NULL || !fits_as_it_is(param, value))
-        return false;
-    /* Copying a value whole stalls the processor if a part of it has just been written. */
-    bound->type = value->type;
-    bound->length = 0;
-    bound->integer = value->integer;
-    if (value->type == BOSK_VECTOR)
-        bound->vector[2] = value->vector[2];
-    return true;
-}
-
-static inline void copy_constants(const struct node *node, bosk_value *params) {
-    const bosk_value *constant = node->constants;
-    const bosk_value *const end = constant + node->type->def.param_count;
-    do {
-        LOAD_NOW(constant); /* A call of memcpy() takes longer than copying so few. */
-        *params++ = *constant++;
-    } while (constant < end);
-}
-
 static inline bool is_for_call(const bosk_param_def *param, const bosk_call *call) {
     return !(param->flags & BOSK_AT_START) || call->starting;
 }
@@ -244,6 +202,8 @@ bool bosk_bind_ahead(struct executor *executor, struct tree *tree, const struct 
         const bosk_param_def *param = &node->type->def.params[binding->param];
         const struct bosk_expression *expression = binding->expression;
         bosk_value *bound = &params[binding->param];
+        if (binding->source && bind_formula(tree, binding, bound))
+            continue;
         if (is_for_call(param, &step->call) && !bind_quickly(tree, param, expression, bound) &&
             !(expression->is_pure && !is_text_param(param) &&
               bind_param(executor, tree, param, expression, bound)))

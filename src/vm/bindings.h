@@ -2,8 +2,10 @@
 #ifndef BOSK_VM_BINDINGS_H
 #define BOSK_VM_BINDINGS_H
 
-#include "executor/executor.h"
+#include "blackboard/access.h"
+#include "executor/handle.h"
 #include "expr/quick.h"
+#include "types/parameter.h"
 
 void bosk_prepare_evaluation(struct executor *executor);
 
@@ -25,6 +27,69 @@ static inline bosk_answer test_purely(struct executor *executor, struct tree *tr
                                       const struct bosk_expression *expression) {
     return LIKELY(expression->terms) ? test_quickly(expression, tree)
                                      : bosk_run_pure_test(executor, tree, expression);
+}
+
+/* Runs an assignment in its quick form. Gives error, and has changed nothing, if it gives up. */
+static ALWAYS_INLINE bosk_answer assign_quickly(struct executor *executor,
+                                                const struct bosk_expression *expression) {
+    bosk_value room;
+    const bosk_value *value = calculate_quickly(expression, executor->tree, &room);
+    const struct slot *slot = expression->code[expression->count - 1].slot;
+    if (!value || has_payload(value) || value->type != cell_of(executor->tree, slot)->value.type)
+        return BOSK_ERROR;
+    const bool truth = value->type == BOSK_INTEGER ? value->integer != 0 : is_true(value);
+    if (LIKELY(slot->is_own && !slot->watchers && !executor->has_read_ahead && is_numeric(value))) {
+        struct cell *cell = own_cell(executor->tree, slot);
+        cell->value.integer = value->integer;
+        cell->writes++;
+        return truth;
+    }
+    return bosk_write_slot(forest_of(executor), executor->tree, slot, value) == BOSK_OK
+               ? truth
+               : BOSK_ERROR;
+}
+
+/* Binds a small value in a quick form that fits its parameter as it is, or returns false. */
+static ALWAYS_INLINE bool bind_quickly(const struct tree *tree, const bosk_param_def *param,
+                                       const struct bosk_expression *expression,
+                                       bosk_value *bound) {
+    bosk_value room;
+    const bosk_value *value =
+        expression->form == FORM_OPERAND || expression->form == FORM_ARITHMETIC
+            ? calculate_quickly(expression, tree, &room)
+            : NULL;
+    if (!value || has_payload(value) || value->type == BOSK_NULL || !fits_as_it_is(param, value))
+        return false;
+    /* Copying a value whole stalls the processor if a part of it has just been written. */
+    bound->type = value->type;
+    bound->length = 0;
+    bound->integer = value->integer;
+    if (value->type == BOSK_VECTOR)
+        bound->vector[2] = value->vector[2];
+    return true;
+}
+
+static inline void copy_constants(const struct node *node, bosk_value *params) {
+    const bosk_value *constant = node->constants;
+    const bosk_value *const end = constant + node->type->def.param_count;
+    do {
+        LOAD_NOW(constant); /* A call of memcpy() takes longer than copying so few. */
+        *params++ = *constant++;
+    } while (constant < end);
+}
+
+/* Binds a parameter by its formula, or returns false. */
+static inline bool bind_formula(const struct tree *tree, const struct binding *binding,
+                                bosk_value *bound) {
+    const bosk_value *value = &cell_of(tree, binding->source)->value;
+    if (UNLIKELY(value->type != BOSK_NUMBER))
+        return false;
+    const double number = value->number * binding->scale + binding->shift;
+    if (UNLIKELY(!(number >= binding->lowest)))
+        return false;
+    bound->type = BOSK_NUMBER;
+    bound->number = number;
+    return true;
 }
 
 #endif

@@ -35,53 +35,106 @@ static NOINLINE enum outcome hand_over(struct executor *executor, const struct s
     return TURN_GOES_ON;
 }
 
-/* Takes the spans of a plan from this one on. */
-static ALWAYS_INLINE enum outcome take_spans(struct executor *executor, const bosk_span *span) {
-    uint32_t runs = 0;
-    for (const bosk_call *call; (call = span->first); span++) {
-        const struct step *step = executor->step = step_of(call);
-        if (UNLIKELY(!step->shortcut))
-            return hand_over(executor, step, (int64_t)span->runs + runs);
-        for (;;) {
-            set_current_call(executor, &step->call);
-            const bosk_answer answer = step->shortcut(&executor->context);
-            const bosk_answer heeded = answer | executor->pending;
-            if (heeded <= BOSK_DONE) {
-                const struct link link = link_from(step, answer);
-                if (link.to->c_rank < span->limit) {
-                    runs += link.runs;
-                    step = link.to;
-                    continue;
-                }
-                if (LIKELY(&link.to->call == span->until)) {
-                    runs += link.runs;
-                    break;
-                }
-            } else if (LIKELY((heeded == BOSK_REPEAT && &step->call == span->until) ||
-                              completes_span(span, step, heeded))) {
-                break;
-            }
-            bosk_leave_span(executor, span, step, answer, runs);
-            return TURN_GOES_ON;
-        }
-    }
+static ALWAYS_INLINE bosk_answer call_shortcut(struct executor *executor, const struct step *step) {
+    set_current_call(executor, &step->call);
+    return step->shortcut(&executor->context);
+}
+
+/* Ends a turn after its last span, or hands it over if the plan goes no further. */
+static ALWAYS_INLINE enum outcome end_spans(struct executor *executor, const bosk_span *end,
+                                            uint32_t runs) {
     executor->step = NULL;
-    if (LIKELY(span->limit))
+    if (LIKELY(end->limit))
         return TURN_IS_OVER;
-    enter_general_turn(executor, (int64_t)span->runs + runs);
-    executor->step = step_of(span->until);
+    enter_general_turn(executor, (int64_t)end->runs + runs);
+    executor->step = step_of(end->until);
     return TURN_GOES_ON;
 }
 
+/* Takes the rest of a plan by links alone, from an answer in one of its spans. `runs` is what the
+ * turn's links have counted. */
+static enum outcome follow_spans(struct executor *executor, const bosk_span *span,
+                                 const struct step *step, bosk_answer answer, uint32_t runs) {
+    for (;; answer = call_shortcut(executor, step)) {
+        const bosk_answer heeded = answer | executor->pending;
+        if (heeded <= BOSK_DONE && link_from(step, answer).to->c_rank < span->limit) {
+            runs += step->links.runs[answer];
+            step = link_from(step, answer).to;
+            continue;
+        }
+        if (!completes_span(span, step, heeded)) {
+            bosk_leave_span(executor, span, step, answer, runs);
+            return TURN_GOES_ON;
+        }
+        runs += answer <= BOSK_DONE ? step->links.runs[answer] : 0;
+        if (!(++span)->first)
+            return end_spans(executor, span, runs);
+        step = executor->step = step_of(span->first);
+        if (!step->shortcut)
+            return hand_over(executor, step, (int64_t)span->runs + runs);
+    }
+}
+
+/* What the links of a plan count if its routes are taken as far as a step of one span. */
+static uint32_t count_runs(const struct plan *plan, const bosk_span *last,
+                           const struct step *reached) {
+    uint32_t runs = 0;
+    for (const bosk_span *span = plan->spans + plan->poll_count; span <= last && span->first;
+         span++) {
+        const struct step *step = step_of(span->first);
+        for (uint32_t route = span->route; route > ROUTE_END && step != reached; route /= 2) {
+            runs += step->links.runs[route % 2];
+            step = link_from(step, route % 2).to;
+        }
+    }
+    return runs;
+}
+
+static NOINLINE enum outcome leave_route(struct executor *executor, const bosk_span *span,
+                                         const struct step *step, bosk_answer answer) {
+    return follow_spans(executor, span, step, answer,
+                        count_runs(plan_of(executor->tree), span, step));
+}
+
+/* Takes the spans of a plan from this one on. Only a blueprint that pulls can lack a shortcut. */
+static ALWAYS_INLINE enum outcome take_spans(struct executor *executor, const bosk_span *span,
+                                             bool pulls) {
+    for (; span->first; span++) {
+        const struct step *step = executor->step = step_of(span->first);
+        if (pulls && !step->shortcut)
+            return hand_over(executor, step,
+                             (int64_t)span->runs + count_runs(plan_of(executor->tree), span, step));
+        bosk_answer answer = call_shortcut(executor, step);
+        uint32_t route = span->route;
+        if (route == ROUTE_REPEATS) {
+            if (UNLIKELY((answer | executor->pending) != BOSK_REPEAT))
+                return leave_route(executor, span, step, answer);
+            continue;
+        }
+        if (UNLIKELY(route == ROUTE_END))
+            return leave_route(executor, span, step, answer);
+        for (;; answer = call_shortcut(executor, step)) {
+            if (UNLIKELY((answer | executor->pending) != route % 2))
+                return leave_route(executor, span, step, answer);
+            if (route < 4)
+                break;
+            LOAD_NOW(route); /* The next step must not wait for the answer. */
+            step = link_from(step, route % 2).to;
+            route /= 2;
+        }
+    }
+    return end_spans(executor, span,
+                     LIKELY(span->limit) ? 0 : count_runs(plan_of(executor->tree), span, NULL));
+}
+
 /* Takes the polls of a plan. Returns false if one of them has handed the turn over. */
-static inline bool take_polls(struct executor *executor, struct tree *tree, bosk_time now) {
+static ALWAYS_INLINE bool take_polls(struct executor *executor, struct tree *tree, bosk_time now) {
     const struct plan *plan = plan_of(tree);
     note_polls(tree, now);
     executor->step = executor->step_after_retest = tree->trunk.position;
     for (const bosk_span *span = plan->spans; span < plan->spans + plan->poll_count; span++) {
         const struct step *step = step_of(span->first);
-        set_current_call(executor, span->first);
-        const bosk_answer answer = step->shortcut(&executor->context);
+        const bosk_answer answer = call_shortcut(executor, step);
         if (UNLIKELY(!completes_span(span, step, answer | executor->pending))) {
             bosk_leave_span(executor, span, step, answer, 0);
             return false;
@@ -124,7 +177,7 @@ static NOINLINE enum outcome take_other_turn(struct executor *executor, struct t
         return TURN_IS_OVER;
     }
     if (is_planned)
-        return take_spans(executor, plan_of(tree)->spans + plan_of(tree)->poll_count);
+        return take_spans(executor, plan_of(tree)->spans + plan_of(tree)->poll_count, true);
     if (tree->trunk.position->shortcut)
         return take_plain_turn(executor, tree, tree->trunk.position);
     enter_general_turn(executor, 0);
@@ -132,10 +185,26 @@ static NOINLINE enum outcome take_other_turn(struct executor *executor, struct t
     return TURN_GOES_ON;
 }
 
-static inline bool has_ready_plan(const struct executor *executor, const struct tree *tree) {
-    return tree->alerts == ALERT_PLANNED && !(tree->flags & TREE_SCALED) &&
-           !tree->blueprint->pulls &&
-           forest_of(executor)->clock->now - tree->clock < plan_of(tree)->until;
+/* Takes a turn that is not plain. The commonest ones follow a plan, perhaps after some guards. */
+static ALWAYS_INLINE enum outcome take_alerted_turn(struct executor *executor, struct tree *tree,
+                                                    uint64_t *due, uint64_t left) {
+    const bosk_time now = forest_of(executor)->clock->now;
+    const struct plan *plan = plan_of(tree);
+    if (LIKELY(tree->alerts == ALERT_PLANNED && now < plan->ready_until))
+        return take_spans(executor, plan->spans, false);
+    if (tree->alerts == (ALERT_PLANNED | ALERT_RETEST) && now < plan->ready_until &&
+        keeps_verdicts(executor, tree)) {
+        clear_dirty_verdicts(tree);
+        return take_spans(executor, plan->spans, false);
+    }
+    if (tree->alerts == (ALERT_PLANNED | ALERT_POLL) && now < plan->ready_until) {
+        executor->retested_guards = 0;
+        return take_polls(executor, tree, now - tree->clock)
+                   ? take_spans(executor, plan->spans + plan->poll_count, false)
+                   : TURN_GOES_ON;
+    }
+    *due = left;
+    return take_other_turn(executor, tree);
 }
 
 static ALWAYS_INLINE bool take_turns_of(struct executor *executor, const union table_entry *entries,
@@ -143,17 +212,11 @@ static ALWAYS_INLINE bool take_turns_of(struct executor *executor, const union t
     for (uint64_t left = *due; left;) {
         struct tree *tree = entries[lowest_bit(left)].tree;
         const struct step *step = tree->trunk.position;
-        enum outcome outcome;
         left &= left - 1;
         set_current_tree(executor, tree);
-        if (LIKELY(!tree->alerts && step->shortcut)) {
-            outcome = take_plain_turn(executor, tree, step);
-        } else if (LIKELY(has_ready_plan(executor, tree))) {
-            outcome = take_spans(executor, plan_of(tree)->spans);
-        } else {
-            *due = left;
-            outcome = take_other_turn(executor, tree);
-        }
+        const enum outcome outcome = LIKELY(!tree->alerts && step->shortcut)
+                                         ? take_plain_turn(executor, tree, step)
+                                         : take_alerted_turn(executor, tree, due, left);
         if (LIKELY(outcome == TURN_IS_OVER))
             continue;
         *due = left;

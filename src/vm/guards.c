@@ -57,6 +57,12 @@ bool bosk_retest_next(struct executor *executor) {
     if (executor->next_guard == 0)
         tree->alerts &= (uint8_t)~ALERT_RETEST;
     while (executor->next_guard < tree->blueprint->guard_count) {
+        if (executor->next_guard % 8 == 0 &&
+            !(load_verdicts(verdicts_of(tree) + executor->next_guard) &
+              EACH_BYTE * VERDICT_DIRTY)) {
+            executor->next_guard += 8;
+            continue;
+        }
         const struct guard *guard = &tree->blueprint->guards[executor->next_guard++];
         uint8_t *verdict = verdict_in(tree, guard);
         if (!(*verdict & VERDICT_DIRTY))

@@ -37,6 +37,16 @@ static bool note_sleep(struct planner *planner, const struct branch *branch) {
 
 static bool plan_branch(struct planner *planner, const struct branch *branch);
 
+/* The route that takes one route and then another. */
+static uint32_t join_routes(uint32_t first, uint32_t second) {
+    uint64_t end = ROUTE_END;
+    while (2 * end <= first)
+        end *= 2;
+    const uint64_t joined = first - end + second * end;
+    return first == ROUTE_END || second == ROUTE_END || joined > UINT32_MAX ? ROUTE_END
+                                                                            : (uint32_t)joined;
+}
+
 /* Adds the span that runs a chain's children before its live one. */
 static void plan_earlier_children(struct planner *planner, const struct node *live) {
     const struct link first = live->parent->children[0]->arrival;
@@ -46,9 +56,12 @@ static void plan_earlier_children(struct planner *planner, const struct node *li
     if (last && last->until == &first.to->call && last->runs == planner->runs) {
         last->until = &live->arrival.to->call;
         last->limit = position_of(live);
+        last->route = join_routes(last->route, live->route);
     } else {
         add_span(planner, first.to, live->arrival.to, position_of(live));
+        planner->next[-1].route = live->route;
     }
+
     planner->plan->is_for_pull_host &= !live->parent->has_unlinked_test;
     planner->runs -= (int32_t)live->arrival.runs; /* The span's last link counts these. */
 }
@@ -56,12 +69,8 @@ static void plan_earlier_children(struct planner *planner, const struct node *li
 /* Whether links can run a chain's children up to its live one, and leave the chain as it is. */
 static bool can_pass_to(const struct tree *tree, const struct node *live) {
     const struct chain *chain = state_at(tree, live->parent->run_state);
-    const struct step *first = live->parent->children[0]->arrival.to;
-    if (chain->any_ran != (live->position > 0) ||
-        branch_at(tree, live->branch)->flags != live->branch_flags)
-        return false;
-    return live->position == 0 || (can_start_span(first, position_of(live)) &&
-                                   contains(live, live->arrival.to->call.node));
+    return live->can_be_passed_to && chain->any_ran == (live->position > 0) &&
+           branch_at(tree, live->branch)->flags == live->branch_flags;
 }
 
 static bool plan_chain(struct planner *planner, const struct branch *branch) {
@@ -151,6 +160,8 @@ static bool plan_polls(struct planner *planner) {
 }
 
 bool bosk_make_plan(struct executor *executor, struct tree *tree, bosk_time now) {
+    if (!tree->blueprint->plan) /* A tree that has moved may keep an alert that it does not need. */
+        return false;
     struct plan *plan = plan_of(tree);
     struct planner planner = {executor, tree, plan, plan->spans, now};
     drop_plan(tree);
@@ -162,6 +173,11 @@ bool bosk_make_plan(struct executor *executor, struct tree *tree, bosk_time now)
         *planner.next = (bosk_span){.limit = BOSK_NO_LIMIT};
     else if (planner.next == plan->spans)
         return false;
+    for (uint32_t i = 0; i < tree->blueprint->guard_count && i < 8; i++)
+        if (rests_in_reach(tree, &tree->blueprint->guards[i]))
+            plan->guards_in_reach |= set_of_guard(i);
+    if (!tree->blueprint->pulls && !(tree->flags & TREE_SCALED) && tree->trunk.wake <= now)
+        plan->ready_until = tree->clock + earlier(plan->until, LONGEST_TIME);
     tree->alerts |= ALERT_PLANNED;
     return true;
 }

@@ -5,6 +5,12 @@
 #include "vm/links.h"
 #include "vm/turn.h"
 
+bool bosk_keeps_verdict(struct executor *executor, struct tree *tree, const struct guard *guard,
+                        bool is_open) {
+    return guard->pure_test &&
+           test_purely(executor, tree, guard->pure_test) == (is_open != guard->inverted);
+}
+
 /* Leaves dirty the guards after this one that the turn would still have had to test. */
 static void leave_polls(struct executor *executor, const struct guard *polled) {
     struct tree *tree = executor->tree;

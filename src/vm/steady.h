@@ -2,6 +2,7 @@
 #ifndef BOSK_VM_STEADY_H
 #define BOSK_VM_STEADY_H
 
+#include "tree/guards.h"
 #include "tree/plan.h"
 #include "vm/bindings.h"
 #include "vm/planner.h"
@@ -9,29 +10,44 @@
 /* A tree with any other alert needs the general machinery from the start of its turn. */
 #define STEADY_ALERTS (ALERT_RETEST | ALERT_POLL | ALERT_PLANNED)
 
+/* Whether a dirty guard has a pure test that still gives this verdict. */
+bool bosk_keeps_verdict(struct executor *executor, struct tree *tree, const struct guard *guard,
+                        bool is_open);
+
 /* Whether each of a tree's dirty guards has a pure test that still gives the same verdict. */
-static inline bool keeps_verdicts(struct executor *executor, struct tree *tree) {
+static ALWAYS_INLINE bool keeps_verdicts(struct executor *executor, struct tree *tree) {
     const struct guard *guard = tree->blueprint->guards;
-    for (const struct guard *end = guard + tree->blueprint->guard_count; guard < end; guard++) {
-        const uint8_t verdict = *verdict_in(tree, guard);
-        if (verdict & VERDICT_DIRTY &&
-            (!guard->pure_test || test_purely(executor, tree, guard->pure_test) !=
-                                      (((verdict & VERDICT_OPEN) != 0) != guard->inverted)))
+    const uint8_t *verdict = verdicts_of(tree);
+    const uint8_t *const end = verdict + tree->blueprint->guard_count;
+    if (UNLIKELY(end - verdict > 64)) /* They would not fit in `retested_guards`. */
+        return false;
+    for (; verdict < end; verdict++, guard++) {
+        if (*verdict < VERDICT_DIRTY)
+            continue;
+        const bool is_open = *verdict & VERDICT_OPEN;
+        const bosk_value *value = state_at(tree, guard->tested_value);
+        const bool has_ranges = guard->range_types && guard->range_types >> value->type & 1;
+        if (UNLIKELY(!(LIKELY(has_ranges) ? lies_in(number_in(value), &guard->ranges[is_open])
+                                          : bosk_keeps_verdict(executor, tree, guard, is_open))))
             return false;
     }
-    return !(tree->alerts & ALERT_POLL) || tree->blueprint->guard_count <= 64;
+    return true;
 }
 
-/* Does what testing those guards again would do. */
-static inline void confirm_verdicts(struct executor *executor, struct tree *tree) {
-    uint8_t *verdicts = verdict_in(tree, tree->blueprint->guards);
-    uint64_t retested = 0;
-    for (uint32_t i = 0; i < tree->blueprint->guard_count; i++) {
-        retested |= (uint64_t)(verdicts[i] / VERDICT_DIRTY) << i % 64;
-        verdicts[i] %= VERDICT_DIRTY;
-    }
-    executor->retested_guards = retested;
+static inline void clear_dirty_verdicts(struct tree *tree) {
+    uint8_t *verdicts = verdicts_of(tree);
+    const uint8_t *const end = verdicts + tree->blueprint->guard_count;
+    for (; verdicts < end; verdicts += 8)
+        store_verdicts(verdicts, load_verdicts(verdicts) & ~(EACH_BYTE * VERDICT_DIRTY));
     tree->alerts &= (uint8_t)~ALERT_RETEST;
+}
+
+/* Does what testing the dirty guards again would do, if they keep their verdicts. */
+static inline void confirm_verdicts(struct executor *executor, struct tree *tree) {
+    for (uint32_t i = 0; UNLIKELY(tree->alerts & ALERT_POLL) && i < tree->blueprint->guard_count;
+         i++)
+        executor->retested_guards |= (uint64_t)(verdicts_of(tree)[i] / VERDICT_DIRTY) << i;
+    clear_dirty_verdicts(tree);
 }
 
 /* Whether a tree's turn needs a plan if it is not to be left to the general machinery. */

@@ -40,6 +40,29 @@ static bosk_answer bind_and_call(bosk_context *context) {
     return step->function(context);
 }
 
+/* For a step that has one binding, which is quick, and no state to clear. */
+static bosk_answer bind_one_and_call(bosk_context *context) {
+    struct executor *executor = executor_of(context);
+    const struct step *step = step_of(context->call);
+    const struct node *node = step->node;
+    const struct binding *binding = node->bindings;
+    bosk_value *bound = &executor->bound_params[binding->param];
+    copy_constants(node, executor->bound_params);
+    const bool is_bound =
+        binding->source ? bind_formula(executor->tree, binding, bound)
+                        : bind_quickly(executor->tree, &node->type->def.params[binding->param],
+                                       binding->expression, bound);
+    if (UNLIKELY(!is_bound || is_worker(context->forest)))
+        return bind_and_call(context);
+    context->params = executor->bound_params;
+    return step->function(context);
+}
+
+static bosk_answer assign_key(bosk_context *context) {
+    const bosk_answer answer = assign_quickly(executor_of(context), context->params->expression);
+    return LIKELY(answer != BOSK_ERROR) ? BOSK_DONE : step_of(context->call)->function(context);
+}
+
 static bosk_answer test_terms(bosk_context *context) {
     const bosk_answer answer =
         test_quickly(context->params->expression, executor_of(context)->tree);
@@ -47,9 +70,13 @@ static bosk_answer test_terms(bosk_context *context) {
 }
 
 /* The shortcut of a step, but for noting a guard's verdict. */
-static inline bosk_deciding_hook *caller_for(const struct step *step) {
+static bosk_deciding_hook *caller_for(const struct step *step) {
+    const struct node *node = step->node;
     if (step->flags & STEP_BINDS)
-        return bind_and_call;
+        return node->bindings->next || step->links.clears ? bind_and_call : bind_one_and_call;
+    if (node->type->traits.runs_expression && step->call.params->expression->form & FORM_STORED &&
+        !step->call.params[1].boolean)
+        return assign_key;
     if (step->node->type->traits.tests_expression && step->call.params->expression->terms)
         return test_terms;
     return step->links.clears ? clear_and_call : step->function;
