@@ -220,13 +220,14 @@ static inline bosk_status write(bosk_forest *forest, const struct location *loca
     return BOSK_OK;
 }
 
-static NOINLINE void overwrite_watched(bosk_forest *forest, struct tree *tree,
-                                       const struct slot *slot, const bosk_value *value) {
+static NOINLINE bosk_status overwrite_watched(bosk_forest *forest, struct tree *tree,
+                                              const struct slot *slot, const bosk_value *value) {
     struct cell *cell = own_cell(tree, slot);
     const bool changes = differs(&cell->value, value);
     overwrite(cell, value);
     if (changes)
         bosk_mark_dirty(forest, tree, slot);
+    return BOSK_OK;
 }
 
 bosk_status bosk_write_slot(bosk_forest *forest, struct tree *tree, const struct slot *slot,
@@ -234,9 +235,8 @@ bosk_status bosk_write_slot(bosk_forest *forest, struct tree *tree, const struct
     if (!slot->is_own || !can_overwrite(&own_cell(tree, slot)->value, value))
         return write(forest, &(struct location){tree, slot, .is_trusted = true}, value);
     if (slot->watchers || forest->executor.has_read_ahead)
-        overwrite_watched(forest, tree, slot, value);
-    else
-        overwrite(own_cell(tree, slot), value);
+        return overwrite_watched(forest, tree, slot, value);
+    overwrite(own_cell(tree, slot), value);
     return BOSK_OK;
 }
 
@@ -248,8 +248,8 @@ static inline const struct quick_key *quick_key(const struct tree *tree, bosk_ke
 }
 
 /* Does what overwrite_watched() does, between turns, for a tree whose plan says who keeps watch. */
-static inline void overwrite_guarded(struct tree *tree, const struct quick_key *entry,
-                                     const bosk_value *value) {
+static ALWAYS_INLINE void overwrite_guarded(struct tree *tree, const struct quick_key *entry,
+                                            const bosk_value *value) {
     struct cell *cell = state_at(tree, entry->offset);
     const bool changes = differs(&cell->value, value);
     overwrite(cell, value);
@@ -263,19 +263,11 @@ static inline void overwrite_guarded(struct tree *tree, const struct quick_key *
         tree->alerts |= ALERT_RETEST;
 }
 
-static ALWAYS_INLINE bool write_quickly(bosk_forest *forest, struct tree *tree, bosk_key key,
-                                        const bosk_value *value) {
+/* The entry for a key of the tree's own that can be overwritten with this value, or NULL. */
+static inline const struct quick_key *quick_target(const struct tree *tree, bosk_key key,
+                                                   const bosk_value *value) {
     const struct quick_key *entry = quick_key(tree, key);
-    if (UNLIKELY(!entry || !can_overwrite(state_at(tree, entry->offset), value)))
-        return false;
-    if (LIKELY(!entry->watched))
-        overwrite(state_at(tree, entry->offset), value);
-    else if (entry->guards && tree->alerts & ALERT_PLANNED && !tree->trunk.wake &&
-             !forest->executor.tree)
-        overwrite_guarded(tree, entry, value);
-    else
-        overwrite_watched(forest, tree, entry->watched, value);
-    return true;
+    return LIKELY(entry && can_overwrite(state_at(tree, entry->offset), value)) ? entry : NULL;
 }
 
 /* The entry for a bare name on a shared board, if it has one. */
@@ -347,20 +339,33 @@ static NOINLINE bosk_status set_on_board(bosk_forest *forest, bosk_board board, 
     return set_entry(forest, board, key, value);
 }
 
-bosk_status bosk_set(bosk_forest *forest, bosk_board board, bosk_key key, const bosk_value *value) {
+static ALWAYS_INLINE bosk_status set(bosk_forest *forest, bosk_board board, bosk_key key,
+                                     const bosk_value *value) {
     struct tree *tree = tree_with(forest->reachable_trees, board);
-    if (LIKELY(tree))
-        return LIKELY(write_quickly(forest, tree, key, value))
-                   ? BOSK_OK
-                   : set_slowly(forest, board, key, value);
-    return board == BOSK_FOREST_BOARD ? set_entry(forest, BOSK_FOREST_BOARD, key, value)
-                                      : set_on_board(forest, board, key, value);
+    if (UNLIKELY(!tree))
+        return board == BOSK_FOREST_BOARD ? set_entry(forest, BOSK_FOREST_BOARD, key, value)
+                                          : set_on_board(forest, board, key, value);
+    const struct quick_key *entry = quick_target(tree, key, value);
+    if (UNLIKELY(!entry))
+        return set_slowly(forest, board, key, value);
+    if (LIKELY(!entry->watched))
+        overwrite(state_at(tree, entry->offset), value);
+    else if (LIKELY(entry->guards && tree->alerts & ALERT_PLANNED && !tree->trunk.wake &&
+                    !forest->executor.tree))
+        overwrite_guarded(tree, entry, value);
+    else
+        return overwrite_watched(forest, tree, entry->watched, value);
+    return BOSK_OK;
+}
+
+bosk_status bosk_set(bosk_forest *forest, bosk_board board, bosk_key key, const bosk_value *value) {
+    return set(forest, board, key, value);
 }
 
 bosk_status bosk_set_many(bosk_forest *forest, const bosk_assignment *assignments, uint32_t count) {
     bosk_status status = BOSK_OK;
     for (uint32_t i = 0; i < count && status == BOSK_OK; i++)
-        status = bosk_set(forest, assignments[i].board, assignments[i].key, &assignments[i].value);
+        status = set(forest, assignments[i].board, assignments[i].key, &assignments[i].value);
     return status;
 }
 
@@ -432,10 +437,15 @@ static NOINLINE bosk_answer write_slowly(bosk_context *context, bosk_key key,
 
 bosk_answer bosk_write(bosk_context *context, bosk_key key, const bosk_value *value) {
     const struct executor *executor = executor_of(context);
-    if (LIKELY(is_as_for_host(executor, key) &&
-               write_quickly(context->forest, executor->tree, key, value)))
-        return BOSK_SUCCESS;
-    return write_slowly(context, key, value);
+    const struct quick_key *entry =
+        is_as_for_host(executor, key) ? quick_target(executor->tree, key, value) : NULL;
+    if (UNLIKELY(!entry))
+        return write_slowly(context, key, value);
+    if (UNLIKELY(entry->watched))
+        overwrite_watched(context->forest, executor->tree, entry->watched, value);
+    else
+        overwrite(state_at(executor->tree, entry->offset), value);
+    return BOSK_SUCCESS;
 }
 
 uint32_t bosk_write_count(const bosk_context *context, bosk_key key) {

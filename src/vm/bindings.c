@@ -157,6 +157,16 @@ bool bosk_pass_keys(struct executor *executor, const struct node *node) {
     return true;
 }
 
+/* Binds a parameter without the stack machine, or returns false. */
+static inline bool bind_quickly(const struct tree *tree, const bosk_param_def *param,
+                                const struct bosk_expression *expression, bosk_value *bound) {
+    if (expression->form != FORM_OPERAND && expression->form != FORM_ARITHMETIC)
+        return false;
+    bosk_value room;
+    const bosk_value *value = calculate_quickly(expression, tree, &room);
+    return value && bind_value(param, value, bound);
+}
+
 static inline bool is_for_call(const bosk_param_def *param, const bosk_call *call) {
     return !(param->flags & BOSK_AT_START) || call->starting;
 }

@@ -49,16 +49,10 @@ static ALWAYS_INLINE bosk_answer assign_quickly(struct executor *executor,
                : BOSK_ERROR;
 }
 
-/* Binds a small value in a quick form that fits its parameter as it is, or returns false. */
-static ALWAYS_INLINE bool bind_quickly(const struct tree *tree, const bosk_param_def *param,
-                                       const struct bosk_expression *expression,
-                                       bosk_value *bound) {
-    bosk_value room;
-    const bosk_value *value =
-        expression->form == FORM_OPERAND || expression->form == FORM_ARITHMETIC
-            ? calculate_quickly(expression, tree, &room)
-            : NULL;
-    if (!value || has_payload(value) || value->type == BOSK_NULL || !fits_as_it_is(param, value))
+/* Binds a small value that fits its parameter as it is, or returns false. */
+static inline bool bind_value(const bosk_param_def *param, const bosk_value *value,
+                              bosk_value *bound) {
+    if (has_payload(value) || value->type == BOSK_NULL || !fits_as_it_is(param, value))
         return false;
     /* Copying a value whole stalls the processor if a part of it has just been written. */
     bound->type = value->type;

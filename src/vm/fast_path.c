@@ -193,7 +193,7 @@ static ALWAYS_INLINE enum outcome take_alerted_turn(struct executor *executor, s
     if (LIKELY(tree->alerts == ALERT_PLANNED && now < plan->ready_until))
         return take_spans(executor, plan->spans, false);
     if (tree->alerts == (ALERT_PLANNED | ALERT_RETEST) && now < plan->ready_until &&
-        keeps_verdicts(executor, tree)) {
+        stays_in_ranges(tree)) {
         clear_dirty_verdicts(tree);
         return take_spans(executor, plan->spans, false);
     }

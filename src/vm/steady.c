@@ -5,10 +5,16 @@
 #include "vm/links.h"
 #include "vm/turn.h"
 
-bool bosk_keeps_verdict(struct executor *executor, struct tree *tree, const struct guard *guard,
-                        bool is_open) {
-    return guard->pure_test &&
-           test_purely(executor, tree, guard->pure_test) == (is_open != guard->inverted);
+bool bosk_keeps_verdicts(struct executor *executor, struct tree *tree) {
+    for (uint32_t i = 0; i < tree->blueprint->guard_count; i++) {
+        const struct guard *guard = &tree->blueprint->guards[i];
+        const uint8_t verdict = *verdict_in(tree, guard);
+        const bool truth = (verdict == VERDICT_OPEN + VERDICT_DIRTY) != guard->inverted;
+        if (verdict & VERDICT_DIRTY &&
+            !(guard->pure_test && test_purely(executor, tree, guard->pure_test) == truth))
+            return false;
+    }
+    return true;
 }
 
 /* Leaves dirty the guards after this one that the turn would still have had to test. */

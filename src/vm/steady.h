@@ -10,35 +10,37 @@
 /* A tree with any other alert needs the general machinery from the start of its turn. */
 #define STEADY_ALERTS (ALERT_RETEST | ALERT_POLL | ALERT_PLANNED)
 
-/* Whether a dirty guard has a pure test that still gives this verdict. */
-bool bosk_keeps_verdict(struct executor *executor, struct tree *tree, const struct guard *guard,
-                        bool is_open);
+static inline bool stays_in_range(const struct tree *tree, const struct guard *guard,
+                                  uint8_t verdict) {
+    const bosk_value *value = state_at(tree, guard->tested_value);
+    return guard->range_types >> value->type % 32 & 1 &&
+           lies_in(number_in(value), &guard->ranges[verdict / VERDICT_OPEN % 2]);
+}
 
-/* Whether each of a tree's dirty guards has a pure test that still gives the same verdict. */
-static ALWAYS_INLINE bool keeps_verdicts(struct executor *executor, struct tree *tree) {
+/* Whether the key of each of a tree's dirty guards is in the range that gives the same verdict. */
+static inline bool stays_in_ranges(const struct tree *tree) {
     const struct guard *guard = tree->blueprint->guards;
     const uint8_t *verdict = verdicts_of(tree);
-    const uint8_t *const end = verdict + tree->blueprint->guard_count;
-    if (UNLIKELY(end - verdict > 64)) /* They would not fit in `retested_guards`. */
-        return false;
-    for (; verdict < end; verdict++, guard++) {
-        if (*verdict < VERDICT_DIRTY)
-            continue;
-        const bool is_open = *verdict & VERDICT_OPEN;
-        const bosk_value *value = state_at(tree, guard->tested_value);
-        const bool has_ranges = guard->range_types && guard->range_types >> value->type & 1;
-        if (UNLIKELY(!(LIKELY(has_ranges) ? lies_in(number_in(value), &guard->ranges[is_open])
-                                          : bosk_keeps_verdict(executor, tree, guard, is_open))))
+    for (uint32_t left = tree->blueprint->guard_count; left > 0; left--, verdict++, guard++)
+        if (*verdict >= VERDICT_DIRTY && UNLIKELY(!stays_in_range(tree, guard, *verdict)))
             return false;
-    }
     return true;
+}
+
+/* Whether each of a tree's dirty guards has a pure test that still gives the same verdict. */
+bool bosk_keeps_verdicts(struct executor *executor, struct tree *tree);
+
+static inline bool keeps_verdicts(struct executor *executor, struct tree *tree) {
+    return tree->blueprint->guard_count <= 64 /* More would not fit in `retested_guards`. */ &&
+           (stays_in_ranges(tree) || bosk_keeps_verdicts(executor, tree));
 }
 
 static inline void clear_dirty_verdicts(struct tree *tree) {
     uint8_t *verdicts = verdicts_of(tree);
-    const uint8_t *const end = verdicts + tree->blueprint->guard_count;
-    for (; verdicts < end; verdicts += 8)
+    for (int64_t left = tree->blueprint->guard_count; left > 0; left -= 8, verdicts += 8) {
+        LOAD_NOW(left); /* Making a vector loop of so few words would only slow it. */
         store_verdicts(verdicts, load_verdicts(verdicts) & ~(EACH_BYTE * VERDICT_DIRTY));
+    }
     tree->alerts &= (uint8_t)~ALERT_RETEST;
 }
 

@@ -29,7 +29,7 @@ static bosk_answer clear_and_call(bosk_context *context) {
     return step->function(context);
 }
 
-static bosk_answer bind_and_call(bosk_context *context) {
+static NOINLINE bosk_answer bind_and_call(bosk_context *context) {
     struct executor *executor = executor_of(context);
     const struct step *step = step_of(context->call);
     if (step->links.clears)
@@ -40,8 +40,8 @@ static bosk_answer bind_and_call(bosk_context *context) {
     return step->function(context);
 }
 
-/* For a step that has one binding, which is quick, and no state to clear. */
-static bosk_answer bind_one_and_call(bosk_context *context) {
+/* For a step that has one binding and no state to clear. */
+static ALWAYS_INLINE bosk_answer bind_one_and_call(bosk_context *context, bool has_formula) {
     struct executor *executor = executor_of(context);
     const struct step *step = step_of(context->call);
     const struct node *node = step->node;
@@ -49,13 +49,33 @@ static bosk_answer bind_one_and_call(bosk_context *context) {
     bosk_value *bound = &executor->bound_params[binding->param];
     copy_constants(node, executor->bound_params);
     const bool is_bound =
-        binding->source ? bind_formula(executor->tree, binding, bound)
-                        : bind_quickly(executor->tree, &node->type->def.params[binding->param],
-                                       binding->expression, bound);
+        has_formula
+            ? bind_formula(executor->tree, binding, bound)
+            : bind_value(&node->type->def.params[binding->param],
+                         &cell_of(executor->tree, binding->expression->code->slot)->value, bound);
     if (UNLIKELY(!is_bound || is_worker(context->forest)))
         return bind_and_call(context);
-    context->params = executor->bound_params;
     return step->function(context);
+}
+
+static bosk_answer bind_formula_and_call(bosk_context *context) {
+    return bind_one_and_call(context, true);
+}
+
+static bosk_answer bind_key_and_call(bosk_context *context) {
+    return bind_one_and_call(context, false);
+}
+
+static bosk_deciding_hook *binder_for(const struct step *step) {
+    const struct binding *binding = step->node->bindings;
+    if (binding->next || step->links.clears)
+        return bind_and_call;
+    if (binding->source)
+        return bind_formula_and_call;
+    const struct bosk_expression *expression = binding->expression;
+    return expression->form == FORM_OPERAND && expression->code->opcode == CODE_LOAD
+               ? bind_key_and_call
+               : bind_and_call;
 }
 
 static bosk_answer assign_key(bosk_context *context) {
@@ -70,10 +90,10 @@ static bosk_answer test_terms(bosk_context *context) {
 }
 
 /* The shortcut of a step, but for noting a guard's verdict. */
-static bosk_deciding_hook *caller_for(const struct step *step) {
+static inline bosk_deciding_hook *caller_for(const struct step *step) {
     const struct node *node = step->node;
     if (step->flags & STEP_BINDS)
-        return node->bindings->next || step->links.clears ? bind_and_call : bind_one_and_call;
+        return binder_for(step);
     if (node->type->traits.runs_expression && step->call.params->expression->form & FORM_STORED &&
         !step->call.params[1].boolean)
         return assign_key;
