@@ -40,7 +40,8 @@ enum {
     STEP_BINDS = 1 << 0,        /* Some parameter must be worked out before the hook is called. */
     STEP_IS_PASSED = 1 << 1,    /* Links pass it, to where its own link for success leads. */
     STEP_HAS_OWN_HOOK = 1 << 2, /* Its function is its type's hook, and no default. */
-    STEP_IS_PULLED = 1 << 3
+    STEP_IS_PULLED = 1 << 3,
+    STEP_CAN_BE_PLANNED = 1 << 4 /* The step visits a supervisor that a plan may be able to pass. */
 };
 
 /* A place where the traversal can be, and so where a branch can rest between frames. */
@@ -79,7 +80,8 @@ struct link {
     uint32_t runs;
 };
 
-/* The links for failure, success and done each lead to one of these where there is no way to follow. */
+/* The links for failure, success and done each lead to one of these where there is no way to
+ * follow. */
 extern const struct step bosk_dead_ends[BOSK_DONE + 1];
 
 /* A C hook that can follow another has a copy of its parameters just behind its step. Finding them

@@ -186,6 +186,13 @@ static bool starts_unseen(const struct node *node) {
            !has_hook(type, BOSK_ON_RESUME);
 }
 
+static const struct step *add_visit(struct linker *linker, const struct node *node) {
+    struct step *visit = add_hook(linker, node, BOSK_ON_VISIT);
+    if (node->is_linked_chain || (node->type->traits.steadiness && !(visit->flags & STEP_BINDS)))
+        visit->flags |= STEP_CAN_BE_PLANNED;
+    return visit;
+}
+
 static void link_hooks(struct linker *linker, struct node *node) {
     bosk_kind kind = node->type->def.kind;
     uint8_t hook = kind == BOSK_ACTION      ? BOSK_ON_STEP
@@ -195,7 +202,7 @@ static void link_hooks(struct linker *linker, struct node *node) {
     node->resume = resume;
     add_links(linker, resume);
     if (supervises(node->type))
-        node->visit = add_hook(linker, node, BOSK_ON_VISIT);
+        node->visit = add_visit(linker, node);
     if (kind == BOSK_DECORATOR)
         node->refuse = add_report(linker, node, NULL, BOSK_FAILURE);
     link_children(linker, node);

@@ -42,8 +42,7 @@ bosk_status bosk_set_time_scale(bosk_forest *forest, bosk_tree tree, double scal
     drop_plan(found);
     found->extras->scale = (struct time_scale){scale, now};
     found->flags = (uint8_t)(scale == 1 ? found->flags & ~TREE_SCALED : found->flags | TREE_SCALED);
-    if (is_traversing(&forest->executor)) /* A pull host's requests may have the old delta. */
-        forest->executor.pending |= PENDING_HOOK;
+    leave_shortcuts(forest); /* A pull host's requests may have the old delta. */
     bosk_schedule(forest, found);
     return BOSK_OK;
 }
@@ -66,6 +65,7 @@ static bosk_status set_period(bosk_forest *forest, bosk_tree tree, int64_t perio
     pacing.period = period;
     pacing.by_frames = by_frames && period > 0;
     bosk_set_pacing(table, found->index, pacing);
+    leave_shortcuts(forest); /* A pull host's requests may have the old delta. */
     return BOSK_OK;
 }
 

@@ -31,15 +31,27 @@ static bosk_status register_all(bosk_forest *forest, const bosk_type_def *const 
     return BOSK_OK;
 }
 
+static const struct {
+    const char *type;
+    struct traits traits;
+} TRAITS[] = {
+    {"condition", {.tests_expression = true}},
+    {"script", {.runs_expression = true}},
+    {"parallel", {bosk_parallel_steadiness}},
+    {"service", {bosk_service_steadiness}},
+    {"timeout", {bosk_timeout_steadiness}},
+    {"quorum", {bosk_quorum_steadiness}},
+    {"reactive_repeat", {bosk_reactive_loop_steadiness}},
+    {"reactive_retry", {bosk_reactive_loop_steadiness}},
+    {"restarting_parallel", {bosk_restarting_parallel_steadiness}},
+};
+
 /* Every built-in type is thread-safe, because its hooks touch nothing but their context. */
 bosk_status bosk_register_built_in(bosk_forest *forest) {
     bosk_status status = register_all(forest, GENERAL, BOSK_THREAD_SAFE);
-    if (status != BOSK_OK)
-        return status;
-    bosk_set_traits(forest, "condition", (struct traits){.tests_expression = true});
-    bosk_set_traits(forest, "script", (struct traits){.runs_expression = true});
-    bosk_set_traits(forest, "parallel", (struct traits){bosk_parallel_steadiness});
-    bosk_set_traits(forest, "service", (struct traits){bosk_service_steadiness});
-    bosk_set_traits(forest, "timeout", (struct traits){bosk_timeout_steadiness});
-    return register_all(forest, FOR_IMPORTERS, BOSK_THREAD_SAFE | BOSK_FOR_IMPORTERS);
+    if (status == BOSK_OK)
+        status = register_all(forest, FOR_IMPORTERS, BOSK_THREAD_SAFE | BOSK_FOR_IMPORTERS);
+    for (size_t i = 0; status == BOSK_OK && i < sizeof TRAITS / sizeof TRAITS[0]; i++)
+        bosk_set_traits(forest, TRAITS[i].type, TRAITS[i].traits);
+    return status;
 }

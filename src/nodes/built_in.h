@@ -39,6 +39,9 @@ bosk_status bosk_register_built_in(bosk_forest *forest);
 
 /* What supervisors promise about steady turns: see types/traits.h. */
 struct steadiness bosk_parallel_steadiness(bosk_context *context);
+struct steadiness bosk_quorum_steadiness(bosk_context *context);
+struct steadiness bosk_reactive_loop_steadiness(bosk_context *context);
+struct steadiness bosk_restarting_parallel_steadiness(bosk_context *context);
 struct steadiness bosk_service_steadiness(bosk_context *context);
 struct steadiness bosk_timeout_steadiness(bosk_context *context);
 

@@ -221,6 +221,13 @@ struct steadiness bosk_parallel_steadiness(bosk_context *context) {
     return steady;
 }
 
+struct steadiness bosk_restarting_parallel_steadiness(bosk_context *context) {
+    const struct tally *tally = bosk_run_state(context);
+    const bool all_run = bosk_live_child_count(context) == context->call->child_count &&
+                         tally->restarts && tally->successes + tally->failures + tally->skips == 0;
+    return (struct steadiness){all_run && verdict(context, tally) == UNDECIDED ? BOSK_NEVER : 0};
+}
+
 #define PARALLEL \
     .kind = BOSK_COMPOSITE, .flags = BOSK_PARALLEL | BOSK_EDITABLE, PARAMS(PARALLEL_PARAMS), \
     .run_state_size = sizeof(struct tally), .describe_run = describe_tally, \

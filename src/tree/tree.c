@@ -14,16 +14,23 @@ void bosk_renew_block(struct tree *tree, const struct blueprint *blueprint) {
     }
 }
 
-void bosk_forget(struct tree *tree, const struct node *node, bool own_mark_too) {
-    for (uint32_t bit = node->index - own_mark_too;
-         tree->flags & TREE_MARKED && bit < node->end - 1; bit++) {
-        bool whole_byte = bit % 8 == 0 && bit + 8 < node->end;
-        tree->skip_marks[bit / 8] &= (uint8_t)(whole_byte ? 0 : ~(1 << bit % 8));
-        bit += whole_byte ? 7 : 0;
+static NOINLINE void clear_marks(struct tree *tree, uint32_t bit, uint32_t end) {
+    for (; bit < end; bit = (bit | 7) + 1) {
+        const uint32_t count = end - bit < 8 ? end - bit : 8;
+        tree->skip_marks[bit / 8] &= (uint8_t) ~(((1U << count) - 1) << bit % 8);
     }
-    if (tree->flags & TREE_HAS_VERDICTS && node->first_guard < node->end_guard)
-        memset(state_at(tree, tree->blueprint->guards[node->first_guard].verdict), VERDICT_NONE,
-               node->end_guard - node->first_guard);
+}
+
+void bosk_forget(struct tree *tree, const struct node *node, bool own_mark_too) {
+    if (tree->flags & TREE_MARKED)
+        clear_marks(tree, node->index - own_mark_too, node->end - 1);
+    const uint32_t count =
+        tree->flags & TREE_HAS_VERDICTS ? node->end_guard - node->first_guard : 0;
+    uint8_t *verdicts = state_at(tree, tree->blueprint->verdicts + node->first_guard);
+    if (count > 2)
+        memset(verdicts, VERDICT_NONE, count);
+    else if (count > 0) /* Two stores are quicker than a call. */
+        verdicts[0] = verdicts[count - 1] = VERDICT_NONE;
 }
 
 void bosk_rewind(struct tree *tree) {

@@ -203,6 +203,11 @@ static ALWAYS_INLINE enum outcome take_alerted_turn(struct executor *executor, s
                    ? take_spans(executor, plan->spans + plan->poll_count, false)
                    : TURN_GOES_ON;
     }
+    if (!tree->alerts && !tree->blueprint->pulls && !needs_plan(tree) && !tree->trunk.wake) {
+        enter_general_turn(executor, 0);
+        executor->step = tree->trunk.position;
+        return TURN_GOES_ON;
+    }
     *due = left;
     return take_other_turn(executor, tree);
 }

@@ -2,9 +2,15 @@
 #include "vm/planner.h"
 
 #include "base/duration.h"
+#include "executor/handle.h"
+#include "schedule/clock.h"
 #include "tree/guards.h"
 #include "tree/plan.h"
 #include "vm/reactive.h"
+
+enum {
+    TURNS_WITHOUT_PLAN = 6
+};
 
 struct planner {
     struct executor *executor;
@@ -99,8 +105,7 @@ static bool has_awake_child(const struct planner *planner, const struct node *no
 static bool plan_supervisor(struct planner *planner, const struct branch *branch) {
     const struct step *visit = branch->position;
     const struct node *node = visit->node;
-    if (!node->type->traits.steadiness || visit->flags & STEP_BINDS)
-        return hand_over(planner, visit);
+
     set_current_call(planner->executor, &visit->call);
     const struct steadiness steady = node->type->traits.steadiness(&planner->executor->context);
     if (steady.until <= planner->now || !(steady.stays_awake || has_awake_child(planner, node)))
@@ -125,7 +130,7 @@ static bool plan_branch(struct planner *planner, const struct branch *branch) {
     const struct node *node = step->node;
     if (UNLIKELY(branch->ticket))
         return hand_over(planner, step);
-    if (step == node->visit && branch->live_children > 0)
+    if (step->flags & STEP_CAN_BE_PLANNED && branch->live_children > 0)
         return node->is_linked_chain ? plan_chain(planner, branch)
                                      : plan_supervisor(planner, branch);
     if (step != node->resume || node->visit)
@@ -160,13 +165,15 @@ static bool plan_polls(struct planner *planner) {
 }
 
 bool bosk_make_plan(struct executor *executor, struct tree *tree, bosk_time now) {
-    if (!tree->blueprint->plan) /* A tree that has moved may keep an alert that it does not need. */
-        return false;
     struct plan *plan = plan_of(tree);
     struct planner planner = {executor, tree, plan, plan->spans, now};
     drop_plan(tree);
     set_current_tree(executor, tree);
-    *plan = (struct plan){BOSK_NEVER, .is_for_pull_host = true};
+    const uint16_t frame = (uint16_t)forest_of(executor)->clock->frame;
+    const bool is_restless = (uint16_t)(frame - plan->frame) == 1 && !tree->blueprint->pulls;
+    *plan = (struct plan){BOSK_NEVER, .frame = frame,
+                          .turns_without = is_restless ? TURNS_WITHOUT_PLAN : 0,
+                          .is_for_pull_host = true};
     if (tree->flags & TREE_MARKED || (tree->alerts & ALERT_POLL && !plan_polls(&planner)))
         return false;
     if (note_sleep(&planner, &tree->trunk) || plan_branch(&planner, &tree->trunk))

@@ -54,12 +54,20 @@ static inline void confirm_verdicts(struct executor *executor, struct tree *tree
 
 /* Whether a tree's turn needs a plan if it is not to be left to the general machinery. */
 static inline bool needs_plan(const struct tree *tree) {
-    return tree->alerts & ALERT_POLL || tree->trunk.live_children > 0;
+    return tree->alerts & ALERT_POLL ||
+           (tree->trunk.live_children > 0 && tree->trunk.position->flags & STEP_CAN_BE_PLANNED);
 }
 
 static inline bool has_plan(struct executor *executor, struct tree *tree, bosk_time now) {
-    return (tree->alerts & ALERT_PLANNED && now < plan_of(tree)->until) ||
-           bosk_make_plan(executor, tree, now);
+    struct plan *plan = plan_of(tree);
+    if (tree->alerts & ALERT_PLANNED && now < plan->until)
+        return true;
+    if (!tree->blueprint->plan) /* A tree that has moved may keep an alert that it does not need. */
+        return false;
+    if (plan->turns_without == 0)
+        return bosk_make_plan(executor, tree, now);
+    plan->turns_without--;
+    return false;
 }
 
 /* Sets the times of the next polls of the guards that a tree's plan polls. */

@@ -55,6 +55,7 @@ static ALWAYS_INLINE bosk_answer bind_one_and_call(bosk_context *context, bool h
                          &cell_of(executor->tree, binding->expression->code->slot)->value, bound);
     if (UNLIKELY(!is_bound || is_worker(context->forest)))
         return bind_and_call(context);
+    context->params = executor->bound_params;
     return step->function(context);
 }
 

@@ -53,7 +53,7 @@ static bosk_answer take_completion(struct executor *executor, struct branch *bra
     return answer;
 }
 
-bool bosk_call_step(struct executor *executor, const struct step *step) {
+static ALWAYS_INLINE bool call_step(struct executor *executor, const struct step *step) {
     struct branch *branch = branch_at(executor->tree, step->branch);
     bosk_answer answer = BOSK_REPEAT;
     if (UNLIKELY(branch->ticket) && step->operation < OP_RETEST)
@@ -73,6 +73,10 @@ bool bosk_call_step(struct executor *executor, const struct step *step) {
     return true;
 }
 
+bool bosk_call_step(struct executor *executor, const struct step *step) {
+    return call_step(executor, step);
+}
+
 static const struct step *end_pass(struct executor *executor, bosk_answer result) {
     struct tree *tree = executor->tree;
     if (has_hook(root_of(tree)->type, BOSK_ON_REPORT))
@@ -85,6 +89,8 @@ static const struct step *end_pass(struct executor *executor, bosk_answer result
 
 /* Takes the executor's step by itself, and sets the next one. Returns false at a pulled hook. */
 static inline bool take_step(struct executor *executor, const struct step *step) {
+    if (LIKELY(step->operation == OP_HOOK))
+        return call_step(executor, step);
     switch (step->operation) {
     case OP_PREPARE:
         executor->step = prepare(executor, step);
@@ -98,10 +104,11 @@ static inline bool take_step(struct executor *executor, const struct step *step)
         return true;
     case OP_COLLECT:
         collect(executor->tree, step);
-        return bosk_call_step(executor, step);
+        break;
     default:
-        return bosk_call_step(executor, step);
+        break;
     }
+    return call_step(executor, step);
 }
 
 /* Follows links from the executor's step, if it has any, and sets the next one. */

@@ -130,6 +130,19 @@ static bosk_answer pass_suspended(bosk_context *context) {
     return pass_by(context, bosk_run_state(context), context->call->child);
 }
 
+struct steadiness bosk_quorum_steadiness(bosk_context *context) {
+    const struct vote *vote = bosk_run_state(context);
+    const bosk_value *params = context->params;
+    const uint32_t finished = vote->counts[BOSK_FAILURE] + vote->counts[BOSK_SUCCESS];
+    const bool is_steady =
+        vote->given[SUCCESS] == params[SUCCESS].integer &&
+        vote->given[FAILURE] == params[FAILURE].integer && vote->skips == 0 &&
+        finished + bosk_live_child_count(context) == context->call->child_count &&
+        (finished == 0 || params[DECIDE].integer != IN_ORDER) &&
+        early_decision(context, vote) == UNDECIDED;
+    return (struct steadiness){is_steady ? BOSK_NEVER : 0};
+}
+
 const bosk_type_def bosk_quorum_types[] = {
     {"quorum",
      "A parallel that does not count a skipped child as finished, but tries it again in every "

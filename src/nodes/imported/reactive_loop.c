@@ -77,6 +77,12 @@ static void reactive_notify(bosk_context *context) {
         end_count(context, BOSK_FAILURE);
 }
 
+struct steadiness bosk_reactive_loop_steadiness(bosk_context *context) {
+    const struct reactive_lap *lap = bosk_run_state(context);
+    const bool is_steady = lap->limit == context->params[TIMES].integer && !is_spent(context, lap);
+    return (struct steadiness){is_steady ? BOSK_NEVER : 0, .stays_awake = true};
+}
+
 #define REACTIVE_LOOP(visit) \
     PARAMS(REACTIVE_PARAMS), BOSK_COMPOSITE, \
         .max_children = 1, .run_state_size = sizeof(struct reactive_lap), \
