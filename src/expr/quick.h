@@ -43,7 +43,7 @@ const struct slot *bosk_find_formula(const struct bosk_expression *expression, d
 /* Does what test_term() does, for values of any types. */
 bosk_answer bosk_test_any_term(const struct term *term, const void *block);
 
-/* The value of a boolean, an integer or a number. */
+/* The value of a boolean, an integer or a number. For any other type it means nothing. */
 static inline double number_in(const bosk_value *value) {
     return value->type == BOSK_NUMBER ? value->number : (double)value->integer;
 }

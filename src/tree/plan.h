@@ -18,9 +18,10 @@ struct plan {
     /* That moment by the forest's clock, if the tree is awake, unscaled and all in C; or else 0. */
     bosk_time ready_until;
     uint64_t guards_in_reach; /* The set of guards that keep watch if they have a verdict. */
-    /* A plan that lasts one turn costs more than it saves. So the tree notes the frame in which it
-     * last planned, and after two frames in a row it takes some turns without. */
+    /* A plan that lasts one turn costs more than it saves. So a tree that has made new plans in a
+     * streak of frames, up to this one, takes some turns without. */
     uint16_t frame;
+    uint8_t streak;
     uint8_t turns_without;
     bool is_for_pull_host; /* A pull host can take all the spans as they are. */
     uint32_t poll_count;   /* The first so many spans poll guards. */

@@ -196,6 +196,8 @@ bool bosk_bind(struct executor *executor, const struct step *step) {
     for (const struct binding *binding = node->bindings; binding; binding = binding->next) {
         const bosk_param_def *param = &node->type->def.params[binding->param];
         bosk_value *bound = &executor->bound_params[binding->param];
+        if (binding->source && bind_formula(executor->tree, binding, bound))
+            continue;
         if (is_for_call(param, &step->call) &&
             UNLIKELY(!bind_quickly(executor->tree, param, binding->expression, bound)) &&
             !bind_slowly(executor, step, binding))

@@ -76,9 +76,12 @@ static inline void copy_constants(const struct node *node, bosk_value *params) {
 static inline bool bind_formula(const struct tree *tree, const struct binding *binding,
                                 bosk_value *bound) {
     const bosk_value *value = &cell_of(tree, binding->source)->value;
-    if (UNLIKELY(value->type != BOSK_NUMBER))
+    const double number = number_in(value) * binding->scale + binding->shift;
+    /* Small integers give the same result as doubles do, unless a negative factor signs a zero. */
+    if (UNLIKELY(value->type != BOSK_NUMBER) &&
+        !(value->type == BOSK_INTEGER && value->integer == (int32_t)value->integer &&
+          binding->scale > 0 && fabs(number) < 0x1p52))
         return false;
-    const double number = value->number * binding->scale + binding->shift;
     if (UNLIKELY(!(number >= binding->lowest)))
         return false;
     bound->type = BOSK_NUMBER;

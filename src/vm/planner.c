@@ -9,7 +9,8 @@
 #include "vm/reactive.h"
 
 enum {
-    TURNS_WITHOUT_PLAN = 6
+    LONGEST_STREAK = 3,
+    TURNS_WITHOUT_PLAN = 16
 };
 
 struct planner {
@@ -170,10 +171,10 @@ bool bosk_make_plan(struct executor *executor, struct tree *tree, bosk_time now)
     drop_plan(tree);
     set_current_tree(executor, tree);
     const uint16_t frame = (uint16_t)forest_of(executor)->clock->frame;
-    const bool is_restless = (uint16_t)(frame - plan->frame) == 1 && !tree->blueprint->pulls;
-    *plan = (struct plan){BOSK_NEVER, .frame = frame,
-                          .turns_without = is_restless ? TURNS_WITHOUT_PLAN : 0,
-                          .is_for_pull_host = true};
+    const uint8_t streak = (uint16_t)(frame - plan->frame) == 1 ? plan->streak + 1 : 0;
+    *plan = (struct plan){BOSK_NEVER, .frame = frame, .streak = streak, .is_for_pull_host = true};
+    if (streak == LONGEST_STREAK && !tree->blueprint->pulls)
+        plan->turns_without = TURNS_WITHOUT_PLAN;
     if (tree->flags & TREE_MARKED || (tree->alerts & ALERT_POLL && !plan_polls(&planner)))
         return false;
     if (note_sleep(&planner, &tree->trunk) || plan_branch(&planner, &tree->trunk))
