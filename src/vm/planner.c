@@ -57,10 +57,10 @@ static uint32_t join_routes(uint32_t first, uint32_t second) {
 /* Adds the span that runs a chain's children before its live one. */
 static void plan_earlier_children(struct planner *planner, const struct node *live) {
     const struct link first = live->parent->children[0]->arrival;
-    bosk_span *last = planner->next > planner->plan->spans ? planner->next - 1 : NULL;
+    bosk_span *last = planner->next - (planner->next > planner->plan->spans);
     planner->runs += (int32_t)first.runs;
     /* The span of an outer chain may lead to just where this one starts. */
-    if (last && last->until == &first.to->call && last->runs == planner->runs) {
+    if (last != planner->next && last->until == &first.to->call && last->runs == planner->runs) {
         last->until = &live->arrival.to->call;
         last->limit = position_of(live);
         last->route = join_routes(last->route, live->route);
