@@ -1,4 +1,4 @@
-/* Reading and writing keys, for the host and for hooks. */
+/* Reads and writes keys, for the host and for hooks. */
 #include "blackboard/access.h"
 
 #include "base/values.h"
@@ -15,15 +15,15 @@ static const bosk_value NOTHING;
 /* Where a key leads. */
 struct location {
     struct tree *tree;
-    const struct slot *slot; /* If the tree has one for it. Otherwise it is in a store: */
-    struct store *store;     /* NULL for a tree that has none yet. */
-    bosk_key key;            /* As that store knows it. */
-    bosk_board board;        /* The handle of that store, if it is shared. */
+    const struct slot *slot; /* The tree's slot for the key, or NULL if the key is in a store. */
+    struct store *store;     /* The key's store, or NULL if the tree has none yet. */
+    bosk_key key;            /* The key as its store knows it. */
+    bosk_board board;        /* The store's handle, if it is shared. */
     bool is_trusted;         /* The value that is written there is known to be sound. */
 };
 
-/* These fill a spot in place: copying one that has just been written stalls the processor. */
-
+/* Locates a key on a shared board. The locate functions fill a location in place, because copying
+ * one that has just been written stalls the processor. */
 static inline void locate_on_board(bosk_forest *forest, bosk_board board, bosk_key key,
                                    struct location *location) {
     if (scope_of(key) == SCOPE_FOREST)
@@ -34,7 +34,7 @@ static inline void locate_on_board(bosk_forest *forest, bosk_board board, bosk_k
         (struct location){.store = store, .key = in_scope(key, SCOPE_NEAREST), .board = board};
 }
 
-/* The scope that holds a bare name, as a node sees it. */
+/* Returns a bare name in the scope that holds it, as a node sees it. */
 static bosk_key nearest(const bosk_forest *forest, const struct blueprint *blueprint,
                         const struct node *node, bosk_key key) {
     for (const struct node *use = node->use; use; use = use->use) {
@@ -46,7 +46,7 @@ static bosk_key nearest(const bosk_forest *forest, const struct blueprint *bluep
     return in_scope(key, SCOPE_TREE);
 }
 
-/* A key with the scope that holds it, as a node sees it. */
+/* Returns a key with the scope that holds it, as a node sees it. */
 static inline bosk_key as_seen_from(const bosk_forest *forest, const struct blueprint *blueprint,
                                     const struct node *node, bosk_key key) {
     if (scope_of(key) == SCOPE_NEAREST || scope_of(key) == SCOPE_SIGNAL)
@@ -170,7 +170,8 @@ static NOINLINE bosk_status replace(bosk_forest *forest, const struct location *
     return BOSK_OK;
 }
 
-/* A small value of the type that a key holds already needs no checking, converting or copying. */
+/* Returns whether a value is small and of the type that a key holds already, and so needs no
+ * checking, converting or copying. */
 static inline bool can_overwrite(const bosk_value *held, const bosk_value *value) {
     const uint32_t small =
         1 << BOSK_INTEGER | 1 << BOSK_NUMBER | 1 << BOSK_VECTOR | 1 << BOSK_HANDLE;
@@ -179,8 +180,9 @@ static inline bool can_overwrite(const bosk_value *held, const bosk_value *value
             (held->type == BOSK_BOOLEAN && (uint64_t)value->boolean <= 1));
 }
 
-/* In parts, because copying a value whole stalls the processor if a part has just been written. All
- * is loaded before anything is stored, since a load may wait to learn where a store went. */
+/* Overwrites a cell in parts, because copying a value whole stalls the processor if a part has just
+ * been written. All is loaded before anything is stored, since a load may wait to learn where a
+ * store went. */
 static inline void overwrite(struct cell *cell, const bosk_value *value) {
     bosk_value *held = &cell->value;
     const int64_t first_part = value->integer;
@@ -240,7 +242,7 @@ bosk_status bosk_write_slot(bosk_forest *forest, struct tree *tree, const struct
     return BOSK_OK;
 }
 
-/* The entry for a bare name or a key of the tree, if it has one there. */
+/* Returns the quick key for a bare name or a key of the tree, or NULL if it has none. */
 static inline const struct quick_key *quick_key(const struct tree *tree, bosk_key key) {
     const struct quick_key *entry =
         &tree->blueprint->quick_keys[(uint32_t)key & tree->blueprint->quick_mask];
@@ -263,14 +265,14 @@ static ALWAYS_INLINE void overwrite_guarded(struct tree *tree, const struct quic
         tree->alerts |= ALERT_RETEST;
 }
 
-/* The entry for a key of the tree's own that can be overwritten with this value, or NULL. */
+/* Returns the quick key whose cell can be overwritten with this value, or NULL. */
 static inline const struct quick_key *quick_target(const struct tree *tree, bosk_key key,
                                                    const bosk_value *value) {
     const struct quick_key *entry = quick_key(tree, key);
     return LIKELY(entry && can_overwrite(state_at(tree, entry->offset), value)) ? entry : NULL;
 }
 
-/* The entry for a bare name on a shared board, if it has one. */
+/* Returns the entry for a bare name on a shared board, or NULL. */
 static inline struct entry *quick_entry(const bosk_forest *forest, bosk_board handle,
                                         bosk_key key) {
     const struct board *board = handle == BOSK_FOREST_BOARD ? NULL : board_with(forest, handle);
@@ -280,7 +282,7 @@ static inline struct entry *quick_entry(const bosk_forest *forest, bosk_board ha
     return store && store->first ? entry_for(&store->by_key, key)->value : NULL;
 }
 
-/* For the host */
+/* The calls for the host. */
 
 bosk_key bosk_key_named(bosk_forest *forest, const char *name) {
     name = name ? name : "";
@@ -324,7 +326,8 @@ static NOINLINE bosk_status set_slowly(bosk_forest *forest, bosk_board board, bo
 static inline bosk_status set_entry(bosk_forest *forest, bosk_board board, bosk_key key,
                                     const bosk_value *value) {
     struct entry *entry = quick_entry(forest, board, key);
-    const bool is_forest = board == BOSK_FOREST_BOARD; /* Known once this is inlined. */
+    /* The compiler knows this once the function is inlined. */
+    const bool is_forest = board == BOSK_FOREST_BOARD;
     if (UNLIKELY(!entry || (is_forest ? entry->watched : is_watched(forest, entry)) ||
                  is_worker(forest) || forest->executor.has_read_ahead ||
                  !can_overwrite(&entry->cell.value, value)))
@@ -333,7 +336,8 @@ static inline bosk_status set_entry(bosk_forest *forest, bosk_board board, bosk_
     return BOSK_OK;
 }
 
-/* Apart, so that the forest's board pays nothing for finding the others. */
+/* Sets a key on any board but the forest's. It is not inlined, so that the forest's board pays
+ * nothing for finding the others. */
 static NOINLINE bosk_status set_on_board(bosk_forest *forest, bosk_board board, bosk_key key,
                                          const bosk_value *value) {
     return set_entry(forest, board, key, value);
@@ -395,7 +399,7 @@ bosk_status bosk_can_set(bosk_forest *forest, bosk_board board, bosk_key key,
     return status == BOSK_OK ? fit(forest, &location, value, &fitted) : status;
 }
 
-/* For hooks */
+/* The calls for hooks. */
 
 static inline void locate_for_hook(const bosk_context *context, bosk_key key,
                                    struct location *location) {
@@ -408,7 +412,8 @@ static inline void locate_for_hook(const bosk_context *context, bosk_key key,
         locate_on_board(context->forest, BOSK_FOREST_BOARD, key, location);
 }
 
-/* A bare name means something else inside a subtree. */
+/* Returns whether a key means the same to the running hook as to the host. A bare name means
+ * something else inside a subtree. */
 static inline bool is_as_for_host(const struct executor *executor, bosk_key key) {
     return executor->tree && (scope_of(key) != SCOPE_NEAREST || !called_node(executor)->use);
 }

@@ -1,5 +1,5 @@
-/* Tells watchers of changes. A shared key's are told once a frame however often it was written, so
- * a crowd that both writes and watches one key costs no more than its size. */
+/* Tells watchers of changes. A shared key's watchers are told once a frame however often it was
+ * written, so a crowd that both writes and watches one key costs no more than its size. */
 #include "blackboard/watchers.h"
 
 #include "blackboard/boards.h"
@@ -9,7 +9,8 @@
 #include "schedule/wake.h"
 #include "tree/guards.h"
 
-/* Has a guard tested again, if it is keeping watch, as soon as its tree can do that. */
+/* Marks a guard's verdict dirty if it keeps watch, so that its tree retests it as soon as it
+ * can. */
 static inline void mark_guard_dirty(bosk_forest *forest, struct tree *tree,
                                     const struct guard *guard, const struct slot *slot) {
     struct executor *executor = &forest->executor;

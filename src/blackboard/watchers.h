@@ -5,7 +5,7 @@
 #include "bosk/blackboard.h"
 #include "executor/handle.h"
 
-/* Whether any blueprint watches a key of a shared board. */
+/* Returns whether any blueprint watches a key of a shared board. */
 static inline bool is_watched(const bosk_forest *forest, const struct entry *entry) {
     return LIKELY(entry->board == BOSK_FOREST_BOARD)
                ? entry->watched
@@ -14,7 +14,8 @@ static inline bool is_watched(const bosk_forest *forest, const struct entry *ent
 
 /* Tells a tree's watchers of a slot that the slot has changed. */
 void bosk_mark_dirty(bosk_forest *forest, struct tree *tree, const struct slot *slot);
-/* The running tree hears of the change at once, and other trees when the next frame begins. */
+/* Notes that a shared key has changed. The running tree hears at once, and other trees when the
+ * next frame begins. */
 void bosk_note_shared_change(bosk_forest *forest, struct entry *entry);
 /* Tells all trees of the shared keys that have changed. */
 void bosk_tell_watchers(bosk_forest *forest);

@@ -1,4 +1,4 @@
-/* What can be asked of a blueprint by itself. */
+/* Frees a blueprint, and answers questions about its overrides. */
 #include "blueprint/blueprint.h"
 
 void bosk_blueprint_free(struct blueprint *blueprint) {

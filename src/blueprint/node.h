@@ -1,4 +1,5 @@
-/* Every node of a tree is kept, depth first, so a subtree is a range of indices. */
+/* A blueprint's nodes, with their bindings and guards. Every node is kept, depth first, so a
+ * subtree is a range of indices. */
 #ifndef BOSK_BLUEPRINT_NODE_H
 #define BOSK_BLUEPRINT_NODE_H
 
@@ -52,7 +53,7 @@ struct node_facts {
 
 struct node {
     const struct node_type *type;
-    const struct node *parent; /* It is NULL for the root. */
+    const struct node *parent; /* The root's parent is NULL. */
     const struct node *const *children;
     /* The supervisor's child that heads the node's branch. It is NULL in the trunk. */
     const struct node *fork;
@@ -60,11 +61,12 @@ struct node {
     uint32_t end;      /* The index after the node's last descendant. */
     uint32_t position; /* The node's place among its parent's children. */
     uint32_t child_count;
-    uint32_t branch, run_state, lasting_state; /* These are offsets in a tree's block. */
+    /* The offsets of the node's branch and states in a tree's block. */
+    uint32_t branch, run_state, lasting_state;
     uint32_t run_state_size;
     bool is_linked_chain; /* The node is a reactive chain whose hooks links can pass. */
-    uint8_t branch_flags; /* In such a chain, the flags that the node's branch gets. */
-    /* All the supervisors above the node are such chains, so nothing follows it in a turn. */
+    uint8_t branch_flags; /* For a child of a linked chain, the flags that its branch gets. */
+    /* All the supervisors above the node are linked chains, so nothing follows it in a turn. */
     bool is_last_in_turn;
     bool has_unlinked_test; /* A pull host cannot follow links to some condition in the node. */
     bool shares;            /* A subtree node lets its tree see the keys that are not private. */
@@ -79,13 +81,14 @@ struct node {
     const struct step *suspended;
     struct link arrival; /* For a child of a linked chain, where a link that enters it leads. */
 
-    /* In such a chain, whether links can run the children before the node, and by what route. */
+    /* For a child of a linked chain, whether links can run the earlier children, and by what
+     * route. */
     bool can_be_passed_to;
     uint32_t route;
 
     const bosk_value *constants; /* The node's parameters, with defaults for the bound ones. */
     const struct binding *bindings;
-    struct guard *guard; /* It is set for a guard that can abort, and for the test of one. */
+    struct guard *guard; /* The guard that this node is or tests for, if that guard can abort. */
     uint32_t first_guard, end_guard; /* The range of the guards that are in the node. */
     const struct node *parallel;     /* The nearest ancestor that hears of executing, or NULL. */
     /* The nearest of the node and its ancestors that has a reactive parent, or NULL. */
@@ -115,7 +118,7 @@ static inline bool is_guard_test(const struct node *node) {
     return node->guard && node->guard->test == node;
 }
 
-/* Whether starting it interrupts the other branches of the reactive nodes above it. */
+/* Returns whether starting a node interrupts the other branches of the reactive nodes above it. */
 static inline bool displaces(const struct node *node) {
     const bosk_type_def *def = &node->type->def;
     return node->contender && def->kind == BOSK_ACTION && !(def->flags & BOSK_INSTANT);
@@ -142,7 +145,7 @@ static inline bool is_described(const struct node *node, enum state_kind kind) {
     return size_of_state(node, kind) > 0 && describer_of(node, kind);
 }
 
-/* Whether a node has state of this kind that only its own hooks understand. */
+/* Returns whether a node has state of this kind that only its own hooks understand. */
 static inline bool is_opaque(const struct node *node, enum state_kind kind) {
     return size_of_state(node, kind) > 0 && !describer_of(node, kind);
 }
@@ -151,20 +154,21 @@ static inline bool opens_decorator(const struct step *step) {
     return step->call.hook == BOSK_ON_EXECUTE && step->node->type->def.kind == BOSK_DECORATOR;
 }
 
-/* A decorator's report of executing does not: it runs the decorator again at once. */
+/* Returns whether an answer suspends a step's node. Executing from a decorator's on_report does
+ * not: it runs the decorator again at once. */
 static inline bool suspends(const struct step *step, bosk_answer answer) {
     return answer >= BOSK_REPEAT && answer <= BOSK_SLEEP &&
            !(answer == BOSK_EXECUTING && step->call.hook == BOSK_ON_REPORT &&
              step->node->type->def.kind == BOSK_DECORATOR);
 }
 
-/* The position of the steps that start or resume a node. What follows its end comes just before
- * the position of the next node. */
+/* Returns the position of the steps that start or resume a node. What follows its end comes just
+ * before the position of the next node. */
 static inline uint32_t position_of(const struct node *node) {
     return 2 * node->index + 1;
 }
 
-/* The expression of a condition that does nothing but read keys, or NULL. */
+/* Returns the expression of a condition that does nothing but read keys, or NULL. */
 static inline const struct bosk_expression *pure_test_of(const struct node *node) {
     const bool tests = node->type->traits.tests_expression;
     return tests && node->constants->expression->is_pure ? node->constants->expression : NULL;

@@ -6,8 +6,8 @@ struct survey {
     const struct blueprint *blueprint;
     const struct node *node;
     uint8_t thread_limits;
-    uint8_t explained; /* The ties that `why` is for. */
-    struct text *why;  /* Gets the first of them. */
+    uint8_t explained; /* The limits that `why` is to explain. */
+    struct text *why;  /* The cause of the first such limit. */
 };
 
 static void add_limit(struct survey *survey, uint8_t kind, const char *cause, const char *name) {

@@ -14,9 +14,9 @@ struct step_functions {
 
 /* What the compiler borrows from the forest that a blueprint is for. */
 struct compile_target {
-    bosk_forest *forest; /* Its environment has the node types. */
+    bosk_forest *forest; /* The forest, whose environment has the node types. */
     struct key_names *key_names;
-    struct store *forest_keys; /* The compiler only reserves memory here. */
+    struct store *forest_keys; /* The forest's board, in which the compiler only reserves memory. */
     const struct step_functions *functions;
     const bosk_value *bound_params; /* Where hooks find parameters that come from keys. */
 };
@@ -30,7 +30,7 @@ bosk_status bosk_compile_draft(struct compile_target target, bosk_draft *draft, 
 bosk_status bosk_compile_variant(struct compile_target target, const struct blueprint *from,
                                  struct override change, struct blueprint **blueprint);
 
-/* What one override adds to a variant's signature. */
+/* Returns what one override adds to a variant's signature. */
 uint64_t bosk_sign_override(const char *slot, const struct blueprint *replacement);
 
 #endif

@@ -6,7 +6,7 @@ struct survey {
     struct compiler *compiler;
     const struct node *watcher;
     const struct guard *guard; /* The guard that the watcher is, or NULL. */
-    bool drifts;               /* Something that it reads can change unannounced. */
+    bool drifts;               /* Something that the watcher reads can change unannounced. */
     bool failed;
 };
 

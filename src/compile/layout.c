@@ -7,7 +7,7 @@
 
 struct layout {
     const struct compiler *compiler;
-    size_t alignment; /* The most that anything placed so far needs. */
+    size_t alignment; /* The largest alignment that anything placed so far needs. */
 };
 
 /* Places `size` bytes at or after `*end`, and moves that past them. */
@@ -101,7 +101,7 @@ static uint64_t watching_guards(const struct blueprint *blueprint, const struct 
     return guards;
 }
 
-/* Returns whether every name found its place free. */
+/* Fills a table of quick keys, and returns whether every name found its place free. */
 static bool fill_quick_keys(const struct blueprint *blueprint, struct quick_key *table,
                             uint32_t mask) {
 
@@ -160,13 +160,13 @@ static void place_guards(struct layout *layout, uint64_t *end) {
         guards[i].branch = guards[i].reach->branch;
         if (guards[i].interval != BOSK_NEVER)
             guards[i].next_poll = place(layout, end, sizeof(bosk_time));
-        /* It is tested again while other nodes are open. */
+        /* A guard is retested while other nodes are open, so its test shares no run state. */
         struct node *test = editable(layout->compiler, guards[i].test);
         test->run_state = place(layout, end, test->run_state_size);
     }
 }
 
-/* The most spans that a plan can need for what is open in a node. */
+/* Returns the most spans that a plan can need for what is open in a node. */
 static uint32_t count_spans(const struct node *node) {
     const bool runs_several = supervises(node->type) && !node->type->is_reactive_chain;
     if (runs_several && !node->type->traits.steadiness)
@@ -179,7 +179,7 @@ static uint32_t count_spans(const struct node *node) {
     return count + (count == 0 || node->type->is_reactive_chain);
 }
 
-/* The plan comes first, as a steady turn reads little else. */
+/* Places the plan, if the trees need one. It comes first, as a steady turn reads little else. */
 static void place_plan(struct layout *layout, uint64_t *end) {
     struct blueprint *blueprint = layout->compiler->blueprint;
     if (!blueprint->polls && !(blueprint->hooks & (1 << BOSK_ON_VISIT | 1 << BOSK_ON_SUSPEND)))

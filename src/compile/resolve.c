@@ -59,7 +59,7 @@ static bosk_status resolve_node(struct compiler *compiler, uint32_t index) {
     return status;
 }
 
-/* The nodes, with the steps and the parameters that they are sure to need. */
+/* Returns the size of the nodes, with the steps and the parameters that they are sure to need. */
 static size_t least_size(const struct compiler *compiler) {
     size_t steps = 0;
     size_t values = 0;

@@ -1,3 +1,4 @@
+/* Keeps the calls that other threads leave for the forest's own thread. */
 #include "executor/deferred.h"
 
 #include "base/values.h"

@@ -6,7 +6,8 @@
 
 struct deferred_call {
     bosk_status (*run)(bosk_forest *forest, const struct deferred_call *deferred);
-    uint64_t subject; /* A tree or a board. The rest mean what `run` takes them for. */
+    /* The tree or board that the call is about. `run` gives the other fields their meaning. */
+    uint64_t subject;
     uint64_t argument;
     uint32_t detail;
     bosk_value value;
@@ -30,7 +31,7 @@ bosk_status bosk_add_deferred(struct deferred_calls *calls, struct deferred_call
 void bosk_clear_deferred(struct deferred_calls *calls);
 void bosk_deferred_free(struct deferred_calls *calls);
 
-/* On a worker, leaves a call for after the turns of all workers. */
+/* Leaves a worker's call to be made after the turns of all workers. */
 bosk_status bosk_defer(bosk_forest *worker, struct deferred_call deferred);
 
 #endif

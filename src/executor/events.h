@@ -32,7 +32,7 @@ struct listener {
     /* A reload has given the blueprint its successor. */
     void (*reload)(bosk_forest *forest, const struct blueprint *old);
 
-    /* The following are only about traced trees. */
+    /* The remaining functions are called only for traced trees. */
 
     /* Sets PENDING_TRACE. Returns true if the turn is the rest of one that a breakpoint held up. */
     bool (*begin_turn)(struct executor *executor);
@@ -50,7 +50,7 @@ struct listener {
                    const bosk_value *value);
     void (*message)(bosk_forest *forest, const struct tree *tree, const bosk_message *message);
 
-    /* The following are only called while the executor has PENDING_TRACE. */
+    /* The remaining functions are called only while the executor has PENDING_TRACE. */
 
     /* The executor's step is about to be taken. At a breakpoint this pauses the tree instead. */
     void (*step)(struct executor *executor);

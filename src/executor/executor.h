@@ -51,7 +51,7 @@ struct follow_up {
 };
 
 struct executor {
-    bosk_context context; /* It comes first, so that a hook's context leads back here. */
+    bosk_context context; /* The context comes first, so that a hook's context leads back here. */
     struct tree *tree;    /* The tree whose turn, command or notices are in progress, or NULL. */
     uint32_t pending;     /* A set of PENDING_ bits. */
 
@@ -68,27 +68,30 @@ struct executor {
     int64_t runs_left;   /* How many more children can be run before the branch must yield. */
     uint32_t yields;     /* How often a branch has had to yield in this turn. */
     uint32_t next_guard; /* With PENDING_RETESTS, the index of the next guard to look at. */
-    /* While a guard is tested again, this is where the turn was. Otherwise it is NULL. */
+    /* During a retest, the step at which the turn will carry on. Otherwise NULL. */
     const struct step *step_after_retest;
     bool has_dirtied_guard; /* The turn itself has changed something that a guard watches. */
     bool is_in_command;     /* Commands are being done, so no tree is in its turn. */
     bool can_pull;          /* The host is able to serve pulled hooks on this thread. */
 
-    /* A pull host runs ahead of the executor. While it may be ahead, this brings the executor up
-     * to date. Otherwise it is NULL. */
+    /* Brings the executor up to date with a pull host that has run ahead. It is NULL unless the
+     * host may be ahead. */
     void (*catch_up)(struct executor *executor);
     /* Offers a pull host the turn that is next, and those after it. Returns false if it cannot. */
     bool (*offer_turns)(struct executor *executor, struct tree *tree);
     bool has_read_ahead; /* The pull host's requests depend on the present values of keys. */
 
-    ARRAY(struct notice) notices; /* There is always room for the most that a tree can plan. */
+    /* The planned notices. There is always room for the most that a tree can plan. */
+    ARRAY(struct notice) notices;
     uint32_t notices_given;
     struct step notice_step; /* The notice that is being given, as its hook sees it. */
 
     struct follow_up follow_up;
-    struct evaluation evaluation; /* Its scratch memory lasts until the running hook returns. */
+    /* The evaluator's state. Its scratch memory lasts until the running hook returns. */
+    struct evaluation evaluation;
     bosk_value bound_params[BOSK_MAX_PARAMS];
-    struct step bound_step; /* On a worker, a copy of the called step that leads to those. */
+    /* On a worker, a copy of the called step that leads to `bound_params`. */
+    struct step bound_step;
 };
 
 static inline struct executor *executor_of(const bosk_context *context) {
@@ -105,12 +108,13 @@ static inline void set_current_call(struct executor *executor, const bosk_call *
     executor->context.params = call->params;
 }
 
-/* Whether the hook being called is a deciding one. */
+/* Returns whether the hook being called is a deciding one. */
 static inline bool is_deciding(const struct executor *executor) {
     return executor->context.call && executor->context.call != &executor->notice_step.call;
 }
 
-/* Whether it is a deciding hook that the traversal has reached, and that may therefore suspend. */
+/* Returns whether the running hook is a deciding one that the traversal has reached, and that may
+ * therefore suspend. */
 static inline bool is_traversing(const struct executor *executor) {
     return is_deciding(executor) && step_of(executor->context.call)->operation < OP_FORGET;
 }
@@ -132,7 +136,7 @@ static inline void clear_pending(struct executor *executor, uint32_t bits) {
     executor->pending &= ~bits;
 }
 
-/* Has the tree's dirty guards tested again, from the first, before the turn's next step. */
+/* Asks for the tree's dirty guards to be retested, from the first, before the turn's next step. */
 static inline void request_retests(struct executor *executor) {
     executor->pending |= PENDING_RETESTS;
     executor->next_guard = 0;

@@ -10,7 +10,7 @@
 struct bosk_forest {
     struct environment environment;
     struct executor executor;
-    bosk_batch batch;  /* Its count is 0 unless the host is serving it. */
+    bosk_batch batch;  /* The pull host's batch. Its count is 0 unless the host is serving it. */
     struct pull *pull; /* The requests that the batch points to. */
     bosk_forest *home; /* The home handle, which points to itself. */
     bool busy;         /* A call is in progress or pending, so the host is inside a hook. */
@@ -35,11 +35,12 @@ struct bosk_forest {
     struct mover *mover;
     struct tick *tick;
     struct inbox *inbox;
-    struct workers *workers; /* It is NULL unless the host has set workers. */
+    struct workers *workers; /* The workers, or NULL unless the host has set some. */
     struct job *job;         /* Snapshots keep their memory here, from the first one on. */
     struct tracer *tracer;   /* The latest trace's tracer, even if it has stopped; or NULL. */
-    const struct listener *listener; /* It hears the forest's events while a trace is on. */
-    bool closing;                    /* The forest is freed when the call in progress ends. */
+    /* The listener hears the forest's events while a trace is on. */
+    const struct listener *listener;
+    bool closing; /* The forest is freed when the call in progress ends. */
     bool
         is_frozen; /* A save or a restore is in progress: no tree, board or blueprint may change. */
 };
@@ -54,14 +55,15 @@ static inline bool is_worker(const bosk_forest *forest) {
     return UNLIKELY(forest->environment.is_worker);
 }
 
-/* Whatever reads or changes trees for the host calls this first. */
+/* Brings the executor up to date with a pull host. Call it before reading or changing trees for the
+ * host. */
 static inline void catch_up(bosk_forest *forest) {
     if (UNLIKELY(forest->executor.catch_up))
         forest->executor.catch_up(&forest->executor);
 }
 
-/* Has the running hook's answer looked at, and the turns that a pull host has been offered since
- * offered again, because something that shortcuts rely on has changed. */
+/* Sends the running hook's answer to the general machinery, because something that shortcuts rely
+ * on has changed. A pull host is offered the later turns again. */
 static inline void leave_shortcuts(bosk_forest *forest) {
     if (!forest->busy)
         return;
@@ -69,8 +71,8 @@ static inline void leave_shortcuts(bosk_forest *forest) {
     forest->executor.pending |= PENDING_HOOK;
 }
 
-/* Whether the forest's trees, boards or blueprints may not come or go now, because this is a
- * worker or they are being saved or restored. If so, it records an error that names the deed. */
+/* Returns whether the forest's trees, boards or blueprints may not come or go now, because this is
+ * a worker or they are being saved or restored. If so, it records an error that names the deed. */
 bool bosk_is_frozen(bosk_forest *forest, const char *deed);
 
 #endif

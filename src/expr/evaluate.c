@@ -31,8 +31,8 @@ static NOINLINE bosk_value *fault(struct evaluation *evaluation,
     return NULL;
 }
 
-/* As in BehaviorTree.CPP, a key that holds a number reads text as one, and keeps its kind of number
- * where that loses nothing. */
+/* Converts a value that is about to be stored. As in BehaviorTree.CPP, a key that holds a number
+ * reads text as one, and keeps its kind of number where that loses nothing. */
 static inline void keep_type(bosk_value *value, bosk_value_type held) {
     if (LIKELY(value->type == held) || held < BOSK_BOOLEAN || held > BOSK_NUMBER)
         return;
@@ -47,7 +47,7 @@ static inline bool load(struct evaluation *evaluation, const struct bosk_express
     *value = cell_of(evaluation->block, at->slot)->value;
     if (value->type == BOSK_NULL)
         value->length = (uint32_t)(at - expression->code) + 1;
-    /* A later assignment could overwrite the text that this points to. */
+    /* A later assignment could overwrite the text that the value points to. */
     if (!expression->assigns || !has_payload(value))
         return true;
     if (evaluation->scratch.total < 4 * (size_t)BOSK_MAX_VALUE_SIZE &&

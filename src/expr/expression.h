@@ -9,19 +9,21 @@ enum opcode {
     CODE_CONSTANT,
     CODE_LOAD,
     CODE_SIGNALLED,
-    CODE_STORE, /* Leaves the stored value. */
+    CODE_STORE, /* Stores the top value, and leaves it on the stack. */
     CODE_DROP,
     CODE_JUMP,
-    CODE_JUMP_UNLESS, /* Takes the condition. */
-    CODE_AND,         /* Leaves false and jumps, or takes the value. */
-    CODE_OR,          /* Leaves true and jumps, or takes the value. */
+    CODE_JUMP_UNLESS, /* Pops the condition, and jumps if it is false. */
+    CODE_AND,         /* Leaves false and jumps if the top value is false, or else pops it. */
+    CODE_OR,          /* Leaves true and jumps if the top value is true, or else pops it. */
     CODE_TRUTH,       /* Makes a value a boolean: its truth, or with an `operand` the opposite. */
-    CODE_COMPARE,     /* With `operand`, a set of comparison bits. */
-    CODE_CHAIN, /* The same, but leaves the right side for the next link, or false and jumps. */
-    CODE_CALL   /* A function or an operator, with `operand` arguments. */
+    CODE_COMPARE,     /* Compares two values by the comparison bits in `operand`. */
+    /* Compares too, but leaves the right side for the next comparison, or leaves false and
+     * jumps. */
+    CODE_CHAIN,
+    CODE_CALL /* Calls a function or an operator with `operand` arguments. */
 };
 
-/* One bit for each `enum ordering` that makes a comparison true, or one of these. */
+/* A comparison is one of these, or has a bit for each `enum ordering` that makes it true. */
 enum {
     COMPARE_EQUAL = 1 << 4,
     COMPARE_UNEQUAL = 1 << 5
@@ -30,8 +32,8 @@ enum {
 struct instruction {
     uint8_t opcode;
     uint8_t operand;
-    uint16_t position; /* In the text, for faults. */
-    uint32_t target;   /* Of a jump. */
+    uint16_t position; /* The instruction's offset in the text, for faults. */
+    uint32_t target;   /* The index of the instruction that a jump leads to. */
     union {
         const bosk_value *constant;
         struct slot *slot;
@@ -43,7 +45,7 @@ struct range {
     double low, high;
 };
 
-/* NaN lies in no range. */
+/* Returns whether a number is in a range, ends included. NaN lies in no range. */
 static inline bool lies_in(double number, const struct range *range) {
     return number >= range->low && number <= range->high;
 }
@@ -54,44 +56,47 @@ struct bosk_expression {
     uint32_t count;
     uint8_t term_count;
     uint8_t form; /* An `enum form`: how its value can be worked out without the stack. */
-    bool is_pure; /* Its value depends on keys alone, and working it out changes nothing. */
+    bool is_pure; /* The value depends on keys alone, and working it out changes nothing. */
     bool assigns;
-    bool drifts; /* It uses time or chance, so it can change when no key has. */
+    bool drifts; /* The expression uses time or chance, so it can change when no key has. */
     struct instruction code[];
 };
 
 /* What the compiler lends the parser. */
 struct parse_request {
     struct arena *arena;
-    const char *text; /* It must last as long as the expression. */
+    const char *text; /* The text must last as long as the expression. */
     bool may_assign;
-    /* The slot for a name. NULL with a problem, or with none if memory ran out. */
+    /* Returns the slot for a name. On failure it returns NULL, and sets `problem` unless memory ran
+     * out. */
     struct slot *(*find_slot)(void *user, const char *name, bool is_signal, struct text *problem);
     void *user;
 };
 
-/* NULL with a problem that gives the column, or with none if memory ran out. */
+/* Compiles an expression. On failure it returns NULL, and `problem` gets the column and the cause
+ * unless memory ran out. */
 const struct bosk_expression *bosk_parse_expression(const struct parse_request *request,
                                                     struct text *problem);
 
-/* An expression of one instruction. NULL without memory. */
+/* Returns an expression of one instruction, or NULL without memory. */
 const struct bosk_expression *bosk_wrap_instruction(struct arena *arena, const char *text,
                                                     struct instruction instruction);
 
 /* What the runtime lends the evaluator. */
 struct evaluation {
-    void *block; /* The tree. */
+    void *block; /* The block of the tree whose keys are used. */
     uint64_t *random;
     bosk_time now;
-    struct arena scratch; /* For the strings and lists that it makes. */
-    /* Returns false with the problem. */
+    struct arena scratch; /* The memory for the strings and lists that expressions make. */
+    /* Writes a key. Returns false with the cause in `problem`. */
     bool (*store)(struct evaluation *evaluation, const struct slot *slot, const bosk_value *value);
     bool (*is_signalled)(const struct evaluation *evaluation, const struct slot *slot);
     bosk_value stack[BOSK_MAX_NESTING + 2];
     struct text problem;
 };
 
-/* Returns the result, which is on the evaluation's stack; or NULL, with the problem. */
+/* Returns the result, which is on the evaluation's stack, or NULL with the cause in its
+ * `problem`. */
 bosk_value *bosk_run_expression(struct evaluation *evaluation,
                                 const struct bosk_expression *expression);
 

@@ -1,3 +1,4 @@
+/* The functions that expressions can call by name. */
 #include "expr/functions.h"
 
 #include "base/number.h"

@@ -6,24 +6,24 @@
 
 struct operands {
     struct evaluation *evaluation;
-    bosk_value
-        *values; /* The result replaces the first. There is room for it even if there is none. */
+    /* The operands. The result replaces the first, and has room even if there are none. */
+    bosk_value *values;
     uint32_t count;
 };
 
 struct function {
     const char *name;
-    uint8_t least, most; /* Arguments. */
+    uint8_t least, most; /* The bounds on the number of arguments. */
     bool drifts;
     /* Returns false if it has no result for these operands, and may say why in the evaluation. */
     bool (*apply)(struct operands *operands);
 };
 
-/* Both lists end with one that has no name. */
+/* Both lists end with an entry that has no name. */
 extern const struct function bosk_functions[];
 extern const struct function bosk_operators[];
 
-/* Booleans count as 0 and 1. */
+/* Returns whether a value is an integer or a boolean, which counts as 0 or 1. */
 static inline bool is_whole(const bosk_value *value) {
     return value->type == BOSK_INTEGER || value->type == BOSK_BOOLEAN;
 }
@@ -32,8 +32,8 @@ static inline bool is_numeric(const bosk_value *value) {
     return is_whole(value) || value->type == BOSK_NUMBER;
 }
 
-/* These write in place. Building a value and then copying it whole would stall the processor. */
-
+/* Writes a boolean in place, as give_integer() does an integer. Building a value and then copying
+ * it whole would stall the processor. */
 static inline void put_boolean(bosk_value *value, bool truth) {
     value->type = BOSK_BOOLEAN;
     value->length = 0;
@@ -52,10 +52,10 @@ static inline bool give(struct operands *operands, bosk_value result) {
     return true;
 }
 
-/* Returns false, with the problem, if the text would be cut short. */
+/* Spells a value as text. Returns false, with the problem, if the text would be cut short. */
 bool bosk_spell_whole(struct operands *operands, const bosk_value *value, struct text *text);
 
-/* No expression ever gives NaN. */
+/* Gives a number as the result. Returns false for NaN, which no operation may give. */
 bool bosk_give_number(struct operands *operands, double number);
 bool bosk_give_vector(struct operands *operands, const double axes[3]);
 

@@ -1,3 +1,4 @@
+/* The operators of expressions, apart from those that have an opcode of their own. */
 #include "base/number.h"
 #include "base/values.h"
 #include "expr/scalars.h"
@@ -64,7 +65,8 @@ static bool join(struct operands *operands) {
         if (values[i].type == BOSK_STRING)
             continue;
         spelled[i].length = 0;
-        if (values[i].type == BOSK_NUMBER) /* As BehaviorTree.CPP does. text() is shorter. */
+        /* Numbers are spelled as in BehaviorTree.CPP. text() gives a shorter form. */
+        if (values[i].type == BOSK_NUMBER)
             bosk_append(&spelled[i], "%s", bosk_print_fixed(values[i].number).bytes);
         else if (!bosk_spell_whole(operands, &values[i], &spelled[i]))
             return false;
@@ -106,7 +108,7 @@ static bool divide(struct operands *operands) {
     return arithmetic(operands, '/');
 }
 
-/* The result has the sign of the divisor, so that it wraps angles and indices. */
+/* Gives the remainder with the sign of the divisor, so that it wraps angles and indices. */
 static bool modulo(struct operands *operands) {
     const bosk_value *values = operands->values;
     if (!is_numeric(&values[0]) || !is_numeric(&values[1]))

@@ -9,10 +9,10 @@ struct parser {
     struct token token;
     ARRAY(struct instruction) code;
     uint32_t nesting;
-    int height; /* Of the evaluator's stack after the code so far. */
+    int height; /* The height of the evaluator's stack after the code so far. */
     uint32_t stores;
     bool drifts;
-    bool failed; /* Then the token is the end, so that every rule returns at once. */
+    bool failed; /* After a failure the token is the end, so that every rule returns at once. */
 };
 
 PRINTF(3, 4)
@@ -69,7 +69,7 @@ static void expect(struct parser *parser, const char *symbol) {
         refuse_token(parser, QUOTE(symbol));
 }
 
-/* `growth` is what the instruction does to the stack's height. Returns its index. */
+/* Adds an instruction, and returns its index. `growth` is what it does to the stack's height. */
 static uint32_t emit(struct parser *parser, size_t position, struct instruction instruction,
                      int growth) {
     parser->height += growth;
@@ -110,7 +110,8 @@ static void emit_operator(struct parser *parser, size_t position, bosk_value nam
     emit_call(parser, position, find_function(bosk_operators, &name), count);
 }
 
-/* A name or a string, in which an apostrophe is written twice. NULL without memory. */
+/* Returns a copy of a name or a string, or NULL without memory. A string's doubled apostrophes
+ * become single. */
 static const char *keep_text(struct parser *parser, const struct token *token) {
     char *text = bosk_arena_bytes(parser->request->arena, token->value.string, token->value.length);
     if (!text || token->kind != TOKEN_VALUE)
@@ -148,7 +149,7 @@ static void emit_constant(struct parser *parser, const struct token *token) {
 
 static bool parse_assignment(struct parser *parser);
 
-/* Returns how many there were. */
+/* Parses arguments up to `close`, and returns their count. */
 static uint32_t parse_arguments(struct parser *parser, const char *close) {
     uint32_t count = 0;
     if (accept(parser, close))
@@ -298,7 +299,7 @@ static const struct infix {
     {0},
 };
 
-/* The one at the present token, or one of level 0. */
+/* Returns the infix operator at the present token, or an entry of level 0 if there is none. */
 static const struct infix *infix_at(const struct parser *parser) {
     const struct infix *infix = INFIXES;
     while (infix->symbol && !at_symbol(parser, infix->symbol))
@@ -308,7 +309,8 @@ static const struct infix *infix_at(const struct parser *parser) {
 
 static void parse_infix(struct parser *parser, int least_level);
 
-/* a < b < c. Until they land, each link's target is the link before it, plus 1. */
+/* Parses a run of comparisons such as a < b < c. Until the jumps land, each one's target is the
+ * index of the one before it, plus 1. */
 static void parse_comparisons(struct parser *parser) {
     uint32_t links = 0;
     for (bool last = false; !last;) {
@@ -326,8 +328,8 @@ static void parse_comparisons(struct parser *parser) {
     }
 }
 
-/* The right side is passed over if the left decides, unless it assigns: BehaviorTree.CPP's scripts
- * always run both sides, and only an assignment could tell. */
+/* Parses && or ||. The right side is passed over if the left decides, unless it assigns:
+ * BehaviorTree.CPP's scripts always run both sides, and only an assignment could tell. */
 static void parse_logic(struct parser *parser, int level) {
     const struct token token = advance(parser);
     uint32_t stores = parser->stores;
@@ -411,7 +413,8 @@ static bool parse_assignment(struct parser *parser) {
     return parser->stores != stores;
 }
 
-/* The semicolon may be left out after an assignment. Anywhere else that would hide a slip. */
+/* Parses expressions that semicolons separate. The semicolon may be left out after an assignment.
+ * Anywhere else that would hide a slip. */
 static void parse_script(struct parser *parser) {
     for (;;) {
         bool separated = parse_assignment(parser);

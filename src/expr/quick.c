@@ -39,7 +39,7 @@ static uint8_t form_of(const struct bosk_expression *expression) {
 
 /* Gives a term that orders its key against a constant the range in which it holds. */
 static void find_range(struct term *term, const bosk_value *constant) {
-    /* Beyond this, two integers may be the same as doubles. */
+    /* Beyond 2^53, two integers may be the same as doubles. */
     if (term->comparison >= COMPARE_EQUAL || !is_numeric(constant) ||
         !(fabs(as_double(constant)) < 0x1p53))
         return;

@@ -7,7 +7,7 @@
 
 /* A key or a constant. */
 struct operand {
-    const struct slot *slot; /* It is NULL for a constant. */
+    const struct slot *slot; /* The key's slot, or NULL for a constant. */
     const bosk_value *constant;
 };
 
@@ -19,7 +19,7 @@ struct term {
      */
     struct range ranges[2];
     uint8_t range_types;
-    uint8_t comparison; /* It is 0 for the truth of the left key. */
+    uint8_t comparison; /* The comparison bits, or 0 for the truth of the left key. */
     /* The index of the term that false and true lead to. The count of terms stands for false as the
      * test's result, and one more for true. */
     uint8_t next[2];
@@ -43,7 +43,8 @@ const struct slot *bosk_find_formula(const struct bosk_expression *expression, d
 /* Does what test_term() does, for values of any types. */
 bosk_answer bosk_test_any_term(const struct term *term, const void *block);
 
-/* The value of a boolean, an integer or a number. For any other type it means nothing. */
+/* Returns the value of a boolean, an integer or a number. For any other type the result means
+ * nothing. */
 static inline double number_in(const bosk_value *value) {
     return value->type == BOSK_NUMBER ? value->number : (double)value->integer;
 }

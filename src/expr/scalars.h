@@ -11,7 +11,8 @@ static inline bool is_true(const bosk_value *value) {
     return LIKELY(value->type == BOSK_BOOLEAN) ? value->boolean != 0 : bosk_is_true(value);
 }
 
-/* Returns false if the two have no order. Null has none either, but that is simply not true. */
+/* Sets `*holds` to the truth of a comparison. Returns false if the values have no order, unless one
+ * is null: then the comparison just does not hold. */
 static inline bool compare(const bosk_value *left, const bosk_value *right, uint32_t comparison,
                            bool *holds) {
     enum ordering ordering;

@@ -1,3 +1,4 @@
+/* Splits an expression into tokens. */
 #include "expr/scanner.h"
 
 #include "base/number.h"
@@ -7,7 +8,8 @@ static bool is_digit(char byte) {
     return byte >= '0' && byte <= '9';
 }
 
-/* Any script's letters may be in a name, but not the spaces and punctuation of word processors. */
+/* Returns 1 if a byte can be part of a letter, or else 0. Any script's letters may be in a name,
+ * but not the spaces and punctuation of word processors. */
 static size_t letter_length(const char *at) {
     unsigned char byte = (unsigned char)*at;
     if (strncmp(at, "\xE2\x80", 2) == 0 || strncmp(at, "\xC2\xA0", 2) == 0)

@@ -16,11 +16,12 @@ enum token_kind {
 struct token {
     enum token_kind kind;
     size_t start, end;
-    /* A constant; or as a string, a name or a symbol; or what is wrong. It points into the text. */
+    /* The token's constant, its spelling as a string that points into the text, or for TOKEN_WRONG
+     * the cause. */
     bosk_value value;
 };
 
-/* The first token at or after `from`. */
+/* Returns the first token at or after `from`. */
 struct token bosk_scan(const char *text, size_t from);
 
 static inline bool is_token(const struct token *token, enum token_kind kind, const char *spelling) {

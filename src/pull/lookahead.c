@@ -8,7 +8,7 @@
 #include "vm/bindings.h"
 
 enum {
-    MOST_SCRATCH = 64 << 10 /* Bytes of bound strings and lists in one batch. */
+    MOST_SCRATCH = 64 << 10 /* The most bytes of bound strings and lists in one batch. */
 };
 
 struct walk {
@@ -18,7 +18,7 @@ struct walk {
     uint32_t runs; /* What the links between pure tests have counted towards the step limit. */
 };
 
-/* The call as the host is to make it, or NULL if there is no way to work that out now. */
+/* Returns the call as the host is to make it, or NULL if there is no way to work that out now. */
 static const bosk_call *prepare_call(const struct walk *walk, const struct step *step) {
     struct lookahead *ahead = walk->ahead;
     const uint32_t param_count = step->node->type->def.param_count;

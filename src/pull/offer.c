@@ -42,7 +42,7 @@ static inline void add_request(struct filling *filling, struct tree *tree, const
     };
 }
 
-/* The spans of a tree's turn, or NULL if the turn needs the general machinery. */
+/* Returns the spans of a tree's turn, or NULL if the turn needs the general machinery. */
 static const bosk_span *spans_of(bosk_forest *forest, struct tree *tree) {
     static const bosk_span asleep = {.limit = BOSK_NO_LIMIT};
     struct executor *executor = &forest->executor;

@@ -22,15 +22,15 @@ struct lookahead {
 struct pull {
     uint32_t settled;       /* The index of the request that the executor has caught up with. */
     uint32_t reach;         /* How many turns the next batch is worth. */
-    bool has_begun;         /* The turn of that request has begun. */
+    bool has_begun;         /* The turn of the `settled` request has begun. */
     bool is_general;        /* The first request is where the general machinery has stopped. */
-    bosk_span general_span; /* The span of such a request. */
+    bosk_span general_span; /* The first request's span, if `is_general`. */
     /* The trees between the requests whose turns call no pulled hook and change nothing but the
      * verdicts and polls of guards. The first `silent_settled` of them have had their turns. */
     uint32_t silent_count, silent_settled;
     struct tree *silent[BATCH_CAPACITY];
     bosk_request requests[BATCH_CAPACITY];
-    struct lookahead *lookahead; /* It is made when it is first needed. */
+    struct lookahead *lookahead; /* The lookahead memory, or NULL until it is first needed. */
 };
 
 /* The span of a turn that starts in the trunk, and has nothing to expect. */

@@ -57,7 +57,7 @@ static void enter_request(struct executor *executor, const bosk_request *request
         executor->step = executor->step_after_retest = NULL;
 }
 
-/* Has the general machinery take a request's answer. */
+/* Passes a request's answer to the general machinery. */
 static void take_answer(struct executor *executor, const bosk_request *request) {
     const struct step *step = step_of(request->call);
     if (!is_general(forest_of(executor)->pull, request)) {

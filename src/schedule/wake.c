@@ -17,7 +17,7 @@ static bosk_time next_poll(const struct tree *tree) {
     return next;
 }
 
-/* When a tree next needs a turn, by its own clock. */
+/* Returns when a tree next needs a turn, by its own clock. */
 static bosk_time next_wake(const struct tree *tree) {
     if (tree->state != BOSK_PLAYING || tree->flags & TREE_UNCONSTRUCTED)
         return BOSK_NEVER;

@@ -1,3 +1,4 @@
+/* Allocates the chunks that hold trees' blocks, and hands the blocks out. */
 #include "tree/blocks.h"
 
 /* Chunks double up to this many times, so that few trees take little, and many waste little. */

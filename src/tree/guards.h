@@ -1,10 +1,11 @@
-/* What a tree's position tells of its guards. */
+/* Reads a tree's verdicts, and tells from its position which guards keep watch. */
 #ifndef BOSK_TREE_GUARDS_H
 #define BOSK_TREE_GUARDS_H
 
 #include "tree/tree.h"
 
-/* Whether the branch that runs a node is at rest between index `first` and the node's end. */
+/* Returns whether the branch that runs a node is at rest between index `first` and the node's
+ * end. */
 static inline bool rests_in(const struct tree *tree, const struct node *node, uint32_t first) {
     const struct step *position = branch_at(tree, node->branch)->position;
     return position && position->call.node >= first && position->call.node < node->end;
@@ -16,7 +17,7 @@ static inline bool rests_in_reach(const struct tree *tree, const struct guard *g
            position->call.node < guard->watch_end;
 }
 
-/* A guard that can abort lower priorities stays up to date for as long as that could yet matter. */
+/* Returns whether a guard has a verdict, and the tree rests where a change in it could matter. */
 static inline bool keeps_watch(const struct tree *tree, const struct guard *guard) {
     return *verdict_in(tree, guard) != VERDICT_NONE && rests_in_reach(tree, guard);
 }

@@ -8,36 +8,38 @@
 
 /* One line of control. The trunk starts at the root, and each child of a supervisor has its own. */
 struct branch {
-    /* Where it carries on, or NULL if it is not live. Out of date while the branch is running. */
+    /* The step where the branch carries on, or NULL if it is not live. It is out of date while the
+     * branch is running. */
     const struct step *position;
-    /* By the tree's clock, the earliest moment at which it or a branch below it needs a turn. */
+    /* By the tree's clock, the earliest moment at which this branch or one below needs a turn. */
     bosk_time wake;
     uint32_t ticket;        /* The serial that can complete the node at `position`, or 0. */
-    uint16_t live_children; /* Of the supervisor at `position`. */
-    uint8_t completion;     /* The host's answer for that node, plus 1; or 0. */
+    uint16_t live_children; /* How many children of the supervisor at `position` are live. */
+    uint8_t completion;     /* The host's answer for the node at `position`, plus 1; or 0. */
     uint8_t flags;
 };
 
 enum {
-    BRANCH_TO_ABORT = 1 << 0, /* Its supervisor's running hook has asked to interrupt it. */
-    BRANCH_CONTENDS = 1 << 1, /* It was entered by BOSK_TRY_CHILD. */
+    BRANCH_TO_ABORT = 1 << 0, /* The supervisor's running hook has asked to interrupt the branch. */
+    BRANCH_CONTENDS = 1 << 1, /* The branch was entered by BOSK_TRY_CHILD. */
 };
 
 struct tree {
-    struct branch trunk; /* Always live: between passes it rests at the blueprint's entry. */
+    /* The trunk is always live: between passes it rests at the blueprint's entry. */
+    struct branch trunk;
     void *user;
     const struct blueprint *blueprint;
-    struct extras *extras; /* Or NULL. */
+    struct extras *extras; /* The side storage, or NULL until the tree needs some. */
     /* The forest's time at which this tree's plain clock read 0; or, while paused, that clock. */
     bosk_time clock;
     uint64_t random;
     uint32_t index;
     uint32_t passes, loops;
-    uint32_t serial; /* Of the last ticket. */
-    uint8_t alerts;  /* Reasons why its next turn needs more than a plain hook call. */
+    uint32_t serial; /* The serial of the last ticket that the tree gave out. */
+    uint8_t alerts;  /* The ALERT_ bits: why the next turn needs more than a plain hook call. */
     uint8_t flags;
     uint8_t state;
-    uint8_t result; /* Of the last pass, or NO_RESULT. */
+    uint8_t result; /* The result of the last pass, or NO_RESULT. */
     /* A bit for each node but the root, set if all its earlier siblings were skipped. */
     uint8_t skip_marks[];
 };
@@ -47,18 +49,18 @@ struct tree {
 enum {
     ALERT_EXECUTION = 1 << 0, /* The turn opens with the root's on_execute. */
     ALERT_TICKET = 1 << 1,    /* The trunk may hold a ticket. */
-    ALERT_RETEST = 1 << 2,    /* Some guard's verdict is in doubt. */
+    ALERT_RETEST = 1 << 2,    /* Some guard's verdict is dirty. */
     ALERT_POLL = 1 << 3,      /* Some guard that polls may be keeping watch. */
-    ALERT_PLANNED = 1 << 4,   /* Its plan describes it as it is. This is no part of its state. */
-    ALERT_TRACED = 1 << 7,    /* The forest's tracer follows it. This is no part of its state. */
+    ALERT_PLANNED = 1 << 4,   /* The tree's plan is up to date. This bit is no part of its state. */
+    ALERT_TRACED = 1 << 7,    /* The tracer follows the tree. This bit is no part of its state. */
 };
 
 enum {
-    TREE_UNCONSTRUCTED = 1 << 0, /* Spawned, and its construction is still queued. */
+    TREE_UNCONSTRUCTED = 1 << 0, /* The tree's construction is still queued. */
     TREE_MARKED = 1 << 1,        /* Some skip mark may be set. */
     TREE_HAS_VERDICTS = 1 << 2,  /* Some guard may have a verdict. */
-    TREE_MOVED = 1 << 3,  /* Its nodes may have had other indices when its tickets were taken. */
-    TREE_SCALED = 1 << 4, /* Its time scale is not 1. */
+    TREE_MOVED = 1 << 3,  /* The tree's tickets may name nodes by their indices before a move. */
+    TREE_SCALED = 1 << 4, /* The tree's time scale is not 1. */
 };
 
 /* What a guard found when it last tested, if the traversal has reached it. */
@@ -66,7 +68,8 @@ enum {
     VERDICT_NONE,
     VERDICT_SHUT,
     VERDICT_OPEN,
-    VERDICT_DIRTY = 4 /* Added to either, when something that it watches has changed. */
+    /* This bit joins shut or open when something that the guard watches changes. */
+    VERDICT_DIRTY = 4
 };
 
 static inline void *state_at(const struct tree *tree, uint32_t offset) {
@@ -85,7 +88,8 @@ static inline const struct node *node_at(const struct tree *tree, uint32_t index
     return &tree->blueprint->nodes[index];
 }
 
-/* Among the listeners of its blueprint, if that has any. */
+/* Returns where a tree keeps its position among its pool's subscribers. The blueprint's
+ * `subscriber_position` must not be 0. */
 static inline uint32_t *subscriber_position(const struct tree *tree) {
     return state_at(tree, tree->blueprint->subscriber_position);
 }
@@ -98,15 +102,15 @@ static inline bosk_time *next_poll_in(const struct tree *tree, const struct guar
     return state_at(tree, guard->next_poll);
 }
 
-/* Whether the node's branch rests at the node itself. */
+/* Returns whether the node's branch rests at the node itself. */
 static inline bool is_at_rest(const struct tree *tree, const struct node *node) {
     const struct step *position = branch_at(tree, node->branch)->position;
     return position && (position == node->resume || position == node->visit);
 }
 
-/* A chain is skipped if all its children were, yet plain flow writes nothing. So a skipped child
- * marks its next sibling, and marks are cleared wherever a node can be entered again. */
-
+/* Returns whether a node has a skip mark. A chain is skipped if all its children were, yet plain
+ * flow writes nothing. So a skipped child marks its next sibling, and marks are cleared wherever a
+ * node can be entered again. */
 static inline bool is_marked(const struct tree *tree, uint32_t node) {
     return tree->skip_marks[(node - 1) / 8] >> (node - 1) % 8 & 1;
 }
@@ -116,12 +120,12 @@ static inline void mark(struct tree *tree, uint32_t node) {
     tree->flags |= TREE_MARKED;
 }
 
-/* For a child of a chain. */
+/* Returns whether all the earlier siblings of a chain's child were skipped. */
 static inline bool follows_only_skips(const struct tree *tree, const struct node *node) {
     return node->position == 0 || is_marked(tree, node->index);
 }
 
-/* Whether the host has given the answer for the node that holds the branch's ticket. */
+/* Returns whether the host has given the answer for the node that holds the branch's ticket. */
 static inline bool is_completed(const struct branch *branch) {
     return branch->completion && branch->completion != BOSK_REPEAT + 1;
 }
@@ -134,7 +138,7 @@ static inline bool is_traced(const struct tree *tree) {
     return tree->alerts & ALERT_TRACED;
 }
 
-/* Whether a node's run has started and not ended. The root has no runs. */
+/* Returns whether a node's run has started and not ended. The root has no runs. */
 static inline bool is_open(const struct tree *tree, const struct node *node) {
     const struct step *position = branch_at(tree, node->branch)->position;
     return node->parent && position && contains(node, position->inside) &&
@@ -150,7 +154,8 @@ void bosk_rewind(struct tree *tree);
 /* Makes the root's on_execute open the tree's next turn. */
 void bosk_end_execution(struct tree *tree);
 
-/* Whatever changes where a tree is, its clock, or when its branches wake, calls this. */
+/* Marks the plan as out of date. Call it after changing a tree's position, its clock, or when its
+ * branches wake. */
 static inline void drop_plan(struct tree *tree) {
     tree->alerts &= (uint8_t)~ALERT_PLANNED;
 }

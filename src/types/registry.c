@@ -1,3 +1,4 @@
+/* Checks the definitions of node types, and keeps copies of them. */
 #include "types/registry.h"
 
 #include "base/values.h"
@@ -29,7 +30,7 @@ static const bosk_param_def POLICY = {
     .name = "policy",
     .description = "The result when the action answers done.",
     .type = BOSK_CHOICE,
-    .choices = "failure|success", /* In the order of the results. */
+    .choices = "failure|success", /* The choices are in the order of the results. */
     .default_value = {.integer = BOSK_SUCCESS},
 };
 
@@ -113,7 +114,8 @@ static void check_def(const struct registry *registry, const bosk_type_def *def,
         check_hooks(def, problem);
 }
 
-/* These are the counts in a draft. In a blueprint a subtree has one child, and a guard two. */
+/* Fills in how many children a type takes in a draft. In a blueprint a subtree has one child, and a
+ * guard two. */
 static void settle_child_counts(bosk_type_def *def, uint8_t flow) {
     if (def->kind != BOSK_COMPOSITE) {
         def->min_children =
@@ -127,7 +129,8 @@ static void settle_child_counts(bosk_type_def *def, uint8_t flow) {
         def->max_children = BOSK_MAX_CHILDREN;
 }
 
-/* Returns false without memory. A bad parameter goes to `problem`. */
+/* Copies a type's parameters, and adds an action's policy. Returns false without memory. A bad
+ * parameter goes to `problem`. */
 static bool copy_params(struct arena *arena, bosk_type_def *def, struct text *problem) {
     uint32_t count = def->param_count + (def->kind == BOSK_ACTION);
     bosk_param_def *params = bosk_arena_take(arena, count * sizeof *params);

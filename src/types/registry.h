@@ -8,12 +8,13 @@
 
 /* Plain flow has no hooks and no state. The compiler turns it into jumps. */
 enum flow {
-    FLOW_HOOKS, /* Not plain. */
-    FLOW_CHAIN, /* Goes on to the next child after `carries_on`, and ends with any other result. */
-    FLOW_MAP,   /* Turns its child's failure and success into `gives`. */
-    FLOW_CONSTANT, /* A leaf that gives gives[0]. */
-    FLOW_GUARD,    /* Runs its second child if its first, a condition, lets it. */
-    FLOW_SUBTREE   /* A map whose child comes from another tree. */
+    FLOW_HOOKS, /* The type has hooks, and is not plain. */
+    /* A chain goes on to the next child after `carries_on`, and ends with any other result. */
+    FLOW_CHAIN,
+    FLOW_MAP,      /* A map turns its child's failure and success into `gives`. */
+    FLOW_CONSTANT, /* A constant is a leaf that gives gives[0]. */
+    FLOW_GUARD,    /* A guard runs its second child if its first, a condition, lets it. */
+    FLOW_SUBTREE   /* A subtree is a map whose child comes from another tree. */
 };
 
 struct plain_flow {
@@ -62,10 +63,10 @@ struct node_type {
     bosk_type_def def; /* A deep copy, with child counts and an action's `policy` filled in. */
     struct plain_flow plain;
     struct traits traits;
-    bool
-        is_reactive_chain; /* It is a chain with `plain.carries_on` that starts afresh each turn. */
+    /* The type is a chain with `plain.carries_on` that starts afresh each turn. */
+    bool is_reactive_chain;
     uint32_t index;
-    uint32_t hooks; /* A bit for each hook that it has, direct or pulled. */
+    uint32_t hooks; /* A bit for each hook that the type has, direct or pulled. */
 };
 
 struct registry {
@@ -79,24 +80,25 @@ struct registry {
 bosk_status bosk_add_type(struct registry *registry, const bosk_type_def *def,
                           const struct plain_flow *plain);
 bosk_status bosk_add_plain_types(struct registry *registry);
-/* The built-in type of this name, even if the host has replaced it. */
+/* Returns the built-in type of this name, even if the host has replaced it. */
 const struct node_type *bosk_built_in_type(const struct registry *registry, const char *name);
-/* Whether the host registered the type with this index. */
+/* Returns whether the host registered the type with this index. */
 bool bosk_is_host_type(const bosk_forest *forest, uint32_t index);
 void bosk_registry_free(struct registry *registry);
 
-/* A type's C function for a hook, or NULL if that hook is absent or pulled. */
+/* Returns a type's C function for a hook, or NULL if that hook is absent or pulled. */
 bosk_deciding_hook *bosk_deciding_hook_of(const bosk_type_def *def, uint32_t hook);
 bosk_hook *bosk_hook_of(const bosk_type_def *def, uint32_t hook);
 
-/* "on_step" and so on. */
+/* Returns a hook's name, such as "on_step". */
 const char *bosk_hook_name(uint32_t hook);
 
 static inline bool has_hook(const struct node_type *type, uint32_t hook) {
     return type->hooks >> hook & 1;
 }
 
-/* A supervisor stays in charge while its children run, so each of them has a branch of its own. */
+/* Returns whether a type stays in charge while its children run, so that each of them has a branch
+ * of its own. */
 static inline bool supervises(const struct node_type *type) {
     return has_hook(type, BOSK_ON_VISIT) || has_hook(type, BOSK_ON_SUSPEND);
 }

@@ -11,7 +11,7 @@
 #include "vm/suspend.h"
 
 enum {
-    MOST_YIELDS = 16, /* In one turn. Then the whole tree waits for the next frame. */
+    MOST_YIELDS = 16, /* After more yields in one turn, the whole tree waits for the next frame. */
     CHILD_MASK = BOSK_RUN_CHILD(0) - 1
 };
 
@@ -67,7 +67,7 @@ static NOINLINE const struct step *yield(struct executor *executor, const struct
                  "node %u %s reached the step limit in one frame; such a loop yields, and "
                  "carries on in the next",
                  looping->index, QUOTE(name_of(looping)));
-    /* Enough for the other branches to have their turn. */
+    /* This many runs let the other branches have their turn. */
     executor->runs_left = 2 * (int64_t)tree->blueprint->node_count;
     bool yields_too_often = ++executor->yields > MOST_YIELDS;
     if (next->call.hook == BOSK_ON_SUSPEND)
@@ -79,7 +79,7 @@ static NOINLINE const struct step *yield(struct executor *executor, const struct
     return yields_too_often ? NULL : bosk_leave_branch(executor, node);
 }
 
-/* Plain flow only goes forward, so counting the moves that can go back bounds a turn. */
+/* Bounds a turn by counting the moves that can go back, since plain flow only goes forward. */
 const struct step *bosk_count_run(struct executor *executor, const struct node *node,
                                   const struct step *next) {
     return LIKELY(--executor->runs_left >= 0) ? next : yield(executor, node, next);
@@ -102,7 +102,7 @@ bosk_answer bosk_give_up(bosk_context *context) {
 static NOINLINE const struct step *give_up(struct executor *executor, const struct node *leaf) {
     if (is_tracing_turn(executor))
         listener_of(executor)->give_up(executor, leaf);
-    executor->step = leaf->entry; /* Its run is over, so it hears of no interrupt. */
+    executor->step = leaf->entry; /* The leaf's run is over, so it hears of no interrupt. */
     bosk_park(executor->tree, executor->step);
     return bosk_restart(executor, true);
 }
@@ -160,7 +160,8 @@ static NOINLINE const struct step *act_on(struct executor *executor, const struc
                   answer == BOSK_DONE ? policy_in(node, executor->context.params) : answer);
 }
 
-/* For an answer that is not allowed, or whose hook asked for attention. */
+/* Takes an answer that needs more than the common path: one that is not allowed, comes from a
+ * retest or a follow-up, or has work pending. */
 static NOINLINE const struct step *take_with_care(struct executor *executor,
                                                   const struct step *step, bosk_answer answer) {
     const bool is_unbound = executor->pending & PENDING_UNBOUND;

@@ -8,7 +8,7 @@
 const struct step *bosk_take_answer(struct executor *executor, const struct step *step,
                                     bosk_answer answer);
 
-/* The step that a node's result leads to. */
+/* Returns the step that a node's result leads to. */
 const struct step *bosk_route(struct tree *tree, const struct node *node, bosk_answer result);
 /* Counts a move that can go back, and returns `next` unless the branch must yield there. */
 const struct step *bosk_count_run(struct executor *executor, const struct node *node,

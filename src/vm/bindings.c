@@ -30,8 +30,9 @@ void bosk_prepare_evaluation(struct executor *executor) {
     executor->evaluation.is_signalled = is_signalled;
 }
 
-/* Returns NULL with the problem. `value` may be NULL. A string or list in it is in scratch memory,
- * so that a change to its key cannot pull it from under a hook. */
+/* Runs an expression for a tree, and returns its result, or NULL with the cause in the evaluation's
+ * problem. `value`, unless NULL, gets a copy whose string or list is in scratch memory, so that a
+ * change to its key cannot pull it from under a hook. */
 static const bosk_value *evaluate(struct executor *executor, struct tree *tree,
                                   const struct bosk_expression *expression, bosk_value *value) {
     struct evaluation *evaluation = &executor->evaluation;
@@ -57,7 +58,7 @@ bosk_answer bosk_run_pure_test(struct executor *executor, struct tree *tree,
     return answer;
 }
 
-/* What drifts can change in any frame, so a node that watches it may not sleep through one. */
+/* Keeps a node awake if it watches an expression that drifts, which can change in any frame. */
 static void stay_awake_if_drifting(struct executor *executor, const bosk_param_def *param,
                                    const struct bosk_expression *expression) {
     if (expression->drifts && param->flags & BOSK_WATCHED) {
@@ -108,7 +109,7 @@ bosk_answer bosk_evaluate(bosk_context *context, uint32_t param, bosk_value *val
     return evaluate_param(context, param, value);
 }
 
-/* Returns false with the cause in the evaluation's problem. */
+/* Turns a bound name into a key. Returns false with the cause in the evaluation's problem. */
 static bool name_key(struct executor *executor, const bosk_param_def *param, bosk_value *value) {
     bosk_forest *forest = forest_of(executor);
     bosk_key key = bosk_intern_key(forest->key_names, value->string);
@@ -118,7 +119,8 @@ static bool name_key(struct executor *executor, const bosk_param_def *param, bos
     return key != 0;
 }
 
-/* Returns false with the cause in the evaluation's problem. */
+/* Evaluates one parameter and fits the value to it. Returns false with the cause in the
+ * evaluation's problem. */
 static NOINLINE bool bind_param(struct executor *executor, struct tree *tree,
                                 const bosk_param_def *param,
                                 const struct bosk_expression *expression, bosk_value *bound) {

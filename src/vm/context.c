@@ -72,7 +72,7 @@ bosk_answer bosk_await(bosk_context *context, bosk_ticket *ticket) {
     bosk_show_branches(executor);
     struct tree *tree = executor->tree;
     struct branch *branch = branch_at(tree, called_node(executor)->branch);
-    while (branch->ticket == 0) /* Twice when the serial wraps. */
+    while (branch->ticket == 0) /* The loop runs twice when the serial wraps to 0. */
         branch->ticket = ++tree->serial;
     ticket->serial = branch->ticket;
     tree->alerts |= branch == &tree->trunk ? ALERT_TICKET : 0;
@@ -80,7 +80,7 @@ bosk_answer bosk_await(bosk_context *context, bosk_ticket *ticket) {
     return BOSK_SLEEP;
 }
 
-/* The branch of the called node's child, if it has one. */
+/* Returns the branch of the called node's child, or NULL if that child heads none. */
 static inline struct branch *child_branch(const struct executor *executor, uint32_t child) {
     if (!is_deciding(executor) || child >= executor->context.call->child_count)
         return NULL;
@@ -114,7 +114,7 @@ uint32_t bosk_next_live_child(const bosk_context *context, uint32_t from) {
 }
 
 uint32_t bosk_next_awake_child(const bosk_context *context, uint32_t from) {
-    /* Mostly it is the first one, and saying so need not wait for any load. */
+    /* The child at `from` is mostly awake, and returning `from` need not wait for any load. */
     const struct branch *first = child_branch(executor_of(context), from);
     return LIKELY(first && first->position && first->wake == 0) ? from
                                                                 : next_child(context, from, false);

@@ -75,7 +75,8 @@ static enum outcome follow_spans(struct executor *executor, const bosk_span *spa
     }
 }
 
-/* What the links of a plan count if its routes are taken as far as a step of one span. */
+/* Returns the runs that a plan's links count if its routes are taken as far as `reached`, in the
+ * span `last`. */
 static uint32_t count_runs(const struct plan *plan, const bosk_span *last,
                            const struct step *reached) {
     uint32_t runs = 0;

@@ -1,6 +1,7 @@
-/* Guards that abort. A guard is plain flow, so a tree resumes below it without a visit. When
- * something that it watches changes, its verdict is in doubt, and the tree reviews it before taking
- * another step. Guards are reviewed in the order of the tree, which is their priority. */
+/* Retests guards, and aborts for them. A guard is plain flow, so a tree resumes below it without a
+ * visit. When something that it watches changes, its verdict is dirty, and the tree retests it
+ * before taking another step. Guards are retested in the order of the tree, which is their
+ * priority. */
 #include "vm/guards.h"
 
 #include "blueprint/flow.h"
@@ -11,8 +12,8 @@
 #include "vm/suspend.h"
 #include "vm/turn.h"
 
-/* The selector above a guard that is running one of its later children, or NULL. `*child` gets the
- * earlier one, which the guard is in. */
+/* Returns the selector above a guard that is running one of its later children, or NULL. `*child`
+ * gets the earlier child, which the guard is in. */
 static const struct node *outranked_selector(const struct tree *tree, const struct guard *guard,
                                              const struct node **child) {
     for (*child = guard->node; *child != guard->reach; *child = (*child)->parent) {
@@ -108,7 +109,8 @@ const struct step *bosk_take_retest(struct executor *executor, const struct guar
     const struct node *guard_node = guard->node;
     executor->step = executor->step_after_retest;
     executor->step_after_retest = NULL;
-    if (answer >= BOSK_REPEAT) /* It cannot be waited for, and its run must end somehow. */
+    /* A retest cannot be waited for, so a test that suspends is interrupted. */
+    if (answer >= BOSK_REPEAT)
         bosk_add_notice(executor, guard->test,
                         interrupt_notice(BOSK_REASON_ABORT, guard->test->index));
     if (answer > BOSK_ERROR)

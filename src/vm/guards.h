@@ -1,4 +1,4 @@
-/* Tests guards again, and aborts for them. */
+/* Retests guards, and aborts for them. */
 #ifndef BOSK_VM_GUARDS_H
 #define BOSK_VM_GUARDS_H
 
@@ -8,9 +8,9 @@
 void bosk_note_verdict(struct executor *executor, const struct guard *guard, bosk_answer answer);
 /* Marks as dirty the guards whose time for a poll has come. */
 void bosk_poll_guards(struct executor *executor);
-/* Tests the next guard that is dirty. Returns false at a pulled hook. */
+/* Retests the next dirty guard. Returns false at a pulled hook. */
 bool bosk_retest_next(struct executor *executor);
-/* Acts on the answer of a guard's repeated test, and returns where the turn carries on. */
+/* Acts on the answer of a guard's retest, and returns where the turn carries on. */
 const struct step *bosk_take_retest(struct executor *executor, const struct guard *guard,
                                     bosk_answer answer);
 /* Interrupts the whole tree, whose running branch must be parked. The turn carries on from the

@@ -35,7 +35,7 @@ static ALWAYS_INLINE bosk_answer follow_plain_flow(struct executor *executor,
     }
 }
 
-/* How far links may be followed from a step that the general machinery has got to. */
+/* Returns how far links may be followed from a step that the general machinery has got to. */
 static inline uint32_t limit_at(struct executor *executor, const struct step *step) {
     const struct tree *tree = executor->tree;
     /* A link neither clears skip marks, nor stops where the step limit is reached. */

@@ -23,7 +23,8 @@ void bosk_add_notice_for_all(struct executor *executor, uint8_t hook) {
     }
 }
 
-/* Outside a run, the memory of a node's run state belongs to other nodes. */
+/* Returns whether a hook may see the node's run state. Outside a run, that memory belongs to other
+ * nodes. */
 static bool has_run_state(const struct tree *tree, const struct node *node, uint8_t hook) {
     return hook < BOSK_ON_CONSTRUCT || (hook >= BOSK_ON_SAVE && is_open(tree, node));
 }

@@ -28,13 +28,14 @@ static void add_span(struct planner *planner, const struct step *first, const st
     planner->plan->is_for_pull_host &= first->links.rank < RANK_BLOCKED && !first->links.clears;
 }
 
-/* Ends the plan at a step that the general machinery must take. It returns false for its caller. */
+/* Ends the plan at a step that the general machinery must take. Returns false, for the caller to
+ * pass on. */
 static bool hand_over(struct planner *planner, const struct step *step) {
     *planner->next = (bosk_span){NULL, &step->call, 0, planner->runs};
     return false;
 }
 
-/* Whether a live branch is asleep. If so, the plan lasts no longer than that sleep. */
+/* Returns whether a live branch is asleep. If so, the plan lasts no longer than that sleep. */
 static bool note_sleep(struct planner *planner, const struct branch *branch) {
     if (branch->wake <= planner->now)
         return false;
@@ -44,7 +45,7 @@ static bool note_sleep(struct planner *planner, const struct branch *branch) {
 
 static bool plan_branch(struct planner *planner, const struct branch *branch);
 
-/* The route that takes one route and then another. */
+/* Returns the route that takes one route and then another. */
 static uint32_t join_routes(uint32_t first, uint32_t second) {
     uint64_t end = ROUTE_END;
     while (2 * end <= first)
@@ -73,7 +74,8 @@ static void plan_earlier_children(struct planner *planner, const struct node *li
     planner->runs -= (int32_t)live->arrival.runs; /* The span's last link counts these. */
 }
 
-/* Whether links can run a chain's children up to its live one, and leave the chain as it is. */
+/* Returns whether links can run a chain's children up to its live one, and leave the chain as it
+ * is. */
 static bool can_pass_to(const struct tree *tree, const struct node *live) {
     const struct chain *chain = state_at(tree, live->parent->run_state);
     return live->can_be_passed_to && chain->any_ran == (live->position > 0) &&

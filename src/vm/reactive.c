@@ -1,3 +1,4 @@
+/* The reactive sequence and selector, with the upkeep of their branches when links pass them. */
 #include "vm/reactive.h"
 
 static const bosk_param_def CHAIN_PARAMS[] = {
@@ -23,8 +24,8 @@ static bosk_answer begin(bosk_context *context) {
     return run(context, 0);
 }
 
-/* Links know of only one live child to stop at, which is all that a chain has unless its last turn
- * was cut short. */
+/* Starts a chain again, and sets the limit of links to its live child. Links can stop at only one
+ * live child, which is all that a chain has unless its last turn was cut short. */
 static bosk_answer visit(bosk_context *context) {
     struct executor *executor = executor_of(context);
     const struct node *node = called_node(executor);
@@ -55,7 +56,8 @@ static bosk_answer report_in_selector(bosk_context *context) {
     return report(context, BOSK_FAILURE);
 }
 
-/* A chain can sleep in its first child, as there is nothing before that to look at again. */
+/* Returns whether a chain can sleep with this child. Only the first has nothing before it to run
+ * again. */
 static bool sleeps_with(uint32_t child) {
     return child == 0;
 }

@@ -14,7 +14,7 @@ struct chain {
 
 bosk_status bosk_add_reactive_types(struct registry *registry);
 
-/* The first live child of a supervisor from this position on. There must be one. */
+/* Returns the first live child of a supervisor from this position on. There must be one. */
 static inline const struct node *live_child_from(const struct tree *tree, const struct node *node,
                                                  uint32_t position) {
     while (!branch_at(tree, node->children[position]->branch)->position)

@@ -1,4 +1,4 @@
-/* Hands a steady turn over to the general machinery. */
+/* Checks that a turn is still steady, and hands it over to the general machinery when it is not. */
 #include "vm/steady.h"
 
 #include "schedule/clock.h"

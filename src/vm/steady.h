@@ -17,7 +17,8 @@ static inline bool stays_in_range(const struct tree *tree, const struct guard *g
            lies_in(number_in(value), &guard->ranges[verdict / VERDICT_OPEN % 2]);
 }
 
-/* Whether the key of each of a tree's dirty guards is in the range that gives the same verdict. */
+/* Returns whether the key of each of a tree's dirty guards is in the range that gives the same
+ * verdict. */
 static inline bool stays_in_ranges(const struct tree *tree) {
     const struct guard *guard = tree->blueprint->guards;
     const uint8_t *verdict = verdicts_of(tree);
@@ -27,12 +28,13 @@ static inline bool stays_in_ranges(const struct tree *tree) {
     return true;
 }
 
-/* Whether each of a tree's dirty guards has a pure test that still gives the same verdict. */
+/* Returns whether each of a tree's dirty guards has a pure test that still gives the same
+ * verdict. */
 bool bosk_keeps_verdicts(struct executor *executor, struct tree *tree);
 
 static inline bool keeps_verdicts(struct executor *executor, struct tree *tree) {
-    return tree->blueprint->guard_count <= 64 /* More would not fit in `retested_guards`. */ &&
-           (stays_in_ranges(tree) || bosk_keeps_verdicts(executor, tree));
+    return tree->blueprint->guard_count <= 64 /* More guards would not fit in `retested_guards`. */
+           && (stays_in_ranges(tree) || bosk_keeps_verdicts(executor, tree));
 }
 
 static inline void clear_dirty_verdicts(struct tree *tree) {
@@ -52,7 +54,7 @@ static inline void confirm_verdicts(struct executor *executor, struct tree *tree
     clear_dirty_verdicts(tree);
 }
 
-/* Whether a tree's turn needs a plan if it is not to be left to the general machinery. */
+/* Returns whether a tree's turn needs a plan if it is not to be left to the general machinery. */
 static inline bool needs_plan(const struct tree *tree) {
     return tree->alerts & ALERT_POLL ||
            (tree->trunk.live_children > 0 && tree->trunk.position->flags & STEP_CAN_BE_PLANNED);

@@ -40,7 +40,7 @@ static NOINLINE bosk_answer bind_and_call(bosk_context *context) {
     return step->function(context);
 }
 
-/* For a step that has one binding and no state to clear. */
+/* Binds and calls a step that has one binding and no state to clear. */
 static ALWAYS_INLINE bosk_answer bind_one_and_call(bosk_context *context, bool has_formula) {
     struct executor *executor = executor_of(context);
     const struct step *step = step_of(context->call);
@@ -90,7 +90,7 @@ static bosk_answer test_terms(bosk_context *context) {
     return LIKELY(answer != BOSK_ERROR) ? answer : step_of(context->call)->function(context);
 }
 
-/* The shortcut of a step, but for noting a guard's verdict. */
+/* Returns a step's shortcut, without the part that notes a guard's verdict. */
 static inline bosk_deciding_hook *caller_for(const struct step *step) {
     const struct node *node = step->node;
     if (step->flags & STEP_BINDS)

@@ -6,7 +6,7 @@
 #include "vm/notices.h"
 #include "vm/reactive.h"
 
-/* Each enclosing parallel hears, nearest first, and then the root. */
+/* Plans a notice of executing for each enclosing parallel, nearest first, and then for the root. */
 static void notify_executing(struct executor *executor, const struct node *origin) {
     const struct notice notice = {
         .hook = BOSK_ON_NOTIFY, .notification = BOSK_NOTIFY_EXECUTING, .origin = origin->index};
@@ -16,7 +16,8 @@ static void notify_executing(struct executor *executor, const struct node *origi
     bosk_end_execution(executor->tree);
 }
 
-/* A sleeping supervisor wakes with the first of its children. */
+/* Returns the earliest of `wake` and the wakes of the node's live children, since a sleeping
+ * supervisor wakes with the first of them. */
 static bosk_time first_wake(const struct tree *tree, const struct node *node, bosk_time wake) {
     uint32_t left = branch_at(tree, node->branch)->live_children;
     for (uint32_t i = 0; left > 0 && wake > 0; i++) {
@@ -63,14 +64,16 @@ const struct step *bosk_leave_branch(struct executor *executor, const struct nod
 /* One walk over all that is open in a branch, left to right and deepest first. */
 struct walk {
     struct executor *executor;
-    struct notice notice; /* Its origin is the last suspended node that the walk has met. */
-    bool tells_root;      /* Once for each suspended node, in place of telling the open nodes. */
-    bool closes;          /* The runs end. */
-    node_test *hears;     /* Unless it is NULL, this chooses the nodes that hear. */
+    /* The notice's origin is the last suspended node that the walk has met. */
+    struct notice notice;
+    bool tells_root;  /* The root hears once for each suspended node, and the open nodes do not. */
+    bool closes;      /* The walk ends the runs and closes their branches. */
+    node_test *hears; /* The test that chooses which nodes hear, or NULL for all. */
     const void *user;
 };
 
-/* `top` is the node that the branch hangs from, which does not hear. */
+/* Plans the notices for a branch and those below it. `top` is the node that the branch hangs from,
+ * which does not hear. */
 static void walk_branch(struct walk *walk, struct branch *branch, const struct node *top) {
     struct tree *tree = walk->executor->tree;
     const struct node *deepest = node_at(tree, branch->position->inside);

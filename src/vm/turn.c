@@ -45,7 +45,8 @@ static void collect(struct tree *tree, const struct step *step) {
     branch_at(tree, step->node->branch)->live_children--;
 }
 
-/* The host's answer for a node that holds a ticket, or BOSK_REPEAT if the hook is to give one. */
+/* Takes the host's answer for a node that holds a ticket. Returns BOSK_REPEAT if the hook is to
+ * give one. */
 static bosk_answer take_completion(struct executor *executor, struct branch *branch) {
     bosk_answer answer = branch->completion ? branch->completion - 1U : BOSK_REPEAT;
     branch->completion = 0;
@@ -111,7 +112,8 @@ static inline bool take_step(struct executor *executor, const struct step *step)
     return call_step(executor, step);
 }
 
-/* Follows links from the executor's step, if it has any, and sets the next one. */
+/* Follows links from the executor's step, and sets the next one. Returns false if links cannot take
+ * the step. */
 static inline bool take_links(struct executor *executor, const struct step *step) {
     const uint32_t limit = limit_at(executor, step);
     if (step->flags & STEP_IS_PASSED) {
@@ -136,7 +138,7 @@ static inline bool take_links(struct executor *executor, const struct step *step
 /* Does what must come before the next step. Returns false at a pulled hook. */
 static NOINLINE bool do_pending(struct executor *executor) {
     struct tree *tree = executor->tree;
-    /* A dozing tree is at rest already, and so is a branch that has just suspended. */
+    /* A sleeping tree is at rest already, and so is a branch that has just suspended. */
     if (!(executor->pending & PENDING_SLEEP) && executor->step->call.hook != BOSK_ON_SUSPEND)
         bosk_park(tree, executor->step);
     if (executor->pending & PENDING_HALT) {
@@ -156,7 +158,8 @@ static inline bool is_held_up(const struct executor *executor) {
     return executor->pending & (PENDING_HALT | PENDING_SLEEP | PENDING_RETESTS);
 }
 
-/* Lets the tracer see each step first. At a breakpoint it halts the turn. */
+/* Returns whether something must come before the next step. The tracer sees the step first, and
+ * halts the turn at a breakpoint. */
 static bool has_pending(struct executor *executor) {
     if (executor->follow_up.asker)
         return false;
