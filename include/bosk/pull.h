@@ -1,7 +1,7 @@
 /* The pull API, for hosts that C must never call. See docs/pull.md.
  *
- * A type lists its pulled hooks in bosk_type_def.pulled. When a spawn, command or update reaches
- * one, it returns BOSK_PENDING. The host serves the batch and calls bosk_continue(), until that
+ * A type lists its pulled hooks in bosk_type_def.pulled. Any call that reaches one, such as an
+ * update, returns BOSK_PENDING. The host serves the batch and calls bosk_continue(), until that
  * returns something else. Meanwhile the host counts as being inside a hook.
  */
 #ifndef BOSK_PULL_H
@@ -46,7 +46,7 @@ typedef struct bosk_request {
     void *user;
     bosk_tree tree;
     bosk_answer answer;    /**< The host stores the answer to `call` here. */
-    float delta;           /**< What bosk_delta() gives, without a call. */
+    float delta;           /**< What bosk_delta() gives, rounded to a float. */
     const bosk_span *span; /**< The span that `call` is in. The host moves it on too. */
     uint8_t *block;        /**< The tree's state, as bosk_tree_block() gives it. */
     bosk_time now;         /**< What bosk_now() gives, without a call. */
@@ -116,7 +116,8 @@ typedef struct bosk_assignment {
     bosk_value value;
 } bosk_assignment;
 
-/** Calls bosk_set() for each assignment in order, and stops at the first that fails. */
+/** Calls bosk_set() for each assignment in order, and stops at the first that fails. Those
+ * before it stay written, and the error names its key. */
 BOSK_API bosk_status bosk_set_many(bosk_forest *forest, const bosk_assignment *assignments,
                                    uint32_t count);
 

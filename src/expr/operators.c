@@ -119,7 +119,8 @@ static bool modulo(struct operands *operands) {
     }
     double divisor = as_double(&values[1]);
     double rest = fmod(as_double(&values[0]), divisor);
-    return bosk_give_number(operands, rest * divisor < 0 ? rest + divisor : rest);
+    return bosk_give_number(operands,
+                            rest != 0 && (rest < 0) != (divisor < 0) ? rest + divisor : rest);
 }
 
 static bool bitwise(struct operands *operands, char sign) {

@@ -4,6 +4,7 @@
 
 #include "executor/handle.h"
 #include "pull/pull.h"
+#include "tree/guards.h"
 #include "tree/plan.h"
 #include "vm/bindings.h"
 
@@ -15,6 +16,9 @@ struct walk {
     struct executor *executor;
     struct tree *tree;
     struct lookahead *ahead;
+    /* A bit for each guard whose verdict the turn has cleared and not yet given back. While there
+     * is one, the turn differs from the tree, so it cannot be left to the host. */
+    uint64_t forgotten;
     uint32_t runs; /* What the links between pure tests have counted towards the step limit. */
 };
 
@@ -68,30 +72,53 @@ static const struct step *add_host_span(struct walk *walk, const bosk_span *span
     return until;
 }
 
-/* Gives a pure test's answer, or error if the step is anything else. */
-static bosk_answer test_ahead(struct walk *walk, const struct step *step) {
+/* Notes the verdicts that entering a chain's child would clear. */
+static bosk_answer forget_ahead(struct walk *walk, const struct node *child) {
+    if (child->end_guard > 64)
+        return BOSK_ERROR;
+    for (uint32_t i = child->first_guard; i < child->end_guard; i++)
+        walk->forgotten |= (uint64_t)(verdicts_of(walk->tree)[i] != VERDICT_NONE) << i;
+    return BOSK_SUCCESS;
+}
+
+/* Returns whether a guard that is entered again gets the verdict that it has already. */
+static bool renews_verdict(struct walk *walk, const struct guard *guard, bosk_answer answer) {
+    const size_t index = (size_t)(guard - walk->tree->blueprint->guards);
+    const uint8_t verdict = answer != guard->inverted ? VERDICT_OPEN : VERDICT_SHUT;
+    if (index >= 64 || guard->interval != BOSK_NEVER ||
+        *verdict_in(walk->tree, guard) % VERDICT_DIRTY != verdict)
+        return false;
+    walk->forgotten &= ~(UINT64_C(1) << index);
+    return true;
+}
+
+/* Gives the answer of a step that leaves the tree as it is, or error for any other step. */
+static bosk_answer take_ahead(struct walk *walk, const struct step *step) {
     const struct node *node = step->node;
-    const bool notes_verdict = node->guard && step->operation != OP_RETEST;
-    if (step->operation == OP_FORGET || notes_verdict || !pure_test_of(node))
+    if (step->operation == OP_FORGET)
+        return forget_ahead(walk, node);
+    if (!pure_test_of(node))
         return BOSK_ERROR;
     walk->executor->has_read_ahead = true;
-    return test_purely(walk->executor, walk->tree, pure_test_of(node));
+    const bosk_answer answer = test_purely(walk->executor, walk->tree, pure_test_of(node));
+    const bool notes_verdict = node->guard && step->operation != OP_RETEST;
+    return notes_verdict && !renews_verdict(walk, node->guard, answer) ? BOSK_ERROR : answer;
 }
 
 /* Returns whether the span is sure to be completed if the host's hooks answer as expected. */
 static bool walk_span(struct walk *walk, const bosk_span *span) {
     for (const struct step *step = step_of(span->first);;) {
         if (step->flags & STEP_IS_PULLED) {
-            step = add_host_span(walk, span, step);
+            step = walk->forgotten ? NULL : add_host_span(walk, span, step);
         } else {
-            const bosk_answer answer = test_ahead(walk, step);
+            const bosk_answer answer = take_ahead(walk, step);
             if (answer == BOSK_ERROR)
                 return false;
             walk->runs += step->links.runs[answer];
             step = link_from(step, answer).to;
         }
         if (!step || &step->call == span->until)
-            return step != NULL;
+            return step && !walk->forgotten;
         /* Only the earlier children of a chain can be passed with no change to any branch. */
         const bool may_pass = span->limit != BOSK_NO_LIMIT || !span->until;
         if (!may_pass || step->position >= span->limit || !can_start_span(step, span->limit))

@@ -100,8 +100,10 @@ static void check_def(const struct registry *registry, const bosk_type_def *def,
         bosk_append(problem, "it is already registered");
     else if (def->kind >= COUNT_OF(KINDS))
         bosk_append(problem, "%u is not a kind", def->kind);
-    else if (def->param_count >= BOSK_MAX_PARAMS || (def->param_count && !def->params))
+    else if (def->param_count >= BOSK_MAX_PARAMS)
         bosk_append(problem, "param_count is %u, which is too many", def->param_count);
+    else if (def->param_count && !def->params)
+        bosk_append(problem, "it has a param_count, but no params");
     else if (def->params && def->param_count == 0)
         bosk_append(problem, "it has params, but no param_count");
     else if (def->max_children && def->max_children < def->min_children)

@@ -161,7 +161,10 @@ bool bosk_pass_keys(struct executor *executor, const struct node *node) {
 
 /* Binds a parameter without the stack machine, or returns false. */
 static inline bool bind_quickly(const struct tree *tree, const bosk_param_def *param,
-                                const struct bosk_expression *expression, bosk_value *bound) {
+                                const struct binding *binding, bosk_value *bound) {
+    const struct bosk_expression *expression = binding->expression;
+    if (binding->source && bind_formula(tree, binding, bound))
+        return true;
     if (expression->form != FORM_OPERAND && expression->form != FORM_ARITHMETIC)
         return false;
     bosk_value room;
@@ -198,10 +201,8 @@ bool bosk_bind(struct executor *executor, const struct step *step) {
     for (const struct binding *binding = node->bindings; binding; binding = binding->next) {
         const bosk_param_def *param = &node->type->def.params[binding->param];
         bosk_value *bound = &executor->bound_params[binding->param];
-        if (binding->source && bind_formula(executor->tree, binding, bound))
-            continue;
         if (is_for_call(param, &step->call) &&
-            UNLIKELY(!bind_quickly(executor->tree, param, binding->expression, bound)) &&
+            UNLIKELY(!bind_quickly(executor->tree, param, binding, bound)) &&
             !bind_slowly(executor, step, binding))
             return false;
     }
@@ -216,9 +217,7 @@ bool bosk_bind_ahead(struct executor *executor, struct tree *tree, const struct 
         const bosk_param_def *param = &node->type->def.params[binding->param];
         const struct bosk_expression *expression = binding->expression;
         bosk_value *bound = &params[binding->param];
-        if (binding->source && bind_formula(tree, binding, bound))
-            continue;
-        if (is_for_call(param, &step->call) && !bind_quickly(tree, param, expression, bound) &&
+        if (is_for_call(param, &step->call) && !bind_quickly(tree, param, binding, bound) &&
             !(expression->is_pure && !is_text_param(param) &&
               bind_param(executor, tree, param, expression, bound)))
             return false;

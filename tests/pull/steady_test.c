@@ -9,6 +9,7 @@ static const char *const STEADY_TREES[] = {
     "timeout{seconds:1000}(A)",
     "reactive_selector(X reactive_sequence(Y A))",
     "guard{abort:'self'}(Y A)",
+    "{keys:{n:{default:1}}} reactive_selector(guard{if:'n < 0', abort:'both'}(B) A)",
     "{keys:{n:{default:1}}} reactive_sequence(condition{if:'n < 5'} Y A)",
     "parallel(reactive_selector(X timeout{seconds:1000}(A)) quorum(B wait{seconds:1000}))",
 };
