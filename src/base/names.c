@@ -10,11 +10,19 @@ struct name_entry {
     uint32_t index;
 };
 
+/* A search looks up its source and strategy in every step, so this takes a word at a time. */
 static uint32_t hash_of(const char *name) {
-    uint32_t hash = 2166136261U;
-    for (; *name; name++)
-        hash = (hash ^ (unsigned char)*name) * 16777619U;
-    return hash ^ hash >> 15;
+    const uint64_t odd = UINT64_C(0x9E3779B97F4A7C15);
+    size_t left = strlen(name);
+    uint64_t hash = left;
+    for (uint64_t word; left >= sizeof word; name += sizeof word, left -= sizeof word) {
+        memcpy(&word, name, sizeof word);
+        hash = (hash ^ word) * odd;
+        hash ^= hash >> 32;
+    }
+    for (; left > 0; name++, left--)
+        hash = (hash << 8 | hash >> 56) ^ (unsigned char)*name;
+    return (uint32_t)((hash ^ hash >> 32) * odd >> 32);
 }
 
 /* Returns the entry that holds the name, or the empty one where it belongs. */

@@ -14,11 +14,17 @@ void bosk_renew_block(struct tree *tree, const struct blueprint *blueprint) {
     }
 }
 
-static NOINLINE void clear_marks(struct tree *tree, uint32_t bit, uint32_t end) {
-    for (; bit < end; bit = (bit | 7) + 1) {
-        const uint32_t count = end - bit < 8 ? end - bit : 8;
-        tree->skip_marks[bit / 8] &= (uint8_t) ~(((1U << count) - 1) << bit % 8);
-    }
+static NOINLINE void clear_marks(struct tree *tree, uint32_t first, uint32_t end) {
+    if (first >= end)
+        return;
+    uint8_t *first_byte = &tree->skip_marks[first / 8];
+    uint8_t *last_byte = &tree->skip_marks[(end - 1) / 8];
+    const uint8_t before = *first_byte & (uint8_t)((1U << first % 8) - 1);
+    const uint8_t after = *last_byte & (uint8_t)(0xFEU << (end - 1) % 8);
+    if (last_byte > first_byte)
+        memset(first_byte, 0, (size_t)(last_byte - first_byte));
+    *last_byte = after;
+    *first_byte |= before;
 }
 
 void bosk_forget(struct tree *tree, const struct node *node, bool own_mark_too) {

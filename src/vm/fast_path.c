@@ -190,7 +190,7 @@ static NOINLINE enum outcome take_other_turn(struct executor *executor, struct t
 static ALWAYS_INLINE enum outcome take_alerted_turn(struct executor *executor, struct tree *tree,
                                                     uint64_t *due, uint64_t left) {
     const bosk_time now = forest_of(executor)->clock->now;
-    const struct plan *plan = plan_of(tree);
+    struct plan *plan = plan_of(tree);
     if (LIKELY(tree->alerts == ALERT_PLANNED && now < plan->ready_until))
         return take_spans(executor, plan->spans, false);
     if (tree->alerts == (ALERT_PLANNED | ALERT_RETEST) && now < plan->ready_until &&
@@ -204,7 +204,8 @@ static ALWAYS_INLINE enum outcome take_alerted_turn(struct executor *executor, s
                    ? take_spans(executor, plan->spans + plan->poll_count, false)
                    : TURN_GOES_ON;
     }
-    if (!tree->alerts && !tree->blueprint->pulls && !needs_plan(tree) && !tree->trunk.wake) {
+    if (!tree->alerts && !tree->blueprint->pulls && !tree->trunk.wake &&
+        (!needs_plan(tree) || goes_without_plan(plan))) {
         enter_general_turn(executor, 0);
         executor->step = tree->trunk.position;
         return TURN_GOES_ON;

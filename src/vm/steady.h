@@ -60,16 +60,18 @@ static inline bool needs_plan(const struct tree *tree) {
            (tree->trunk.live_children > 0 && tree->trunk.position->flags & STEP_CAN_BE_PLANNED);
 }
 
+/* Returns whether this turn is one of those that a restless tree takes without a plan. */
+static inline bool goes_without_plan(struct plan *plan) {
+    return plan->turns_without > 0 && plan->turns_without--;
+}
+
 static inline bool has_plan(struct executor *executor, struct tree *tree, bosk_time now) {
     struct plan *plan = plan_of(tree);
     if (tree->alerts & ALERT_PLANNED && now < plan->until)
         return true;
     if (!tree->blueprint->plan) /* A tree that has moved may keep an alert that it does not need. */
         return false;
-    if (plan->turns_without == 0)
-        return bosk_make_plan(executor, tree, now);
-    plan->turns_without--;
-    return false;
+    return !goes_without_plan(plan) && bosk_make_plan(executor, tree, now);
 }
 
 /* Sets the times of the next polls of the guards that a tree's plan polls. */
