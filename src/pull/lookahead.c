@@ -128,10 +128,7 @@ static bool walk_span(struct walk *walk, const bosk_span *span) {
 
 const bosk_span *bosk_look_ahead(bosk_forest *forest, struct tree *tree, const bosk_span *spans) {
     static const bosk_span stop;
-    struct pull *pull = forest->pull;
-    if (!pull->lookahead)
-        pull->lookahead = bosk_allocate(&forest->environment, sizeof *pull->lookahead);
-    struct lookahead *ahead = pull->lookahead;
+    struct lookahead *ahead = forest->pull->lookahead;
     if (!ahead || ahead->span_count == SPANS_AHEAD)
         return &stop;
     struct walk walk = {&forest->executor, tree, ahead};

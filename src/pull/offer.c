@@ -129,9 +129,11 @@ static void offer_later_turns(struct filling *filling, uint32_t index) {
 static struct filling begin_filling(bosk_forest *forest) {
     struct pull *pull = forest->pull;
     pull->settled = pull->silent_count = pull->silent_settled = 0;
-    if (pull->lookahead)
-        pull->lookahead->span_count = pull->lookahead->call_count = pull->lookahead->param_count =
-            0;
+    if (!pull->lookahead) /* Waiting until it is needed would let a steady frame allocate. */
+        pull->lookahead = bosk_allocate(&forest->environment, sizeof *pull->lookahead);
+    struct lookahead *ahead = pull->lookahead;
+    if (ahead)
+        ahead->span_count = ahead->call_count = ahead->param_count = 0;
     return (struct filling){forest, pull->requests, pull->reach > 0 ? pull->reach - 1 : 0};
 }
 

@@ -30,7 +30,7 @@ struct pull {
     uint32_t silent_count, silent_settled;
     struct tree *silent[BATCH_CAPACITY];
     bosk_request requests[BATCH_CAPACITY];
-    struct lookahead *lookahead; /* The lookahead memory, or NULL until it is first needed. */
+    struct lookahead *lookahead; /* The first batch makes this. Without memory it stays NULL. */
 };
 
 /* The span of a turn that starts in the trunk, and has nothing to expect. */
