@@ -13,11 +13,14 @@ namespace Bosk {
         Blueprint origin; // The origin is the last blueprint that the tree ran without overrides.
         FormerInstances formerInstances; // A tree has none until its first override.
 
+        internal KeyAddresses KeyAddresses => version.Keys;
+
         internal void SetInstances(BlueprintVersion source, Node[] instances) {
             version = source;
             origin = source.Blueprint.IsCompiled ? source.Blueprint : origin;
             VersionHandle = source.Handle;
             NodeInstances = instances;
+            blackboard?.ForgetBlock();
         }
 
         /// <summary>

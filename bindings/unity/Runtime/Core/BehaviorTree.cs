@@ -59,7 +59,7 @@ namespace Bosk {
         /// <summary>Returns the tree as a value, such as send_signal's "tree" takes.</summary>
         public Value AsValue() => Value.Handle((ulong)generation << 32 | (uint)Index);
 
-        public Blackboard Blackboard => blackboard ?? (blackboard = new Blackboard(Forest, Handle));
+        public Blackboard Blackboard => blackboard ?? (blackboard = new Blackboard(Forest, Handle, this));
 
         /// <summary>The tree's "board." keys are on this board, which may be null.</summary>
         public SharedBlackboard Board {
@@ -245,6 +245,12 @@ namespace Bosk {
             IsDestroyed = false;
         }
 
+        /// <summary>Notes that C will free the tree, which may happen before any later hook.</summary>
+        internal void MarkDestroyed() {
+            IsDestroyed = true;
+            blackboard?.ForgetBlock();
+        }
+
         internal void End() {
             SetHandle((uint)Handle);
             IsDestroyed = true;
@@ -281,8 +287,10 @@ namespace Bosk {
 
         void SetHandle(ulong handle) {
             Handle = handle;
-            if (blackboard != null)
-                blackboard.Handle = handle;
+            if (blackboard == null)
+                return;
+            blackboard.Handle = handle;
+            blackboard.ForgetBlock();
         }
 
         bosk_tree_info Inspect() {

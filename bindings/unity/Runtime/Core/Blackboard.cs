@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Runtime.CompilerServices;
 using Bosk.Interop;
 using static Bosk.Interop.Native;
 
@@ -11,9 +12,16 @@ namespace Bosk {
     public unsafe class Blackboard {
         internal ulong Handle;
 
-        internal Blackboard(Forest forest, ulong handle) {
+        // A tree's board reads keys in place, in the block that holds the tree's state.
+        readonly BehaviorTree tree;
+        KeyAddresses addresses; // These are null while the block is not known.
+        byte* block;
+        long moves = -1; // The block was looked for when the batch's count of moves was this, or with -1 not yet.
+
+        internal Blackboard(Forest forest, ulong handle, BehaviorTree tree = null) {
             Forest = forest;
             Handle = handle;
+            this.tree = tree;
         }
 
         public Forest Forest { get; }
@@ -24,27 +32,25 @@ namespace Bosk {
         }
 
         public Value Get(BoardKey key) {
-            bosk_value value;
-            Forest.Check(bosk_get(Forest.Pointer, Handle, Forest.HandleOf(key), &value));
-            return Forest.Receive(&value);
+            bosk_value room;
+            return Forest.Receive(Read(Forest.HandleOf(key), &room));
         }
 
         /// <summary>Returns a key's value, or throws with the key's name if the value is not of this kind.</summary>
         public Value Get(BoardKey key, ValueKind kind) {
-            bosk_value value;
-            Forest.Check(bosk_get_as(Forest.Pointer, Handle, Forest.HandleOf(key), (uint)kind, &value));
-            return Forest.Receive(&value);
+            bosk_value room;
+            return Forest.Receive(Read(Forest.HandleOf(key), kind, &room));
         }
 
-        public bool GetBool(BoardKey key) => Get(key, ValueKind.Boolean).AsBool();
-        public int GetInt(BoardKey key) => Get(key, ValueKind.Integer).AsInt();
-        public float GetFloat(BoardKey key) => Get(key, ValueKind.Number).AsFloat();
+        public bool GetBool(BoardKey key) => ReadBits(Forest.HandleOf(key), ValueKind.Boolean) != 0;
+        public int GetInt(BoardKey key) => checked((int)ReadBits(Forest.HandleOf(key), ValueKind.Integer));
+        public float GetFloat(BoardKey key) =>
+            (float)BitConverter.Int64BitsToDouble(ReadBits(Forest.HandleOf(key), ValueKind.Number));
         public string GetString(BoardKey key) => Get(key, ValueKind.String).AsString();
 
-        public void Set(BoardKey key, Value value) {
-            bosk_value room;
-            Forest.Check(bosk_set(Forest.Pointer, Handle, Forest.HandleOf(key), Forest.Send(value, &room)));
-        }
+        [MethodImpl(MethodImplOptions.AggressiveInlining)] // The two structs then need not be passed in memory.
+        public void Set(BoardKey key, Value value) =>
+            Write(Forest.HandleOf(key), value.Tag, value.Bits, value.Reference);
 
         /// <summary>Returns false if the key was declared with a type that the value cannot be converted to.</summary>
         public bool CanSet(BoardKey key, Value value) =>
@@ -83,6 +89,76 @@ namespace Bosk {
 
         public string ToJson() => Forest.ReceiveDocument((buffer, capacity, length) =>
             bosk_board_to_json(Forest.Pointer, Handle, buffer, capacity, length));
+
+        internal void ForgetBlock() {
+            addresses = null;
+            moves = -1;
+        }
+
+        /// <summary>Tells whether keys can be found in the block. On workers, C decides what may be read.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        bool HasBlock() {
+            if (tree == null || !Forest.IsOnOneThread)
+                return false;
+            if (moves != Forest.Dispatcher.Batch->moves)
+                FindBlock();
+            return addresses != null;
+        }
+
+        /// <summary>A tree that has moved has no addresses until its node objects have followed it.</summary>
+        void FindBlock() {
+            bosk_tree_info info;
+            bool isKnown = !tree.IsDestroyed && bosk_inspect_tree(Forest.Pointer, Handle, &info) == BOSK_OK &&
+                (&info)->blueprint == tree.VersionHandle;
+            block = isKnown ? bosk_tree_block(Forest.Pointer, Handle) : null;
+            addresses = isKnown ? tree.KeyAddresses : null;
+            moves = Forest.Dispatcher.Batch->moves;
+        }
+
+        /// <summary>Returns a key's value where it lies, or null if only C can find it.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        bosk_value* InPlace(ulong key) {
+            if (!HasBlock())
+                return null;
+            Forest.Writes.Flush();
+            return addresses.Find(key, 0).ValueIn(block);
+        }
+
+        bosk_value* Read(ulong key, bosk_value* room) {
+            bosk_value* value = InPlace(key);
+            if (value != null)
+                return value;
+            Forest.Check(bosk_get(Forest.Pointer, Handle, key, room));
+            return room;
+        }
+
+        bosk_value* Read(ulong key, ValueKind kind, bosk_value* room) {
+            bosk_value* value = InPlace(key);
+            if (value != null && value->type == (uint)kind && kind != ValueKind.Null)
+                return value;
+            Forest.Check(bosk_get_as(Forest.Pointer, Handle, key, (uint)kind, room));
+            return room;
+        }
+
+        long ReadBits(ulong key, ValueKind kind) {
+            bosk_value room;
+            long bits = Read(key, kind, &room)->@as.integer;
+            GC.KeepAlive(this); // The finalizer must not free the forest while its memory is being read.
+            return bits;
+        }
+
+        /// <summary>Takes a value in its parts. Outside hooks, a write that cannot fail is only queued.</summary>
+        void Write(ulong key, long tag, long bits, object reference) {
+            if (!Forest.Dispatcher.IsServing && HasBlock() && (addresses.Find(key, 0).SureKinds >> (int)tag & 1) != 0)
+                Forest.Writes.Add(Handle, key, bits, tag);
+            else
+                WriteNow(key, tag, bits, reference);
+        }
+
+        void WriteNow(ulong key, long tag, long bits, object reference) {
+            bosk_value room;
+            Forest.Check(bosk_set(Forest.Pointer, Handle, key, Forest.Send(new Value(tag, bits, reference), &room)));
+        }
     }
 
     /// <summary>A shared board serves a group of trees, such as a squad. Disposing of it detaches them.</summary>

@@ -11,6 +11,7 @@ namespace Bosk {
         public readonly ulong Handle;
         public readonly string Name;
         public readonly NodeInfo[] Nodes;
+        public readonly KeyAddresses Keys;
         public Blueprint Blueprint;
         /// <summary>No tree will move to a retired version.</summary>
         public bool IsRetired;
@@ -24,6 +25,7 @@ namespace Bosk {
         public BlueprintVersion(Forest forest, ulong handle, bool defersErrors) {
             bosk_blueprint_info blueprint = Blueprint.Inspect(forest, handle);
             Handle = handle;
+            Keys = new KeyAddresses(forest, handle);
             Name = Text(blueprint.name);
             Nodes = new NodeInfo[blueprint.node_count];
             sharedNodes = new Node[Nodes.Length];

@@ -1,4 +1,5 @@
 using System;
+using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using Bosk.Interop;
 using static Bosk.Interop.Native;
@@ -25,12 +26,15 @@ namespace Bosk {
         /// would have the garbage collector mark a table that all threads share.
         /// </summary>
         public int TreeIndex = -1;
+        /// <summary>The running hook serves this request, which is null outside hooks.</summary>
+        public bosk_request* Request;
         /// <summary>This answer replaces what the running hook returns, unless it is BOSK_NONE.</summary>
         public uint ChosenAnswer;
 
         bosk_context* context;
         bosk_request* syncedRequest; // C last caught up with the host at this request and this call.
         bosk_call* syncedCall;
+        uint appliedRestores; // The tree table has caught up with this many of the batch's restores.
 #pragma warning disable CS0169, CA1823 // The padding keeps each turn's writes off the next object's cache line.
         readonly Padding padding;
 #pragma warning restore CS0169, CA1823
@@ -48,9 +52,11 @@ namespace Bosk {
 
         public bool IsServing { get; private set; }
         public bool IsInHook => TreeIndex >= 0;
-        public BehaviorTree Tree => TreeTable.Trees[TreeIndex];
-        public bosk_request* Request => Batch->requests + Batch->current;
-        public bosk_call* Call => Request->call;
+
+        public BehaviorTree Tree {
+            [MethodImpl(MethodImplOptions.AggressiveInlining)]
+            get => TreeTable.Trees[TreeIndex];
+        }
 
         /// <summary>Asking C for the context makes it catch up with the host, so each hook asks only once.</summary>
         public bosk_context* HookContext {
@@ -66,6 +72,8 @@ namespace Bosk {
 
         /// <summary>Serves hooks until the native call has finished, and returns that call's status.</summary>
         public int Serve(int status) {
+            if (Number == 0)
+                Forest.Writes.Flush();
             IsServing = true;
             for (; status == BOSK_PENDING; status = bosk_continue(Pointer)) {
                 if (Batch->has_messages != 0) // The native log is bounded, so it is emptied often.
@@ -90,6 +98,7 @@ namespace Bosk {
         public void ApplyRestore() {
             Action restore = PendingRestore;
             PendingRestore = null;
+            appliedRestores = Batch->restores;
             Leave();
             restore?.Invoke();
         }
@@ -101,15 +110,15 @@ namespace Bosk {
         }
 
         /// <summary>
-        /// Only a batch's first call can be a notice, be part of a search or have bound parameters. Returns whether
-        /// that call is still to be made.
+        /// Only a batch's first call can be a notice or part of a search. Returns whether that call is still to be
+        /// made.
         /// </summary>
         bool OpenBatch() {
-            bosk_request* request = syncedRequest = Batch->requests;
-            bosk_call* call = syncedCall = request->call;
-            if (PendingRestore != null && (call->hook == BOSK_ON_CONSTRUCT || call->hook == BOSK_ON_LOAD ||
-                TreeTable.Find(request->tree)?.Serial != (uint)request->user))
+            if (PendingRestore != null && Batch->restores != appliedRestores)
                 ApplyRestore();
+            bosk_request* request = Request = Batch->requests;
+            bosk_call* call = request->call;
+            syncedRequest = null;
             ChosenAnswer = BOSK_NONE;
             TreeIndex = (int)request->tree;
             BehaviorTree tree = Tree;
@@ -117,30 +126,32 @@ namespace Bosk {
                 HeldAgent = tree.HeldAgent;
             if (tree.VersionHandle != call->blueprint)
                 tree.MoveToVersion(call->blueprint);
-            Node instance = tree.NodeInstances[call->node], node = instance;
+            Node node = tree.NodeInstances[call->node];
             if (node == null || node.Binding.Class.Index != call->type) {
                 request->answer = Forest.SearchNodes[call->type].Decide(call);
                 return false;
             }
-            if (node.Binding.IsBound) {
-                node = node.Binding.CopyFor(Number, node);
-                node.Refill(call);
-            }
-            if (call->hook > BOSK_ON_SUSPEND) {
-                if (call->hook == BOSK_ON_RESET || call->hook == BOSK_ON_CONSTRUCT)
-                    tree.SetPendingKeys();
-                node.HandleNotice(call);
-            } else if (node != instance) {
-                uint answer = node.Decide(call);
-                request->answer = ChosenAnswer != BOSK_NONE ? TakeChosenAnswer() : answer;
-            } else {
+            if (call->hook <= BOSK_ON_SUSPEND)
                 return true;
-            }
+            if (node.Binding.IsBound)
+                node = Bind(node, call);
+            if (call->hook == BOSK_ON_RESET || call->hook == BOSK_ON_CONSTRUCT)
+                tree.SetPendingKeys();
+            node.HandleNotice(call);
             return false;
+        }
+
+        /// <summary>Returns the object that is to take a call, with the call's bound values in its fields.</summary>
+        Node Bind(Node node, bosk_call* call) {
+            if (Number != 0)
+                node = node.Binding.CopyFor(Number, node);
+            node.Refill(call);
+            return node;
         }
 
         void Leave() {
             TreeIndex = -1;
+            Request = null;
             HeldAgent = null;
         }
 
@@ -150,35 +161,42 @@ namespace Bosk {
         /// </summary>
         void TakeTurns() {
             uint* attention = Batch->attention;
-            bosk_request* request = Batch->requests, last = request + Batch->count - 1;
+            bosk_request* request = Request, last = request + Batch->count - 1;
             bosk_call* call = request->call;
             for (Node[] nodes = Tree.NodeInstances; ;) {
-                uint answer;
+                // Only a span's first call can have bound parameters, so the inner loop does not look for them.
                 Node node = nodes[call->node];
-                PredicateNode predicate = node.AsPredicate;
-                if (predicate != null) {
-                    // A test cannot be predicted, so the way from its answer to the next hook sets the pace.
-                    bosk_call* next;
-                    if (predicate.OnTest()) {
-                        answer = BOSK_SUCCESS;
-                        next = call->follow1;
+                if (node.Binding.IsBound)
+                    node = Bind(node, call);
+                uint answer;
+                for (; ; request->call = call, node = nodes[call->node]) {
+                    PredicateNode predicate = node.AsPredicate;
+                    if (predicate != null) {
+                        // A test cannot be predicted, so the way from its answer to the next hook sets the pace.
+                        bosk_call* next;
+                        if (predicate.OnTest()) {
+                            answer = BOSK_SUCCESS;
+                            next = call->follow1;
+                        } else {
+                            answer = BOSK_FAILURE;
+                            next = call->follow0;
+                        }
+                        if ((long)next != 0 && (*attention | ~ChosenAnswer) == 0) {
+                            call = next;
+                            continue;
+                        }
                     } else {
-                        answer = BOSK_FAILURE;
-                        next = call->follow0;
+                        answer = node.Decide(call);
                     }
-                    if ((long)next != 0 && (*attention | ~ChosenAnswer) == 0) {
-                        request->call = call = next;
-                        continue;
+                    if (ChosenAnswer != BOSK_NONE)
+                        answer = TakeChosenAnswer();
+                    request->answer = answer;
+                    if (*attention != 0 || answer >= BOSK_ANSWER_COUNT)
+                        return;
+                    if (call->ends_turn[answer] != 0) {
+                        call = (bosk_call*)Links.TurnIsOver;
+                        break;
                     }
-                } else {
-                    answer = node.Decide(call);
-                }
-                if (ChosenAnswer != BOSK_NONE)
-                    answer = TakeChosenAnswer();
-                request->answer = answer;
-                if (*attention != 0 || answer >= BOSK_ANSWER_COUNT)
-                    return;
-                if (call->ends_turn[answer] == 0) {
                     // Branching beats indexing here: the processor can guess, and start on the next node's loads.
                     if (answer == BOSK_FAILURE)
                         call = call->follow0;
@@ -187,7 +205,13 @@ namespace Bosk {
                     else if (answer == BOSK_DONE)
                         call = call->follow2;
                     else
-                        return;
+                        call = null;
+                    if ((long)call == 0) {
+                        call = Links.GoFurther(request, answer);
+                        break;
+                    }
+                }
+                if ((long)call != Links.TurnIsOver) {
                     if ((long)call == 0)
                         return;
                     request->call = call;
@@ -196,7 +220,8 @@ namespace Bosk {
                 if (request == last)
                     return;
                 Batch->current++;
-                call = (++request)->call;
+                Request = ++request;
+                call = request->call;
                 BehaviorTree tree = TreeTable.Trees[TreeIndex = (int)request->tree];
                 if (Number == 0)
                     HeldAgent = tree.HeldAgent;
@@ -210,7 +235,7 @@ namespace Bosk {
         /// Reports a hook's exception to C, which logs only the first fault of each node in each tree.
         /// </summary>
         void ReportException(Exception cause) {
-            bosk_call* call = Call;
+            bosk_call* call = Request->call;
             if (call->hook == BOSK_ON_CONSTRUCT)
                 Tree.Break((int)call->node, cause);
             Forest.FaultLog.Collect();

@@ -27,6 +27,7 @@ namespace Bosk {
         internal readonly Dispatcher Dispatcher;
         internal readonly FaultLog FaultLog;
         internal readonly Inbox Inbox;
+        internal readonly WriteQueue Writes;
         internal readonly OrphanedContinuations OrphanedContinuations = new OrphanedContinuations();
 
         readonly Marshaller marshaller = new Marshaller();
@@ -52,6 +53,7 @@ namespace Bosk {
             if (pointer == null)
                 throw new BoskException(BoskError.OutOfMemory, "There is no memory for a forest.");
             isLive = true;
+            Writes = new WriteQueue(this);
             Blackboard = new Blackboard(this, BOSK_FOREST_BOARD);
             Objects = new ObjectTable(this);
             Dispatcher = new Dispatcher(this, pointer, marshaller, 0);
@@ -170,13 +172,26 @@ namespace Bosk {
             return fits;
         }
 
-        /// <summary>Gives the native forest, or on a worker that worker's view of it.</summary>
-        internal bosk_forest* Pointer => pointer != null ? pointer : FindWorker().Pointer;
+        /// <summary>Gives the native forest with all writes made, or on a worker that worker's view of it.</summary>
+        internal bosk_forest* Pointer {
+            get {
+                if (pointer == null)
+                    return FindWorker().Pointer;
+                Writes.Flush();
+                return pointer;
+            }
+        }
 
         /// <summary>Gives the dispatcher of the calling thread.</summary>
-        internal Dispatcher CurrentDispatcher => pointer != null ? Dispatcher : FindWorker();
+        internal Dispatcher CurrentDispatcher {
+            [MethodImpl(MethodImplOptions.AggressiveInlining)]
+            get => IsOnOneThread ? Dispatcher : FindWorker();
+        }
 
         internal bool IsOnWorkers => pointer == null && isLive;
+
+        /// <summary>Tells whether the forest is live and no workers are running.</summary>
+        internal bool IsOnOneThread => (long)pointer != 0;
 
         /// <summary>
         /// Getting the marshaller frees what it last sent, so a call gets it once, after looking up its keys.
@@ -195,11 +210,11 @@ namespace Bosk {
         /// </summary>
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         internal bosk_value* Send(Value value, bosk_value* room) =>
-            value.Reference == null ? Marshaller.PackHead(value, room) : Marshaller.Send(value);
+            value.Reference == null ? Marshaller.PackHead(value.Bits, value.Tag, room) : Marshaller.Send(value);
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         internal Value Receive(bosk_value* value) => value->type == BOSK_INTEGER || value->type == BOSK_NUMBER
-            ? new Value((ValueKind)value->type, value->@as.integer, 0, null)
+            ? new Value(value->type, value->@as.integer, null)
             : CurrentDispatcher.Marshaller.Receive(value);
 
         internal delegate int DocumentWriter(byte* buffer, uint capacity, uint* length);
@@ -213,9 +228,9 @@ namespace Bosk {
             return Encoding.UTF8.GetString(bytes, 0, (int)length);
         }
 
-        internal ulong HandleOf(BoardKey key) => key.Forest == this ? key.Handle
-            : CurrentDispatcher.Keys.HandleOf(key.Name ??
-                throw new ArgumentException("The key has no name.", nameof(key)));
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        internal ulong HandleOf(BoardKey key) =>
+            key.Forest == this ? key.Handle : CurrentDispatcher.Keys.HandleOf(key.Name);
 
         internal BoardKey KeyOf(ulong handle) => new BoardKey(CurrentDispatcher.Keys.NameOf(handle), this, handle);
 
@@ -296,6 +311,7 @@ namespace Bosk {
             if (status == BOSK_FOREST_GONE) {
                 isLive = false;
                 pointer = null;
+                Writes?.Close();
             }
             marshaller.FreeAllBut(0);
             workers?.Close();

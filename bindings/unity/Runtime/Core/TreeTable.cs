@@ -34,7 +34,7 @@ namespace Bosk {
 
         /// <summary>Notes that a tree is being destroyed. It is removed once its last hooks have run.</summary>
         public void MarkDestroyed(BehaviorTree tree) {
-            tree.IsDestroyed = true;
+            tree.MarkDestroyed();
             destroyed.Add(tree);
         }
 

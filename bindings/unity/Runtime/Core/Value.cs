@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Runtime.CompilerServices;
 using static System.FormattableString;
 
 namespace Bosk {
@@ -7,32 +8,38 @@ namespace Bosk {
     public readonly struct Value : IEquatable<Value> {
         internal readonly object Reference;
         internal readonly long Bits; // A vector has its x and y in these bits, as it has in C.
-        internal readonly float Z;
+        // The kind is the tag's low half, and a vector's z its high half. With two fields, Mono would stall whenever
+        // it copied a value that it had only just made.
+        internal readonly long Tag;
 
-        internal Value(ValueKind kind, long bits, float z, object reference) {
-            Kind = kind;
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        internal Value(long tag, long bits, object reference) {
+            Tag = tag;
             Bits = bits;
-            Z = z;
             Reference = reference;
         }
 
-        public ValueKind Kind { get; }
+        public ValueKind Kind => (ValueKind)(int)Tag;
         public bool IsNull => Kind == ValueKind.Null;
 
         public static Value Null => default;
-        public static implicit operator Value(bool truth) => new Value(ValueKind.Boolean, truth ? 1 : 0, 0, null);
-        public static implicit operator Value(long integer) => new Value(ValueKind.Integer, integer, 0, null);
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static implicit operator Value(bool truth) => new Value((long)ValueKind.Boolean, truth ? 1 : 0, null);
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static implicit operator Value(long integer) => new Value((long)ValueKind.Integer, integer, null);
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static implicit operator Value(double number) =>
-            new Value(ValueKind.Number, BitConverter.DoubleToInt64Bits(number), 0, null);
+            new Value((long)ValueKind.Number, BitConverter.DoubleToInt64Bits(number), null);
         public static implicit operator Value(string text) => Of(ValueKind.String, text);
 
-        public static Value Vector(float x, float y, float z) => new Value(ValueKind.Vector,
-            (long)BitConverter.SingleToInt32Bits(y) << 32 | (uint)BitConverter.SingleToInt32Bits(x), z, null);
+        public static Value Vector(float x, float y, float z) => new Value(
+            (long)BitConverter.SingleToInt32Bits(z) << 32 | (long)ValueKind.Vector,
+            (long)BitConverter.SingleToInt32Bits(y) << 32 | (uint)BitConverter.SingleToInt32Bits(x), null);
 
         /// <summary>
         /// Makes a handle, a number that means what you want. <see cref="ObjectTable"/> makes them for objects.
         /// </summary>
-        public static Value Handle(ulong handle) => new Value(ValueKind.Handle, (long)handle, 0, null);
+        public static Value Handle(ulong handle) => new Value((long)ValueKind.Handle, (long)handle, null);
 
         public static Value List(params Value[] items) => Of(ValueKind.List, items);
 
@@ -42,27 +49,30 @@ namespace Bosk {
         /// <summary>Makes a draft's parameter come from an expression.</summary>
         public static Value FromExpression(string text) => Of(ValueKind.FromExpression, text);
 
+        internal float Z => BitConverter.Int32BitsToSingle((int)(Tag >> 32));
+
         static Value Of(ValueKind kind, object reference) =>
-            reference == null ? Null : new Value(kind, 0, 0, reference);
+            reference == null ? Null : new Value((long)kind, 0, reference);
 
         // The As methods throw for a value of another kind, but integers and whole numbers stand in for each other.
 
-        public bool AsBool() => Expect(ValueKind.Boolean).Bits != 0;
+        public bool AsBool() => BitsOf(ValueKind.Boolean) != 0;
         public int AsInt() => checked((int)AsLong());
         public long AsLong() => Kind == ValueKind.Number && AsDouble() % 1 == 0 ? checked((long)AsDouble())
-            : Expect(ValueKind.Integer).Bits;
+            : BitsOf(ValueKind.Integer);
         public float AsFloat() => (float)AsDouble();
         public double AsDouble() =>
-            Kind == ValueKind.Integer ? Bits : BitConverter.Int64BitsToDouble(Expect(ValueKind.Number).Bits);
+            Kind == ValueKind.Integer ? Bits : BitConverter.Int64BitsToDouble(BitsOf(ValueKind.Number));
         public string AsString() => Reference as string ?? throw WrongKind(ValueKind.String);
-        public ulong AsHandle() => (ulong)Expect(ValueKind.Handle).Bits;
-        public IReadOnlyList<Value> AsList() => (Value[])Expect(ValueKind.List).Reference;
+        public ulong AsHandle() => (ulong)BitsOf(ValueKind.Handle);
+        public IReadOnlyList<Value> AsList() => Reference as Value[] ?? throw WrongKind(ValueKind.List);
 
         public (float x, float y, float z) AsVector() =>
-            (BitConverter.Int32BitsToSingle((int)Expect(ValueKind.Vector).Bits),
+            (BitConverter.Int32BitsToSingle((int)BitsOf(ValueKind.Vector)),
                 BitConverter.Int32BitsToSingle((int)(Bits >> 32)), Z);
 
-        Value Expect(ValueKind kind) => Kind == kind ? this : throw WrongKind(kind);
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        long BitsOf(ValueKind kind) => Kind == kind ? Bits : throw WrongKind(kind);
 
         BoskException WrongKind(ValueKind wanted) =>
             new BoskException(IsNull ? BoskError.NotSet : BoskError.WrongType,

@@ -1,3 +1,4 @@
+using System;
 using System.Collections.Generic;
 using static Bosk.Interop.Native;
 
@@ -6,21 +7,44 @@ namespace Bosk.Interop {
     /// Caches the names and handles of the keys that one thread has used, so that it need not ask C again.
     /// </summary>
     sealed unsafe class KeyNames {
+        const int RecentCount = 256;
+
         readonly Forest forest;
+        // A name is usually the very string that it was last time, which is quicker to recognise than to hash.
+        readonly Recent[] recents = new Recent[RecentCount];
         readonly Dictionary<string, ulong> handles = new Dictionary<string, ulong>();
         readonly Dictionary<ulong, string> names = new Dictionary<ulong, string>();
 
         public KeyNames(Forest forest) => this.forest = forest;
 
-        public ulong HandleOf(string name) {
-            if (handles.TryGetValue(name, out ulong handle))
-                return handle;
-            handle = bosk_key_named(forest.Pointer, forest.Marshaller.Send(name));
-            return handle != 0 ? handles[name] = handle : throw forest.Failure(BOSK_BAD_ARGUMENT);
+        public ulong HandleOf(string key) {
+            if ((object)key == null || key.Length == 0)
+                return LookUp(key);
+            int length = key.Length;
+            ref Recent recent =
+                ref recents[(length + 5 * key[0] + 11 * key[length >> 1] + 29 * key[length - 1]) & (RecentCount - 1)];
+            if ((object)recent.Name != (object)key) {
+                recent.Handle = LookUp(key);
+                recent.Name = key;
+            }
+            return recent.Handle;
         }
 
         public string NameOf(ulong handle) =>
             names.TryGetValue(handle, out string name) ? name
                 : names[handle] = Text(bosk_key_name(forest.Pointer, handle));
+
+        ulong LookUp(string key) {
+            if (handles.TryGetValue(key ?? throw new ArgumentException("The key has no name.", nameof(key)),
+                out ulong handle))
+                return handle;
+            handle = bosk_key_named(forest.Pointer, forest.Marshaller.Send(key));
+            return handle != 0 ? handles[key] = handle : throw forest.Failure(BOSK_BAD_ARGUMENT);
+        }
+
+        struct Recent {
+            public string Name;
+            public ulong Handle;
+        }
     }
 }

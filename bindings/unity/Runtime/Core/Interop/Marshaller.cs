@@ -79,16 +79,16 @@ namespace Bosk.Interop {
 
         /// <summary>Packs all of a value but the content of a string or a list.</summary>
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public static bosk_value* PackHead(Value value, bosk_value* packed) {
-            packed->type = (uint)value.Kind;
+        public static bosk_value* PackHead(long bits, long tag, bosk_value* packed) {
+            packed->type = (uint)tag;
             packed->length = 0;
-            packed->@as.integer = value.Bits;
-            packed->@as.vector[2] = value.Z;
+            packed->@as.integer = bits;
+            ((int*)&packed->@as)[2] = (int)(tag >> 32);
             return packed;
         }
 
         void Pack(Value value, bosk_value* packed, int depth) {
-            PackHead(value, packed);
+            PackHead(value.Bits, value.Tag, packed);
             if (value.Reference is string text)
                 packed->@as.@string = Send(text, out packed->length);
             if (!(value.Reference is Value[] items))
@@ -103,10 +103,11 @@ namespace Bosk.Interop {
         public Value Receive(bosk_value* value) {
             var kind = (ValueKind)value->type;
             if (kind == ValueKind.String || kind >= ValueKind.FromKey)
-                return new Value(kind, 0, 0, Receive(value->@as.@string, (int)value->length));
+                return new Value((long)kind, 0, Receive(value->@as.@string, (int)value->length));
+            if (kind == ValueKind.Vector)
+                return Value.Vector(value->@as.vector[0], value->@as.vector[1], value->@as.vector[2]);
             if (kind != ValueKind.List)
-                return kind == ValueKind.Null ? Value.Null
-                    : new Value(kind, value->@as.integer, kind == ValueKind.Vector ? value->@as.vector[2] : 0, null);
+                return kind == ValueKind.Null ? Value.Null : new Value((long)kind, value->@as.integer, null);
             var items = new Value[value->length];
             for (int i = 0; i < items.Length; i++)
                 items[i] = Receive(value->@as.items + i);

@@ -147,12 +147,36 @@ namespace Bosk.Interop {
         public uint pulled;
     }
 
+    unsafe struct bosk_links {
+        public bosk_call* next0;
+        public bosk_call* next1;
+        public bosk_call* next2;
+        public uint rank;
+        public uint run_state;
+        public uint lasting_state;
+        public uint clears;
+        public fixed ushort runs[Native.BOSK_DONE + 1];
+        public byte stays;
+        public byte ends;
+    }
+
+    unsafe struct bosk_span {
+        public bosk_call* first;
+        public bosk_call* until;
+        public uint limit;
+        public int runs;
+    }
+
     unsafe struct bosk_request {
         public bosk_call* call;
         public void* user;
         public ulong tree;
         public uint answer;
         public float delta;
+        public bosk_span* span;
+        public byte* block;
+        public long now;
+        public uint runs;
     }
 
     unsafe struct bosk_batch {
@@ -165,6 +189,19 @@ namespace Bosk.Interop {
         public uint has_messages;
         public uint moves;
         public uint restores;
+    }
+
+    unsafe struct bosk_key_address {
+        public bosk_value* shared;
+        public uint offset;
+        public uint link;
+        public uint type;
+    }
+
+    unsafe struct bosk_assignment {
+        public ulong board;
+        public ulong key;
+        public bosk_value value;
     }
 
     unsafe struct bosk_saved_tree {
@@ -504,12 +541,13 @@ namespace Bosk.Interop {
         public const int BOSK_HANDLE = BOSK_VECTOR + 1;
         public const int BOSK_LIST = BOSK_HANDLE + 1;
         public const string BOSK_VERSION = "0.1.0";
-        public const uint BOSK_ABI_VERSION = 1;
+        public const uint BOSK_ABI_VERSION = 2;
         public const uint BOSK_NONE = uint.MaxValue;
         public const long BOSK_SECOND = 705600000L;
         public const long BOSK_NEVER = long.MaxValue;
         public const ulong BOSK_FOREST_BOARD = (ulong.MaxValue - 1);
         public const uint BOSK_RUNNING = BOSK_REPEAT;
+        public const uint BOSK_NO_LIMIT = 0x40000000u;
         public const uint BOSK_SNAPSHOT_VERSION = 1;
         public const uint BOSK_ONCE = 1u;
         public const uint BOSK_FOREVER = uint.MaxValue;
@@ -532,8 +570,12 @@ namespace Bosk.Interop {
             ["bosk_ticket"] = sizeof(bosk_ticket),
             ["bosk_pace"] = sizeof(bosk_pace),
             ["bosk_budget"] = sizeof(bosk_budget),
+            ["bosk_links"] = sizeof(bosk_links),
+            ["bosk_span"] = sizeof(bosk_span),
             ["bosk_request"] = sizeof(bosk_request),
             ["bosk_batch"] = sizeof(bosk_batch),
+            ["bosk_key_address"] = sizeof(bosk_key_address),
+            ["bosk_assignment"] = sizeof(bosk_assignment),
             ["bosk_saved_tree"] = sizeof(bosk_saved_tree),
             ["bosk_saved_blueprint"] = sizeof(bosk_saved_blueprint),
             ["bosk_saved_handle"] = sizeof(bosk_saved_handle),
@@ -842,6 +884,15 @@ namespace Bosk.Interop {
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int bosk_continue(bosk_forest* forest);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern byte* bosk_tree_block(bosk_forest* forest, ulong tree);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern uint bosk_address_key(bosk_forest* forest, ulong blueprint, uint node, ulong key, bosk_key_address* address);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_set_many(bosk_forest* forest, bosk_assignment* assignments, uint count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int bosk_reload(bosk_draft* draft, byte* name, ulong blueprint);

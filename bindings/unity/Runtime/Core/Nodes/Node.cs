@@ -16,7 +16,10 @@ namespace Bosk {
         /// <summary>
         /// The context gives time, keys, sleep and more. It is good only while a hook of a tree is running.
         /// </summary>
-        public NodeContext Context => Binding?.Context;
+        public NodeContext Context {
+            [MethodImpl(MethodImplOptions.AggressiveInlining)]
+            get => Binding?.Context;
+        }
 
         public Forest Forest => Context.Forest;
 

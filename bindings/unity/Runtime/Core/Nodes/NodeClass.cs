@@ -46,6 +46,8 @@ namespace Bosk {
             IsShared = isShared || settings.Shared;
             IsThreadSafe = settings.ThreadSafe;
             Create = create;
+            RunState = settings.RunState;
+            LastingState = settings.LastingState;
             RunStateSize = SizeOf(RunState);
             LastingStateSize = SizeOf(LastingState);
             if (model is ForestNode)
@@ -86,8 +88,8 @@ namespace Bosk {
         public Func<BehaviorTree, Node> Create { get; }
         public Parameter[] Parameters { get; set; }
         public uint Index { get; set; }
-        public Type RunState => settings.RunState;
-        public Type LastingState => settings.LastingState;
+        public Type RunState { get; }
+        public Type LastingState { get; }
         public int RunStateSize { get; }
         public int LastingStateSize { get; }
 

@@ -1,4 +1,5 @@
 using System;
+using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using System.Threading;
 using Bosk.Interop;
@@ -18,11 +19,14 @@ namespace Bosk {
 
         public Forest Forest { get; }
         public BehaviorTree Tree => Serving.Tree;
-        public object Agent => Tree.Agent;
+        public object Agent => main.HeldAgent ?? Tree.Agent;
         public int NodeIndex => (int)Call->node;
 
         /// <summary>Tells whether this call starts the node's run.</summary>
-        public bool IsStarting => Call->starting != 0;
+        public bool IsStarting {
+            [MethodImpl(MethodImplOptions.AggressiveInlining)]
+            get => Request->call->starting != 0;
+        }
 
         /// <summary>Gives the number of the current pass, from 1.</summary>
         public int LoopCount => (int)bosk_loop_count(Pointer);
@@ -31,7 +35,10 @@ namespace Bosk {
         /// Gives the seconds, by the tree's clock, since the tree last ran. Time spent asleep or stopped does not
         /// count.
         /// </summary>
-        public float DeltaTime => main.IsInHook ? main.Request->delta : DeltaElsewhere();
+        public float DeltaTime {
+            [MethodImpl(MethodImplOptions.AggressiveInlining)]
+            get => (long)main.Request != 0 ? main.Request->delta : DeltaElsewhere();
+        }
 
         /// <summary>The tree's clock counts seconds, and stands still during a pause.</summary>
         public double Time => (double)Now / BOSK_SECOND;
@@ -56,7 +63,7 @@ namespace Bosk {
 
         /// <summary>Returns a key's value, or null if the key is unset or has no name.</summary>
         public Value Read(BoardKey key) =>
-            key.Name == null ? Value.Null : Forest.Receive(bosk_read(Pointer, Forest.HandleOf(key)));
+            (object)key.Name == null ? Value.Null : Forest.Receive(Find(Serving, Forest.HandleOf(key)));
 
         /// <summary>
         /// Sets a key. A key without a name, such as an optional parameter that was left out, is ignored.
@@ -118,11 +125,11 @@ namespace Bosk {
         /// Gives this node's state in this tree, which starts each run as zeroes. Keep no reference to it.
         /// </summary>
         public ref T RunState<T>() where T : struct =>
-            ref StateAt<T>(bosk_run_state(Pointer), CurrentClass.RunState, CurrentClass.RunStateSize);
+            ref StateAt<T>(Links.Of(Call)->run_state, CurrentClass.RunState);
 
         /// <summary>Gives the state that this node keeps in this tree from one run to the next.</summary>
         public ref T LastingState<T>() where T : struct =>
-            ref StateAt<T>(bosk_lasting_state(Pointer), CurrentClass.LastingState, CurrentClass.LastingStateSize);
+            ref StateAt<T>(Links.Of(Call)->lasting_state, CurrentClass.LastingState);
 
         // The calls that sleep, search, give up or fault return a status for the hook to answer with.
 
@@ -179,11 +186,15 @@ namespace Bosk {
         /// <summary>Interrupts a live child once this hook has returned.</summary>
         public void InterruptChild(int child) => bosk_interrupt_child(Pointer, (uint)child);
 
-        internal Dispatcher Serving => main.IsInHook ? main : OnWorker() ?? throw OutsideHook();
+        internal Dispatcher Serving {
+            [MethodImpl(MethodImplOptions.AggressiveInlining)]
+            get => main.IsInHook ? main : ServingElsewhere();
+        }
+
         internal BehaviorTree CurrentTree => main.IsInHook ? main.Tree : OnWorker()?.Tree;
         internal bosk_context* Pointer => Serving.HookContext;
-        internal bosk_call* Call => Serving.Call;
-        internal long Now => bosk_now(Pointer);
+        internal bosk_call* Call => Request->call;
+        internal long Now => Request->now;
 
         internal NodeStatus SleepUntilMoment(long moment) => (NodeStatus)bosk_sleep_until(Pointer, moment);
 
@@ -197,17 +208,38 @@ namespace Bosk {
         /// <summary>A worker's thread runs nothing but hooks, so its dispatcher is always in one.</summary>
         Dispatcher OnWorker() => Worker.Of(Forest)?.Dispatcher;
 
+        Dispatcher ServingElsewhere() => OnWorker() ?? throw OutsideHook();
+
+        bosk_request* Request {
+            [MethodImpl(MethodImplOptions.AggressiveInlining)]
+            get => Serving.Request;
+        }
+
+        /// <summary>Reads a key in place if the blueprint names it.</summary>
+        static bosk_value* Find(Dispatcher serving, ulong key) {
+            bosk_request* request = serving.Request;
+            bosk_value* value = serving.Tree.KeyAddresses.Find(key, request->call->node).ValueIn(request->block);
+            return value != null ? value : bosk_read(serving.HookContext, key);
+        }
+
         float DeltaElsewhere() => OnWorker() != null ? OnWorker().Request->delta : (float)Forest.DeltaTime;
 
-        NodeClass CurrentClass => Tree.NodeInstances[NodeIndex]?.Binding.Class ??
-            throw new InvalidOperationException("A source or a strategy has no node of its own.");
-
-        static ref T StateAt<T>(void* state, Type declared, int size) where T : struct {
-            if (state == null || declared != typeof(T))
-                throw new InvalidOperationException(
-                    $"The node has no such state of type {typeof(T).Name} here. Is it declared in its NodeAttribute?");
-            return ref MemoryMarshal.Cast<byte, T>(new Span<byte>(state, size))[0];
+        NodeClass CurrentClass {
+            get {
+                Dispatcher serving = Serving;
+                return serving.Tree.NodeInstances[serving.Request->call->node]?.Binding.Class ??
+                    throw new InvalidOperationException("A source or a strategy has no node of its own.");
+            }
         }
+
+        ref T StateAt<T>(uint offset, Type declared) where T : struct {
+            if (offset == 0 || (object)declared != (object)typeof(T))
+                throw NoState(typeof(T));
+            return ref MemoryMarshal.GetReference(new Span<T>(Request->block + offset, 1));
+        }
+
+        static InvalidOperationException NoState(Type type) => new InvalidOperationException(
+            $"The node has no such state of type {type.Name} here. Is it declared in its NodeAttribute?");
 
         /// <summary>C has reported the cause already, so this exception only ends the hook.</summary>
         static void Expect(uint answer, string problem) {

@@ -112,6 +112,13 @@ namespace Bosk {
             if (IsKeptForRun && call->starting == 0)
                 return;
             bosk_value* bound = call->@params + index;
+            if (plain == null || isComponent)
+                RefillByReflection(owner, bound);
+            else if (bound->type != BOSK_NULL)
+                plain.Set(owner, bound);
+        }
+
+        void RefillByReflection(object owner, bosk_value* bound) {
             int dispatcher = forest.CurrentDispatcher.Number;
             object box = boxes[dispatcher];
             if (type == BOSK_KEY || type == BOSK_SIGNAL) {
@@ -122,10 +129,6 @@ namespace Bosk {
                 Value value = forest.Receive(bound);
                 if (value.IsNull && (isComponent || (type != BOSK_ANY && Field.FieldType.IsValueType)))
                     return;
-                if (plain != null && !isComponent) {
-                    plain.Set((Node)owner, value);
-                    return;
-                }
                 box = Box(value, box);
             }
             Field.SetValue(owner, boxes[dispatcher] = box);

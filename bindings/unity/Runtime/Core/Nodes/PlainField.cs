@@ -2,6 +2,7 @@ using System;
 using System.Reflection;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
+using Bosk.Interop;
 
 namespace Bosk {
     /// <summary>
@@ -24,9 +25,17 @@ namespace Bosk {
                 offset = Find(node);
         }
 
-        public void Set(Node node, Value value) {
-            fixed (byte* start = &BytesOf(node).First)
-                Store(value, start + offset);
+        /// <summary>Stores a bound value in a node. C has converted the value to the parameter's type.</summary>
+        public void Set(object node, bosk_value* value) {
+            fixed (byte* start = &BytesOf(node).First) {
+                byte* content = start + offset;
+                if (code == TypeCode.Double)
+                    *(double*)content = value->@as.number;
+                else if (code == TypeCode.Single)
+                    *(float*)content = (float)value->@as.number;
+                else
+                    Store(value, content);
+            }
         }
 
         /// <summary>Converts a constant once, so that filling each new node with it is only a copy.</summary>
@@ -51,7 +60,11 @@ namespace Bosk {
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        static Bytes BytesOf(Node node) => new View { Node = node }.Bytes;
+        static Bytes BytesOf(object node) => new View { Node = node }.Bytes;
+
+        void Store(bosk_value* value, void* content) => Store(code == TypeCode.Object
+            ? Value.Vector(value->@as.vector[0], value->@as.vector[1], value->@as.vector[2])
+            : new Value(value->type, value->@as.integer, null), content);
 
         void Store(Value value, void* content) {
             switch (code) {
@@ -122,7 +135,7 @@ namespace Bosk {
         /// </summary>
         [StructLayout(LayoutKind.Explicit)]
         struct View {
-            [FieldOffset(0)] public Node Node;
+            [FieldOffset(0)] public object Node;
             [FieldOffset(0)] public Bytes Bytes;
         }
 

@@ -30,6 +30,7 @@ namespace Bosk {
                 if (pointer == null || forest.IsDisposed)
                     throw new ObjectDisposedException(nameof(Checkpoint));
                 forest.RefuseOnWorkers("use a checkpoint");
+                forest.Writes.Flush();
                 return pointer;
             }
         }

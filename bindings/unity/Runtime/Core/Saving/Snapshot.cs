@@ -92,6 +92,7 @@ namespace Bosk {
             for (int i = 0; i < Blueprints.Count; i++)
                 pointer->blueprints[i].blueprint = forest.HandleOf(Blueprints[i].Restored);
             ChooseTrees();
+            forest.Writes.Flush();
             int status = forest.Check(bosk_restore(pointer));
             var entries = new List<TreeTable.Entry>(List(pointer->tree_count, EntryOf));
             object[] agents = List(pointer->tree_count, i => Trees[i].Agent ?? entries[i].Tree.Agent);

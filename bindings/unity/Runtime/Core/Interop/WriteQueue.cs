@@ -1,0 +1,49 @@
+using System;
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
+using static Bosk.Interop.Native;
+
+namespace Bosk.Interop {
+    /// <summary>
+    /// Holds writes to keys that cannot fail, so that many cross to C in one call. It is flushed before anything could
+    /// see that they have waited, and is empty while hooks run.
+    /// </summary>
+    sealed unsafe class WriteQueue {
+        const int Capacity = 128;
+
+        readonly Forest forest;
+        bosk_assignment* assignments = (bosk_assignment*)Marshal.AllocHGlobal(Capacity * sizeof(bosk_assignment));
+        int count;
+
+        public WriteQueue(Forest forest) => this.forest = forest;
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public void Add(ulong board, ulong key, long bits, long tag) {
+            bosk_assignment* assignment = assignments + count;
+            assignment->board = board;
+            assignment->key = key;
+            Marshaller.PackHead(bits, tag, &assignment->value);
+            if (++count == Capacity)
+                Send();
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public void Flush() {
+            if (count != 0)
+                Send();
+        }
+
+        /// <summary>Frees the queue, once its forest has gone.</summary>
+        public void Close() {
+            Marshal.FreeHGlobal((IntPtr)assignments);
+            assignments = null;
+            count = 0;
+        }
+
+        void Send() {
+            uint sent = (uint)count;
+            count = 0;
+            forest.Check(bosk_set_many(forest.Pointer, assignments, sent));
+        }
+    }
+}
