@@ -48,9 +48,18 @@ namespace Bosk {
             (float)BitConverter.Int64BitsToDouble(ReadBits(Forest.HandleOf(key), ValueKind.Number));
         public string GetString(BoardKey key) => Get(key, ValueKind.String).AsString();
 
-        [MethodImpl(MethodImplOptions.AggressiveInlining)] // The two structs then need not be passed in memory.
-        public void Set(BoardKey key, Value value) =>
-            Write(Forest.HandleOf(key), value.Tag, value.Bits, value.Reference);
+        public void Set(BoardKey key, Value value) {
+            // Outside hooks, a write that cannot fail is only queued.
+            if (moves == Forest.Writes.Moves && addresses != null) {
+                ulong handle =
+                    key.Forest == Forest ? key.Handle : Forest.Dispatcher.Keys.HandleOf(key.Name, key.Handle);
+                if ((addresses.Find(handle, 0).SureKinds >> (int)value.Tag & 1) != 0) {
+                    Forest.Writes.Add(Handle, handle, value.Bits, value.Tag);
+                    return;
+                }
+            }
+            WriteNow(Forest.HandleOf(key), ref value);
+        }
 
         /// <summary>Returns false if the key was declared with a type that the value cannot be converted to.</summary>
         public bool CanSet(BoardKey key, Value value) =>
@@ -95,16 +104,6 @@ namespace Bosk {
             moves = -1;
         }
 
-        /// <summary>Tells whether keys can be found in the block. On workers, C decides what may be read.</summary>
-        [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        bool HasBlock() {
-            if (tree == null || !Forest.IsOnOneThread)
-                return false;
-            if (moves != Forest.Dispatcher.Batch->moves)
-                FindBlock();
-            return addresses != null;
-        }
-
         /// <summary>A tree that has moved has no addresses until its node objects have followed it.</summary>
         void FindBlock() {
             bosk_tree_info info;
@@ -118,7 +117,11 @@ namespace Bosk {
         /// <summary>Returns a key's value where it lies, or null if only C can find it.</summary>
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         bosk_value* InPlace(ulong key) {
-            if (!HasBlock())
+            if (tree == null || !Forest.IsOnOneThread) // On workers, C decides what may be read.
+                return null;
+            if (moves != Forest.Dispatcher.Batch->moves)
+                FindBlock();
+            if (addresses == null)
                 return null;
             Forest.Writes.Flush();
             return addresses.Find(key, 0).ValueIn(block);
@@ -147,17 +150,12 @@ namespace Bosk {
             return bits;
         }
 
-        /// <summary>Takes a value in its parts. Outside hooks, a write that cannot fail is only queued.</summary>
-        void Write(ulong key, long tag, long bits, object reference) {
-            if (!Forest.Dispatcher.IsServing && HasBlock() && (addresses.Find(key, 0).SureKinds >> (int)tag & 1) != 0)
-                Forest.Writes.Add(Handle, key, bits, tag);
-            else
-                WriteNow(key, tag, bits, reference);
-        }
-
-        void WriteNow(ulong key, long tag, long bits, object reference) {
+        /// <summary>Writes by a call, and finds the block so that later writes can be queued.</summary>
+        void WriteNow(ulong key, ref Value value) {
             bosk_value room;
-            Forest.Check(bosk_set(Forest.Pointer, Handle, key, Forest.Send(new Value(tag, bits, reference), &room)));
+            Forest.Check(bosk_set(Forest.Pointer, Handle, key, Forest.Send(value, &room)));
+            if (tree != null && Forest.Writes.Moves >= 0 && moves != Forest.Writes.Moves)
+                FindBlock();
         }
     }
 

@@ -4,7 +4,7 @@ namespace Bosk {
     /// </summary>
     public readonly struct BoardKey {
         internal readonly Forest Forest;
-        internal readonly ulong Handle;
+        internal readonly ulong Handle; // A key of no forest has a quick hash of its name here instead.
         internal readonly ParamAttribute Settings; // A key that came from a parameter has that parameter's settings.
 
         internal BoardKey(string name, Forest forest, ulong handle, ParamAttribute settings = null) {
@@ -17,8 +17,11 @@ namespace Bosk {
         /// <summary>The name is null for a parameter that names no key.</summary>
         public string Name { get; }
 
-        public static implicit operator BoardKey(string name) => new BoardKey(name, null, 0);
+        public static implicit operator BoardKey(string name) => new BoardKey(name, null, QuickHash(name));
         public override string ToString() => Name ?? "";
+
+        static uint QuickHash(string name) => (object)name == null || name.Length == 0 ? 0
+            : (uint)(name.Length + 5 * name[0] + 11 * name[name.Length >> 1] + 29 * name[name.Length - 1]);
     }
 
     /// <summary>

@@ -28,9 +28,10 @@ namespace Bosk {
         public int TreeIndex = -1;
         /// <summary>The running hook serves this request, which is null outside hooks.</summary>
         public bosk_request* Request;
-        /// <summary>This answer replaces what the running hook returns, unless it is BOSK_NONE.</summary>
-        public uint ChosenAnswer;
 
+        uint chosenAnswer; // This answer replaces what the running hook returns, unless it is BOSK_NONE.
+        // The alarm is the batch's attention, or a word that is never 0 once an answer is chosen. One test serves both.
+        uint* alarm;
         bosk_context* context;
         bosk_request* syncedRequest; // C last caught up with the host at this request and this call.
         bosk_call* syncedCall;
@@ -49,6 +50,9 @@ namespace Bosk {
             Keys = new KeyNames(forest);
             Number = number;
         }
+
+        /// <summary>Counts the batches that have been served, each of which took one crossing to C.</summary>
+        public long BatchCount { get; private set; }
 
         public bool IsServing { get; private set; }
         public bool IsInHook => TreeIndex >= 0;
@@ -73,7 +77,7 @@ namespace Bosk {
         /// <summary>Serves hooks until the native call has finished, and returns that call's status.</summary>
         public int Serve(int status) {
             if (Number == 0)
-                Forest.Writes.Flush();
+                Forest.Writes.Suspend();
             IsServing = true;
             for (; status == BOSK_PENDING; status = bosk_continue(Pointer)) {
                 if (Batch->has_messages != 0) // The native log is bounded, so it is emptied often.
@@ -91,6 +95,8 @@ namespace Bosk {
                 }
             }
             IsServing = false;
+            if (Number == 0)
+                Forest.Writes.Moves = Batch->moves;
             Leave();
             return status;
         }
@@ -103,9 +109,16 @@ namespace Bosk {
             restore?.Invoke();
         }
 
-        public uint TakeChosenAnswer() {
-            uint answer = ChosenAnswer;
-            ChosenAnswer = BOSK_NONE;
+        /// <summary>Makes this the running hook's answer, whatever the hook returns.</summary>
+        public void ChooseAnswer(uint answer) {
+            chosenAnswer = answer;
+            alarm = &Batch->count;
+        }
+
+        public uint TakeChosenAnswer(uint returned) {
+            uint answer = chosenAnswer != BOSK_NONE ? chosenAnswer : returned;
+            chosenAnswer = BOSK_NONE;
+            alarm = Batch->attention;
             return answer;
         }
 
@@ -116,10 +129,12 @@ namespace Bosk {
         bool OpenBatch() {
             if (PendingRestore != null && Batch->restores != appliedRestores)
                 ApplyRestore();
+            BatchCount++;
             bosk_request* request = Request = Batch->requests;
             bosk_call* call = request->call;
             syncedRequest = null;
-            ChosenAnswer = BOSK_NONE;
+            chosenAnswer = BOSK_NONE;
+            alarm = Batch->attention;
             TreeIndex = (int)request->tree;
             BehaviorTree tree = Tree;
             if (Number == 0)
@@ -156,79 +171,117 @@ namespace Bosk {
         }
 
         /// <summary>
-        /// Runs the loop of pull.h. A try block, or inlining what the loop shares with OpenBatch, would keep Mono from
-        /// using registers.
+        /// Runs the loop of pull.h. Mono does little to optimise, so the commonest answers have short paths here, and
+        /// <see cref="Links.Follow"/> takes the rest. A try block, or inlining what the loop shares with OpenBatch,
+        /// would keep Mono from using registers.
         /// </summary>
         void TakeTurns() {
-            uint* attention = Batch->attention;
             bosk_request* request = Request, last = request + Batch->count - 1;
             bosk_call* call = request->call;
-            for (Node[] nodes = Tree.NodeInstances; ;) {
-                // Only a span's first call can have bound parameters, so the inner loop does not look for them.
-                Node node = nodes[call->node];
-                if (node.Binding.IsBound)
-                    node = Bind(node, call);
-                uint answer;
-                for (; ; request->call = call, node = nodes[call->node]) {
-                    PredicateNode predicate = node.AsPredicate;
-                    if (predicate != null) {
-                        // A test cannot be predicted, so the way from its answer to the next hook sets the pace.
-                        bosk_call* next;
-                        if (predicate.OnTest()) {
-                            answer = BOSK_SUCCESS;
-                            next = call->follow1;
-                        } else {
-                            answer = BOSK_FAILURE;
-                            next = call->follow0;
-                        }
-                        if ((long)next != 0 && (*attention | ~ChosenAnswer) == 0) {
-                            call = next;
-                            continue;
-                        }
-                    } else {
-                        answer = node.Decide(call);
-                    }
-                    if (ChosenAnswer != BOSK_NONE)
-                        answer = TakeChosenAnswer();
-                    request->answer = answer;
-                    if (*attention != 0 || answer >= BOSK_ANSWER_COUNT)
-                        return;
-                    if (call->ends_turn[answer] != 0) {
-                        call = (bosk_call*)Links.TurnIsOver;
-                        break;
-                    }
-                    // Branching beats indexing here: the processor can guess, and start on the next node's loads.
-                    if (answer == BOSK_FAILURE)
-                        call = call->follow0;
-                    else if (answer == BOSK_SUCCESS)
-                        call = call->follow1;
-                    else if (answer == BOSK_DONE)
-                        call = call->follow2;
-                    else
-                        call = null;
-                    if ((long)call == 0) {
-                        call = Links.GoFurther(request, answer);
-                        break;
-                    }
+            Node[] nodes = Tree.NodeInstances;
+            Node node;
+            uint answer;
+
+        BeginSpan: // Only the first call of a span can have bound parameters.
+            node = nodes[call->node];
+            if (node.Binding.IsBound)
+                node = Bind(node, call);
+
+        CallHook:
+            if (call->hook == BOSK_ON_TEST) {
+                var predicate = node as PredicateNode;
+                if (predicate == null)
+                    goto Decide;
+                // Branching beats indexing here: the processor can guess, and start on the next node's loads.
+                if (predicate.OnTest()) {
+                    answer = BOSK_SUCCESS;
+                    call = call->follow1;
+                } else {
+                    answer = BOSK_FAILURE;
+                    call = call->follow0;
                 }
-                if ((long)call != Links.TurnIsOver) {
-                    if ((long)call == 0)
-                        return;
-                    request->call = call;
-                    continue;
-                }
-                if (request == last)
-                    return;
-                Batch->current++;
-                Request = ++request;
-                call = request->call;
-                BehaviorTree tree = TreeTable.Trees[TreeIndex = (int)request->tree];
-                if (Number == 0)
-                    HeldAgent = tree.HeldAgent;
-                if (tree.VersionHandle != call->blueprint)
-                    tree.MoveToVersion(call->blueprint);
-                nodes = tree.NodeInstances;
+            } else {
+                var action = node as ActionNode;
+                if (action == null)
+                    goto Decide;
+                if (!action.OnStep())
+                    goto Repeat;
+                answer = BOSK_DONE;
+                call = call->follow2;
             }
+            if (*alarm != 0)
+                goto TakeAnswer;
+            if ((long)call == 0) {
+                if (request->call->ends_turn[answer] != 0)
+                    goto EndTurn;
+                call = (&Links.Of(request->call)->next0)[answer];
+                if (call == request->span->until) {
+                    if ((long)request->span[1].first == 0)
+                        goto TakeAnswer;
+                    request->runs += Links.Of(request->call)->runs[answer];
+                    goto NextSpan;
+                }
+                if (Links.Of(call)->rank >= request->span->limit || Links.Of(call)->clears != 0)
+                    goto TakeAnswer;
+                request->runs += Links.Of(request->call)->runs[answer];
+            }
+            request->call = call;
+            node = nodes[call->node];
+            goto CallHook;
+
+        Repeat:
+            answer = BOSK_REPEAT;
+            if (*alarm != 0)
+                goto TakeAnswer;
+            if (call->ends_turn[BOSK_REPEAT] != 0)
+                goto EndTurn;
+            if (call != request->span->until || (Links.Of(call)->stays & 1 << BOSK_REPEAT) == 0)
+                goto TakeAnswer;
+            if ((long)request->span[1].first == 0) {
+                if (request->span[1].limit != 0)
+                    goto EndTurn;
+                goto TakeAnswer;
+            }
+
+        NextSpan:
+            request->span++;
+            request->call = call = request->span->first;
+            goto BeginSpan;
+
+        Decide:
+            answer = node.Decide(call);
+
+        TakeAnswer:
+            if (*alarm != 0) {
+                request->answer = answer = TakeChosenAnswer(answer);
+                if (*alarm != 0)
+                    return;
+            }
+            call = Links.Follow(request, answer);
+            if ((long)call == 0) {
+                request->answer = answer;
+                return;
+            }
+            if ((long)call != Links.TurnIsOver) {
+                request->call = call;
+                goto BeginSpan;
+            }
+
+        EndTurn:
+            request->answer = answer;
+            if (request == last)
+                return;
+            Batch->current++;
+            Request = ++request;
+            call = request->call;
+            TreeIndex = (int)request->tree;
+            BehaviorTree tree = TreeTable.Trees[TreeIndex];
+            if (Number == 0)
+                HeldAgent = tree.HeldAgent;
+            if (tree.VersionHandle != call->blueprint)
+                tree.MoveToVersion(call->blueprint);
+            nodes = tree.NodeInstances;
+            goto BeginSpan;
         }
 
         /// <summary>

@@ -185,7 +185,7 @@ namespace Bosk {
         /// <summary>Gives the dispatcher of the calling thread.</summary>
         internal Dispatcher CurrentDispatcher {
             [MethodImpl(MethodImplOptions.AggressiveInlining)]
-            get => IsOnOneThread ? Dispatcher : FindWorker();
+            get => (long)pointer != 0 ? Dispatcher : FindWorker();
         }
 
         internal bool IsOnWorkers => pointer == null && isLive;
@@ -214,7 +214,7 @@ namespace Bosk {
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         internal Value Receive(bosk_value* value) => value->type == BOSK_INTEGER || value->type == BOSK_NUMBER
-            ? new Value(value->type, value->@as.integer, null)
+            ? new Value(value->type, value->@as.integer)
             : CurrentDispatcher.Marshaller.Receive(value);
 
         internal delegate int DocumentWriter(byte* buffer, uint capacity, uint* length);
@@ -229,8 +229,9 @@ namespace Bosk {
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        internal ulong HandleOf(BoardKey key) =>
-            key.Forest == this ? key.Handle : CurrentDispatcher.Keys.HandleOf(key.Name);
+        internal ulong HandleOf(BoardKey key) => key.Forest == this ? key.Handle : HandleOf(key.Name, key.Handle);
+
+        ulong HandleOf(string name, ulong hint) => CurrentDispatcher.Keys.HandleOf(name, hint);
 
         internal BoardKey KeyOf(ulong handle) => new BoardKey(CurrentDispatcher.Keys.NameOf(handle), this, handle);
 

@@ -19,27 +19,34 @@ namespace Bosk {
             Reference = reference;
         }
 
+        /// <summary>Leaves the reference alone, as Mono has a write barrier even for storing null.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        internal Value(long tag, long bits) : this() {
+            Tag = tag;
+            Bits = bits;
+        }
+
         public ValueKind Kind => (ValueKind)(int)Tag;
         public bool IsNull => Kind == ValueKind.Null;
 
         public static Value Null => default;
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public static implicit operator Value(bool truth) => new Value((long)ValueKind.Boolean, truth ? 1 : 0, null);
+        public static implicit operator Value(bool truth) => new Value((long)ValueKind.Boolean, truth ? 1 : 0);
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public static implicit operator Value(long integer) => new Value((long)ValueKind.Integer, integer, null);
+        public static implicit operator Value(long integer) => new Value((long)ValueKind.Integer, integer);
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static implicit operator Value(double number) =>
-            new Value((long)ValueKind.Number, BitConverter.DoubleToInt64Bits(number), null);
+            new Value((long)ValueKind.Number, BitConverter.DoubleToInt64Bits(number));
         public static implicit operator Value(string text) => Of(ValueKind.String, text);
 
         public static Value Vector(float x, float y, float z) => new Value(
             (long)BitConverter.SingleToInt32Bits(z) << 32 | (long)ValueKind.Vector,
-            (long)BitConverter.SingleToInt32Bits(y) << 32 | (uint)BitConverter.SingleToInt32Bits(x), null);
+            (long)BitConverter.SingleToInt32Bits(y) << 32 | (uint)BitConverter.SingleToInt32Bits(x));
 
         /// <summary>
         /// Makes a handle, a number that means what you want. <see cref="ObjectTable"/> makes them for objects.
         /// </summary>
-        public static Value Handle(ulong handle) => new Value((long)ValueKind.Handle, (long)handle, null);
+        public static Value Handle(ulong handle) => new Value((long)ValueKind.Handle, (long)handle);
 
         public static Value List(params Value[] items) => Of(ValueKind.List, items);
 

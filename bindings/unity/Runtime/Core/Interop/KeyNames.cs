@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Runtime.CompilerServices;
 using static Bosk.Interop.Native;
 
 namespace Bosk.Interop {
@@ -17,22 +18,22 @@ namespace Bosk.Interop {
 
         public KeyNames(Forest forest) => this.forest = forest;
 
-        public ulong HandleOf(string key) {
-            if ((object)key == null || key.Length == 0)
-                return LookUp(key);
-            int length = key.Length;
-            ref Recent recent =
-                ref recents[(length + 5 * key[0] + 11 * key[length >> 1] + 29 * key[length - 1]) & (RecentCount - 1)];
-            if ((object)recent.Name != (object)key) {
-                recent.Handle = LookUp(key);
-                recent.Name = key;
-            }
-            return recent.Handle;
+        /// <summary>The hint is any number that usually comes with this name.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public ulong HandleOf(string name, ulong hint) {
+            ref Recent recent = ref recents[(int)hint & (RecentCount - 1)];
+            return (object)recent.Name == (object)name && recent.Handle != 0 ? recent.Handle : Renew(ref recent, name);
         }
 
         public string NameOf(ulong handle) =>
             names.TryGetValue(handle, out string name) ? name
                 : names[handle] = Text(bosk_key_name(forest.Pointer, handle));
+
+        ulong Renew(ref Recent recent, string name) {
+            recent.Handle = LookUp(name);
+            recent.Name = name;
+            return recent.Handle;
+        }
 
         ulong LookUp(string key) {
             if (handles.TryGetValue(key ?? throw new ArgumentException("The key has no name.", nameof(key)),

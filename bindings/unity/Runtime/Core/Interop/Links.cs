@@ -13,8 +13,15 @@ namespace Bosk.Interop {
         /// <summary>
         /// Returns the call that follows an answer, or <see cref="TurnIsOver"/>, or null if C must take the answer.
         /// </summary>
-        public static bosk_call* GoFurther(bosk_request* request, uint answer) {
-            bosk_links* links = Of(request->call);
+        public static bosk_call* Follow(bosk_request* request, uint answer) {
+            if (answer >= BOSK_ANSWER_COUNT)
+                return null;
+            bosk_call* call = request->call;
+            if (call->ends_turn[answer] != 0)
+                return (bosk_call*)TurnIsOver;
+            if (answer <= BOSK_DONE && (long)(&call->follow0)[answer] != 0)
+                return (&call->follow0)[answer];
+            bosk_links* links = Of(call);
             bosk_span* span = request->span;
             if (answer <= BOSK_DONE) {
                 bosk_call* next = (&links->next0)[answer];
@@ -29,7 +36,7 @@ namespace Bosk.Interop {
                         ClearRunState(request->block, Of(next));
                     return next;
                 }
-            } else if (request->call == span->until && (links->stays >> (int)answer & 1) != 0) {
+            } else if (call == span->until && (links->stays >> (int)answer & 1) != 0) {
                 return CompleteSpan(request, span + 1);
             }
             return (bosk_call*)(span->limit == BOSK_NO_LIMIT && (links->ends >> (int)answer & 1) != 0 ? TurnIsOver : 0);

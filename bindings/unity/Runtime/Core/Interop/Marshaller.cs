@@ -107,7 +107,7 @@ namespace Bosk.Interop {
             if (kind == ValueKind.Vector)
                 return Value.Vector(value->@as.vector[0], value->@as.vector[1], value->@as.vector[2]);
             if (kind != ValueKind.List)
-                return kind == ValueKind.Null ? Value.Null : new Value((long)kind, value->@as.integer, null);
+                return kind == ValueKind.Null ? Value.Null : new Value((long)kind, value->@as.integer);
             var items = new Value[value->length];
             for (int i = 0; i < items.Length; i++)
                 items[i] = Receive(value->@as.items + i);

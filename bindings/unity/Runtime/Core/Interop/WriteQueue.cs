@@ -10,6 +10,13 @@ namespace Bosk.Interop {
     /// </summary>
     sealed unsafe class WriteQueue {
         const int Capacity = 128;
+        const long Suspended = -2;
+
+        /// <summary>
+        /// Writes may be queued by a board that found its block at this count of the batch's moves. While hooks run it
+        /// is a number that no board has.
+        /// </summary>
+        public long Moves;
 
         readonly Forest forest;
         bosk_assignment* assignments = (bosk_assignment*)Marshal.AllocHGlobal(Capacity * sizeof(bosk_assignment));
@@ -33,10 +40,17 @@ namespace Bosk.Interop {
                 Send();
         }
 
+        /// <summary>Makes the writes, and takes no more until <see cref="Moves"/> is set.</summary>
+        public void Suspend() {
+            Flush();
+            Moves = Suspended;
+        }
+
         /// <summary>Frees the queue, once its forest has gone.</summary>
         public void Close() {
             Marshal.FreeHGlobal((IntPtr)assignments);
             assignments = null;
+            Moves = Suspended;
             count = 0;
         }
 

@@ -77,12 +77,6 @@ namespace Bosk {
         /// <summary>These hooks are requested whatever the class overrides.</summary>
         internal virtual uint NeededHooks => 0;
 
-        /// <summary>Tests are the commonest hooks, and calling one through this saves a virtual call.</summary>
-        internal PredicateNode AsPredicate {
-            [MethodImpl(MethodImplOptions.AggressiveInlining)]
-            get => this as PredicateNode;
-        }
-
         internal void Attach(NodeBinding binding, BehaviorTree tree) {
             Binding = binding;
             holder = (AgentHolder)tree ?? binding.Context.Forest.Dispatcher;

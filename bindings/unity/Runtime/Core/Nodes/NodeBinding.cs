@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
+using System.Runtime.CompilerServices;
 using Bosk.Interop;
 
 namespace Bosk {
@@ -132,9 +133,10 @@ namespace Bosk {
                         parameter.Load(owner, items[i + 1]);
         }
 
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public void Refill(object owner, bosk_call* call) {
-            foreach (Parameter parameter in bound)
-                parameter.Refill(owner, call);
+            for (int i = 0; i < bound.Length; i++)
+                bound[i].Refill(owner, call);
         }
     }
 }

@@ -55,7 +55,7 @@ namespace Bosk {
 
         /// <summary>Makes a status the answer of a hook that returns a bool, whatever the hook returns.</summary>
         public bool Answer(NodeStatus status) {
-            Serving.ChosenAnswer = (uint)status;
+            Serving.ChooseAnswer((uint)status);
             return status < NodeStatus.Running;
         }
 
@@ -188,7 +188,7 @@ namespace Bosk {
 
         internal Dispatcher Serving {
             [MethodImpl(MethodImplOptions.AggressiveInlining)]
-            get => main.IsInHook ? main : ServingElsewhere();
+            get => main.TreeIndex >= 0 ? main : ServingElsewhere();
         }
 
         internal BehaviorTree CurrentTree => main.IsInHook ? main.Tree : OnWorker()?.Tree;
@@ -212,7 +212,7 @@ namespace Bosk {
 
         bosk_request* Request {
             [MethodImpl(MethodImplOptions.AggressiveInlining)]
-            get => Serving.Request;
+            get => (long)main.Request != 0 ? main.Request : ServingElsewhere().Request;
         }
 
         /// <summary>Reads a key in place if the blueprint names it.</summary>

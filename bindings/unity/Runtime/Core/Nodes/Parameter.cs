@@ -2,6 +2,7 @@ using System;
 using System.Globalization;
 using System.Linq;
 using System.Reflection;
+using System.Runtime.CompilerServices;
 using Bosk.Interop;
 using static Bosk.Interop.Native;
 using static Bosk.NodeClass;
@@ -60,11 +61,12 @@ namespace Bosk {
                 Flag(settings.NotNegative, BOSK_NOT_NEGATIVE) | Flag(settings.Output, BOSK_OUTPUT) |
                 Flag(settings.Watched || settings.Signal, BOSK_WATCHED) | Flag(settings.Queued, BOSK_QUEUED) |
                 Flag(settings.Fixed, BOSK_FIXED) | Flag(settings.AtStart, BOSK_AT_START);
+            IsKeptForRun = settings.AtStart && !settings.Fixed;
         }
 
         public string Name { get; }
         public FieldInfo Field { get; }
-        public bool IsKeptForRun => (flags & BOSK_AT_START) != 0 && (flags & BOSK_FIXED) == 0;
+        public bool IsKeptForRun { get; }
 
         public static bool IsParameter(FieldInfo field) =>
             field.IsDefined(typeof(ParamAttribute)) || (field.IsPublic && !field.IsInitOnly &&
@@ -108,6 +110,7 @@ namespace Bosk {
         /// <summary>Sets a node's field back to the value of its initializer.</summary>
         public void Restore(Node node) => Field?.SetValue(node, initial);
 
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public void Refill(object owner, bosk_call* call) {
             if (IsKeptForRun && call->starting == 0)
                 return;

@@ -64,7 +64,7 @@ namespace Bosk {
 
         void Store(bosk_value* value, void* content) => Store(code == TypeCode.Object
             ? Value.Vector(value->@as.vector[0], value->@as.vector[1], value->@as.vector[2])
-            : new Value(value->type, value->@as.integer, null), content);
+            : new Value(value->type, value->@as.integer), content);
 
         void Store(Value value, void* content) {
             switch (code) {

@@ -17,7 +17,7 @@ namespace Bosk {
             var status = NodeStatus.Error;
             try {
                 status = Advance(Context.IsStarting);
-                uint chosen = Context.Serving.TakeChosenAnswer();
+                uint chosen = Context.Serving.TakeChosenAnswer(BOSK_NONE);
                 if (chosen != BOSK_NONE)
                     status = (NodeStatus)chosen;
             } finally {
