@@ -74,6 +74,9 @@ namespace Bosk {
             }
         }
 
+        /// <summary>This context is good only for what belongs to the whole tree, and so serves a whole turn.</summary>
+        public bosk_context* TreeContext => Request == syncedRequest && context != null ? context : HookContext;
+
         /// <summary>Serves hooks until the native call has finished, and returns that call's status.</summary>
         public int Serve(int status) {
             if (Number == 0)
@@ -130,9 +133,9 @@ namespace Bosk {
             if (PendingRestore != null && Batch->restores != appliedRestores)
                 ApplyRestore();
             BatchCount++;
-            bosk_request* request = Request = Batch->requests;
+            bosk_request* request = Request = syncedRequest = Batch->requests;
             bosk_call* call = request->call;
-            syncedRequest = null;
+            syncedCall = call;
             chosenAnswer = BOSK_NONE;
             alarm = Batch->attention;
             TreeIndex = (int)request->tree;
@@ -146,8 +149,10 @@ namespace Bosk {
                 request->answer = Forest.SearchNodes[call->type].Decide(call);
                 return false;
             }
-            if (call->hook <= BOSK_ON_SUSPEND)
+            if (call->hook <= BOSK_ON_SUSPEND) {
+                syncedCall = null; // C may only have looked ahead to this call, without beginning its turn.
                 return true;
+            }
             if (node.Binding.IsBound)
                 node = Bind(node, call);
             if (call->hook == BOSK_ON_RESET || call->hook == BOSK_ON_CONSTRUCT)

@@ -44,7 +44,7 @@ namespace Bosk {
         public double Time => (double)Now / BOSK_SECOND;
 
         /// <summary>Returns the next number from the tree's seeded source, from 0 up to but not including 1.</summary>
-        public double Random() => bosk_random(Pointer);
+        public double Random() => bosk_random(Serving.TreeContext);
 
         public bool IsOverridden(string slot) => bosk_is_overridden(Pointer, Forest.Marshaller.Send(slot ?? "")) != 0;
 
