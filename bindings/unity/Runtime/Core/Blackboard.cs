@@ -10,13 +10,17 @@ namespace Bosk {
     /// removes one.
     /// </summary>
     public unsafe class Blackboard {
+        // Finding a tree's block takes two calls, which do not pay if some tree moves before the board is next used.
+        const int CallsBeforeFinding = 4;
+
         internal ulong Handle;
 
         // A tree's board reads keys in place, in the block that holds the tree's state.
         readonly BehaviorTree tree;
         KeyAddresses addresses; // These are null while the block is not known.
         byte* block;
-        long moves = -1; // The block was looked for when the batch's count of moves was this, or with -1 not yet.
+        uint moves; // The block, and the count of calls, hold while the batch has this count of moves.
+        int calls;
 
         internal Blackboard(Forest forest, ulong handle, BehaviorTree tree = null) {
             Forest = forest;
@@ -33,13 +37,17 @@ namespace Bosk {
 
         public Value Get(BoardKey key) {
             bosk_value room;
-            return Forest.Receive(Read(Forest.HandleOf(key), &room));
+            Value value = Forest.Receive(Read(Forest.HandleOf(key), &room));
+            GC.KeepAlive(this); // The finalizer must not free the forest while its memory is being read.
+            return value;
         }
 
         /// <summary>Returns a key's value, or throws with the key's name if the value is not of this kind.</summary>
         public Value Get(BoardKey key, ValueKind kind) {
             bosk_value room;
-            return Forest.Receive(Read(Forest.HandleOf(key), kind, &room));
+            Value value = Forest.Receive(Read(Forest.HandleOf(key), kind, &room));
+            GC.KeepAlive(this);
+            return value;
         }
 
         public bool GetBool(BoardKey key) => ReadBits(Forest.HandleOf(key), ValueKind.Boolean) != 0;
@@ -101,27 +109,29 @@ namespace Bosk {
 
         internal void ForgetBlock() {
             addresses = null;
-            moves = -1;
+            calls = 0;
         }
 
-        /// <summary>A tree that has moved has no addresses until its node objects have followed it.</summary>
-        void FindBlock() {
+        /// <summary>Notes a use of the board that had to cross to C, and finds the block after a few.</summary>
+        void CountCall() {
+            if (tree == null || !Forest.IsOnOneThread)
+                return;
+            if (moves != Forest.Dispatcher.Batch->moves) {
+                moves = Forest.Dispatcher.Batch->moves;
+                ForgetBlock();
+            }
+            if (calls == CallsBeforeFinding || ++calls < CallsBeforeFinding || tree.IsDestroyed)
+                return;
             bosk_tree_info info;
-            bool isKnown = !tree.IsDestroyed && bosk_inspect_tree(Forest.Pointer, Handle, &info) == BOSK_OK &&
-                (&info)->blueprint == tree.VersionHandle;
-            block = isKnown ? bosk_tree_block(Forest.Pointer, Handle) : null;
-            addresses = isKnown ? tree.KeyAddresses : null;
-            moves = Forest.Dispatcher.Batch->moves;
+            Forest.Check(bosk_inspect_tree(Forest.Pointer, Handle, &info));
+            block = bosk_tree_block(Forest.Pointer, Handle);
+            addresses = Forest.KeyAddressesOf(info.blueprint);
         }
 
-        /// <summary>Returns a key's value where it lies, or null if only C can find it.</summary>
+        /// <summary>Returns a key's value where it lies, or null if C must be asked, as it is on workers.</summary>
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         bosk_value* InPlace(ulong key) {
-            if (tree == null || !Forest.IsOnOneThread) // On workers, C decides what may be read.
-                return null;
-            if (moves != Forest.Dispatcher.Batch->moves)
-                FindBlock();
-            if (addresses == null)
+            if (addresses == null || !Forest.IsOnOneThread || moves != Forest.Dispatcher.Batch->moves)
                 return null;
             Forest.Writes.Flush();
             return addresses.Find(key, 0).ValueIn(block);
@@ -132,6 +142,7 @@ namespace Bosk {
             if (value != null)
                 return value;
             Forest.Check(bosk_get(Forest.Pointer, Handle, key, room));
+            CountCall();
             return room;
         }
 
@@ -140,22 +151,21 @@ namespace Bosk {
             if (value != null && value->type == (uint)kind && kind != ValueKind.Null)
                 return value;
             Forest.Check(bosk_get_as(Forest.Pointer, Handle, key, (uint)kind, room));
+            CountCall();
             return room;
         }
 
         long ReadBits(ulong key, ValueKind kind) {
             bosk_value room;
             long bits = Read(key, kind, &room)->@as.integer;
-            GC.KeepAlive(this); // The finalizer must not free the forest while its memory is being read.
+            GC.KeepAlive(this);
             return bits;
         }
 
-        /// <summary>Writes by a call, and finds the block so that later writes can be queued.</summary>
         void WriteNow(ulong key, ref Value value) {
             bosk_value room;
             Forest.Check(bosk_set(Forest.Pointer, Handle, key, Forest.Send(value, &room)));
-            if (tree != null && Forest.Writes.Moves >= 0 && moves != Forest.Writes.Moves)
-                FindBlock();
+            CountCall();
         }
     }
 

@@ -162,6 +162,7 @@ namespace Bosk {
         }
 
         /// <summary>Returns the object that is to take a call, with the call's bound values in its fields.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         Node Bind(Node node, bosk_call* call) {
             if (Number != 0)
                 node = node.Binding.CopyFor(Number, node);
@@ -184,17 +185,17 @@ namespace Bosk {
             bosk_request* request = Request, last = request + Batch->count - 1;
             bosk_call* call = request->call;
             Node[] nodes = Tree.NodeInstances;
-            Node node;
             uint answer;
 
         BeginSpan: // Only the first call of a span can have bound parameters.
-            node = nodes[call->node];
-            if (node.Binding.IsBound)
-                node = Bind(node, call);
+            if (nodes[call->node].Binding.IsBound) {
+                answer = Bind(nodes[call->node], call).Decide(call);
+                goto Decided;
+            }
 
         CallHook:
             if (call->hook == BOSK_ON_TEST) {
-                var predicate = node as PredicateNode;
+                var predicate = nodes[call->node] as PredicateNode;
                 if (predicate == null)
                     goto Decide;
                 // Branching beats indexing here: the processor can guess, and start on the next node's loads.
@@ -206,7 +207,7 @@ namespace Bosk {
                     call = call->follow0;
                 }
             } else {
-                var action = node as ActionNode;
+                var action = nodes[call->node] as ActionNode;
                 if (action == null)
                     goto Decide;
                 if (!action.OnStep())
@@ -231,7 +232,6 @@ namespace Bosk {
                 request->runs += Links.Of(request->call)->runs[answer];
             }
             request->call = call;
-            node = nodes[call->node];
             goto CallHook;
 
         Repeat:
@@ -254,7 +254,11 @@ namespace Bosk {
             goto BeginSpan;
 
         Decide:
-            answer = node.Decide(call);
+            answer = nodes[call->node].Decide(call);
+
+        Decided:
+            if (answer == BOSK_REPEAT)
+                goto Repeat;
 
         TakeAnswer:
             if (*alarm != 0) {

@@ -50,6 +50,11 @@ namespace Bosk {
         }
 
         public void Deliver(Action<NodeException> faulted, Action<string, BehaviorTree> logged) {
+            if (lines.Count > 0 || faults.Count > 0)
+                DeliverAll(faulted, logged);
+        }
+
+        void DeliverAll(Action<NodeException> faulted, Action<string, BehaviorTree> logged) {
             while (lines.Count > 0) {
                 var line = lines.Dequeue();
                 logged?.Invoke(line.Key, line.Value);

@@ -39,6 +39,12 @@ namespace Bosk {
                     : versions[handle] = new BlueprintVersion(this, handle, defersErrors);
         }
 
+        /// <summary>Returns null for a version that C# has not met, as making it would run nodes' factories.</summary>
+        internal KeyAddresses KeyAddressesOf(ulong handle) {
+            lock (versions)
+                return versions.TryGetValue(handle, out BlueprintVersion version) ? version.Keys : null;
+        }
+
         /// <summary>C remembers a blueprint that a tree has left only until it is destroyed or reloaded.</summary>
         internal void SyncTreeVersions() {
             foreach (BehaviorTree tree in ListTrees())

@@ -10,7 +10,7 @@ namespace Bosk.Interop {
     /// </summary>
     sealed unsafe class WriteQueue {
         const int Capacity = 128;
-        const long Suspended = -2;
+        const long Suspended = -1;
 
         /// <summary>
         /// Writes may be queued by a board that found its block at this count of the batch's moves. While hooks run it
