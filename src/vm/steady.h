@@ -2,6 +2,7 @@
 #ifndef BOSK_VM_STEADY_H
 #define BOSK_VM_STEADY_H
 
+#include "tree/guards.h"
 #include "tree/plan.h"
 #include "vm/bindings.h"
 #include "vm/planner.h"
@@ -9,29 +10,46 @@
 /* A tree with any other alert needs the general machinery from the start of its turn. */
 #define STEADY_ALERTS (ALERT_RETEST | ALERT_POLL | ALERT_PLANNED)
 
-/* Whether each of a tree's dirty guards has a pure test that still gives the same verdict. */
-static inline bool keeps_verdicts(struct executor *executor, struct tree *tree) {
-    const struct guard *guard = tree->blueprint->guards;
-    for (const struct guard *end = guard + tree->blueprint->guard_count; guard < end; guard++) {
-        const uint8_t verdict = *verdict_in(tree, guard);
-        if (verdict & VERDICT_DIRTY &&
-            (!guard->pure_test || test_purely(executor, tree, guard->pure_test) !=
-                                      (((verdict & VERDICT_OPEN) != 0) != guard->inverted)))
-            return false;
-    }
-    return !(tree->alerts & ALERT_POLL) || tree->blueprint->guard_count <= 64;
+static inline bool stays_in_range(const struct tree *tree, const struct guard *guard,
+                                  uint8_t verdict) {
+    const bosk_value *value = state_at(tree, guard->tested_value);
+    return guard->range_types >> value->type % 32 & 1 &&
+           lies_in(number_in(value), &guard->ranges[verdict / VERDICT_OPEN % 2]);
 }
 
-/* Does what testing those guards again would do. */
-static inline void confirm_verdicts(struct executor *executor, struct tree *tree) {
-    uint8_t *verdicts = verdict_in(tree, tree->blueprint->guards);
-    uint64_t retested = 0;
-    for (uint32_t i = 0; i < tree->blueprint->guard_count; i++) {
-        retested |= (uint64_t)(verdicts[i] / VERDICT_DIRTY) << i % 64;
-        verdicts[i] %= VERDICT_DIRTY;
+/* Whether the key of each of a tree's dirty guards is in the range that gives the same verdict. */
+static inline bool stays_in_ranges(const struct tree *tree) {
+    const struct guard *guard = tree->blueprint->guards;
+    const uint8_t *verdict = verdicts_of(tree);
+    for (uint32_t left = tree->blueprint->guard_count; left > 0; left--, verdict++, guard++)
+        if (*verdict >= VERDICT_DIRTY && UNLIKELY(!stays_in_range(tree, guard, *verdict)))
+            return false;
+    return true;
+}
+
+/* Whether each of a tree's dirty guards has a pure test that still gives the same verdict. */
+bool bosk_keeps_verdicts(struct executor *executor, struct tree *tree);
+
+static inline bool keeps_verdicts(struct executor *executor, struct tree *tree) {
+    return tree->blueprint->guard_count <= 64 /* More would not fit in `retested_guards`. */ &&
+           (stays_in_ranges(tree) || bosk_keeps_verdicts(executor, tree));
+}
+
+static inline void clear_dirty_verdicts(struct tree *tree) {
+    uint8_t *verdicts = verdicts_of(tree);
+    for (int64_t left = tree->blueprint->guard_count; left > 0; left -= 8, verdicts += 8) {
+        LOAD_NOW(left); /* Making a vector loop of so few words would only slow it. */
+        store_verdicts(verdicts, load_verdicts(verdicts) & ~(EACH_BYTE * VERDICT_DIRTY));
     }
-    executor->retested_guards = retested;
     tree->alerts &= (uint8_t)~ALERT_RETEST;
+}
+
+/* Does what testing the dirty guards again would do, if they keep their verdicts. */
+static inline void confirm_verdicts(struct executor *executor, struct tree *tree) {
+    for (uint32_t i = 0; UNLIKELY(tree->alerts & ALERT_POLL) && i < tree->blueprint->guard_count;
+         i++)
+        executor->retested_guards |= (uint64_t)(verdicts_of(tree)[i] / VERDICT_DIRTY) << i;
+    clear_dirty_verdicts(tree);
 }
 
 /* Whether a tree's turn needs a plan if it is not to be left to the general machinery. */

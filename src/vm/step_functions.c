@@ -29,7 +29,7 @@ static bosk_answer clear_and_call(bosk_context *context) {
     return step->function(context);
 }
 
-static bosk_answer bind_and_call(bosk_context *context) {
+static NOINLINE bosk_answer bind_and_call(bosk_context *context) {
     struct executor *executor = executor_of(context);
     const struct step *step = step_of(context->call);
     if (step->links.clears)
@@ -40,6 +40,49 @@ static bosk_answer bind_and_call(bosk_context *context) {
     return step->function(context);
 }
 
+/* For a step that has one binding and no state to clear. */
+static ALWAYS_INLINE bosk_answer bind_one_and_call(bosk_context *context, bool has_formula) {
+    struct executor *executor = executor_of(context);
+    const struct step *step = step_of(context->call);
+    const struct node *node = step->node;
+    const struct binding *binding = node->bindings;
+    bosk_value *bound = &executor->bound_params[binding->param];
+    copy_constants(node, executor->bound_params);
+    const bool is_bound =
+        has_formula
+            ? bind_formula(executor->tree, binding, bound)
+            : bind_value(&node->type->def.params[binding->param],
+                         &cell_of(executor->tree, binding->expression->code->slot)->value, bound);
+    if (UNLIKELY(!is_bound || is_worker(context->forest)))
+        return bind_and_call(context);
+    return step->function(context);
+}
+
+static bosk_answer bind_formula_and_call(bosk_context *context) {
+    return bind_one_and_call(context, true);
+}
+
+static bosk_answer bind_key_and_call(bosk_context *context) {
+    return bind_one_and_call(context, false);
+}
+
+static bosk_deciding_hook *binder_for(const struct step *step) {
+    const struct binding *binding = step->node->bindings;
+    if (binding->next || step->links.clears)
+        return bind_and_call;
+    if (binding->source)
+        return bind_formula_and_call;
+    const struct bosk_expression *expression = binding->expression;
+    return expression->form == FORM_OPERAND && expression->code->opcode == CODE_LOAD
+               ? bind_key_and_call
+               : bind_and_call;
+}
+
+static bosk_answer assign_key(bosk_context *context) {
+    const bosk_answer answer = assign_quickly(executor_of(context), context->params->expression);
+    return LIKELY(answer != BOSK_ERROR) ? BOSK_DONE : step_of(context->call)->function(context);
+}
+
 static bosk_answer test_terms(bosk_context *context) {
     const bosk_answer answer =
         test_quickly(context->params->expression, executor_of(context)->tree);
@@ -48,8 +91,12 @@ static bosk_answer test_terms(bosk_context *context) {
 
 /* The shortcut of a step, but for noting a guard's verdict. */
 static inline bosk_deciding_hook *caller_for(const struct step *step) {
+    const struct node *node = step->node;
     if (step->flags & STEP_BINDS)
-        return bind_and_call;
+        return binder_for(step);
+    if (node->type->traits.runs_expression && step->call.params->expression->form & FORM_STORED &&
+        !step->call.params[1].boolean)
+        return assign_key;
     if (step->node->type->traits.tests_expression && step->call.params->expression->terms)
         return test_terms;
     return step->links.clears ? clear_and_call : step->function;
