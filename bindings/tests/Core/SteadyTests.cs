@@ -124,7 +124,9 @@ namespace Bosk.Tests {
 
             public override bool OnStep() {
                 var body = (Body)Agent;
-                int taken = Context.RunState<int>() += 1, total = Context.LastingState<int>() += 1;
+                Context.RunState<int>() += 1;
+                Context.LastingState<int>() += 1;
+                int taken = Context.RunState<int>(), total = Context.LastingState<int>();
                 if (Context.IsStarting != (taken == 1))
                     throw new InvalidOperationException("A run must start with zeroes.");
                 body.Distance += speed;
