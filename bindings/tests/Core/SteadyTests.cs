@@ -8,13 +8,14 @@ namespace Bosk.Tests {
         const int Crowd = 200;
         const string Keys = "'keys': {'range': {'type': 'number', 'default': 9}, 'speed': {'default': 1.5}}, ";
         const string Enemy = @"{'type': 'parallel', 'params': {'primary': true}, 'children': [
-            {'type': 'reactive_selector', 'children': [
-                {'type': 'reactive_sequence', 'children': [{'type': 'IsHurt'}, {'type': 'Walk'}]},
+            {'type': 'selector', 'children': [
                 {'type': 'guard', 'params': {'if': 'range < 3', 'abort': 'both'}, 'child':
                     {'type': 'sequence', 'children': [
                         {'type': 'Walk', 'params': {'steps': 2}}, {'type': 'Walk', 'params': {'steps': 3}}]}},
-                {'type': 'timeout', 'params': {'seconds': 1e4}, 'child':
-                    {'type': 'Walk', 'params': {'speed': {'expr': 'speed * 2'}}}}]},
+                {'type': 'reactive_selector', 'children': [
+                    {'type': 'reactive_sequence', 'children': [{'type': 'IsHurt'}, {'type': 'Walk'}]},
+                    {'type': 'timeout', 'params': {'seconds': 1e4}, 'child':
+                        {'type': 'Walk', 'params': {'speed': {'expr': 'speed * 2'}}}}]}]},
             {'type': 'Walk', 'params': {'speed': {'key': 'range'}}}]}";
 
         public SteadyTests() {

@@ -58,15 +58,16 @@ namespace Bosk {
 
         public void Set(BoardKey key, Value value) {
             // Outside hooks, a write that cannot fail is only queued.
-            if (moves == Forest.Writes.Moves && addresses != null) {
-                ulong handle =
-                    key.Forest == Forest ? key.Handle : Forest.Dispatcher.Keys.HandleOf(key.Name, key.Handle);
-                if ((addresses.Find(handle, 0).SureKinds >> (int)value.Tag & 1) != 0) {
-                    Forest.Writes.Add(Handle, handle, value.Bits, value.Tag);
+            WriteQueue writes = Forest.Writes;
+            if (moves == writes.Moves && addresses != null) {
+                WrittenKey written = addresses.Written[(int)key.Handle & (KeyAddresses.WrittenCount - 1)];
+                if ((object)written.Name == (object)key.Name && written.Given == key.Handle &&
+                    (written.SureKinds >> (int)value.Tag & 1) != 0) {
+                    writes.Add(Handle, written.Key, value.Bits, value.Tag);
                     return;
                 }
             }
-            WriteNow(Forest.HandleOf(key), ref value);
+            WriteSlowly(ref key, ref value);
         }
 
         /// <summary>Returns false if the key was declared with a type that the value cannot be converted to.</summary>
@@ -162,9 +163,15 @@ namespace Bosk {
             return bits;
         }
 
-        void WriteNow(ulong key, ref Value value) {
+        void WriteSlowly(ref BoardKey key, ref Value value) {
+            ulong handle = Forest.HandleOf(key);
+            if (moves == Forest.Writes.Moves && addresses != null &&
+                (addresses.NoteWrite(key, handle) >> (int)value.Tag & 1) != 0) {
+                Forest.Writes.Add(Handle, handle, value.Bits, value.Tag);
+                return;
+            }
             bosk_value room;
-            Forest.Check(bosk_set(Forest.Pointer, Handle, key, Forest.Send(value, &room)));
+            Forest.Check(bosk_set(Forest.Pointer, Handle, handle, Forest.Send(value, &room)));
             CountCall();
         }
     }

@@ -1,3 +1,4 @@
+using System;
 using System.Runtime.CompilerServices;
 using System.Threading;
 using static Bosk.Interop.Native;
@@ -36,15 +37,28 @@ namespace Bosk.Interop {
         }
     }
 
+    /// <summary>Joins a <see cref="BoardKey"/>, as the host last gave it, to all that a queued write needs.</summary>
+    sealed class WrittenKey {
+        public string Name;
+        public ulong Given; // This is the BoardKey's own Handle, which may be only a hash.
+        public ulong Key;
+        public uint SureKinds;
+    }
+
     /// <summary>
     /// Caches the addresses of one blueprint version's keys. Workers share it, so adding takes a lock, and what has
     /// been added never changes.
     /// </summary>
     sealed unsafe class KeyAddresses {
+        public const int WrittenCount = 32;
         // Keys that are made up at run time must not fill the memory. Those beyond this many are left to C.
         const int MostAddresses = 1 << 14;
 
         static readonly KeyAddress Unknown = new KeyAddress(0, 0, default(bosk_key_address));
+        static readonly WrittenKey Unwritten = new WrittenKey();
+
+        /// <summary>Holds keys by the low bits of their Given. Only the forest's own thread uses it.</summary>
+        public readonly WrittenKey[] Written = new WrittenKey[WrittenCount];
 
         readonly Forest forest;
         readonly ulong blueprint;
@@ -55,6 +69,7 @@ namespace Bosk.Interop {
         public KeyAddresses(Forest forest, ulong blueprint) {
             this.forest = forest;
             this.blueprint = blueprint;
+            Array.Fill(Written, Unwritten);
         }
 
         /// <summary>Finds a key as a node sees it, or with node 0 as the host does.</summary>
@@ -63,6 +78,19 @@ namespace Bosk.Interop {
             KeyAddress[] known = table;
             KeyAddress first = known[Hash(key, node) & (known.Length - 1)];
             return first != null && first.Key == key && first.Node == node ? first : Search(key, node);
+        }
+
+        /// <summary>Puts a key among the written ones, and returns the kinds that it takes without fail.</summary>
+        public uint NoteWrite(BoardKey given, ulong key) {
+            uint sureKinds = Find(key, 0).SureKinds;
+            if (sureKinds == 0)
+                return 0;
+            int place = (int)given.Handle & (WrittenCount - 1);
+            WrittenKey written = Written[place] != Unwritten ? Written[place] : Written[place] = new WrittenKey();
+            written.Name = given.Name;
+            written.Given = given.Handle;
+            written.Key = key;
+            return written.SureKinds = sureKinds;
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]

@@ -165,6 +165,7 @@ namespace Bosk.Interop {
         public bosk_call* until;
         public uint limit;
         public int runs;
+        public uint route;
     }
 
     unsafe struct bosk_request {

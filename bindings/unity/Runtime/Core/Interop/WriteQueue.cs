@@ -19,24 +19,28 @@ namespace Bosk.Interop {
         public long Moves;
 
         readonly Forest forest;
-        bosk_assignment* assignments = (bosk_assignment*)Marshal.AllocHGlobal(Capacity * sizeof(bosk_assignment));
-        int count;
+        bosk_assignment* first, next, end;
 
-        public WriteQueue(Forest forest) => this.forest = forest;
+        public WriteQueue(Forest forest) {
+            this.forest = forest;
+            first = next = (bosk_assignment*)Marshal.AllocHGlobal(Capacity * sizeof(bosk_assignment));
+            end = first + Capacity;
+        }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public void Add(ulong board, ulong key, long bits, long tag) {
-            bosk_assignment* assignment = assignments + count;
+            bosk_assignment* assignment = next;
             assignment->board = board;
             assignment->key = key;
             Marshaller.PackHead(bits, tag, &assignment->value);
-            if (++count == Capacity)
+            next = assignment + 1;
+            if (next == end)
                 Send();
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public void Flush() {
-            if (count != 0)
+            if (next != first)
                 Send();
         }
 
@@ -48,16 +52,15 @@ namespace Bosk.Interop {
 
         /// <summary>Frees the queue, once its forest has gone.</summary>
         public void Close() {
-            Marshal.FreeHGlobal((IntPtr)assignments);
-            assignments = null;
+            Marshal.FreeHGlobal((IntPtr)first);
+            first = next = end = null;
             Moves = Suspended;
-            count = 0;
         }
 
         void Send() {
-            uint sent = (uint)count;
-            count = 0;
-            forest.Check(bosk_set_many(forest.Pointer, assignments, sent));
+            uint count = (uint)(next - first);
+            next = first;
+            forest.Check(bosk_set_many(forest.Pointer, first, count));
         }
     }
 }
