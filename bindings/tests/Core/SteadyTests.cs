@@ -29,7 +29,7 @@ namespace Bosk.Tests {
                 frame();
             long before = Forest.Dispatcher.BatchCount;
             frame();
-            Expect(Forest.Dispatcher.BatchCount - before <= 8);
+            Expect(Forest.Dispatcher.BatchCount - before <= Crowd / 10);
         }
 
         public void ASteadyCrowdMakesNoGarbage() => ExpectNoGarbage(SteadyFrame());

@@ -257,8 +257,9 @@ namespace Bosk {
             answer = nodes[call->node].Decide(call);
 
         Decided:
-            if (answer == BOSK_REPEAT)
+            if (answer == BOSK_REPEAT) {
                 goto Repeat;
+            }
 
         TakeAnswer:
             if (*alarm != 0) {

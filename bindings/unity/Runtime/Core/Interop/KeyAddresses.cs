@@ -116,8 +116,8 @@ namespace Bosk.Interop {
 
         KeyAddress Add(ulong key, uint node) {
             bosk_key_address found;
-            bosk_address_key(forest.Pointer, blueprint, node, key, &found);
-            var address = new KeyAddress(key, node, found);
+            bool isNamed = bosk_address_key(forest.Pointer, blueprint, node, key, &found) != 0;
+            var address = new KeyAddress(key, node, isNamed ? found : default(bosk_key_address));
             lock (gate) {
                 if (2 * ++count > table.Length)
                     Grow();
