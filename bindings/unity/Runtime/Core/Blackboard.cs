@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Runtime.CompilerServices;
 using Bosk.Interop;
 using static Bosk.Interop.Native;
 
@@ -9,11 +10,22 @@ namespace Bosk {
     /// removes one.
     /// </summary>
     public unsafe class Blackboard {
+        // Finding a tree's block takes two calls, which do not pay if some tree moves before the board is next used.
+        const int CallsBeforeFinding = 4;
+
         internal ulong Handle;
 
-        internal Blackboard(Forest forest, ulong handle) {
+        // A tree's board reads keys in place, in the block that holds the tree's state.
+        readonly BehaviorTree tree;
+        KeyAddresses addresses; // These are null while the block is not known.
+        byte* block;
+        uint moves; // The block, and the count of calls, hold while the batch has this count of moves.
+        int calls;
+
+        internal Blackboard(Forest forest, ulong handle, BehaviorTree tree = null) {
             Forest = forest;
             Handle = handle;
+            this.tree = tree;
         }
 
         public Forest Forest { get; }
@@ -24,26 +36,38 @@ namespace Bosk {
         }
 
         public Value Get(BoardKey key) {
-            bosk_value value;
-            Forest.Check(bosk_get(Forest.Pointer, Handle, Forest.HandleOf(key), &value));
-            return Forest.Receive(&value);
+            bosk_value room;
+            Value value = Forest.Receive(Read(Forest.HandleOf(key), &room));
+            GC.KeepAlive(this); // The finalizer must not free the forest while its memory is being read.
+            return value;
         }
 
         /// <summary>Returns a key's value, or throws with the key's name if the value is not of this kind.</summary>
         public Value Get(BoardKey key, ValueKind kind) {
-            bosk_value value;
-            Forest.Check(bosk_get_as(Forest.Pointer, Handle, Forest.HandleOf(key), (uint)kind, &value));
-            return Forest.Receive(&value);
+            bosk_value room;
+            Value value = Forest.Receive(Read(Forest.HandleOf(key), kind, &room));
+            GC.KeepAlive(this);
+            return value;
         }
 
-        public bool GetBool(BoardKey key) => Get(key, ValueKind.Boolean).AsBool();
-        public int GetInt(BoardKey key) => Get(key, ValueKind.Integer).AsInt();
-        public float GetFloat(BoardKey key) => Get(key, ValueKind.Number).AsFloat();
+        public bool GetBool(BoardKey key) => ReadBits(Forest.HandleOf(key), ValueKind.Boolean) != 0;
+        public int GetInt(BoardKey key) => checked((int)ReadBits(Forest.HandleOf(key), ValueKind.Integer));
+        public float GetFloat(BoardKey key) =>
+            (float)BitConverter.Int64BitsToDouble(ReadBits(Forest.HandleOf(key), ValueKind.Number));
         public string GetString(BoardKey key) => Get(key, ValueKind.String).AsString();
 
         public void Set(BoardKey key, Value value) {
-            bosk_value room;
-            Forest.Check(bosk_set(Forest.Pointer, Handle, Forest.HandleOf(key), Forest.Send(value, &room)));
+            // Outside hooks, a write that cannot fail is only queued.
+            WriteQueue writes = Forest.Writes;
+            if (moves == writes.Moves && addresses != null) {
+                WrittenKey written = addresses.Written[(int)key.Handle & (KeyAddresses.WrittenCount - 1)];
+                if ((object)written.Name == (object)key.Name && written.Given == key.Handle &&
+                    (written.SureKinds >> (int)value.Tag & 1) != 0) {
+                    writes.Add(Handle, written.Key, value.Bits, value.Tag);
+                    return;
+                }
+            }
+            WriteSlowly(ref key, ref value);
         }
 
         /// <summary>Returns false if the key was declared with a type that the value cannot be converted to.</summary>
@@ -83,6 +107,73 @@ namespace Bosk {
 
         public string ToJson() => Forest.ReceiveDocument((buffer, capacity, length) =>
             bosk_board_to_json(Forest.Pointer, Handle, buffer, capacity, length));
+
+        internal void ForgetBlock() {
+            addresses = null;
+            calls = 0;
+        }
+
+        /// <summary>Notes a use of the board that had to cross to C, and finds the block after a few.</summary>
+        void CountCall() {
+            if (tree == null || !Forest.IsOnOneThread)
+                return;
+            if (moves != Forest.Dispatcher.Batch->moves) {
+                moves = Forest.Dispatcher.Batch->moves;
+                ForgetBlock();
+            }
+            if (calls == CallsBeforeFinding || ++calls < CallsBeforeFinding || tree.IsDestroyed)
+                return;
+            bosk_tree_info info;
+            Forest.Check(bosk_inspect_tree(Forest.Pointer, Handle, &info));
+            block = bosk_tree_block(Forest.Pointer, Handle);
+            addresses = Forest.KeyAddressesOf(info.blueprint);
+        }
+
+        /// <summary>Returns a key's value where it lies, or null if C must be asked, as it is on workers.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        bosk_value* InPlace(ulong key) {
+            if (addresses == null || !Forest.IsOnOneThread || moves != Forest.Dispatcher.Batch->moves)
+                return null;
+            Forest.Writes.Flush();
+            return addresses.Find(key, 0).ValueIn(block);
+        }
+
+        bosk_value* Read(ulong key, bosk_value* room) {
+            bosk_value* value = InPlace(key);
+            if (value != null)
+                return value;
+            Forest.Check(bosk_get(Forest.Pointer, Handle, key, room));
+            CountCall();
+            return room;
+        }
+
+        bosk_value* Read(ulong key, ValueKind kind, bosk_value* room) {
+            bosk_value* value = InPlace(key);
+            if (value != null && value->type == (uint)kind && kind != ValueKind.Null)
+                return value;
+            Forest.Check(bosk_get_as(Forest.Pointer, Handle, key, (uint)kind, room));
+            CountCall();
+            return room;
+        }
+
+        long ReadBits(ulong key, ValueKind kind) {
+            bosk_value room;
+            long bits = Read(key, kind, &room)->@as.integer;
+            GC.KeepAlive(this);
+            return bits;
+        }
+
+        void WriteSlowly(ref BoardKey key, ref Value value) {
+            ulong handle = Forest.HandleOf(key);
+            if (moves == Forest.Writes.Moves && addresses != null &&
+                (addresses.NoteWrite(key, handle) >> (int)value.Tag & 1) != 0) {
+                Forest.Writes.Add(Handle, handle, value.Bits, value.Tag);
+                return;
+            }
+            bosk_value room;
+            Forest.Check(bosk_set(Forest.Pointer, Handle, handle, Forest.Send(value, &room)));
+            CountCall();
+        }
     }
 
     /// <summary>A shared board serves a group of trees, such as a squad. Disposing of it detaches them.</summary>

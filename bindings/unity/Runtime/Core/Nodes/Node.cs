@@ -16,7 +16,10 @@ namespace Bosk {
         /// <summary>
         /// The context gives time, keys, sleep and more. It is good only while a hook of a tree is running.
         /// </summary>
-        public NodeContext Context => Binding?.Context;
+        public NodeContext Context {
+            [MethodImpl(MethodImplOptions.AggressiveInlining)]
+            get => Binding?.Context;
+        }
 
         public Forest Forest => Context.Forest;
 
@@ -73,12 +76,6 @@ namespace Bosk {
 
         /// <summary>These hooks are requested whatever the class overrides.</summary>
         internal virtual uint NeededHooks => 0;
-
-        /// <summary>Tests are the commonest hooks, and calling one through this saves a virtual call.</summary>
-        internal PredicateNode AsPredicate {
-            [MethodImpl(MethodImplOptions.AggressiveInlining)]
-            get => this as PredicateNode;
-        }
 
         internal void Attach(NodeBinding binding, BehaviorTree tree) {
             Binding = binding;
