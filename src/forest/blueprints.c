@@ -5,6 +5,7 @@
 #include "blackboard/boards.h"
 #include "catalog/catalog.h"
 #include "draft/draft_data.h"
+#include "pull/pull.h"
 #include "vm/step_functions.h"
 #include "workers/workers.h"
 
@@ -19,7 +20,11 @@ bosk_status bosk_compile_quietly(bosk_draft *draft, const char *name, bosk_bluep
     if (!draft)
         return bosk_draft_status(draft);
     bosk_status status = bosk_compile_draft(target_of(draft->forest), draft, name, &compiled);
-    return status == BOSK_OK ? bosk_add_blueprint(draft->forest, compiled, blueprint) : status;
+    if (status != BOSK_OK)
+        return status;
+    if (compiled->pulls) /* Leaving this to the first batch would make a frame allocate. */
+        bosk_need_lookahead(draft->forest);
+    return bosk_add_blueprint(draft->forest, compiled, blueprint);
 }
 
 bosk_status bosk_compile(bosk_draft *draft, const char *name, bosk_blueprint *blueprint) {

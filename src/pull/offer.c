@@ -21,25 +21,32 @@ struct filling {
     bosk_forest *forest;
     bosk_request *next;
     uint32_t turns_left;
+    /* These serve every tree whose clock is plain. A loop could not keep the originals in
+     * registers. */
+    bosk_time now;
+    float delta;
+    bool has_pacing;
 };
 
 bosk_batch *bosk_get_batch(bosk_forest *forest) {
     return &forest->batch;
 }
 
-static inline void add_request(struct filling *filling, struct tree *tree, const bosk_call *call,
-                               const bosk_span *span) {
-    const bosk_forest *forest = filling->forest;
-    const bool has_own_delta = forest->trees->has_pacing || tree->flags & TREE_SCALED;
-    *filling->next++ = (bosk_request){
-        .call = call,
-        .user = tree->user,
-        .tree = handle_of(forest->trees, tree),
-        .delta = (float)(has_own_delta ? bosk_delta_of(forest, tree) : forest->clock->delta),
-        .span = span,
-        .block = (uint8_t *)tree,
-        .now = clock_of(forest, tree),
-    };
+static ALWAYS_INLINE void add_request(struct filling *filling, struct tree *tree, bosk_tree handle,
+                                      const bosk_call *call, const bosk_span *span) {
+    bosk_request *request = filling->next++;
+    request->call = call;
+    request->user = tree->user;
+    request->tree = handle;
+    request->delta = filling->delta;
+    request->span = span;
+    request->block = (uint8_t *)tree;
+    request->now = filling->now - tree->clock;
+    request->runs = 0;
+    if (UNLIKELY(filling->has_pacing || tree->flags & TREE_SCALED || tree->state == BOSK_PAUSED)) {
+        request->delta = (float)bosk_delta_of(filling->forest, tree);
+        request->now = clock_of(filling->forest, tree);
+    }
 }
 
 /* Returns the spans of a tree's turn, or NULL if the turn needs the general machinery. */
@@ -76,37 +83,45 @@ static NOINLINE enum offer offer_by_spans(struct filling *filling, struct tree *
         pull->silent[pull->silent_count++] = tree;
         return OFFER_MADE;
     }
-    add_request(filling, tree, spans->first, spans);
+    add_request(filling, tree, handle_of(filling->forest->trees, tree), spans->first, spans);
     while (spans[1].first)
         spans++;
     return spans[1].limit || spans->limit == BOSK_NO_LIMIT ? OFFER_MADE : OFFER_LAST;
 }
 
-static inline enum offer offer_turn(struct filling *filling, struct tree *tree) {
+static ALWAYS_INLINE enum offer offer_turn(struct filling *filling, struct tree *tree,
+                                           bosk_tree handle) {
     const struct step *step = tree->trunk.position;
     if (!tree->alerts && step->operation == OP_HOOK && step->links.rank < RANK_DISPLACES &&
         !(tree->flags & TREE_MARKED)) {
-        add_request(filling, tree, &step->call, &bosk_open_span);
+        add_request(filling, tree, handle, &step->call, &bosk_open_span);
         return OFFER_MADE;
     }
     const struct plan *plan = plan_of(tree);
     if (tree->alerts == ALERT_PLANNED && plan->is_for_pull_host && plan->spans->first &&
         clock_of(filling->forest, tree) < plan->until) {
-        add_request(filling, tree, plan->spans->first, plan->spans);
+        add_request(filling, tree, handle, plan->spans->first, plan->spans);
         return OFFER_MADE;
     }
-    return offer_by_spans(filling, tree);
+    /* A copy goes to the call, so that the caller's loop can keep its own in registers. */
+    struct filling lent = *filling;
+    const enum offer offer = offer_by_spans(&lent, tree);
+    filling->next = lent.next;
+    return offer;
 }
 
 /* Offers the turns of some trees of one word of the table. Returns false if the batch has ended. */
-static inline bool offer_word(struct filling *filling, uint32_t word, uint64_t trees) {
-    const struct page *page = page_of(filling->forest->trees, word * 64);
-    for (; trees; trees &= trees - 1) {
-        struct tree *tree = page->entries[word % PAGE_WORDS * 64 + lowest_bit(trees)].tree;
-        if (filling->turns_left-- == 0 || offer_turn(filling, tree) != OFFER_MADE)
-            return false;
+static bool offer_word(struct filling *shared, uint32_t word, uint64_t trees) {
+    struct filling filling = *shared;
+    const struct page *page = page_of(filling.forest->trees, word * 64);
+    for (; trees && filling.turns_left > 0; trees &= trees - 1, filling.turns_left--) {
+        const uint32_t index = word * 64 + (uint32_t)lowest_bit(trees);
+        const bosk_tree handle = (uint64_t)page->generations[index % PAGE_TREES] << 32 | index;
+        if (offer_turn(&filling, page->entries[index % PAGE_TREES].tree, handle) != OFFER_MADE)
+            break;
     }
-    return true;
+    *shared = filling;
+    return !trees;
 }
 
 /* Offers the turns of the trees that are due after `index`; on a worker, of the rest of its chunk.
@@ -129,12 +144,15 @@ static void offer_later_turns(struct filling *filling, uint32_t index) {
 static struct filling begin_filling(bosk_forest *forest) {
     struct pull *pull = forest->pull;
     pull->settled = pull->silent_count = pull->silent_settled = 0;
-    if (!pull->lookahead) /* Waiting until it is needed would let a steady frame allocate. */
-        pull->lookahead = bosk_allocate(&forest->environment, sizeof *pull->lookahead);
-    struct lookahead *ahead = pull->lookahead;
+    struct lookahead *ahead = bosk_need_lookahead(forest);
     if (ahead)
         ahead->span_count = ahead->call_count = ahead->param_count = 0;
-    return (struct filling){forest, pull->requests, pull->reach > 0 ? pull->reach - 1 : 0};
+    return (struct filling){forest,
+                            pull->requests,
+                            pull->reach > 0 ? pull->reach - 1 : 0,
+                            forest->clock->now,
+                            (float)forest->clock->delta,
+                            forest->trees->has_pacing};
 }
 
 static void end_filling(const struct filling *filling, struct tree *first) {
@@ -149,7 +167,9 @@ static void end_filling(const struct filling *filling, struct tree *first) {
 bool bosk_offer_turns(struct executor *executor, struct tree *tree) {
     bosk_forest *forest = forest_of(executor);
     struct filling filling = begin_filling(forest);
-    const enum offer offer = executor->pending ? OFFER_REFUSED : offer_turn(&filling, tree);
+    const enum offer offer = executor->pending
+                                 ? OFFER_REFUSED
+                                 : offer_turn(&filling, tree, handle_of(forest->trees, tree));
     if (offer == OFFER_REFUSED) {
         executor->has_read_ahead = false;
         return false;
@@ -172,7 +192,7 @@ void bosk_fill_batch(bosk_forest *forest) {
     struct filling filling = begin_filling(forest);
     pull->general_span = (bosk_span){.limit = may_link ? limit_at(executor, step) : 0};
     pull->has_begun = pull->is_general = true;
-    add_request(&filling, tree, &step->call, &pull->general_span);
+    add_request(&filling, tree, handle_of(forest->trees, tree), &step->call, &pull->general_span);
     if (may_link && step->node->is_last_in_turn && forest->clock->in_frame) {
         /* Scratch memory may hold the first request's parameters. */
         executor->has_read_ahead = executor->evaluation.scratch.used > 0;

@@ -7,7 +7,7 @@
 enum {
     BATCH_CAPACITY = 256,
     SPANS_AHEAD = 4 * BATCH_CAPACITY,
-    CALLS_AHEAD = BATCH_CAPACITY / 2,
+    CALLS_AHEAD = BATCH_CAPACITY,
     PARAMS_AHEAD = 4 * CALLS_AHEAD
 };
 
@@ -30,7 +30,7 @@ struct pull {
     uint32_t silent_count, silent_settled;
     struct tree *silent[BATCH_CAPACITY];
     bosk_request requests[BATCH_CAPACITY];
-    struct lookahead *lookahead; /* The first batch makes this. Without memory it stays NULL. */
+    struct lookahead *lookahead; /* It is NULL until bosk_need_lookahead() has made it. */
 };
 
 /* The span of a turn that starts in the trunk, and has nothing to expect. */
@@ -40,6 +40,8 @@ extern const bosk_span bosk_open_span;
 void bosk_init_executor(bosk_forest *forest, struct pull *pull, bool can_pull);
 /* Frees what the executor holds, and all that the handle's environment owns. */
 void bosk_free_executor(bosk_forest *forest);
+/* Returns the memory for looking ahead, which a host with only C hooks never needs; or NULL. */
+struct lookahead *bosk_need_lookahead(bosk_forest *forest);
 
 /* Offers the host the call that the executor stopped at, and the turns that follow. It does nothing
  * if turns have been offered already. */

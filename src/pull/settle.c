@@ -101,6 +101,24 @@ static inline void take_silent_turns(struct executor *executor, struct pull *pul
     }
 }
 
+/* Ends the plain turns that come next, where nothing else is to be done for them or for the trees
+ * after them. Returns the request whose turn has then begun. */
+static inline const bosk_request *settle_plain_turns(struct executor *executor,
+                                                     const bosk_request *request,
+                                                     const bosk_request *current) {
+    const struct tree_table *table = forest_of(executor)->trees;
+    struct tree *tree = executor->tree;
+    while (request < current && request->span == &bosk_open_span &&
+           request[1].span == &bosk_open_span && request->answer < BOSK_ANSWER_COUNT &&
+           request->call->ends_turn[request->answer] == QUIET_SUSPEND) {
+        tree->trunk.position = step_of(request->call)->resume;
+        tree = (struct tree *)(void *)(++request)->block;
+        clear_due(table, (uint32_t)request->tree);
+    }
+    executor->tree = tree;
+    return request;
+}
+
 void bosk_settle_batch(struct executor *executor) {
     bosk_forest *forest = forest_of(executor);
     struct pull *pull = forest->pull;
@@ -112,7 +130,12 @@ void bosk_settle_batch(struct executor *executor) {
     if (!executor->pending && forest->batch.current < forest->batch.count) {
         const bosk_request *current = &pull->requests[forest->batch.current];
         executor->catch_up = NULL;
-        while (request < current && end_turn(executor, request)) {
+        const bool is_simple = pull->silent_count == 0 && !is_worker(forest);
+        for (;;) {
+            if (is_simple)
+                request = settle_plain_turns(executor, request, current);
+            if (request >= current || !end_turn(executor, request))
+                break;
             take_silent_turns(executor, pull, (uint32_t)(++request)->tree);
             begin_turn(executor, (struct tree *)(void *)request->block);
         }

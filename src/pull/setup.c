@@ -17,6 +17,12 @@ void bosk_init_executor(bosk_forest *forest, struct pull *pull, bool can_pull) {
     forest->batch.attention = &executor->pending;
 }
 
+struct lookahead *bosk_need_lookahead(bosk_forest *forest) {
+    if (!forest->pull->lookahead)
+        forest->pull->lookahead = bosk_allocate(&forest->environment, sizeof(struct lookahead));
+    return forest->pull->lookahead;
+}
+
 void bosk_free_executor(bosk_forest *forest) {
     struct environment *environment = &forest->environment;
     while (environment->owned_objects)

@@ -46,6 +46,15 @@ static inline uint64_t set_of_guard(uint32_t index) {
     return load_verdicts(bytes);
 }
 
+/* Returns the index of the first dirty guard from this one on, or one that is past the last. */
+static inline uint32_t next_dirty_guard(const struct tree *tree, uint32_t from) {
+    const uint8_t *verdicts = verdicts_of(tree);
+    while (from < tree->blueprint->guard_count && !(verdicts[from] & VERDICT_DIRTY))
+        from +=
+            from % 8 == 0 && !(load_verdicts(verdicts + from) & EACH_BYTE * VERDICT_DIRTY) ? 8 : 1;
+    return from;
+}
+
 static inline bool polls(const struct tree *tree, const struct guard *guard) {
     return guard->interval != BOSK_NEVER && keeps_watch(tree, guard);
 }

@@ -57,18 +57,11 @@ bool bosk_retest_next(struct executor *executor) {
     struct tree *tree = executor->tree;
     if (executor->next_guard == 0)
         tree->alerts &= (uint8_t)~ALERT_RETEST;
-    while (executor->next_guard < tree->blueprint->guard_count) {
-        if (executor->next_guard % 8 == 0 &&
-            !(load_verdicts(verdicts_of(tree) + executor->next_guard) &
-              EACH_BYTE * VERDICT_DIRTY)) {
-            executor->next_guard += 8;
-            continue;
-        }
-        const struct guard *guard = &tree->blueprint->guards[executor->next_guard++];
-        uint8_t *verdict = verdict_in(tree, guard);
-        if (!(*verdict & VERDICT_DIRTY))
-            continue;
-        *verdict &= (uint8_t)~VERDICT_DIRTY;
+    for (uint32_t i;
+         (i = next_dirty_guard(tree, executor->next_guard)) < tree->blueprint->guard_count;) {
+        const struct guard *guard = &tree->blueprint->guards[i];
+        executor->next_guard = i + 1;
+        *verdict_in(tree, guard) &= (uint8_t)~VERDICT_DIRTY;
         if (!keeps_watch(tree, guard))
             continue;
         memset(state_at(tree, guard->test->run_state), 0, guard->test->run_state_size);

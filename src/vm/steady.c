@@ -6,12 +6,14 @@
 #include "vm/turn.h"
 
 bool bosk_keeps_verdicts(struct executor *executor, struct tree *tree) {
-    for (uint32_t i = 0; i < tree->blueprint->guard_count; i++) {
+    const uint32_t count = tree->blueprint->guard_count;
+    if (count > 64 && tree->alerts & ALERT_POLL) /* They would not fit in `retested_guards`. */
+        return false;
+    for (uint32_t i = next_dirty_guard(tree, 0); i < count; i = next_dirty_guard(tree, i + 1)) {
         const struct guard *guard = &tree->blueprint->guards[i];
         const uint8_t verdict = *verdict_in(tree, guard);
         const bool truth = (verdict == VERDICT_OPEN + VERDICT_DIRTY) != guard->inverted;
-        if (verdict & VERDICT_DIRTY &&
-            !(guard->pure_test && test_purely(executor, tree, guard->pure_test) == truth))
+        if (!guard->pure_test || test_purely(executor, tree, guard->pure_test) != truth)
             return false;
     }
     return true;

@@ -22,6 +22,8 @@ static inline bool stays_in_range(const struct tree *tree, const struct guard *g
 static inline bool stays_in_ranges(const struct tree *tree) {
     const struct guard *guard = tree->blueprint->guards;
     const uint8_t *verdict = verdicts_of(tree);
+    if (UNLIKELY(tree->blueprint->guard_count > 16)) /* So many are better skipped by words. */
+        return false;
     for (uint32_t left = tree->blueprint->guard_count; left > 0; left--, verdict++, guard++)
         if (*verdict >= VERDICT_DIRTY && UNLIKELY(!stays_in_range(tree, guard, *verdict)))
             return false;
@@ -33,8 +35,7 @@ static inline bool stays_in_ranges(const struct tree *tree) {
 bool bosk_keeps_verdicts(struct executor *executor, struct tree *tree);
 
 static inline bool keeps_verdicts(struct executor *executor, struct tree *tree) {
-    return tree->blueprint->guard_count <= 64 /* More guards would not fit in `retested_guards`. */
-           && (stays_in_ranges(tree) || bosk_keeps_verdicts(executor, tree));
+    return stays_in_ranges(tree) || bosk_keeps_verdicts(executor, tree);
 }
 
 static inline void clear_dirty_verdicts(struct tree *tree) {
