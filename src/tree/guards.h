@@ -49,9 +49,14 @@ static inline uint64_t set_of_guard(uint32_t index) {
 /* Returns the index of the first dirty guard from this one on, or one that is past the last. */
 static inline uint32_t next_dirty_guard(const struct tree *tree, uint32_t from) {
     const uint8_t *verdicts = verdicts_of(tree);
-    while (from < tree->blueprint->guard_count && !(verdicts[from] & VERDICT_DIRTY))
-        from +=
-            from % 8 == 0 && !(load_verdicts(verdicts + from) & EACH_BYTE * VERDICT_DIRTY) ? 8 : 1;
+    const uint32_t count = tree->blueprint->guard_count;
+    for (; from < count; from++) {
+        while (from % 8 == 0 && from + 8 < count &&
+               !(load_verdicts(verdicts + from) & EACH_BYTE * VERDICT_DIRTY))
+            from += 8;
+        if (verdicts[from] & VERDICT_DIRTY)
+            break;
+    }
     return from;
 }
 
