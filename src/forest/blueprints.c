@@ -22,8 +22,11 @@ bosk_status bosk_compile_quietly(bosk_draft *draft, const char *name, bosk_bluep
     bosk_status status = bosk_compile_draft(target_of(draft->forest), draft, name, &compiled);
     if (status != BOSK_OK)
         return status;
-    if (compiled->pulls) /* Leaving this to the first batch would make a frame allocate. */
-        bosk_need_lookahead(draft->forest);
+    /* Leaving this memory to the first batch would make a frame allocate. */
+    if (compiled->pulls && !bosk_need_lookahead(draft->forest)) {
+        bosk_blueprint_free(compiled);
+        return BOSK_OUT_OF_MEMORY;
+    }
     return bosk_add_blueprint(draft->forest, compiled, blueprint);
 }
 
