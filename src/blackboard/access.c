@@ -95,11 +95,15 @@ static inline struct entry *entry_at(const struct location *location) {
                : NULL;
 }
 
-static struct cell *cell_at(const struct location *location) {
-    struct entry *entry = entry_at(location);
+/* Returns the cell of a location that has this entry, or has none. */
+static inline struct cell *cell_with(const struct location *location, struct entry *entry) {
     if (entry)
         return &entry->cell;
     return location->slot ? own_cell(location->tree, location->slot) : NULL;
+}
+
+static struct cell *cell_at(const struct location *location) {
+    return cell_with(location, entry_at(location));
 }
 
 static const bosk_value *value_at(const struct location *location) {
@@ -160,9 +164,7 @@ static NOINLINE bosk_status replace(bosk_forest *forest, const struct location *
     }
     struct entry *entry = location->slot ? shared_entry(location->tree, location->slot)
                                          : make_entry(forest, location);
-    struct cell *cell = entry            ? &entry->cell
-                        : location->slot ? own_cell(location->tree, location->slot)
-                                         : NULL;
+    struct cell *cell = cell_with(location, entry);
     if (!cell || !bosk_fill_cell(&forest->environment, cell, &value))
         return BOSK_OUT_OF_MEMORY;
     cell->writes++;
@@ -208,9 +210,7 @@ static NOINLINE bosk_status refuse_worker(bosk_forest *forest, bosk_key key) {
 static inline bosk_status write(bosk_forest *forest, const struct location *location,
                                 const bosk_value *value) {
     struct entry *entry = entry_at(location);
-    struct cell *cell = entry            ? &entry->cell
-                        : location->slot ? own_cell(location->tree, location->slot)
-                                         : NULL;
+    struct cell *cell = cell_with(location, entry);
     if (is_worker(forest) && (entry ? entry->board : location->board))
         return refuse_worker(forest, entry ? entry->key : location->key);
     if (!cell || !can_overwrite(&cell->value, value))

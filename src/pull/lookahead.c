@@ -84,9 +84,8 @@ static bosk_answer forget_ahead(struct walk *walk, const struct node *child) {
 /* Returns whether a guard that is entered again gets the verdict that it has already. */
 static bool renews_verdict(struct walk *walk, const struct guard *guard, bosk_answer answer) {
     const size_t index = (size_t)(guard - walk->tree->blueprint->guards);
-    const uint8_t verdict = answer != guard->inverted ? VERDICT_OPEN : VERDICT_SHUT;
     if (index >= 64 || guard->interval != BOSK_NEVER ||
-        *verdict_in(walk->tree, guard) % VERDICT_DIRTY != verdict)
+        *verdict_in(walk->tree, guard) % VERDICT_DIRTY != verdict_for(guard, answer))
         return false;
     walk->forgotten &= ~(UINT64_C(1) << index);
     return true;

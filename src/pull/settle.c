@@ -111,7 +111,7 @@ static inline const bosk_request *settle_plain_turns(struct executor *executor,
     while (request < current && request->span == &bosk_open_span &&
            request[1].span == &bosk_open_span && request->answer < BOSK_ANSWER_COUNT &&
            request->call->ends_turn[request->answer] == QUIET_SUSPEND) {
-        tree->trunk.position = step_of(request->call)->resume;
+        end_quietly(executor, tree, step_of(request->call), QUIET_SUSPEND);
         tree = (struct tree *)(void *)(++request)->block;
         clear_due(table, (uint32_t)request->tree);
     }

@@ -11,8 +11,8 @@ static bosk_time next_poll(const struct tree *tree) {
     bosk_time next = BOSK_NEVER;
     for (uint32_t i = 0; i < tree->blueprint->guard_count; i++) {
         const struct guard *guard = &tree->blueprint->guards[i];
-        if (polls(tree, guard) && *next_poll_in(tree, guard) < next)
-            next = *next_poll_in(tree, guard);
+        if (polls(tree, guard))
+            next = earlier(next, *next_poll_in(tree, guard));
     }
     return next;
 }
@@ -24,7 +24,7 @@ static bosk_time next_wake(const struct tree *tree) {
     if (tree->alerts & ALERT_RETEST)
         return 0;
     bosk_time poll = tree->alerts & ALERT_POLL ? next_poll(tree) : BOSK_NEVER;
-    return poll < tree->trunk.wake ? poll : tree->trunk.wake;
+    return earlier(poll, tree->trunk.wake);
 }
 
 void bosk_schedule(bosk_forest *forest, struct tree *tree) {

@@ -22,6 +22,12 @@ static inline bool keeps_watch(const struct tree *tree, const struct guard *guar
     return *verdict_in(tree, guard) != VERDICT_NONE && rests_in_reach(tree, guard);
 }
 
+/* Returns the verdict that a guard gets from its test's answer. An error shuts it. */
+static inline uint8_t verdict_for(const struct guard *guard, bosk_answer answer) {
+    const bool opens = answer <= BOSK_SUCCESS && (answer == BOSK_SUCCESS) != guard->inverted;
+    return opens ? VERDICT_OPEN : VERDICT_SHUT;
+}
+
 /* A tree's verdicts lie in a row of whole words, so that eight can be handled at once. A set of the
  * first eight guards is such a word too, with 1 in the byte of each member. */
 #define EACH_BYTE UINT64_C(0x0101010101010101)

@@ -84,7 +84,7 @@ bosk_answer bosk_await(bosk_context *context, bosk_ticket *ticket) {
 static inline struct branch *child_branch(const struct executor *executor, uint32_t child) {
     if (!is_deciding(executor) || child >= executor->context.call->child_count)
         return NULL;
-    const struct node *node = step_of(executor->context.call)->node->children[child];
+    const struct node *node = called_node(executor)->children[child];
     return node->fork == node ? branch_at(executor->tree, node->branch) : NULL;
 }
 
@@ -99,7 +99,7 @@ static NOINLINE uint32_t next_child(const bosk_context *context, uint32_t from, 
     const struct executor *executor = executor_of(context);
     if (!is_deciding(executor))
         return BOSK_NONE;
-    const struct node *node = step_of(context->call)->node;
+    const struct node *node = called_node(executor_of(context));
     for (uint32_t child = from; node->visit && child < node->child_count; child++) {
         const struct branch *branch = branch_at(executor->tree, node->children[child]->branch);
         if (branch->position &&

@@ -26,8 +26,7 @@ static const struct node *outranked_selector(const struct tree *tree, const stru
 
 void bosk_note_verdict(struct executor *executor, const struct guard *guard, bosk_answer answer) {
     struct tree *tree = executor->tree;
-    bool opens = answer <= BOSK_SUCCESS && (answer == BOSK_SUCCESS) != guard->inverted;
-    *verdict_in(tree, guard) = opens ? VERDICT_OPEN : VERDICT_SHUT;
+    *verdict_in(tree, guard) = verdict_for(guard, answer);
     tree->flags |= TREE_HAS_VERDICTS;
     if (guard->interval == BOSK_NEVER)
         return;

@@ -98,7 +98,7 @@ static inline bosk_deciding_hook *caller_for(const struct step *step) {
     if (node->type->traits.runs_expression && step->call.params->expression->form & FORM_STORED &&
         !step->call.params[1].boolean)
         return assign_key;
-    if (step->node->type->traits.tests_expression && step->call.params->expression->terms)
+    if (node->type->traits.tests_expression && step->call.params->expression->terms)
         return test_terms;
     return step->links.clears ? clear_and_call : step->function;
 }
