@@ -68,7 +68,8 @@ BOSK_API void bosk_inspect_forest(bosk_forest *forest, bosk_forest_info *info);
 BOSK_API const char *bosk_last_error(const bosk_forest *forest);
 
 /** Takes the oldest message from the log and returns 1, or returns 0. Its text is lent until the
- * next call on the forest. The log keeps 65,536 messages, and then says how many it dropped. */
+ * next call on the forest. The log keeps 65,536 lines, and then says how many it dropped. Faults
+ * have room of their own, so a host that takes its messages after each frame misses none. */
 BOSK_API uint32_t bosk_next_message(bosk_forest *forest, bosk_message *message);
 
 #endif

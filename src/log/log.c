@@ -4,12 +4,28 @@
 #include "base/values.h"
 #include "executor/deferred.h"
 #include "executor/events.h"
-#include "schedule/table.h"
+#include "schedule/clock.h"
+#include "schedule/lookup.h"
 #include "tree/extras.h"
 
 enum {
-    MOST_MESSAGES = 65536
+    MOST_LINES = 65536, /* Of the messages that are not faults. */
+    MOST_OLD_FAULTS = 65536
 };
+
+static uint8_t *reported_byte(const struct tree *tree, uint32_t node) {
+    return tree->extras && tree->extras->reported && node < tree->blueprint->node_count
+               ? &tree->extras->reported[node / 8]
+               : NULL;
+}
+
+/* A fault that the host has not been told of is reported again when it next happens. */
+static void forget_fault(bosk_forest *forest, const bosk_message *message) {
+    const struct tree *tree = message->is_fault ? tree_in(forest, message->tree) : NULL;
+    uint8_t *reported = tree ? reported_byte(tree, message->node) : NULL;
+    if (reported)
+        *reported &= (uint8_t) ~(1 << message->node % 8);
+}
 
 static bosk_status add_message_later(bosk_forest *forest, const struct deferred_call *deferred) {
     bosk_add_message(forest, &(bosk_message){deferred->value.string, deferred->subject,
@@ -17,33 +33,65 @@ static bosk_status add_message_later(bosk_forest *forest, const struct deferred_
     return BOSK_OK;
 }
 
-void bosk_add_message(bosk_forest *forest, const bosk_message *message) {
+/* Frees the room of the messages that the host has taken, once they are half of the log. */
+static void close_gap(struct log *log) {
+    if (log->taken == 0 || 2 * log->taken < log->entries.count)
+        return;
+    struct log_entry *entries = log->entries.items;
+    const uint32_t gap =
+        log->taken < log->entries.count ? entries[log->taken].text_at : log->text.count;
+    log->entries.count -= log->taken;
+    log->text.count -= gap;
+    memmove(log->text.items, log->text.items + gap, log->text.count);
+    for (uint32_t i = 0; i < log->entries.count; i++) {
+        entries[i] = entries[log->taken + i];
+        entries[i].text_at -= gap;
+    }
+    log->taken = 0;
+}
+
+/* Lines take no room from faults. All the faults of one frame are kept, however many, so only a
+ * host that leaves them untaken can lose one. */
+static bool has_room(struct log *log, const bosk_message *message, uint64_t frame) {
+    if (!message->is_fault)
+        return log->entries.count - log->taken - log->fault_count < MOST_LINES;
+    if (log->fault_count < MOST_OLD_FAULTS)
+        log->last_frame_with_room = frame;
+    return frame == log->last_frame_with_room;
+}
+
+bosk_status bosk_add_message(bosk_forest *forest, const bosk_message *message) {
     struct log *log = forest->log;
     if (is_worker(forest)) {
         const struct deferred_call deferred = {add_message_later, message->tree, message->is_fault,
                                                message->node, bosk_string(message->text)};
-        forest->assignment->dropped_messages += bosk_defer(forest, deferred) != BOSK_OK;
-        return;
+        if (bosk_defer(forest, deferred) == BOSK_OK)
+            return BOSK_OK;
+        forest->assignment->dropped_messages++;
+        forget_fault(forest, message);
+        return BOSK_OUT_OF_MEMORY;
     }
     if (message->is_fault && log->first_fault.length == 0)
         bosk_append(&log->first_fault, "%s", message->text);
     if (forest->def->log) {
         forest->def->log(forest->def->user, message);
-        return;
+        return BOSK_OK;
     }
     forest->batch.has_messages = 1;
-    if (log->taken == log->entries.count)
-        log->taken = log->entries.count = log->text.count = 0;
-    size_t size = strlen(message->text) + 1;
-    if (log->entries.count == MOST_MESSAGES ||
-        !RESERVE(&forest->environment, log->entries, log->entries.count + 1) ||
+    close_gap(log);
+    const size_t size = strlen(message->text) + 1;
+    const bool fits = has_room(log, message, forest->clock->frame);
+    if (!fits || !RESERVE(&forest->environment, log->entries, log->entries.count + 1) ||
         !RESERVE(&forest->environment, log->text, log->text.count + size)) {
         log->dropped++;
-        return;
+        forget_fault(forest, message);
+        return fits ? BOSK_OUT_OF_MEMORY : BOSK_OVER_LIMIT;
     }
     log->entries.items[log->entries.count++] = (struct log_entry){*message, log->text.count};
+    log->fault_count += message->is_fault;
     memcpy(log->text.items + log->text.count, message->text, size);
     log->text.count += (uint32_t)size;
+    return BOSK_OK;
 }
 
 uint32_t bosk_next_message(bosk_forest *forest, bosk_message *message) {
@@ -54,22 +102,24 @@ uint32_t bosk_next_message(bosk_forest *forest, bosk_message *message) {
         const struct log_entry *entry = &log->entries.items[log->taken++];
         *message = entry->message;
         message->text = log->text.items + entry->text_at;
+        log->fault_count -= message->is_fault;
         return 1;
     }
     forest->batch.has_messages = 0;
     if (log->dropped == 0)
         return 0;
     log->dropped_text.length = 0;
-    bosk_append(&log->dropped_text, "the log was full, and dropped %u later %s", log->dropped,
-                plural(log->dropped, "message", "messages"));
+    bosk_append(&log->dropped_text, "the log was full, and dropped %llu later %s",
+                (unsigned long long)log->dropped,
+                plural(log->dropped > 1 ? 2 : 1, "message", "messages"));
     *message = (bosk_message){.text = log->dropped_text.bytes, .node = BOSK_NONE, .is_fault = 1};
     log->dropped = 0;
     return 1;
 }
 
 static bool is_reported(const struct tree *tree, uint32_t node) {
-    return tree->extras && tree->extras->reported &&
-           tree->extras->reported[node / 8] >> node % 8 & 1;
+    const uint8_t *reported = reported_byte(tree, node);
+    return reported && *reported >> node % 8 & 1;
 }
 
 /* Without memory to remember a fault in, it is reported again. */

@@ -13,14 +13,17 @@ struct log_entry {
 struct log {
     ARRAY(struct log_entry) entries;
     ARRAY(char) text;
-    uint32_t taken;   /* How many entries the host has taken. */
-    uint32_t dropped; /* How many messages were lost since the host was last told of that. */
+    uint32_t taken;                /* How many entries the host has taken. */
+    uint32_t fault_count;          /* How many of the other entries are faults. */
+    uint64_t last_frame_with_room; /* The last frame in which a fault found the log not full. */
+    uint64_t dropped; /* How many messages were lost since the host was last told of that. */
     struct text dropped_text; /* The text of the message that tells of dropped messages. */
     /* The first fault of the host's call in progress. It is empty if there was none. */
     struct text first_fault;
 };
 
-void bosk_add_message(bosk_forest *forest, const bosk_message *message);
+/* Returns an error if the message was dropped, which the log itself tells the host of too. */
+bosk_status bosk_add_message(bosk_forest *forest, const bosk_message *message);
 
 /* Tells the host of a fault in a tree's node, unless it has been told before. */
 PRINTF(4, 5)
