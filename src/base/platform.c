@@ -1,4 +1,4 @@
-/* Implements locks, threads and the clock for Windows and for POSIX. */
+/* Implements files, locks, threads and the clock for Windows and for POSIX. */
 #if !defined(_WIN32) && !defined(_POSIX_C_SOURCE)
 #define _POSIX_C_SOURCE 200809L /* NOLINT: the name is the system's. */
 #endif
@@ -17,8 +17,37 @@ static bosk_time time_of_ticks(int64_t ticks, int64_t per_second) {
 #ifdef _WIN32
 
 #define WIN32_LEAN_AND_MEAN
+#include <errno.h>
 #include <process.h>
+#include <stdlib.h>
 #include <windows.h>
+
+wchar_t *bosk_widen(const char *text) {
+    const int count = MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, text, -1, NULL, 0);
+    wchar_t *wide = count > 0 ? malloc((size_t)count * sizeof *wide) : NULL;
+    if (wide)
+        MultiByteToWideChar(CP_UTF8, 0, text, -1, wide, count);
+    else
+        errno = count > 0 ? ENOMEM : EILSEQ;
+    return wide;
+}
+
+char *bosk_narrow(const wchar_t *text) {
+    const int size = WideCharToMultiByte(CP_UTF8, 0, text, -1, NULL, 0, NULL, NULL);
+    char *narrow = malloc((size_t)size);
+    if (narrow)
+        WideCharToMultiByte(CP_UTF8, 0, text, -1, narrow, size, NULL, NULL);
+    return narrow;
+}
+
+FILE *bosk_open_file(const char *path, const char *mode) {
+    wchar_t *wide_path = bosk_widen(path);
+    wchar_t *wide_mode = bosk_widen(mode);
+    FILE *stream = wide_path && wide_mode ? _wfopen(wide_path, wide_mode) : NULL;
+    free(wide_path);
+    free(wide_mode);
+    return stream;
+}
 
 void bosk_lock_init(struct lock *lock) {
     InitializeSRWLock(AS(SRWLOCK, lock->mutex));
@@ -86,6 +115,10 @@ bosk_time bosk_system_clock(void *user) {
 _Static_assert(sizeof(pthread_mutex_t) <= sizeof(struct system_object) &&
                    sizeof(pthread_cond_t) <= sizeof(struct system_object),
                "a system object needs more room");
+
+FILE *bosk_open_file(const char *path, const char *mode) {
+    return fopen(path, mode);
+}
 
 void bosk_lock_init(struct lock *lock) {
     pthread_mutex_init(AS(pthread_mutex_t, lock->mutex), NULL);

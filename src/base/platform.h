@@ -1,8 +1,20 @@
-/* What Bosk asks of the operating system: threads and a clock, if the host wants them. */
+/* What Bosk asks of the operating system: files, and threads and a clock if the host wants them. */
 #ifndef BOSK_PLATFORM_H
 #define BOSK_PLATFORM_H
 
 #include "base/portable.h"
+
+#include <stdio.h>
+
+/* Opens a file as fopen() does. The path is UTF-8 on every system. */
+FILE *bosk_open_file(const char *path, const char *mode);
+
+#ifdef _WIN32
+/* Each converts between UTF-8 and the UTF-16 of Windows' wide calls. It returns text for free(), or
+ * NULL with errno set. */
+wchar_t *bosk_widen(const char *text);
+char *bosk_narrow(const wchar_t *text);
+#endif
 
 /* Room for the system's own objects, so that its headers stay in one file. */
 struct system_object {

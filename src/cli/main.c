@@ -1,6 +1,7 @@
 /* Reads the command line. */
 #include "base/names.h"
 #include "base/number.h"
+#include "base/platform.h"
 #include "cli/tool.h"
 
 #include <limits.h>
@@ -215,7 +216,24 @@ static enum exit_code dispatch(char **words, const char **defines) {
     return misuse("there is no command %s%s", QUOTE(words[0]), suggestion.phrase);
 }
 
+#ifdef _WIN32
+#include <windows.h>
+
+/* Windows gives main() its arguments in a code page that cannot spell every path. */
+static char **arguments_in_utf8(int *count) {
+    wchar_t **wide = need((void *)CommandLineToArgvW(GetCommandLineW(), count));
+    char **arguments = need(calloc((size_t)*count + 1, sizeof *arguments));
+    for (int i = 0; i < *count; i++)
+        arguments[i] = need(bosk_narrow(wide[i]));
+    LocalFree((void *)wide);
+    return arguments;
+}
+#endif
+
 int main(int argc, char **argv) {
+#ifdef _WIN32
+    argv = arguments_in_utf8(&argc);
+#endif
     const char **defines = need(calloc((size_t)argc + 1, sizeof *defines));
     enum exit_code code = dispatch(argv + (argc > 0), defines);
     free((void *)defines);

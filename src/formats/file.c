@@ -1,6 +1,8 @@
 /* Reads whole files, up to the size limit. */
 #include "formats/file.h"
 
+#include "base/platform.h"
+
 #include <errno.h>
 #include <stdio.h>
 
@@ -32,7 +34,7 @@ static bosk_status read_stream(struct environment *environment, FILE *stream, co
 bosk_status bosk_read_file(struct environment *environment, const char *path,
                            file_contents *contents) {
     *contents = (file_contents){0};
-    FILE *stream = fopen(path, "rb");
+    FILE *stream = bosk_open_file(path, "rb");
     if (!stream)
         return unreadable(environment, path);
     bosk_status status = read_stream(environment, stream, path, contents);

@@ -12,8 +12,8 @@ bosk_status bosk_read_file(struct environment *environment, const char *path,
 
 bosk_status bosk_refuse_large_file(struct environment *environment, const char *path);
 
-/* Returns a path with its links followed, for free(); or NULL, with errno set. It is in
- * folder.c. */
+/* Returns the path of a file or a folder with its links followed, for free(); or NULL if there is
+ * none. It is in folder.c. */
 char *bosk_real_path(const char *path);
 
 #endif

@@ -3,19 +3,41 @@
 #define _XOPEN_SOURCE 700 /* NOLINT: the name is POSIX's own, and asks for realpath(). */
 #endif
 
+#include "base/platform.h"
 #include "bosk/load.h"
 #include "formats/file.h"
 #include "formats/tgstation/type_paths.h"
 
 #include <stdlib.h>
 
-char *bosk_real_path(const char *path) {
 #ifdef _WIN32
-    return _fullpath(NULL, path, 0);
-#else
-    return realpath(path, NULL);
-#endif
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
+
+char *bosk_real_path(const char *path) {
+    wchar_t *wide = bosk_widen(path);
+    /* Without the last flag, a folder cannot be opened. */
+    HANDLE file = wide
+                      ? CreateFileW(wide, 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
+                                    NULL, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL)
+                      : INVALID_HANDLE_VALUE;
+    free(wide);
+    if (file == INVALID_HANDLE_VALUE)
+        return NULL;
+    const DWORD room = GetFinalPathNameByHandleW(file, NULL, 0, FILE_NAME_NORMALIZED);
+    wide = room > 0 ? calloc(room + 1, sizeof *wide) : NULL;
+    char *real = wide && GetFinalPathNameByHandleW(file, wide, room + 1, FILE_NAME_NORMALIZED) > 0
+                     ? bosk_narrow(wide)
+                     : NULL;
+    free(wide);
+    CloseHandle(file);
+    return real;
 }
+#else
+char *bosk_real_path(const char *path) {
+    return realpath(path, NULL);
+}
+#endif
 
 static bool is_inside(const char *folder, const char *path) {
     size_t length = strlen(folder);

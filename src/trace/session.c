@@ -1,4 +1,5 @@
 /* A trace from its first line to its last: its frames, and where its lines go. */
+#include "base/platform.h"
 #include "bosk/pacing.h"
 #include "schedule/clock.h"
 #include "trace/tracer.h"
@@ -301,7 +302,7 @@ bosk_status bosk_start_tracing(bosk_forest *forest, const bosk_trace_def *def) {
     struct tracer *tracer = make_tracer(forest, def);
     if (!tracer)
         return BOSK_OUT_OF_MEMORY;
-    tracer->file = def->path ? fopen(def->path, "wb") : NULL;
+    tracer->file = def->path ? bosk_open_file(def->path, "wb") : NULL;
     bosk_status status =
         def->path && !tracer->file ? refuse_file(forest, def->path, errno) : BOSK_OK;
     if (status == BOSK_OK && tracer->has_output && def->ring_frames == 0)

@@ -1,6 +1,7 @@
 /* Takes a trace line by line, from a file of any size or from a run. */
 #include "cli/view/recording.h"
 
+#include "base/platform.h"
 #include "draft/draft_data.h"
 #include "formats/buffer.h"
 
@@ -108,7 +109,7 @@ bosk_status record_scenario(struct recording *recording, struct run *run) {
 
 bosk_status record_trace(struct recording *recording, struct run *run, const char *path) {
     struct splitter splitter = begin(recording, run, path);
-    FILE *stream = fopen(path, "rb");
+    FILE *stream = bosk_open_file(path, "rb");
     char chunk[1 << 14];
     while (stream && !feof(stream) && !ferror(stream) && wants_more(&splitter))
         split(&splitter, chunk, (uint32_t)fread(chunk, 1, sizeof chunk, stream));

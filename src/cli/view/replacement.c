@@ -5,6 +5,7 @@
 
 #include "cli/view/replacement.h"
 
+#include "base/platform.h"
 #include "cli/tool.h"
 #include "formats/file.h"
 
@@ -16,19 +17,49 @@
 #include <windows.h>
 
 static bool move_over(const char *from, const char *to) {
+    wchar_t *paths[] = {bosk_widen(from), bosk_widen(to)};
+    const bool moved =
+        paths[0] && paths[1] && MoveFileExW(paths[0], paths[1], MOVEFILE_REPLACE_EXISTING);
+    free(paths[0]);
+    free(paths[1]);
     errno = EACCES;
-    return MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING);
+    return moved;
+}
+
+static void remove_file(const char *path) {
+    wchar_t *wide = need(bosk_widen(path));
+    _wremove(wide);
+    free(wide);
+}
+
+static bool is_special(const char *path) {
+    struct _stat facts;
+    wchar_t *wide = bosk_widen(path);
+    const bool exists = wide && _wstat(wide, &facts) == 0;
+    free(wide);
+    return exists && (facts.st_mode & _S_IFMT) != _S_IFREG;
 }
 
 bool is_same_file(const char *path, const char *other) {
-    char paths[2][_MAX_PATH];
-    return other && _fullpath(paths[0], path, _MAX_PATH) && _fullpath(paths[1], other, _MAX_PATH) &&
-           _stricmp(paths[0], paths[1]) == 0;
+    char *paths[] = {bosk_real_path(path), other ? bosk_real_path(other) : NULL};
+    const bool is_same = paths[0] && paths[1] && strcmp(paths[0], paths[1]) == 0;
+    free(paths[0]);
+    free(paths[1]);
+    return is_same;
 }
 #else
 static bool move_over(const char *from, const char *to) {
     struct stat old;
     return (stat(to, &old) != 0 || chmod(from, old.st_mode) == 0) && rename(from, to) == 0;
+}
+
+static void remove_file(const char *path) {
+    remove(path);
+}
+
+static bool is_special(const char *path) {
+    struct stat facts;
+    return stat(path, &facts) == 0 && !S_ISREG(facts.st_mode);
 }
 
 bool is_same_file(const char *path, const char *other) {
@@ -54,23 +85,22 @@ static int write_beside(const char *path, void (*write)(FILE *, const void *), c
     unsigned attempt = 0;
     do {
         snprintf(part, size, "%s.%u.part", path, attempt++);
-        stream = fopen(part, "wbx");
+        stream = bosk_open_file(part, "wbx");
     } while (!stream && errno == EEXIST);
     bool was_made = stream != NULL;
     int error = fill(stream, write, user) && move_over(part, path) ? 0 : errno;
     if (error && was_made)
-        remove(part);
+        remove_file(part);
     free(part);
     return error;
 }
 
 bosk_status replace_file(struct environment *environment, const char *path,
                          void (*write)(FILE *stream, const void *user), const void *user) {
-    struct stat old;
     int error;
-    if (stat(path, &old) == 0 && (old.st_mode & S_IFMT) != S_IFREG) {
+    if (is_special(path)) {
         /* A pipe or a device holds nothing to lose, and must stay what it is. */
-        error = fill(fopen(path, "wb"), write, user) ? 0 : errno;
+        error = fill(bosk_open_file(path, "wb"), write, user) ? 0 : errno;
     } else {
         /* A link must stay a link, so its target is replaced. */
         char *target = bosk_real_path(path);

@@ -5,11 +5,13 @@
 
 #include "formats/tgstation/type_paths.h"
 
+#include "base/platform.h"
 #include "formats/file.h"
 #include "formats/tgstation/tgstation.h"
 
 #ifdef _WIN32
 #include <io.h>
+#include <stdlib.h>
 #else
 #include <dirent.h>
 #include <sys/stat.h>
@@ -90,12 +92,17 @@ static struct text path_in(const char *folder, const char *name) {
 /* Links are not followed, so the walk stays inside the folder. */
 #ifdef _WIN32
 static void walk(struct type_paths *index, const char *folder, uint32_t depth) {
-    struct _finddata_t entry;
-    intptr_t search = _findfirst(path_in(folder, "*").bytes, &entry);
-    for (bool has_more = search != -1; has_more; has_more = _findnext(search, &entry) == 0)
-        if (!(entry.attrib & 0x400)) /* 0x400 marks a reparse point. */
-            visit(index, path_in(folder, entry.name).bytes, entry.name, entry.attrib & _A_SUBDIR,
-                  depth);
+    struct _wfinddata_t entry;
+    wchar_t *pattern = bosk_widen(path_in(folder, "*").bytes);
+    intptr_t search = pattern ? _wfindfirst(pattern, &entry) : -1;
+    free(pattern);
+    for (bool has_more = search != -1; has_more; has_more = _wfindnext(search, &entry) == 0) {
+        char *name = bosk_narrow(entry.name);
+        index->failed |= !name;
+        if (name && !(entry.attrib & 0x400)) /* 0x400 marks a reparse point. */
+            visit(index, path_in(folder, name).bytes, name, entry.attrib & _A_SUBDIR, depth);
+        free(name);
+    }
     if (search != -1)
         _findclose(search);
 }
