@@ -29,7 +29,8 @@ enum {
     BOSK_EXPORT_BEHAVIOR3 /**< A palette for the Behavior3 editor: a JSON list of nodes. */
 };
 
-/** Describes the registered types in a BOSK_EXPORT_ form. */
+/** Describes the registered types in a BOSK_EXPORT_ form. A palette leaves out the names that its
+ * editor forbids, and the forest's log gets a message for each. */
 BOSK_API bosk_status bosk_export_types(bosk_forest *forest, uint32_t form, char *buffer,
                                        uint32_t capacity, uint32_t *length);
 

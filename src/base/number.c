@@ -44,7 +44,10 @@ static size_t scan_exponent(const char *bytes, size_t at, size_t length, long *e
     return first + count;
 }
 
-static size_t scan_decimal(const char *bytes, size_t length, char sign, bosk_value *value) {
+/* In an expression a point after the digits may be an operator, as in 1..x, so only a numeral that
+ * `stands_alone` can end in one. */
+static size_t scan_decimal(const char *bytes, size_t length, char sign, bool stands_alone,
+                           bosk_value *value) {
     size_t whole = 0;
     uint64_t small = 0;
     for (; whole < length && bytes[whole] >= '0' && bytes[whole] <= '9'; whole++)
@@ -56,10 +59,11 @@ static size_t scan_decimal(const char *bytes, size_t length, char sign, bosk_val
     }
     bool point = whole < length && bytes[whole] == '.';
     size_t fraction = point ? span(bytes, whole + 1, length, DIGITS) : 0;
-    if (whole == 0 || whole + fraction > LONGEST_NUMERAL)
+    if (whole + fraction == 0 || whole + fraction > LONGEST_NUMERAL)
         return 0;
     long exponent = 0;
-    size_t end = scan_exponent(bytes, fraction ? whole + 1 + fraction : whole, length, &exponent);
+    size_t end = fraction || stands_alone ? whole + point + fraction : whole;
+    end = scan_exponent(bytes, end, length, &exponent);
 
     /* The decimal point is all that a locale changes, so 1.5 is handed over as 15e-1. */
     char plain[LONGEST_NUMERAL + 32];
@@ -73,14 +77,15 @@ static size_t scan_decimal(const char *bytes, size_t length, char sign, bosk_val
     return isfinite(value->number) ? end : 0;
 }
 
-static size_t scan_unsigned(const char *bytes, size_t length, bosk_value *value) {
+static size_t scan_unsigned(const char *bytes, size_t length, bool stands_alone,
+                            bosk_value *value) {
     if (length > 2 && bytes[0] == '0' && (bytes[1] == 'x' || bytes[1] == 'X'))
         return scan_hexadecimal(bytes, length, value);
-    return scan_decimal(bytes, length, '+', value);
+    return scan_decimal(bytes, length, '+', stands_alone, value);
 }
 
 size_t bosk_scan_number(const char *text, bosk_value *value) {
-    return scan_unsigned(text, SIZE_MAX, value); /* No numeral goes past a NUL. */
+    return scan_unsigned(text, SIZE_MAX, false, value); /* No numeral goes past a NUL. */
 }
 
 bool bosk_parse_number(const char *bytes, size_t length, bosk_value *value) {
@@ -88,9 +93,9 @@ bool bosk_parse_number(const char *bytes, size_t length, bosk_value *value) {
     size_t taken;
     if (span(bytes, at, length, "+-") == 1) {
         at++;
-        taken = scan_decimal(bytes + at, length - at, bytes[at - 1], value);
+        taken = scan_decimal(bytes + at, length - at, bytes[at - 1], true, value);
     } else {
-        taken = scan_unsigned(bytes + at, length - at, value);
+        taken = scan_unsigned(bytes + at, length - at, true, value);
     }
     at += taken;
     return taken > 0 && at + span(bytes, at, length, " ") == length;

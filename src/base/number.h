@@ -9,7 +9,8 @@
  * and fits. Returns how many bytes it took, or 0 if there is no finite number there. */
 size_t bosk_scan_number(const char *text, bosk_value *value);
 
-/* Reads a text that is one numeral, which may have a sign and spaces around it. */
+/* Reads a text that is one numeral, which may have a sign and spaces around it. It may start or
+ * end with its decimal point. */
 bool bosk_parse_number(const char *bytes, size_t length, bosk_value *value);
 
 struct numeral {

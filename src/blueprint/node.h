@@ -13,6 +13,8 @@ struct binding {
     const struct bosk_expression *expression;
     const struct slot *slot; /* The subtree's key, or NULL if the value is for a parameter. */
     uint32_t param;
+    /* The expression is the key out of parse(key, type), so a value that fits needs no call. */
+    bool parses;
     /* If `source` is not NULL and holds a number, the value is that number * scale + shift. */
     const struct slot *source;
     double scale, shift;

@@ -128,6 +128,11 @@ static void print_palette(bosk_forest *forest, uint32_t form) {
     fputs(need(bosk_export_types(forest, form, text, length + 1, &length) == BOSK_OK ? text : NULL),
           stdout);
     free(text);
+    for (bosk_message message; bosk_next_message(forest, &message);) {
+        struct text note = {0};
+        bosk_append(&note, "note: %s", message.text);
+        complain(note.bytes);
+    }
 }
 
 enum exit_code nodes_command(const struct options *options) {

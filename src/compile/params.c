@@ -171,6 +171,12 @@ static bool compile_param(struct compiler *compiler, struct node *node, uint32_t
         *constant = param->default_value;
     struct binding binding = {
         .expression = bosk_compile_value(compiler, node, written, false, problem), .param = index};
+    binding.parses =
+        binding.expression && bosk_only_parses_key(binding.expression, written_type_of(param));
+    if (binding.parses)
+        binding.expression =
+            bosk_wrap_instruction(&compiler->blueprint->arena, binding.expression->code->slot->name,
+                                  *binding.expression->code);
     if (binding.expression && param->type == BOSK_NUMBER && !(param->flags & BOSK_AT_START)) {
         binding.source = bosk_find_formula(binding.expression, &binding.scale, &binding.shift);
         binding.lowest = param->flags & BOSK_NOT_NEGATIVE ? 0 : -HUGE_VAL;

@@ -2,6 +2,7 @@
 #include "expr/functions.h"
 
 #include "base/number.h"
+#include "base/parse.h"
 #include "base/values.h"
 
 #include <math.h>
@@ -152,6 +153,40 @@ static bool read_truth(struct operands *operands) {
     return give(operands, bosk_boolean(bosk_is_true(value) != 0));
 }
 
+static bool parse(struct operands *operands) {
+    struct evaluation *evaluation = operands->evaluation;
+    bosk_value *values = operands->values;
+    struct parsed_type type;
+    if (!bosk_name_parsed_type(&values[1], &type)) {
+        bosk_append(&evaluation->problem, "%s names no type", bosk_describe(&values[1]).bytes);
+        return false;
+    }
+    const bosk_status status = bosk_parse_value(&evaluation->scratch, values, type);
+    if (status == BOSK_WRONG_TYPE && operands->count == 3)
+        return give(operands, values[2]);
+    if (status == BOSK_WRONG_TYPE)
+        bosk_append(&evaluation->problem, "%s cannot be read as the type '%.*s'",
+                    bosk_describe(values).bytes, (int)values[1].length, values[1].string);
+    else if (status != BOSK_OK)
+        bosk_append(&evaluation->problem, "out of memory");
+    return status == BOSK_OK;
+}
+
+bool bosk_only_parses_key(const struct bosk_expression *expression, bosk_value_type wanted) {
+    const struct instruction *code = expression->code;
+    struct parsed_type type;
+    return expression->count == 3 && code[0].opcode == CODE_LOAD &&
+           code[1].opcode == CODE_CONSTANT && code[2].opcode == CODE_CALL &&
+           code[2].function->apply == parse && bosk_name_parsed_type(code[1].constant, &type) &&
+           type.type == wanted && type.item == BOSK_NULL;
+}
+
+static bool are_same(struct operands *operands) {
+    const bosk_value *values = operands->values;
+    const bool are_alike = (values[0].type == BOSK_STRING) == (values[1].type == BOSK_STRING);
+    return give(operands, bosk_boolean(are_alike && bosk_equal(&values[0], &values[1])));
+}
+
 static bool count_items(struct operands *operands) {
     const bosk_value *value = operands->values;
     return give_integer(operands, value->type == BOSK_LIST ? value->length : 0);
@@ -177,7 +212,9 @@ const struct function bosk_functions[] = {
     {"max", 2, BOSK_MAX_NESTING, .apply = most},
     {"min", 2, BOSK_MAX_NESTING, .apply = least},
     {"number", 1, 2, .apply = read_number},
+    {"parse", 2, 3, .apply = parse},
     {"random", 0, 2, .drifts = true, .apply = draw},
+    {"same", 2, 2, .apply = are_same},
     {"sqrt", 1, 1, .apply = square_root},
     {"text", 1, 1, .apply = spell},
     {"time", 0, 0, .drifts = true, .apply = tree_time},

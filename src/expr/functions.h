@@ -52,6 +52,9 @@ static inline bool give(struct operands *operands, bosk_value result) {
     return true;
 }
 
+/* Returns whether an expression is parse() of one key, to this type. */
+bool bosk_only_parses_key(const struct bosk_expression *expression, bosk_value_type wanted);
+
 /* Spells a value as text. Returns false, with the problem, if the text would be cut short. */
 bool bosk_spell_whole(struct operands *operands, const bosk_value *value, struct text *text);
 

@@ -1,4 +1,5 @@
 /* Imports Behavior3's trees and projects: see docs/behavior3.md. */
+#include "base/parse.h"
 #include "base/values.h"
 #include "formats/buffer.h"
 #include "formats/importer.h"
@@ -184,6 +185,56 @@ static void make_built_in(struct importer *importer, bosk_draft_node node, const
         type->finish(&job);
 }
 
+/* Respells a list as people type it, such as "1, 2", "(1, 2)" or "[1, 2]", as an XML port has it.
+ */
+static bosk_value respell_list(struct importer *importer, const char *typed) {
+    typed += strspn(typed, " ");
+    if (*typed == '[')
+        return bosk_string(bosk_compose(importer, "json:%s", typed));
+    size_t length = strlen(typed);
+    const bool is_enclosed = *typed == '(' && typed[length - 1] == ')';
+    length -= is_enclosed ? 2 : 0;
+    char *text = bosk_arena_bytes(&importer->draft->arena, typed + is_enclosed, length);
+    if (!had_memory(importer, text != NULL) || !text)
+        return bosk_null();
+    uint32_t kept = 0;
+    for (size_t i = 0; i <= length; i++) {
+        const char letter = text[i];
+        while (strchr(",;", letter) && kept > 0 && text[kept - 1] == ' ')
+            kept--;
+        if (letter != ' ' || (kept > 0 && text[kept - 1] != ';'))
+            text[kept++] = (char)(letter == ',' ? ';' : letter);
+    }
+    return bosk_string(text);
+}
+
+/* The editor holds only numbers and text, and leaves a property empty that nobody has filled in. */
+static bosk_value fit_property(struct importer *importer, const bosk_param_def *param,
+                               bosk_value value) {
+    if (value.type == BOSK_STRING && value.length == 0 && param->flags & BOSK_OPTIONAL)
+        return bosk_null();
+    if (param->type != BOSK_LIST && param->type != BOSK_VECTOR)
+        return value;
+    bosk_value list = value.type == BOSK_STRING ? respell_list(importer, value.string) : value;
+    const bosk_status status =
+        bosk_parse_value(&importer->draft->arena, &list, (struct parsed_type){param->type});
+    had_memory(importer, status != BOSK_OUT_OF_MEMORY);
+    return status == BOSK_OK ? list : value;
+}
+
+/* Gives its parameters to a node of the host's, or of one of Bosk's own types. */
+static void give_properties(struct importer *importer, bosk_draft_node node, const cJSON *json) {
+    const bosk_forest *forest = importer->draft->forest;
+    const bosk_type_def *def =
+        bosk_get_type(forest, bosk_find_type(forest, json_text(json, "name")));
+    for (const cJSON *property = first_property(json); property; property = property->next) {
+        const bosk_param_def *param = bosk_declared_param(def, property->string);
+        const bosk_value value = property_value(importer, property, 0);
+        bosk_give_loosely(importer, node, def, property->string,
+                          param ? fit_property(importer, param, value) : value);
+    }
+}
+
 /* The editor shows a property's value in place of its <name>. */
 static void read_title(struct importer *importer, bosk_draft_node node, const cJSON *json) {
     const char *title = json_text(json, "title");
@@ -277,9 +328,7 @@ static bosk_kind read_type(struct reader *reader, bosk_draft_node node, const cJ
         make_built_in(importer, node, json, type);
     } else {
         bosk_remark_on_namesake(importer, node, name);
-        for (const cJSON *property = first_property(json); property; property = property->next)
-            bosk_give_loosely(importer, node, def, property->string,
-                              property_value(importer, property, 0));
+        give_properties(importer, node, json);
     }
     return kind;
 }

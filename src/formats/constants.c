@@ -1,14 +1,8 @@
 /* The names that the host defines for other tools' files. */
+#include "base/parse.h"
 #include "base/values.h"
 #include "bosk/import.h"
 #include "formats/importer.h"
-
-struct constants {
-    struct owned_object owned;
-    struct arena arena;
-    struct names by_name;
-    ARRAY(bosk_value) values;
-};
 
 static void destroy(struct owned_object *owned) {
     struct constants *constants = (struct constants *)owned;
@@ -54,12 +48,5 @@ bosk_status bosk_define(bosk_forest *forest, const char *name, const bosk_value 
 
 const bosk_value *bosk_find_constant(const struct importer *importer, const char *name,
                                      size_t length) {
-    const struct constants *constants = importer->draft->arena.environment->constants;
-    if (!constants)
-        return NULL;
-    struct text wanted;
-    wanted.length = 0;
-    bosk_append(&wanted, "%.*s", (int)length, name);
-    uint32_t index = bosk_names_find(&constants->by_name, wanted.bytes);
-    return index == BOSK_NONE ? NULL : &constants->values.items[index];
+    return bosk_constant_named(importer->draft->arena.environment, name, length);
 }

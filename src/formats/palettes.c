@@ -1,9 +1,11 @@
 /* Describes the registered types to editors, and to the tool. */
+#include "formats/palettes.h"
+
 #include "base/number.h"
 #include "base/values.h"
 #include "bosk/import.h"
+#include "formats/btcpp/btcpp.h"
 #include "formats/type_json.h"
-#include "formats/xml.h"
 #include "types/registry.h"
 
 /* Returns whether no later type has taken this type's name. */
@@ -31,7 +33,44 @@ static void put_types(const bosk_forest *forest, struct buffer *out) {
     bosk_put(out, "\n] }\n");
 }
 
+PRINTF(2, 3) static void note(struct buffer *notes, const char *format, ...) {
+    struct text text = {0};
+    va_list values;
+    va_start(values, format);
+    bosk_append_values(&text, format, values);
+    va_end(values);
+    bosk_put_bytes(notes, text.bytes, text.length + 1);
+}
+
 /* Groot2 */
+
+/* Returns why Groot2 and BehaviorTree.CPP refuse a name for a type or a port, or NULL. */
+static const char *forbidden_character(const char *name) {
+    for (; *name; name++)
+        if ((unsigned char)*name <= ' ' || strchr("<>&\"'/\\:*?|.\x7F", *name))
+            return "Groot2 allows no space in a name, and none of < > & \" ' / \\ : * ? | .";
+    return NULL;
+}
+
+static bool suits_groot(const bosk_type_def *def, struct buffer *notes) {
+    const char *cause =
+        bosk_is_btcpp_type(def->name) || is_among(def->name, WORDS("Root", "root", "SubTree"))
+            ? "BehaviorTree.CPP has its own node of that name"
+            : forbidden_character(def->name);
+    if (cause)
+        note(notes, "the palette leaves out type %s: %s", QUOTE(def->name), cause);
+    return !cause;
+}
+
+static bool suits_port(const bosk_type_def *def, const char *name, struct buffer *notes) {
+    const char *cause = !bosk_is_port(name) || (*name >= '0' && *name <= '9')
+                            ? "a port cannot be called name or ID, or start with _ or a digit"
+                            : forbidden_character(name);
+    if (cause)
+        note(notes, "the palette leaves out parameter %s of type %s: %s", QUOTE(name),
+             QUOTE(def->name), cause);
+    return !cause;
+}
 
 static void put_attribute(struct buffer *out, const char *name, const char *value) {
     bosk_put(out, " ");
@@ -86,50 +125,70 @@ static void put_port(struct buffer *out, const bosk_param_def *param) {
     bosk_put(out, ">\n");
 }
 
-static void put_models(const bosk_forest *forest, struct buffer *out, bool for_importers) {
+static void put_models(const bosk_forest *forest, struct buffer *out, struct buffer *notes,
+                       bool for_importers) {
     static const char *const tags[] = {[BOSK_ACTION] = "Action",
                                        [BOSK_CONDITION] = "Condition",
                                        [BOSK_DECORATOR] = "Decorator",
                                        [BOSK_COMPOSITE] = "Control"};
     const bosk_type_def *def;
     for (uint32_t i = 0; (def = bosk_get_type(forest, i)); i++) {
-        if (!is_placeable(forest, i) || is_for_importers(def) != for_importers)
+        if (!is_placeable(forest, i) || is_for_importers(def) != for_importers ||
+            !suits_groot(def, notes))
             continue;
         bosk_put(out, "    <");
         bosk_put(out, tags[def->kind]);
         put_attribute(out, "ID", def->name);
         bosk_put(out, ">\n");
         for (uint32_t param = 0; param < def->param_count; param++)
-            put_port(out, &def->params[param]);
+            if (suits_port(def, def->params[param].name, notes))
+                put_port(out, &def->params[param]);
         bosk_put(out, "    </");
         bosk_put(out, tags[def->kind]);
         bosk_put(out, ">\n");
     }
 }
 
-static void put_groot(const bosk_forest *forest, struct buffer *out) {
+static void put_groot(const bosk_forest *forest, struct buffer *out, struct buffer *notes) {
     bosk_put(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<root BTCPP_format=\"4\">\n  "
                   "<TreeNodesModel>\n");
-    put_models(forest, out, false);
+    put_models(forest, out, notes, false);
     bosk_put(out, "    <!-- " FOR_IMPORTERS_NOTE " -->\n");
-    put_models(forest, out, true);
+    put_models(forest, out, notes, true);
     bosk_put(out, "  </TreeNodesModel>\n</root>\n");
 }
 
 /* The Behavior3 editor */
 
+static bool suits_behavior3(const bosk_type_def *def, struct buffer *notes) {
+    const bool is_taken = is_among(
+        def->name, WORDS("Root", "Sequence", "Priority", "MemSequence", "MemPriority", "Repeater",
+                         "RepeatUntilFailure", "RepeatUntilSuccess", "MaxTime", "Inverter",
+                         "Limiter", "Failer", "Succeeder", "Runner", "Error", "Wait"));
+    if (is_taken)
+        note(notes, "the palette leaves out type %s: the editor has its own node of that name",
+             QUOTE(def->name));
+    return !is_taken;
+}
+
 /* The editor holds only numbers and text, and the importer takes empty text for no value. */
-static cJSON *property_to_json(const bosk_param_def *param) {
+static cJSON *property_to_json(const bosk_type_def *def, const bosk_param_def *param,
+                               struct buffer *notes) {
     const bosk_value fallback = bosk_default_of(param);
     if (fallback.type == BOSK_INTEGER || fallback.type == BOSK_NUMBER)
         return cJSON_CreateNumber(as_double(&fallback));
     struct text text = {0};
     if (fallback.type == BOSK_BOOLEAN || fallback.type == BOSK_STRING)
         bosk_spell(&text, &fallback);
+    bosk_value number;
+    if (bosk_parse_number(text.bytes, text.length, &number) &&
+        strcmp(bosk_describe(&number).bytes, text.bytes) != 0)
+        note(notes, "type %s, parameter %s: once it is edited, the editor turns %s into %s",
+             QUOTE(def->name), QUOTE(param->name), QUOTE(text.bytes), bosk_describe(&number).bytes);
     return cJSON_CreateString(text.bytes);
 }
 
-static cJSON *node_to_json(const bosk_type_def *def) {
+static cJSON *node_to_json(const bosk_type_def *def, struct buffer *notes) {
     cJSON *json = cJSON_CreateObject();
     cJSON *properties = cJSON_CreateObject();
     bosk_json_add(&json, "version", cJSON_CreateString("0.3.0"));
@@ -139,37 +198,35 @@ static cJSON *node_to_json(const bosk_type_def *def) {
     bosk_json_add(&json, "title", cJSON_CreateString(def->name));
     bosk_json_add(&json, "description", bosk_description_to_json(def));
     for (uint32_t i = 0; i < def->param_count; i++)
-        bosk_json_add(&properties, def->params[i].name, property_to_json(&def->params[i]));
+        bosk_json_add(&properties, def->params[i].name,
+                      property_to_json(def, &def->params[i], notes));
     bosk_json_add(&json, "properties", properties);
     return json;
 }
 
-static void add_nodes(const bosk_forest *forest, cJSON **list, bool for_importers) {
+static void add_nodes(const bosk_forest *forest, cJSON **list, struct buffer *notes,
+                      bool for_importers) {
     const bosk_type_def *def;
     for (uint32_t i = 0; (def = bosk_get_type(forest, i)); i++)
-        if (is_placeable(forest, i) && is_for_importers(def) == for_importers)
-            bosk_json_add(list, NULL, node_to_json(def));
+        if (is_placeable(forest, i) && is_for_importers(def) == for_importers &&
+            suits_behavior3(def, notes))
+            bosk_json_add(list, NULL, node_to_json(def, notes));
 }
 
-static void put_behavior3(const bosk_forest *forest, struct buffer *out) {
+static void put_behavior3(const bosk_forest *forest, struct buffer *out, struct buffer *notes) {
     cJSON *list = cJSON_CreateArray();
-    add_nodes(forest, &list, false);
-    add_nodes(forest, &list, true);
+    add_nodes(forest, &list, notes, false);
+    add_nodes(forest, &list, notes, true);
     bosk_put_json(out, list, true);
     bosk_put(out, "\n");
 }
 
-bosk_status bosk_export_types(bosk_forest *forest, uint32_t form, char *buffer, uint32_t capacity,
-                              uint32_t *length) {
-    static void (*const writers[])(const bosk_forest *,
-                                   struct buffer *) = {[BOSK_EXPORT_TYPES] = put_types,
-                                                       [BOSK_EXPORT_GROOT] = put_groot,
-                                                       [BOSK_EXPORT_BEHAVIOR3] = put_behavior3};
-    struct buffer out = {environment_of(forest)};
-    *length = 0;
-    if (form >= COUNT_OF(writers))
-        return bosk_fail(out.environment, BOSK_BAD_ARGUMENT, "%u is not a form to export types in",
-                         form);
-    writers[form](forest, &out);
-    return bosk_hand_over(&out, buffer, capacity, length);
+void bosk_write_types(const bosk_forest *forest, uint32_t form, struct buffer *out,
+                      struct buffer *notes) {
+    if (form == BOSK_EXPORT_GROOT)
+        put_groot(forest, out, notes);
+    else if (form == BOSK_EXPORT_BEHAVIOR3)
+        put_behavior3(forest, out, notes);
+    else
+        put_types(forest, out);
 }

@@ -136,8 +136,6 @@ static void parse(struct builder *builder, const struct buffer *mended) {
         builder->status = bosk_run_out_of_memory(builder->arena->environment);
         return;
     }
-    /* Without a salt, expat would ask the system for a random one. */
-    XML_SetHashSalt(builder->parser, 1);
     XML_SetUserData(builder->parser, builder);
     XML_SetElementHandler(builder->parser, open_element, close_element);
     bool is_parsed = XML_Parse(builder->parser, mended->text.items, (int)mended->text.count,

@@ -39,7 +39,7 @@ static bosk_answer if_else_report(bosk_context *context) {
 static const bosk_param_def PLAIN_SWITCH_PARAMS[] = {SWITCH_PARAMS(BOSK_AT_START)};
 
 static bosk_answer switch_execute(bosk_context *context) {
-    uint32_t child = find_case(context);
+    uint32_t child = find_case(context, false);
     return child < context->call->child_count ? BOSK_RUN_CHILD(child) : BOSK_FAILURE;
 }
 

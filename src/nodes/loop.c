@@ -109,7 +109,8 @@ static const bosk_param_def FOR_EACH_PARAMS[] = {
     [ITEMS] = {"items", "A list, which each run goes through from its start.", .type = BOSK_LIST,
                .flags = BOSK_OPTIONAL},
     [QUEUE] = {"queue",
-               "In place of that, a key that holds a list. Each lap removes the first item.",
+               "A key that holds a list. Each lap removes the first item. With `items` too, "
+               "each run starts by copying those here.",
                .type = BOSK_KEY, .flags = BOSK_OUTPUT},
     [INTO] = {"into", "A key that gets the item.", .type = BOSK_KEY, .flags = BOSK_OUTPUT},
     [IF_EMPTY] = {"if_empty", "Its answer when no item is left.", OUTCOMES, BOSK_CHOICE,
@@ -122,7 +123,7 @@ static const bosk_param_def FOR_EACH_PARAMS[] = {
 };
 
 static void check_for_each(bosk_check *check) {
-    if (is_given(&check->params[ITEMS]) == is_given(&check->params[QUEUE]))
+    if (!is_given(&check->params[ITEMS]) && !is_given(&check->params[QUEUE]))
         snprintf(check->problem, sizeof check->problem, "it needs either \"items\" or a \"queue\"");
 }
 
@@ -141,16 +142,21 @@ static bosk_answer take_part(bosk_context *context, const bosk_value *text, uint
 static bosk_answer for_each_execute(bosk_context *context) {
     uint32_t *taken = bosk_run_state(context);
     bosk_key queue = context->params[QUEUE].key;
+    const bool has_items = is_given(&context->params[ITEMS]);
+    if (queue && has_items && *taken == 0 &&
+        bosk_write(context, queue, &context->params[ITEMS]) == BOSK_ERROR)
+        return BOSK_ERROR;
     const bosk_value *list = queue ? bosk_read(context, queue) : &context->params[ITEMS];
     if (list->type == BOSK_STRING && context->params[SPLIT].integer != BOSK_NULL)
         return take_part(context, list, taken);
     if (is_given(list) && list->type != BOSK_LIST)
         return bosk_fault(context, "its queue must hold a list");
-    if (*taken >= list->length)
+    const uint32_t next = queue ? 0 : *taken;
+    if (next >= list->length)
         return refuse_with(&context->params[IF_EMPTY]);
-    if (bosk_output(context, INTO, &list->items[*taken]) == BOSK_ERROR)
+    if (bosk_output(context, INTO, &list->items[next]) == BOSK_ERROR)
         return BOSK_ERROR;
-    *taken += !queue;
+    *taken += has_items;
     if (!queue || list->type != BOSK_LIST ||
         list->length == 0) /* `into` may be the queue itself. */
         return BOSK_SUCCESS;

@@ -23,12 +23,17 @@ static inline void check_switch(bosk_check *check) {
                  cases->length, cases->length, check->child_count);
 }
 
-static inline uint32_t find_case(const bosk_context *context) {
+/* If `is_strict`, text equals only text. */
+static inline uint32_t find_case(const bosk_context *context, bool is_strict) {
     const bosk_value *cases = &context->params[CASES];
-    uint32_t child = 0;
-    while (child < cases->length && !bosk_equal(&cases->items[child], &context->params[VALUE]))
-        child++;
-    return child;
+    const bosk_value *value = &context->params[VALUE];
+    for (uint32_t child = 0; child < cases->length; child++) {
+        const bosk_value *each = &cases->items[child];
+        if ((!is_strict || (each->type == BOSK_STRING) == (value->type == BOSK_STRING)) &&
+            bosk_equal(each, value))
+            return child;
+    }
+    return cases->length;
 }
 
 static inline bosk_answer pass_on(bosk_context *context) {

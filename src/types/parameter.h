@@ -20,6 +20,11 @@ static inline bool is_text_param(const bosk_param_def *param) {
     return param->type > BOSK_CHOICE;
 }
 
+/* Returns the type of value that a file gives a parameter which is no name or expression. */
+static inline bosk_value_type written_type_of(const bosk_param_def *param) {
+    return param->type == BOSK_CHOICE ? BOSK_STRING : param->type;
+}
+
 /* Whether a value is just what the parameter's hooks expect. */
 static inline bool fits_as_it_is(const bosk_param_def *param, const bosk_value *value) {
     const bool may_be_negative = !(param->flags & BOSK_NOT_NEGATIVE);

@@ -1,6 +1,7 @@
 /* Runs expressions for a tree: those that hooks ask for, and those that parameters are bound to. */
 #include "vm/bindings.h"
 
+#include "base/parse.h"
 #include "blackboard/access.h"
 #include "blackboard/signals.h"
 #include "log/log.h"
@@ -122,12 +123,19 @@ static bool name_key(struct executor *executor, const bosk_param_def *param, bos
 /* Evaluates one parameter and fits the value to it. Returns false with the cause in the
  * evaluation's problem. */
 static NOINLINE bool bind_param(struct executor *executor, struct tree *tree,
-                                const bosk_param_def *param,
-                                const struct bosk_expression *expression, bosk_value *bound) {
+                                const bosk_param_def *param, const struct binding *binding,
+                                bosk_value *bound) {
+    const struct bosk_expression *expression = binding->expression;
     struct text *problem = &executor->evaluation.problem;
     bosk_value value;
     if (!evaluate(executor, tree, expression, &value))
         return false;
+    if (binding->parses &&
+        bosk_parse_value(&executor->evaluation.scratch, &value,
+                         (struct parsed_type){written_type_of(param)}) == BOSK_OUT_OF_MEMORY) {
+        bosk_append(problem, "out of memory");
+        return false;
+    }
     if (value.type == BOSK_NULL && !(param->flags & BOSK_REQUIRED))
         return true;
     if (value.type == BOSK_NULL && param->type != BOSK_ANY) {
@@ -184,7 +192,7 @@ static NOINLINE bool bind_slowly(struct executor *executor, const struct step *s
     if (decides)
         stay_awake_if_drifting(executor, param, binding->expression);
     /* A hook that only hears is called regardless, with the default. */
-    if (bind_param(executor, executor->tree, param, binding->expression,
+    if (bind_param(executor, executor->tree, param, binding,
                    &executor->bound_params[binding->param]) ||
         !decides)
         return true;
@@ -219,7 +227,7 @@ bool bosk_bind_ahead(struct executor *executor, struct tree *tree, const struct 
         bosk_value *bound = &params[binding->param];
         if (is_for_call(param, &step->call) && !bind_quickly(tree, param, binding, bound) &&
             !(expression->is_pure && !is_text_param(param) &&
-              bind_param(executor, tree, param, expression, bound)))
+              bind_param(executor, tree, param, binding, bound)))
             return false;
     }
     return true;

@@ -123,6 +123,7 @@ bool bosk_share_turns(bosk_forest *forest) {
         count = workers->chunks.count;
     for (uint32_t i = 0; i < count && has_room; i++) {
         struct executor *executor = &workers->each[i].handle.executor;
+        workers->each[i].handle.environment.constants = forest->environment.constants;
         has_room = RESERVE(&forest->environment, executor->notices, forest->catalog->most_notices);
     }
     forest->executor.tree = NULL;

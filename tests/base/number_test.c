@@ -18,7 +18,11 @@ START_TEST(numerals_are_integers_where_they_can_be) {
     ck_assert_double_eq(parse("9223372036854775808").number, 0x1p63);
     ck_assert_double_eq(parse("+1.25e2").number, 125);
     ck_assert_double_eq(parse("1E-2").number, 0.01);
-    const char *const wrong[] = {"", "-", "1,5", "1.", ".5", "1e", "1e999", "0x", "nan", "1 2"};
+    ck_assert_double_eq(parse("-.5").number, -0.5);
+    ck_assert_double_eq(parse("1.").number, 1);
+    ck_assert_double_eq(parse("1.e2").number, 100);
+    const char *const wrong[] = {"",   "-",     "1,5", ".",   ".e1", "1..",
+                                 "1e", "1e999", "0x",  "nan", "1 2"};
     for (size_t i = 0; i < COUNT_OF(wrong); i++)
         ck_assert_msg(parse(wrong[i]).type == BOSK_NULL, "%s", wrong[i]);
 }

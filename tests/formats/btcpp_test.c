@@ -68,7 +68,7 @@ WORLD_TEST(timed_nodes_count_milliseconds_of_the_trees_clock) {
     EXPECT_PASSES("- | - | B:s | =s");
 }
 
-WORLD_TEST(loops_start_a_text_list_over_and_consume_a_queue) {
+WORLD_TEST(loops_start_their_lists_over) {
     import(V4("<LoopInt queue='4;5' value='{v}'><Script code='sum += v'/></LoopInt>"));
     set_keys("{sum:0}");
     EXPECT_PASSES("- | - | =s | -");
@@ -76,8 +76,10 @@ WORLD_TEST(loops_start_a_text_list_over_and_consume_a_queue) {
     import(V4("<LoopString queue='{q}' value='{v}' if_empty='SKIPPED'><A/></LoopString>"));
     set_keys("{q:['a', 'b']}");
     script("A", "fs");
-    EXPECT_PASSES("A:f =f | A:s | =k");
-    EXPECT_KEYS("{'q':[],'v':'b'}");
+    EXPECT_PASSES("A:f =f");
+    script("A", "s");
+    EXPECT_PASSES("A:s | A:s | =k");
+    EXPECT_KEYS("{'q':['a','b'],'v':'b'}");
     import(V4("<LoopInt queue='{q}' value='{v}'><Script code='sum += v'/></LoopInt>"));
     set_keys("{q:'1;2', sum:0}");
     EXPECT_PASSES("- | - | =s | -");
@@ -158,7 +160,7 @@ WORLD_TEST(version_3_has_its_own_ways_to_pass_keys) {
     import(V3_FILE(TREE(
         "M",
         "<Sequence><SubTree ID='S' in='a' out='b'/><SubTreePlus ID='S' in='5' out='{c}'/><SubTree "
-        "ID='S' __shared_blackboard='true'/><Inverter><Action ID='T'/></Inverter></Sequence>")
+        "ID='S' __shared_blackboard='true'/><Action ID='T'/></Sequence>")
                        TREE("T", "<SetBlackboard output_key='out' value='{in}'/>") BUMP));
     set_keys("{a:1, in:2}");
     EXPECT_PASSES("=s");
@@ -412,9 +414,9 @@ WORLD_SUITE(
     a_parallel_tries_a_skipped_child_again, reactive_branches_are_halted_before_the_next_starts,
     a_count_that_drops_halts_the_child_and_a_skip_keeps_the_count,
     try_catch_fails_after_its_last_child, timed_nodes_count_milliseconds_of_the_trees_clock,
-    loops_start_a_text_list_over_and_consume_a_queue,
-    the_updated_nodes_count_writes_even_of_the_same_value, conditions_run_in_the_librarys_order,
-    text_is_read_as_the_type_that_an_entry_has, version_3_never_yields_and_rewinds_a_star_on_halt,
+    loops_start_their_lists_over, the_updated_nodes_count_writes_even_of_the_same_value,
+    conditions_run_in_the_librarys_order, text_is_read_as_the_type_that_an_entry_has,
+    version_3_never_yields_and_rewinds_a_star_on_halt,
     a_version_3_parallel_counts_a_result_only_when_it_reaches_it,
     version_3_has_its_own_ways_to_pass_keys, a_blackboard_check_looks_again_in_every_frame,
     a_file_without_a_version_is_of_version_4_if_it_needs_to_be,

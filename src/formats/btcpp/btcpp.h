@@ -3,11 +3,14 @@
  *   project.c    gathers a file with its includes, and tells its version
  *   elements.c   makes a node of each element, with its conditions; the host's types; subtrees
  *   built_ins.c  the library's own nodes
+ *   compare.c    those of them that compare values
+ *   slips.c      remarks on attributes that do not do what they seem to
  *   ports.c      reads attributes as values and keys
  *   scripts.c    makes expressions of scripts */
 #ifndef BOSK_BTCPP_H
 #define BOSK_BTCPP_H
 
+#include "base/parse.h"
 #include "formats/importer.h"
 #include "formats/xml.h"
 
@@ -24,10 +27,12 @@ struct needed_key {
     bosk_value_type type;
 };
 
-/* A SetBlackboard of a literal, which is read as the type that its key turns out to have. */
+/* A literal that a SetBlackboard stores or a subtree is passed. It is read as the type that its key
+ * turns out to have. */
 struct setting {
     const char *tree, *key, *text;
     bosk_draft_node node;
+    bool is_passed;
 };
 
 struct project {
@@ -36,7 +41,7 @@ struct project {
     bool is_v3;                  /* The file of the tree being made is of version 3. */
     ARRAY(struct xml_tree) trees;
     struct names trees_by_id;
-    ARRAY(struct element) models; /* The models that TreeNodesModel gives for subtrees. */
+    ARRAY(struct element) models; /* What TreeNodesModel says of subtrees and of types. */
     struct names models_by_id;
     ARRAY(struct needed_key) needed_keys;
     ARRAY(struct setting) settings;
@@ -55,8 +60,34 @@ struct job {
 
 #define REFUSE(job, ...) REFUSE_TREE((job)->importer, (job)->node, __VA_ARGS__)
 
+static inline bosk_value required(const struct job *job, const char *port, bosk_value value) {
+    if (value.type == BOSK_NULL)
+        REFUSE(job, "port %s is %s", QUOTE(port),
+               bosk_attribute(job->element, port) ? "empty" : "missing");
+    return value;
+}
+
+static inline const char *in_script(const struct job *job, bosk_value value) {
+    return bosk_value_in_script(job->importer, job->node, &value);
+}
+
+static inline void give(const struct job *job, const char *param, bosk_value value) {
+    bosk_give(job->importer, job->node, param, value);
+}
+
+/* Returns the type that ends a name such as LoopInt. */
+static inline bosk_value_type type_in_name(const char *name) {
+    return strstr(name, "Int")      ? BOSK_INTEGER
+           : strstr(name, "Double") ? BOSK_NUMBER
+           : strstr(name, "Bool")   ? BOSK_BOOLEAN
+                                    : BOSK_STRING;
+}
+
 /* project.c */
 
+/* Returns whether a TreeNodesModel lists a type. In version 3 those are the game's own. */
+bool bosk_is_modelled(const struct project *project, const char *type);
+void bosk_note_setting(struct project *project, struct setting setting);
 void bosk_need_declaration(struct project *project, const char *tree, const char *key,
                            bosk_value_type type);
 
@@ -70,8 +101,26 @@ const char *bosk_type_of_element(const struct element *element);
 
 /* built_ins.c */
 
+/* Returns whether version 4 of the library has a node of this name. */
+bool bosk_is_btcpp_type(const char *name);
 /* Makes the node and its children, or returns false if the library has no such type. */
 bool bosk_make_btcpp_built_in(struct job *job);
+/* Returns whether an element is a node that came with version 4. One of the same name that has
+ * other ports, or is of another kind, is taken for a game's own. */
+bool bosk_is_node_of_version_4(const struct element *element);
+
+/* compare.c */
+
+void bosk_make_switch(struct job *job);
+/* Returns the test of a BlackboardCheck, as an expression. */
+const char *bosk_compare_sides(const struct job *job);
+
+/* slips.c */
+
+/* `def` is the host's type of the job's element, or NULL. */
+void bosk_remark_on_attributes(const struct job *job, const bosk_type_def *def);
+/* Returns whether the library keeps an attribute's name for itself, other than "name". */
+bool bosk_is_reserved_attribute(const char *attribute);
 
 /* ports.c */
 
@@ -81,16 +130,17 @@ const char *bosk_key_of_port(const struct job *job, const char *port, const char
 bosk_value bosk_port(const struct job *job, const char *port);
 /* Reads a port as a key, or as a literal of this type. Empty text counts as absent. */
 bosk_value bosk_typed_port(const struct job *job, const char *port, bosk_value_type type);
-/* Reads a port as a key, or as a list whose items have this type. With BOSK_ANY, numerals become
- * numbers. */
-bosk_value bosk_list_port(const struct job *job, const char *port, bosk_value_type item);
 /* Reads text as this type. Gives null, with the tree broken, if it cannot. */
 bosk_value bosk_read_literal(const struct job *job, const char *port, const char *text,
-                             bosk_value_type type);
-/* Returns a number if all the text is one, or else the text. */
-bosk_value bosk_number_or_text(const char *text);
-/* Makes an integer of text. What follows the digits is dropped, as the library does. */
-bool bosk_read_leading_integer(bosk_value *value);
+                             struct parsed_type type);
+/* If a port is a key, has what that holds read as a literal of this type would be. */
+bosk_value bosk_parse_key(const struct job *job, bosk_value port, bosk_value_type type);
+/* Returns the port, and breaks the tree if it is text that cannot be a key's bare name. */
+bosk_value bosk_as_key_name(const struct job *job, bosk_value name);
+/* Returns what is between the braces that enclose a port's text, or NULL if none do. */
+const char *bosk_text_in_braces(const struct job *job, const char *text, size_t *length);
+/* Returns false for text in braces that is data, such as JSON or {1, 2}. */
+bool bosk_can_name_key(const char *text, size_t length);
 
 /* scripts.c */
 

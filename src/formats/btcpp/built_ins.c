@@ -4,17 +4,6 @@
 
 /* Ports */
 
-static bosk_value required(const struct job *job, const char *port, bosk_value value) {
-    if (value.type == BOSK_NULL)
-        REFUSE(job, "port %s is %s", QUOTE(port),
-               bosk_attribute(job->element, port) ? "empty" : "missing");
-    return value;
-}
-
-static const char *in_script(const struct job *job, bosk_value value) {
-    return bosk_value_in_script(job->importer, job->node, &value);
-}
-
 /* A port gives its key a type, which decides how text that is stored there is read. */
 static bosk_value count_port(const struct job *job, const char *port) {
     bosk_value value = bosk_typed_port(job, port, BOSK_INTEGER);
@@ -25,9 +14,11 @@ static bosk_value count_port(const struct job *job, const char *port) {
 
 /* Reads a count from a key as the library does: a fraction is dropped, and unset is a fault. */
 static bosk_value as_integer(const struct job *job, bosk_value count) {
-    return count.type == BOSK_FROM_KEY ? bosk_from_expression(bosk_compose(
-                                             job->importer, "integer(%s)", in_script(job, count)))
-                                       : count;
+    if (count.type != BOSK_FROM_KEY)
+        return count;
+    if (job->project->is_v3) /* In version 4 the key is an integer already. */
+        count = bosk_parse_key(job, count, BOSK_INTEGER);
+    return bosk_from_expression(bosk_compose(job->importer, "integer(%s)", in_script(job, count)));
 }
 
 static bosk_value seconds_port(const struct job *job, const char *port) {
@@ -64,22 +55,12 @@ static bosk_value status_port(const struct job *job, const char *port, const cha
     return key ? bosk_from_expression(script) : bosk_null();
 }
 
-static bosk_value as_key(const struct job *job, bosk_value name) {
-    if (name.type == BOSK_STRING)
-        bosk_unscoped_key(job->importer, job->node, name.string);
-    return name;
-}
-
 /* Reads a port that holds a key's bare name, or with braces the key that holds the name. */
 static bosk_value name_port(const struct job *job, const char *port) {
-    bosk_value value = as_key(job, required(job, port, bosk_port(job, port)));
+    bosk_value value = bosk_as_key_name(job, required(job, port, bosk_port(job, port)));
     return value.type == BOSK_FROM_KEY && !job->project->is_v3
                ? bosk_from_expression(in_script(job, value))
                : value;
-}
-
-static void give(const struct job *job, const char *param, bosk_value value) {
-    bosk_give(job->importer, job->node, param, value);
 }
 
 static void give_script(const struct job *job, const char *port, const char *param) {
@@ -116,14 +97,23 @@ static void give_threshold(const struct job *job, const char *param, const char 
     give(job, param, as_integer(job, value));
 }
 
+static void refuse_threshold(const struct job *job) {
+    const char *port =
+        bosk_attribute(job->element, "threshold") ? "threshold" : "success_threshold";
+    if (bosk_attribute(job->element, port))
+        required(job, port, bosk_null());
+    else
+        REFUSE(job, "port \"success_threshold\" is missing, which version 3 needs; a file of "
+                    "version 4 says BTCPP_format=\"4\"");
+}
+
 static void make_parallel(struct job *job) {
     give_threshold(job, "success", "threshold");
     give_threshold(job, "success", "success_threshold");
     give_threshold(job, "success", "success_count");
     if (job->project->is_v3 && is_going_well(job->importer) &&
         !draft_node(job->importer->draft, job->node)->params)
-        REFUSE(job, "port \"success_threshold\" is missing, which version 3 needs; a file of "
-                    "version 4 says BTCPP_format=\"4\"");
+        refuse_threshold(job);
     give_threshold(job, "failure", "failure_threshold");
     give_threshold(job, "failure", "failure_count");
     give_text(job->importer, job->node, "decide", job->project->is_v3 ? "in_order" : NULL);
@@ -132,46 +122,6 @@ static void make_parallel(struct job *job) {
 static void make_parallel_all(struct job *job) {
     give_threshold(job, "failure", "max_failures");
     give(job, "decide", bosk_string("at_end"));
-}
-
-static bosk_value read_case(const struct job *job, const char *port) {
-    bosk_value value = required(job, port, bosk_port(job, port));
-    if (value.type != BOSK_STRING || job->project->is_v3)
-        return value;
-    const bosk_value *constant = bosk_find_constant(job->importer, value.string, value.length);
-    return constant ? *constant : bosk_number_or_text(value.string);
-}
-
-static const char *const CASES[] = {"case_1", "case_2", "case_3", "case_4", "case_5", "case_6"};
-
-/* A key may hold the name of an enum that is among the cases. */
-static const char *case_in_script(const struct job *job, bosk_value value) {
-    const char *plain = in_script(job, value);
-    const char *script = plain;
-    for (size_t i = 0; i < COUNT_OF(CASES) && value.type == BOSK_FROM_KEY && !job->project->is_v3;
-         i++) {
-        const bosk_value name = bosk_port(job, CASES[i]);
-        script = bosk_read_enum(job, plain, &name, script);
-    }
-    return script;
-}
-
-static void make_switch(struct job *job) {
-    bosk_value cases[COUNT_OF(CASES)];
-    uint32_t count = job->element->child_count - 1;
-    bool has_key = false;
-    for (uint32_t i = 0; i < count && i < COUNT_OF(CASES); i++) {
-        cases[i] = read_case(job, CASES[i]);
-        has_key |= cases[i].type == BOSK_FROM_KEY;
-    }
-    const bosk_value variable = read_case(job, "variable");
-    const char *script = case_in_script(job, variable);
-    give(job, "value",
-         strcmp(script, in_script(job, variable)) == 0 ? variable : bosk_from_expression(script));
-    for (uint32_t i = 0; has_key && i < count && i < COUNT_OF(CASES); i++)
-        cases[i] = bosk_from_expression(case_in_script(job, cases[i]));
-    const bosk_value list = bosk_list(cases, count);
-    give(job, "cases", has_key ? bosk_from_expression(in_script(job, list)) : list);
 }
 
 /* TryCatch becomes if_else(sequence(the first children), succeed, sequence(the last child,
@@ -225,8 +175,7 @@ static void make_loop(struct job *job, const char *port, const char *reactive_ty
         become(job, reactive_type);
     else if (times.integer < 0)
         times = times.integer == -1 ? bosk_null() : bosk_integer(0);
-    give(job, "times",
-         is_v3 ? as_integer(job, times) : times); /* In version 4 the key is an integer already. */
+    give(job, "times", is_v3 ? as_integer(job, times) : times);
     give_text(job->importer, job->node, "pace", is_v3 ? "same_frame" : NULL);
 }
 
@@ -274,27 +223,30 @@ static void make_delay(struct job *job) {
     give(job, "seconds", seconds_port(job, "delay_msec"));
 }
 
-/* Returns the type that ends a name such as LoopInt. */
-static bosk_value_type type_in_name(const char *name) {
-    return strstr(name, "Int")      ? BOSK_INTEGER
-           : strstr(name, "Double") ? BOSK_NUMBER
-           : strstr(name, "Bool")   ? BOSK_BOOLEAN
-                                    : BOSK_STRING;
-}
-
+/* The library uses up only a SharedQueue, for which Bosk has no type. It loops over a copy of
+ * anything else. */
 static void make_for_each(struct job *job) {
-    const bosk_value queue =
-        required(job, "queue", bosk_list_port(job, "queue", type_in_name(job->type)));
-    give(job, queue.type == BOSK_FROM_KEY ? "queue" : "items", queue);
-    if (queue.type == BOSK_FROM_KEY)
-        give(job, "split", bosk_string(bosk_value_type_name(type_in_name(job->type))));
-    give(job, "into", as_key(job, bosk_typed_port(job, "value", BOSK_STRING)));
+    const struct parsed_type type = {BOSK_LIST, type_in_name(job->type)};
+    bosk_value items = required(job, "queue", bosk_port(job, "queue"));
+    if (items.type == BOSK_FROM_KEY) {
+        const char *key = in_script(job, items);
+        items = bosk_from_expression(
+            bosk_compose(job->importer, "%s == null || %s == '' ? [] : parse(%s, '%s list')", key,
+                         key, key, bosk_value_type_name(type.item)));
+        give(job, "queue", bosk_string("node.queue"));
+    } else {
+        items = items.length > 0 ? bosk_read_literal(job, "queue", items.string, type)
+                                 : bosk_list(NULL, 0);
+    }
+    give(job, "items", items);
+    give(job, "into", bosk_as_key_name(job, bosk_typed_port(job, "value", BOSK_STRING)));
     give(job, "if_empty", status_port(job, "if_empty", NULL));
 }
 
 static void give_entry(const struct job *job, bosk_draft_node test) {
-    bosk_give(job->importer, test, "key",
-              required(job, "entry", as_key(job, bosk_typed_port(job, "entry", BOSK_STRING))));
+    bosk_give(
+        job->importer, test, "key",
+        required(job, "entry", bosk_as_key_name(job, bosk_typed_port(job, "entry", BOSK_STRING))));
 }
 
 static void make_skip_unless_updated(struct job *job) {
@@ -307,37 +259,8 @@ static void make_wait_for_update(struct job *job) {
     give_entry(job, bosk_imply(job->importer, imply(job, "retry"), "was_written"));
 }
 
-/* Returns a side of a check as its type, or NULL. Version 3 reads a literal only when it is
- * used. */
-static const char *read_side(const struct job *job, bosk_value side, bosk_value_type type) {
-    if (side.type == BOSK_FROM_KEY && (type == BOSK_INTEGER || type == BOSK_NUMBER))
-        return bosk_compose(job->importer, "%s(%s, null)", bosk_value_type_name(type),
-                            in_script(job, side));
-    bool is_read =
-        side.type == BOSK_FROM_KEY ||
-        (side.type == BOSK_STRING &&
-         (type == BOSK_INTEGER ? bosk_read_leading_integer(&side) : bosk_convert(&side, type)));
-    return is_read ? in_script(job, side) : NULL;
-}
-
-/* What cannot be read equals nothing. */
-static const char *compare_sides(const struct job *job, bosk_value first, bosk_value second) {
-    bosk_value_type type = type_in_name(job->type);
-    const char *left = read_side(job, first, type);
-    const char *right = read_side(job, second, type);
-    if (!left || !right)
-        return "false";
-    if (first.type != BOSK_FROM_KEY || second.type != BOSK_FROM_KEY)
-        return bosk_compose(job->importer, "%s == %s", left, right);
-    if (type == BOSK_BOOLEAN)
-        return bosk_compose(job->importer, "%s == true == %s || %s == false == %s", left, right,
-                            left, right);
-    return bosk_compose(job->importer, "%s != null && %s == %s", left, left, right);
-}
-
 static void make_blackboard_check(struct job *job) {
-    give(job, "if",
-         bosk_string(compare_sides(job, bosk_port(job, "value_A"), bosk_port(job, "value_B"))));
+    give(job, "if", bosk_string(bosk_compare_sides(job)));
     give(job, "else", status_port(job, "return_on_mismatch", "failure"));
 }
 
@@ -357,13 +280,10 @@ static void make_set(struct job *job) {
         become(job, "succeed");
         return;
     }
-    struct project *project = job->project;
-    if (key.type == BOSK_STRING && value.type == BOSK_STRING && is_going_well(job->importer) &&
-        had_memory(job->importer, RESERVE(job->importer->draft->arena.environment,
-                                          project->settings, project->settings.count + 1)))
-        project->settings.items[project->settings.count++] =
-            (struct setting){project->tree->id, key.string, value.string, job->node};
-    if (value.type == BOSK_FROM_KEY) {
+    if (key.type == BOSK_STRING && value.type == BOSK_STRING)
+        bosk_note_setting(job->project, (struct setting){job->project->tree->id, key.string,
+                                                         value.string, job->node});
+    if (value.type == BOSK_FROM_KEY && !job->project->is_v3) { /* Version 3 copies "unset" too. */
         become(job, "guard");
         give(job, "if",
              bosk_string(bosk_compose(job->importer, "%s != null", in_script(job, value))));
@@ -414,15 +334,16 @@ static const struct built_in {
     {"ParallelAll", "quorum", CONTROL, WORDS("max_failures"), make_parallel_all},
     {"IfThenElse", "if_else", 2, 3},
     {"WhileDoElse", "reactive_if_else", 2, 3},
-    {"Switch2", "reactive_switch", 3, 3, WORDS("variable", "case_1", "case_2"), make_switch},
+    {"Switch2", "reactive_switch", 3, 3, WORDS("variable", "case_1", "case_2"), bosk_make_switch},
     {"Switch3", "reactive_switch", 4, 4, WORDS("variable", "case_1", "case_2", "case_3"),
-     make_switch},
+     bosk_make_switch},
     {"Switch4", "reactive_switch", 5, 5, WORDS("variable", "case_1", "case_2", "case_3", "case_4"),
-     make_switch},
+     bosk_make_switch},
     {"Switch5", "reactive_switch", 6, 6,
-     WORDS("variable", "case_1", "case_2", "case_3", "case_4", "case_5"), make_switch},
+     WORDS("variable", "case_1", "case_2", "case_3", "case_4", "case_5"), bosk_make_switch},
     {"Switch6", "reactive_switch", 7, 7,
-     WORDS("variable", "case_1", "case_2", "case_3", "case_4", "case_5", "case_6"), make_switch},
+     WORDS("variable", "case_1", "case_2", "case_3", "case_4", "case_5", "case_6"),
+     bosk_make_switch},
     {"TryCatch", "if_else", 2, BOSK_MAX_CHILDREN, WORDS("catch_on_halt"), make_try_catch, true},
     {"ManualSelector", "selector", CONTROL, WORDS("repeat_last_selection"), refuse_manual},
     {"Inverter", "inverter", DECORATOR},
@@ -480,11 +401,57 @@ static void check_shape(const struct job *job, const struct built_in *type) {
             check_port(job, type->ports ? type->ports : NO_WORDS, pair[0]);
 }
 
-bool bosk_make_btcpp_built_in(struct job *job) {
-    const struct built_in *type = BUILT_INS;
-    while (!is_name(type->name, job->type))
-        if (++type == BUILT_INS + COUNT_OF(BUILT_INS))
+static const struct built_in *find_built_in(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(BUILT_INS); i++)
+        if (is_name(BUILT_INS[i].name, name))
+            return &BUILT_INS[i];
+    return NULL;
+}
+
+bool bosk_is_btcpp_type(const char *name) {
+    return find_built_in(name) && !strstr(name, "BlackboardCheck") &&
+           !is_among(name, WORDS("SequenceStar", "RetryUntilSuccesful", "ManualSelector"));
+}
+
+static const char *const NEW_IN_VERSION_4[] = {"Script",
+                                               "ScriptCondition",
+                                               "Precondition",
+                                               "SequenceWithMemory",
+                                               "AsyncSequence",
+                                               "AsyncFallback",
+                                               "ParallelAll",
+                                               "TryCatch",
+                                               "RunOnce",
+                                               "UnsetBlackboard",
+                                               "LoopInt",
+                                               "LoopDouble",
+                                               "LoopBool",
+                                               "LoopString",
+                                               "Sleep",
+                                               "SkipUnlessUpdated",
+                                               "WaitValueUpdate",
+                                               "WasEntryUpdated",
+                                               NULL};
+
+bool bosk_is_node_of_version_4(const struct element *element) {
+    if (!is_among(bosk_type_of_element(element), NEW_IN_VERSION_4))
+        return false;
+    const struct built_in *type = find_built_in(bosk_type_of_element(element));
+    for (const char **pair = element->attributes; *pair; pair += 2)
+        if (bosk_is_port(pair[0]) && !(type->ports && is_among(pair[0], type->ports)))
             return false;
+    if (is_name(type->name, "Sleep"))
+        return bosk_attribute(element, "msec") != NULL;
+    return type->least_children == 0 ||
+           !(has_tag(element, "Action") || has_tag(element, "Condition"));
+}
+
+bool bosk_make_btcpp_built_in(struct job *job) {
+    const struct built_in *type = find_built_in(job->type);
+    if (!type ||
+        (job->project->is_v3 && is_among(job->type, NEW_IN_VERSION_4) &&
+         (!bosk_is_node_of_version_4(job->element) || bosk_is_modelled(job->project, job->type))))
+        return false;
     check_shape(job, type);
     become(job, type->becomes);
     if (type->make && is_going_well(job->importer))

@@ -1,5 +1,6 @@
 /* Makes a node of each XML element, with its pre- and post-conditions. */
 #include "formats/btcpp/btcpp.h"
+#include "types/parameter.h"
 
 static bool is_explicit(const struct element *element) {
     return has_tag(element, "Action") || has_tag(element, "Condition") ||
@@ -59,22 +60,24 @@ static void pass(struct job *job, const char *tree, const char *port, const char
     bool is_plus = strcmp(job->type, "SubTreePlus") == 0;
     const char *key = bosk_key_of_port(job, port, text);
     if (!key && job->project->is_v3 && !is_plus)
-        key = bosk_unscoped_key(job->importer, job->node, text);
+        key = bosk_as_key_name(job, bosk_string(text)).string;
     const bosk_value value = key       ? bosk_from_key(key)
                              : is_plus ? bosk_string(text)
-                                       : bosk_number_or_text(text);
+                                       : bosk_number_or_text(bosk_string(text));
     if (!is_going_well(job->importer) || (key && !*key))
         return;
     bosk_draft_pass(job->importer->draft, job->node, port, &value);
     bosk_need_declaration(job->project, tree, port, BOSK_ANY);
     if (key)
         bosk_need_declaration(job->project, job->project->tree->id, key, BOSK_ANY);
+    else
+        bosk_note_setting(job->project, (struct setting){tree, port, text, job->node, true});
 }
 
 static void pass_defaults(struct job *job, const char *tree) {
     const struct project *project = job->project;
     uint32_t model = bosk_names_find(&project->models_by_id, tree);
-    if (model == BOSK_NONE || project->is_v3)
+    if (model == BOSK_NONE || project->is_v3 || !has_tag(&project->models.items[model], "SubTree"))
         return;
     if (project->models.items[model].child_count > BOSK_MAX_PARAMS)
         bosk_break_tree(job->importer, job->node, BOSK_OVER_LIMIT,
@@ -99,7 +102,8 @@ static void pass_defaults(struct job *job, const char *tree) {
 
 static bool is_on(const struct job *job, const char *attribute) {
     const char *text = bosk_attribute(job->element, attribute);
-    return text && *text && bosk_read_literal(job, attribute, text, BOSK_BOOLEAN).boolean;
+    return text && *text &&
+           bosk_read_literal(job, attribute, text, (struct parsed_type){BOSK_BOOLEAN}).boolean;
 }
 
 static void make_subtree(struct job *job, const char *tree) {
@@ -130,22 +134,18 @@ static void make_subtree(struct job *job, const char *tree) {
 
 /* The host's types, and Bosk's own */
 
+/* A port is read as its parameter's type, in the same way from a literal as from a key. */
 static bosk_value read_port(const struct job *job, const bosk_param_def *declared,
                             const char *port) {
-    switch (declared ? declared->type : BOSK_ANY) {
-    case BOSK_INTEGER:
-    case BOSK_NUMBER:
-        return bosk_typed_port(job, port, declared->type);
-    case BOSK_LIST:
-    case BOSK_VECTOR:
-        return *bosk_attribute(job->element, port) ? bosk_list_port(job, port, BOSK_ANY)
-                                                   : bosk_null();
-    case BOSK_KEY:
-        bosk_unscoped_key(job->importer, job->node, bosk_attribute(job->element, port));
-        return bosk_port(job, port);
-    default:
-        return bosk_port(job, port);
-    }
+    const bosk_value_type type = declared ? written_type_of(declared) : BOSK_ANY;
+    const bosk_value value = bosk_port(job, port);
+    if (type == BOSK_KEY)
+        return bosk_as_key_name(job, value);
+    if (type == BOSK_ANY || type > BOSK_LIST)
+        return value;
+    return value.type == BOSK_STRING
+               ? bosk_read_literal(job, port, value.string, (struct parsed_type){type})
+               : bosk_parse_key(job, value, type);
 }
 
 static void make_custom(struct job *job, const bosk_type_def *def) {
@@ -153,7 +153,8 @@ static void make_custom(struct job *job, const bosk_type_def *def) {
     bosk_remark_on_namesake(job->importer, job->node, job->type);
     def = def ? def : bosk_get_type(forest, bosk_find_type(forest, job->type));
     for (const char **pair = job->element->attributes; *pair; pair += 2)
-        if (bosk_is_port(pair[0]))
+        if (bosk_is_port(pair[0]) ||
+            (bosk_declared_param(def, pair[0]) && !bosk_is_reserved_attribute(pair[0])))
             bosk_give_loosely(job->importer, job->node, def, pair[0],
                               read_port(job, bosk_declared_param(def, pair[0]), pair[0]));
     for (const struct element *child = job->element->first_child; child; child = child->next)
@@ -186,6 +187,7 @@ void bosk_read_element(struct project *project, bosk_draft_node parent,
                name && strcmp(name, job.type) != 0 ? name : NULL);
     bosk_label(importer, job.node, BOSK_LABEL_NOTE, description ? description : element->comment);
     const bosk_type_def *own = bosk_host_type(importer, job.type);
+    bosk_remark_on_attributes(&job, own);
     if (is_subtree)
         make_subtree(&job, bosk_attribute(element, "ID"));
     else if (!own && bosk_make_btcpp_built_in(&job))

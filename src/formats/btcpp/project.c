@@ -33,6 +33,37 @@ static void release(struct document *document) {
     bosk_arena_free(&((struct xml_file *)document)->arena);
 }
 
+/* The library passes over what it does not know. That loses a tree whose tag is misspelt. */
+static bosk_status check_root(bosk_draft *draft, const struct element *root) {
+    const char *const *tags = WORDS("BehaviorTree", "TreeNodesModel", "include");
+    const char *const *attributes = WORDS("main_tree_to_execute", "BTCPP_format");
+    bool has_use = false;
+    for (const struct element *element = root->first_child; element; element = element->next)
+        has_use |= has_tag(element, "BehaviorTree") || has_tag(element, "include");
+    for (const struct element *element = root->first_child; element; element = element->next) {
+        if (is_among(element->tag, tags))
+            continue;
+        struct suggestion suggestion = {.wanted = element->tag};
+        bosk_consider_words(&suggestion, tags);
+        if (!has_use && !draft->owner)
+            return refuse(draft, draft->file, element, BOSK_BAD_FILE,
+                          "the file has no <BehaviorTree>, and the tag %s means nothing here%s",
+                          QUOTE(element->tag), suggestion.phrase);
+        bosk_remark(draft, 0, "line %u: the tag %s has no effect%s", element->line,
+                    QUOTE(element->tag), suggestion.phrase);
+    }
+    for (const char **pair = root->attributes; *pair; pair += 2) {
+        if (is_among(pair[0], attributes))
+            continue;
+        struct suggestion suggestion = {.wanted = pair[0]};
+        bosk_consider_words(&suggestion, attributes);
+        if (*suggestion.phrase)
+            bosk_remark(draft, 0, "line %u: attribute %s has no effect%s", root->line,
+                        QUOTE(pair[0]), suggestion.phrase);
+    }
+    return BOSK_OK;
+}
+
 bosk_status bosk_read_btcpp(bosk_draft *draft, const char *text, uint32_t length) {
     struct xml_file *file = bosk_arena_take(&draft->arena, sizeof *file);
     if (!file)
@@ -54,7 +85,7 @@ bosk_status bosk_read_btcpp(bosk_draft *draft, const char *text, uint32_t length
     if (root->next)
         bosk_remark(draft, 0, "line %u: what follows </root> has no effect", root->next->line);
     file->root = root;
-    return BOSK_OK;
+    return check_root(draft, root);
 }
 
 /* Gathering */
@@ -111,7 +142,7 @@ static bool add_models(struct project *project, const struct element *palette) {
     struct environment *environment = project->importer.draft->arena.environment;
     for (const struct element *model = palette->first_child; model; model = model->next) {
         const char *id = bosk_attribute(model, "ID");
-        if (!id || !has_tag(model, "SubTree"))
+        if (!id || (!has_tag(model, "SubTree") && bosk_is_modelled(project, id)))
             continue;
         if (!RESERVE(environment, project->models, project->models.count + 1) ||
             !bosk_names_put(environment, &project->models_by_id, id, project->models.count))
@@ -161,31 +192,16 @@ static bosk_status gather(struct project *project, const struct xml_file *file, 
 
 /* The version */
 
+bool bosk_is_modelled(const struct project *project, const char *type) {
+    return bosk_names_find(&project->models_by_id, type) != BOSK_NONE;
+}
+
 /* Games of version 3 often have a Sleep of their own. */
 static bool is_type_of_version_4(const struct project *project, const struct element *element) {
-    static const char *const types[] = {"Script",
-                                        "ScriptCondition",
-                                        "Precondition",
-                                        "SequenceWithMemory",
-                                        "AsyncSequence",
-                                        "AsyncFallback",
-                                        "ParallelAll",
-                                        "TryCatch",
-                                        "RunOnce",
-                                        "UnsetBlackboard",
-                                        "LoopInt",
-                                        "LoopDouble",
-                                        "LoopBool",
-                                        "LoopString",
-                                        "SkipUnlessUpdated",
-                                        "WaitValueUpdate",
-                                        "WasEntryUpdated",
-                                        NULL};
     const char *type = bosk_type_of_element(element);
-    bool is_new =
-        is_among(type, types) || (is_name(type, "Sleep") && bosk_attribute(element, "msec")) ||
-        (is_name(type, "Parallel") &&
-         (bosk_attribute(element, "success_count") || bosk_attribute(element, "failure_count")));
+    bool is_new = (bosk_is_node_of_version_4(element) && !bosk_is_modelled(project, type)) ||
+                  (is_name(type, "Parallel") && (bosk_attribute(element, "success_count") ||
+                                                 bosk_attribute(element, "failure_count")));
     return is_new && !bosk_host_type(&project->importer, type);
 }
 
@@ -235,14 +251,29 @@ static const char *key_in_tree(struct project *project, const char *tree, const 
                         key);
 }
 
+void bosk_note_setting(struct project *project, struct setting setting) {
+    struct importer *importer = &project->importer;
+    if (is_going_well(importer) &&
+        had_memory(importer, RESERVE(importer->draft->arena.environment, project->settings,
+                                     project->settings.count + 1)))
+        project->settings.items[project->settings.count++] = setting;
+}
+
 static void read_settings(struct project *project, const struct names *integers) {
+    bosk_draft *draft = project->importer.draft;
     for (uint32_t i = 0; i < project->settings.count && integers->count > 0; i++) {
         const struct setting *setting = &project->settings.items[i];
         bosk_value value = bosk_string(setting->text);
-        if (bosk_names_find(integers, key_in_tree(project, setting->tree, setting->key)) !=
-                BOSK_NONE &&
-            bosk_read_leading_integer(&value))
-            bosk_draft_set(project->importer.draft, setting->node, "value", &value);
+        if (bosk_names_find(integers, key_in_tree(project, setting->tree, setting->key)) ==
+                BOSK_NONE ||
+            bosk_parse_value(&draft->arena, &value, (struct parsed_type){BOSK_INTEGER}) !=
+                BOSK_OK ||
+            value.type == BOSK_NULL)
+            continue;
+        if (setting->is_passed)
+            bosk_draft_pass(draft, setting->node, setting->key, &value);
+        else
+            bosk_draft_set(draft, setting->node, "value", &value);
     }
 }
 

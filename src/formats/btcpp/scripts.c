@@ -110,10 +110,36 @@ static bool is_test(const struct job *job, const char *attribute) {
     return !is_name(job->type, "Script");
 }
 
+/* Returns a script whose start has been rewritten, up to `rest`. It frees the buffer. */
+static const char *finish(const struct job *job, struct buffer *start, const char *text,
+                          const char *rest) {
+    if (rest > text && had_memory(job->importer, !start->failed))
+        text = bosk_compose(job->importer, "%s%s", start->text.items, rest);
+    bosk_release(start->environment, start->text.items);
+    return text;
+}
+
+/* Releases 4.0 to 4.8 of the library take text in double quotes too. */
+static const char *with_single_quotes(const struct job *job, const char *text) {
+    struct buffer script = {job->importer->draft->arena.environment};
+    const char *copied = text;
+    const char *close;
+    for (const char *open = text;
+         (open = strpbrk(open, "'\"`")) && (close = strchr(open + 1, *open)); open = close + 1) {
+        if (*open != '"')
+            continue;
+        bosk_put_bytes(&script, copied, (size_t)(open - copied));
+        bosk_put(&script, in_script(job, bosk_string_of(open + 1, (uint32_t)(close - open - 1))));
+        copied = close + 1;
+    }
+    return finish(job, &script, text, copied);
+}
+
 const char *bosk_script(const struct job *job, const char *attribute) {
     const char *text = bosk_attribute(job->element, attribute);
     if (!text)
         return NULL;
+    text = with_single_quotes(job, text);
     struct walk walk = {
         job, text, is_test(job, attribute), bosk_scan(text, 0), {{TOKEN_END}, {TOKEN_END}}};
     if (walk.token.kind == TOKEN_END)
@@ -130,10 +156,7 @@ const char *bosk_script(const struct job *job, const char *attribute) {
         bosk_put(&script, translated);
         copied = walk.token.end;
     }
-    if (copied > 0 && had_memory(job->importer, !script.failed))
-        text = bosk_compose(job->importer, "%s%s", script.text.items, text + copied);
-    bosk_release(script.environment, script.text.items);
-    return text;
+    return finish(job, &script, text, text + copied);
 }
 
 bool bosk_give_script(const struct job *job, bosk_draft_node node, const char *attribute,

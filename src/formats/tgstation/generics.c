@@ -69,8 +69,13 @@ static void make_key_true(struct job *job) {
 
 static void make_key_equals(struct job *job) {
     const bosk_value value = bosk_var(job, "value");
+    /* In the game text never equals a number. Where that cannot arise, == is quicker. */
+    bosk_value number = value;
+    const bool is_like_number =
+        bosk_convert(&number, BOSK_BOOLEAN) || bosk_convert(&number, BOSK_NUMBER);
     guard_with(job, POLLED,
-               bosk_compose(job->importer, "%s == %s", key_var(job, "key"),
+               bosk_compose(job->importer, is_like_number ? "same(%s, %s)" : "%s == %s",
+                            key_var(job, "key"),
                             bosk_value_in_script(job->importer, job->node, &value)));
 }
 

@@ -20,11 +20,21 @@ static bosk_answer reactive_if_else_report(bosk_context *context) {
     return change_to(context, call->result == BOSK_SUCCESS ? 1 : 2);
 }
 
-static const bosk_param_def REACTIVE_SWITCH_PARAMS[] = {SWITCH_PARAMS(0)};
+enum {
+    STRICT_TEXT = CASES + 1
+};
+
+static const bosk_param_def REACTIVE_SWITCH_PARAMS[] = {
+    SWITCH_PARAMS(0),
+    [STRICT_TEXT] = {"strict", "Text equals only text, and no number or boolean.",
+                     .type = BOSK_BOOLEAN},
+};
 
 static bosk_answer reactive_switch_visit(bosk_context *context) {
-    bool is_set = is_given(&context->params[VALUE]);
-    return change_to(context, is_set ? find_case(context) : context->params[CASES].length);
+    const bosk_value *params = context->params;
+    return change_to(context, is_given(&params[VALUE])
+                                  ? find_case(context, params[STRICT_TEXT].boolean)
+                                  : params[CASES].length);
 }
 
 const bosk_type_def bosk_reactive_branching_types[] = {
