@@ -2,6 +2,7 @@
  * bosk_get() and bosk_set(). */
 #include "base/values.h"
 #include "blackboard/boards.h"
+#include "blackboard/watchers.h"
 #include "schedule/lookup.h"
 #include "tree/extras.h"
 
@@ -99,7 +100,30 @@ static void remove_key(void *user, bosk_key key, bosk_key known_as) {
     bosk_remove(clearing->forest, clearing->board, key);
 }
 
+/* An attached board hides the board keys that a tree kept for itself, and those stay hidden. */
+static void renew_keys(bosk_forest *forest, struct tree *tree) {
+    for (const struct slot *slot = tree->blueprint->slots; slot; slot = slot->next) {
+        if (!has_own_cell(slot) || shared_entry(tree, slot))
+            continue;
+        struct cell *cell = own_cell(tree, slot);
+        const bool changes = !bosk_identical(&cell->value, &slot->first_value);
+        renew_cell(cell, slot->first_value);
+        if (changes)
+            bosk_mark_dirty(forest, tree, slot);
+    }
+    for (struct entry *entry = tree->extras ? tree->extras->keys.first : NULL; entry;
+         entry = entry->next)
+        if (scope_of(entry->key) != SCOPE_BOARD || !board_of(tree))
+            renew_cell(&entry->cell, bosk_null());
+}
+
 bosk_status bosk_clear(bosk_forest *forest, bosk_board board) {
+    catch_up(forest);
+    struct tree *tree = tree_in(forest, board);
+    if (tree) {
+        renew_keys(forest, tree);
+        return BOSK_OK;
+    }
     return visit_keys(forest, board, remove_key, &(struct clearing){forest, board});
 }
 

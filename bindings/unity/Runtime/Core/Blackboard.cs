@@ -76,6 +76,8 @@ namespace Bosk {
 
         public bool Has(BoardKey key) => bosk_has(Forest.Pointer, Handle, Forest.HandleOf(key)) != 0;
         public void Remove(BoardKey key) => Forest.Check(bosk_remove(Forest.Pointer, Handle, Forest.HandleOf(key)));
+
+        /// <summary>Removes every key. A tree's own board gets back the defaults and constants of its file.</summary>
         public void Clear() => Forest.Check(bosk_clear(Forest.Pointer, Handle));
 
         /// <summary>
