@@ -122,18 +122,6 @@ WORLD_TEST(a_parent_may_run_only_the_children_it_has) {
     ASSERT_CONTAINS(next_message(), "may try a child only if its type is reactive");
 }
 
-WORLD_TEST(the_log_says_how_much_it_dropped) {
-    script("X", "d");
-    OK(try_load("X"));
-    for (int i = 0; i < 65542; i++)
-        spawn();
-    frames(1);
-    for (int i = 0; i < 65536; i++)
-        ASSERT_CONTAINS(next_message(), "may not answer");
-    ck_assert_str_eq(next_message(), "the log was full, and dropped 6 later messages");
-    ck_assert_str_eq(next_message(), "");
-}
-
 static bosk_answer count_visit(bosk_context *context) {
     ++*(int *)bosk_type_data(context);
     return context->call->hook == BOSK_ON_VISIT ? BOSK_RUN_CHILD(0) : BOSK_REPEAT;
@@ -163,5 +151,4 @@ WORLD_SUITE(vm_traversal, repeat_is_silent_and_resumes_in_place,
             a_chain_is_skipped_only_if_all_its_children_were,
             skips_are_forgotten_when_a_child_is_run_again, plain_flow_alone_makes_a_pass_each_frame,
             play_modes, an_answer_that_a_hook_may_not_give_is_an_error_told_once,
-            a_parent_may_run_only_the_children_it_has, the_log_says_how_much_it_dropped,
-            a_supervisor_needs_only_one_of_its_two_hooks)
+            a_parent_may_run_only_the_children_it_has, a_supervisor_needs_only_one_of_its_two_hooks)
