@@ -9,6 +9,7 @@
 #ifndef BOSK_BASE_H
 #define BOSK_BASE_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #ifdef __cplusplus
@@ -43,8 +44,7 @@ BOSK_API uint32_t bosk_abi_version(void);
 BOSK_API uint32_t bosk_abi_size(const char *name);
 
 /** How a call went. A negative status is an error, which bosk_last_error() explains. */
-typedef int32_t bosk_status;
-enum {
+enum bosk_status_code {
     BOSK_OK = 0,
     BOSK_PENDING = 1,     /**< The call waits for the host to serve pulled hooks: see pull.h. */
     BOSK_FOREST_GONE = 2, /**< The forest was destroyed during the call. Do not use it again. */
@@ -59,9 +59,17 @@ enum {
     BOSK_MISSING = -9, /**< A subtree was not found. */
     BOSK_NOT_SET = -10,
     BOSK_WRONG_TYPE = -11,
-    BOSK_BAD_SNAPSHOT = -12, /**< The bytes are cut short, damaged or not a snapshot. */
-    BOSK_UNSAVABLE = -13     /**< Some node has state that cannot be saved. */
+    BOSK_BAD_SNAPSHOT = -12,       /**< The bytes are cut short, damaged or not a snapshot. */
+    BOSK_UNSAVABLE = -13,          /**< Some node has state that cannot be saved. */
+    BOSK_STATUS_WIDTH = 0x7FFFFFFF /**< This is no status. It makes the type 32 bits wide. */
 };
+
+/* As an enumeration, a status that is used as a hook's answer draws a warning. */
+#if defined(__GNUC__) && !defined(__cplusplus)
+typedef enum bosk_status_code bosk_status;
+#else
+typedef int32_t bosk_status;
+#endif
 
 typedef struct bosk_forest bosk_forest;
 

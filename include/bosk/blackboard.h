@@ -58,41 +58,15 @@ BOSK_API uint32_t bosk_has(bosk_forest *forest, bosk_board board, bosk_key key);
 
 BOSK_API bosk_status bosk_remove(bosk_forest *forest, bosk_board board, bosk_key key);
 
-/** Removes every key. For a tree that means all that it holds itself, and none on shared boards. */
+/** Removes every key of a shared board. A tree's keys become as they were at its spawn: they have
+ * the defaults and constants of its file, and count as never written. Its shared boards stay as
+ * they are. */
 BOSK_API bosk_status bosk_clear(bosk_forest *forest, bosk_board board);
 
 /** Counts the keys that are set, and stores the first `capacity`. For a tree these are the keys
  * that it holds itself, less the private ones of subtrees and nodes. */
 BOSK_API bosk_status bosk_list_keys(bosk_forest *forest, bosk_board board, bosk_key *keys,
                                     uint32_t capacity, uint32_t *count);
-
-/* A setter fills its value in parts, as copying one that has just been made stalls the processor.
- */
-#define BOSK_ACCESSORS(name, c_type, value_type) \
-    static inline bosk_status bosk_get_##name(bosk_forest *forest, bosk_board board, bosk_key key, \
-                                              c_type(*result)) { \
-        bosk_value value; \
-        bosk_status status = bosk_get_as(forest, board, key, value_type, &value); \
-        *result = (c_type)value.name; \
-        return status; \
-    } \
-    static inline bosk_status bosk_set_##name(bosk_forest *forest, bosk_board board, bosk_key key, \
-                                              c_type given) { \
-        const bosk_value made = bosk_##name(given); \
-        bosk_value value; \
-        memset(&value, 0, sizeof value); \
-        value.type = made.type; \
-        value.length = made.length; \
-        value.name = made.name; \
-        return bosk_set(forest, board, key, &value); \
-    }
-
-/* bosk_get_number(forest, board, key, &number), bosk_set_number(forest, board, key, 1.5), ... */
-BOSK_ACCESSORS(boolean, int, BOSK_BOOLEAN)
-BOSK_ACCESSORS(integer, int64_t, BOSK_INTEGER)
-BOSK_ACCESSORS(number, double, BOSK_NUMBER)
-BOSK_ACCESSORS(string, const char *, BOSK_STRING)
-BOSK_ACCESSORS(handle, uint64_t, BOSK_HANDLE)
 
 /* The functions for hooks see keys as the node does, through the mappings of any subtree that it is
  * in. */
@@ -122,6 +96,42 @@ BOSK_API bosk_answer bosk_evaluate(bosk_context *context, uint32_t param, bosk_v
 /** Returns the board that holds a key now, for a node that must come back to the same one later.
  * Changes `*key` to how that board knows it. */
 BOSK_API bosk_board bosk_locate(const bosk_context *context, bosk_key *key);
+
+/* Typed calls */
+
+/* A setter fills its value in parts, as copying one that has just been made stalls the processor.
+ */
+#define BOSK_ACCESSORS(name, c_type, value_type) \
+    static inline bosk_status bosk_get_##name(bosk_forest *forest, bosk_board board, bosk_key key, \
+                                              c_type(*result)) { \
+        bosk_value value; \
+        bosk_status status = bosk_get_as(forest, board, key, value_type, &value); \
+        *result = (c_type)value.name; \
+        return status; \
+    } \
+    static inline bosk_status bosk_set_##name(bosk_forest *forest, bosk_board board, bosk_key key, \
+                                              c_type given) { \
+        const bosk_value made = bosk_##name(given); \
+        bosk_value value; \
+        memset(&value, 0, sizeof value); \
+        value.type = made.type; \
+        value.length = made.length; \
+        value.name = made.name; \
+        return bosk_set(forest, board, key, &value); \
+    } \
+    static inline bosk_answer bosk_write_##name(bosk_context *context, bosk_key key, \
+                                                c_type given) { \
+        const bosk_value value = bosk_##name(given); \
+        return bosk_write(context, key, &value); \
+    }
+
+/* bosk_get_number(forest, board, key, &number), bosk_set_number(forest, board, key, 1.5), and
+ * for a hook to return, bosk_write_number(context, key, 1.5); and so on for each type. */
+BOSK_ACCESSORS(boolean, int, BOSK_BOOLEAN)
+BOSK_ACCESSORS(integer, int64_t, BOSK_INTEGER)
+BOSK_ACCESSORS(number, double, BOSK_NUMBER)
+BOSK_ACCESSORS(string, const char *, BOSK_STRING)
+BOSK_ACCESSORS(handle, uint64_t, BOSK_HANDLE)
 
 /* Signals */
 

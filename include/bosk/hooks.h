@@ -5,9 +5,9 @@
 #include "bosk/value.h"
 
 /** What a deciding hook returns. Failure is 0 and success 1, so a comparison is a valid answer.
+ * Any other integer, such as `flags & 4`, is some other answer: such a test is a bosk_predicate.
  * Failure, success, error and skipped are the four *results*, which end a node's run. */
-typedef uint32_t bosk_answer;
-enum {
+enum bosk_answer_code {
     BOSK_FAILURE,
     BOSK_SUCCESS,
     BOSK_DONE,      /**< Actions only: the result is the node's `policy` parameter. */
@@ -16,8 +16,28 @@ enum {
     BOSK_REPEAT,    /**< Suspend silently until the next frame. */
     BOSK_EXECUTING, /**< Suspend until the next frame, and notify parallels and the root. */
     BOSK_SLEEP,     /**< Suspend silently until woken: see bosk_sleep_for() and bosk_await(). */
-    BOSK_ANSWER_COUNT
+    BOSK_ANSWER_COUNT,
+    BOSK_ANSWER_WIDTH = 0x7FFFFFFF /**< This is no answer. It makes the type 32 bits wide. */
 };
+
+/* C++ makes no enumeration of a comparison, and MSVC's enumerations are signed. */
+#if defined(__GNUC__) && !defined(__cplusplus)
+typedef enum bosk_answer_code bosk_answer;
+#else
+typedef uint32_t bosk_answer;
+#endif
+
+#ifdef __cplusplus
+/* A lambda has the type of what it returns, so the answers must have the type that hooks do. */
+#define BOSK_FAILURE bosk_answer(BOSK_FAILURE)
+#define BOSK_SUCCESS bosk_answer(BOSK_SUCCESS)
+#define BOSK_DONE bosk_answer(BOSK_DONE)
+#define BOSK_ERROR bosk_answer(BOSK_ERROR)
+#define BOSK_SKIPPED bosk_answer(BOSK_SKIPPED)
+#define BOSK_REPEAT bosk_answer(BOSK_REPEAT)
+#define BOSK_EXECUTING bosk_answer(BOSK_EXECUTING)
+#define BOSK_SLEEP bosk_answer(BOSK_SLEEP)
+#endif
 
 /** What bosk_tick() gives for a pass that has not ended. */
 #define BOSK_RUNNING BOSK_REPEAT
@@ -100,8 +120,12 @@ typedef struct bosk_context {
     const bosk_call *call;
 } bosk_context;
 
+/* No exception and no longjmp() may leave a hook, or any other function that Bosk calls. */
 typedef bosk_answer bosk_deciding_hook(bosk_context *context);
 typedef void bosk_hook(bosk_context *context);
+
+/** A plain test, which succeeds if it returns true and otherwise fails. */
+typedef bool bosk_predicate(bosk_context *context);
 
 /* Who and where */
 
@@ -146,7 +170,8 @@ BOSK_API void *bosk_lasting_state(const bosk_context *context);
 BOSK_API bosk_time bosk_now(const bosk_context *context);
 
 /** Returns the seconds, by the tree's clock, since it last ran. Time spent asleep or stopped does
- * not count, so without pacing or a budget this is what the host gave this frame's update. */
+ * not count, so without pacing or a budget this is what the host gave this frame's update. In the
+ * frame in which a service starts its work, that work gets the time since it last ran. */
 BOSK_API double bosk_delta(const bosk_context *context);
 
 /** Returns a number that rises with each update and each tick. */

@@ -4,7 +4,7 @@
 #ifndef BOSK_TARGETING_H
 #define BOSK_TARGETING_H
 
-#include "bosk/hooks.h"
+#include "bosk/types.h"
 
 /** Registers a source. `list` calls bosk_offer() for each candidate and returns done, or error. */
 BOSK_API bosk_status bosk_register_source(bosk_forest *forest, const char *name,
@@ -14,6 +14,17 @@ BOSK_API bosk_status bosk_register_source(bosk_forest *forest, const char *name,
  * error. */
 BOSK_API bosk_status bosk_register_strategy(bosk_forest *forest, const char *name,
                                             bosk_deciding_hook *accepts);
+
+#ifdef __cplusplus
+/* This overload takes a function or a lambda that returns bool. */
+extern "C++" inline bosk_status bosk_register_strategy(bosk_forest *forest, const char *name,
+                                                       bosk_predicate *accepts) {
+    bosk_type_def def = bosk_type_def();
+    def.name = name;
+    def.kind = BOSK_STRATEGY;
+    return bosk_register_with_predicate(forest, &def, accepts);
+}
+#endif
 
 typedef struct bosk_query {
     double range;         /**< How far to look. It may be infinite. */
@@ -31,18 +42,20 @@ BOSK_API bosk_status bosk_offer(bosk_context *context, const bosk_value *candida
 enum {
     BOSK_SEARCH_AT_RANDOM = 1 << 0, /**< The search tries new candidates in a random order. */
     /** The search leaves the key as it is if no candidate is accepted. */
-    BOSK_SEARCH_LEAVES_KEY = 1 << 1
+    BOSK_SEARCH_LEAVES_KEY = 1 << 1,
+    /** A `range` or a `keep_range` of 0 is that distance, and does not ask for the default. */
+    BOSK_SEARCH_EXACT_RANGES = 1 << 2
 };
 
 typedef struct bosk_search_def {
-    /** This key gets the first accepted candidate, or is removed if there is none. */
+    /** This key gets the first accepted candidate, or is removed if there is none. It may be 0. */
     bosk_key key;
-    double range; /**< The greatest distance to a new target. */
-    /** The key's present target is tried first if it is within this distance. A negative distance
-     * turns that off. */
+    double range; /**< The greatest distance to a new target. 0 means no limit. */
+    /** The key's present target is tried first if it is within this distance. 0 or a negative
+     * distance turns that off. */
     double keep_range;
-    uint32_t source;   /**< The index of the source's type. */
-    uint32_t strategy; /**< The index of the strategy's type. */
+    uint32_t source;   /**< The index of the source's type. 0 takes the forest's only source. */
+    uint32_t strategy; /**< The index of the strategy's type. 0 takes "anything". */
     /** With nothing in range, the present target is tried within this distance. */
     double fallback_range;
     bosk_key ignore; /**< This key holds a list of candidates to pass over. It may be 0. */
@@ -50,7 +63,8 @@ typedef struct bosk_search_def {
 } bosk_search_def;
 
 /** Returns an answer for a leaf's hook to return in turn. The search then runs at once, and the
- * leaf succeeds if it finds a target. The built-in find_target is little more than this call. */
+ * leaf succeeds if it finds a target. The built-in find_target is little more than this call.
+ * `def` may be NULL. */
 BOSK_API bosk_answer bosk_search(bosk_context *context, const bosk_search_def *def);
 
 #endif

@@ -140,11 +140,35 @@ typedef struct bosk_type_def {
  * the host's own. Trees that name no root type get the one called "root". */
 BOSK_API bosk_status bosk_register(bosk_forest *forest, const bosk_type_def *def);
 
-/** Registers a plain function as an action or a condition without parameters. */
+/** Registers a plain test as a condition without parameters. */
+BOSK_API bosk_status bosk_register_predicate(bosk_forest *forest, const char *name,
+                                             bosk_predicate *predicate);
+
+/** Registers a condition, a strategy or an action whose on_test or on_step is a plain test. `def`
+ * gives all else, such as its parameters. */
+BOSK_API bosk_status bosk_register_with_predicate(bosk_forest *forest, const bosk_type_def *def,
+                                                  bosk_predicate *predicate);
+
+/** Registers a hook as an action or a condition without parameters. */
 BOSK_API bosk_status bosk_register_action(bosk_forest *forest, const char *name,
                                           bosk_deciding_hook *on_step);
 BOSK_API bosk_status bosk_register_condition(bosk_forest *forest, const char *name,
                                              bosk_deciding_hook *on_test);
+
+#ifdef __cplusplus
+/* These overloads take a function or a lambda that returns bool. */
+extern "C++" inline bosk_status bosk_register_action(bosk_forest *forest, const char *name,
+                                                     bosk_predicate *step) {
+    bosk_type_def def = bosk_type_def();
+    def.name = name;
+    return bosk_register_with_predicate(forest, &def, step);
+}
+
+extern "C++" inline bosk_status bosk_register_condition(bosk_forest *forest, const char *name,
+                                                        bosk_predicate *test) {
+    return bosk_register_predicate(forest, name, test);
+}
+#endif
 
 /** Returns the index of the type with this name, or BOSK_NONE. */
 BOSK_API uint32_t bosk_find_type(const bosk_forest *forest, const char *name);

@@ -44,7 +44,7 @@ static bosk_answer move_to(bosk_context *context) {
     return bosk_sleep_for(context, 1 / context->params[SPEED].number);
 }
 
-static bosk_answer can_see(bosk_context *context) {
+static bool can_see(bosk_context *context) {
     struct place here = own_place(context);
     struct place there = place_of(&context->params[WHAT]);
     double range = context->params[RANGE].number;
@@ -57,10 +57,9 @@ bosk_status register_nodes(bosk_forest *forest) {
     static const bosk_type_def move = {"MoveTo",    "Walks as far as it can towards a goal.",
                                        MOVE_PARAMS, 3,
                                        BOSK_ACTION, .on_step = move_to};
-    static const bosk_type_def see = {
-        "CanSee",       "Succeeds if a place is near, with no wall between.",
-        SIGHT_PARAMS,   3,
-        BOSK_CONDITION, .on_test = can_see};
+    static const bosk_type_def see = {"CanSee",
+                                      "Succeeds if a place is near, with no wall between.",
+                                      SIGHT_PARAMS, 3, BOSK_CONDITION};
     bosk_status status = bosk_register(forest, &move);
-    return status == BOSK_OK ? bosk_register(forest, &see) : status;
+    return status == BOSK_OK ? bosk_register_with_predicate(forest, &see, can_see) : status;
 }

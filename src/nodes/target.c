@@ -87,7 +87,7 @@ static bosk_answer find_test(bosk_context *context) {
         .keep_range = -1,
         .fallback_range = params[FALLBACK_RANGE].number,
         .ignore = params[IGNORE].key,
-        .flags = (params[PICK].integer ? BOSK_SEARCH_AT_RANDOM : 0U) |
+        .flags = BOSK_SEARCH_EXACT_RANGES | (params[PICK].integer ? BOSK_SEARCH_AT_RANDOM : 0U) |
                  (params[CLEAR].boolean ? 0U : BOSK_SEARCH_LEAVES_KEY),
         .source = find_part(context->forest, &params[SOURCE], BOSK_SOURCE, problem, sizeof problem),
         .strategy =

@@ -123,6 +123,11 @@ static bosk_context *as_asker(struct executor *executor) {
     return &executor->context;
 }
 
+static bosk_answer store_target(struct executor *executor, const bosk_value *target) {
+    const bosk_key key = executor->follow_up.search->def.key;
+    return key ? bosk_write(as_asker(executor), key, target) : BOSK_SUCCESS;
+}
+
 static bosk_answer ask_source(struct executor *executor) {
     struct search *search = executor->follow_up.search;
     const bosk_search_def *def = &search->def;
@@ -166,9 +171,8 @@ static bosk_answer ask_strategy(struct executor *executor) {
         search->fallback.value = bosk_null();
     }
     if (candidate.value.type == BOSK_NULL) {
-        bool is_refused =
-            !(search->def.flags & BOSK_SEARCH_LEAVES_KEY) &&
-            bosk_write(as_asker(executor), search->def.key, &candidate.value) == BOSK_ERROR;
+        bool is_refused = !(search->def.flags & BOSK_SEARCH_LEAVES_KEY) &&
+                          store_target(executor, &candidate.value) == BOSK_ERROR;
         return is_refused ? BOSK_ERROR : BOSK_FAILURE;
     }
     search->query.candidate = candidate.value;
@@ -192,7 +196,7 @@ static bosk_answer next_move(struct executor *executor, const struct step *step,
     }
     if (is_source || answer == BOSK_FAILURE)
         return ask_strategy(executor);
-    return bosk_write(as_asker(executor), search->def.key, &search->query.candidate);
+    return store_target(executor, &search->query.candidate);
 }
 
 static const struct step *advance(struct executor *executor, const struct step *step,
@@ -201,19 +205,46 @@ static const struct step *advance(struct executor *executor, const struct step *
     return *answer == ANSWER_FOLLOW_UP ? &executor->follow_up.search->step : NULL;
 }
 
+/* Returns the index of the forest's source, or BOSK_NONE unless it has just one. */
+static uint32_t only_source(const bosk_forest *forest) {
+    uint32_t found = BOSK_NONE;
+    uint32_t count = 0;
+    const bosk_type_def *def;
+    for (uint32_t i = 0; (def = bosk_get_type(forest, i)); i++) {
+        count += def->kind == BOSK_SOURCE;
+        found = def->kind == BOSK_SOURCE ? i : found;
+    }
+    return count == 1 ? found : BOSK_NONE;
+}
+
+/* Type 0 is the root's, so it can stand for a default. */
+static bosk_search_def with_defaults(const bosk_forest *forest, const bosk_search_def *given) {
+    bosk_search_def def = given ? *given : (bosk_search_def){0};
+    if (!(def.flags & BOSK_SEARCH_EXACT_RANGES)) {
+        def.range = def.range == 0 ? INFINITY : def.range;
+        def.keep_range = def.keep_range == 0 ? -1 : def.keep_range;
+    }
+    def.source = def.source ? def.source : only_source(forest);
+    def.strategy = def.strategy ? def.strategy : bosk_find_type(forest, "anything");
+    return def;
+}
+
 bosk_answer bosk_search(bosk_context *context, const bosk_search_def *def) {
     struct executor *executor = executor_of(context);
+    const bosk_search_def whole = with_defaults(context->forest, def);
     if (!is_deciding(executor) || is_searching(executor) || context->call->child_count > 0)
         return bosk_fault(context, "only a leaf's own deciding hook can search");
-    if (!can_consult(context->forest, def->source, BOSK_SOURCE) ||
-        !can_consult(context->forest, def->strategy, BOSK_STRATEGY))
+    if (whole.source == BOSK_NONE && !(def && def->source))
+        return bosk_fault(context, "a search must name its source, unless the forest has just one");
+    if (!can_consult(context->forest, whole.source, BOSK_SOURCE) ||
+        !can_consult(context->forest, whole.strategy, BOSK_STRATEGY))
         return bosk_fault(context, is_worker(context->forest)
                                        ? "on a worker, a source and a strategy must be "
                                          "thread-safe, and pulled only if the workers are"
                                        : "there is no such source, or no such strategy");
     if (!need_search(executor))
         return bosk_fault(context, "out of memory");
-    executor->follow_up.search->def = *def;
+    executor->follow_up.search->def = whole;
     executor->follow_up.asker = step_of(context->call);
     executor->follow_up.advance = advance;
     executor->pending |= PENDING_HOOK;

@@ -2,10 +2,41 @@
 #include "bosk/targeting.h"
 #include "types/registry.h"
 
-bosk_status bosk_register(bosk_forest *forest, const bosk_type_def *def) {
-    if (bosk_refuse_on_worker(environment_of(forest), "register a type"))
+static bosk_answer call_predicate(bosk_context *context) {
+    const struct registry *registry = environment_of(context->forest)->registry;
+    return registry->types.items[context->call->type]->predicate(context);
+}
+
+static bosk_status add(bosk_forest *forest, const bosk_type_def *def, bosk_predicate *predicate) {
+    struct environment *environment = environment_of(forest);
+    if (bosk_refuse_on_worker(environment, "register a type"))
         return BOSK_BUSY;
-    return bosk_add_type(environment_of(forest)->registry, def, NULL);
+    if (def && !predicate && (def->on_test == call_predicate || def->on_step == call_predicate))
+        return bosk_fail(environment, BOSK_BAD_ARGUMENT,
+                         "type %s: it needs a predicate, given to bosk_register_with_predicate()",
+                         QUOTE(def->name ? def->name : ""));
+    const bosk_status status = bosk_add_type(environment->registry, def, NULL);
+    if (status == BOSK_OK)
+        environment->registry->types.items[environment->registry->types.count - 1]->predicate =
+            predicate;
+    return status;
+}
+
+bosk_status bosk_register(bosk_forest *forest, const bosk_type_def *def) {
+    return add(forest, def, NULL);
+}
+
+bosk_status bosk_register_with_predicate(bosk_forest *forest, const bosk_type_def *def,
+                                         bosk_predicate *predicate) {
+    bosk_type_def whole = def ? *def : (bosk_type_def){0};
+    *(whole.kind == BOSK_ACTION ? &whole.on_step : &whole.on_test) = call_predicate;
+    return add(forest, &whole, predicate);
+}
+
+bosk_status bosk_register_predicate(bosk_forest *forest, const char *name,
+                                    bosk_predicate *predicate) {
+    return bosk_register_with_predicate(forest, &(bosk_type_def){name, .kind = BOSK_CONDITION},
+                                        predicate);
 }
 
 bosk_status bosk_register_action(bosk_forest *forest, const char *name,

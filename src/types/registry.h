@@ -63,6 +63,7 @@ struct node_type {
     bosk_type_def def; /* A deep copy, with child counts and an action's `policy` filled in. */
     struct plain_flow plain;
     struct traits traits;
+    bosk_predicate *predicate; /* The plain test that the type's deciding hook calls, or NULL. */
     /* The type is a chain with `plain.carries_on` that starts afresh each turn. */
     bool is_reactive_chain;
     uint32_t index;

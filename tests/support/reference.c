@@ -4,12 +4,10 @@
 #include <check.h>
 
 /* Besides the four results, a walk can come back with one of these. */
-enum {
-    SUSPENDED = BOSK_ANSWER_COUNT,
-    /* A command or a guard cut the walk short. Each node keeps its place, so that the walk can be
-     * taken up. */
-    CUT
-};
+#define SUSPENDED ((bosk_answer)BOSK_ANSWER_COUNT)
+/* A command or a guard cut the walk short. Each node keeps its place, so that the walk can be taken
+ * up. */
+#define CUT ((bosk_answer)(BOSK_ANSWER_COUNT + 1))
 
 static bosk_answer walk(struct tree *tree, struct node *node);
 static void retest_guards(struct tree *tree);

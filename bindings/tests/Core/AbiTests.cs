@@ -10,7 +10,7 @@ namespace Bosk.Tests {
         static readonly string[] NotNeeded = {
             // These calls take C function pointers, and C# pulls its hooks instead.
             "bosk_register_action", "bosk_register_condition", "bosk_register_source", "bosk_register_strategy",
-                "bosk_set_resolver",
+            "bosk_register_predicate", "bosk_register_with_predicate", "bosk_set_resolver",
             "bosk_resolve_in_folder", "bosk_type_data", "bosk_field", "bosk_child_fields",
             "bosk_describe_bytes",
             // C# answers these calls itself, without crossing to C.

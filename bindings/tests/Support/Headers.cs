@@ -28,7 +28,9 @@ namespace Bosk.Tests {
         readonly StringBuilder output = new StringBuilder();
         readonly string source;
 
-        Headers(string source) => this.source = Regex.Replace(source, @"/\*.*?\*/", "", RegexOptions.Singleline);
+        /// <summary>Leaves out comments, and what is only for C++.</summary>
+        Headers(string source) => this.source =
+            Regex.Replace(source, @"/\*.*?\*/|#ifdef __cplusplus.*?#endif", "", RegexOptions.Singleline);
 
         public static string Read() =>
             string.Concat(Directory.GetFiles("include/bosk").OrderBy(path => path, StringComparer.Ordinal)
@@ -72,7 +74,7 @@ namespace Bosk.Tests {
         }
 
         void Constants() {
-            foreach (var enumeration in Find(@"^enum \{(.*?)\}")) {
+            foreach (var enumeration in Find(@"^enum (?:\w+ )?\{(.*?)\}")) {
                 string next = "0";
                 foreach (string member in Split(enumeration[1], ',')) {
                     string[] sides = Split(member, '=');
@@ -129,7 +131,7 @@ namespace Bosk.Tests {
         int Evaluate(string sum) => Split(sum, '+').Sum(term => int.TryParse(term, out int n) ? n : PositionOf(term));
 
         int PositionOf(string member) =>
-            Find(@"^enum \{(.*?)\}").Max(enumeration => Array.IndexOf(Split(enumeration[1], ','), member));
+            Find(@"^enum (?:\w+ )?\{(.*?)\}").Max(enumeration => Array.IndexOf(Split(enumeration[1], ','), member));
 
         string Declaration(string text) {
             var words = Regex.Matches(text, @"\w+").Cast<Match>().Select(word => word.Value)

@@ -414,6 +414,7 @@ namespace Bosk.Interop {
         public const int BOSK_WRONG_TYPE = -11;
         public const int BOSK_BAD_SNAPSHOT = -12;
         public const int BOSK_UNSAVABLE = -13;
+        public const int BOSK_STATUS_WIDTH = 0x7FFFFFFF;
         public const int BOSK_MAX_FILE_SIZE = 32 << 20;
         public const int BOSK_MAX_NODES = 250000;
         public const int BOSK_MAX_DEPTH = 400;
@@ -452,6 +453,7 @@ namespace Bosk.Interop {
         public const int BOSK_EXECUTING = BOSK_REPEAT + 1;
         public const int BOSK_SLEEP = BOSK_EXECUTING + 1;
         public const int BOSK_ANSWER_COUNT = BOSK_SLEEP + 1;
+        public const int BOSK_ANSWER_WIDTH = 0x7FFFFFFF;
         public const int BOSK_ON_STEP = 0;
         public const int BOSK_ON_TEST = BOSK_ON_STEP + 1;
         public const int BOSK_ON_EXECUTE = BOSK_ON_TEST + 1;
@@ -494,6 +496,7 @@ namespace Bosk.Interop {
         public const int BOSK_FIELD_CHILD = BOSK_FIELD_BOARD + 1;
         public const int BOSK_SEARCH_AT_RANDOM = 1 << 0;
         public const int BOSK_SEARCH_LEAVES_KEY = 1 << 1;
+        public const int BOSK_SEARCH_EXACT_RANGES = 1 << 2;
         public const int BOSK_BREAK_START = 1 << 0;
         public const int BOSK_BREAK_END = 1 << 1;
         public const int BOSK_STOPPED = 0;
@@ -1074,6 +1077,12 @@ namespace Bosk.Interop {
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int bosk_register(bosk_forest* forest, bosk_type_def* def);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_register_predicate(bosk_forest* forest, byte* name, void* predicate);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_register_with_predicate(bosk_forest* forest, bosk_type_def* def, void* predicate);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int bosk_register_action(bosk_forest* forest, byte* name, void* on_step);

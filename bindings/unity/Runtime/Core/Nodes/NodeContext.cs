@@ -156,7 +156,7 @@ namespace Bosk {
                 keep_range = options.KeepRange ?? -1,
                 fallback_range = options.FallbackRange,
                 ignore = options.Ignore.Name == null ? 0 : Forest.HandleOf(options.Ignore),
-                flags = NodeClass.Flag(options.AtRandom, BOSK_SEARCH_AT_RANDOM) |
+                flags = BOSK_SEARCH_EXACT_RANGES | NodeClass.Flag(options.AtRandom, BOSK_SEARCH_AT_RANDOM) |
                     NodeClass.Flag(options.LeavesKey, BOSK_SEARCH_LEAVES_KEY),
             };
             return (NodeStatus)bosk_search(Pointer, &def);
