@@ -21,7 +21,8 @@ struct binding {
     double lowest; /* The least number that the parameter takes. */
 };
 
-/* A guard that can abort. It costs nothing until something that it watches changes. */
+/* A guard that can abort, or a guard or a cooldown that other gates depend on. It costs nothing
+ * until something that it watches changes. */
 struct guard {
     uint32_t verdict; /* The offset of the guard's verdict in a tree's block. */
     /* The guard keeps watch while the branch at this offset rests between these node indices. */
@@ -37,10 +38,22 @@ struct guard {
     uint8_t aborts;     /* A set of ABORTS_ bits. */
     uint32_t next_poll; /* The offset in a tree's block of the time of the guard's next poll. */
     bosk_time interval; /* The time between polls, or BOSK_NEVER. */
-    const struct node *node, *test, *body;
+    const struct node *node, *test, *body; /* A cooldown has no test, so it has its body twice. */
     /* The outermost selector whose later children the guard can abort, or else the guard's node. */
     const struct node *reach;
     const struct step *retest; /* The step that tests the guard again. */
+
+    /* The nearest gate above that is watched too, or NULL. While it is shut, this one waits. */
+    const struct guard *outer;
+    /* The gate that this one heads, if a cooldown there or above starts only once its branch has
+     * got past its gates. Otherwise NULL. */
+    const struct guard *held_back;
+    bool is_cooldown;
+    bool bears_on_cooldown; /* The gate is a cooldown, or has `held_back`. */
+    bool is_at_head;        /* The body of `outer` can start with this gate. */
+    bool is_in_row;         /* The body of `outer` always starts with this gate. */
+    bool has_gated_body;    /* The body does nothing before a further gate has let it. */
+    bool aborts_on_opening; /* No further gate has a say in whether lower branches are aborted. */
 };
 
 /* What no turn needs to know of a node. It lies apart, so that turns touch less memory. */
@@ -90,7 +103,7 @@ struct node {
 
     const bosk_value *constants; /* The node's parameters, with defaults for the bound ones. */
     const struct binding *bindings;
-    struct guard *guard; /* The guard that this node is or tests for, if that guard can abort. */
+    struct guard *guard; /* The guard that this node is or tests for, if that keeps a verdict. */
     uint32_t first_guard, end_guard; /* The range of the guards that are in the node. */
     const struct node *parallel;     /* The nearest ancestor that hears of executing, or NULL. */
     /* The nearest of the node and its ancestors that has a reactive parent, or NULL. */
@@ -114,6 +127,17 @@ static inline bool contains(const struct node *node, uint32_t index) {
 
 static inline bool is_selector(const struct node *node) {
     return node->type->plain.flow == FLOW_CHAIN && node->type->plain.carries_on == BOSK_FAILURE;
+}
+
+/* Returns whether a guard can make a node go back to a child that has failed. */
+static inline bool can_go_back(const struct node *node) {
+    return is_selector(node) || node->type->traits.can_go_back;
+}
+
+/* Returns whether a node is the work of a service. */
+static inline bool is_service_work(const struct node *node) {
+    return node->position == 0 && node->parent && node->parent->type->traits.time_since_work &&
+           node->parent->child_count == 2;
 }
 
 static inline bool is_guard_test(const struct node *node) {

@@ -41,7 +41,10 @@ enum {
     STEP_IS_PASSED = 1 << 1,    /* Links pass it, to where its own link for success leads. */
     STEP_HAS_OWN_HOOK = 1 << 2, /* Its function is its type's hook, and no default. */
     STEP_IS_PULLED = 1 << 3,
-    STEP_CAN_BE_PLANNED = 1 << 4 /* The step visits a supervisor that a plan may be able to pass. */
+    STEP_CAN_BE_PLANNED =
+        1 << 4, /* The step visits a supervisor that a plan may be able to pass. */
+    STEP_IS_SERVICE_WORK =
+        1 << 5 /* The step is in the work of a service, which has its own delta. */
 };
 
 /* A place where the traversal can be, and so where a branch can rest between frames. */

@@ -1,7 +1,7 @@
 /* A draft becomes a blueprint in four passes.
  *
  *   outline.c   lists the nodes depth first, with their types found and subtrees written out
- *   resolve.c   makes the nodes; with params.c, scopes.c and guards.c
+ *   resolve.c   makes the nodes; with params.c, scopes.c, guards.c and gates.c
  *   layout.c    gives branches, keys and state their places in a tree's block
  *   link.c      makes the steps, and joins them where plain flow leads
  *

@@ -1,5 +1,5 @@
 /* Works out who is told when a key changes or a signal arrives. */
-#include "compile/compiler.h"
+#include "compile/gates.h"
 
 /* Attaches one node to the slots that it should hear of. */
 struct survey {
@@ -51,10 +51,6 @@ static bool watch_params(struct survey *survey, const struct node *node, bool al
     return any;
 }
 
-static uint8_t aborts_of(const struct node *node) {
-    return node->type->plain.flow == FLOW_GUARD ? (uint8_t)node->constants[GUARD_ABORT].integer : 0;
-}
-
 static bosk_status check_guard(struct compiler *compiler, const struct node *guard_node) {
     const struct node_type *test = guard_node->children[0]->type;
     if (test->def.kind != BOSK_CONDITION || test->plain.flow != FLOW_HOOKS)
@@ -76,19 +72,9 @@ static bosk_status check_guard(struct compiler *compiler, const struct node *gua
     return BOSK_OK;
 }
 
-static void describe_guard(struct survey *survey, struct node *guard_node, struct guard *guard) {
-    *guard = (struct guard){.node = guard_node,
-                            .test = guard_node->children[0],
-                            .body = guard_node->children[1],
-                            .reach = guard_node,
-                            .aborts = aborts_of(guard_node),
-                            .inverted = guard_node->constants[GUARD_INVERT].boolean};
-    guard_node->guard = editable(survey->compiler, guard->test)->guard = guard;
-    for (const struct node *node = guard_node; guard->aborts & ABORTS_LOWER && node->parent;
-         node = node->parent)
-        if (is_selector(node->parent) && node->end < node->parent->end)
-            guard->reach = node->parent;
-
+/* Attaches a guard to what its test reads, and says how often it is polled. */
+static void watch_test(struct survey *survey, struct guard *guard) {
+    const struct node *guard_node = guard->node;
     survey->guard = guard;
     bool is_told = false;
     if (!guard_node->constants[GUARD_ONLY_POLL].boolean) {
@@ -100,22 +86,48 @@ static void describe_guard(struct survey *survey, struct node *guard_node, struc
         guard->interval = bosk_duration(poll->number);
     else
         guard->interval = is_told && !survey->drifts ? BOSK_NEVER : 0;
-    survey->compiler->blueprint->polls |= guard->interval != BOSK_NEVER;
-
-    const bool reaches_out = guard->reach != guard_node;
-    guard->watch_first = reaches_out ? guard->reach->index : guard->body->index;
-    guard->watch_end = reaches_out || guard->aborts & ABORTS_SELF ? guard->reach->end : 0;
     if (guard->interval == BOSK_NEVER && !guard_node->constants[GUARD_RETRIGGER].boolean &&
         guard_node->constants[GUARD_SIGNAL].type == BOSK_NULL)
         guard->pure_test = pure_test_of(guard->test);
 }
 
+static void describe_guard(struct survey *survey, const struct gate_role *roles, struct node *node,
+                           struct guard *guard) {
+    *guard = (struct guard){.node = node,
+                            .test = node->children[0],
+                            .body = node->children[node->child_count - 1],
+                            .reach = node,
+                            .aborts = aborts_of(node),
+                            .interval = BOSK_NEVER};
+    node->guard = guard;
+    bosk_join_gate(roles, guard);
+    const bool reaches_out = guard->reach != node;
+    guard->watch_first = reaches_out ? guard->reach->index : guard->body->index;
+    guard->watch_end = reaches_out || guard->aborts & ABORTS_SELF ? guard->reach->end : 0;
+    if (guard->is_cooldown) {
+        guard->interval = reaches_out ? 0 : BOSK_NEVER;
+    } else {
+        guard->inverted = node->constants[GUARD_INVERT].boolean;
+        editable(survey->compiler, guard->test)->guard = guard;
+        if (guard->aborts || reaches_out)
+            watch_test(survey, guard);
+    }
+    survey->compiler->blueprint->polls |= guard->interval != BOSK_NEVER;
+}
+
+static bool keeps_verdict(const struct gate_role *roles, const struct node *node) {
+    return aborts_of(node) || roles[node->index].needs_verdict;
+}
+
 bosk_status bosk_find_guards(struct compiler *compiler) {
     struct blueprint *blueprint = compiler->blueprint;
     struct node *nodes = blueprint->nodes;
+    const struct gate_role *roles = bosk_find_gate_roles(compiler);
+    if (!roles)
+        return BOSK_OUT_OF_MEMORY;
     for (uint32_t i = 0; i < blueprint->node_count; i++) {
         nodes[i].first_guard = blueprint->guard_count;
-        blueprint->guard_count += aborts_of(&nodes[i]) != 0;
+        blueprint->guard_count += keeps_verdict(roles, &nodes[i]);
     }
     blueprint->guards =
         bosk_arena_take(&blueprint->arena, blueprint->guard_count * sizeof(struct guard));
@@ -127,8 +139,8 @@ bosk_status bosk_find_guards(struct compiler *compiler) {
         if (node->type->plain.flow == FLOW_GUARD && check_guard(compiler, node) != BOSK_OK)
             return BOSK_BAD_FILE;
         struct survey survey = {compiler, node};
-        if (aborts_of(node))
-            describe_guard(&survey, node, &blueprint->guards[node->first_guard]);
+        if (keeps_verdict(roles, node))
+            describe_guard(&survey, roles, node, &blueprint->guards[node->first_guard]);
         else if (node->type->plain.flow == FLOW_HOOKS && node->parent)
             watch_params(&survey, node, false);
         if (survey.failed)

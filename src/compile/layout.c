@@ -160,6 +160,8 @@ static void place_guards(struct layout *layout, uint64_t *end) {
         guards[i].branch = guards[i].reach->branch;
         if (guards[i].interval != BOSK_NEVER)
             guards[i].next_poll = place(layout, end, sizeof(bosk_time));
+        if (guards[i].is_cooldown)
+            continue;
         /* A guard is retested while other nodes are open, so its test shares no run state. */
         struct node *test = editable(layout->compiler, guards[i].test);
         test->run_state = place(layout, end, test->run_state_size);

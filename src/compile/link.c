@@ -6,7 +6,8 @@
 struct linker {
     const struct compiler *compiler;
     struct silence silence;
-    bool failed; /* Memory ran out, and `spare` stands in for the missing steps. */
+    uint32_t service_depth; /* How many services the node that is being linked is the work of. */
+    bool failed;            /* Memory ran out, and `spare` stands in for the missing steps. */
     struct step spare;
 };
 
@@ -77,7 +78,8 @@ static struct step *add_call(struct linker *linker, const struct node *node, uin
                                           : target->functions->defaults[hook];
     step->flags = (has_hook(type, hook) ? STEP_HAS_OWN_HOOK : 0) |
                   (step->function ? 0 : STEP_IS_PULLED) |
-                  (binds(node, is_starting) ? STEP_BINDS : 0);
+                  (binds(node, is_starting) ? STEP_BINDS : 0) |
+                  (linker->service_depth > 0 ? STEP_IS_SERVICE_WORK : 0);
     if (step->flags & STEP_BINDS)
         step->call.params = target->bound_params;
     return step;
@@ -226,14 +228,25 @@ static void link_plain(struct linker *linker, struct node *node) {
     node->entry = pass_keys;
 }
 
+/* A cooldown's retest calls the default on_test, which needs no parameter and keeps the run. */
+static const struct step *add_retest(struct linker *linker, const struct guard *guard) {
+    if (!guard->is_cooldown)
+        return add_links(linker, add_call(linker, guard->test, OP_RETEST, BOSK_ON_TEST, true));
+    struct step *retest = add_call(linker, guard->node, OP_RETEST, BOSK_ON_TEST, true);
+    retest->flags = 0;
+    retest->call.params = guard->node->constants;
+    return retest;
+}
+
 static void link_node(struct linker *linker, struct node *node) {
+    linker->service_depth += is_service_work(node);
     if (node->type->plain.flow == FLOW_HOOKS)
         link_hooks(linker, node);
     else
         link_plain(linker, node);
     if (node->guard && node->guard->node == node)
-        node->guard->retest =
-            add_links(linker, add_call(linker, node->guard->test, OP_RETEST, BOSK_ON_TEST, true));
+        node->guard->retest = add_retest(linker, node->guard);
+    linker->service_depth -= is_service_work(node);
     if (node->type->def.kind == BOSK_CONDITION && node->resume)
         node->has_unlinked_test = node->entry->links.rank >= RANK_BLOCKED;
     editable(linker->compiler, node->parent)->has_unlinked_test |= node->has_unlinked_test;

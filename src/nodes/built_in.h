@@ -45,6 +45,11 @@ struct steadiness bosk_restarting_parallel_steadiness(bosk_context *context);
 struct steadiness bosk_service_steadiness(bosk_context *context);
 struct steadiness bosk_timeout_steadiness(bosk_context *context);
 
+/* What other types tell the runtime: see types/traits.h. */
+uint32_t bosk_rank_of_child(const void *run_state, uint32_t child);
+void bosk_yielding_goes_back(void *run_state, uint32_t child, uint64_t frame);
+bosk_time bosk_time_since_service(const void *lasting_state);
+
 /* UNDECIDED stands for "no result yet" where a helper might have reached one. */
 #define UNDECIDED BOSK_REPEAT
 

@@ -83,21 +83,32 @@ static bosk_answer cooldown_execute(bosk_context *context) {
     if (bosk_now(context) < *ready)
         return BOSK_FAILURE;
     cool_down_if(context, AFTER_START);
-    *(bool *)bosk_run_state(context) = true;
+    struct cooldown_run *run = bosk_run_state(context);
+    run->has_let_in = true;
     return BOSK_SUCCESS;
+}
+
+/* A gate below that stayed shut starts no cooldown, and takes back one that began on entry. */
+static void end_childs_run(bosk_context *context) {
+    const struct cooldown_run *run = bosk_run_state(context);
+    bosk_time *ready = bosk_lasting_state(context);
+    if (run->has_let_in)
+        cool_down_if(context, AFTER_END);
+    else if (context->params[AFTER].integer == AFTER_START)
+        *ready = 0;
 }
 
 static bosk_answer cooldown_report(bosk_context *context) {
     if (context->call->child != BOSK_NONE)
-        cool_down_if(context, AFTER_END);
+        end_childs_run(context);
     if (context->call->result == BOSK_SUCCESS)
         cool_down_if(context, AFTER_SUCCESS);
     return context->call->result;
 }
 
 static void cooldown_notify(bosk_context *context) {
-    const bool *has_let_in = bosk_run_state(context);
-    if (ends_run(context) && *has_let_in)
+    const struct cooldown_run *run = bosk_run_state(context);
+    if (ends_run(context) && run->has_let_in)
         cool_down_if(context, AFTER_END);
 }
 
@@ -129,8 +140,10 @@ const bosk_type_def bosk_gate_types[] = {
      "Runs its child until that has succeeded or failed once, and never again before a reset.",
      PARAMS(ONCE_PARAMS), BOSK_DECORATOR, .lasting_state_size = sizeof(struct once),
      .describe_lasting = describe_once, .on_execute = once_execute, .on_report = once_report},
-    {"cooldown", "Runs its child, and then fails for a time. The time passes wherever the tree is.",
-     PARAMS(COOLDOWN_PARAMS), BOSK_DECORATOR, .run_state_size = sizeof(bool),
+    {"cooldown",
+     "Runs its child, and then fails for a time. The time passes wherever the tree is. It does not "
+     "start if a guard or a cooldown at the head of the child stays shut.",
+     PARAMS(COOLDOWN_PARAMS), BOSK_DECORATOR, .run_state_size = sizeof(struct cooldown_run),
      .lasting_state_size = sizeof(bosk_time), .describe_run = describe_bool,
      .describe_lasting = describe_count, .on_execute = cooldown_execute,
      .on_report = cooldown_report, .on_notify = cooldown_notify},

@@ -25,9 +25,20 @@ static const bosk_param_def UTILITY_PARAMS[] = {
 struct ranking {
     bool by_score;
     bool any_ran;
-    uint32_t size; /* The number of children, rounded up to a power of 2. */
+    uint32_t size;  /* The number of children, rounded up to a power of 2. */
+    uint32_t tried; /* The highest rank so far. */
+    /* The children's ranks follow the entries. A rank is a place in the order of trying, from 1. */
     double entries[];
 };
+
+static uint32_t *ranks_in(const struct ranking *ranking, uint32_t size) {
+    return (uint32_t *)(void *)&ranking->entries[2 * (size_t)size];
+}
+
+uint32_t bosk_rank_of_child(const void *run_state, uint32_t child) {
+    const struct ranking *ranking = run_state;
+    return ranks_in(ranking, ranking->size)[child];
+}
 
 static uint32_t size_for(uint32_t child_count) {
     uint32_t size = 1;
@@ -59,9 +70,14 @@ static void describe_ranking(bosk_state *state) {
     const uint32_t size = size_for(state->child_count);
     const double none = spent(ranking);
     bosk_child_fields(state, BOSK_FIELD_DOUBLE, &ranking->entries[size], &none);
+    uint32_t *ranks = ranks_in(ranking, size);
+    bosk_child_fields(state, BOSK_FIELD_32, ranks, NULL);
     if (!state->is_loading)
         return;
     ranking->size = size;
+    ranking->tried = 0;
+    for (uint32_t i = 0; i < state->child_count; i++)
+        ranking->tried = ranks[i] > ranking->tried ? ranks[i] : ranking->tried;
     for (uint32_t i = state->child_count; i < size; i++)
         ranking->entries[size + i] = none;
     combine_all(ranking);
@@ -84,7 +100,8 @@ static const char *problem_with(const bosk_value *list, uint32_t child_count, bo
 }
 
 static void check_random(bosk_check *check) {
-    check->run_state_size += 2 * size_for(check->child_count) * (uint32_t)sizeof(double);
+    check->run_state_size += 2 * size_for(check->child_count) * (uint32_t)sizeof(double) +
+                             (check->child_count + 1) / 2 * (uint32_t)sizeof(uint32_t[2]);
 }
 
 static void check_numbers(bosk_check *check, bool by_score) {
@@ -119,7 +136,9 @@ static bosk_answer pick(bosk_context *context, struct ranking *ranking, bosk_ans
     entries[index] = spent(ranking);
     for (size_t above = index / 2; above > 0; above /= 2)
         combine(ranking, above);
-    return BOSK_RUN_CHILD((uint32_t)index - ranking->size);
+    const uint32_t child = (uint32_t)index - ranking->size;
+    ranks_in(ranking, ranking->size)[child] = ++ranking->tried;
+    return BOSK_RUN_CHILD(child);
 }
 
 /* With no list, every child weighs the same. */
@@ -131,6 +150,10 @@ static bosk_answer begin(bosk_context *context, const bosk_value *list, bool by_
     struct ranking *ranking = bosk_run_state(context);
     ranking->by_score = by_score;
     ranking->size = size_for(count);
+    if (!context->call->starting) { /* An edit has taken the running child away. */
+        ranking->tried = 0;
+        memset(ranks_in(ranking, ranking->size), 0, count * sizeof(uint32_t));
+    }
     for (uint32_t i = 0; i < ranking->size; i++) {
         const bosk_value item = i >= count ? bosk_null() : list ? list->items[i] : bosk_integer(1);
         ranking->entries[ranking->size + i] = item.type == BOSK_NULL     ? spent(ranking)
@@ -153,12 +176,27 @@ static bosk_answer utility_execute(bosk_context *context) {
     return begin(context, &context->params[NUMBERS], true);
 }
 
+/* Returns the child that was tried next after this one, or BOSK_NONE. There is one only after a
+ * guard has gone back. */
+static uint32_t tried_after(const struct ranking *ranking, const bosk_call *call) {
+    const uint32_t *ranks = ranks_in(ranking, ranking->size);
+    const uint32_t own = ranks[call->child];
+    uint32_t next = BOSK_NONE;
+    for (uint32_t i = 0; own < ranking->tried && i < call->child_count; i++)
+        if (ranks[i] > own && (next == BOSK_NONE || ranks[i] < ranks[next]))
+            next = i;
+    return next;
+}
+
 static bosk_answer try_another(bosk_context *context) {
     struct ranking *ranking = bosk_run_state(context);
     bosk_answer result = context->call->result;
     if (result != BOSK_FAILURE && result != BOSK_SKIPPED)
         return result;
     ranking->any_ran |= result == BOSK_FAILURE;
+    const uint32_t again = tried_after(ranking, context->call);
+    if (again != BOSK_NONE)
+        return BOSK_RUN_CHILD(again);
     return pick(context, ranking, ranking->any_ran ? BOSK_FAILURE : BOSK_SKIPPED);
 }
 

@@ -95,7 +95,8 @@ struct steadiness bosk_timeout_steadiness(bosk_context *context) {
 
 enum {
     INTERVAL,
-    CODE
+    CODE,
+    STAGGER
 };
 
 static const bosk_param_def SERVICE_PARAMS[] = {
@@ -103,7 +104,34 @@ static const bosk_param_def SERVICE_PARAMS[] = {
                   .type = BOSK_NUMBER, .flags = BOSK_REQUIRED | BOSK_NOT_NEGATIVE},
     [CODE] = {"code", "The work, as a script. Without it, the first of two children is the work.",
               .type = BOSK_EXPRESSION, .flags = BOSK_OUTPUT},
+    [STAGGER] = {"stagger",
+                 "Cuts the first interval of each run short at random, so that agents that start "
+                 "together do their work in different frames.",
+                 .type = BOSK_BOOLEAN},
 };
+
+/* A service's lasting state. Each time is kept plus 1, so that 0 can stand for none. */
+struct work_times {
+    bosk_time last_ran; /* When the work last ran. There is none while the work is suspended. */
+    bosk_time waited;   /* From the work's start until it first suspends or ends: its delta. */
+};
+
+static void describe_work_times(bosk_state *state) {
+    struct work_times *times = state->data;
+    bosk_field(state, BOSK_FIELD_COUNT, &times->last_ran);
+    bosk_field(state, BOSK_FIELD_COUNT, &times->waited);
+}
+
+bosk_time bosk_time_since_service(const void *lasting_state) {
+    const struct work_times *times = lasting_state;
+    return times->waited - 1;
+}
+
+static bosk_answer start_work(const bosk_context *context, bosk_time now) {
+    struct work_times *times = bosk_lasting_state(context);
+    *times = (struct work_times){now + 1, times->last_ran ? now + 2 - times->last_ran : 0};
+    return BOSK_RUN_CHILD(0);
+}
 
 static void check_service(bosk_check *check) {
     if (check->child_count != (is_given(&check->params[CODE]) ? 1 : 2))
@@ -121,11 +149,15 @@ static bosk_answer service_visit(bosk_context *context) {
     bool has_worker = context->call->child_count == 2;
     if (has_worker && bosk_child_is_live(context, 0))
         return BOSK_RUN_CHILD(0);
-    if (bosk_now(context) < *due)
+    const bosk_time now = bosk_now(context);
+    if (now < *due)
         return run_branch(context);
-    *due = bosk_now(context) + bosk_duration(context->params[INTERVAL].number);
+    double interval = context->params[INTERVAL].number;
+    if (context->params[STAGGER].boolean && context->call->starting)
+        interval *= 1 - bosk_random(context);
+    *due = now + bosk_duration(interval);
     if (has_worker)
-        return BOSK_RUN_CHILD(0);
+        return start_work(context, now);
     return bosk_evaluate(context, CODE, NULL) == BOSK_ERROR ? BOSK_ERROR : run_branch(context);
 }
 
@@ -135,13 +167,20 @@ static bool is_about_branch(const bosk_call *call) {
 
 static bosk_answer service_report(bosk_context *context) {
     const bosk_call *call = context->call;
-    return is_about_branch(call) || call->result == BOSK_ERROR ? call->result : run_branch(context);
+    if (is_about_branch(call))
+        return call->result;
+    struct work_times *times = bosk_lasting_state(context);
+    *times = (struct work_times){bosk_now(context) + 1};
+    return call->result == BOSK_ERROR ? BOSK_ERROR : run_branch(context);
 }
 
 static bosk_answer service_suspend(bosk_context *context) {
     const bosk_time *due = bosk_run_state(context);
-    if (!is_about_branch(context->call))
+    if (!is_about_branch(context->call)) {
+        struct work_times *times = bosk_lasting_state(context);
+        *times = (struct work_times){0};
         return run_branch(context);
+    }
     return bosk_live_child_count(context) == 2 ? BOSK_SLEEP : bosk_sleep_until(context, *due);
 }
 
@@ -165,11 +204,12 @@ const bosk_type_def bosk_timed_types[] = {
      .on_visit = timeout_visit, .on_suspend = timeout_suspend},
     {"service",
      "Runs its last child, and gives its result. On entry, and then at an interval while that "
-     "child "
-     "runs, it first does some work, whose result is ignored unless it is error.",
+     "child runs, it first does some work, whose result is ignored unless it is error. The work's "
+     "delta is the time since it last ran.",
      PARAMS(SERVICE_PARAMS), BOSK_COMPOSITE, BOSK_EDITABLE, .max_children = 2,
-     .run_state_size = sizeof(bosk_time), .describe_run = describe_count, .check = check_service,
-     .on_execute = service_visit, .on_report = service_report, .on_visit = service_visit,
-     .on_suspend = service_suspend},
+     .run_state_size = sizeof(bosk_time), .lasting_state_size = sizeof(struct work_times),
+     .describe_run = describe_count, .describe_lasting = describe_work_times,
+     .check = check_service, .on_execute = service_visit, .on_report = service_report,
+     .on_visit = service_visit, .on_suspend = service_suspend},
     {0},
 };

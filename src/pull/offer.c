@@ -193,6 +193,9 @@ void bosk_fill_batch(bosk_forest *forest) {
     pull->general_span = (bosk_span){.limit = may_link ? limit_at(executor, step) : 0};
     pull->has_begun = pull->is_general = true;
     add_request(&filling, tree, handle_of(forest->trees, tree), &step->call, &pull->general_span);
+    /* A service always starts its work by the general machinery, and no link leaves that work. */
+    if (UNLIKELY(step->flags & STEP_IS_SERVICE_WORK))
+        pull->requests->delta = (float)bosk_delta(&executor->context);
     if (may_link && step->node->is_last_in_turn && forest->clock->in_frame) {
         /* Scratch memory may hold the first request's parameters. */
         executor->has_read_ahead = executor->evaluation.scratch.used > 0;

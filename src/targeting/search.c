@@ -113,6 +113,7 @@ static bosk_answer consult(struct executor *executor, uint32_t type, uint8_t hoo
         .branch = executor->follow_up.asker->branch,
         .inside = asker->node,
         .operation = OP_FOLLOW_UP,
+        .flags = executor->follow_up.asker->flags & STEP_IS_SERVICE_WORK,
     };
     return ANSWER_FOLLOW_UP;
 }

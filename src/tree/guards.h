@@ -66,8 +66,30 @@ static inline uint32_t next_dirty_guard(const struct tree *tree, uint32_t from) 
     return from;
 }
 
+static inline bool rests_in_body(const struct tree *tree, const struct guard *guard) {
+    return rests_in(tree, guard->node, guard->body->index);
+}
+
+/* Returns whether a guard waits for a shut gate above it. Its test is then not made, as it may
+ * count on that gate's: `distance(me, foe)` under `foe`. */
+static inline bool waits_for_gate(const struct tree *tree, const struct guard *guard) {
+    if (LIKELY(!guard->outer) || (guard->aborts & ABORTS_SELF && rests_in_body(tree, guard)))
+        return false;
+    for (bool is_in_row = true; guard->outer; guard = guard->outer) {
+        is_in_row &= guard->is_in_row;
+        if (!is_in_row && rests_in_body(tree, guard->outer))
+            return false;
+        if (*verdict_in(tree, guard->outer) & VERDICT_SHUT)
+            return true;
+    }
+    return false;
+}
+
+/* A cooldown is polled just once, at the moment when it ends. */
 static inline bool polls(const struct tree *tree, const struct guard *guard) {
-    return guard->interval != BOSK_NEVER && keeps_watch(tree, guard);
+    return guard->interval != BOSK_NEVER && keeps_watch(tree, guard) &&
+           !(guard->is_cooldown && *verdict_in(tree, guard) & VERDICT_OPEN) &&
+           !waits_for_gate(tree, guard);
 }
 
 #endif

@@ -14,6 +14,13 @@ struct steadiness {
     bool stays_awake;     /* The supervisor is visited in each frame, even if its children sleep. */
 };
 
+/* A cooldown's lasting state is the moment from which it is open. This is its run state. */
+struct cooldown_run {
+    /* The child's branch has begun. If that starts with gates, the runtime clears this until they
+     * have opened. */
+    bool has_let_in;
+};
+
 struct traits {
     /* It gets the context that on_visit would get, and may change nothing. */
     struct steadiness (*steadiness)(bosk_context *context);
@@ -21,6 +28,19 @@ struct traits {
     bool tests_expression;
     /* The type's step runs its first parameter and is done, unless its second parameter is true. */
     bool runs_expression;
+    /* The type is `cooldown`, which counts as a gate of the guards around it. */
+    bool is_cooldown;
+    /* The type is a selector. If a guard goes back into a child that has failed, the type's
+     * on_report carries on from there. */
+    bool can_go_back;
+    /* Such a selector may need to hear that a guard starts one of its children in this frame. */
+    void (*goes_back)(void *run_state, uint32_t child, uint64_t frame);
+    /* For such a selector whose order is its own: returns a child's place in the order in which the
+     * present run has tried them, from 1; or 0. */
+    uint32_t (*rank_of)(const void *run_state, uint32_t child);
+    /* For a type whose first of two children is work that runs now and then: returns the time since
+     * the work last ran if that is just starting, or else a negative time. */
+    bosk_time (*time_since_work)(const void *lasting_state);
 };
 
 /* Gives the latest type of this name its traits. */

@@ -153,7 +153,7 @@ static NOINLINE const struct step *act_on(struct executor *executor, const struc
     branch->ticket = 0;
     branch->completion = 0;
     if (node->guard)
-        bosk_note_verdict(executor, node->guard, answer);
+        bosk_note_verdict(executor, step, answer);
     if (answer >= BOSK_RUN_CHILD(0))
         return run_child(executor, node, answer);
     if (answer == BOSK_EXECUTING)

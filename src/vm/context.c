@@ -139,7 +139,28 @@ bosk_time bosk_now(const bosk_context *context) {
     return tree ? clock_of(context->forest, tree) : context->forest->clock->now;
 }
 
+/* Work that a service is not just starting, or starts for the first time, has the delta of what is
+ * around the service. */
+static NOINLINE double delta_of_work(const bosk_context *context) {
+    const struct executor *executor = executor_of(context);
+    const double delta = bosk_delta_of(context->forest, executor->tree);
+    for (const struct node *node = called_node(executor); node; node = node->parent) {
+        if (!is_service_work(node))
+            continue;
+        const struct node *service = node->parent;
+        const bosk_time waited =
+            service->type->traits.time_since_work(state_at(executor->tree, service->lasting_state));
+        if (waited >= 0) /* The host's own number is better than a rounded one. */
+            return waited == bosk_duration(delta) ? delta : (double)waited / (double)BOSK_SECOND;
+    }
+    return delta;
+}
+
 double bosk_delta(const bosk_context *context) {
     const struct tree *tree = executor_of(context)->tree;
-    return tree ? bosk_delta_of(context->forest, tree) : context->forest->clock->delta;
+    if (UNLIKELY(!tree))
+        return context->forest->clock->delta;
+    return UNLIKELY(step_of(context->call)->flags & STEP_IS_SERVICE_WORK)
+               ? delta_of_work(context)
+               : bosk_delta_of(context->forest, tree);
 }

@@ -12,27 +12,101 @@
 #include "vm/suspend.h"
 #include "vm/turn.h"
 
-/* Returns the selector above a guard that is running one of its later children, or NULL. `*child`
- * gets the earlier child, which the guard is in. */
-static const struct node *outranked_selector(const struct tree *tree, const struct guard *guard,
-                                             const struct node **child) {
-    for (*child = guard->node; *child != guard->reach; *child = (*child)->parent) {
-        const struct node *parent = (*child)->parent;
-        if (is_selector(parent) && rests_in(tree, parent, (*child)->end))
-            return parent;
-    }
+/* Returns a child's place, from 1, in the order in which its selector has tried them; or 0. */
+static uint32_t rank_of(const struct tree *tree, const struct node *child) {
+    const struct node *selector = child->parent;
+    const struct traits *traits = &selector->type->traits;
+    return traits->rank_of ? traits->rank_of(state_at(tree, selector->run_state), child->position)
+                           : child->position + 1;
+}
+
+/* Returns whether a child's parent is a selector that has gone on past it. */
+static bool is_passed_over(const struct tree *tree, const struct node *child) {
+    const struct node *selector = child->parent;
+    if (is_selector(selector))
+        return rests_in(tree, selector, child->end);
+    if (!can_go_back(selector) || !rests_in(tree, selector, selector->index))
+        return false;
+    const struct step *position = branch_at(tree, selector->branch)->position;
+    const bosk_call *call = &position->call;
+    const struct node *running = position->node;
+    if (running == selector && call->hook == BOSK_ON_EXECUTE)
+        return !call->starting; /* The selector rests between two children. */
+    const uint32_t rank = rank_of(tree, child);
+    if (running == selector)
+        return (call->result == BOSK_FAILURE || call->result == BOSK_SKIPPED) && rank > 0 &&
+               rank <= rank_of(tree, selector->children[call->child]);
+    while (running->parent != selector)
+        running = running->parent;
+    return rank > 0 && rank < rank_of(tree, running);
+}
+
+/* Returns the node that a guard is in whose parent is a selector that has passed it over, or
+ * NULL. */
+static const struct node *passed_over_branch(const struct tree *tree, const struct guard *guard) {
+    for (const struct node *child = guard->node; child != guard->reach; child = child->parent)
+        if (is_passed_over(tree, child))
+            return child;
     return NULL;
 }
 
-void bosk_note_verdict(struct executor *executor, const struct guard *guard, bosk_answer answer) {
+static void poll_at(struct tree *tree, const struct guard *guard, bosk_time moment) {
+    *next_poll_in(tree, guard) = moment;
+    tree->alerts |= ALERT_POLL;
+    drop_plan(tree);
+}
+
+static inline void keep_verdict(struct executor *executor, const struct guard *guard,
+                                bosk_answer answer) {
     struct tree *tree = executor->tree;
     *verdict_in(tree, guard) = verdict_for(guard, answer);
     tree->flags |= TREE_HAS_VERDICTS;
-    if (guard->interval == BOSK_NEVER)
-        return;
-    *next_poll_in(tree, guard) = clock_of(forest_of(executor), tree) + guard->interval;
-    tree->alerts |= ALERT_POLL;
-    drop_plan(tree);
+    if (guard->interval != BOSK_NEVER)
+        poll_at(tree, guard, clock_of(forest_of(executor), tree) + guard->interval);
+}
+
+void bosk_note_cooldown(struct executor *executor, const struct guard *guard) {
+    struct tree *tree = executor->tree;
+    const bosk_time *ready = state_at(tree, guard->node->lasting_state);
+    const bool is_open = clock_of(forest_of(executor), tree) >= *ready;
+    *verdict_in(tree, guard) = verdict_for(guard, is_open);
+    tree->flags |= TREE_HAS_VERDICTS;
+    if (guard->interval != BOSK_NEVER && !is_open)
+        poll_at(tree, guard, *ready);
+}
+
+static void keep_gates_verdict(struct executor *executor, const struct guard *guard,
+                               bosk_answer answer) {
+    if (guard->is_cooldown)
+        bosk_note_cooldown(executor, guard);
+    else
+        keep_verdict(executor, guard, answer);
+}
+
+/* Tells the cooldowns above a gate that has opened whether their branch has now begun. */
+static void let_in(struct tree *tree, const struct guard *guard) {
+    for (const struct guard *gate = guard; gate;
+         gate = guard->has_gated_body ? NULL : gate->held_back) {
+        struct cooldown_run *run = state_at(tree, gate->node->run_state);
+        if (gate->is_cooldown)
+            run->has_let_in = !guard->has_gated_body;
+    }
+}
+
+static NOINLINE void note_gate(struct executor *executor, const struct step *step,
+                               bosk_answer answer) {
+    const struct guard *guard = step->node->guard;
+    keep_gates_verdict(executor, guard, answer);
+    if (step->call.hook != BOSK_ON_REPORT && verdict_for(guard, answer) == VERDICT_OPEN)
+        let_in(executor->tree, guard);
+}
+
+void bosk_note_verdict(struct executor *executor, const struct step *step, bosk_answer answer) {
+    const struct guard *guard = step->node->guard;
+    if (UNLIKELY(guard->bears_on_cooldown))
+        note_gate(executor, step, answer);
+    else
+        keep_verdict(executor, guard, answer);
 }
 
 void bosk_poll_guards(struct executor *executor) {
@@ -61,9 +135,10 @@ bool bosk_retest_next(struct executor *executor) {
         const struct guard *guard = &tree->blueprint->guards[i];
         executor->next_guard = i + 1;
         *verdict_in(tree, guard) &= (uint8_t)~VERDICT_DIRTY;
-        if (!keeps_watch(tree, guard))
+        if (!keeps_watch(tree, guard) || waits_for_gate(tree, guard))
             continue;
-        memset(state_at(tree, guard->test->run_state), 0, guard->test->run_state_size);
+        if (!guard->is_cooldown)
+            memset(state_at(tree, guard->test->run_state), 0, guard->test->run_state_size);
         executor->step_after_retest = executor->step;
         if (is_tracing_turn(executor))
             listener_of(executor)->retest(executor, guard);
@@ -95,6 +170,40 @@ const struct step *bosk_restart(struct executor *executor, bool fails) {
     return jump(executor, root, root->children[0], fails ? BOSK_FAILURE : ENTERING);
 }
 
+/* Has the gates that waited for this one tested next. Each counts as shut until then, so that one
+ * which is open carries the opening on. */
+static void wake_inner_gates(struct executor *executor, const struct guard *guard) {
+    struct tree *tree = executor->tree;
+    const struct guard *end = tree->blueprint->guards + guard->node->end_guard;
+    for (const struct guard *inner = guard + 1; inner < end; inner++) {
+        uint8_t *verdict = verdict_in(tree, inner);
+        if (inner->outer != guard || !(rests_in_body(tree, guard) ? inner->is_in_row && *verdict
+                                                                  : inner->is_at_head || *verdict))
+            continue;
+        *verdict = VERDICT_SHUT | VERDICT_DIRTY;
+        if (inner->interval != BOSK_NEVER)
+            poll_at(tree, inner, clock_of(forest_of(executor), tree));
+    }
+}
+
+/* Interrupts what a selector has gone on to, and enters one of its children again. */
+static const struct step *go_back(struct executor *executor, const struct node *child) {
+    struct tree *tree = executor->tree;
+    const struct node *selector = child->parent;
+    const uint32_t rank = rank_of(tree, child);
+    for (uint32_t i = 0; i < selector->child_count; i++)
+        if (rank_of(tree, selector->children[i]) >= rank)
+            bosk_forget(tree, selector->children[i], i != child->position);
+    if (selector->type->traits.goes_back)
+        selector->type->traits.goes_back(state_at(tree, selector->run_state), child->position,
+                                         forest_of(executor)->clock->frame);
+    return jump(executor, selector, child, ENTERING);
+}
+
+static bool has_option(const struct guard *guard, uint32_t param) {
+    return !guard->is_cooldown && guard->node->constants[param].boolean;
+}
+
 const struct step *bosk_take_retest(struct executor *executor, const struct guard *guard,
                                     bosk_answer answer) {
     struct tree *tree = executor->tree;
@@ -108,27 +217,26 @@ const struct step *bosk_take_retest(struct executor *executor, const struct guar
     if (answer > BOSK_ERROR)
         return executor->step;
     uint8_t was = *verdict_in(tree, guard);
-    bosk_note_verdict(executor, guard, answer);
+    keep_gates_verdict(executor, guard, answer);
     bool opens = *verdict_in(tree, guard) == VERDICT_OPEN;
     *verdict_in(tree, guard) |= was & VERDICT_DIRTY;
 
     bool was_open = was & VERDICT_OPEN;
-    bool blinked = guard_node->constants[GUARD_RETRIGGER].boolean && was_open != guard->inverted;
+    bool blinked = has_option(guard, GUARD_RETRIGGER) && was_open != guard->inverted;
     bool has_shut = !opens || (blinked && was_open);
     bool has_opened = was_open ? blinked && opens : blinked || opens;
-    bool restarts = guard_node->constants[GUARD_RESTART].boolean && answer != BOSK_ERROR;
+    bool restarts = has_option(guard, GUARD_RESTART) && answer != BOSK_ERROR;
 
-    if (has_shut && guard->aborts & ABORTS_SELF && rests_in(tree, guard_node, guard->body->index))
+    if (has_shut && guard->aborts & ABORTS_SELF && rests_in_body(tree, guard))
         return restarts ? bosk_restart(executor, executor->has_dirtied_guard)
                         : jump(executor, guard_node, guard_node,
                                answer == BOSK_ERROR ? BOSK_ERROR : BOSK_FAILURE);
-    const struct node *child;
-    const struct node *selector = has_opened ? outranked_selector(tree, guard, &child) : NULL;
-    if (!selector)
+    if (!has_opened)
         return executor->step;
-    if (restarts)
-        return bosk_restart(executor, executor->has_dirtied_guard);
-    for (uint32_t i = child->position; i < selector->child_count; i++)
-        bosk_forget(tree, selector->children[i], i > child->position);
-    return jump(executor, selector, child, ENTERING);
+    const struct node *child = guard->aborts_on_opening ? passed_over_branch(tree, guard) : NULL;
+    if (child)
+        return restarts ? bosk_restart(executor, executor->has_dirtied_guard)
+                        : go_back(executor, child);
+    wake_inner_gates(executor, guard);
+    return executor->step;
 }

@@ -4,8 +4,10 @@
 
 #include "executor/executor.h"
 
-/* Notes what a guard's test answered when the traversal reached it. */
-void bosk_note_verdict(struct executor *executor, const struct guard *guard, bosk_answer answer);
+/* Notes what a guard's test, or a cooldown, answered when the traversal reached it. */
+void bosk_note_verdict(struct executor *executor, const struct step *step, bosk_answer answer);
+/* Gives a cooldown the verdict that its state implies. */
+void bosk_note_cooldown(struct executor *executor, const struct guard *guard);
 /* Marks as dirty the guards whose time for a poll has come. */
 void bosk_poll_guards(struct executor *executor);
 /* Retests the next dirty guard. Returns false at a pulled hook. */

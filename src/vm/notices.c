@@ -3,6 +3,7 @@
 #include "vm/notices.h"
 
 #include "vm/bindings.h"
+#include "vm/guards.h"
 
 void bosk_add_notice(struct executor *executor, const struct node *node, struct notice notice) {
     if (!has_hook(node->type, notice.hook))
@@ -62,6 +63,11 @@ bool bosk_give_notices(struct executor *executor) {
             bosk_hook_of(def, notice.hook)(&executor->context);
         else /* A root's on_execute or on_report, whose answer means nothing. */
             bosk_deciding_hook_of(def, notice.hook)(&executor->context);
+        /* An abort can start a cooldown. */
+        if (UNLIKELY(node->guard) && node->guard->is_cooldown &&
+            notice.reason == BOSK_REASON_ABORT &&
+            *verdict_in(executor->tree, node->guard) != VERDICT_NONE)
+            bosk_note_cooldown(executor, node->guard);
     }
     executor->notices.count = executor->notices_given = 0;
     clear_pending(executor, PENDING_NOTICES);

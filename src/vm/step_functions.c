@@ -5,6 +5,12 @@
 #include "vm/bindings.h"
 #include "vm/guards.h"
 
+/* This retests a cooldown, which has no on_test. */
+static bosk_answer has_cooled_down(bosk_context *context) {
+    const bosk_time *ready = bosk_lasting_state(context);
+    return bosk_now(context) >= *ready;
+}
+
 static bosk_answer run_the_child(bosk_context *context) {
     (void)context;
     return BOSK_SUCCESS;
@@ -108,7 +114,7 @@ static bosk_answer test_and_note(bosk_context *context) {
     const struct step *step = step_of(context->call);
     const bosk_answer answer = caller_for(step)(context);
     if (LIKELY((answer | executor->pending) <= BOSK_SUCCESS))
-        bosk_note_verdict(executor, step->node->guard, answer);
+        bosk_note_verdict(executor, step, answer);
     return answer;
 }
 
@@ -127,7 +133,8 @@ static bosk_deciding_hook *shortcut_for(const struct step *step) {
 }
 
 const struct step_functions bosk_step_functions = {
-    .defaults = {[BOSK_ON_EXECUTE] = run_the_child,
+    .defaults = {[BOSK_ON_TEST] = has_cooled_down,
+                 [BOSK_ON_EXECUTE] = run_the_child,
                  [BOSK_ON_REPORT] = pass_the_result_on,
                  [BOSK_ON_VISIT] = visit_the_live_child,
                  [BOSK_ON_SUSPEND] = sleep_with_the_children},

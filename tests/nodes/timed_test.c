@@ -64,6 +64,58 @@ WORLD_TEST(a_services_work_can_be_a_branch) {
     EXPECT_REFUSAL("service{interval:1}(A)", "a service takes \"code\" and 1 child");
 }
 
+static double seconds_seen;
+
+static void add_delta(bosk_context *context) {
+    seconds_seen += bosk_delta(context);
+}
+
+WORLD_TEST(a_services_work_gets_the_time_since_it_last_ran) {
+    static const char *const trees[] = {
+        "service{interval:3}(A B)",
+        "service{interval:3}(sequence(X A) B)",
+        "service{interval:9}(A wait{seconds:2})",
+        "service{interval:3}(service{interval:1}(A succeed) B)",
+    };
+    script("B", "z");
+    react("A:", add_delta);
+    for (size_t i = 0; i < sizeof trees / sizeof trees[0]; i++) {
+        grow(trees[i]);
+        seconds_seen = 0;
+        frames(13);
+        ck_assert_double_eq(seconds_seen, 13);
+        settle(bosk_destroy(world.forest, world.tree));
+    }
+    script("A", "rs");
+    grow("service{interval:4}(A B)");
+    seconds_seen = 0;
+    EXPECT("A:r B:z | A:s | - | - | A:r | A:s");
+    ck_assert_double_eq(seconds_seen, 6);
+}
+
+WORLD_TEST(a_services_branch_gets_the_time_of_a_frame) {
+    script("B", "r");
+    react("B:", add_delta);
+    grow("service{interval:3}(A B)");
+    seconds_seen = 0;
+    frames(7);
+    ck_assert_double_eq(seconds_seen, 7);
+}
+
+WORLD_TEST(a_service_can_spread_its_agents_over_frames) {
+    OK(try_load("service{interval:4, stagger:true}(A run_forever)"));
+    for (int i = 0; i < 100; i++)
+        spawn();
+    frames(1);
+    size_t total = 0;
+    for (int frame = 0; frame < 8; frame++) {
+        const size_t calls = (strlen(frames(1)) + 1) / sizeof "A:s";
+        ck_assert(calls > 10 && calls < 40);
+        total += calls;
+    }
+    ck_assert_uint_eq(total, 200);
+}
+
 WORLD_TEST(durations_must_be_given_and_not_negative) {
     EXPECT_REFUSAL("wait", "parameter \"seconds\" is missing");
     EXPECT_REFUSAL("timeout{seconds:-1}(A)", "must be a number of 0 or more, not -1");
@@ -74,4 +126,6 @@ WORLD_SUITE(nodes_timed, wait_sleeps_from_its_start, a_wait_reads_its_key_only_w
             a_delay_waits_and_then_stays_out_of_the_way,
             a_timeout_passes_a_timely_result_on_and_cuts_a_late_child_short,
             a_service_works_on_entry_and_at_its_interval, a_services_work_can_be_a_branch,
+            a_services_work_gets_the_time_since_it_last_ran,
+            a_services_branch_gets_the_time_of_a_frame, a_service_can_spread_its_agents_over_frames,
             durations_must_be_given_and_not_negative)

@@ -47,6 +47,12 @@ static void notify(struct tree *tree, struct node *node, struct node *origin, ui
 
 /* Interrupts */
 
+static void note_cooldown(const struct tree *tree, struct node *node) {
+    node->was_reached = true;
+    node->is_dirty = false;
+    node->test_passed = tree->now >= node->ready_at;
+}
+
 /* Open nodes hear from left to right, each after its children. Only a pause ends no run. */
 static void interrupt(struct tree *tree, struct node *node, uint8_t reason) {
     for (uint32_t i = 0; i < node->child_count; i++)
@@ -55,6 +61,10 @@ static void interrupt(struct tree *tree, struct node *node, uint8_t reason) {
         notify(tree, node, node, reason);
     if (reason == BOSK_REASON_PAUSE)
         return;
+    if (node->type == COOLDOWN && node->run.has_let_in && !node->cools_from_start)
+        node->ready_at = tree->now + node->seconds;
+    if (node->type == COOLDOWN && node->run.is_open && node->was_reached)
+        note_cooldown(tree, node);
     node->run = (struct run){0};
     node->is_diverted = false;
 }
@@ -142,6 +152,16 @@ static bosk_answer step_inverter(struct tree *tree, struct node *node) {
     return answer <= BOSK_SUCCESS ? !answer : answer;
 }
 
+/* A cooldown's branch has begun once the last of the gates at its head has opened. */
+static void let_in(struct node *gate) {
+    if (starts_with_gates(body_of(gate)))
+        return;
+    do {
+        gate->run.has_let_in = true;
+        gate = gate_headed_by(gate, false);
+    } while (gate && starts_with_gates(body_of(gate)));
+}
+
 static bosk_answer step_guard(struct tree *tree, struct node *node) {
     if (node->run.has_verdict)
         return node->run.verdict;
@@ -152,6 +172,7 @@ static bosk_answer step_guard(struct tree *tree, struct node *node) {
         if (answer != BOSK_SUCCESS)
             return answer;
         node->run.child = 1;
+        let_in(node);
     }
     return walk(tree, node->children[1]);
 }
@@ -159,7 +180,12 @@ static bosk_answer step_guard(struct tree *tree, struct node *node) {
 /* Decorators */
 
 static bool passes_by(const struct node *node, bosk_answer result) {
-    return result > BOSK_SUCCESS && node->type == DECORATOR;
+    return result > BOSK_SUCCESS && (node->type == DECORATOR || node->type == COOLDOWN);
+}
+
+static struct node *present_child(const struct node *node) {
+    uint32_t first = node->type == UTILITY ? node->first_tried : 0;
+    return node->children[(first + node->run.child) % node->child_count];
 }
 
 /* The child's result waits with the decorator until that may decide. */
@@ -167,7 +193,7 @@ static bosk_answer await_child(struct tree *tree, struct node *node) {
     struct run *run = &node->run;
     run->is_in_child = true;
     if (!run->has_verdict) {
-        bosk_answer answer = walk(tree, node->children[0]);
+        bosk_answer answer = walk(tree, present_child(node));
         if (!is_result(answer))
             return answer;
         run->verdict = answer;
@@ -210,6 +236,39 @@ static bosk_answer step_repeat(struct tree *tree, struct node *node) {
         if (node->run.lap_frame == tree->forest->frame)
             return suspend(tree, node, 0);
     }
+}
+
+static bosk_answer step_cooldown(struct tree *tree, struct node *node) {
+    struct run *run = &node->run;
+    if (!run->is_in_child) {
+        run->is_refused = run->has_verdict = tree->now < node->ready_at;
+        run->verdict = BOSK_FAILURE;
+        if (!run->is_refused && node->cools_from_start)
+            node->ready_at = tree->now + node->seconds;
+        if (!run->is_refused)
+            let_in(node);
+        note_cooldown(tree, node);
+    }
+    bosk_answer result = await_child(tree, node);
+    if (result > BOSK_SUCCESS)
+        return result;
+    if (run->has_let_in && !node->cools_from_start)
+        node->ready_at = tree->now + node->seconds;
+    if (!run->has_let_in && !run->is_refused && node->cools_from_start)
+        node->ready_at = 0;
+    note_cooldown(tree, node);
+    return result;
+}
+
+static bosk_answer step_utility(struct tree *tree, struct node *node) {
+    struct run *run = &node->run;
+    for (; run->child < node->child_count; run->child++) {
+        bosk_answer answer = await_child(tree, node);
+        if (answer != BOSK_FAILURE && answer != BOSK_SKIPPED)
+            return answer;
+        run->any_failed |= answer == BOSK_FAILURE;
+    }
+    return run->any_failed ? BOSK_FAILURE : BOSK_SKIPPED;
 }
 
 /* Supervisors */
@@ -323,6 +382,10 @@ static bosk_answer step(struct tree *tree, struct node *node, bool starting) {
         return step_decorator(tree, node, starting);
     case REPEAT:
         return step_repeat(tree, node);
+    case COOLDOWN:
+        return step_cooldown(tree, node);
+    case UTILITY:
+        return step_utility(tree, node);
     case TIMEOUT:
         return step_timeout(tree, node, starting);
     case PARALLEL:
@@ -340,8 +403,7 @@ static bool is_awake(const struct tree *tree, const struct node *node) {
     if (run->is_suspended)
         return tree->now >= run->wakes_at || run->is_woken;
     if (node->type < TIMEOUT)
-        return !run->is_open || node->child_count == 0 ||
-               is_awake(tree, node->children[run->child]);
+        return !run->is_open || node->child_count == 0 || is_awake(tree, present_child(node));
     bool any = !run->is_resting || tree->now >= run->wakes_at;
     for (uint32_t i = 0; i < node->child_count; i++) {
         const struct node *child = node->children[i];
@@ -387,23 +449,60 @@ static bosk_answer walk(struct tree *tree, struct node *node) {
 /* Returns the guard or its ancestor whose parent is a selector that has gone on to a later
  * child. */
 static struct node *passed_over(struct node *node) {
-    for (; node->parent; node = node->parent)
-        if (node->parent->type == SELECTOR && node->parent->run.child > node->place)
+    for (; node->parent; node = node->parent) {
+        const struct run *run = &node->parent->run;
+        bool has_ended = node->parent->type == UTILITY && run->has_verdict;
+        bool goes_on = !has_ended || run->verdict == BOSK_FAILURE || run->verdict == BOSK_SKIPPED;
+        if (is_any_selector(node->parent) && goes_on && run->child + has_ended > turn_of(node))
             return node;
+    }
     return NULL;
 }
 
-static bool guards_its_child(const struct node *guard) {
-    return guard->aborts_self && guard->run.child == 1;
+static bool is_in_body(const struct node *gate) {
+    return gate->type == GUARD ? gate->run.child == 1
+                               : gate->run.is_in_child && !gate->run.has_verdict;
 }
 
-/* With `lower`, it stays up to date for as long as any selector could come back to it. */
-static bool keeps_watch(const struct node *guard) {
-    bool could_matter = guards_its_child(guard);
-    for (const struct node *node = guard; guard->aborts_lower && node->parent; node = node->parent)
-        could_matter |= node->parent->type == SELECTOR && node->parent->run.is_open &&
-                        node->place + 1 < node->parent->child_count;
-    return guard->was_reached && could_matter;
+static bool guards_its_child(const struct node *gate) {
+    return gate->type == GUARD && gate->aborts_self && is_in_body(gate);
+}
+
+/* A watched gate stays up to date for as long as any selector could come back to it. */
+static bool keeps_watch(const struct node *gate) {
+    if (!gate->was_reached)
+        return false;
+    bool could_matter = false;
+    for (const struct node *node = gate; node->parent; node = node->parent)
+        could_matter |= node->parent->run.is_open && has_rival(node);
+    return guards_its_child(gate) || (could_matter && is_watched(gate));
+}
+
+/* A shut gate holds up the rest of its row, and the other gates in its body unless that runs. */
+static bool waits_for_gate(const struct node *gate) {
+    if (guards_its_child(gate))
+        return false;
+    bool is_in_row = true;
+    for (const struct node *outer; (outer = outer_gate(gate)); gate = outer) {
+        is_in_row &= gate_headed_by(gate, true) == outer;
+        if (!is_in_row && is_in_body(outer))
+            return false;
+        if (outer->was_reached && !outer->test_passed)
+            return true;
+    }
+    return false;
+}
+
+static void wake_inner_gates(struct tree *tree, const struct node *gate) {
+    for (struct node *inner = tree->nodes; inner < tree->nodes + tree->node_count; inner++) {
+        if (outer_gate(inner) != gate)
+            continue;
+        if (is_in_body(gate) ? inner->was_reached && gate_headed_by(inner, true) == gate
+                             : inner->was_reached || gate_headed_by(inner, false) == gate) {
+            inner->was_reached = inner->is_dirty = true;
+            inner->test_passed = false;
+        }
+    }
 }
 
 /* After an abort, the node's branch moves by plain flow to just before its next deciding hook. */
@@ -430,7 +529,8 @@ static bosk_answer test_again(struct tree *tree, struct node *test) {
 }
 
 static void retest(struct tree *tree, struct node *guard) {
-    bosk_answer answer = test_again(tree, guard->children[0]);
+    bosk_answer answer = guard->type == COOLDOWN ? tree->now >= guard->ready_at
+                                                 : test_again(tree, guard->children[0]);
     if (answer > BOSK_ERROR)
         return;
     bool had_passed = guard->test_passed;
@@ -440,15 +540,19 @@ static void retest(struct tree *tree, struct node *guard) {
         abort_children(tree, guard, NULL);
         guard->run = (struct run){.is_open = true, .has_verdict = true, .verdict = answer};
         divert(tree, guard);
-    } else if (guard->test_passed && !had_passed && guard->aborts_lower && branch) {
+    } else if (guard->test_passed && !had_passed && aborts_on_opening(guard) && branch) {
         struct node *selector = branch->parent;
         abort_children(tree, selector, NULL);
-        for (uint32_t i = branch->place; i < selector->child_count; i++)
-            forget_guards(selector->children[i]);
-        selector->run.child = branch->place;
+        for (uint32_t i = 0; i < selector->child_count; i++)
+            if (turn_of(selector->children[i]) >= turn_of(branch))
+                forget_guards(selector->children[i]);
+        selector->run.child = turn_of(branch);
+        selector->run.has_verdict = false;
         if (selector->run.skipped_to > branch->place)
             selector->run.skipped_to = branch->place;
         divert(tree, selector);
+    } else if (guard->test_passed && !had_passed) {
+        wake_inner_gates(tree, guard);
     }
 }
 
@@ -458,7 +562,7 @@ static void retest_guards(struct tree *tree) {
         give_notices(tree);
     while (tree->has_turn && tree->next_guard < tree->node_count) {
         struct node *guard = &tree->nodes[tree->next_guard++];
-        bool is_due = guard->is_dirty && keeps_watch(guard);
+        bool is_due = guard->is_dirty && keeps_watch(guard) && !waits_for_gate(guard);
         guard->is_dirty = false;
         if (is_due)
             retest(tree, guard);
@@ -472,8 +576,8 @@ void reference_set(struct tree *tree, int key, bool value) {
     for (uint32_t i = 1; i < tree->node_count && tree->keys[key] != value; i++) {
         const struct node *test = &tree->nodes[i];
         struct node *guard = test->parent;
-        bool aborts = guard->aborts_self || guard->aborts_lower;
-        if (test->type != KEY_TEST || test->key != key || !aborts ||
+        if (test->type != KEY_TEST || test->key != key ||
+            !(guard->aborts_self || guard->aborts_lower || is_watched(guard)) ||
             !(in_turn ? guard->was_reached : keeps_watch(guard)))
             continue;
         guard->is_dirty = true;
@@ -485,18 +589,21 @@ void reference_set(struct tree *tree, int key, bool value) {
 
 /* Turns */
 
-static bool is_polled(const struct node *node) {
-    return node->type == GUARD && node->children[0]->type == CONDITION && keeps_watch(node);
+static bool is_polled(const struct tree *tree, const struct node *node) {
+    bool is_due = node->type == COOLDOWN
+                      ? !node->test_passed && tree->now >= node->ready_at
+                      : node->type == GUARD && node->children[0]->type == CONDITION;
+    return is_due && keeps_watch(node) && !waits_for_gate(node);
 }
 
 static void begin_frame(struct tree *tree) {
     tree->has_turn = false;
+    tree->now += tree->is_alive && tree->state != BOSK_PAUSED;
     if (!tree->is_alive || tree->state != BOSK_PLAYING)
         return;
-    tree->now++;
     tree->has_turn = is_awake(tree, tree->nodes->children[0]);
     for (uint32_t i = 0; i < tree->node_count; i++)
-        tree->has_turn |= tree->nodes[i].is_dirty || is_polled(&tree->nodes[i]);
+        tree->has_turn |= tree->nodes[i].is_dirty || is_polled(tree, &tree->nodes[i]);
 }
 
 static void take_turn(struct tree *tree) {
@@ -505,7 +612,7 @@ static void take_turn(struct tree *tree) {
         tell(tree, root, (bosk_call){.hook = BOSK_ON_EXECUTE});
     tree->is_in_execution = true;
     for (uint32_t i = 0; i < tree->node_count; i++)
-        tree->nodes[i].is_dirty |= is_polled(&tree->nodes[i]);
+        tree->nodes[i].is_dirty |= is_polled(tree, &tree->nodes[i]);
     tree->next_guard = 0;
     retest_guards(tree);
     bosk_answer result = walk_branch(tree, root->children[0]);
@@ -554,6 +661,8 @@ static void carry_out(struct tree *tree, enum command command) {
     } else if (command == RESET) {
         tree->state = was == BOSK_FINISHED ? BOSK_STOPPED : was;
         drop_place(tree, BOSK_REASON_RESET);
+        for (uint32_t i = 0; i < tree->node_count; i++)
+            tree->nodes[i].ready_at = 0;
         tell_all(tree, BOSK_ON_RESET);
     } else if (command == DESTROY) {
         tree->is_alive = false;

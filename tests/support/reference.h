@@ -33,6 +33,8 @@ enum type {
     KEY_TEST,
     WAIT,
     REPEAT,
+    COOLDOWN,
+    UTILITY, /* A utility selector with constant scores. */
     /* Built-in supervisors, whose children are branches. */
     TIMEOUT,
     PARALLEL,
@@ -58,6 +60,9 @@ struct run {
     uint32_t skipped_to; /* All children before this one were skipped. */
     int deadline;
     int laps, lap_frame;
+    bool has_let_in; /* A cooldown's branch has got past its gates. */
+    bool is_refused; /* A cooldown was shut when it was entered. */
+    bool any_failed;
     bool is_finished[MOST_CHILDREN];
     int started, successes, failures, skips;
 };
@@ -74,11 +79,14 @@ struct node {
     bool is_heard;        /* A root that has hooks, or a parallel that has on_notify. */
     bool interrupts_after;
     bool aborts_self, aborts_lower;
+    bool cools_from_start;
+    uint32_t first_tried; /* A utility selector tries its children from this one on, and round. */
 
     struct run run;
     bool is_diverted; /* A guard has moved the branch that starts here. */
     /* A guard remembers its test until the traversal enters something above it again. */
     bool was_reached, test_passed, is_dirty;
+    int ready_at; /* The time from which a cooldown is open. */
 };
 
 struct tree {
@@ -135,6 +143,41 @@ struct forest {
     } commands[MOST_COMMANDS];
     uint32_t command_count;
 };
+
+/* reference_gates.c says which gates, that is guards and cooldowns, act together. */
+
+static inline bool is_gate(const struct node *node) {
+    return node->type == GUARD || node->type == COOLDOWN;
+}
+
+static inline bool is_any_selector(const struct node *node) {
+    return node->type == SELECTOR || node->type == UTILITY;
+}
+
+static inline struct node *body_of(const struct node *gate) {
+    return gate->children[gate->child_count - 1];
+}
+
+/* Returns a child's place in the order in which its parent tries them. */
+static inline uint32_t turn_of(const struct node *child) {
+    const struct node *parent = child->parent;
+    return parent->type == UTILITY
+               ? (child->place + parent->child_count - parent->first_tried) % parent->child_count
+               : child->place;
+}
+
+/* Returns the gate whose body can start with this node, or NULL. With `in_row`, no selector may lie
+ * between the two. */
+struct node *gate_headed_by(const struct node *node, bool in_row);
+bool starts_with_gates(const struct node *node);
+/* Returns whether a gate's verdict bears on some abort of a lower branch. */
+bool is_watched(const struct node *gate);
+/* Returns the nearest watched gate above a watched one, or NULL. */
+struct node *outer_gate(const struct node *gate);
+/* Returns whether no further gate has a say once this one has opened. */
+bool aborts_on_opening(const struct node *gate);
+/* Returns whether a parent could go back to this child from another. */
+bool has_rival(const struct node *child);
 
 /* All of these functions but reference_update() may be called from inside a hook too. */
 void reference_update(struct forest *forest);

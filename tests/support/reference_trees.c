@@ -19,6 +19,7 @@ static struct node *add_node(struct tree *tree, struct node *parent, enum type t
     node->interrupts_after = roll(random, 2);
     node->aborts_self = roll(random, 3);
     node->aborts_lower = roll(random, 3);
+    node->cools_from_start = roll(random, 3) == 0;
     if (parent) {
         node->place = parent->child_count++;
         parent->children[node->place] = node;
@@ -31,8 +32,9 @@ static void add_branch(struct tree *tree, struct node *parent, int depth, uint32
                        uint64_t *random) {
     static const enum type leaves[] = {ACTION, ACTION, ACTION, CONDITION, CONDITION, WAIT};
     static const enum type parents[] = {
-        SEQUENCE, SELECTOR, SELECTOR, INVERTER, DECORATOR,         REPORTER,         GUARD,
-        GUARD,    TIMEOUT,  REPEAT,   PARALLEL, REACTIVE_SEQUENCE, REACTIVE_SELECTOR};
+        SEQUENCE, SELECTOR, SELECTOR, INVERTER, DECORATOR,         REPORTER,          GUARD,
+        GUARD,    TIMEOUT,  REPEAT,   PARALLEL, REACTIVE_SEQUENCE, REACTIVE_SELECTOR, GUARD,
+        COOLDOWN, COOLDOWN, UTILITY};
     if (depth == 0 || roll(random, 6) == 0 || tree->node_count > MOST_NODES - 20) {
         add_node(tree, parent, leaves[roll(random, COUNT_OF(leaves))], random);
         return;
@@ -41,10 +43,11 @@ static void add_branch(struct tree *tree, struct node *parent, int depth, uint32
     struct node *node = add_node(tree, parent, types >> type & 1 ? type : SELECTOR, random);
     if (node->type == GUARD)
         add_node(tree, node, roll(random, 3) ? KEY_TEST : CONDITION, random);
-    bool is_composite = node->type == SEQUENCE || node->type == SELECTOR || node->type >= PARALLEL;
+    bool is_composite = node->type == SEQUENCE || is_any_selector(node) || node->type >= PARALLEL;
     for (uint32_t left = is_composite ? 1 + roll(random, MOST_CHILDREN) : 1; left > 0; left--)
         add_branch(tree, node, depth - 1, types, random);
     node->success = (int)roll(random, node->child_count + 1);
+    node->first_tried = roll(random, node->child_count);
     node->failure = (int)roll(random, node->child_count + 1);
 }
 
@@ -66,6 +69,12 @@ static void write_params(FILE *out, const struct node *node) {
         fprintf(out, "{if:'%c'}", 'a' + node->key);
     if (node->type == WAIT || node->type == TIMEOUT)
         fprintf(out, "{seconds:%d}", node->seconds);
+    if (node->type == COOLDOWN)
+        fprintf(out, "{seconds:%d, after:'%s'}", node->seconds,
+                node->cools_from_start ? "start" : "end");
+    for (uint32_t i = 0; node->type == UTILITY && i < node->child_count; i++)
+        fprintf(out, "%s%u%s", i == 0 ? "{scores:[" : ", ",
+                MOST_CHILDREN - turn_of(node->children[i]), i + 1 == node->child_count ? "]}" : "");
     if (node->type == REPEAT && node->times)
         fprintf(out, "{times:%d}", node->times);
     if (node->type >= REACTIVE_SEQUENCE && node->interrupts_after)
@@ -89,6 +98,8 @@ const char *const TYPE_NAMES[] = {"Root",
                                   "condition",
                                   "wait",
                                   "repeat",
+                                  "cooldown",
+                                  "utility_selector",
                                   "timeout",
                                   "parallel",
                                   "reactive_sequence",

@@ -18,6 +18,11 @@ static bosk_answer selector_report(bosk_context *context) {
     return move_on(context, next_child_in_run(context), BOSK_FAILURE, true);
 }
 
+/* The child that is entered again had not been skipped, so neither will the selector be. */
+void bosk_yielding_goes_back(void *run_state, uint32_t child, uint64_t frame) {
+    *(struct progress *)run_state = (struct progress){frame, .next_child = child};
+}
+
 const bosk_type_def bosk_yielding_types[] = {
     {"yielding_sequence",
      "A sequence that waits for the next frame after a child that succeeded in the frame it "
