@@ -126,8 +126,7 @@ static NOINLINE bosk_answer reject(struct executor *executor, const struct step 
         REPORT_FAULT(executor, node, "%s gave %d, which is not an answer; is it a bosk_status?",
                      hook, (int32_t)answer);
     else if (answer != BOSK_RUN_CHILD(child) && answer != BOSK_TRY_CHILD(child))
-        REPORT_FAULT(executor, node, "%s gave %u, which is not an answer%s", hook, answer,
-                     step->call.hook == BOSK_ON_TEST ? "; a plain test is a bosk_predicate" : "");
+        REPORT_FAULT(executor, node, "%s gave %u, which is not an answer", hook, answer);
     else if (child >= node->child_count)
         REPORT_FAULT(executor, node, "%s asked for child %u, but the node has %u", hook, child,
                      node->child_count);
