@@ -25,7 +25,7 @@ int main(void) {
     bosk_set_resolver(forest, bosk_resolve_in_folder, "JOSÉ-森");
     expect_load(forest, "josé-森/main.xml", BOSK_OK);
     const bosk_trace_def trace = {.path = "José-森/trace-ø.jsonl"};
-    expect(forest, trace.path, bosk_trace_start(forest, &trace), BOSK_OK);
+    expect(forest, trace.path, bosk_start_tracing(forest, &trace), BOSK_OK);
     bosk_forest_destroy(forest);
     return failures > 0;
 }
