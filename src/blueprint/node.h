@@ -34,7 +34,7 @@ struct guard {
     uint32_t tested_value;
     uint32_t range_types;
     struct range ranges[2];
-    bool inverted;
+    bool inverted, retriggers, restarts;
     uint8_t aborts;     /* A set of ABORTS_ bits. */
     uint32_t next_poll; /* The offset in a tree's block of the time of the guard's next poll. */
     bosk_time interval; /* The time between polls, or BOSK_NEVER. */

@@ -86,7 +86,7 @@ static void watch_test(struct survey *survey, struct guard *guard) {
         guard->interval = bosk_duration(poll->number);
     else
         guard->interval = is_told && !survey->drifts ? BOSK_NEVER : 0;
-    if (guard->interval == BOSK_NEVER && !guard_node->constants[GUARD_RETRIGGER].boolean &&
+    if (guard->interval == BOSK_NEVER && !guard->retriggers &&
         guard_node->constants[GUARD_SIGNAL].type == BOSK_NULL)
         guard->pure_test = pure_test_of(guard->test);
 }
@@ -108,6 +108,8 @@ static void describe_guard(struct survey *survey, const struct gate_role *roles,
         guard->interval = reaches_out ? 0 : BOSK_NEVER;
     } else {
         guard->inverted = node->constants[GUARD_INVERT].boolean;
+        guard->retriggers = node->constants[GUARD_RETRIGGER].boolean;
+        guard->restarts = node->constants[GUARD_RESTART].boolean;
         editable(survey->compiler, guard->test)->guard = guard;
         if (guard->aborts || reaches_out)
             watch_test(survey, guard);

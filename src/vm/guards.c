@@ -200,10 +200,6 @@ static const struct step *go_back(struct executor *executor, const struct node *
     return jump(executor, selector, child, ENTERING);
 }
 
-static bool has_option(const struct guard *guard, uint32_t param) {
-    return !guard->is_cooldown && guard->node->constants[param].boolean;
-}
-
 const struct step *bosk_take_retest(struct executor *executor, const struct guard *guard,
                                     bosk_answer answer) {
     struct tree *tree = executor->tree;
@@ -222,10 +218,10 @@ const struct step *bosk_take_retest(struct executor *executor, const struct guar
     *verdict_in(tree, guard) |= was & VERDICT_DIRTY;
 
     bool was_open = was & VERDICT_OPEN;
-    bool blinked = has_option(guard, GUARD_RETRIGGER) && was_open != guard->inverted;
+    bool blinked = guard->retriggers && was_open != guard->inverted;
     bool has_shut = !opens || (blinked && was_open);
     bool has_opened = was_open ? blinked && opens : blinked || opens;
-    bool restarts = has_option(guard, GUARD_RESTART) && answer != BOSK_ERROR;
+    bool restarts = guard->restarts && answer != BOSK_ERROR;
 
     if (has_shut && guard->aborts & ABORTS_SELF && rests_in_body(tree, guard))
         return restarts ? bosk_restart(executor, executor->has_dirtied_guard)

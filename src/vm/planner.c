@@ -158,7 +158,7 @@ static bool plan_polls(struct planner *planner) {
         if (due > planner->now)
             continue;
         const bool is_open = *verdict_in(tree, guard) & VERDICT_OPEN;
-        if (guard->is_cooldown || guard->node->constants[GUARD_RETRIGGER].boolean ||
+        if (guard->is_cooldown || guard->retriggers ||
             (!is_open && guard->aborts && rests_in_body(tree, guard)))
             return false;
         add_span(planner, guard->retest, &bosk_dead_ends[is_open != guard->inverted], 0);
