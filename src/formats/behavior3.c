@@ -3,6 +3,7 @@
 #include "base/values.h"
 #include "formats/buffer.h"
 #include "formats/importer.h"
+#include "types/parameter.h"
 
 #include <math.h>
 
@@ -230,6 +231,8 @@ static void give_properties(struct importer *importer, bosk_draft_node node, con
     for (const cJSON *property = first_property(json); property; property = property->next) {
         const bosk_param_def *param = bosk_declared_param(def, property->string);
         const bosk_value value = property_value(importer, property, 0);
+        if (value.type == BOSK_STRING && value.length == 0 && needs_more_than_empty_text(param))
+            REFUSE_TREE(importer, node, "property %s is empty", QUOTE(property->string));
         bosk_give_loosely(importer, node, def, property->string,
                           param ? fit_property(importer, param, value) : value);
     }

@@ -25,6 +25,12 @@ static inline bosk_value_type written_type_of(const bosk_param_def *param) {
     return param->type == BOSK_CHOICE ? BOSK_STRING : param->type;
 }
 
+/* Returns whether a parameter, which may be NULL, is required and is not met by empty text. */
+static inline bool needs_more_than_empty_text(const bosk_param_def *param) {
+    return param && param->flags & BOSK_REQUIRED && param->type != BOSK_STRING &&
+           param->type != BOSK_ANY;
+}
+
 /* Whether a value is just what the parameter's hooks expect. */
 static inline bool fits_as_it_is(const bosk_param_def *param, const bosk_value *value) {
     const bool may_be_negative = !(param->flags & BOSK_NOT_NEGATIVE);

@@ -210,6 +210,13 @@ WORLD_TEST(a_slip_is_named) {
     import(V4_FILE(TREE("M", "<Sequence _SkipIf='true'><A/></Sequence>") "<Include path='a'/>"));
     ASSERT_CONTAINS(remarks(), "\"_SkipIf\" has no effect; did you mean \"_skipIf\"?");
     ASSERT_CONTAINS(remarks(), "\"Include\" has no effect; did you mean \"include\"?");
+    EXPECT_BAD_IMPORT(V4("<wait seconds=''/>"), "port \"seconds\" is empty");
+    EXPECT_BAD_IMPORT("{root:'a', nodes:{a:{name:'wait', properties:{seconds:''}}}}",
+                      "property \"seconds\" is empty");
+    EXPECT_BAD_IMPORT(V4("<Fallbak><Delay2 skipIf='1'/></Fallbak>"), "Fallbak");
+    ASSERT_CONTAINS(remarks(), "has no node \"Fallbak\"; did you mean \"Fallback\"?");
+    ASSERT_CONTAINS(remarks(), "is taken for a port; did you mean \"_skipIf\"?");
+    ck_assert(!strstr(remarks(), "no node \"Delay2\""));
     import("<root BTCPP_Format='4'>" TREE("M", "<A/>") "</root>");
     ASSERT_CONTAINS(remarks(), "did you mean \"BTCPP_format\"?");
 }

@@ -4,7 +4,7 @@
  *   elements.c   makes a node of each element, with its conditions; the host's types; subtrees
  *   built_ins.c  the library's own nodes
  *   compare.c    those of them that compare values
- *   slips.c      remarks on attributes that do not do what they seem to
+ *   slips.c      remarks on tags and attributes that do not do what they seem to
  *   ports.c      reads attributes as values and keys
  *   scripts.c    makes expressions of scripts */
 #ifndef BOSK_BTCPP_H
@@ -103,6 +103,7 @@ const char *bosk_type_of_element(const struct element *element);
 
 /* Returns whether version 4 of the library has a node of this name. */
 bool bosk_is_btcpp_type(const char *name);
+void bosk_consider_btcpp_types(struct suggestion *suggestion);
 /* Makes the node and its children, or returns false if the library has no such type. */
 bool bosk_make_btcpp_built_in(struct job *job);
 /* Returns whether an element is a node that came with version 4. One of the same name that has
@@ -119,6 +120,8 @@ const char *bosk_compare_sides(const struct job *job);
 
 /* `def` is the host's type of the job's element, or NULL. */
 void bosk_remark_on_attributes(const struct job *job, const bosk_type_def *def);
+/* Remarks on a type that the forest lacks, if it is nearly one of the library's. */
+void bosk_remark_on_unknown_type(const struct job *job);
 /* Returns whether the library keeps an attribute's name for itself, other than "name". */
 bool bosk_is_reserved_attribute(const char *attribute);
 

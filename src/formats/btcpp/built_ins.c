@@ -408,6 +408,15 @@ static const struct built_in *find_built_in(const char *name) {
     return NULL;
 }
 
+void bosk_consider_btcpp_types(struct suggestion *suggestion) {
+    bosk_consider_name(suggestion, "SubTree");
+    /* Most names need no closer look, which would be slow: a slip seldom changes the first letter.
+     */
+    for (size_t i = 0; i < COUNT_OF(BUILT_INS); i++)
+        if ((*BUILT_INS[i].name | 0x20) == (*suggestion->wanted | 0x20))
+            bosk_consider_name(suggestion, BUILT_INS[i].name);
+}
+
 bool bosk_is_btcpp_type(const char *name) {
     return find_built_in(name) && !strstr(name, "BlackboardCheck") &&
            !is_among(name, WORDS("SequenceStar", "RetryUntilSuccesful", "ManualSelector"));

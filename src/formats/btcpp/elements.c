@@ -139,6 +139,8 @@ static bosk_value read_port(const struct job *job, const bosk_param_def *declare
                             const char *port) {
     const bosk_value_type type = declared ? written_type_of(declared) : BOSK_ANY;
     const bosk_value value = bosk_port(job, port);
+    if (value.type == BOSK_STRING && value.length == 0 && needs_more_than_empty_text(declared))
+        return required(job, port, bosk_null());
     if (type == BOSK_KEY)
         return bosk_as_key_name(job, value);
     if (type == BOSK_ANY || type > BOSK_LIST)
@@ -152,6 +154,8 @@ static void make_custom(struct job *job, const bosk_type_def *def) {
     const bosk_forest *forest = job->importer->draft->forest;
     bosk_remark_on_namesake(job->importer, job->node, job->type);
     def = def ? def : bosk_get_type(forest, bosk_find_type(forest, job->type));
+    if (!def)
+        bosk_remark_on_unknown_type(job);
     for (const char **pair = job->element->attributes; *pair; pair += 2)
         if (bosk_is_port(pair[0]) ||
             (bosk_declared_param(def, pair[0]) && !bosk_is_reserved_attribute(pair[0])))

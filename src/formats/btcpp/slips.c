@@ -1,5 +1,4 @@
-/* Remarks on the attributes of a node that do not do what they seem to. BehaviorTree.CPP loads all
- * of them without a word. */
+/* Remarks on the tags and attributes of nodes that do not do what they seem to. */
 #include "formats/btcpp/btcpp.h"
 
 static const char *const RESERVED[] = {
@@ -16,6 +15,26 @@ static NOINLINE void remark_on_unknown(const struct job *job, const char *attrib
     bosk_consider_words(&suggestion, RESERVED);
     bosk_remark(job->importer->draft, job->node, "attribute %s has no effect%s", QUOTE(attribute),
                 suggestion.phrase);
+}
+
+/* A port such as `skipIf` lacks only its underscore. `while` and `post` may well be ports. */
+static void remark_on_bare_condition(const struct job *job, const char *port) {
+    for (const char *const *word = RESERVED; *word; word++)
+        if (is_name(*word + 1, port) && (strstr(port, "If") || strstr(*word, "_on")))
+            bosk_remark(job->importer->draft, job->node, "%s is taken for a port; did you mean %s?",
+                        QUOTE(port), QUOTE(*word));
+}
+
+NOINLINE void bosk_remark_on_unknown_type(const struct job *job) {
+    struct suggestion suggestion = {.wanted = job->type};
+    bosk_consider_btcpp_types(&suggestion);
+    const size_t length = strlen(job->type);
+    /* Games number their own nodes, as in Delay2, and short names are near by chance. */
+    const bool is_numbered = length > 0 && strchr("0123456789", job->type[length - 1]);
+    if (*suggestion.phrase && suggestion.distance <= (length > 5) && !is_numbered &&
+        !bosk_is_btcpp_type(job->type) && !bosk_is_modelled(job->project, job->type))
+        bosk_remark(job->importer->draft, job->node, "BehaviorTree.CPP has no node %s%s",
+                    QUOTE(job->type), suggestion.phrase);
 }
 
 static void remark_on_braces(const struct job *job, const char *port, const char *text) {
@@ -36,6 +55,8 @@ static void remark_on_braces(const struct job *job, const char *port, const char
 
 void bosk_remark_on_attributes(const struct job *job, const bosk_type_def *def) {
     for (const char **pair = job->element->attributes; *pair; pair += 2) {
+        if (!bosk_declared_param(def, pair[0]))
+            remark_on_bare_condition(job, pair[0]);
         if (bosk_is_port(pair[0]))
             remark_on_braces(job, pair[0], pair[1]);
         else if (bosk_is_reserved_attribute(pair[0]))
