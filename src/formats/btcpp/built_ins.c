@@ -408,13 +408,18 @@ static const struct built_in *find_built_in(const char *name) {
     return NULL;
 }
 
+/* A close look is slow, so it is only for a name of the same first letter and nearly that length.
+ */
+static void consider_if_alike(struct suggestion *suggestion, const char *name) {
+    if ((*name | 0x20) == (*suggestion->wanted | 0x20) &&
+        strlen(name) + 1 - strlen(suggestion->wanted) <= 2)
+        bosk_consider_name(suggestion, name);
+}
+
 void bosk_consider_btcpp_types(struct suggestion *suggestion) {
-    bosk_consider_name(suggestion, "SubTree");
-    /* Most names need no closer look, which would be slow: a slip seldom changes the first letter.
-     */
+    consider_if_alike(suggestion, "SubTree");
     for (size_t i = 0; i < COUNT_OF(BUILT_INS); i++)
-        if ((*BUILT_INS[i].name | 0x20) == (*suggestion->wanted | 0x20))
-            bosk_consider_name(suggestion, BUILT_INS[i].name);
+        consider_if_alike(suggestion, BUILT_INS[i].name);
 }
 
 bool bosk_is_btcpp_type(const char *name) {
