@@ -190,9 +190,9 @@ static void wake_inner_gates(struct executor *executor, const struct guard *guar
 static const struct step *go_back(struct executor *executor, const struct node *child) {
     struct tree *tree = executor->tree;
     const struct node *selector = child->parent;
-    const uint32_t rank = rank_of(tree, child);
-    for (uint32_t i = 0; i < selector->child_count; i++)
-        if (rank_of(tree, selector->children[i]) >= rank)
+    const bool is_in_order = !selector->type->traits.rank_of;
+    for (uint32_t i = is_in_order ? child->position : 0; i < selector->child_count; i++)
+        if (is_in_order || rank_of(tree, selector->children[i]) >= rank_of(tree, child))
             bosk_forget(tree, selector->children[i], i != child->position);
     if (selector->type->traits.goes_back)
         selector->type->traits.goes_back(state_at(tree, selector->run_state), child->position,
