@@ -1,141 +1,11 @@
-/* Parses JSON, says where and why it is malformed, and checks the members of objects. */
+/* Checks the members of parsed JSON, and reads its scalars. */
 #include "formats/json.h"
 
 #include "base/names.h"
 #include "base/number.h"
 #include "base/values.h"
-#include "formats/file.h"
 
-#include <errno.h>
-
-struct input {
-    struct environment *environment;
-    const char *file;
-    const char *start, *end;
-};
-
-static bosk_status refuse_at(const struct input *input, const char *at, bosk_status status,
-                             const char *cause) {
-    size_t line = 1;
-    const char *line_start = input->start;
-    for (const char *byte = input->start; byte < at; byte++) {
-        if (*byte == '\n' || (*byte == '\r' && byte + 1 < input->end && byte[1] != '\n')) {
-            line++;
-            line_start = byte + 1;
-        }
-    }
-    size_t column = 1 + bosk_count_characters(line_start, (size_t)(at - line_start));
-    return bosk_fail(input->environment, status, "%s%sline %zu, column %zu: %s", input->file,
-                     *input->file ? ": " : "", line, column, cause);
-}
-
-static const char *skip_spaces(const char *at, const char *end) {
-    while (at < end && (unsigned char)*at <= ' ')
-        at++;
-    return at;
-}
-
-/* Returns the cause if the text starts with something that people often type but JSON lacks, or
- * else NULL. */
-static const char *foreign_syntax(const char *at, const char *end) {
-    if (*at == '/' || *at == '#')
-        return "JSON has no comments; a \"note\" can hold the text";
-    if (*at == '\'')
-        return "JSON strings need double quotes";
-    if ((unsigned char)*at >= 0x80)
-        return "a curly quote, non-breaking space or other such character stands outside a string";
-    if (*at == '`')
-        return "a Markdown fence is not part of JSON";
-    if (strchr("NITF", *at))
-        return "JSON has no bare words but true, false and null";
-    const char *next = skip_spaces(at + 1, end);
-    if (*at == ',' && next < end && (*next == ']' || *next == '}'))
-        return "JSON allows no comma after the last item";
-    return NULL;
-}
-
-/* cJSON says only roughly where it stopped, so look up to there for a cause. */
-static bosk_status explain(const struct input *input, const char *stop) {
-    bool in_string = false;
-    int depth = 0;
-    for (const char *at = input->start; at <= stop && at < input->end; at++) {
-        const char *cause = in_string ? NULL : foreign_syntax(at, input->end);
-        if (cause)
-            return refuse_at(input, at, BOSK_BAD_FILE, cause);
-        if (in_string && *at == '\n')
-            return refuse_at(input, at, BOSK_BAD_FILE, "a string is not closed on its line");
-        if (in_string && *at == '\\' && at + 1 < input->end) {
-            if (!strchr("\"\\/bfnrtu", at[1]))
-                return refuse_at(input, at, BOSK_BAD_FILE, "a backslash must be written as \\\\");
-            at++;
-            continue;
-        }
-        in_string ^= *at == '"';
-        depth += in_string ? 0 : (*at == '{' || *at == '[') - (*at == '}' || *at == ']');
-        if (depth > CJSON_NESTING_LIMIT)
-            return refuse_at(input, at, BOSK_OVER_LIMIT, "the JSON is nested too deep");
-    }
-    if (skip_spaces(stop + 1, input->end) >= input->end && depth > 0)
-        return refuse_at(input, input->end, BOSK_BAD_FILE, "the JSON ends before it is complete");
-    struct text cause = {0};
-    size_t shown = 0;
-    while (stop + shown < input->end && shown < 24 && (unsigned char)stop[shown] >= ' ')
-        shown++;
-    bosk_append(&cause, "malformed JSON at %s; is a comma, colon, quote or bracket missing?",
-                bosk_quote_bytes(stop, shown).bytes);
-    return refuse_at(input, stop, BOSK_BAD_FILE, cause.bytes);
-}
-
-/* Finds an escaped NUL, at which cJSON would silently end a string. */
-static const char *find_escaped_nul(const char *at, const char *end) {
-    for (; at < end && (at = memchr(at, '\\', (size_t)(end - at))); at += 2)
-        if (starts_with(at, end, "\\u0000"))
-            return at;
-    return NULL;
-}
-
-static bosk_status check_text(const struct input *input) {
-    size_t length = (size_t)(input->end - input->start);
-    const char *nul = memchr(input->start, '\0', length);
-    size_t valid = bosk_valid_utf8(input->start, length);
-    if (nul || valid < length)
-        return refuse_at(input, nul ? nul : input->start + valid, BOSK_BAD_FILE,
-                         "this is not UTF-8 text; save the file as UTF-8");
-    if (skip_spaces(input->start, input->end) == input->end)
-        return refuse_at(input, input->start, BOSK_BAD_FILE, "the file is empty");
-    nul = find_escaped_nul(input->start, input->end);
-    return nul ? refuse_at(input, nul, BOSK_BAD_FILE, "a string may not hold \\u0000") : BOSK_OK;
-}
-
-bosk_status bosk_json_parse(struct environment *environment, const char *text, size_t length,
-                            const char *file, cJSON **document) {
-    *document = NULL;
-    if (length > BOSK_MAX_FILE_SIZE)
-        return bosk_refuse_large_file(environment, file);
-    length = text ? length : 0;
-    text = text ? text : "";
-    if (length > 0 && text[length - 1] == '\0') /* A length from `sizeof` counts a literal's NUL. */
-        length--;
-    struct input input = {environment, file, text, text + length};
-    if (starts_with(input.start, input.end, "\xEF\xBB\xBF"))
-        input.start += 3;
-    bosk_status status = check_text(&input);
-    if (status != BOSK_OK)
-        return status;
-    const char *stop = input.start;
-    errno = 0; /* cJSON does not say why it gave up, but malloc() does. */
-    cJSON *json =
-        cJSON_ParseWithLengthOpts(input.start, (size_t)(input.end - input.start), &stop, false);
-    if (!json)
-        return errno == ENOMEM ? bosk_run_out_of_memory(environment) : explain(&input, stop);
-    stop = skip_spaces(stop, input.end);
-    if (stop < input.end) {
-        cJSON_Delete(json);
-        return refuse_at(&input, stop, BOSK_BAD_FILE, "more text follows the end of the JSON");
-    }
-    *document = json;
-    return BOSK_OK;
-}
+#include <math.h>
 
 const char *bosk_json_kind(const cJSON *json) {
     if (cJSON_IsObject(json))
@@ -165,31 +35,99 @@ static void refuse_key(const char *key, const char *const *keys, struct text *pr
         bosk_append(problem, "%s%s", i == 0 ? "; the keys here are " : ", ", keys[i]);
 }
 
+bool bosk_json_sort_member(const cJSON *member, const char *const *keys, const cJSON **members,
+                           struct text *problem) {
+    size_t i = 0;
+    while (keys[i] && (*keys[i] != *member->string || strcmp(keys[i], member->string) != 0))
+        i++;
+    if (!keys[i]) {
+        refuse_key(member->string, keys, problem);
+        return false;
+    }
+    if (members[i]) {
+        bosk_append(problem, "the key %s is given twice", QUOTE(keys[i]));
+        return false;
+    }
+    members[i] = member;
+    return true;
+}
+
 bool bosk_json_members(const cJSON *object, const char *const *keys, const cJSON **members,
                        struct text *problem) {
     for (size_t i = 0; keys[i]; i++)
         members[i] = NULL;
-    if (!cJSON_IsObject(object)) {
+    bool is_sound = cJSON_IsObject(object);
+    if (!is_sound)
         bosk_append(problem, "an object belongs here, not %s", bosk_json_kind(object));
-        return false;
-    }
-    uint32_t seen = 0;
+    for (const cJSON *member = is_sound ? object->child : NULL; member && is_sound;
+         member = member->next)
+        is_sound = bosk_json_sort_member(member, keys, members, problem);
+    for (size_t i = 0; keys[i]; i++)
+        members[i] = unless_null(members[i]);
+    return is_sound;
+}
+
+enum {
+    FEW_MEMBERS = 12 /* So many members are compared faster than a table of them is made. */
+};
+
+static bool may_repeat_a_key(const cJSON *object) {
+    uint32_t count = 0;
     for (const cJSON *member = object->child; member; member = member->next) {
-        size_t i = 0;
-        while (keys[i] && strcmp(keys[i], member->string) != 0)
-            i++;
-        if (!keys[i]) {
-            refuse_key(member->string, keys, problem);
-            return false;
-        }
-        if (seen >> i & 1) {
-            bosk_append(problem, "the key %s is given twice", QUOTE(keys[i]));
-            return false;
-        }
-        seen |= 1U << i;
-        members[i] = cJSON_IsNull(member) ? NULL : member;
+        if (++count > FEW_MEMBERS)
+            return true;
+        for (const cJSON *earlier = object->child; earlier != member; earlier = earlier->next)
+            if (*earlier->string == *member->string && strcmp(earlier->string, member->string) == 0)
+                return true;
     }
+    return false;
+}
+
+static bool drop_earlier_members(struct environment *environment, cJSON *object) {
+    struct names later = {0};
+    bool has_memory = true;
+    /* In cJSON, the first member's `prev` is the last member. */
+    for (cJSON *member = object->child->prev; member && has_memory;) {
+        cJSON *earlier = member == object->child ? NULL : member->prev;
+        if (bosk_names_find(&later, member->string) == BOSK_NONE)
+            has_memory = bosk_names_put(environment, &later, member->string, 0);
+        else
+            cJSON_Delete(cJSON_DetachItemViaPointer(object, member));
+        member = earlier;
+    }
+    bosk_names_free(environment, &later);
+    return has_memory;
+}
+
+bool bosk_json_keep_last_members(struct environment *environment, cJSON *json) {
+    const bool is_table_of_nodes = json->string && strcmp(json->string, "nodes") == 0;
+    if (cJSON_IsObject(json) && !is_table_of_nodes && may_repeat_a_key(json) &&
+        !drop_earlier_members(environment, json))
+        return false;
+    for (cJSON *child = json->child; child; child = child->next)
+        if (child->child && !bosk_json_keep_last_members(environment, child))
+            return false;
     return true;
+}
+
+void bosk_put_parsed_json(struct buffer *buffer, const cJSON *json) {
+    if (cJSON_IsNumber(json) || !json->child) {
+        const bosk_value value = bosk_json_scalar(json);
+        if (cJSON_IsNumber(json))
+            bosk_put(buffer, isfinite(json->valuedouble) ? bosk_describe(&value).bytes : "null");
+        else
+            bosk_put_json(buffer, cJSON_Duplicate(json, false), false);
+        return;
+    }
+    for (const cJSON *child = json->child; child; child = child->next) {
+        bosk_put(buffer, child != json->child ? "," : child->string ? "{" : "[");
+        if (child->string) {
+            bosk_put_json(buffer, cJSON_CreateStringReference(child->string), false);
+            bosk_put(buffer, ":");
+        }
+        bosk_put_parsed_json(buffer, child);
+    }
+    bosk_put(buffer, cJSON_IsObject(json) ? "}" : "]");
 }
 
 bosk_value bosk_json_scalar(const cJSON *json) {
@@ -199,6 +137,10 @@ bosk_value bosk_json_scalar(const cJSON *json) {
         return bosk_boolean(cJSON_IsTrue(json));
     if (!cJSON_IsNumber(json))
         return bosk_null();
+    bosk_value exact;
+    if (json->valuestring &&
+        bosk_parse_number(json->valuestring, strlen(json->valuestring), &exact))
+        return exact;
     double number = json->valuedouble;
     return is_exact_integer(number) ? bosk_integer((int64_t)number) : bosk_number(number);
 }

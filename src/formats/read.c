@@ -14,6 +14,10 @@ static bosk_status read_json(bosk_draft *draft, const char *text, uint32_t lengt
     if (status != BOSK_OK)
         return status;
     bool is_native = json_member(document, "bosk") != NULL;
+    if (!is_native && !bosk_json_keep_last_members(draft->arena.environment, document)) {
+        cJSON_Delete(document);
+        return BOSK_OUT_OF_MEMORY;
+    }
     if (!is_native && bosk_is_tgstation(document))
         return bosk_read_tgstation(draft, document);
     if (!is_native && bosk_is_behavior3(document))
@@ -24,6 +28,21 @@ static bosk_status read_json(bosk_draft *draft, const char *text, uint32_t lengt
     return BOSK_OK;
 }
 
+/* Text may come before the elements of an XML file, but a comment before JSON may hold a "<" too.
+ */
+static bool is_xml(const char *text, size_t length) {
+    if (!bosk_is_xml(text, length))
+        return false;
+    const char *end = text + length;
+    const char *first = text;
+    while ((unsigned char)*first <= ' ' || (unsigned char)*first >= 0x80)
+        first++;
+    for (const char *at = first; (at = memchr(at, '<', (size_t)(end - at))); at++)
+        if (at == first || starts_with(at, end, "<root"))
+            return true;
+    return false;
+}
+
 bosk_status bosk_draft_read(bosk_draft *draft, const char *text, uint32_t length,
                             const char *file) {
     if (bosk_draft_status(draft) != BOSK_OK)
@@ -32,8 +51,8 @@ bosk_status bosk_draft_read(bosk_draft *draft, const char *text, uint32_t length
         draft->file = bosk_arena_string(&draft->arena, file);
     if (!draft->file)
         return bosk_draft_spoil(draft, BOSK_OUT_OF_MEMORY);
-    bosk_status status = bosk_is_xml(text, length) ? bosk_read_btcpp(draft, text, length)
-                                                   : read_json(draft, text, length);
+    bosk_status status = is_xml(text, length) ? bosk_read_btcpp(draft, text, length)
+                                              : read_json(draft, text, length);
     /* What is still missing is for the compiler to ask for. A fetched file may be only a part of
      * the one that named it, so that decides what becomes of it. */
     if (bosk_draft_spoil(draft, status) == BOSK_OK && !draft->owner)

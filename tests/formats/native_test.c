@@ -46,7 +46,7 @@ WORLD_TEST(a_wrong_shape_gives_the_path) {
     EXPECT_BAD_FILE(NODE("\"type\":\"wait\",\"seconds\":1"), "the keys here are type, name");
     EXPECT_REFUSAL("wait{seconds:1, seconds:2}", "parameter \"seconds\" is given twice");
     EXPECT_REFUSAL("wait{seconds:1e999}", "too large");
-    EXPECT_REFUSAL("parallel{success:9007199254740993}(A)", "in quotes");
+    EXPECT_REFUSAL("parallel{success:1e17}(A)", "in quotes");
     EXPECT_REFUSAL("A{policy:[[[[[[[[[[[[[[[[[1]]]]]]]]]]]]]]]]]}", "nested more than 16");
 }
 

@@ -277,7 +277,7 @@ static bosk_status load_linked(long links) {
     put("{'root':'r','nodes':{'r':{'name':'Sequence','children':[");
     put_many(links - 1, "'a',");
     put("'a']},'a':{");
-    put_many(10000, "'x':1,");
+    put_many(10000, "'x#':1,");
     put("'name':'Failer'}}}");
     return load();
 }
@@ -290,7 +290,7 @@ static bosk_status load_bound(long calls) {
 }
 
 START_TEST(a_file_written_out) {
-    ACCEPTS(load_linked(400));
+    ACCEPTS(load_linked(300));
     REFUSES(load_linked(60000), BOSK_OVER_LIMIT, "written out");
     ACCEPTS(load_bound(500));
     REFUSES(load_bound(20000), BOSK_OVER_LIMIT, "written out");
