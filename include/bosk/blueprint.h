@@ -27,6 +27,12 @@ typedef struct bosk_blueprint_info {
 BOSK_API bosk_status bosk_inspect_blueprint(bosk_forest *forest, bosk_blueprint blueprint,
                                             bosk_blueprint_info *info);
 
+/** Returns the name of a file that the blueprint was made from, or NULL past the last. The file
+ * that was loaded comes first, and then those of subtrees, includes and declarations. A host that
+ * reloads on a change should watch them all. */
+BOSK_API const char *bosk_blueprint_file(bosk_forest *forest, bosk_blueprint blueprint,
+                                         uint32_t index);
+
 /** Nodes are numbered depth first from the root, which is 0. Missing relatives are BOSK_NONE. */
 typedef struct bosk_node_info {
     const bosk_type_def *type;

@@ -6,6 +6,7 @@
 #include "bosk/blackboard.h"
 #include "bosk/blueprint.h"
 #include "bosk/draft.h"
+#include "bosk/findings.h"
 #include "bosk/forest.h"
 #include "bosk/hooks.h"
 #include "bosk/import.h"

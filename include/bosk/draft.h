@@ -94,6 +94,14 @@ static inline void bosk_draft_set_string(bosk_draft *draft, bosk_draft_node node
 BOSK_API void bosk_draft_pass(bosk_draft *draft, bosk_draft_node subtree, const char *key,
                               const bosk_value *value);
 
+/** Gives a child its "weight", "score" or "case", in place of any of these that it had. Its parent
+ * gets those of all its children as the list "weights", "scores" or "cases". */
+BOSK_API void bosk_draft_set_child_value(bosk_draft *draft, bosk_draft_node child, const char *name,
+                                         const bosk_value *value);
+
+/** A disabled node keeps its place and is skipped. Nothing in it or below it is compiled. */
+BOSK_API void bosk_draft_set_disabled(bosk_draft *draft, bosk_draft_node node, uint32_t disabled);
+
 enum {
     /** The key is the tree's. In a subtree it is private, unless it is mapped or shared. */
     BOSK_SCOPE_USUAL,
@@ -110,10 +118,30 @@ typedef struct bosk_key_def {
     bosk_value_type type;     /**< BOSK_NULL lets the key hold any type. */
     uint32_t scope;
     uint32_t required; /**< It is 1 if every use of the tree as a subtree must pass the key. */
+    /** With words here, separated by '|', the key is an enum: a string that is one of them. */
+    const char *choices;
+    uint32_t output; /**< It is 1 if the key is written for the host or another tree to read. */
 } bosk_key_def;
 
 /** Declares a key of the tree with this root. */
 BOSK_API void bosk_draft_declare(bosk_draft *draft, bosk_draft_node root, const bosk_key_def *def);
+
+typedef struct bosk_signal_def {
+    const char *name;
+    const char *note;
+    const char *choices; /**< With words here, separated by '|', the value is one of them. */
+    double expires; /**< The seconds for which it waits to be taken. With 0 there is no limit. */
+    bosk_value_type type;  /**< The type of the value that it carries. BOSK_NULL allows any. */
+    uint32_t keeps_latest; /**< It is 1 if a new signal replaces one of its name that waits. */
+} bosk_signal_def;
+
+/** Declares a signal of the tree with this root. */
+BOSK_API void bosk_draft_declare_signal(bosk_draft *draft, bosk_draft_node root,
+                                        const bosk_signal_def *def);
+
+/** Holds the tree with this root to the rules of a version 2 file: a key or signal that it does not
+ * declare is an error, and so is a value of the wrong type. */
+BOSK_API void bosk_draft_require_declarations(bosk_draft *draft, bosk_draft_node root);
 
 typedef struct bosk_draft_node_info {
     /** The labels are lent for the draft's life. A missing label is "". */
@@ -122,6 +150,7 @@ typedef struct bosk_draft_node_info {
     bosk_draft_node first_child;
     bosk_draft_node next_sibling;
     uint32_t child_count;
+    uint32_t disabled;
 } bosk_draft_node_info;
 
 /** Describes a node and returns 1, or returns 0 past the last. */

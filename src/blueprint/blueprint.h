@@ -54,6 +54,10 @@ struct blueprint {
      * listen to nothing on the forest's board. */
     uint32_t subscriber_position;
     bosk_blueprint handle;
+    /* The files that it was made from, and its warnings. A variant has none of its own. */
+    const char *const *files;
+    const struct bosk_finding *const *warnings;
+    uint32_t file_count, warning_count;
 
     /* A variant is another blueprint, its base, compiled again with overrides in its slots. */
     const struct line *outline;   /* The outline from which variants are compiled. */

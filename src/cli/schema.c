@@ -1,6 +1,6 @@
 /* bosk schema: a JSON Schema (draft 7) of tree files, with the registered types filled in. */
 #include "cli/tool.h"
-#include "formats/native.h"
+#include "formats/native/native.h"
 
 /* The fixed part of the schema, written with ' for " to be readable here. The lists and rules that
  * depend on the types are added below. */

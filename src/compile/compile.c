@@ -1,24 +1,8 @@
-/* Runs the compiler's passes in order, and says where in a draft an error lies. */
+/* Runs the compiler's passes in order. */
 #include "compile/compile.h"
 
+#include "compile/check/check.h"
 #include "compile/compiler.h"
-
-bosk_status bosk_blame_line(const struct compiler *compiler, uint32_t line, bosk_status status,
-                            const char *format, ...) {
-    struct text cause = {0};
-    va_list values;
-    va_start(values, format);
-    bosk_append_values(&cause, format, values);
-    va_end(values);
-    const struct line *blamed = &compiler->lines.items[line];
-    if (!is_variant(compiler->blueprint))
-        return bosk_draft_blame(blamed->draft, blamed->drafted, status, "%s", cause.bytes);
-    const char *const *labels = blamed->origin->labels;
-    return bosk_fail(compiler->environment, status, "tree %s with its overrides, node %s: %s",
-                     QUOTE(compiler->blueprint->base->nodes[0].facts->name),
-                     QUOTE(labels[*labels[BOSK_LABEL_NAME] ? BOSK_LABEL_NAME : BOSK_LABEL_TYPE]),
-                     cause.bytes);
-}
 
 bosk_status bosk_add_line(struct compiler *compiler, struct line line, uint32_t depth) {
     uint32_t index = compiler->lines.count;
@@ -57,12 +41,25 @@ static bosk_status keep_outline(struct compiler *compiler) {
 bosk_status bosk_end_compile(struct compiler *compiler, bosk_status status,
                              struct blueprint **blueprint) {
     static bosk_status (*const passes[])(struct compiler *) = {
-        bosk_resolve, bosk_find_guards, bosk_lay_out,
-        bosk_link,    keep_outline,     bosk_reserve_forest_keys};
-    for (size_t i = 0; i < COUNT_OF(passes) && status == BOSK_OK; i++)
+        bosk_find_guards,         bosk_lay_out,     bosk_link, keep_outline,
+        bosk_reserve_forest_keys, bosk_keep_sources};
+    struct environment *environment = compiler->environment;
+    if (status == BOSK_OK)
+        status = bosk_resolve(compiler);
+    if (status == BOSK_OK && compiler->top && !compiler->top->skips_checks)
+        status = bosk_check_tree(compiler);
+    for (size_t i = 0; i < COUNT_OF(passes) && status == BOSK_OK && !compiler->status; i++)
         status = passes[i](compiler);
-    bosk_release(compiler->environment, compiler->lines.items);
-    bosk_map_free(compiler->environment, &compiler->mentions);
+    if (status == BOSK_OUT_OF_MEMORY)
+        bosk_run_out_of_memory(environment);
+    else if (compiler->status != BOSK_OK)
+        status = bosk_fail(environment, compiler->status, "%s", compiler->error.bytes);
+    bosk_release(environment, compiler->lines.items);
+    bosk_release(environment, (void *)compiler->drafts.items);
+    bosk_release(environment, (void *)compiler->slot_declarations.items);
+    bosk_map_free(environment, &compiler->mentions);
+    bosk_map_free(environment, &compiler->node_keys);
+    bosk_map_free(environment, &compiler->kept_choices);
     bosk_arena_free(&compiler->scratch);
     if (status != BOSK_OK) {
         bosk_blueprint_free(compiler->blueprint);
@@ -73,17 +70,16 @@ bosk_status bosk_end_compile(struct compiler *compiler, bosk_status status,
     return BOSK_OK;
 }
 
-bosk_status bosk_compile_draft(struct compile_target target, bosk_draft *draft, const char *name,
-                               struct blueprint **blueprint) {
-    bosk_draft_node root = 0;
+bosk_status bosk_compile_tree(struct compile_target target, struct draft_tree tree,
+                              struct blueprint **blueprint, bool is_only_checking) {
     struct compiler compiler;
-    bosk_status status = bosk_draft_complete(draft);
-    if (status == BOSK_OK)
-        status = bosk_draft_find_tree(draft, name, &root);
-    if (status == BOSK_OK)
-        status = bosk_begin_compile(&compiler, target);
+    bosk_status status = bosk_begin_compile(&compiler, target);
     if (status != BOSK_OK)
         return status;
-    compiler.blueprint->loops = draft_node(draft, root)->loops;
-    return bosk_end_compile(&compiler, bosk_outline(&compiler, draft, root), blueprint);
+    const struct draft_node *root = draft_node(tree.draft, tree.root);
+    compiler.top = (bosk_draft *)tree.draft;
+    compiler.is_only_checking = is_only_checking;
+    compiler.is_part = is_only_checking && root->is_called;
+    compiler.blueprint->loops = root->loops;
+    return bosk_end_compile(&compiler, bosk_outline(&compiler, compiler.top, tree.root), blueprint);
 }

@@ -25,6 +25,9 @@ struct compile_target {
 bosk_status bosk_compile_draft(struct compile_target target, bosk_draft *draft, const char *name,
                                struct blueprint **blueprint);
 
+/* Compiles each of a draft's trees for its findings alone. */
+bosk_status bosk_check_draft(struct compile_target target, bosk_draft *draft);
+
 /* Compiles what `from` would be with one override changed, from the latest versions of its base
  * and its overrides. */
 bosk_status bosk_compile_variant(struct compile_target target, const struct blueprint *from,

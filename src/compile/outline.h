@@ -11,8 +11,12 @@ struct node_origin {
     const struct node_type *type;
     const char *labels[BOSK_LABEL_COUNT];
     struct draft_param *params;
-    struct draft_key *keys;
-    const char *slot; /* A subtree node's override id, or NULL. */
+    /* A root's own declarations, and then the shared ones whose names its tree uses. */
+    struct declaration *declarations;
+    const char *slot;          /* A subtree node's override id, or NULL. */
+    const char *disabled_type; /* For a node that is disabled, and so a `skip`, its own type. */
+    bool is_strict;            /* The node's tree must declare all that it names. */
+    bool is_imported;
 };
 
 /* One node of an outline. */
@@ -24,6 +28,7 @@ struct line {
     /* The draft is kept for errors, and is valid only while it is being compiled. */
     const bosk_draft *draft;
     bosk_draft_node drafted; /* The line's node in that draft. */
+    bool is_flawed;          /* Something was found in the node, so nothing is concluded from it. */
 };
 
 #endif

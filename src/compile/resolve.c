@@ -31,6 +31,7 @@ static bosk_status resolve_node(struct compiler *compiler, uint32_t index) {
     struct blueprint *blueprint = compiler->blueprint;
     const struct line *line = &compiler->lines.items[index];
     struct node *node = &blueprint->nodes[index];
+    compiler->line = index;
     node->facts = &compiler->facts[index];
     node->index = index;
     node->end = line->end;
@@ -90,10 +91,8 @@ bosk_status bosk_resolve(struct compiler *compiler) {
     for (uint32_t i = 0; i < blueprint->node_count && status == BOSK_OK; i++)
         status = resolve_node(compiler, i);
     /* What was right for a slot's own tree need not suit its overrides. */
-    bool checks_mappings = !is_variant(blueprint) && !compiler->may_hide_keys;
-    for (uint32_t i = 0; i < blueprint->node_count && status == BOSK_OK && checks_mappings; i++)
-        if (blueprint->nodes[i].type->plain.flow == FLOW_SUBTREE &&
-            !compiler->lines.items[i].origin->slot)
+    for (uint32_t i = 0; i < blueprint->node_count && status == BOSK_OK && compiler->top; i++)
+        if (compiler->lines.items[i].callee && !compiler->lines.items[i].origin->slot)
             status = bosk_check_mappings(compiler, &blueprint->nodes[i]);
     return status;
 }

@@ -39,9 +39,12 @@ static struct slot *need_slot(struct compiler *compiler, bosk_key key) {
     if (slot)
         return slot;
     slot = bosk_arena_take(&blueprint->arena, sizeof *slot);
-    if (!slot)
+    const uint32_t count = compiler->slot_declarations.count;
+    if (!slot || !RESERVE(compiler->environment, compiler->slot_declarations, count + 1))
         return NULL;
+    compiler->slot_declarations.items[compiler->slot_declarations.count++] = NULL;
     uint32_t scope = scope_of(key);
+    slot->index = count;
     slot->key = key;
     slot->known_as = scope == SCOPE_BOARD ? key : 0;
     slot->name = bosk_spell_key(compiler->target.key_names, key);
@@ -75,13 +78,58 @@ static bosk_key intern(struct compiler *compiler, const char *name, struct text 
     return 0;
 }
 
+static bool are_compatible(const char *choices, const char *others) {
+    return !choices || !others || strcmp(choices, others) == 0;
+}
+
+/* Gives a slot what a declaration says of it. A subtree may not change what its parent's key holds,
+ * or may hold, so a mapped key is only compared. */
+static void apply(struct compiler *compiler, struct slot *slot, const struct declaration *declared,
+                  bool is_mapped, struct text *problem) {
+    const uint8_t type = declared->type ? declared->type : slot->type;
+    const bosk_time lifetime = bosk_duration(declared->expires);
+    if (slot->type && slot->type != type)
+        bosk_append(problem, "it is declared as %s, but stands for %s, which is %s",
+                    bosk_a_value_type(type), QUOTE(slot->name), bosk_a_value_type(slot->type));
+    else if (!are_compatible(slot->choices, declared->choices))
+        bosk_append(problem,
+                    "it is declared as an enum of %s, but stands for %s, which is one of %s",
+                    QUOTE(declared->choices), QUOTE(slot->name), QUOTE(slot->choices));
+    else if (lifetime && slot->lifetime && lifetime != slot->lifetime)
+        bosk_append(problem, "another tree has it expire after a different time");
+    if (problem->length > 0 || is_mapped)
+        return;
+    slot->type = type;
+    slot->choices = declared->choices ? declared->choices : slot->choices;
+    slot->lifetime = lifetime ? lifetime : slot->lifetime;
+    slot->keeps_latest |= declared->keeps_latest;
+    if (slot->first_value.type == BOSK_NULL)
+        slot->first_value = declared->default_value;
+    if (!bosk_fit_declared(type, slot->choices, &slot->first_value, problem))
+        slot->first_value = bosk_null();
+    const struct declaration **first = &compiler->slot_declarations.items[slot->index];
+    if (!*first || declared->is_output)
+        *first = declared;
+}
+
+/* Each node that names such a key has one of its own, which its tree's declaration describes. */
+static struct slot *need_node_slot(struct compiler *compiler, const struct node *node, bosk_key key,
+                                   struct text *problem) {
+    const struct declaration *declared =
+        bosk_map_find(&compiler->node_keys, in_scope(key, scope_inside(node->use)));
+    struct slot *slot = need_slot(compiler, in_scope(key, scope_of_node(node->index)));
+    if (slot && declared)
+        apply(compiler, slot, declared, false, problem);
+    return problem->length == 0 ? slot : NULL;
+}
+
 struct slot *bosk_resolve_name(struct compiler *compiler, const struct node *node, const char *name,
                                bool is_signal, struct text *problem) {
     bosk_key key = intern(compiler, name, problem);
     if (key && is_signal)
         key = in_scope(key, SCOPE_SIGNAL);
     else if (scope_of(key) == SCOPE_OWN_NODE)
-        key = in_scope(key, scope_of_node(node->index));
+        return need_node_slot(compiler, node, key, problem);
     else if (key && scope_of(key) <= SCOPE_TREE)
         key = climb(compiler, scope_of(key) == SCOPE_TREE ? NULL : node->use, key, 1);
     return key ? need_slot(compiler, key) : NULL;
@@ -97,18 +145,20 @@ static bosk_key key_inside(struct compiler *compiler, const struct node *node, c
     return 0;
 }
 
-/* pass() and declare() return false with the problem, or with none if memory ran out. */
+/* pass() and the declare functions return false with the problem, or with none if memory ran out.
+ */
 
 static bool pass(struct compiler *compiler, struct node *node, const struct draft_param *param,
-                 struct text *problem) {
-    bosk_key key = key_inside(compiler, node, param->name, problem);
+                 struct problem *problem) {
+    bosk_key key = key_inside(compiler, node, param->name, &problem->text);
     struct mention *mention = key ? mention_of(compiler, key) : NULL;
     if (!mention)
         return false;
     mention->is_passed = true;
     if (param->value.type == BOSK_FROM_KEY) {
         mention->is_mapped = true;
-        struct slot *outer = bosk_resolve_name(compiler, node, param->value.string, false, problem);
+        struct slot *outer =
+            bosk_resolve_name(compiler, node, param->value.string, false, &problem->text);
         return outer && add_name(compiler, key, outer);
     }
     struct slot *slot = need_slot(compiler, key);
@@ -139,99 +189,138 @@ static struct slot *slot_for_declaration(struct compiler *compiler, const struct
     return slot && add_name(compiler, key, slot) ? slot : NULL;
 }
 
-static bool declare(struct compiler *compiler, const struct node *node, const bosk_key_def *def,
-                    struct text *problem) {
-    bosk_key key = key_inside(compiler, node, def->name, problem);
+static bool declare_bare(struct compiler *compiler, const struct node *node,
+                         const struct declaration *declared, struct text *problem) {
+    bosk_key key = key_inside(compiler, node, declared->name, problem);
     struct mention *mention = key ? mention_of(compiler, key) : NULL;
-    struct slot *slot = mention ? slot_for_declaration(compiler, node, key, def->scope) : NULL;
+    struct slot *slot = mention ? slot_for_declaration(compiler, node, key, declared->scope) : NULL;
     if (!slot)
         return false;
-    /* A subtree may not change what its parent's key holds, or may hold. */
-    if (slot->first_value.type == BOSK_NULL && !mention->is_mapped)
-        slot->first_value = def->default_value;
-    uint8_t type = def->type ? (uint8_t)def->type : slot->type;
-    if (mention->is_declared)
-        bosk_append(problem, "it is declared twice");
-    else if (def->required && node->parent && !mention->is_passed && !node->shares &&
-             !is_variant(compiler->blueprint))
-        bosk_append(problem, "the subtree requires it, but it is not among the node's \"keys\"");
-    else if (slot->type && slot->type != type)
-        bosk_append(problem, "it is declared as %s, but stands for %s, which is %s",
-                    bosk_a_value_type(type), QUOTE(slot->name), bosk_a_value_type(slot->type));
-    else if (type && slot->first_value.type && !mention->is_mapped &&
-             !bosk_convert(&slot->first_value, type))
-        bosk_append(problem, "it must be %s, not %s", bosk_a_value_type(type),
-                    bosk_describe(&slot->first_value).bytes);
-    slot->type = mention->is_mapped ? slot->type : type;
     mention->is_declared = true;
+    if (declared->is_required && node->parent && !mention->is_passed && !node->shares &&
+        compiler->top)
+        bosk_append(problem, "the subtree requires it, but it is not among the node's \"keys\"");
+    else
+        apply(compiler, slot, declared, mention->is_mapped, problem);
     return problem->length == 0;
 }
 
-static bosk_status refuse_key(struct compiler *compiler, const struct node *node, const char *name,
-                              const struct text *problem) {
-    return problem->length > 0
-               ? REFUSE_NODE(compiler, node, "key %s: %s", QUOTE(name), problem->bytes)
-               : BOSK_OUT_OF_MEMORY;
+static bool declare(struct compiler *compiler, const struct node *node,
+                    const struct node_origin *root, const struct declaration *declared,
+                    struct text *problem) {
+    const bool is_signal = declared->kind == DECLARES_SIGNAL;
+    if (declared->is_repeated) {
+        bosk_append(problem, "it is declared twice");
+        return false;
+    }
+    if (!is_signal && (!root->is_strict || bosk_prefix_length(declared->name) == 0))
+        return declare_bare(compiler, node, declared, problem);
+    const bosk_key key = intern(compiler, declared->name, problem);
+    if (!is_signal && scope_of(key) == SCOPE_OWN_NODE)
+        return bosk_map_put(compiler->environment, &compiler->node_keys,
+                            in_scope(key, scope_inside(node)), (void *)declared);
+    struct slot *slot =
+        key ? bosk_resolve_name(compiler, node, declared->name, is_signal, problem) : NULL;
+    if (slot)
+        apply(compiler, slot, declared, false, problem);
+    return slot && problem->length == 0;
+}
+
+/* A subtree's declaration is blamed where the subtree is used, since that is what does not fit. */
+static NOINLINE bosk_status refuse_declaration(struct compiler *compiler, const struct node *node,
+                                               const struct declaration *declared,
+                                               const struct text *problem) {
+    struct site site = site_of_line(compiler, node->index);
+    if (!node->parent)
+        site.spot = declared->spot;
+    for (const struct draft_param *param = line_of(compiler, node)->origin->params; param;
+         param = param->next)
+        if (param->is_key && strcmp(param->name, declared->name) == 0)
+            site.spot = param->spot;
+    if (problem->length == 0)
+        return BOSK_OUT_OF_MEMORY;
+    return bosk_go_on(compiler, bosk_blame_site(compiler, site, BOSK_BAD_FILE, "%s %s: %s",
+                                                bosk_declared_kind_name(declared->kind),
+                                                QUOTE(declared->name), problem->bytes));
 }
 
 bosk_status bosk_open_scope(struct compiler *compiler, struct node *node) {
     const struct line *line = line_of(compiler, node);
     const struct node_origin *root = node->parent ? line->callee : line->origin;
-    struct text problem = {0};
+    struct problem problem;
+    bosk_status status = BOSK_OK;
     node->shares = node->parent && node->facts->written[SUBTREE_SHARE].boolean;
-    for (const struct draft_param *param = line->origin->params; param; param = param->next)
+    for (const struct draft_param *param = line->origin->params; param && status == BOSK_OK;
+         param = param->next) {
+        clear_problem(&problem);
         if (param->is_key && node->parent && !pass(compiler, node, param, &problem))
-            return refuse_key(compiler, node, param->name, &problem);
-    for (const struct draft_key *key = root ? root->keys : NULL; key; key = key->next)
-        if (!declare(compiler, node, &key->def, &problem))
-            return refuse_key(compiler, node, key->def.name, &problem);
-    return BOSK_OK;
+            status = bosk_refuse_param(compiler, node, param->name, param, &problem);
+    }
+    for (const struct declaration *declared = root ? root->declarations : NULL;
+         declared && status == BOSK_OK; declared = declared->next) {
+        clear_problem(&problem);
+        if (!declare(compiler, node, root, declared, &problem.text))
+            status = refuse_declaration(compiler, node, declared, &problem.text);
+    }
+    return status;
 }
 
-static void suggest_key(const struct compiler *compiler, bosk_key key,
-                        struct suggestion *suggestion) {
+static struct suggestion suggest_key(struct compiler *compiler, bosk_key key, const char *name) {
     const struct map *mentions = &compiler->mentions;
+    struct suggestion suggestion = {.wanted = name};
+    if (!bosk_may_guess(compiler, mentions->count))
+        return suggestion;
     for (uint32_t i = 0; i <= mentions->mask; i++) {
         bosk_key other = mentions->entries[i].key;
         if (other != key && scope_of(other) == scope_of(key))
-            bosk_consider_name(suggestion, bosk_spell_key(compiler->target.key_names, other));
+            bosk_consider_name(&suggestion, bosk_spell_key(compiler->target.key_names, other));
     }
+    return suggestion;
+}
+
+/* A strict tree has declared all that it names, so no parameter can hide a key of it. */
+static bosk_status check_mapping(struct compiler *compiler, const struct node *node,
+                                 const struct draft_param *param) {
+    const struct key_names *names = compiler->target.key_names;
+    const struct line *line = line_of(compiler, node);
+    struct site site = site_of_line(compiler, node->index);
+    bosk_key inner = in_scope(bosk_find_key(names, param->name), scope_inside(node));
+    const struct mention *mention = mention_of(compiler, inner);
+    if (mention && mention->count == 0 && !mention->is_declared &&
+        (line->callee->is_strict || !compiler->may_hide_keys)) {
+        site.spot = param->name_spot;
+        return bosk_blame_site(
+            compiler, site, BOSK_BAD_FILE, "the subtree neither declares nor uses a key %s%s",
+            QUOTE(param->name), suggest_key(compiler, inner, param->name).phrase);
+    }
+    bosk_key outer =
+        param->value.type == BOSK_FROM_KEY ? bosk_find_key(names, param->value.string) : 0;
+    if (!outer || scope_of(outer) != SCOPE_NEAREST || line->origin->is_strict ||
+        compiler->may_hide_keys)
+        return BOSK_OK;
+    outer = climb(compiler, node->use, outer, 0);
+    mention = mention_of(compiler, outer);
+    if (!mention || mention->count >= 2 || mention->is_declared || mention->is_passed)
+        return BOSK_OK;
+    site.spot = param->spot;
+    return bosk_blame_site(
+        compiler, site, BOSK_BAD_FILE,
+        "%s is mapped to %s, which this tree neither declares nor uses elsewhere%s",
+        QUOTE(param->name), QUOTE(param->value.string),
+        suggest_key(compiler, outer, param->value.string).phrase);
 }
 
 bosk_status bosk_check_mappings(struct compiler *compiler, const struct node *node) {
-    const struct key_names *names = compiler->target.key_names;
-    for (const struct draft_param *param = line_of(compiler, node)->origin->params; param;
-         param = param->next) {
-        if (!param->is_key)
-            continue;
-        bosk_key inner = in_scope(bosk_find_key(names, param->name), scope_inside(node));
-        const struct mention *mention = mention_of(compiler, inner);
-        struct suggestion suggestion = {.wanted = param->name};
-        if (mention && mention->count == 0 && !mention->is_declared) {
-            suggest_key(compiler, inner, &suggestion);
-            return REFUSE_NODE(compiler, node, "the subtree neither declares nor uses a key %s%s",
-                               QUOTE(param->name), suggestion.phrase);
-        }
-        bosk_key outer =
-            param->value.type == BOSK_FROM_KEY ? bosk_find_key(names, param->value.string) : 0;
-        if (!outer || scope_of(outer) != SCOPE_NEAREST)
-            continue;
-        outer = climb(compiler, node->use, outer, 0);
-        mention = mention_of(compiler, outer);
-        if (mention && mention->count < 2 && !mention->is_declared && !mention->is_passed) {
-            suggestion.wanted = param->value.string;
-            suggest_key(compiler, outer, &suggestion);
-            return REFUSE_NODE(
-                compiler, node,
-                "%s is mapped to %s, which this tree neither declares nor uses elsewhere%s",
-                QUOTE(param->name), QUOTE(param->value.string), suggestion.phrase);
-        }
-    }
-    return BOSK_OK;
+    const struct line *line = line_of(compiler, node);
+    bosk_status status = BOSK_OK;
+    for (const struct draft_param *param = line->origin->params;
+         param && status == BOSK_OK && !line->is_flawed; param = param->next)
+        if (param->is_key)
+            status = bosk_go_on(compiler, check_mapping(compiler, node, param));
+    return status;
 }
 
 bosk_status bosk_reserve_forest_keys(struct compiler *compiler) {
-
     for (struct slot *slot = compiler->blueprint->slots; slot; slot = slot->next) {
         if (scope_of(slot->key) != SCOPE_FOREST)
             continue;

@@ -3,6 +3,7 @@
 
 #include "base/values.h"
 #include "bosk/tree.h"
+#include "draft/child_values.h"
 
 static void destroy_owned(struct owned_object *owned) {
     bosk_draft_destroy((bosk_draft *)owned);
@@ -18,6 +19,7 @@ bosk_draft *bosk_draft_create(bosk_forest *forest) {
     draft->owned.destroy = destroy_owned;
     draft->forest = forest;
     draft->arena.environment = environment;
+    draft->read_findings.arena = draft->findings.arena = draft->arena;
     bosk_own(environment, &draft->owned);
     return draft;
 }
@@ -36,6 +38,11 @@ void bosk_draft_destroy(bosk_draft *draft) {
         if (document->release)
             document->release(document);
     bosk_release(environment, (void *)draft->remarks.items);
+    bosk_release(environment, (void *)draft->files.items);
+    bosk_clear_findings(&draft->read_findings);
+    bosk_clear_findings(&draft->findings);
+    for (struct declarations *table = draft->tables; table; table = table->next)
+        bosk_free_declarations(environment, table);
     bosk_names_free(environment, &draft->aliases);
     bosk_names_free(environment, &draft->trees);
     bosk_release(environment, draft->nodes.items);
@@ -43,9 +50,16 @@ void bosk_draft_destroy(bosk_draft *draft) {
     bosk_release(environment, draft);
 }
 
+static NOINLINE bool list_last_error(bosk_draft *draft) {
+    struct worded_finding worded;
+    bosk_word_last_error(&worded, (struct site){draft});
+    return bosk_list_finding(&top_draft(draft)->read_findings, &worded.finding);
+}
+
 bosk_status bosk_draft_spoil(bosk_draft *draft, bosk_status status) {
     if (draft->status == BOSK_OK && status != BOSK_OK) {
-        draft->status = status;
+        const bool has_memory = status != BOSK_OUT_OF_MEMORY && list_last_error(draft);
+        draft->status = has_memory ? status : BOSK_OUT_OF_MEMORY;
         draft->error = draft->arena.environment->error;
     }
     return bosk_draft_status(draft);
@@ -54,9 +68,19 @@ bosk_status bosk_draft_spoil(bosk_draft *draft, bosk_status status) {
 bosk_status bosk_draft_status(bosk_draft *draft) {
     if (!draft)
         return BOSK_OUT_OF_MEMORY;
-    if (draft->status != BOSK_OK)
-        draft->arena.environment->error = draft->error;
-    return draft->status;
+    if (draft->status == BOSK_OK && !draft->is_flawed)
+        return BOSK_OK;
+    draft->arena.environment->error = draft->error;
+    return draft->status == BOSK_OK ? BOSK_BAD_FILE : draft->status;
+}
+
+bool bosk_draft_add_file(bosk_draft *draft, const char *file) {
+    if (!file || !*file)
+        return true;
+    if (!RESERVE(draft->arena.environment, draft->files, draft->files.count + 1))
+        return false;
+    draft->files.items[draft->files.count++] = file;
+    return true;
 }
 
 static bool is_sound(const bosk_draft *draft) {
@@ -203,41 +227,109 @@ static void keep_value(bosk_draft *draft, bosk_draft_node node, const char *name
         bosk_draft_spoil(draft, BOSK_OUT_OF_MEMORY);
 }
 
+struct draft_param *bosk_draft_give(bosk_draft *draft, bosk_draft_node node, const char *name,
+                                    const bosk_value *value, bool is_key) {
+    struct draft_param *edited = param_to_edit(draft, node, name, is_key);
+    if (!edited)
+        return NULL;
+    keep_value(draft, node, edited->name, value, &edited->value);
+    edited->spot = (struct spot){0};
+    return edited;
+}
+
 void bosk_draft_set(bosk_draft *draft, bosk_draft_node node, const char *param,
                     const bosk_value *value) {
-    struct draft_param *edited = param_to_edit(draft, node, param, false);
-    if (edited)
-        keep_value(draft, node, edited->name, value, &edited->value);
+    bosk_draft_give(draft, node, param, value, false);
 }
 
 void bosk_draft_pass(bosk_draft *draft, bosk_draft_node subtree, const char *key,
                      const bosk_value *value) {
-    struct draft_param *edited = param_to_edit(draft, subtree, key, true);
-    if (edited)
-        keep_value(draft, subtree, edited->name, value, &edited->value);
+    bosk_draft_give(draft, subtree, key, value, true);
+}
+
+void bosk_draft_set_child_value(bosk_draft *draft, bosk_draft_node child, const char *name,
+                                const bosk_value *value) {
+    struct draft_node *node = node_to_edit(draft, child);
+    const struct child_value_kind *kind = name ? bosk_child_value_kind(name) : NULL;
+    if (!node)
+        return;
+    if (!node->parent || !kind) {
+        misuse(draft, "a \"weight\", a \"score\" or a \"case\" belongs on a node below a root");
+        return;
+    }
+    node->child_value = bosk_arena_take(&draft->arena, sizeof *node->child_value);
+    if (!node->child_value) {
+        bosk_draft_spoil(draft, BOSK_OUT_OF_MEMORY);
+        return;
+    }
+    node->child_value->name = kind->name;
+    keep_value(draft, child, name, value, &node->child_value->value);
+}
+
+void bosk_draft_set_disabled(bosk_draft *draft, bosk_draft_node node, uint32_t disabled) {
+    struct draft_node *edited = node_to_edit(draft, node);
+    if (edited && !edited->parent)
+        misuse(draft, "a root cannot be disabled");
+    else if (edited)
+        edited->is_disabled = disabled != 0;
+}
+
+struct declaration *bosk_draft_add_declaration(bosk_draft *draft, bosk_draft_node root,
+                                               struct declarations **table,
+                                               const struct declaration *declaration) {
+    struct declaration *kept = bosk_arena_take(&draft->arena, sizeof *kept);
+    if (kept && !*table)
+        *table = bosk_make_declarations(draft);
+    if (!kept || !*table) {
+        bosk_draft_spoil(draft, BOSK_OUT_OF_MEMORY);
+        return NULL;
+    }
+    *kept = *declaration;
+    kept->name = keep_text(draft, kept->name);
+    kept->note = keep_text(draft, kept->note ? kept->note : "");
+    kept->choices = kept->choices && *kept->choices ? keep_text(draft, kept->choices) : NULL;
+    kept->enum_name = kept->enum_name ? keep_text(draft, kept->enum_name) : NULL;
+    kept->type = kept->choices ? BOSK_STRING : kept->type;
+    keep_value(draft, root, kept->name, &declaration->default_value, &kept->default_value);
+    if (is_sound(draft) && !bosk_add_declaration(draft->arena.environment, *table, kept))
+        bosk_draft_spoil(draft, BOSK_OUT_OF_MEMORY);
+    return is_sound(draft) ? kept : NULL;
 }
 
 void bosk_draft_declare(bosk_draft *draft, bosk_draft_node root, const bosk_key_def *def) {
     struct draft_node *node = node_to_edit(draft, root);
-    if (!node)
-        return;
-    if (node->parent || def->type > BOSK_LIST || def->scope > BOSK_SCOPE_FOREST ||
-        is_bound(&def->default_value)) {
+    if (node && (node->parent || def->type > BOSK_LIST || def->scope > BOSK_SCOPE_FOREST ||
+                 is_bound(&def->default_value)))
         misuse(draft,
                "a key is declared on a root, with a known type and scope and a plain default");
-        return;
-    }
-    struct draft_key *key = bosk_arena_take(&draft->arena, sizeof *key);
-    if (!key) {
-        bosk_draft_spoil(draft, BOSK_OUT_OF_MEMORY);
-        return;
-    }
-    key->def = *def;
-    key->def.name = keep_text(draft, def->name);
-    key->def.note = keep_text(draft, def->note ? def->note : "");
-    keep_value(draft, root, key->def.name, &def->default_value, &key->def.default_value);
-    *(node->last_key ? &node->last_key->next : &node->keys) = key;
-    node->last_key = key;
+    else if (node)
+        bosk_draft_add_declaration(
+            draft, root, &node->declared,
+            &(struct declaration){DECLARES_KEY, def->name, def->note, def->choices,
+                                  .type = (uint8_t)def->type, .default_value = def->default_value,
+                                  .scope = (uint8_t)def->scope, .is_required = def->required != 0,
+                                  .is_output = def->output != 0});
+}
+
+void bosk_draft_declare_signal(bosk_draft *draft, bosk_draft_node root,
+                               const bosk_signal_def *def) {
+    struct draft_node *node = node_to_edit(draft, root);
+    if (node && (node->parent || def->type > BOSK_LIST || !(def->expires >= 0)))
+        misuse(draft, "a signal is declared on a root, with a known type and no negative time");
+    else if (node)
+        bosk_draft_add_declaration(draft, root, &node->declared,
+                                   &(struct declaration){DECLARES_SIGNAL, def->name, def->note,
+                                                         def->choices, .type = (uint8_t)def->type,
+                                                         .expires = def->expires,
+                                                         .keeps_latest = def->keeps_latest != 0});
+}
+
+void bosk_draft_require_declarations(bosk_draft *draft, bosk_draft_node root) {
+    struct draft_node *node = node_to_edit(draft, root);
+    if (node && node->parent)
+        misuse(draft, "declarations are required of a whole tree, by its root");
+    else if (node)
+        node->is_strict = true;
 }
 
 uint32_t bosk_draft_inspect(const bosk_draft *draft, bosk_draft_node node,
@@ -250,6 +342,7 @@ uint32_t bosk_draft_inspect(const bosk_draft *draft, bosk_draft_node node,
     info->first_child = found->first_child;
     info->next_sibling = found->next_sibling;
     info->child_count = found->child_count;
+    info->disabled = found->is_disabled;
     return 1;
 }
 

@@ -2,8 +2,8 @@
 #ifndef BOSK_DRAFT_DATA_H
 #define BOSK_DRAFT_DATA_H
 
-#include "base/names.h"
-#include "bosk/draft.h"
+#include "draft/declarations.h"
+#include "draft/findings.h"
 
 struct draft_param {
     struct draft_param *next;
@@ -11,11 +11,15 @@ struct draft_param {
     bosk_value value;
     bool is_key;          /* The parameter passes a key to a subtree. */
     const char *known_as; /* The name that another tool's file uses, for messages; or NULL. */
+    struct spot spot, name_spot;
+    /* If the compiler gathered the value from the node's children, this tells where each item came
+     * from, and ends with a child of 0. Otherwise it is NULL. */
+    const struct item_source *items;
 };
 
-struct draft_key {
-    struct draft_key *next;
-    bosk_key_def def;
+struct item_source {
+    bosk_draft_node child;
+    uint32_t start; /* The item's offset in the text, if the list is an expression. */
 };
 
 /* Where a node stands in its file: on a line, under a key, or else at the last part of a path such
@@ -28,11 +32,13 @@ struct location {
     uint32_t position; /* The node's position in the array that `field` names, or BOSK_NONE. */
     uint32_t line;     /* The node's line in the file, or 0 if that is not known. */
     const char *key;   /* The node's key in its tree's table of nodes, or NULL. */
+    struct spot spot;  /* The spot of the node's type, or else of the node. */
 };
 
 struct draft_node {
     const char *labels[BOSK_LABEL_COUNT];
-    struct draft_param *params; /* The parameters are in the order they were first set. */
+    struct draft_param *params;      /* The parameters are in the order they were first set. */
+    struct draft_param *child_value; /* The node's weight, score or case, or NULL. */
     struct location location;
     bosk_draft_node parent, first_child, last_child, next_sibling;
     uint32_t child_count;
@@ -40,10 +46,15 @@ struct draft_node {
     const char *known_as; /* The name that another tool's file uses, for messages; or NULL. */
     bool is_imported;     /* The node comes from another tool's file. */
     bool is_built_in;     /* An importer chose the type, so no host's type of that name will do. */
-    uint32_t loops;       /* A root's play mode. */
-    struct draft_key *keys, *last_key; /* The keys that a root declares. */
+    bool is_disabled;
+    bool is_flawed; /* The reader reported an error in the node, so the compiler passes over it. */
+    bool is_strict; /* The root's tree must declare every key and signal that it names. */
+    bool is_called; /* Some subtree node has been found to use the root's tree. */
+    uint32_t loops; /* A root's play mode. */
+    struct declarations *declared; /* What a root declares, or NULL. */
+    struct declarations *shared;   /* What a root's file declares for all its trees, or NULL. */
     /* For a root, the error that breaks its tree but not the draft, or NULL. */
-    const char *tree_error;
+    const bosk_finding *tree_error;
     bosk_status tree_status; /* The status that goes with `tree_error`. */
     bool was_left_out; /* The root's tree was left out of a written file, and a remark says so. */
 };
@@ -75,16 +86,29 @@ struct bosk_draft {
     const char *main_location; /* Where another tool's file names the main tree, or NULL. */
     const char *file;          /* The last file that was read into the draft, or NULL. */
     bosk_status status;        /* The status of the first error, which spoils the draft. */
-    struct text error;         /* The message of the error that spoiled the draft. */
+    struct text error;         /* The message of the error that spoiled or flawed the draft. */
+    /* A file had errors that reading could go on past. The draft can be checked, but not compiled.
+     */
+    bool is_flawed;
+    bool skips_checks;
+    /* The findings of reading this draft and its imports, and those of the last compile or check.
+     */
+    struct findings read_findings, findings;
+    uint32_t guess_count;   /* How many names that compile or check has tried for wrong ones. */
+    uint64_t checked_nodes; /* The nodes below the roots in the last check, with subtrees. */
+    struct declarations *tables; /* All the draft's tables of declarations, for freeing. */
+    /* The files that were read into the draft, and those that they include. */
+    ARRAY(const char *) files;
 
+    bool was_read;   /* Some document has been read into the draft. */
     bool is_on_disk; /* `file` is a path that the draft was read from. */
     /* This resolver is used if the host has set none. It is given `folder`. */
     bosk_resolver *resolver;
     const char *folder;
     struct document *documents;
-    ARRAY(const char *) remarks;
-    uint64_t reread;   /* Bytes of parsed JSON that an importer has gone through again. */
-    bosk_draft *owner; /* The draft that this one was fetched for, or NULL. */
+    ARRAY(const char *) remarks; /* The messages of the notes among `read_findings`. */
+    uint64_t reread;             /* Bytes of parsed JSON that an importer has gone through again. */
+    bosk_draft *owner;           /* The draft that this one was fetched for, or NULL. */
     /* This function is shown each draft that a subtree is taken from, before that is compiled. It
      * may be NULL. */
     bosk_status (*on_import)(void *user, bosk_draft *draft);
@@ -99,6 +123,15 @@ struct bosk_draft {
 
 static inline struct draft_node *draft_node(const bosk_draft *draft, bosk_draft_node node) {
     return &draft->nodes.items[node - 1];
+}
+
+/* Returns the next node of a tree, depth first, or 0. */
+static inline bosk_draft_node next_in_tree(const bosk_draft *draft, bosk_draft_node node) {
+    if (draft_node(draft, node)->first_child)
+        return draft_node(draft, node)->first_child;
+    while (node && !draft_node(draft, node)->next_sibling)
+        node = draft_node(draft, node)->parent;
+    return node ? draft_node(draft, node)->next_sibling : 0;
 }
 
 /* Tells a node from those of every draft, as the key of a map. */
@@ -131,8 +164,22 @@ PRINTF(4, 5)
 bosk_status bosk_draft_blame(const bosk_draft *draft, bosk_draft_node node, bosk_status status,
                              const char *format, ...);
 
-/* Appends a node's file, location, tree and name, as an error begins with them. */
-void bosk_draft_locate(const bosk_draft *draft, bosk_draft_node node, struct text *text);
+/* Lists an error that reading can go on past, so that one pass finds them all. */
+PRINTF(3, 4) void bosk_draft_flaw(bosk_draft *draft, struct site site, const char *format, ...);
+
+/* Counts a file among those that the draft is made from, unless it has no name. The name must last
+ * as long as the draft. Returns false without memory. */
+bool bosk_draft_add_file(bosk_draft *draft, const char *file);
+
+/* Gives a node a parameter, or a key to pass, and returns that; or NULL, with the draft spoiled. */
+struct draft_param *bosk_draft_give(bosk_draft *draft, bosk_draft_node node, const char *name,
+                                    const bosk_value *value, bool is_key);
+
+/* Adds a copy of a declaration to the table at `*table`, which is made if need be, and returns the
+ * copy; or NULL, with the draft spoiled. Errors name `root`, which may be 0. */
+struct declaration *bosk_draft_add_declaration(bosk_draft *draft, bosk_draft_node root,
+                                               struct declarations **table,
+                                               const struct declaration *declaration);
 
 /* Returns the root of the tree with this name or alias, or BOSK_NONE. */
 uint32_t bosk_draft_root_named(const bosk_draft *draft, const char *name);
@@ -146,7 +193,8 @@ bosk_status bosk_draft_complete(bosk_draft *draft);
 /* Joins `file` to the folder of `including`, which may be NULL. Returns false if it is too long. */
 bool bosk_join_path(const char *including, const char *file, struct text *path);
 
-/* Asks the resolver for what a draft lacks, unless that has been done before. */
+/* Asks the resolver for a file that the draft is to be made from too, unless that has been done
+ * before. */
 bosk_status bosk_draft_fetch(bosk_draft *draft, const bosk_wanted *wanted, bosk_draft **found);
 
 static inline bosk_draft *top_draft(bosk_draft *draft) {

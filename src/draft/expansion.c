@@ -9,15 +9,6 @@ struct node_counter {
     struct map counts; /* Maps the address of each tree's root to its count of nodes. */
 };
 
-/* Returns the next node of a tree, depth first, or 0. */
-static bosk_draft_node next_node(const bosk_draft *draft, bosk_draft_node node) {
-    if (draft_node(draft, node)->first_child)
-        return draft_node(draft, node)->first_child;
-    while (node && !draft_node(draft, node)->next_sibling)
-        node = draft_node(draft, node)->parent;
-    return node ? draft_node(draft, node)->next_sibling : 0;
-}
-
 /* The compiler stops at the limits, at a cycle and at what is missing, and so does the count. */
 static uint32_t count_tree(struct node_counter *counter, struct draft_tree tree, uint32_t depth) {
     const uint64_t address = node_address(tree.draft, tree.root);
@@ -29,7 +20,7 @@ static uint32_t count_tree(struct node_counter *counter, struct draft_tree tree,
         return 0;
     uint32_t sum = 0;
     for (bosk_draft_node node = tree.root; node && sum < BOSK_MAX_NODES;
-         node = next_node(tree.draft, node)) {
+         node = next_in_tree(tree.draft, node)) {
         struct draft_tree callee;
         bosk_status status = bosk_draft_find_callee(counter->top, tree.draft, node, &callee);
         sum += 1 + (status == BOSK_OK && callee.draft ? count_tree(counter, callee, depth + 1) : 0);

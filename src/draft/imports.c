@@ -71,12 +71,18 @@ bosk_draft *bosk_draft_supply(bosk_draft *draft, bosk_wanted *wanted) {
     return supplied && keep_import(draft, wanted, supplied) ? supplied : NULL;
 }
 
+/* A draft stays blank if the host was asked to supply it, and had nothing. */
+static bool is_blank(const bosk_draft *draft) {
+    return draft->status == BOSK_OK && !draft->is_flawed && !draft->was_read &&
+           draft->nodes.count == 0;
+}
+
 static bosk_status resolve(bosk_draft *top, const bosk_wanted *wanted, bosk_draft **found) {
     struct environment *environment = top->arena.environment;
     uint32_t known = bosk_names_find(&top->imports_by_name[wanted->is_file], wanted->name);
     if (known != BOSK_NONE) {
         *found = top->imports.items[known].draft;
-        return bosk_draft_status(*found);
+        return is_blank(*found) ? BOSK_MISSING : bosk_draft_status(*found);
     }
     if (!environment->resolver && !top->resolver)
         return BOSK_MISSING;
@@ -94,17 +100,21 @@ static bosk_status resolve(bosk_draft *top, const bosk_wanted *wanted, bosk_draf
         return status;
     }
     /* A broken file is kept too, or it would be read again for each tree that uses it. */
-    bosk_draft_spoil(draft, status);
+    if (!draft->is_flawed)
+        bosk_draft_spoil(draft, status);
     *found = draft;
     return keep_import(top, wanted, draft) ? bosk_draft_status(draft) : BOSK_OUT_OF_MEMORY;
 }
 
 static bosk_status note_missing(bosk_draft *top, bosk_wanted wanted) {
     struct environment *environment = top->arena.environment;
-    wanted.name = bosk_arena_string(&top->arena, wanted.name);
-    if (!wanted.name)
-        return BOSK_OUT_OF_MEMORY;
-    top->missing = wanted;
+    if (!top->missing.name &&
+        bosk_names_find(&top->imports_by_name[wanted.is_file], wanted.name) == BOSK_NONE) {
+        top->missing = wanted;
+        top->missing.name = bosk_arena_string(&top->arena, wanted.name);
+        if (!top->missing.name)
+            return BOSK_OUT_OF_MEMORY;
+    }
     if (wanted.is_file)
         return bosk_fail(environment, BOSK_MISSING, "the file %s was not found%s",
                          QUOTE(wanted.name),
@@ -114,25 +124,36 @@ static bosk_status note_missing(bosk_draft *top, bosk_wanted wanted) {
     return bosk_fail(environment, BOSK_MISSING, "there is no tree called %s", QUOTE(wanted.name));
 }
 
+static bosk_status fetch(bosk_draft *top, const bosk_wanted *wanted, bosk_draft **found) {
+    bosk_status status = resolve(top, wanted, found);
+    return status == BOSK_MISSING ? note_missing(top, *wanted) : status;
+}
+
 bosk_status bosk_draft_fetch(bosk_draft *draft, const bosk_wanted *wanted, bosk_draft **found) {
-    bosk_status status = resolve(top_draft(draft), wanted, found);
-    return status == BOSK_MISSING ? note_missing(top_draft(draft), *wanted) : status;
+    bosk_status status = fetch(top_draft(draft), wanted, found);
+    return status != BOSK_OK || bosk_draft_add_file(draft, (*found)->file) ? status
+                                                                           : BOSK_OUT_OF_MEMORY;
 }
 
 bosk_status bosk_draft_complete(bosk_draft *draft) {
-    bosk_status status = bosk_draft_status(draft);
-    if (status != BOSK_OK)
-        return status;
-    top_draft(draft)->missing.name = NULL;
+    if (!draft || draft->status != BOSK_OK)
+        return bosk_draft_status(draft);
+    if (!draft->owner)
+        draft->missing.name = NULL;
     for (struct document *document = draft->documents; document; document = document->next) {
-        status = document->is_translated ? BOSK_OK : document->translate(document, draft);
-        if (status == BOSK_MISSING)
+        const uint32_t file_count = draft->files.count;
+        bosk_status status =
+            document->is_translated ? BOSK_OK : document->translate(document, draft);
+        if (status == BOSK_MISSING) {
+            draft->files.count = file_count; /* The next attempt fetches them all again. */
             return status;
-        if (bosk_draft_spoil(draft, status) != BOSK_OK)
-            return draft->status;
+        }
+        bosk_draft_spoil(draft, status);
+        if (draft->status != BOSK_OK)
+            break;
         document->is_translated = true;
     }
-    return BOSK_OK;
+    return bosk_draft_status(draft);
 }
 
 static bosk_status make_ready(bosk_draft *top, bosk_draft *draft) {
@@ -163,7 +184,7 @@ static bosk_status find_subtree(bosk_draft *top, const bosk_draft *from, const c
                          QUOTE(file));
     const bosk_wanted wanted = {file ? path.bytes : name, file != NULL, from->is_on_disk};
     bosk_draft *draft = NULL;
-    bosk_status status = bosk_draft_fetch(top, &wanted, &draft);
+    bosk_status status = fetch(top, &wanted, &draft);
     if (status == BOSK_MISSING && !file)
         return suggest_tree(from, name);
     if (status != BOSK_OK || !draft)
@@ -186,7 +207,9 @@ bosk_status bosk_draft_find_callee(bosk_draft *top, const bosk_draft *from, bosk
     if ((!file && !name) || strcmp(draft_node(from, node)->labels[BOSK_LABEL_TYPE], "subtree") != 0)
         return BOSK_OK;
     bosk_status status = find_subtree(top, from, file, name, found);
-    return status == BOSK_OK
-               ? status
-               : bosk_draft_blame(from, node, status, "%s", top->arena.environment->error.bytes);
+    if (status != BOSK_OK)
+        return bosk_draft_blame(from, node, status, "%s", top->arena.environment->error.bytes);
+    if (found->draft && !draft_node(from, node)->is_disabled)
+        draft_node(found->draft, found->root)->is_called = true;
+    return BOSK_OK;
 }

@@ -71,6 +71,7 @@ struct parse_request {
      * out. */
     struct slot *(*find_slot)(void *user, const char *name, bool is_signal, struct text *problem);
     void *user;
+    size_t *problem_position; /* This gets the offset in the text of what is wrong. */
 };
 
 /* Compiles an expression. On failure it returns NULL, and `problem` gets the column and the cause

@@ -24,6 +24,7 @@ static NOINLINE void refuse(struct parser *parser, size_t position, const char *
         bosk_append_values(&cause, format, values);
         va_end(values);
         bosk_locate_problem(parser->problem, parser->request->text, position, cause.bytes);
+        *parser->request->problem_position = position;
     }
     parser->failed = true;
     parser->token.kind = TOKEN_END;
@@ -110,16 +111,11 @@ static void emit_operator(struct parser *parser, size_t position, bosk_value nam
     emit_call(parser, position, find_function(bosk_operators, &name), count);
 }
 
-/* Returns a copy of a name or a string, or NULL without memory. A string's doubled apostrophes
- * become single. */
+/* Returns a copy of a name or a string, or NULL without memory. */
 static const char *keep_text(struct parser *parser, const struct token *token) {
-    char *text = bosk_arena_bytes(parser->request->arena, token->value.string, token->value.length);
-    if (!text || token->kind != TOKEN_VALUE)
-        return text;
-    char *to = text;
-    for (const char *from = text; *from; from += *from == '\'' ? 2 : 1)
-        *to++ = *from;
-    *to = '\0';
+    char *text = bosk_arena_take(parser->request->arena, token->value.length + (size_t)1);
+    if (text)
+        bosk_copy_token(token, text);
     return text;
 }
 

@@ -97,3 +97,29 @@ struct token bosk_scan(const char *text, size_t from) {
                      "this character has no meaning here; text goes in plain 'single quotes'");
     return wrong(start, "this character has no meaning here");
 }
+
+struct token bosk_scan_name(const char *text, size_t from, bool *is_signal) {
+    for (*is_signal = false;;) {
+        /* Most of an expression is spaces and signs, which need not be told apart here. */
+        from += strspn(text + from, " =?:<>|^&+-*/%!~()[],;");
+        const struct token token = bosk_scan(text, from);
+        if (token.kind == TOKEN_END || token.kind == TOKEN_WRONG)
+            return (struct token){TOKEN_END, token.start, token.start};
+        if (*is_signal && token.kind == TOKEN_VALUE && token.value.type == BOSK_STRING)
+            return token;
+        from = token.end;
+        const bool is_call = text[from + strspn(text + from, " \t\r\n")] == '(';
+        *is_signal = is_call && is_token(&token, TOKEN_NAME, "signalled");
+        if (token.kind == TOKEN_NAME && !is_call)
+            return token;
+    }
+}
+
+void bosk_copy_token(const struct token *token, char *to) {
+    const char *end = token->value.string + token->value.length;
+    for (const char *from = token->value.string; from < end; from++) {
+        *to++ = *from;
+        from += *from == '\'' && token->kind == TOKEN_VALUE;
+    }
+    *to = '\0';
+}

@@ -24,6 +24,13 @@ struct token {
 /* Returns the first token at or after `from`. */
 struct token bosk_scan(const char *text, size_t from);
 
+/* Returns the next name of a key, or the next string that `signalled` is given; or the end, also in
+ * place of a token that is wrong. */
+struct token bosk_scan_name(const char *text, size_t from, bool *is_signal);
+
+/* Copies a name or a string, with a NUL after it. A string's doubled apostrophes become single. */
+void bosk_copy_token(const struct token *token, char *to);
+
 static inline bool is_token(const struct token *token, enum token_kind kind, const char *spelling) {
     return token->kind == kind && *token->value.string == *spelling &&
            token->value.length == strlen(spelling) &&

@@ -38,6 +38,10 @@ bosk_status bosk_compile(bosk_draft *draft, const char *name, bosk_blueprint *bl
     return status;
 }
 
+bosk_status bosk_draft_check(bosk_draft *draft) {
+    return draft ? bosk_check_draft(target_of(draft->forest), draft) : bosk_draft_status(draft);
+}
+
 static bosk_status compile_variant(bosk_forest *forest, const struct blueprint *from,
                                    struct override change, bosk_blueprint *handle) {
     struct blueprint *compiled;

@@ -3,16 +3,12 @@
 
 #include "base/values.h"
 #include "bosk/import.h"
-#include "expr/scanner.h"
+#include "expr/spelling.h"
 #include "keys/names.h"
 #include "types/parameter.h"
 #include "types/registry.h"
 
 #include <stdio.h>
-
-enum {
-    MOST_REMARKS = 10000
-};
 
 void bosk_add_document(bosk_draft *draft, struct document *document) {
     struct document **link = &draft->documents;
@@ -179,58 +175,27 @@ const char *bosk_compose(struct importer *importer, const char *format, ...) {
 }
 
 const char *bosk_key_in_script(struct importer *importer, const char *name) {
-    const struct token token = bosk_scan(name, 0);
-    bool is_plain = token.kind == TOKEN_NAME && token.value.length == strlen(name);
-    return bosk_compose(importer, is_plain ? "%s" : "`%s`", name);
-}
-
-static const char *text_in_script(struct importer *importer, const bosk_value *value) {
-    char *text = bosk_arena_take(&importer->draft->arena, 2 * (size_t)value->length + sizeof "''");
-    if (!had_memory(importer, text != NULL) || !text)
-        return "";
-    char *to = text;
-    *to++ = '\'';
-    for (uint32_t i = 0; i < value->length; i++) {
-        if (value->string[i] == '\'')
-            *to++ = '\'';
-        *to++ = value->string[i];
-    }
-    memcpy(to, "'", sizeof "'");
-    return text;
+    const bosk_value key = bosk_from_key(name);
+    return bosk_value_in_script(importer, 0, &key);
 }
 
 const char *bosk_value_in_script(struct importer *importer, bosk_draft_node node,
                                  const bosk_value *value) {
-    if (value->type == BOSK_FROM_KEY)
-        return bosk_key_in_script(importer, value->string);
-    if (value->type == BOSK_FROM_EXPRESSION)
-        return value->string;
-    if (value->type == BOSK_STRING)
-        return text_in_script(importer, value);
-    if (value->type != BOSK_LIST)
-        return bosk_compose(importer, "%s", bosk_describe(value).bytes);
-    const char *items = "";
-    if (value->length >= BOSK_MAX_NESTING)
+    if (value->type == BOSK_LIST && value->length >= BOSK_MAX_NESTING) {
         REFUSE_TREE(importer, node, "a list in an expression has fewer than %d items",
                     BOSK_MAX_NESTING);
-    for (uint32_t i = 0; i < value->length && is_going_well(importer); i++)
-        items = bosk_compose(importer, "%s%s%s", items, i ? ", " : "",
-                             bosk_value_in_script(importer, node, &value->items[i]));
-    return bosk_compose(importer, "[%s]", items);
+        return "[]";
+    }
+    const char *text = bosk_spell_as_expression(&importer->draft->arena, value);
+    return had_memory(importer, text != NULL) ? text : "";
 }
 
-/* Returns a message about a node, kept in the draft; or NULL, with the draft spoiled, if memory ran
- * out. */
-PRINTF(3, 0)
-static const char *keep_message(bosk_draft *draft, bosk_draft_node node, const char *format,
-                                va_list values) {
-    struct text text = {0};
-    bosk_draft_locate(draft, node, &text);
-    bosk_append_values(&text, format, values);
-    const char *message = bosk_arena_string(&top_draft(draft)->arena, text.bytes);
-    if (!message)
-        bosk_draft_spoil(draft, BOSK_OUT_OF_MEMORY);
-    return message;
+PRINTF(4, 0)
+static void word(struct worded_finding *worded, struct site site, uint32_t severity,
+                 const char *format, va_list values) {
+    bosk_word_finding(worded, site, severity, "");
+    worded->finding.cause = worded->message.bytes + worded->message.length;
+    bosk_append_values(&worded->message, format, values);
 }
 
 void bosk_break_tree(struct importer *importer, bosk_draft_node node, bosk_status status,
@@ -238,27 +203,32 @@ void bosk_break_tree(struct importer *importer, bosk_draft_node node, bosk_statu
     if (!is_going_well(importer))
         return;
     struct draft_node *root = draft_node(importer->draft, importer->root);
+    struct worded_finding worded;
     va_list values;
     va_start(values, format);
-    root->tree_error = keep_message(importer->draft, node, format, values);
+    word(&worded, (struct site){importer->draft, node}, BOSK_SEVERITY_ERROR, format, values);
     va_end(values);
+    root->tree_error = bosk_copy_finding(&importer->draft->arena, &worded.finding);
     root->tree_status = status;
+    had_memory(importer, root->tree_error != NULL);
 }
 
 void bosk_remark(bosk_draft *draft, bosk_draft_node node, const char *format, ...) {
     bosk_draft *top = top_draft(draft);
-    if (top->remarks.count > MOST_REMARKS)
+    struct findings *findings = &top->read_findings;
+    const uint32_t position = findings->list.count;
+    if (is_full_of(findings, BOSK_SEVERITY_NOTE))
         return;
+    struct worded_finding worded;
     va_list values;
     va_start(values, format);
-    const char *remark = top->remarks.count < MOST_REMARKS
-                             ? keep_message(draft, node, format, values)
-                             : "there are too many remarks, so the rest are left out";
+    word(&worded, (struct site){draft, node}, BOSK_SEVERITY_NOTE, format, values);
     va_end(values);
-    if (remark && RESERVE(top->arena.environment, top->remarks, top->remarks.count + 1))
-        top->remarks.items[top->remarks.count++] = remark;
-    else
+    if (!RESERVE(top->arena.environment, top->remarks, top->remarks.count + 1) ||
+        !bosk_list_finding(findings, &worded.finding))
         bosk_draft_spoil(draft, BOSK_OUT_OF_MEMORY);
+    else if (findings->list.count > position)
+        top->remarks.items[top->remarks.count++] = findings->list.items[position].finding->message;
 }
 
 const char *bosk_draft_remark(const bosk_draft *draft, uint32_t index) {

@@ -4,7 +4,7 @@
 #include "bosk/blueprint.h"
 #include "formats/file.h"
 #include "formats/importer.h"
-#include "formats/native.h"
+#include "formats/native/native.h"
 #include "formats/xml.h"
 
 static bosk_status read_json(bosk_draft *draft, const char *text, uint32_t length) {
@@ -49,13 +49,15 @@ bosk_status bosk_draft_read(bosk_draft *draft, const char *text, uint32_t length
         return bosk_draft_status(draft);
     if (file || !draft->file) /* A subtree's draft already knows its name. */
         draft->file = bosk_arena_string(&draft->arena, file);
-    if (!draft->file)
+    draft->was_read = true;
+    if (!draft->file || !bosk_draft_add_file(draft, draft->file))
         return bosk_draft_spoil(draft, BOSK_OUT_OF_MEMORY);
     bosk_status status = is_xml(text, length) ? bosk_read_btcpp(draft, text, length)
                                               : read_json(draft, text, length);
     /* What is still missing is for the compiler to ask for. A fetched file may be only a part of
      * the one that named it, so that decides what becomes of it. */
-    if (bosk_draft_spoil(draft, status) == BOSK_OK && !draft->owner)
+    bosk_draft_spoil(draft, status);
+    if (!draft->owner)
         bosk_draft_complete(draft);
     return bosk_draft_status(draft);
 }
@@ -76,8 +78,8 @@ bosk_status bosk_draft_read_file(bosk_draft *draft, const char *path) {
     bosk_status status = bosk_read_file(draft->arena.environment, path, &contents);
     if (status == BOSK_OK)
         status = settle_in_folder(draft, path);
-    if (status == BOSK_OK)
-        status = bosk_draft_read(draft, contents.items, contents.count, path);
+    if (bosk_draft_spoil(draft, status) == BOSK_OK)
+        bosk_draft_read(draft, contents.items, contents.count, path);
     bosk_release(draft->arena.environment, contents.items);
-    return bosk_draft_spoil(draft, status);
+    return bosk_draft_status(draft);
 }

@@ -15,7 +15,7 @@ struct watcher {
 struct slot {
     const struct watcher *watchers;
     uint32_t offset; /* Where the key's cell, or its board_link, lies in a tree's block. */
-    uint8_t type;    /* The type that the key was declared with, or BOSK_NULL. */
+    uint8_t type;    /* The type that it was declared with, or BOSK_NULL. */
     bool is_read;    /* Some expression reads the key. */
     bool is_own;     /* The key has a cell in the tree's block, and is on no shared board. */
     bool is_passed;  /* The key's first value is what a subtree node passes. */
@@ -23,10 +23,14 @@ struct slot {
     bool is_queued;    /* The slot is a signal that is kept until some node takes it. */
     bool is_tested;    /* The slot is a signal that some expression asks about. */
     bool is_latched;   /* The slot is a signal that some node waits for without taking it. */
+    bool keeps_latest; /* The slot is a signal that replaces any of its name that waits. */
+    uint32_t index;    /* The slot's position among those of its blueprint. */
     bosk_key key;      /* The key has the scope that holds it, never SCOPE_NEAREST. */
     bosk_key known_as; /* The key as the host lists it, or 0 if it is private. */
     struct entry *forest_entry; /* The key's entry if it is on the forest's board, or else NULL. */
     bosk_value first_value;     /* The value that a new tree's key starts with, or null. */
+    const char *choices;        /* The members of the enum that it was declared as, or NULL. */
+    bosk_time lifetime;         /* For how long the signal waits to be taken, or 0 for no limit. */
     const char *name;
     struct slot *next; /* The next slot of the same blueprint. */
 };

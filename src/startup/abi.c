@@ -1,5 +1,6 @@
 /* Lets a binding check that it was built for this library. */
 #include "base/portable.h"
+#include "bosk/findings.h"
 #include "bosk/forest.h"
 #include "bosk/pacing.h"
 #include "bosk/pull.h"
@@ -42,6 +43,8 @@ uint32_t bosk_abi_size(const char *name) {
         STRUCT(bosk_type_def),
         STRUCT(bosk_value),
         STRUCT(bosk_key_def),
+        STRUCT(bosk_signal_def),
+        STRUCT(bosk_finding),
         STRUCT(bosk_query),
         STRUCT(bosk_search_def),
         STRUCT(bosk_wanted),

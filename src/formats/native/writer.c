@@ -4,9 +4,13 @@
 #include "base/values.h"
 #include "bosk/import.h"
 #include "bosk/tree.h"
+#include "draft/child_values.h"
 #include "formats/buffer.h"
 #include "formats/importer.h"
-#include "formats/native.h"
+#include "formats/native/native.h"
+#include "formats/native/needs.h"
+#include "keys/enums.h"
+#include "types/registry.h"
 
 enum {
     MOST_INDENT = 48, /* Beyond this many levels a deep tree would be mostly spaces. */
@@ -23,6 +27,7 @@ struct writer {
     struct map by_root; /* Maps the address of each tree's root to its name in the file. */
     struct names names;
     uint64_t visits;
+    struct needs needs;
     struct buffer out;
 };
 
@@ -54,10 +59,25 @@ static bosk_status add_tree(struct writer *writer, struct draft_tree tree) {
     return BOSK_OK;
 }
 
+/* What a disabled branch uses may be missing or broken. Its calls are then written as they are. */
+static bosk_status add_callees_of_disabled(struct writer *writer, const bosk_draft *draft,
+                                           bosk_draft_node node) {
+    struct draft_tree callee;
+    bosk_status status = bosk_draft_find_callee(writer->top, draft, node, &callee);
+    if (status == BOSK_OK && callee.draft)
+        status = add_tree(writer, callee);
+    for (bosk_draft_node child = draft_node(draft, node)->first_child;
+         child && status != BOSK_OUT_OF_MEMORY; child = draft_node(draft, child)->next_sibling)
+        status = add_callees_of_disabled(writer, draft, child);
+    return status == BOSK_OUT_OF_MEMORY ? status : BOSK_OK;
+}
+
 static bosk_status add_callees(struct writer *writer, const bosk_draft *draft,
                                bosk_draft_node node) {
     struct draft_tree callee;
     writer->visits++;
+    if (draft_node(draft, node)->is_disabled)
+        return add_callees_of_disabled(writer, draft, node);
     bosk_status status = bosk_draft_find_callee(writer->top, draft, node, &callee);
     if (status == BOSK_OK && callee.draft)
         status = add_tree(writer, callee);
@@ -175,12 +195,18 @@ static void put_value_member(struct writer *writer, const char *key, const bosk_
     put(writer, " }");
 }
 
-/* `callee` takes the place of the node's "tree" and "file", if it is given. */
+static void put_flag_member(struct writer *writer, const char *key, bool is_set) {
+    if (is_set)
+        put_value_member(writer, key, (const bosk_value[]){bosk_boolean(1)});
+}
+
+/* `callee` takes the place of the node's "tree" and "file", if it is given. The parameter
+ * `left_out` may be NULL. */
 static void put_params(struct writer *writer, const struct draft_node *node, bool are_keys,
-                       const char *callee) {
+                       const char *callee, const struct draft_param *left_out) {
     bool is_open = false;
     for (const struct draft_param *param = node->params; param; param = param->next) {
-        if (param->is_key != are_keys)
+        if (param->is_key != are_keys || param == left_out)
             continue;
         if (!is_open) {
             put_key(writer, are_keys ? "keys" : "params");
@@ -195,12 +221,40 @@ static void put_params(struct writer *writer, const struct draft_node *node, boo
     put(writer, is_open ? " }" : "");
 }
 
+/* A list parameter of a built-in type, whose items are written on the children. */
+struct spread_list {
+    const struct draft_param *param; /* The parameter is NULL if the node has no such list. */
+    const char *item_name;
+    bosk_value items;
+};
+
+static struct spread_list find_spread_list(struct writer *writer, const struct draft_node *node) {
+    const bosk_forest *forest = writer->top->forest;
+    const uint32_t type = bosk_find_type(forest, node->labels[BOSK_LABEL_TYPE]);
+    const struct child_value_kind *kind =
+        type == BOSK_NONE || bosk_is_host_type(forest, type)
+            ? NULL
+            : bosk_child_value_kind_of(bosk_get_type(forest, type));
+    struct spread_list list = {kind ? param_named(node->params, kind->list) : NULL};
+    if (!list.param)
+        return list;
+    list.item_name = kind->name;
+    writer->out.failed |= !bosk_split_child_values(&writer->arena, &list.param->value, &list.items);
+    const uint32_t spare = node->child_count - list.items.length;
+    if (list.items.type != BOSK_LIST || spare > (kind->lack == LACK_MEANS_DEFAULT))
+        list = (struct spread_list){0};
+    return list;
+}
+
+/* `own` is the node's weight, score or case, or NULL. */
 static void put_node(struct writer *writer, const bosk_draft *draft, bosk_draft_node index,
-                     uint32_t depth) {
+                     const struct draft_param *own, uint32_t depth) {
     const struct draft_node *node = draft_node(draft, index);
     struct draft_tree callee;
-    writer->out.failed |= bosk_draft_find_callee(writer->top, draft, index, &callee) != BOSK_OK;
-    const char *used = callee.draft && !writer->out.failed ? name_in_file(writer, callee) : NULL;
+    const bosk_status status = bosk_draft_find_callee(writer->top, draft, index, &callee);
+    const char *used = status == BOSK_OK && callee.draft ? name_in_file(writer, callee) : NULL;
+    const struct spread_list list = find_spread_list(writer, node);
+    writer->out.failed |= status == BOSK_OUT_OF_MEMORY;
     new_line(writer, depth);
     put(writer, "{");
     put_text_member(writer, "type", node->labels[BOSK_LABEL_TYPE]);
@@ -208,8 +262,11 @@ static void put_node(struct writer *writer, const bosk_draft *draft, bosk_draft_
     /* An editor's random keys would only be in a person's way. */
     put_text_member(writer, "id", node->location.key ? NULL : node->labels[BOSK_LABEL_ID]);
     put_text_member(writer, "note", node->labels[BOSK_LABEL_NOTE]);
-    put_params(writer, node, false, used);
-    put_params(writer, node, true, NULL);
+    put_flag_member(writer, "disabled", node->is_disabled);
+    if (own)
+        put_value_member(writer, own->name, &own->value);
+    put_params(writer, node, false, used, list.param);
+    put_params(writer, node, true, NULL, NULL);
 
     const bosk_type_def *def =
         bosk_get_type(draft->forest, bosk_find_type(draft->forest, node->labels[BOSK_LABEL_TYPE]));
@@ -217,10 +274,17 @@ static void put_node(struct writer *writer, const bosk_draft *draft, bosk_draft_
         node->child_count > 1 || (node->child_count == 1 && def && def->max_children > 2);
     if (node->child_count > 0)
         put(writer, is_list ? ", \"children\": [" : ", \"child\":");
+    uint32_t position = 0;
     for (bosk_draft_node child = node->first_child;
          child && writer->out.text.count <= BOSK_MAX_FILE_SIZE;
          child = draft_node(draft, child)->next_sibling) {
-        put_node(writer, draft, child, depth + 1);
+        struct draft_param item = {.name = list.item_name};
+        own = draft_node(draft, child)->child_value;
+        if (position < list.items.length) {
+            item.value = list.items.items[position++];
+            own = &item;
+        }
+        put_node(writer, draft, child, own, depth + 1);
         put(writer, draft_node(draft, child)->next_sibling ? "," : "");
     }
     if (is_list)
@@ -228,18 +292,56 @@ static void put_node(struct writer *writer, const bosk_draft *draft, bosk_draft_
     put(writer, is_list ? "] }" : " }");
 }
 
-static void put_declaration(struct writer *writer, const bosk_key_def *def) {
-    put_string(writer, def->name);
+static void put_choices(struct writer *writer, const char *choices) {
+    put_key(writer, "type");
+    put(writer, "[");
+    for (bosk_value member; next_member(&choices, &member);) {
+        const char *word = bosk_arena_bytes(&writer->arena, member.string, member.length);
+        writer->out.failed |= !word;
+        put_string(writer, word ? word : "");
+        put(writer, choices ? ", " : "]");
+    }
+}
+
+static void put_declaration(struct writer *writer, const struct declaration *declared) {
+    put_string(writer, declared->name);
     put(writer, ": {");
     uint32_t start = writer->out.text.count;
-    put_text_member(writer, "type", def->type ? bosk_key_type_words[def->type] : NULL);
-    if (def->default_value.type != BOSK_NULL)
-        put_value_member(writer, "default", &def->default_value);
-    put_text_member(writer, "scope", def->scope ? bosk_key_scope_words[def->scope] : NULL);
-    if (def->required)
-        put_value_member(writer, "required", (const bosk_value[]){bosk_boolean(1)});
-    put_text_member(writer, "note", def->note);
+    if (declared->choices)
+        put_choices(writer, declared->choices);
+    else if (declared->type)
+        put_text_member(writer, "type", bosk_key_type_words[declared->type]);
+    if (declared->default_value.type != BOSK_NULL)
+        put_value_member(writer, "default", &declared->default_value);
+    put_text_member(writer, "scope",
+                    declared->scope ? bosk_key_scope_words[declared->scope] : NULL);
+    put_flag_member(writer, "required", declared->is_required);
+    put_flag_member(writer, "output", declared->is_output);
+    put_text_member(writer, "keep", declared->keeps_latest ? bosk_signal_keep_words[1] : NULL);
+    if (declared->expires > 0)
+        put_value_member(writer, "expires", (const bosk_value[]){bosk_number(declared->expires)});
+    put_text_member(writer, "note", declared->note);
     put(writer, writer->out.text.count == start ? "}" : " }");
+}
+
+/* Writes the declarations of one kind from a tree's own table, and then from what it needs. */
+static void put_declarations(struct writer *writer, enum declared_kind kind,
+                             const struct declarations *const tables[2]) {
+    bool is_open = false;
+    for (int i = 0; i < 2; i++) {
+        for (const struct declaration *each = tables[i] ? tables[i]->first : NULL;
+             each && writer->out.text.count <= BOSK_MAX_FILE_SIZE; each = each->next) {
+            if (each->kind != kind)
+                continue;
+            if (!is_open)
+                put_key(writer, kind == DECLARES_KEY ? "keys" : "signals");
+            put(writer, is_open ? "," : "{");
+            is_open = true;
+            new_line(writer, 3);
+            put_declaration(writer, each);
+        }
+    }
+    put(writer, is_open ? " }" : "");
 }
 
 static void put_tree(struct writer *writer, struct draft_tree tree) {
@@ -252,27 +354,24 @@ static void put_tree(struct writer *writer, struct draft_tree tree) {
     put_text_member(writer, "type", strcmp(type, "root") == 0 ? NULL : type);
     if (root->loops != BOSK_FOREVER)
         put_value_member(writer, "loops", (const bosk_value[]){bosk_integer(root->loops)});
-    put_params(writer, root, false, NULL);
-    if (root->keys) {
-        put_key(writer, "keys");
-        put(writer, "{");
-    }
-    for (const struct draft_key *key = root->keys; key; key = key->next) {
-        new_line(writer, 3);
-        put_declaration(writer, &key->def);
-        put(writer, key->next ? "," : " }");
-    }
+    put_params(writer, root, false, NULL, NULL);
+    struct declarations needed = {0};
+    const struct declarations *const tables[] = {root->declared, &needed};
+    writer->out.failed |= !bosk_find_needs(&writer->needs, tree, &needed);
+    put_declarations(writer, DECLARES_KEY, tables);
+    put_declarations(writer, DECLARES_SIGNAL, tables);
+    bosk_free_declarations(writer->environment, &needed);
     if (root->first_child) {
         put_key(writer, "root");
         writer->out.text.count -= !writer->out.failed; /* No space ends a line. */
-        put_node(writer, tree.draft, root->first_child, 3);
+        put_node(writer, tree.draft, root->first_child, NULL, 3);
     }
     new_line(writer, 2);
     put(writer, "}");
 }
 
 static void put_file(struct writer *writer, bool has_main) {
-    put(writer, "{\n  \"bosk\": 1,\n");
+    put(writer, "{\n  \"bosk\": 2,\n");
     const char *const members[][2] = {
         {"  \"note\": ", writer->top->note},
         {"  \"main\": ", has_main ? own_name(writer->trees.items[0]) : NULL}};
@@ -298,11 +397,15 @@ bosk_status bosk_draft_write(bosk_draft *draft, const char *name, char *buffer, 
     if (status != BOSK_OK)
         return status;
     struct environment *environment = draft->arena.environment;
-    struct writer writer = {draft, environment, {environment}, .out = {environment}};
+    struct writer writer = {
+        draft, environment, {environment}, .needs = {{environment}}, .out = {environment}};
     bool has_main = false;
     status = choose_trees(&writer, name, &has_main);
     if (status == BOSK_OK && !name_trees(&writer))
         status = BOSK_OUT_OF_MEMORY;
+    for (uint32_t i = 0; i < writer.trees.count && status == BOSK_OK; i++)
+        if (!bosk_survey_names(&writer.needs, writer.trees.items[i]))
+            status = BOSK_OUT_OF_MEMORY;
     if (status == BOSK_OK)
         put_file(&writer, has_main);
     if (writer.out.text.count > BOSK_MAX_FILE_SIZE)
@@ -316,6 +419,7 @@ bosk_status bosk_draft_write(bosk_draft *draft, const char *name, char *buffer, 
     bosk_release(environment, writer.trees.items);
     bosk_map_free(environment, &writer.by_root);
     bosk_names_free(environment, &writer.names);
+    bosk_free_needs(&writer.needs);
     bosk_arena_free(&writer.arena);
     return status;
 }

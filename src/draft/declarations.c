@@ -1,0 +1,99 @@
+/* Keeps tables of declarations, and finds the one that a name means. */
+#include "base/values.h"
+#include "draft/draft_data.h"
+#include "keys/enums.h"
+#include "keys/names.h"
+
+const char *bosk_declared_kind_name(enum declared_kind kind) {
+    return kind == DECLARES_KEY ? "key" : kind == DECLARES_SIGNAL ? "signal" : "enum";
+}
+
+struct declarations *bosk_make_declarations(bosk_draft *draft) {
+    struct declarations *table = bosk_arena_take(&draft->arena, sizeof *table);
+    if (!table)
+        return NULL;
+    table->next = draft->tables;
+    return draft->tables = table;
+}
+
+void bosk_free_declarations(struct environment *environment, struct declarations *table) {
+    bosk_release(environment, (void *)table->items.items);
+    bosk_release(environment, (void *)table->visible.items);
+    for (int kind = 0; kind < DECLARED_KIND_COUNT; kind++)
+        bosk_names_free(environment, &table->by_name[kind]);
+}
+
+bool bosk_add_declaration(struct environment *environment, struct declarations *table,
+                          struct declaration *declaration) {
+    struct names *by_name = &table->by_name[declaration->kind];
+    const uint32_t count = table->items.count;
+    declaration->is_repeated = bosk_names_find(by_name, declaration->name) != BOSK_NONE;
+    if (!RESERVE(environment, table->items, count + 1) ||
+        (!declaration->is_repeated &&
+         !bosk_names_put(environment, by_name, declaration->name, count)))
+        return false;
+    *(count > 0 ? &table->items.items[count - 1]->next : &table->first) = declaration;
+    table->items.items[table->items.count++] = declaration;
+    return true;
+}
+
+static const struct declaration *find_exactly(const struct declarations *table,
+                                              enum declared_kind kind, const char *name) {
+    const uint32_t index = table ? bosk_names_find(&table->by_name[kind], name) : BOSK_NONE;
+    return index == BOSK_NONE ? NULL : table->items.items[index];
+}
+
+const struct declaration *bosk_find_declaration(const struct declarations *table,
+                                                enum declared_kind kind, const char *name,
+                                                bool is_outermost) {
+    const struct declaration *found = find_exactly(table, kind, name);
+    const size_t prefix = found || kind != DECLARES_KEY ? 0 : bosk_prefix_length(name);
+    if (prefix == 0)
+        return found;
+    found = find_exactly(table, kind, name + prefix);
+    if (!found)
+        return NULL;
+    const char first = (char)(found->scope == BOSK_SCOPE_BOARD                  ? 'b'
+                              : found->scope == BOSK_SCOPE_FOREST               ? 'f'
+                              : found->scope == BOSK_SCOPE_TREE || is_outermost ? '@'
+                                                                                : '\0');
+    return *name == first ? found : NULL;
+}
+
+const struct declaration *bosk_find_shared_declaration(const struct declarations *file,
+                                                       enum declared_kind kind, const char *name,
+                                                       struct text *problem) {
+    const struct declaration *found = NULL;
+    const char *found_in = "";
+    for (uint32_t i = 0; file && i < file->visible.count; i++) {
+        const struct declarations *table = file->visible.items[i];
+        const struct declaration *other = bosk_find_declaration(table, kind, name, false);
+        if (other && found) {
+            if (problem)
+                bosk_append(problem, "the %s %s is declared both in %s and in %s",
+                            bosk_declared_kind_name(kind), QUOTE(name),
+                            *found_in ? QUOTE(found_in) : "this file", QUOTE(table->file));
+            break;
+        }
+        if (other) {
+            found = other;
+            found_in = table->file;
+        }
+    }
+    return found;
+}
+
+bool bosk_fit_declared(uint8_t type, const char *choices, bosk_value *value, struct text *problem) {
+    if (!type || value->type == BOSK_NULL)
+        return true;
+    if (choices && !bosk_is_member(choices, value)) {
+        bosk_append(problem, "it ");
+        bosk_explain_non_member(choices, value, problem);
+        return false;
+    }
+    if (bosk_convert(value, type))
+        return true;
+    bosk_append(problem, "it must be %s, not %s", bosk_a_value_type(type),
+                bosk_describe(value).bytes);
+    return false;
+}

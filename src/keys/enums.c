@@ -1,0 +1,33 @@
+/* Tells whether a value is a member of an enum, and if not, what it might have meant. */
+#include "keys/enums.h"
+
+#include "base/values.h"
+
+enum {
+    LONGEST_LISTING = 200 /* Bytes of members in a message. */
+};
+
+bool bosk_is_member(const char *choices, const bosk_value *value) {
+    for (bosk_value member; value->type == BOSK_STRING && next_member(&choices, &member);)
+        if (member.length == value->length && bosk_identical(&member, value))
+            return true;
+    return false;
+}
+
+void bosk_explain_non_member(const char *choices, const bosk_value *value, struct text *problem) {
+    struct text wanted = {0};
+    if (value->type == BOSK_STRING)
+        bosk_spell(&wanted, value);
+    struct suggestion suggestion = {.wanted = wanted.bytes};
+    const char *start = choices;
+    bosk_append(problem, "must be one of ");
+    for (bosk_value member; next_member(&choices, &member);) {
+        bosk_consider(&suggestion, member.string, member.length);
+        const char *comma = member.string == start ? "" : ", ";
+        if (member.string + member.length - start <= LONGEST_LISTING)
+            bosk_append(problem, "%s%.*s", comma, (int)member.length, member.string);
+        else if (member.string - start <= LONGEST_LISTING + 1)
+            bosk_append(problem, "%s...", comma);
+    }
+    bosk_append(problem, ", not %s%s", bosk_describe(value).bytes, suggestion.phrase);
+}
