@@ -15,6 +15,7 @@ bool read_caption(const struct run *run, uint32_t node, struct caption *caption)
     caption->type = spell_as_in_file(type);
     caption->kind = is_guess ? "leaf" : bosk_kind_name(type->kind);
     caption->origin = blueprint->outline[node].origin;
+    caption->disabled_type = blueprint->outline[node].origin->disabled_type;
     caption->params = blueprint->outline[node].origin->params;
     return true;
 }

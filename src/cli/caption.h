@@ -11,6 +11,7 @@ struct caption {
     /* A kind's name, or "leaf" for a stand-in that could be an action or a condition. */
     const char *kind;
     /* The parameters that the file gives, even those that a stand-in ignores. */
+    const char *disabled_type; /* The type in the file of a node that is disabled, or NULL. */
     const struct draft_param *params;
     const void *origin; /* All the uses of one node of a subtree have the same origin. */
 };

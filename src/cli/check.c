@@ -1,117 +1,105 @@
-/* bosk check: compiles every tree of every file. */
+/* bosk check: checks every tree of every file. */
 #include "cli/stand_in.h"
 #include "draft/draft_data.h"
 
-enum {
-    MOST_NODES =
-        50000000 /* Each tree is compiled with all its subtrees, however many share them. */
-};
-
-struct findings {
-    cJSON *errors;
-    const bosk_draft *draft;
-    struct names seen;
-    uint32_t trees;
-    uint64_t nodes;
-};
-
-static void note_error(struct findings *findings, bosk_forest *forest) {
-    /* A broken subtree would otherwise be reported for each tree that uses it. */
-    const char *error = bosk_last_error(forest);
-    if (bosk_names_find(&findings->seen, error) != BOSK_NONE)
-        return;
-    cJSON *item = need(cJSON_CreateString(error));
-    cJSON_AddItemToArray(findings->errors, item);
-    bosk_names_put(environment_of(forest), &findings->seen, item->valuestring, 0);
-}
-
-static void check_tree(bosk_forest *forest, bosk_draft *draft, const char *name,
-                       struct findings *findings) {
-    bosk_blueprint blueprint;
-    bosk_blueprint_info info;
-    findings->trees++;
-    if (bosk_compile(draft, name, &blueprint) != BOSK_OK) {
-        note_error(findings, forest);
-        return;
-    }
-    bosk_inspect_blueprint(forest, blueprint, &info);
-    findings->nodes += info.node_count - 1;
-    bosk_blueprint_destroy(forest, blueprint);
-}
-
-static void check_file(const char *path, struct stand_ins *stand_ins, struct findings *findings) {
+struct report {
+    const char *path;
+    struct stand_ins stand_ins;
     bosk_draft *draft;
-    bosk_status status = read_draft(stand_ins, path, &draft);
-    findings->draft = draft;
-    if (status != BOSK_OK || add_stand_ins(stand_ins, draft) != BOSK_OK) {
-        note_error(findings, stand_ins->forest);
-        return;
-    }
-    /* Several trees need no main one, but a main one that is named must be there. */
-    bosk_draft_node main_root;
-    if ((draft->main || draft->trees.count == 0) &&
-        bosk_draft_find_tree(draft, NULL, &main_root) != BOSK_OK)
-        note_error(findings, stand_ins->forest);
-    if (bosk_draft_count_written_out(draft) > MOST_NODES) {
-        bosk_draft_blame(draft, 0, BOSK_OVER_LIMIT,
-                         "with their subtrees its trees have more than %d nodes in all, which is "
-                         "too many to check",
-                         MOST_NODES);
-        note_error(findings, stand_ins->forest);
-        return;
-    }
-    bosk_draft_node_info node;
-    for (bosk_draft_node i = 1; bosk_draft_inspect(draft, i, &node); i++)
-        if (!node.parent)
-            check_tree(stand_ins->forest, draft, node.labels[BOSK_LABEL_NAME], findings);
+    uint32_t counts[BOSK_SEVERITY_NOTE + 1];
+};
+
+/* An error that lies in no draft, as one in the file of types does, is listed as a finding too. */
+static void check_file(struct report *report) {
+    struct stand_ins *stand_ins = &report->stand_ins;
+    bosk_status status = read_draft(stand_ins, report->path, &report->draft);
+    bosk_draft *draft = report->draft;
+    if (status != BOSK_OK && !draft->was_read)
+        bosk_draft_spoil(draft, status);
+    if (draft->status == BOSK_OK)
+        bosk_draft_spoil(draft, add_stand_ins(stand_ins, draft));
+    mark_called_trees(stand_ins->options->project, report->path, draft);
+    if (bosk_draft_check(draft) == BOSK_OUT_OF_MEMORY)
+        need(NULL);
+    for (uint32_t i = 0; bosk_draft_finding(draft, i); i++)
+        report->counts[bosk_draft_finding(draft, i)->severity]++;
 }
 
-static void print_json(const char *path, const struct stand_ins *stand_ins,
-                       const struct findings *findings) {
+static bool passes(const struct report *report) {
+    return report->counts[BOSK_SEVERITY_ERROR] == 0 &&
+           !(report->stand_ins.options->strict && report->counts[BOSK_SEVERITY_WARNING] > 0);
+}
+
+static void print_json(const struct report *report) {
     cJSON *object = need(cJSON_CreateObject());
-    cJSON_AddStringToObject(object, "file", path);
-    cJSON_AddBoolToObject(object, "ok", !findings->errors->child);
-    cJSON_AddNumberToObject(object, "trees", findings->trees);
-    cJSON_AddNumberToObject(object, "nodes", (double)findings->nodes);
-    cJSON_AddItemToObject(object, "stand_ins", list_stand_ins(stand_ins));
-    cJSON_AddItemReferenceToObject(object, "errors", findings->errors);
-    cJSON *remarks = need(cJSON_AddArrayToObject(object, "remarks"));
-    for (uint32_t i = 0; bosk_draft_remark(findings->draft, i); i++)
-        cJSON_AddItemToArray(remarks,
-                             need(cJSON_CreateString(bosk_draft_remark(findings->draft, i))));
+    cJSON_AddStringToObject(object, "file", report->path);
+    cJSON_AddBoolToObject(object, "ok", passes(report));
+    cJSON_AddNumberToObject(object, "trees", report->draft->trees.count);
+    cJSON_AddNumberToObject(object, "nodes", (double)report->draft->checked_nodes);
+    cJSON_AddItemToObject(object, "stand_ins", list_stand_ins(&report->stand_ins));
+    cJSON *const messages[] = {need(cJSON_AddArrayToObject(object, "errors")),
+                               need(cJSON_AddArrayToObject(object, "warnings")),
+                               need(cJSON_AddArrayToObject(object, "remarks"))};
+    cJSON *findings = need(cJSON_AddArrayToObject(object, "findings"));
+    const bosk_finding *finding;
+    for (uint32_t i = 0; (finding = bosk_draft_finding(report->draft, i)); i++) {
+        cJSON_AddItemToArray(messages[finding->severity],
+                             need(cJSON_CreateString(finding->message)));
+        cJSON_AddItemToArray(findings, finding_to_json(finding));
+    }
     print_json_line(object);
 }
 
-static void print_plainly(const char *path, const struct stand_ins *stand_ins,
-                          const struct findings *findings) {
-    print_remarks(findings->draft);
-    for (const cJSON *error = findings->errors->child; error; error = error->next)
-        complain(error->valuestring);
-    if (findings->errors->child)
-        return;
-    print_safely(stdout, path);
-    printf(": ok, %u %s, %llu %s\n", findings->trees, plural(findings->trees, "tree", "trees"),
-           (unsigned long long)findings->nodes, plural((size_t)findings->nodes, "node", "nodes"));
-    if (stand_ins->first) {
+static void print_count(uint64_t count, const char *noun) {
+    printf("%llu %s%s", (unsigned long long)count, noun, count == 1 ? "" : "s");
+}
+
+/* A finding in a subtree's file is printed once, however many of the files use that. */
+static void print_plainly(const struct report *report, struct findings *printed) {
+    const bosk_finding *finding;
+    for (uint32_t i = 0; (finding = bosk_draft_finding(report->draft, i)); i++) {
+        if (bosk_names_find(&printed->messages, finding->message) != BOSK_NONE)
+            continue;
+        print_finding(finding);
+        bosk_list_finding(printed, finding);
+    }
+    print_safely(stdout, report->path);
+    fputs(passes(report) ? ": ok, " : ": ", stdout);
+    if (passes(report)) {
+        print_count(report->draft->trees.count, "tree");
+        fputs(", ", stdout);
+        print_count(report->draft->checked_nodes, "node");
+    } else {
+        print_count(report->counts[BOSK_SEVERITY_ERROR], "error");
+    }
+    if (report->counts[BOSK_SEVERITY_WARNING] > 0) {
+        fputs(", ", stdout);
+        print_count(report->counts[BOSK_SEVERITY_WARNING], "warning");
+    }
+    putchar('\n');
+    if (report->stand_ins.first && report->counts[BOSK_SEVERITY_ERROR] == 0) {
         fputs("  Stand-ins: ", stdout);
-        print_stand_ins(stdout, stand_ins);
+        print_stand_ins(stdout, &report->stand_ins);
         putchar('\n');
     }
 }
 
 enum exit_code check_command(const struct options *options) {
     enum exit_code code = EXIT_FINE;
+    struct environment environment = {bosk_choose_allocator((bosk_allocator){0})};
+    struct findings printed = {{&environment}};
     for (int i = 0; i < options->file_count; i++) {
-        struct stand_ins stand_ins = {.forest = need(bosk_forest_create(NULL)), .options = options};
-        struct findings findings = {.errors = need(cJSON_CreateArray())};
-        check_file(options->files[i], &stand_ins, &findings);
-        (options->json ? print_json : print_plainly)(options->files[i], &stand_ins, &findings);
-        if (findings.errors->child)
-            code = EXIT_BAD_INPUT;
-        cJSON_Delete(findings.errors);
-        bosk_names_free(environment_of(stand_ins.forest), &findings.seen);
-        bosk_arena_free(&stand_ins.arena);
-        bosk_forest_discard(stand_ins.forest);
+        struct report report = {options->files[i],
+                                {.forest = need(bosk_forest_create(NULL)), .options = options}};
+        check_file(&report);
+        if (options->json)
+            print_json(&report);
+        else
+            print_plainly(&report, &printed);
+        code = passes(&report) ? code : EXIT_BAD_INPUT;
+        bosk_arena_free(&report.stand_ins.arena);
+        bosk_forest_discard(report.stand_ins.forest);
     }
+    bosk_clear_findings(&printed);
     return code;
 }

@@ -20,6 +20,25 @@ static bosk_status convert(struct stand_ins *stand_ins, bosk_draft *draft, char 
     return status == BOSK_OK && has_main ? bosk_compile(draft, tree, &blueprint) : status;
 }
 
+/* Without the host's types, text that one of them takes as a name cannot be told from other text.
+ */
+static void warn_of_unseen_names(const struct stand_ins *stand_ins, const bosk_draft *draft) {
+    for (bosk_draft_node i = 1; i <= draft->nodes.count && stand_ins->first; i++) {
+        const struct draft_node *node = draft_node(draft, i);
+        const bosk_type_def *def = bosk_get_type(
+            stand_ins->forest, bosk_find_type(stand_ins->forest, node->labels[BOSK_LABEL_TYPE]));
+        for (const struct draft_param *param = def && def->data ? node->params : NULL; param;
+             param = param->next) {
+            if (param->value.type != BOSK_STRING)
+                continue;
+            complain(
+                "note: if a parameter of the game's own types names a key or a signal, convert "
+                "with --types, so that this is declared too");
+            return;
+        }
+    }
+}
+
 enum exit_code convert_command(const struct options *options) {
     struct stand_ins stand_ins = {.forest = need(bosk_forest_create(NULL)), .options = options};
     bosk_draft *draft;
@@ -28,10 +47,11 @@ enum exit_code convert_command(const struct options *options) {
     if (status == BOSK_OK)
         status = convert(&stand_ins, draft, &text);
     if (status == BOSK_OK && text) {
-        print_remarks(draft);
+        print_findings(draft);
+        warn_of_unseen_names(&stand_ins, draft);
         fputs(text, stdout);
     } else {
-        complain(bosk_last_error(stand_ins.forest));
+        explain_failure(stand_ins.forest, draft);
     }
     free(text);
     bosk_arena_free(&stand_ins.arena);

@@ -4,7 +4,6 @@
 #include "base/platform.h"
 #include "cli/tool.h"
 
-#include <limits.h>
 #include <stdlib.h>
 
 enum {
@@ -20,7 +19,9 @@ enum {
     FORMAT = 1 << 9,
     TRACE = 1 << 10,
     OUTPUT = 1 << 11,
-    LOADING = ROOT | TYPES | DEFINE
+    WITH = 1 << 12,
+    STRICT = 1 << 13,
+    LOADING = WITH | ROOT | TYPES | DEFINE
 };
 
 static const struct option {
@@ -33,41 +34,55 @@ static const struct option {
     {TRACE, "--trace", "FILE", "a trace to replay, from a game or from bosk run --json"},
     {OUTPUT, "-o", "FILE", "where to write the page"},
     {FORMAT, "--format", "NAME", "text, which is the default, or graphviz or mermaid"},
+    {WITH, "--with", "PATH", "another file of the project, or a folder; give it once for each"},
     {ROOT, "--root", "FOLDER", "where subtree files may be (default: the file's own folder)"},
     {TYPES, "--types", "FILE", "the host's exported types; any other is then an error"},
     {DEFINE, "--define", "NAME=VALUE", "a constant for other tools' files; give it once for each"},
     {PALETTE, "--palette", "EDITOR", "print a palette for groot2 or behavior3"},
     {MARKDOWN, "--markdown", NULL, "print the reference page"},
+    {STRICT, "--strict", NULL, "fail on a warning too"},
     {JSON, "--json", NULL, "print one JSON object a line"},
 };
 
+enum operands {
+    NO_OPERANDS,
+    TYPE_NAMES,
+    SCENARIOS,
+    TREE_FILES,
+    TREE_FILE_AND_OTHERS /* What follows the first file is as if given with --with. */
+};
+
 static const struct command {
-    const char *name, *operands, *help;
+    const char *name, *form, *help;
     unsigned options;
-    int least_files, most_files;
+    enum operands operands;
     enum exit_code (*perform)(const struct options *options);
 } COMMANDS[] = {
-    {"run", " FILE", "Runs a tree and prints its trace. Types that are not built in get stand-ins.",
-     TREE | SCENARIO | FRAMES | LOADING | JSON, 1, 1, run_command},
-    {"check", " FILE...", "Compiles every tree in the files, and says what is wrong with any.",
-     LOADING | JSON, 1, INT_MAX, check_command},
+    {"run", " FILE [PATH...]",
+     "Runs a tree and prints its trace. Types that are not built in get stand-ins.",
+     TREE | SCENARIO | FRAMES | LOADING | JSON, TREE_FILE_AND_OTHERS, run_command},
+    {"check", " FILE...",
+     "Checks every tree in the files or folders, and prints all that it finds.",
+     LOADING | STRICT | JSON, TREE_FILES, check_command},
     {"test", " SCENARIO...", "Runs scenarios, and holds each frame against what they expect.",
-     LOADING | JSON, 1, INT_MAX, test_command},
-    {"convert", " FILE",
-     "Prints a file of any format as one Bosk file that also holds its subtrees.", TREE | LOADING,
-     1, 1, convert_command},
-    {"show", " FILE", "Prints a tree, with its subtrees written out, as text or as a diagram.",
-     TREE | FORMAT | LOADING, 1, 1, show_command},
-    {"view", " FILE -o PAGE", "Writes a web page that draws a tree, and replays a trace or a run.",
-     TREE | SCENARIO | FRAMES | TRACE | OUTPUT | LOADING, 1, 1, view_command},
+     LOADING | JSON, SCENARIOS, test_command},
+    {"convert", " FILE [PATH...]",
+     "Prints a file of any format as one Bosk file of the latest version, with its subtrees.",
+     TREE | LOADING, TREE_FILE_AND_OTHERS, convert_command},
+    {"show", " FILE [PATH...]",
+     "Prints a tree, with its subtrees written out, as text or as a diagram.",
+     TREE | FORMAT | LOADING, TREE_FILE_AND_OTHERS, show_command},
+    {"view", " FILE [PATH...] -o PAGE",
+     "Writes a web page that draws a tree, and replays a trace or a run.",
+     TREE | SCENARIO | FRAMES | TRACE | OUTPUT | LOADING, TREE_FILE_AND_OTHERS, view_command},
     {"nodes", " [TYPE...]", "Lists the built-in types, or describes those that are named.",
-     TYPES | PALETTE | MARKDOWN | JSON, 0, INT_MAX, nodes_command},
-    {"schema", "", "Prints a JSON Schema of tree files, for completion in editors.", 0, 0, 0,
-     schema_command},
+     TYPES | PALETTE | MARKDOWN | JSON, TYPE_NAMES, nodes_command},
+    {"schema", "", "Prints a JSON Schema of tree files, for completion in editors.", TYPES,
+     NO_OPERANDS, schema_command},
 };
 
 static void describe(FILE *stream, const struct command *command) {
-    fprintf(stream, "bosk %s%s%s\n  %s\n", command->name, command->operands,
+    fprintf(stream, "bosk %s%s%s\n  %s\n", command->name, command->form,
             command->options ? " [options]" : "", command->help);
     for (const struct option *option = OPTIONS; option < OPTIONS + COUNT_OF(OPTIONS); option++) {
         if (!(command->options & option->bit))
@@ -127,6 +142,8 @@ static enum exit_code set_option(struct options *options, const struct option *o
         return misuse("--define takes NAME=VALUE");
     if (option->bit == DEFINE)
         options->defines[options->define_count++] = value;
+    if (option->bit == WITH)
+        options->others[options->other_count++] = value;
     if (option->bit == PALETTE && value) {
         options->palette = strcmp(value, "groot2") == 0 ? BOSK_EXPORT_GROOT : BOSK_EXPORT_BEHAVIOR3;
         if (options->palette != BOSK_EXPORT_GROOT && strcmp(value, "behavior3") != 0)
@@ -147,6 +164,7 @@ static enum exit_code set_option(struct options *options, const struct option *o
     if (option->bit == ROOT)
         options->root = value;
     options->markdown |= option->bit == MARKDOWN;
+    options->strict |= option->bit == STRICT;
     options->json |= option->bit == JSON;
     return EXIT_FINE;
 }
@@ -174,8 +192,24 @@ static bool asks_for_help(const char *word) {
     return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
 }
 
-static enum exit_code perform(const struct command *command, char **words, const char **defines) {
-    struct options options = {.files = words, .defines = defines, .frames = -1};
+static enum exit_code perform_on_operands(const struct command *command, struct options *options) {
+    const enum operands operands = command->operands;
+    if (operands == NO_OPERANDS ? options->file_count > 0
+                                : operands != TYPE_NAMES && options->file_count == 0)
+        return misuse("the form is: bosk %s%s", command->name, command->form);
+    if (operands <= TYPE_NAMES)
+        return command->perform(options);
+    const enum exit_code code =
+        open_project(options, operands != SCENARIOS, operands == TREE_FILE_AND_OTHERS)
+            ? command->perform(options)
+            : EXIT_BAD_INPUT;
+    close_project(options->project);
+    return code;
+}
+
+/* `options` has room in its lists for every word. */
+static enum exit_code perform(const struct command *command, char **words, struct options options) {
+    options.files = words;
     bool only_files = false;
     for (char **at = words; *at; at++) {
         if (only_files || **at != '-') {
@@ -189,12 +223,10 @@ static enum exit_code perform(const struct command *command, char **words, const
             return EXIT_BAD_USAGE;
         }
     }
-    if (options.file_count < command->least_files || options.file_count > command->most_files)
-        return misuse("the form is: bosk %s%s", command->name, command->operands);
-    return command->perform(&options);
+    return perform_on_operands(command, &options);
 }
 
-static enum exit_code dispatch(char **words, const char **defines) {
+static enum exit_code dispatch(char **words, struct options options) {
     if (!words[0]) {
         help(stderr, NULL);
         return EXIT_BAD_USAGE;
@@ -210,7 +242,7 @@ static enum exit_code dispatch(char **words, const char **defines) {
     struct suggestion suggestion = {.wanted = words[0]};
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
         if (strcmp(words[0], COMMANDS[i].name) == 0)
-            return perform(&COMMANDS[i], words + 1, defines);
+            return perform(&COMMANDS[i], words + 1, options);
         bosk_consider_name(&suggestion, COMMANDS[i].name);
     }
     return misuse("there is no command %s%s", QUOTE(words[0]), suggestion.phrase);
@@ -231,12 +263,15 @@ static char **arguments_in_utf8(int *count) {
 #endif
 
 int main(int argc, char **argv) {
+    setvbuf(stderr, NULL, _IOLBF, BUFSIZ); /* A finding is printed in many small pieces. */
 #ifdef _WIN32
     argv = arguments_in_utf8(&argc);
 #endif
-    const char **defines = need(calloc((size_t)argc + 1, sizeof *defines));
-    enum exit_code code = dispatch(argv + (argc > 0), defines);
-    free((void *)defines);
+    const char **lists = need(calloc(2 * (size_t)argc + 1, sizeof *lists));
+    enum exit_code code =
+        dispatch(argv + (argc > 0),
+                 (struct options){.defines = lists, .others = lists + argc, .frames = -1});
+    free((void *)lists);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         complain("the output could not be written");
         return EXIT_BAD_INPUT;

@@ -45,11 +45,3 @@ void complain(const char *message) {
     print_safely(stderr, message);
     fputc('\n', stderr);
 }
-
-void print_remarks(const bosk_draft *draft) {
-    for (uint32_t i = 0; bosk_draft_remark(draft, i); i++) {
-        struct text text = {0};
-        bosk_append(&text, "note: %s", bosk_draft_remark(draft, i));
-        complain(text.bytes);
-    }
-}

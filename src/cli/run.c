@@ -63,7 +63,7 @@ bosk_status load_run(struct run *run, const char *tree_file) {
     if (status == BOSK_OK)
         status = bosk_compile(run->draft, tree, &run->blueprint);
     if (status == BOSK_OK)
-        print_remarks(run->draft);
+        print_findings(run->draft);
     return status;
 }
 
@@ -157,7 +157,7 @@ enum exit_code run_command(const struct options *options) {
                                : trace_run(&run, narrate, &(struct narrator){&run});
     }
     if (status != BOSK_OK)
-        complain(bosk_last_error(run.forest));
+        explain_failure(run.forest, run.draft);
     else if (!options->json)
         narrate_end(&run);
     close_run(&run);

@@ -1,30 +1,49 @@
 /* bosk schema: a JSON Schema (draft 7) of tree files, with the registered types filled in. */
-#include "cli/tool.h"
+#include "cli/stand_in.h"
+#include "draft/child_values.h"
 #include "formats/native/native.h"
 
 /* The fixed part of the schema, written with ' for " to be readable here. The lists and rules that
  * depend on the types are added below. */
 static const char FRAME[] =
     "{'$schema':'http://json-schema.org/draft-07/schema#','title':'Bosk tree file',"
-    "'type':'object','required':['bosk','trees'],'additionalProperties':false,'properties':{"
-    " '$schema':{'type':'string'},'bosk':{'const':1,'description':'The version of the format.'},"
+    "'type':'object','required':['bosk'],'additionalProperties':false,'properties':{"
+    " '$schema':{'type':'string'},'bosk':{'enum':[2,1],'description':'The version of the format.'},"
     " 'main':{'type':'string','description':'The tree that is loaded when none is asked for.'},"
     " 'note':{'type':'string'},"
+    " 'uses':{'type':'array','items':{'type':'string'},"
+    "  'description':'Files whose keys, signals and enums hold here too.'},"
+    " 'enums':{'type':'object','additionalProperties':{'$ref':'#/definitions/members'}},"
+    " 'keys':{'$ref':'#/definitions/keys'},'signals':{'$ref':'#/definitions/signals'},"
     " 'trees':{'type':'object','additionalProperties':{'$ref':'#/definitions/tree'}}},"
     "'definitions':{"
     " 'tree':{'type':'object','required':['root'],'additionalProperties':false,'properties':{"
     "  'root':{'$ref':'#/definitions/node'},'note':{'type':'string'},'params':{'type':'object'},"
     "  'type':{'type':'string','description':'A root type that the host registers.'},"
     "  'loops':{'type':'integer','minimum':1,'description':'Passes to make. By default, no end.'},"
-    "  'keys':{'type':'object','additionalProperties':{'$ref':'#/definitions/key'}}}},"
+    "  'keys':{'$ref':'#/definitions/keys'},'signals':{'$ref':'#/definitions/signals'}}},"
+    " 'keys':{'type':'object','additionalProperties':{'$ref':'#/definitions/key'}},"
+    " 'signals':{'type':'object','additionalProperties':{'$ref':'#/definitions/signal'}},"
+    " 'members':{'type':'array','minItems':1,'uniqueItems':true,'items':{'type':'string'}},"
+    " 'value_type':{'anyOf':[{'$ref':'#/definitions/plain_type'},{'$ref':'#/definitions/members'},"
+    "  {'type':'string','description':'The name of an enum.'}]},"
     " 'key':{'type':'object','additionalProperties':false,'properties':{"
-    "  'default':{},'required':{'type':'boolean'},'note':{'type':'string'}}},"
+    "  'type':{'$ref':'#/definitions/value_type'},'default':{},'required':{'type':'boolean'},"
+    "  'output':{'type':'boolean','description':'The game or another tree reads it.'},"
+    "  'note':{'type':'string'}}},"
+    " 'signal':{'type':'object','additionalProperties':false,'properties':{"
+    "  'type':{'$ref':'#/definitions/value_type'},'note':{'type':'string'},"
+    "  'expires':{'type':'number','exclusiveMinimum':0,'description':'Seconds that it waits.'}}},"
     " 'bound':{'type':'object','minProperties':1,'maxProperties':1,'additionalProperties':false,"
     "  'properties':{'key':{'type':'string','description':'Takes the value from this key.'},"
     "   'expr':{'type':'string','description':'Takes the value from this expression.'}}},"
+    " 'rank':{'anyOf':[{'type':['number','null']},{'$ref':'#/definitions/bound'}]},"
     " 'node':{'type':'object','required':['type'],'additionalProperties':false,'allOf':[],"
     "  'properties':{'type':{'anyOf':[]},'name':{'type':'string'},'note':{'type':'string'},"
     "   'id':{'type':'string','description':'Tells this node across edits.'},"
+    "   'disabled':{'type':'boolean','description':'The node keeps its place, and is skipped.'},"
+    "   'weight':{'$ref':'#/definitions/rank'},'score':{'$ref':'#/definitions/rank'},"
+    "   'case':{'description':'The value for which a switch runs this child.'},"
     "   'params':{'type':'object'},'child':{'$ref':'#/definitions/node'},"
     "   'keys':{'type':'object','description':'What a subtree is passed.'},"
     "   'children':{'type':'array','items':{'$ref':'#/definitions/node'}}}}}}";
@@ -92,11 +111,15 @@ static cJSON *type_rule(const bosk_type_def *def) {
                         "additionalProperties':false}}}}");
     cJSON_AddStringToObject(at(rule, "if/properties/type"), "const", def->name);
     cJSON *params = at(rule, "then/properties/params");
+    const struct child_value_kind *on_children = bosk_child_value_kind_of(def);
+    if (def->flags & BOSK_ANY_PARAMS)
+        cJSON_DeleteItemFromObjectCaseSensitive(params, "additionalProperties");
     cJSON *required = need(cJSON_AddArrayToObject(params, "required"));
     for (const bosk_param_def *param = def->params; param < def->params + def->param_count;
          param++) {
         cJSON_AddItemToObject(at(params, "properties"), param->name, param_schema(param));
-        if (param->flags & BOSK_REQUIRED)
+        if (param->flags & BOSK_REQUIRED &&
+            !(on_children && strcmp(param->name, on_children->list) == 0))
             cJSON_AddItemToArray(required, need(cJSON_CreateString(param->name)));
     }
     if (required->child)
@@ -114,29 +137,44 @@ static void add_words(cJSON *schema, const char *const *words) {
         cJSON_AddItemToArray(list, need(cJSON_CreateString(*words)));
 }
 
-enum exit_code schema_command(const struct options *options) {
-    (void)options;
-    bosk_forest *forest = need(bosk_forest_create(NULL));
-    cJSON *schema = parse(FRAME);
-    cJSON *names = at(schema, "definitions/node/properties/type/anyOf");
-    add_words(at(schema, "definitions/key/properties/type"), bosk_key_type_words);
-    add_words(at(schema, "definitions/key/properties/scope"), bosk_key_scope_words);
+static void add_types(cJSON *schema, const bosk_forest *forest) {
     const bosk_type_def *def;
     for (uint32_t i = 0; (def = bosk_get_type(forest, i)); i++) {
-        if (def->kind >= BOSK_ROOT)
+        if (def->kind >= BOSK_ROOT || bosk_find_type(forest, def->name) != i)
             continue;
         cJSON *name = need(cJSON_CreateObject());
         cJSON_AddStringToObject(name, "const", def->name);
         cJSON_AddItemToObjectCS(name, "description", need(bosk_description_to_json(def)));
-        cJSON_AddItemToArray(names, name);
+        cJSON_AddItemToArray(at(schema, "definitions/node/properties/type/anyOf"), name);
         cJSON_AddItemToArray(at(schema, "definitions/node/allOf"), type_rule(def));
     }
-    cJSON_AddItemToArray(
-        names, parse("{'type':'string','description':'A type that the host registers.'}"));
+}
+
+/* Without the host's types, any name may be one of them. */
+static void print_schema(const bosk_forest *forest, bool knows_host) {
+    cJSON *schema = parse(FRAME);
+    add_words(at(schema, "definitions/plain_type"), bosk_key_type_words);
+    add_words(at(schema, "definitions/key/properties/scope"), bosk_key_scope_words);
+    add_words(at(schema, "definitions/signal/properties/keep"), bosk_signal_keep_words);
+    add_types(schema, forest);
+    if (!knows_host)
+        cJSON_AddItemToArray(
+            at(schema, "definitions/node/properties/type/anyOf"),
+            parse("{'type':'string','description':'A type that the host registers.'}"));
     char *text = need(cJSON_Print(schema));
     puts(text);
     cJSON_free(text);
     cJSON_Delete(schema);
-    bosk_forest_destroy(forest);
-    return EXIT_FINE;
+}
+
+enum exit_code schema_command(const struct options *options) {
+    struct stand_ins stand_ins = {.forest = need(bosk_forest_create(NULL)), .options = options};
+    const bosk_status status = apply_options(&stand_ins);
+    if (status == BOSK_OK)
+        print_schema(stand_ins.forest, options->types != NULL);
+    else
+        complain(bosk_last_error(stand_ins.forest));
+    bosk_arena_free(&stand_ins.arena);
+    bosk_forest_discard(stand_ins.forest);
+    return status == BOSK_OK ? EXIT_FINE : EXIT_BAD_INPUT;
 }

@@ -37,7 +37,7 @@ static void shorten(struct text *text, size_t start) {
 
 static void print_caption(const struct notation *notation, const struct caption *caption) {
     struct text title = {0};
-    bosk_append(&title, "%s", caption->type);
+    bosk_append(&title, "%s", caption->disabled_type ? caption->disabled_type : caption->type);
     shorten(&title, 0);
     if (*caption->node.name) {
         size_t start = title.length;
@@ -45,6 +45,7 @@ static void print_caption(const struct notation *notation, const struct caption 
         shorten(&title, start);
         bosk_append(&title, "\"");
     }
+    bosk_append(&title, "%s", caption->disabled_type ? " (disabled)" : "");
     notation->print_phrase(title.bytes);
     uint32_t count = 0;
     for (const struct draft_param *param = caption->params; param && count <= MOST_PARAMS;
@@ -181,7 +182,7 @@ enum exit_code show_command(const struct options *options) {
             picture.notation->print_node(&picture, i, &caption);
         fputs(picture.notation->closing, stdout);
     } else {
-        complain(bosk_last_error(run.forest));
+        explain_failure(run.forest, run.draft);
     }
     close_run(&run);
     return status == BOSK_OK ? EXIT_FINE : EXIT_BAD_INPUT;

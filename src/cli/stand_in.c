@@ -186,18 +186,23 @@ static bosk_status add_for_node(struct stand_ins *stand_ins, bosk_draft *draft,
                : BOSK_OK;
 }
 
+static bool is_in_disabled_branch(const bosk_draft *draft, bosk_draft_node node) {
+    while (node && !draft_node(draft, node)->is_disabled)
+        node = draft_node(draft, node)->parent;
+    return node != 0;
+}
+
 static bosk_status add_for_draft(void *stand_ins, bosk_draft *draft) {
     bosk_status status = BOSK_OK;
     for (bosk_draft_node i = 1; status == BOSK_OK && i <= draft->nodes.count; i++)
-        status = add_for_node(stand_ins, draft, i);
+        if (!is_in_disabled_branch(draft, i))
+            status = add_for_node(stand_ins, draft, i);
     return status;
 }
 
 bosk_status apply_options(struct stand_ins *stand_ins) {
     const struct options *options = stand_ins->options;
     stand_ins->arena.environment = environment_of(stand_ins->forest);
-    if (options->root)
-        bosk_set_resolver(stand_ins->forest, bosk_resolve_in_folder, (void *)options->root);
     for (int i = 0; i < options->define_count; i++) {
         const char *text = strchr(options->defines[i], '=') + 1;
         const char *name = need(bosk_arena_bytes(&stand_ins->arena, options->defines[i],
@@ -214,6 +219,7 @@ bosk_status apply_options(struct stand_ins *stand_ins) {
 
 bosk_status read_draft(struct stand_ins *stand_ins, const char *path, bosk_draft **draft) {
     *draft = need(bosk_draft_create(stand_ins->forest));
+    resolve_in_project(stand_ins->forest, stand_ins->options, path);
     bosk_status status = apply_options(stand_ins);
     if (status == BOSK_OK)
         status = bosk_draft_read_file(*draft, path);

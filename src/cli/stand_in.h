@@ -21,7 +21,7 @@ struct stand_ins {
     struct stand_in *first, *last;
 };
 
-/* Gives the forest the constants, the root folder and the host's types that the options name. */
+/* Gives the forest the constants and the host's types that the options name. */
 bosk_status apply_options(struct stand_ins *stand_ins);
 
 /* Applies the options, and reads a file into a draft with all that it includes. */

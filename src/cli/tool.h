@@ -22,6 +22,9 @@ enum format {
 struct options {
     char **files;
     int file_count;
+    const char **others; /* The project's other files and its folders. */
+    int other_count;
+    struct project *project;
     const char *tree;
     const char *scenario;
     const char *trace;
@@ -35,6 +38,7 @@ struct options {
     enum format format;
     bool json;
     bool markdown;
+    bool strict;
 };
 
 enum exit_code run_command(const struct options *options);
@@ -69,7 +73,30 @@ void print_safely(FILE *stream, const char *text);
 /* Prints "bosk: " and the message to the error stream. */
 void complain(const char *message);
 
-/* Prints a draft's remarks to the error stream. */
-void print_remarks(const bosk_draft *draft);
+/* findings.c */
+
+/* Prints a finding to the error stream as a compiler would, with its line and a mark. */
+void print_finding(const bosk_finding *finding);
+void print_findings(const bosk_draft *draft);
+/* Prints the findings of a draft, which may be NULL, if they explain the last error. Otherwise it
+ * prints that error. */
+void explain_failure(const bosk_forest *forest, const bosk_draft *draft);
+cJSON *finding_to_json(const bosk_finding *finding);
+
+/* project.c: a project is all the files and folders that a command is given. A subtree that its
+ * own file lacks is looked for there. */
+
+/* Makes the project of the options' other files and folders, and of their files if `has_trees`. A
+ * folder among those files gives way to the trees in it: to all, or with `wants_one` to the main
+ * file. Returns false, having complained, if there is none. */
+bool open_project(struct options *options, bool has_trees, bool wants_one);
+void close_project(struct project *project);
+
+/* Has a forest find the subtrees of the file at `path` in the root folder and in the project. */
+void resolve_in_project(bosk_forest *forest, const struct options *options, const char *path);
+/* Marks those of a draft's trees that another file of the project uses. */
+void mark_called_trees(struct project *project, const char *path, bosk_draft *draft);
+/* Returns whether a path leads to one of the project's files. */
+bool is_in_project(const struct project *project, const char *path);
 
 #endif

@@ -51,27 +51,6 @@ static bool watch_params(struct survey *survey, const struct node *node, bool al
     return any;
 }
 
-static bosk_status check_guard(struct compiler *compiler, const struct node *guard_node) {
-    const struct node_type *test = guard_node->children[0]->type;
-    if (test->def.kind != BOSK_CONDITION || test->plain.flow != FLOW_HOOKS)
-        return REFUSE_NODE(
-            compiler, guard_node,
-            "a guard's first child must be a condition that tests something, and %s is not; use "
-            "\"invert\" to turn a test round, and nest guards to join tests",
-            QUOTE(test->def.name));
-    const bosk_value *params = guard_node->constants;
-    if (!aborts_of(guard_node) && (params[GUARD_SIGNAL].type || params[GUARD_POLL].type))
-        return REFUSE_NODE(compiler, guard_node,
-                           "\"signal\" and \"poll\" do nothing without \"abort\"");
-    if (!aborts_of(guard_node) &&
-        (params[GUARD_ONLY_POLL].boolean || params[GUARD_RETRIGGER].boolean ||
-         params[GUARD_RESTART].boolean))
-        return REFUSE_NODE(
-            compiler, guard_node,
-            "\"only_poll\", \"retrigger\" and \"restart\" do nothing without \"abort\"");
-    return BOSK_OK;
-}
-
 /* Attaches a guard to what its test reads, and says how often it is polled. */
 static void watch_test(struct survey *survey, struct guard *guard) {
     const struct node *guard_node = guard->node;
@@ -138,8 +117,6 @@ bosk_status bosk_find_guards(struct compiler *compiler) {
     for (struct node *node = nodes; node < nodes + blueprint->node_count; node++) {
         node->end_guard = node->end < blueprint->node_count ? nodes[node->end].first_guard
                                                             : blueprint->guard_count;
-        if (node->type->plain.flow == FLOW_GUARD && check_guard(compiler, node) != BOSK_OK)
-            return BOSK_BAD_FILE;
         struct survey survey = {compiler, node};
         if (keeps_verdict(roles, node))
             describe_guard(&survey, roles, node, &blueprint->guards[node->first_guard]);

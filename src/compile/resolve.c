@@ -1,5 +1,5 @@
 /* Makes a node of each line of the outline. */
-#include "compile/compiler.h"
+#include "compile/gates.h"
 
 static bosk_status adopt_children(struct compiler *compiler, struct node *node) {
     struct blueprint *blueprint = compiler->blueprint;
@@ -25,6 +25,28 @@ static size_t size_so_far(const struct compiler *compiler) {
     size_t entries = (size_t)compiler->mentions.mask + compiler->blueprint->keys.mask;
     return compiler->blueprint->arena.total + compiler->scratch.total +
            entries * sizeof(struct map_entry);
+}
+
+static bosk_status check_guard(struct compiler *compiler, const struct node *guard) {
+    const struct node_origin *test = compiler->lines.items[guard->index + 1].origin;
+    const bosk_value *params = guard->constants;
+    if (!is_placeholder(test) &&
+        (test->type->def.kind != BOSK_CONDITION || test->type->plain.flow != FLOW_HOOKS))
+        return REFUSE_NODE(
+            compiler, guard,
+            "a guard's first child must be a condition that tests something, and %s is not; use "
+            "\"invert\" to turn a test round, and nest guards to join tests",
+            QUOTE(test->type->def.name));
+    if (aborts_of(guard) || line_of(compiler, guard)->is_flawed)
+        return BOSK_OK;
+    if (params[GUARD_SIGNAL].type || params[GUARD_POLL].type)
+        return REFUSE_NODE(compiler, guard, "\"signal\" and \"poll\" do nothing without \"abort\"");
+    if (params[GUARD_ONLY_POLL].boolean || params[GUARD_RETRIGGER].boolean ||
+        params[GUARD_RESTART].boolean)
+        return REFUSE_NODE(
+            compiler, guard,
+            "\"only_poll\", \"retrigger\" and \"restart\" do nothing without \"abort\"");
+    return BOSK_OK;
 }
 
 static bosk_status resolve_node(struct compiler *compiler, uint32_t index) {
@@ -53,6 +75,8 @@ static bosk_status resolve_node(struct compiler *compiler, uint32_t index) {
         status = bosk_resolve_params(compiler, node);
     if (status == BOSK_OK && node->type->plain.flow == FLOW_SUBTREE)
         status = bosk_open_scope(compiler, node);
+    if (status == BOSK_OK && node->type->plain.flow == FLOW_GUARD)
+        status = bosk_go_on(compiler, check_guard(compiler, node));
     if (status == BOSK_OK && size_so_far(compiler) > BOSK_MAX_BLUEPRINT_SIZE + compiler->frame_size)
         return bosk_blame_line(compiler, 0, BOSK_OVER_LIMIT,
                                "with its subtrees, its parameters and keys take more than %d MiB",

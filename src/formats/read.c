@@ -76,6 +76,8 @@ bosk_status bosk_draft_read_file(bosk_draft *draft, const char *path) {
         return bosk_draft_status(draft);
     file_contents contents;
     bosk_status status = bosk_read_file(draft->arena.environment, path, &contents);
+    if (status != BOSK_OK && status != BOSK_OUT_OF_MEMORY) /* The finding names the file. */
+        draft->file = bosk_arena_string(&draft->arena, path);
     if (status == BOSK_OK)
         status = settle_in_folder(draft, path);
     if (bosk_draft_spoil(draft, status) == BOSK_OK)

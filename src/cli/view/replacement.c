@@ -32,14 +32,6 @@ static void remove_file(const char *path) {
     free(wide);
 }
 
-static bool is_special(const char *path) {
-    struct _stat facts;
-    wchar_t *wide = bosk_widen(path);
-    const bool exists = wide && _wstat(wide, &facts) == 0;
-    free(wide);
-    return exists && (facts.st_mode & _S_IFMT) != _S_IFREG;
-}
-
 bool is_same_file(const char *path, const char *other) {
     char *paths[] = {bosk_real_path(path), other ? bosk_real_path(other) : NULL};
     const bool is_same = paths[0] && paths[1] && strcmp(paths[0], paths[1]) == 0;
@@ -55,11 +47,6 @@ static bool move_over(const char *from, const char *to) {
 
 static void remove_file(const char *path) {
     remove(path);
-}
-
-static bool is_special(const char *path) {
-    struct stat facts;
-    return stat(path, &facts) == 0 && !S_ISREG(facts.st_mode);
 }
 
 bool is_same_file(const char *path, const char *other) {
@@ -98,7 +85,7 @@ static int write_beside(const char *path, void (*write)(FILE *, const void *), c
 bosk_status replace_file(struct environment *environment, const char *path,
                          void (*write)(FILE *stream, const void *user), const void *user) {
     int error;
-    if (is_special(path)) {
+    if (bosk_path_kind(path) >= PATH_IS_FOLDER) {
         /* A pipe or a device holds nothing to lose, and must stay what it is. */
         error = fill(bosk_open_file(path, "wb"), write, user) ? 0 : errno;
     } else {

@@ -5,9 +5,11 @@
 
 static bosk_status protect_inputs(const struct run *run, const struct options *options) {
     const char *output = options->output;
-    bool is_input = is_same_file(output, options->files[0]) ||
+    bool is_input = is_in_project(options->project, output) ||
                     is_same_file(output, options->trace) ||
                     is_same_file(output, options->scenario) || is_same_file(output, options->types);
+    /* Counting fetches the subtrees of all the trees, and not only of the one that is drawn. */
+    bosk_draft_count_written_out(run->draft);
     for (uint32_t i = 0; i < run->draft->imports.count && !is_input; i++)
         is_input = is_same_file(output, run->draft->imports.items[i].draft->file);
     return is_input ? bosk_fail(environment_of(run->forest), BOSK_BAD_ARGUMENT,
@@ -42,7 +44,7 @@ enum exit_code view_command(const struct options *options) {
     struct page page = {0};
     bosk_status status = view(&page, options);
     if (status != BOSK_OK)
-        complain(bosk_last_error(page.run.forest));
+        explain_failure(page.run.forest, page.run.draft);
     free_recording(&page.recording);
     close_run(&page.run);
     return status == BOSK_OK ? EXIT_FINE : EXIT_BAD_INPUT;

@@ -2,6 +2,8 @@
  * and the guards that could abort nothing. */
 #include "compile/check/checker.h"
 
+#include "compile/gates.h"
+
 void bosk_warn_of_dead_branch(struct checker *checker, const struct node *child, const char *why) {
     const struct compiler *compiler = checker->compiler;
     if (!line_of(compiler, child)->origin->disabled_type &&
@@ -78,24 +80,14 @@ static uint8_t abilities_of(struct checker *checker, const struct node *node) {
                                      : checker->abilities[node->index];
 }
 
-static bool has_lower_branch(const struct node *node) {
-    for (; node->parent; node = node->parent)
-        if (is_selector(node->parent) && node->end < node->parent->end)
-            return true;
-    return false;
-}
-
 /* Returns why a guard with "abort" could abort nothing, or NULL if it could. */
 static const char *why_idle(const struct checker *checker, const struct node *guard) {
-    const int64_t aborts = guard->constants[GUARD_ABORT].integer;
-    const uint8_t gate = abilities_of_gate(checker, guard);
+    const uint8_t aborts = aborts_of(guard);
     const struct node *body = guard->children[1];
     const bool is_instant =
         body->child_count == 0 && !(checker->abilities[body->index] & CAN_SUSPEND);
-    if (gate == CAN_SUCCEED && !guard->constants[GUARD_RETRIGGER].boolean)
-        return "its test never changes";
     if ((aborts & ABORTS_SELF && !is_instant) ||
-        (aborts & ABORTS_LOWER && (checker->compiler->is_part || has_lower_branch(guard))))
+        (aborts & ABORTS_LOWER && (checker->compiler->is_part || bosk_reach_of(guard) != guard)))
         return NULL;
     if (aborts == ABORTS_LOWER)
         return "no selector above it has a later child";
@@ -105,8 +97,7 @@ static const char *why_idle(const struct checker *checker, const struct node *gu
 }
 
 static bool can_abort(const struct checker *checker, const struct node *node) {
-    return node->type->plain.flow == FLOW_GUARD && node->constants[GUARD_ABORT].integer != 0 &&
-           !line_of(checker->compiler, node)->is_flawed;
+    return aborts_of(node) && !line_of(checker->compiler, node)->is_flawed;
 }
 
 /* A guard in a subtree is worth having if it can abort in any use of that. */

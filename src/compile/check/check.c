@@ -122,6 +122,8 @@ static void check_binding(struct checker *checker, const struct node *node,
     checker->at.param = param->name;
     checker->hides_names |= is_text_param(param);
     struct known known = bosk_infer(checker, binding->expression);
+    if (binding->parses) /* The key's value is read as the parameter's type. */
+        known = bosk_of_type(written_type_of(param));
     const struct demand demand = {param->type > BOSK_LIST ? BOSK_STRING : param->type,
                                   param->type == BOSK_CHOICE ? param->choices : NULL};
     bosk_value value = known.value;

@@ -1,27 +1,10 @@
 /* Searches a folder for the /tg/station file that has a type path. */
-#ifndef _XOPEN_SOURCE
-#define _XOPEN_SOURCE 700 /* NOLINT: the name is POSIX's own, and asks for lstat(). */
-#endif
-
 #include "formats/tgstation/type_paths.h"
 
-#include "base/platform.h"
 #include "formats/file.h"
 #include "formats/tgstation/tgstation.h"
 
-#ifdef _WIN32
-#include <io.h>
-#include <stdlib.h>
-#else
-#include <dirent.h>
-#include <sys/stat.h>
-#endif
-
 #define EXTENSION ".bt.json"
-
-enum {
-    MOST_FOLDER_DEPTH = 24
-};
 
 struct found {
     const char *file;
@@ -71,54 +54,10 @@ static void note_file(struct type_paths *index, const char *path) {
         index->failed = true;
 }
 
-static void walk(struct type_paths *index, const char *folder, uint32_t depth);
-
-static void visit(struct type_paths *index, const char *path, const char *name, bool is_folder,
-                  uint32_t depth) {
-    size_t length = strlen(name);
-    if (is_folder && *name != '.' && depth < MOST_FOLDER_DEPTH)
-        walk(index, path, depth + 1);
-    else if (!is_folder && length > strlen(EXTENSION) &&
-             strcmp(name + length - strlen(EXTENSION), EXTENSION) == 0)
+static void visit(void *index, const char *path) {
+    if (ends_with(path, EXTENSION))
         note_file(index, path);
 }
-
-static struct text path_in(const char *folder, const char *name) {
-    struct text path = {0};
-    bosk_append(&path, "%s%s%s", folder, folder_length(folder) == strlen(folder) ? "" : "/", name);
-    return path;
-}
-
-/* Links are not followed, so the walk stays inside the folder. */
-#ifdef _WIN32
-static void walk(struct type_paths *index, const char *folder, uint32_t depth) {
-    struct _wfinddata_t entry;
-    wchar_t *pattern = bosk_widen(path_in(folder, "*").bytes);
-    intptr_t search = pattern ? _wfindfirst(pattern, &entry) : -1;
-    free(pattern);
-    for (bool has_more = search != -1; has_more; has_more = _wfindnext(search, &entry) == 0) {
-        char *name = bosk_narrow(entry.name);
-        index->failed |= !name;
-        if (name && !(entry.attrib & 0x400)) /* 0x400 marks a reparse point. */
-            visit(index, path_in(folder, name).bytes, name, entry.attrib & _A_SUBDIR, depth);
-        free(name);
-    }
-    if (search != -1)
-        _findclose(search);
-}
-#else
-static void walk(struct type_paths *index, const char *folder, uint32_t depth) {
-    DIR *stream = opendir(folder);
-    for (const struct dirent *entry; stream && (entry = readdir(stream));) {
-        const struct text path = path_in(folder, entry->d_name);
-        struct stat facts;
-        if (lstat(path.bytes, &facts) == 0 && (S_ISDIR(facts.st_mode) || S_ISREG(facts.st_mode)))
-            visit(index, path.bytes, entry->d_name, S_ISDIR(facts.st_mode), depth);
-    }
-    if (stream)
-        closedir(stream);
-}
-#endif
 
 static void release(struct document *document) {
     struct type_paths *index = (struct type_paths *)document;
@@ -137,7 +76,7 @@ static const struct type_paths *need_index(bosk_draft *top, const char *folder) 
         return NULL;
     *index = (struct type_paths){{.release = release, .is_translated = true}, top, kept};
     bosk_add_document(top, &index->document);
-    walk(index, folder, 0);
+    index->failed |= !bosk_walk_folder(folder, visit, index);
     return index;
 }
 
@@ -148,7 +87,7 @@ static bosk_status try_usual_file(bosk_draft *top, const char *folder, const cha
     bosk_append(&name, "%s" EXTENSION, type_path + strlen(SUBTREE_PATH "/"));
     for (char *slash = name.bytes; (slash = strpbrk(slash, "/\\"));)
         *slash = '_';
-    *file = path_in(folder, name.bytes);
+    *file = bosk_path_in(folder, name.bytes);
     const char *type;
     bosk_status status = read_type(&top->arena, file->bytes, &type);
     if (status == BOSK_OUT_OF_MEMORY)
