@@ -1,6 +1,7 @@
 /* bosk convert: any file as one Bosk file. */
 #include "cli/stand_in.h"
 #include "draft/draft_data.h"
+#include "expr/scanner.h"
 
 #include <stdlib.h>
 
@@ -29,7 +30,8 @@ static void warn_of_unseen_names(const struct stand_ins *stand_ins, const bosk_d
             stand_ins->forest, bosk_find_type(stand_ins->forest, node->labels[BOSK_LABEL_TYPE]));
         for (const struct draft_param *param = def && def->data ? node->params : NULL; param;
              param = param->next) {
-            if (param->value.type != BOSK_STRING)
+            if (param->value.type != BOSK_STRING ||
+                bosk_scan(param->value.string, 0).kind != TOKEN_NAME)
                 continue;
             complain(
                 "note: if a parameter of the game's own types names a key or a signal, convert "

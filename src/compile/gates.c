@@ -52,8 +52,7 @@ static bool is_passed_keys(const struct node *node) {
     return node->type->plain.flow == FLOW_SUBTREE && node->bindings;
 }
 
-/* Returns the outermost selector that could go back to a gate's branch, or else the gate. */
-static const struct node *reach_of(const struct node *gate) {
+const struct node *bosk_reach_of(const struct node *gate) {
     const struct node *reach = gate;
     for (const struct node *node = gate; node->parent; node = node->parent) {
         const struct node *parent = node->parent;
@@ -112,7 +111,7 @@ static void gather(struct gate_role *roles, const struct node *node) {
     if (is_of_armed_row && role->is_in_row)
         roles[role->headed->index].heads_armed_row = true;
     role->is_watched =
-        (is_of_armed_row || (holds_armed && is_free_to_watch(node))) && reach_of(node) != node;
+        (is_of_armed_row || (holds_armed && is_free_to_watch(node))) && bosk_reach_of(node) != node;
     role->starts_with_armed =
         role->is_armed || (role->is_watched && roles[body_of(node)->index].starts_with_armed);
 }
@@ -156,7 +155,7 @@ void bosk_join_gate(const struct gate_role *roles, struct guard *guard) {
                                    ? role->is_armed && !roles[guard->body->index].starts_with_armed
                                    : (guard->aborts & ABORTS_LOWER) != 0;
     if (role->is_watched || guard->aborts & ABORTS_LOWER)
-        guard->reach = reach_of(node);
+        guard->reach = bosk_reach_of(node);
     guard->has_gated_body = role->is_gate && has_gated_body(roles, node);
     guard->held_back = role->starts_cooldown ? role->headed->guard : NULL;
     guard->bears_on_cooldown = guard->is_cooldown || guard->held_back;

@@ -29,5 +29,7 @@ static inline uint8_t aborts_of(const struct node *node) {
 struct gate_role *bosk_find_gate_roles(struct compiler *compiler);
 /* Gives a guard its reach, and its ties to the gates above it, which must have their guards. */
 void bosk_join_gate(const struct gate_role *roles, struct guard *guard);
+/* Returns the outermost selector that could go back to a gate's branch, or else the gate. */
+const struct node *bosk_reach_of(const struct node *gate);
 
 #endif

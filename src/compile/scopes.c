@@ -286,7 +286,8 @@ static bosk_status check_mapping(struct compiler *compiler, const struct node *n
     struct site site = site_of_line(compiler, node->index);
     bosk_key inner = in_scope(bosk_find_key(names, param->name), scope_inside(node));
     const struct mention *mention = mention_of(compiler, inner);
-    if (mention && mention->count == 0 && !mention->is_declared &&
+    /* Other tools let a subtree be passed a key that it has no use for. */
+    if (mention && mention->count == 0 && !mention->is_declared && !line->origin->is_imported &&
         (line->callee->is_strict || !compiler->may_hide_keys)) {
         site.spot = param->name_spot;
         return bosk_blame_site(

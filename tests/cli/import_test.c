@@ -25,7 +25,7 @@ START_TEST(a_type_path_is_found_in_any_file_below_the_folder) {
     write_scratch("mobs/top.bt.json", CALL("a/b"));
     write_scratch("other/x.bt.json", SUBTREE("a/b"));
     EXPECT_RUN("bosk check $T/mobs/top.bt.json", 1, "no file was found with the dm_type");
-    EXPECT_RUN("bosk check $T/mobs/top.bt.json --root $T", 1, "other/x.bt.json: root: ");
+    EXPECT_RUN("bosk check $T/mobs/top.bt.json --root $T", 1, "other/x.bt.json:1:1: error: ");
     EXPECT_RUN("bosk check $T/mobs/top.bt.json --root $T --define A=b --define 'RATE=1 SECONDS'", 0,
                ": ok");
     write_scratch("mobs/deep/broken.bt.json", "{");
@@ -50,7 +50,7 @@ START_TEST(convert_says_what_it_leaves_out_and_refuses_a_broken_main_tree) {
     EXPECT_RUN("bosk convert $T/p.json | grep -c 'type'", 0, "the tree \"b\" is left out: ");
     EXPECT_RUN("bosk convert $T/p.json --tree b", 1, "no node is connected to its root");
     write_scratch("t.xml", XML("<Script code='1 +'/>"));
-    EXPECT_RUN("bosk convert $T/t.xml", 1, "t.xml: line 1");
+    EXPECT_RUN("bosk convert $T/t.xml", 1, "t.xml:1:46: error: ");
 }
 
 static void export_host_types(void) {

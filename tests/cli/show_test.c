@@ -26,12 +26,12 @@ START_TEST(text_has_a_line_for_each_node_with_the_parameters_that_the_file_gives
 }
 
 START_TEST(diagrams_give_each_kind_a_shape) {
-    write_tree("sequence(inverter(succeed) Walk{pace:2})");
+    write_tree("sequence(inverter(fail) Walk{pace:2})");
     ck_assert_str_eq(shell(SHOW " --format mermaid")->output, "flowchart TD\n"
                                                               "  n0[[\"root #34;main#34;\"]]\n"
                                                               "  n0 --> n1[\"sequence\"]\n"
                                                               "  n1 --> n2{{\"inverter\"}}\n"
-                                                              "  n2 --> n3([\"succeed\"])\n"
+                                                              "  n2 --> n3([\"fail\"])\n"
                                                               "  n1 --> n4(\"Walk<br>pace: 2\")\n");
     EXPECT_RUN(SHOW " --format graphviz", 0,
                "  n3 [shape=ellipse, label=\"succeed\"]\n  n2 -> n3\n"

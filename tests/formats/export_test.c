@@ -25,10 +25,11 @@ WORLD_TEST(a_written_file_has_a_node_a_line_with_names_and_notes) {
                 "msec='250'/></Fallback></BehaviorTree></root>",
                 NULL),
         "{\n"
-        "  \"bosk\": 1,\n"
+        "  \"bosk\": 2,\n"
         "  \"main\": \"M\",\n"
         "  \"trees\": {\n"
-        "    \"M\": { \"root\":\n"
+        "    \"M\": { \"keys\": {\n"
+        "      \"k\": {} }, \"root\":\n"
         "      { \"type\": \"selector\", \"name\": \"top\", \"children\": [\n"
         "        { \"type\": \"inverter\", \"note\": \"why\", \"child\":\n"
         "          { \"type\": \"X\", \"params\": { \"at\": { \"key\": \"k\" } } } },\n"
@@ -40,7 +41,7 @@ WORLD_TEST(a_written_file_has_a_node_a_line_with_names_and_notes) {
 }
 
 WORLD_TEST(writing_a_native_file_loses_nothing) {
-    char *file = expand_json("{bosk:1, note:'n', main:'t', trees:{t:{note:'m', type:'loud', "
+    char *file = expand_json("{bosk:2, note:'n', main:'t', trees:{t:{note:'m', type:'loud', "
                              "loops:2, params:{p:[1, null]},"
                              "keys:{a:{type:'vector', default:{vector:[1, 2, 3]}, scope:'board', "
                              "required:true, note:'o'}, b:{}},"

@@ -31,7 +31,7 @@ WORLD_TEST(malformed_json_gives_the_line_the_column_and_a_cause) {
 
 WORLD_TEST(a_wrong_shape_gives_the_path) {
     EXPECT_BAD_FILE("[1]", "this is not a tree file");
-    EXPECT_BAD_FILE("{\"bosk\":2}", "\"bosk\" must be 1");
+    EXPECT_BAD_FILE("{\"bosk\":3}", "\"bosk\" must be 1 or 2");
     EXPECT_BAD_FILE("{\"bosk\":1}", "there is no tree");
     EXPECT_BAD_FILE("{\"bosk\":1,\"tree\":{}}", "unknown key \"tree\"; did you mean \"trees\"?");
     EXPECT_BAD_FILE("{\"bosk\":1,\"trees\":[]}", "\"trees\" must be an object, not a list");

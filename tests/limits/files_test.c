@@ -235,7 +235,7 @@ static bosk_status load_nodes(const struct format *format, long count) {
 }
 
 START_TEST(nodes_in_a_file) {
-    cap(640, 15);
+    cap(672, 15);
     for (size_t i = 0; i < 3; i++) {
         ACCEPTS(load_nodes(&NESTED_FORMATS[i], BOSK_MAX_NODES));
         run();

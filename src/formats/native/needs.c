@@ -36,17 +36,41 @@ static bool survey(void *user, const struct naming *naming) {
     return naming->certainty == NAME_IS_POSSIBLE || know(needs, naming->kind, naming->name);
 }
 
-bool bosk_survey_names(struct needs *needs, struct draft_tree tree) {
+struct passed_key {
+    const struct passed_key *next;
+    const char *name;
+};
+
+static bool survey_passed_keys(struct needs *needs, bosk_draft *top, const bosk_draft *draft,
+                               bosk_draft_node node) {
+    for (const struct draft_param *param = draft_node(draft, node)->params; param;
+         param = param->next) {
+        struct draft_tree callee;
+        if (param->is_key && !know(needs, DECLARES_KEY, param->name))
+            return false;
+        if (!param->is_key || !draft_node(draft, node)->is_imported ||
+            bosk_draft_find_callee(top, draft, node, &callee) != BOSK_OK || !callee.draft)
+            continue;
+        const uint64_t root = node_address(callee.draft, callee.root);
+        struct passed_key *passed = bosk_arena_take(&needs->arena, sizeof *passed);
+        if (!passed)
+            return false;
+        *passed = (struct passed_key){bosk_map_find(&needs->passed, root), param->name};
+        if (!bosk_map_put(needs->arena.environment, &needs->passed, root, passed))
+            return false;
+    }
+    return true;
+}
+
+bool bosk_survey_names(struct needs *needs, bosk_draft *top, struct draft_tree tree) {
     const struct declarations *declared = draft_node(tree.draft, tree.root)->declared;
     for (const struct declaration *each = declared ? declared->first : NULL; each;
          each = each->next)
         if (!know(needs, each->kind, each->name))
             return false;
     for (bosk_draft_node node = tree.root; node; node = next_in_tree(tree.draft, node))
-        for (const struct draft_param *param = draft_node(tree.draft, node)->params; param;
-             param = param->next)
-            if (param->is_key && !know(needs, DECLARES_KEY, param->name))
-                return false;
+        if (!survey_passed_keys(needs, top, tree.draft, node))
+            return false;
     return visit_tree(tree, survey, &(struct search){needs});
 }
 
@@ -81,12 +105,18 @@ static bool need(void *user, const struct naming *naming) {
 }
 
 bool bosk_find_needs(struct needs *needs, struct draft_tree tree, struct declarations *needed) {
-    return visit_tree(tree, need,
-                      &(struct search){needs, draft_node(tree.draft, tree.root), needed});
+    struct search search = {needs, draft_node(tree.draft, tree.root), needed};
+    for (const struct passed_key *passed =
+             bosk_map_find(&needs->passed, node_address(tree.draft, tree.root));
+         passed; passed = passed->next)
+        if (!need(&search, &(struct naming){passed->name, DECLARES_KEY, NAME_IS_GIVEN}))
+            return false;
+    return visit_tree(tree, need, &search);
 }
 
 void bosk_free_needs(struct needs *needs) {
     for (size_t kind = 0; kind < COUNT_OF(needs->known); kind++)
         bosk_names_free(needs->arena.environment, &needs->known[kind]);
+    bosk_map_free(needs->arena.environment, &needs->passed);
     bosk_arena_free(&needs->arena);
 }

@@ -3,6 +3,7 @@
 #ifndef BOSK_NATIVE_NEEDS_H
 #define BOSK_NATIVE_NEEDS_H
 
+#include "base/map.h"
 #include "draft/draft_data.h"
 
 struct needs {
@@ -10,11 +11,13 @@ struct needs {
     /* The keys and the signals that any of the file's trees is sure to name. Text that only may be
      * a name is declared if it is among these. */
     struct names known[DECLARES_SIGNAL + 1];
+    /* Maps the address of a root to the keys that imported nodes pass its tree, used or not. */
+    struct map passed;
 };
 
 /* Each function returns false without memory. All trees are surveyed before any needs are found. */
 
-bool bosk_survey_names(struct needs *needs, struct draft_tree tree);
+bool bosk_survey_names(struct needs *needs, bosk_draft *top, struct draft_tree tree);
 
 /* Fills an empty table with the shared declarations that a tree relies on, and unless the tree is
  * strict, with a bare one for each other name in it. */

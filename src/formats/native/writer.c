@@ -404,7 +404,7 @@ bosk_status bosk_draft_write(bosk_draft *draft, const char *name, char *buffer, 
     if (status == BOSK_OK && !name_trees(&writer))
         status = BOSK_OUT_OF_MEMORY;
     for (uint32_t i = 0; i < writer.trees.count && status == BOSK_OK; i++)
-        if (!bosk_survey_names(&writer.needs, writer.trees.items[i]))
+        if (!bosk_survey_names(&writer.needs, draft, writer.trees.items[i]))
             status = BOSK_OUT_OF_MEMORY;
     if (status == BOSK_OK)
         put_file(&writer, has_main);
