@@ -55,6 +55,9 @@ typedef struct bosk_param_def {
     /** The default's `type` may be left out, as in {.number = 2}, and so may the length of a
      * string. For a key, a signal or an expression it is a string. */
     bosk_value default_value;
+    /** For a key or a signal, the type of the value that the node writes or expects there, which
+     * the checker holds against its declaration. BOSK_ANY leaves that open. */
+    bosk_value_type holds;
 } bosk_param_def;
 
 /** One node's parameters, for its type to check at load. */

@@ -10,9 +10,8 @@ enum {
 
 #define BODY_PARAM(flags) \
     { \
-        "body", "The key that holds its place.", NULL, BOSK_KEY, (flags), { \
-            .string = "at" \
-        } \
+        "body", "The key that holds its place.", NULL, BOSK_KEY, (flags), {.string = "at"}, \
+            BOSK_VECTOR \
     }
 
 static const bosk_param_def MOVE_PARAMS[] = {

@@ -5,6 +5,7 @@
 #include "blackboard/boards.h"
 #include "blackboard/watchers.h"
 #include "catalog/catalog.h"
+#include "keys/enums.h"
 #include "schedule/lookup.h"
 #include "tree/extras.h"
 #include "tree/guards.h"
@@ -111,15 +112,27 @@ static const bosk_value *value_at(const struct location *location) {
     return cell ? &cell->value : &NOTHING;
 }
 
+static NOINLINE bosk_status refuse_non_member(bosk_forest *forest, const struct slot *slot,
+                                              const bosk_value *value) {
+    struct text problem = {0};
+    bosk_explain_non_member(slot->choices, value, &problem);
+    return bosk_fail(&forest->environment, BOSK_WRONG_TYPE, "key %s %s", QUOTE(slot->name),
+                     problem.bytes);
+}
+
 /* Checks a value from the host, and converts it to the key's declared type. */
 static bosk_status fit(bosk_forest *forest, const struct location *location,
                        const bosk_value *given, bosk_value *value) {
     const struct entry *entry = entry_at(location);
     uint8_t type = entry ? entry->type : location->slot ? location->slot->type : BOSK_NULL;
     const char *problem = location->is_trusted ? NULL : bosk_value_problem(given);
+    const char *choices = location->slot ? location->slot->choices : NULL;
     *value = problem ? NOTHING : *given;
-    if (!problem && (!type || value->type == BOSK_NULL || bosk_convert(value, type)))
+    if (!problem && (!type || value->type == BOSK_NULL ||
+                     (choices ? bosk_is_member(choices, value) : bosk_convert(value, type))))
         return BOSK_OK;
+    if (!problem && choices)
+        return refuse_non_member(forest, location->slot, value);
     const char *name =
         location->slot ? location->slot->name : bosk_spell_key(forest->key_names, location->key);
     if (problem)

@@ -32,6 +32,8 @@ static bool read_param(struct arena *arena, const cJSON *json, bosk_param_def *p
     param->description = json_text(json, "description");
     param->choices = read_choices(arena, json_member(json, "choices"));
     param->type = find_word(json_text(json, "type"), bosk_param_type_name, BOSK_EXPRESSION);
+    if (json_member(json, "holds"))
+        param->holds = find_word(json_text(json, "holds"), bosk_param_type_name, BOSK_LIST);
     for (uint32_t bit = 0; bosk_param_flag_words[bit]; bit++)
         param->flags |= (uint32_t)cJSON_IsTrue(json_member(json, bosk_param_flag_words[bit]))
                         << bit;

@@ -49,7 +49,7 @@ struct draft_node {
     bool is_disabled;
     bool is_flawed; /* The reader reported an error in the node, so the compiler passes over it. */
     bool is_strict; /* The root's tree must declare every key and signal that it names. */
-    bool is_called; /* Some subtree node has been found to use the root's tree. */
+    bool is_called; /* The root's tree is known to be a subtree of others. */
     uint32_t loops; /* A root's play mode. */
     struct declarations *declared; /* What a root declares, or NULL. */
     struct declarations *shared;   /* What a root's file declares for all its trees, or NULL. */

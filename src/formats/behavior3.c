@@ -137,10 +137,12 @@ static bosk_value property_value(struct importer *importer, const cJSON *json, u
     if (!cJSON_IsObject(json) && !cJSON_IsArray(json))
         return bosk_json_scalar(json);
     if (cJSON_IsObject(json) || depth == BOSK_MAX_VALUE_DEPTH) {
-        char *printed = cJSON_PrintUnformatted(json);
-        const char *text =
-            had_memory(importer, printed != NULL) ? bosk_compose(importer, "%s", printed) : "";
-        cJSON_free(printed);
+        struct buffer printed = {importer->draft->arena.environment};
+        bosk_put_parsed_json(&printed, json);
+        const char *text = had_memory(importer, !printed.failed)
+                               ? bosk_compose(importer, "%s", printed.text.items)
+                               : "";
+        bosk_release(printed.environment, printed.text.items);
         return bosk_string(text);
     }
     bosk_value *items =
@@ -359,7 +361,8 @@ static void read_node(struct reader *reader, bosk_draft_node parent, const cJSON
         return;
     const cJSON *json = entry->json;
     const struct location location = {importer->draft->file,
-                                      .key = bosk_compose(importer, "%s", json->string)};
+                                      .key = bosk_compose(importer, "%s", json->string),
+                                      .spot = json_name_spot(json)};
     bosk_draft_node node = bosk_import(importer, parent, json_text(json, "name"), location);
     if (!*json_text(json, "name"))
         REFUSE_TREE(importer, node, "the node has no \"name\", which is its type");
@@ -428,8 +431,9 @@ static void read_tree(struct reader *reader, const cJSON *tree, uint32_t positio
     struct importer *importer = &reader->importer;
     bosk_draft *draft = importer->draft;
     const char *id = bosk_compose(importer, "%s", json_text(tree, "id"));
-    bosk_draft_node root = bosk_begin_tree(importer, name_of_tree(reader, tree, position),
-                                           (struct location){draft->file, field, BOSK_NONE});
+    bosk_draft_node root = bosk_begin_tree(
+        importer, name_of_tree(reader, tree, position),
+        (struct location){draft->file, field, BOSK_NONE, .spot = json_name_spot(tree)});
     if (!root)
         return;
     if (*id && bosk_names_find(&reader->ids, id) != position)

@@ -8,6 +8,8 @@
 #include "formats/type_json.h"
 #include "types/registry.h"
 
+#include <math.h>
+
 /* Returns whether no later type has taken this type's name. */
 static bool is_current(const bosk_forest *forest, uint32_t index) {
     return bosk_find_type(forest, bosk_get_type(forest, index)->name) == index;
@@ -176,7 +178,8 @@ static cJSON *property_to_json(const bosk_type_def *def, const bosk_param_def *p
                                struct buffer *notes) {
     const bosk_value fallback = bosk_default_of(param);
     if (fallback.type == BOSK_INTEGER || fallback.type == BOSK_NUMBER)
-        return cJSON_CreateNumber(as_double(&fallback));
+        return isfinite(as_double(&fallback)) ? cJSON_CreateRaw(bosk_describe(&fallback).bytes)
+                                              : cJSON_CreateNull();
     struct text text = {0};
     if (fallback.type == BOSK_BOOLEAN || fallback.type == BOSK_STRING)
         bosk_spell(&text, &fallback);

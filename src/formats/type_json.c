@@ -57,6 +57,8 @@ static cJSON *param_to_json(const bosk_param_def *param) {
                           cJSON_CreateBool((param->flags >> bit & 1) != 0));
     if (bosk_default_of(param).type != BOSK_NULL)
         bosk_json_add(&json, "default", bosk_default_to_json(param));
+    if (param->holds)
+        bosk_json_add(&json, "holds", cJSON_CreateString(bosk_value_type_name(param->holds)));
     if (param->type == BOSK_CHOICE)
         bosk_json_add(&json, "choices", bosk_choices_to_json(param));
     return json;
@@ -76,8 +78,10 @@ cJSON *bosk_type_to_json(const bosk_type_def *def) {
     bosk_json_add(&json, "name", cJSON_CreateString(def->name));
     bosk_json_add(&json, "kind", cJSON_CreateString(bosk_kind_name(def->kind)));
     bosk_json_add(&json, "description", cJSON_CreateString(def->description));
-    bosk_json_add(&json, "min_children", cJSON_CreateNumber(def->min_children));
-    bosk_json_add(&json, "max_children", cJSON_CreateNumber(def->max_children));
+    bosk_json_add(&json, "min_children",
+                  bosk_value_to_json((const bosk_value[]){bosk_integer(def->min_children)}));
+    bosk_json_add(&json, "max_children",
+                  bosk_value_to_json((const bosk_value[]){bosk_integer(def->max_children)}));
     if (def->flags & BOSK_ANY_PARAMS)
         bosk_json_add(&json, "any_params", cJSON_CreateTrue());
     if (is_for_importers(def))

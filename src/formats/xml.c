@@ -151,6 +151,35 @@ static size_t mark_length(const char *text, size_t length) {
     return length >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
 }
 
+/* Where the search for tags has got to in the text as it was before mending. */
+struct cursor {
+    const char *at, *end;
+    uint32_t line, column;
+};
+
+static void advance(struct cursor *cursor) {
+    const bool ends_line = *cursor->at == '\n' ||
+                           (*cursor->at == '\r' && !starts_with(cursor->at, cursor->end, "\r\n"));
+    cursor->line += ends_line;
+    cursor->column = ends_line ? 1 : cursor->column + ((*cursor->at & 0xC0) != 0x80);
+    cursor->at++;
+}
+
+/* Mending keeps lines but not columns, so each tag is looked for on its line. */
+static void find_spots(struct element *parent, struct cursor *cursor) {
+    for (struct element *element = parent->first_child; element; element = element->next) {
+        while (cursor->at < cursor->end && cursor->line <= element->line && !element->spot.line) {
+            const bool is_tag = cursor->line == element->line && *cursor->at == '<';
+            advance(cursor);
+            if (is_tag && starts_with(cursor->at, cursor->end, element->tag))
+                element->spot = (struct spot){
+                    cursor->line, cursor->column,
+                    (uint32_t)bosk_count_characters(element->tag, strlen(element->tag))};
+        }
+        find_spots(element, cursor);
+    }
+}
+
 bool bosk_is_xml(const char *text, size_t length) {
     for (size_t i = text ? mark_length(text, length) : length; i < length; i++)
         if (text[i] == '<' || text[i] == '{' || text[i] == '[' || text[i] == '\0')
@@ -178,6 +207,8 @@ bosk_status bosk_xml_parse(struct arena *arena, const char *text, size_t length,
         refuse(&builder, line_at(mended.text.items, mended.text.count), BOSK_BAD_FILE, cause);
     else
         parse(&builder, &mended);
+    if (builder.status == BOSK_OK && builder.document)
+        find_spots(builder.document, &(struct cursor){text + mark, text + length, 1, 1});
     bosk_release(environment, mended.text.items);
     bosk_release(environment, builder.comment.text.items);
     *document = builder.document;

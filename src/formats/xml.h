@@ -2,6 +2,7 @@
 #ifndef BOSK_XML_H
 #define BOSK_XML_H
 
+#include "draft/spot.h"
 #include "formats/buffer.h"
 
 struct element {
@@ -11,6 +12,7 @@ struct element {
     struct element *parent, *first_child, *last_child, *next;
     uint32_t child_count;
     uint32_t line;
+    struct spot spot; /* The spot of the tag, which is empty if that could not be found. */
 };
 
 bool bosk_is_xml(const char *text, size_t length);

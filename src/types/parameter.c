@@ -41,6 +41,9 @@ bool bosk_keep_param(struct arena *arena, bosk_param_def *param, struct text *pr
     else if (param->flags & BOSK_OUTPUT && param->type != BOSK_KEY &&
              param->type != BOSK_EXPRESSION)
         cause = "an output names a key, so its type is BOSK_KEY";
+    else if (param->holds > BOSK_LIST ||
+             (param->holds && param->type != BOSK_KEY && param->type != BOSK_SIGNAL))
+        cause = "`holds` is the type of the value in a key or a signal";
     else if (value->type == BOSK_NUMBER && fpclassify(value->number) == FP_SUBNORMAL)
         cause = "its default was given as .integer, but must be .number";
     else if (bosk_value_problem(value))

@@ -34,7 +34,7 @@ START_TEST(diagrams_give_each_kind_a_shape) {
                                                               "  n2 --> n3([\"fail\"])\n"
                                                               "  n1 --> n4(\"Walk<br>pace: 2\")\n");
     EXPECT_RUN(SHOW " --format graphviz", 0,
-               "  n3 [shape=ellipse, label=\"succeed\"]\n  n2 -> n3\n"
+               "  n3 [shape=ellipse, label=\"fail\"]\n  n2 -> n3\n"
                "  n4 [shape=box, style=rounded, label=\"Walk\\npace: 2\"]\n  n1 -> n4\n}\n");
 }
 

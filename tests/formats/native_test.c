@@ -76,7 +76,7 @@ WORLD_TEST(errors_name_the_file) {
     EXPECT_ERROR(bosk_load_file(world.forest, "samples", NULL, &world.blueprint), BOSK_UNREADABLE,
                  "directory");
     EXPECT_ERROR(bosk_load_file(world.forest, "samples/hello.json", NULL, &world.blueprint),
-                 BOSK_BAD_FILE, "samples/hello.json: trees.");
+                 BOSK_BAD_FILE, "samples/hello.json: line 3, column 15: ");
 }
 
 WORLD_TEST(slips_in_keys_and_pasted_text_are_named) {

@@ -85,6 +85,18 @@ static void note_key(struct checker *checker, const struct slot *slot,
         note_read(checker, slot, BOSK_NONE);
 }
 
+static void check_held_type(struct checker *checker, const struct known *held,
+                            const bosk_param_def *param) {
+    const struct known written = bosk_of_type(param->holds);
+    const bool is_written = param->type == BOSK_KEY
+                                ? param->flags & BOSK_OUTPUT
+                                : !(param->flags & (BOSK_QUEUED | BOSK_WATCHED));
+    if (is_written)
+        bosk_check_fit(checker, &written, demand_of(held->slot));
+    else
+        bosk_check_fit(checker, held, (struct demand){param->holds});
+}
+
 /* Returns what a parameter is, or for the name of a key or a signal, what that holds. */
 static struct known check_constant(struct checker *checker, const struct node *node,
                                    uint32_t index) {
@@ -100,7 +112,10 @@ static struct known check_constant(struct checker *checker, const struct node *n
         note_signal(checker, slot, param->flags);
     else
         note_key(checker, slot, param);
-    return bosk_held_by(slot);
+    const struct known held = bosk_held_by(slot);
+    if (param->holds)
+        check_held_type(checker, &held, param);
+    return held;
 }
 
 static void check_passed_value(struct checker *checker, const struct node *node,

@@ -169,8 +169,9 @@ void bosk_read_element(struct project *project, bosk_draft_node parent,
                        const struct element *element) {
     struct importer *importer = &project->importer;
     struct job job = {project, importer, element, bosk_type_of_element(element)};
-    job.node = bosk_import(importer, parent, job.type,
-                           (struct location){project->tree->file, .line = element->line});
+    job.node = bosk_import(
+        importer, parent, job.type,
+        (struct location){project->tree->file, .line = element->line, .spot = element->spot});
     bool is_subtree = has_tag(element, "SubTree") || has_tag(element, "SubTreePlus");
     const char *name = bosk_attribute(element, "name");
     if (name && *name && job.node) /* The nodes that stand for its conditions have no name. */

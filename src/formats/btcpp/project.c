@@ -306,8 +306,9 @@ static void make_tree(struct project *project, struct xml_tree *tree, bool is_v3
     const char *format = bosk_attribute(element->parent, "BTCPP_format");
     project->tree = tree;
     project->is_v3 = format ? strcmp(format, "3") == 0 : is_v3_by_default;
-    tree->root =
-        bosk_begin_tree(importer, tree->id, (struct location){tree->file, .line = element->line});
+    tree->root = bosk_begin_tree(
+        importer, tree->id,
+        (struct location){tree->file, .line = element->line, .spot = element->spot});
     const char *description = bosk_attribute(element, "_description");
     bosk_label(importer, tree->root, BOSK_LABEL_NOTE, description ? description : element->comment);
     if (element->child_count != 1)

@@ -169,8 +169,12 @@ static void make_tree(struct library *library, const struct instance *instance,
                       const struct parsed_file *file) {
     struct importer *importer = &library->importer;
     library->file = file->name;
-    bosk_draft_node root =
-        bosk_begin_tree(importer, instance->name, (struct location){file->name, "root", BOSK_NONE});
+    bosk_draft_node root = bosk_begin_tree(
+        importer, instance->name,
+        (struct location){file->name, "root", BOSK_NONE, .spot = json_spot(file->json)});
+    if (root) /* Such a tree is no controller's, so it is there to be a part of others. */
+        draft_node(importer->draft, root)->is_called =
+            strncmp(instance->name, SUBTREE_PATH, strlen(SUBTREE_PATH)) == 0;
     if (root && instance->given_count > 0)
         bosk_read_again(importer, root, file->json);
     if (!is_going_well(importer))

@@ -362,6 +362,7 @@ void bosk_read_tg_node(struct library *library, bosk_draft_node parent, const cJ
     const char *type = json_text(json, "type");
     if (is_left_out(&job, json))
         return;
+    location.spot = json_spot(json);
     job.node = bosk_import(job.importer, parent, type, location);
     check_shape(&job);
     if (!is_going_well(job.importer))

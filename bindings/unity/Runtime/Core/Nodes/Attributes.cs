@@ -73,6 +73,12 @@ namespace Bosk {
         /// <summary>The parameter is a key that the node writes, or an expression that may assign.</summary>
         public bool Output { get; set; }
 
+        /// <summary>
+        /// The kind of value that the node writes or expects in the key or signal, which the checker holds against its
+        /// declaration. Null leaves that open.
+        /// </summary>
+        public ValueKind Holds { get; set; }
+
         /// <summary>The node wakes when a key that the parameter names or reads changes.</summary>
         public bool Watched { get; set; }
 

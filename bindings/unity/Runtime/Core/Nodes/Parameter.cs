@@ -78,6 +78,7 @@ namespace Bosk {
             choices = choices == null ? null
                 : marshaller.Send(string.Join("|", choices.Select(choice => LowerFirst(choice.ToString())))),
             type = type,
+            holds = (uint)(settings?.Holds ?? ValueKind.Null),
             flags = flags,
             default_value = *marshaller.Send(defaultValue),
         };
