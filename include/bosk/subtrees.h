@@ -22,9 +22,10 @@ typedef bosk_status bosk_resolver(void *user, const bosk_wanted *wanted, bosk_dr
  * loaded. */
 BOSK_API void bosk_set_resolver(bosk_forest *forest, bosk_resolver *resolver, void *user);
 
-/** Takes the place of a resolver, for hosts that C must not call. After bosk_compile() has returned
- * BOSK_MISSING, it gives an empty draft to fill before trying again, and says what is wanted in it.
- * Otherwise it gives NULL. Both belong to `draft`. */
+/** Takes the place of a resolver, for hosts that C must not call. If the last compile or check
+ * lacked a file or a tree, it gives an empty draft to fill before trying again, and says what is
+ * wanted in it. Otherwise it gives NULL. Both belong to `draft`. One that is left empty is not
+ * asked for again. */
 BOSK_API bosk_draft *bosk_draft_supply(bosk_draft *draft, bosk_wanted *wanted);
 
 /** Makes every subtree node of this tree whose `override` is `slot` run a blueprint in place of its

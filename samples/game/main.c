@@ -16,8 +16,7 @@ struct tree_file {
     const char *name;
     char path[4096];
     bosk_blueprint blueprint;
-    time_t changed;
-    off_t size;
+    uint64_t stamp; /* It changes when any file that the blueprint was made from does. */
 };
 
 static struct tree_file thief_file = {"thief.json"};
@@ -125,13 +124,15 @@ static void load(void) {
 /* Files */
 
 static bool has_changed(struct tree_file *file) {
+    const uint64_t before = file->stamp;
+    const char *path;
     struct stat status;
-    if (stat(file->path, &status) != 0 ||
-        (status.st_mtime == file->changed && status.st_size == file->size))
-        return false;
-    file->changed = status.st_mtime;
-    file->size = status.st_size;
-    return true;
+    file->stamp = 0;
+    for (uint32_t i = 0; (path = bosk_blueprint_file(game.forest, file->blueprint, i)); i++)
+        if (stat(path, &status) == 0)
+            file->stamp =
+                file->stamp * 31 + ((uint64_t)status.st_mtime << 24) + (uint64_t)status.st_size;
+    return file->stamp != before;
 }
 
 static void reload_if_edited(struct tree_file *file) {
@@ -144,8 +145,10 @@ static void reload_if_edited(struct tree_file *file) {
 
 static bool open_file(struct tree_file *file, const char *folder) {
     snprintf(file->path, sizeof file->path, "%s/%s", folder, file->name);
+    const bool is_loaded =
+        check(bosk_load_file(game.forest, file->path, NULL, &file->blueprint), NULL);
     has_changed(file);
-    return check(bosk_load_file(game.forest, file->path, NULL, &file->blueprint), NULL);
+    return is_loaded;
 }
 
 /* The loop */

@@ -41,6 +41,15 @@ static void warn_of_unseen_names(const struct stand_ins *stand_ins, const bosk_d
     }
 }
 
+/* A value of the wrong type is only a warning in the files that are converted. */
+static void warn_of_refusal(struct stand_ins *stand_ins, const char *text) {
+    bosk_draft *converted = need(bosk_draft_create(stand_ins->forest));
+    if (bosk_draft_read(converted, text, (uint32_t)strlen(text), NULL) == BOSK_OK &&
+        add_stand_ins(stand_ins, converted) == BOSK_OK && bosk_draft_check(converted) != BOSK_OK)
+        complain(
+            "note: the new file has errors in version 2; run `bosk check` on it, and mend them");
+}
+
 enum exit_code convert_command(const struct options *options) {
     struct stand_ins stand_ins = {.forest = need(bosk_forest_create(NULL)), .options = options};
     bosk_draft *draft;
@@ -51,6 +60,7 @@ enum exit_code convert_command(const struct options *options) {
     if (status == BOSK_OK && text) {
         print_findings(draft);
         warn_of_unseen_names(&stand_ins, draft);
+        warn_of_refusal(&stand_ins, text);
         fputs(text, stdout);
     } else {
         explain_failure(stand_ins.forest, draft);

@@ -22,6 +22,7 @@ struct project {
 
     /* The index is made when it is first needed. */
     bool is_indexed;
+    const char *root_to_list; /* The root folder, which may be large, is listed only then. */
     ARRAY(struct definition) definitions;
     struct names by_tree;                    /* Maps a tree's name to its first definition. */
     struct names called_trees, called_files; /* What files use that they do not hold. */
@@ -160,6 +161,8 @@ static bosk_status resolve_while_indexing(void *user, const bosk_wanted *wanted,
 
 static void index_files(struct project *project) {
     struct names seen = {0};
+    if (project->root_to_list && !project->is_indexed)
+        add_path(project, project->root_to_list);
     for (uint32_t i = 0; i < project->files.count && !project->is_indexed; i++) {
         const char *path = project->files.items[i];
         const char *tidied = tidy(project, NULL, path);
@@ -284,20 +287,31 @@ static bosk_status find_main_file(struct project *project, const char *folder, c
                               "%s: no file stands out as the main one; give it first", folder);
 }
 
-static bosk_status list_files(struct project *project, struct options *options, bool has_trees) {
+static bosk_status require_path(struct environment *environment, const char *path) {
+    return bosk_path_kind(path) == PATH_IS_ABSENT
+               ? bosk_fail(environment, BOSK_UNREADABLE, "%s: there is no such file or folder",
+                           path)
+               : BOSK_OK;
+}
+
+static bosk_status list_files(struct project *project, struct options *options, bool has_trees,
+                              bool wants_one) {
     struct environment *environment = project->arena.environment;
     for (int i = 0; i < options->file_count && has_trees; i++) {
         const uint32_t before = project->files.count;
+        if (i > 0 && wants_one && require_path(environment, options->files[i]) != BOSK_OK)
+            return BOSK_UNREADABLE;
         add_path(project, options->files[i]);
         if (project->files.count == before)
             return bosk_fail(environment, BOSK_UNREADABLE, "%s: the folder has no tree files",
                              options->files[i]);
     }
     options->file_count = has_trees ? (int)project->files.count : options->file_count;
+    if (options->root && bosk_path_kind(options->root) == PATH_IS_FOLDER)
+        project->root_to_list = options->root;
     for (int i = 0; i < options->other_count; i++) {
-        if (bosk_path_kind(options->others[i]) == PATH_IS_ABSENT)
-            return bosk_fail(environment, BOSK_UNREADABLE, "%s: there is no such file or folder",
-                             options->others[i]);
+        if (require_path(environment, options->others[i]) != BOSK_OK)
+            return BOSK_UNREADABLE;
         add_path(project, options->others[i]);
     }
     return BOSK_OK;
@@ -309,7 +323,7 @@ bool open_project(struct options *options, bool has_trees, bool wants_one) {
     project->arena.environment = environment_of(project->forest);
     project->options = options;
     const char *first = options->files[0];
-    bosk_status status = list_files(project, options, has_trees);
+    bosk_status status = list_files(project, options, has_trees, wants_one);
     if (status == BOSK_OK && wants_one && bosk_path_kind(first) == PATH_IS_FOLDER)
         status = find_main_file(project, first, &first);
     if (status != BOSK_OK) {
@@ -318,7 +332,10 @@ bool open_project(struct options *options, bool has_trees, bool wants_one) {
         options->files[0] = (char *)first;
         options->file_count = 1;
     } else if (has_trees) {
-        options->files = project->files.items;
+        /* The project's own list may yet grow, and so move. */
+        const size_t size = project->files.count * sizeof(char *);
+        options->files = memcpy(need(bosk_arena_take(&project->arena, size)),
+                                (void *)project->files.items, size);
     }
     return status == BOSK_OK;
 }

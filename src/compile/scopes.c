@@ -232,7 +232,8 @@ static NOINLINE bosk_status refuse_declaration(struct compiler *compiler, const 
                                                const struct text *problem) {
     struct site site = site_of_line(compiler, node->index);
     if (!node->parent)
-        site.spot = declared->spot;
+        site.spot = declared->default_spot.line && !declared->is_repeated ? declared->default_spot
+                                                                          : declared->spot;
     for (const struct draft_param *param = line_of(compiler, node)->origin->params; param;
          param = param->next)
         if (param->is_key && strcmp(param->name, declared->name) == 0)

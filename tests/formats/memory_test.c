@@ -7,6 +7,7 @@
 #include <cJSON.h>
 #include <errno.h>
 #include <glob.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 static struct heap heap;
@@ -100,6 +101,25 @@ START_TEST(tgstation_files) {
     fail_in_files("tests/fuzz/seeds/tgstation/*");
 }
 
+/* Leaves the number of findings as its result. */
+static bosk_status check_slips(bosk_forest *forest, const char *path) {
+    bosk_draft *draft = bosk_draft_create(forest);
+    bosk_draft_read_file(draft, path);
+    bosk_status status = bosk_draft_check(draft);
+    uint32_t count = 0;
+    while (bosk_draft_finding(draft, count))
+        count++;
+    snprintf(text, sizeof text, "%u", count);
+    bosk_draft_destroy(draft);
+    return status == BOSK_OUT_OF_MEMORY ? status : BOSK_OK;
+}
+
+START_TEST(files_with_findings) {
+    fail_in_turn(check_slips, "tests/check/slips.json");
+    fail_in_turn(check_slips, "tests/check/slips_version_1.json");
+    fail_in_turn(load_and_convert, "tests/check/slips_version_1.json");
+}
+
 /* This supplies missing subtrees as a pull host does. */
 static bosk_status load_by_supplying(bosk_forest *forest, const char *top) {
     static const char part[] = "<root><BehaviorTree ID='Part'><Act/></BehaviorTree></root>";
@@ -156,5 +176,5 @@ START_TEST(constants) {
     fail_in_turn(define, "NAME");
 }
 
-SUITE(formats_memory, native_files, behavior3_files, btcpp_files, tgstation_files, supplied_files,
-      types_and_palettes, boards, constants)
+SUITE(formats_memory, native_files, behavior3_files, btcpp_files, tgstation_files,
+      files_with_findings, supplied_files, types_and_palettes, boards, constants)

@@ -52,8 +52,10 @@ static char *write_draft(bosk_forest *forest, bosk_draft *draft) {
 static void require_same_run(const char *written, uint64_t run) {
     bosk_forest *forest = open_forest();
     bosk_blueprint blueprint;
-    REQUIRE(forest,
-            bosk_load(forest, written, (uint32_t)strlen(written), NULL, &blueprint) == BOSK_OK);
+    bosk_draft *draft = bosk_draft_create(forest);
+    bosk_draft_read(draft, written, (uint32_t)strlen(written), NULL);
+    bosk_draft_skip_checks(draft); /* What was a warning can be an error in version 2. */
+    REQUIRE(forest, bosk_compile(draft, NULL, &blueprint) == BOSK_OK);
     REQUIRE(forest, play_briefly(forest, blueprint) == run);
     bosk_forest_destroy(forest);
 }
@@ -66,6 +68,7 @@ void fuzz_tree_file(const uint8_t *data, size_t size, const char *folder) {
     bosk_blueprint blueprint;
     worked(forest, bosk_draft_read(draft, input.text, input.length, "input"));
     bool compiled = worked(forest, bosk_compile(draft, NULL, &blueprint));
+    worked(forest, bosk_draft_check(draft));
     char *written = write_draft(forest, draft);
     if (compiled) {
         REQUIRE(forest, written || strstr(bosk_last_error(forest), "would be larger"));

@@ -134,6 +134,7 @@ namespace UnityEngine {
 
     public static class Debug {
         public static void Log(object message, Object context) => Engine.Console.Add($"{message} @{context?.name}");
+        public static void LogWarning(object message, Object context) => Log(message, context);
         public static void LogException(Exception exception, Object context) => Log(exception, context);
     }
 

@@ -76,8 +76,12 @@ static uint8_t abilities_of(struct checker *checker, const struct node *node) {
         return map_results(checker->abilities[node->children[0]->index], plain->gives);
     if (plain->flow == FLOW_CONSTANT)
         return (uint8_t)(1 << plain->gives[0]);
-    return plain->flow == FLOW_GUARD ? abilities_of_guard(checker, node)
-                                     : checker->abilities[node->index];
+    if (plain->flow == FLOW_GUARD)
+        return abilities_of_guard(checker, node);
+    uint8_t abilities = checker->abilities[node->index];
+    for (uint32_t i = 0; i < node->child_count; i++)
+        abilities |= checker->abilities[node->children[i]->index] & CAN_SKIP;
+    return abilities;
 }
 
 /* Returns why a guard with "abort" could abort nothing, or NULL if it could. */

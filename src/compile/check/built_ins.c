@@ -53,6 +53,11 @@ static uint8_t check_run_forever(struct checker *checker, const struct node *nod
     return CAN_SUSPEND;
 }
 
+static uint8_t check_skipper(struct checker *checker, const struct node *node) {
+    (void)checker, (void)node;
+    return CAN_DO_ANYTHING;
+}
+
 static uint8_t check_condition(struct checker *checker, const struct node *node) {
     (void)node;
     return abilities_of_test(checker->params);
@@ -115,19 +120,19 @@ static uint8_t check_for_each(struct checker *checker, const struct node *node) 
 
 static uint8_t check_claim(struct checker *checker, const struct node *node) {
     check_holds(checker, node, "key", BOSK_INTEGER);
-    return CAN_DO_ANYTHING;
+    return CAN_RUN_FREELY;
 }
 
 static uint8_t check_find_target(struct checker *checker, const struct node *node) {
     check_holds(checker, node, "ignore", BOSK_LIST);
-    return CAN_DO_ANYTHING;
+    return CAN_RUN_FREELY;
 }
 
 static uint8_t check_key_action(struct checker *checker, const struct node *node) {
     const bosk_value_type type = checker->params->value.type;
     if (type != BOSK_STRING && type != BOSK_BOOLEAN)
         check_holds(checker, node, "key", BOSK_BOOLEAN);
-    return CAN_DO_ANYTHING;
+    return CAN_RUN_FREELY;
 }
 
 static uint8_t check_if_else(struct checker *checker, const struct node *node) {
@@ -136,7 +141,7 @@ static uint8_t check_if_else(struct checker *checker, const struct node *node) {
     if (test->is_constant && !is_left_out(test) && dead < node->child_count)
         bosk_warn_of_dead_branch(checker, node->children[dead],
                                  dead ? "the test is always true" : "the test is always false");
-    return CAN_DO_ANYTHING;
+    return CAN_RUN_FREELY;
 }
 
 /* Reports a list that an expression makes with the wrong number of items. The type's own check has
@@ -156,12 +161,12 @@ static uint8_t check_ranked(struct checker *checker, const struct node *node) {
     struct known item;
     checker->at.param = node->type->def.params->name;
     if (list->is_constant || !check_length(checker, node, list, 0))
-        return CAN_DO_ANYTHING;
+        return CAN_RUN_FREELY;
     for (checker->at.item = 0; bosk_known_item(list, checker->at.item, &item); checker->at.item++)
         if (item.value.type > BOSK_NUMBER)
             bosk_report_at(checker, at_position(checker, item.position), IS_WRONG,
                            "it must be a number, not %s", bosk_describe_known(&item).bytes);
-    return CAN_DO_ANYTHING;
+    return CAN_RUN_FREELY;
 }
 
 static bool repeats_a_case(const struct known *cases, uint32_t index, const struct known *item) {
@@ -182,22 +187,29 @@ static uint8_t check_switch(struct checker *checker, const struct node *node) {
     struct known item;
     checker->at.param = "cases";
     if (!check_length(checker, node, cases, 1))
-        return CAN_DO_ANYTHING;
+        return CAN_RUN_FREELY;
+    if (value->is_constant && cases->is_constant && !line_of(checker->compiler, node)->is_flawed) {
+        checker->at.param = "value";
+        bosk_report_at(checker, checker->at, IS_DOUBTFUL,
+                       "it never changes, so only one branch can ever run; a key is written as "
+                       "{\"key\": ...}");
+        return CAN_RUN_FREELY;
+    }
     for (uint32_t i = 0; i < node->child_count && bosk_known_item(cases, i, &item); i++) {
         checker->at.item = i;
         bosk_check_comparison(checker, value, &item, COMPARE_EQUAL, item.position);
         if (repeats_a_case(cases, i, &item))
             bosk_warn_of_dead_branch(checker, node->children[i], "an earlier child has its case");
     }
-    return CAN_DO_ANYTHING;
+    return CAN_RUN_FREELY;
 }
 
 static uint8_t check_repeat(struct checker *checker, const struct node *node) {
-    return CAN_DO_ANYTHING & ~(is_left_out(param(checker, node, "times")) ? CAN_SUCCEED : 0);
+    return CAN_RUN_FREELY & ~(is_left_out(param(checker, node, "times")) ? CAN_SUCCEED : 0);
 }
 
 static uint8_t check_retry(struct checker *checker, const struct node *node) {
-    return CAN_DO_ANYTHING & ~(is_left_out(param(checker, node, "times")) ? CAN_FAIL : 0);
+    return CAN_RUN_FREELY & ~(is_left_out(param(checker, node, "times")) ? CAN_FAIL : 0);
 }
 
 static uint8_t check_is_overridden(struct checker *checker, const struct node *node) {
@@ -235,13 +247,17 @@ static const struct built_in {
     {"is_overridden", check_is_overridden},
     {"key_action", check_key_action},
     {"log", when_done},
+    {"once", check_skipper},
+    {"precondition", check_skipper},
     {"reactive_switch", check_switch},
     {"repeat", check_repeat},
     {"retry", check_retry},
     {"run_forever", check_run_forever},
+    {"run_while", check_skipper},
     {"script", check_script},
     {"send_signal", check_send_signal},
     {"set", check_set},
+    {"skip", check_skipper},
     {"switch", check_switch},
     {"utility_selector", check_ranked},
     {"wait", check_wait},
@@ -254,7 +270,7 @@ static const struct built_in {
 
 uint8_t bosk_check_built_in(struct checker *checker, const struct node *node) {
     if (node->type->index >= MOST_BUILT_IN_TYPES || node->type->def.param_count > MOST_KNOWN_PARAMS)
-        return CAN_DO_ANYTHING;
+        return CAN_RUN_FREELY;
     uint8_t *known = &checker->built_ins[node->type->index];
     const char *name = node->type->def.name;
     if (*known == 0) {
@@ -264,5 +280,5 @@ uint8_t bosk_check_built_in(struct checker *checker, const struct node *node) {
         *known = (uint8_t)(found - BUILT_INS + 1);
     }
     const struct built_in *built_in = &BUILT_INS[*known - 1];
-    return built_in->check ? built_in->check(checker, node) : CAN_DO_ANYTHING;
+    return built_in->check ? built_in->check(checker, node) : CAN_RUN_FREELY;
 }

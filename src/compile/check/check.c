@@ -174,7 +174,7 @@ static void check_node(struct checker *checker, const struct node *node) {
     for (const struct binding *binding = node->bindings; binding; binding = binding->next)
         (binding->slot ? check_passed_value : check_binding)(checker, node, binding);
     checker->abilities[node->index] =
-        is_built_in && flow == FLOW_HOOKS ? bosk_check_built_in(checker, node) : CAN_DO_ANYTHING;
+        is_built_in && flow == FLOW_HOOKS ? bosk_check_built_in(checker, node) : CAN_RUN_FREELY;
     if (checker->evaluation.scratch.used > 0)
         bosk_arena_free(&checker->evaluation.scratch);
 }

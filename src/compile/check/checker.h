@@ -53,7 +53,9 @@ enum {
     CAN_SUCCEED = 1 << BOSK_SUCCESS,
     CAN_SKIP = 1 << 2,
     CAN_SUSPEND = 1 << 3,
-    CAN_DO_ANYTHING = (1 << 4) - 1
+    /* A type of which nothing is known is taken to be skipped only if a child of it is. */
+    CAN_RUN_FREELY = CAN_FAIL | CAN_SUCCEED | CAN_SUSPEND,
+    CAN_DO_ANYTHING = CAN_RUN_FREELY | CAN_SKIP
 };
 
 enum {

@@ -132,6 +132,12 @@ static struct known infer_call(struct checker *checker, const struct instruction
         keep_parts(checker, &known, operands, call->operand);
         return known;
     }
+    /* This function takes anything, so that an unset list counts as empty. */
+    if (*name == 'c' && strcmp(name, "count") == 0 && operands->value.type != BOSK_NULL &&
+        operands->value.type != BOSK_LIST)
+        bosk_report_at(checker, at_position(checker, call->position), IS_DOUBTFUL,
+                       "\"count\" gives 0 for %s, which is no list",
+                       bosk_describe_known(operands).bytes);
     uint32_t unknowns = 0;
     bool is_constant = !call->function->drifts;
     for (uint32_t i = 0; i < call->operand; i++) {

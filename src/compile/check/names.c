@@ -79,7 +79,8 @@ static bosk_status adopt(const struct lookup *lookup, const struct naming *namin
         bosk_keep_declaration(lookup->compiler, lookup->use, shared, naming->name);
     if (!kept)
         return BOSK_OUT_OF_MEMORY;
-    kept->spot = (struct spot){0}; /* It is not in the tree's own text, nor perhaps in its file. */
+    /* It is not in the tree's own text, nor perhaps in its file. */
+    kept->spot = kept->default_spot = (struct spot){0};
     return bosk_names_put(lookup->compiler->environment, &lookup->use->adopted[naming->kind],
                           kept->name, 0)
                ? BOSK_OK

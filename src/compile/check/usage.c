@@ -89,11 +89,21 @@ static bool is_slip(const char *left, const char *right) {
         return true;
     if (counts_a_series(longer, at))
         return false;
-    if (lengths[0] != lengths[1]) /* A plural is another name. */
-        return is_alike(longer + at + 1, shorter + at) && (shorter[at] || longer[at] != 's');
+    if (lengths[0] != lengths[1])
+        return is_alike(longer + at + 1, shorter + at);
     return is_alike(left + at + 1, right + at + 1) ||
            (left[at] == right[at + 1] && left[at + 1] == right[at] &&
             is_alike(left + at + 2, right + at + 2));
+}
+
+/* A tree may well use both a name and its plural. */
+static bool is_plural(const char *name, const char *singular) {
+    const size_t length = strlen(singular);
+    return strncmp(name, singular, length) == 0 && strcmp(name + length, "s") == 0;
+}
+
+static const char *bare_name(const struct slot *slot) {
+    return slot->name + bosk_prefix_length(slot->name);
 }
 
 /* Returns whether the tree gives a key its values, or takes a signal. */
@@ -114,7 +124,8 @@ static const struct slot *find_meant(struct review *review, const struct slot *s
                                    ? is_provided(review, other) || others->reads > usage->reads
                                    : others->reads > 0 || declaration_of(review, other);
         if (!completes || (scope_of(other->key) == SCOPE_SIGNAL) != is_signal ||
-            !is_slip(slot->name, other->name))
+            !is_slip(slot->name, other->name) || is_plural(slot->name, other->name) ||
+            is_plural(other->name, slot->name))
             continue;
         others->is_suspect = true;
         return other;
@@ -187,12 +198,45 @@ static void review_written_key(struct review *review, const struct slot *slot) {
                                        : "");
 }
 
+static bool is_vague(const struct review *review, const struct slot *slot) {
+    return usage_of(review, slot)->is_vague ||
+           (review->vague_names.count > 0 &&
+            bosk_map_find(&review->vague_names, (uint32_t)slot->key));
+}
+
+static bool is_used(const struct review *review, const struct slot *slot) {
+    return usage_of(review, slot)->reads + usage_of(review, slot)->writes > 0 ||
+           is_vague(review, slot);
+}
+
+/* A key that no node names may be the game's, so it is a slip only if a near name is used. */
+static void review_declaration(struct review *review, const struct declaration *declared) {
+    struct compiler *compiler = review->compiler;
+    const bosk_key key =
+        outside_subtrees(bosk_find_key(compiler->target.key_names, declared->name));
+    const struct slot *slot = bosk_map_find(&compiler->blueprint->keys, key);
+    if (declared->kind != DECLARES_KEY || !slot || is_used(review, slot) || declared->is_output)
+        return;
+    for (const struct slot *other = compiler->blueprint->slots; other && review->tries_left;
+         other = other->next, review->tries_left--) {
+        if (scope_of(other->key) == SCOPE_SIGNAL || !is_used(review, other) ||
+            !is_slip(bare_name(slot), bare_name(other)))
+            continue;
+        struct site site = site_of_line(compiler, 0);
+        struct text cause = {0};
+        site.spot = declared->spot;
+        bosk_append(&cause, "the key %s is declared but never used; did you mean %s?",
+                    QUOTE(declared->name), QUOTE(bare_name(other)));
+        if (!bosk_report_warning(compiler, site, cause.bytes))
+            run_out_of_memory(review->checker);
+        return;
+    }
+}
+
 static void review_slot(struct review *review, const struct slot *slot) {
     const struct usage *usage = usage_of(review, slot);
-    if (usage->is_vague || usage->is_suspect ||
-        (review->vague_names.count > 0 &&
-         bosk_map_find(&review->vague_names, (uint32_t)slot->key)) ||
-        warn_of_slip(review, slot) || review->checker->hides_names)
+    if (is_vague(review, slot) || usage->is_suspect || warn_of_slip(review, slot) ||
+        review->checker->hides_names)
         return;
     if (scope_of(slot->key) == SCOPE_SIGNAL)
         review_signal(review, slot);
@@ -220,5 +264,10 @@ void bosk_check_usage(struct checker *checker) {
              slot && checker->status == BOSK_OK; slot = slot->next)
             if ((usage_of(&review, slot)->reads > 0) == reads)
                 review_slot(&review, slot);
+    for (const struct declaration *each = root->origin->declarations;
+         each && root->origin->is_strict && compiler->status == BOSK_OK &&
+         checker->status == BOSK_OK;
+         each = each->next)
+        review_declaration(&review, each);
     bosk_map_free(compiler->environment, &review.vague_names);
 }

@@ -41,14 +41,15 @@ struct passed_key {
     const char *name;
 };
 
-static bool survey_passed_keys(struct needs *needs, bosk_draft *top, const bosk_draft *draft,
+static bool survey_passed_keys(struct needs *needs, bosk_draft *top, struct draft_tree tree,
                                bosk_draft_node node) {
+    const bosk_draft *draft = tree.draft;
     for (const struct draft_param *param = draft_node(draft, node)->params; param;
          param = param->next) {
         struct draft_tree callee;
         if (param->is_key && !know(needs, DECLARES_KEY, param->name))
             return false;
-        if (!param->is_key || !draft_node(draft, node)->is_imported ||
+        if (!param->is_key || draft_node(draft, tree.root)->is_strict ||
             bosk_draft_find_callee(top, draft, node, &callee) != BOSK_OK || !callee.draft)
             continue;
         const uint64_t root = node_address(callee.draft, callee.root);
@@ -69,7 +70,7 @@ bool bosk_survey_names(struct needs *needs, bosk_draft *top, struct draft_tree t
         if (!know(needs, each->kind, each->name))
             return false;
     for (bosk_draft_node node = tree.root; node; node = next_in_tree(tree.draft, node))
-        if (!survey_passed_keys(needs, top, tree.draft, node))
+        if (!survey_passed_keys(needs, top, tree, node))
             return false;
     return visit_tree(tree, survey, &(struct search){needs});
 }

@@ -11,7 +11,7 @@ struct needs {
     /* The keys and the signals that any of the file's trees is sure to name. Text that only may be
      * a name is declared if it is among these. */
     struct names known[DECLARES_SIGNAL + 1];
-    /* Maps the address of a root to the keys that imported nodes pass its tree, used or not. */
+    /* Maps the address of a root to the keys that trees which are not strict pass to it. */
     struct map passed;
 };
 

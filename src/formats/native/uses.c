@@ -85,8 +85,10 @@ static void fill_in(bosk_draft *draft, struct site site, const struct declaratio
         declaration->choices = named ? named->choices : NULL;
         declaration->type = named ? BOSK_STRING : BOSK_NULL;
     }
+    /* The compiler checks the defaults of a tree's own keys, but of shared ones only those in use.
+     */
     bosk_value first = declaration->default_value;
-    if (problem.length == 0 &&
+    if (problem.length == 0 && !site.node &&
         !bosk_fit_declared(declaration->type, declaration->choices, &first, &problem)) {
         site.spot = declaration->default_spot;
         declaration->default_value = bosk_null();

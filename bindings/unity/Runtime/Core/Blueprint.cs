@@ -38,6 +38,20 @@ namespace Bosk {
             }
         }
 
+        /// <summary>The files that the blueprint was made from start with the one that was loaded.</summary>
+        public IReadOnlyList<string> Files {
+            get {
+                var files = new List<string>();
+                for (uint i = 0; bosk_blueprint_file(Forest.Pointer, Handle, i) != null; i++)
+                    files.Add(Text(bosk_blueprint_file(Forest.Pointer, Handle, i)));
+                return files;
+            }
+        }
+
+        /// <summary>The warnings are those that the blueprint was last compiled with.</summary>
+        public IReadOnlyList<Finding> Warnings =>
+            Finding.ListAll(index => (IntPtr)bosk_blueprint_warning(Forest.Pointer, Handle, index));
+
         internal ulong Handle => version.Handle;
 
         /// <summary>A blueprint that overrides made does not count as compiled.</summary>

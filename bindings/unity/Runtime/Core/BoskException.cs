@@ -1,12 +1,18 @@
 using System;
+using System.Collections.Generic;
 
 namespace Bosk {
     /// <summary>A call failed and changed nothing. The message names the place and the cause.</summary>
     public class BoskException : Exception {
-        internal BoskException(BoskError error, string message, Exception cause = null) : base(message, cause) =>
+        internal BoskException(BoskError error, string message, Exception cause = null) : base(message, cause) {
             Error = error;
+            Findings = (cause as BoskException)?.Findings ?? Array.Empty<Finding>();
+        }
 
         public BoskError Error { get; }
+
+        /// <summary>If a tree could not be read or compiled, this lists all that was found in it.</summary>
+        public IReadOnlyList<Finding> Findings { get; internal set; }
     }
 
     /// <summary>A node went wrong and gave error. If a hook threw, that is the inner exception.</summary>

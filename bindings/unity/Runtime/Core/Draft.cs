@@ -47,14 +47,14 @@ namespace Bosk {
         public Draft Read(byte[] document, string fileName = null) {
             byte nothing = 0;
             fixed (byte* text = document)
-                Forest.Check(bosk_draft_read(Pointer, text != null ? text : &nothing, (uint)document.Length,
+                Require(bosk_draft_read(Pointer, text != null ? text : &nothing, (uint)document.Length,
                     Forest.Marshaller.Send(fileName)));
             return this;
         }
 
         /// <summary>Adds the trees of a file, whose subtrees are looked for in and below its folder.</summary>
         public Draft ReadFile(string path) {
-            Forest.Check(bosk_draft_read_file(Pointer,
+            Require(bosk_draft_read_file(Pointer,
                 Forest.Marshaller.Send(path ?? throw new ArgumentNullException(nameof(path)))));
             return this;
         }
@@ -79,6 +79,40 @@ namespace Bosk {
                 Forest.Check(bosk_blueprint_destroy(Forest.Pointer, handle));
                 throw;
             }
+        }
+
+        /// <summary>
+        /// Checks every tree as <see cref="Compile"/> would, and returns all the findings in place of throwing. The
+        /// resolver is the forest's by default.
+        /// </summary>
+        public IReadOnlyList<Finding> Check(SubtreeResolver resolver = null) {
+            resolver = resolver ?? Forest.Resolver;
+            for (;;) {
+                int status = bosk_draft_check(Pointer);
+                if (status == BOSK_OUT_OF_MEMORY)
+                    throw Forest.Failure(status);
+                if (status != BOSK_MISSING || Ask(resolver) == null)
+                    return ListFindings();
+            }
+        }
+
+        /// <summary>Reads a document as <see cref="Read(string, string)"/> does, and checks it. It does not throw
+        /// for a mistake in the document.</summary>
+        public IReadOnlyList<Finding> Check(string text, string fileName = null, SubtreeResolver resolver = null) {
+            try {
+                Read(text, fileName);
+            } catch (BoskException failure) when (failure.Findings.Count > 0) { }
+            return Check(resolver);
+        }
+
+        /// <summary>Lists the findings of reading the draft's files, and of its last compile or check.</summary>
+        public IReadOnlyList<Finding> ListFindings() =>
+            Finding.ListAll(index => (IntPtr)bosk_draft_finding(Pointer, index));
+
+        /// <summary>Has the draft compiled without the checks of names and types, and without warnings.</summary>
+        public Draft SkipChecks() {
+            bosk_draft_skip_checks(Pointer);
+            return this;
         }
 
         /// <summary>Throws if a value would not fit its field, which C cannot tell.</summary>
@@ -124,100 +158,31 @@ namespace Bosk {
         bool Supply(int status, SubtreeResolver resolver) {
             if (status == BOSK_OK)
                 return false;
-            BoskException failure = Forest.Failure(status);
-            resolver = resolver ?? Forest.Resolver;
-            var wanted = new bosk_wanted();
-            bosk_draft* empty = status == BOSK_MISSING && resolver != null ? bosk_draft_supply(Pointer, &wanted) : null;
-            if (empty == null || !resolver(Text(wanted.name), wanted.is_file != 0, new Draft(Forest, this, empty)))
+            BoskException failure = Failure(status);
+            if (Ask(resolver ?? Forest.Resolver) != true)
                 throw failure;
             return true;
         }
-    }
 
-    /// <summary>Refers to one node of a draft. Each edit returns the node, so that edits can be chained.</summary>
-    public readonly unsafe struct DraftNode {
-        readonly Draft draft;
-        readonly uint index;
-
-        internal DraftNode(Draft draft, uint index) {
-            this.draft = draft;
-            this.index = index;
+        /// <summary>Returns whether the resolver had what the draft lacks, or null if nothing was asked.</summary>
+        bool? Ask(SubtreeResolver resolver) {
+            var wanted = new bosk_wanted();
+            bosk_draft* empty = resolver != null ? bosk_draft_supply(Pointer, &wanted) : null;
+            if (empty == null)
+                return null;
+            return resolver(Text(wanted.name), wanted.is_file != 0, new Draft(Forest, this, empty));
         }
 
-        public string Type => Label(BOSK_LABEL_TYPE);
-        public string Name => Label(BOSK_LABEL_NAME);
-        public string Id => Label(BOSK_LABEL_ID);
-        public string Note => Label(BOSK_LABEL_NOTE);
-        public int ChildCount => (int)Inspect().child_count;
-        public DraftNode? Parent => Relative(Inspect().parent);
-        public DraftNode? FirstChild => Relative(Inspect().first_child);
-        public DraftNode? NextSibling => Relative(Inspect().next_sibling);
-
-        Marshaller Marshaller => draft.Forest.Marshaller;
-
-        /// <summary>Adds a last child, and returns the child.</summary>
-        public DraftNode Add(string type) =>
-            new DraftNode(draft, bosk_draft_add(draft.Pointer, index, Marshaller.Send(type)));
-
-        public DraftNode SetType(string type) => SetLabel(BOSK_LABEL_TYPE, type);
-        public DraftNode SetName(string name) => SetLabel(BOSK_LABEL_NAME, name);
-        public DraftNode SetId(string id) => SetLabel(BOSK_LABEL_ID, id);
-        public DraftNode SetNote(string note) => SetLabel(BOSK_LABEL_NOTE, note);
-
-        public DraftNode Set(string parameter, Value value) {
-            Marshaller marshaller = Marshaller;
-            bosk_draft_set(draft.Pointer, index, marshaller.Send(parameter), marshaller.Send(value));
-            return this;
+        void Require(int status) {
+            if (status != BOSK_OK)
+                throw Failure(status);
+            GC.KeepAlive(Forest);
         }
 
-        /// <summary>
-        /// Gives a key of a subtree node's tree a first value, or maps it with <see cref="Value.FromKey"/>.
-        /// </summary>
-        public DraftNode Pass(string key, Value value) {
-            Marshaller marshaller = Marshaller;
-            bosk_draft_pass(draft.Pointer, index, marshaller.Send(key), marshaller.Send(value));
-            return this;
-        }
-
-        /// <summary>Sets the play mode of the tree whose root this is.</summary>
-        public DraftNode SetLoops(uint loops) {
-            bosk_draft_set_loops(draft.Pointer, index, loops);
-            return this;
-        }
-
-        /// <summary>Declares a key of the tree whose root this is. A key of the kind Null can hold any value.</summary>
-        public DraftNode Declare(string key, Value first = default, ValueKind kind = ValueKind.Null,
-            KeyScope scope = KeyScope.Usual, bool required = false, string note = null) {
-            Marshaller marshaller = Marshaller;
-            var def = new bosk_key_def {
-                name = marshaller.Send(key),
-                note = marshaller.Send(note),
-                default_value = *marshaller.Send(first),
-                type = (uint)kind,
-                scope = (uint)scope,
-                required = required ? 1u : 0,
-            };
-            bosk_draft_declare(draft.Pointer, index, &def);
-            return this;
-        }
-
-        DraftNode SetLabel(uint label, string text) {
-            bosk_draft_set_label(draft.Pointer, index, label, Marshaller.Send(text));
-            return this;
-        }
-
-        string Label(int label) {
-            bosk_draft_node_info info = Inspect();
-            return Text((&info.labels0)[label]);
-        }
-
-        DraftNode? Relative(uint relative) => relative == 0 ? (DraftNode?)null : new DraftNode(draft, relative);
-
-        bosk_draft_node_info Inspect() {
-            var info = new bosk_draft_node_info();
-            if (bosk_draft_inspect(draft.Pointer, index, &info) == 0)
-                draft.Forest.Check(bosk_draft_status(draft.Pointer));
-            return info;
+        BoskException Failure(int status) {
+            BoskException failure = Forest.Failure(status);
+            failure.Findings = (owner ?? this).ListFindings();
+            return failure;
         }
     }
 }

@@ -56,9 +56,23 @@ namespace Bosk {
                     draft.Write(treeName, resolver);
                     drafts.ForEach(Bind);
                 }
-                Explain(() => compile(draft, resolver));
-                foreach (string remark in draft.ListRemarks())
-                    Debug.Log(remark, file);
+                try {
+                    Explain(() => compile(draft, resolver));
+                } finally {
+                    Log(draft.ListFindings(), file);
+                }
+            }
+        }
+
+        /// <summary>The exception tells of one error, so errors are logged only if there are several.</summary>
+        static void Log(IReadOnlyList<Finding> findings, TextAsset file) {
+            if (findings.Count(finding => finding.Severity == Severity.Error) == 1)
+                findings = findings.Where(finding => finding.Severity != Severity.Error).ToList();
+            foreach (Finding finding in findings) {
+                if (finding.Severity == Severity.Note)
+                    Debug.Log(finding.Message, file);
+                else
+                    Debug.LogWarning(finding.Message, file);
             }
         }
 

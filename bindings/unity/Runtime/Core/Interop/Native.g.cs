@@ -39,6 +39,17 @@ namespace Bosk.Interop {
         public uint type;
         public uint scope;
         public uint required;
+        public byte* choices;
+        public uint output;
+    }
+
+    unsafe struct bosk_signal_def {
+        public byte* name;
+        public byte* note;
+        public byte* choices;
+        public double expires;
+        public uint type;
+        public uint keeps_latest;
     }
 
     unsafe struct bosk_draft_node_info {
@@ -50,6 +61,21 @@ namespace Bosk.Interop {
         public uint first_child;
         public uint next_sibling;
         public uint child_count;
+        public uint disabled;
+    }
+
+    unsafe struct bosk_finding {
+        public byte* message;
+        public byte* cause;
+        public byte* file;
+        public byte* tree;
+        public byte* node;
+        public byte* id;
+        public byte* path;
+        public uint severity;
+        public uint line;
+        public uint column;
+        public uint length;
     }
 
     unsafe struct bosk_allocator {
@@ -332,6 +358,7 @@ namespace Bosk.Interop {
         public uint type;
         public uint flags;
         public bosk_value default_value;
+        public uint holds;
     }
 
     unsafe struct bosk_check {
@@ -444,6 +471,9 @@ namespace Bosk.Interop {
         public const int BOSK_SCOPE_TREE = BOSK_SCOPE_PRIVATE + 1;
         public const int BOSK_SCOPE_BOARD = BOSK_SCOPE_TREE + 1;
         public const int BOSK_SCOPE_FOREST = BOSK_SCOPE_BOARD + 1;
+        public const int BOSK_SEVERITY_ERROR = 0;
+        public const int BOSK_SEVERITY_WARNING = BOSK_SEVERITY_ERROR + 1;
+        public const int BOSK_SEVERITY_NOTE = BOSK_SEVERITY_WARNING + 1;
         public const int BOSK_FAILURE = 0;
         public const int BOSK_SUCCESS = BOSK_FAILURE + 1;
         public const int BOSK_DONE = BOSK_SUCCESS + 1;
@@ -563,7 +593,9 @@ namespace Bosk.Interop {
             ["bosk_blueprint_info"] = sizeof(bosk_blueprint_info),
             ["bosk_node_info"] = sizeof(bosk_node_info),
             ["bosk_key_def"] = sizeof(bosk_key_def),
+            ["bosk_signal_def"] = sizeof(bosk_signal_def),
             ["bosk_draft_node_info"] = sizeof(bosk_draft_node_info),
+            ["bosk_finding"] = sizeof(bosk_finding),
             ["bosk_allocator"] = sizeof(bosk_allocator),
             ["bosk_message"] = sizeof(bosk_message),
             ["bosk_forest_def"] = sizeof(bosk_forest_def),
@@ -689,6 +721,9 @@ namespace Bosk.Interop {
         public static extern int bosk_inspect_blueprint(bosk_forest* forest, ulong blueprint, bosk_blueprint_info* info);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern byte* bosk_blueprint_file(bosk_forest* forest, ulong blueprint, uint index);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int bosk_get_node(bosk_forest* forest, ulong blueprint, uint node, bosk_node_info* info);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -728,10 +763,37 @@ namespace Bosk.Interop {
         public static extern void bosk_draft_pass(bosk_draft* draft, uint subtree, byte* key, bosk_value* value);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern void bosk_draft_set_child_value(bosk_draft* draft, uint child, byte* name, bosk_value* value);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern void bosk_draft_set_disabled(bosk_draft* draft, uint node, uint disabled);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern void bosk_draft_declare(bosk_draft* draft, uint root, bosk_key_def* def);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern void bosk_draft_declare_signal(bosk_draft* draft, uint root, bosk_signal_def* def);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern void bosk_draft_require_declarations(bosk_draft* draft, uint root);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern uint bosk_draft_inspect(bosk_draft* draft, uint node, bosk_draft_node_info* info);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern byte* bosk_severity_name(uint severity);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_draft_check(bosk_draft* draft);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern bosk_finding* bosk_draft_finding(bosk_draft* draft, uint index);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern bosk_finding* bosk_blueprint_warning(bosk_forest* forest, ulong blueprint, uint index);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern void bosk_draft_skip_checks(bosk_draft* draft);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern bosk_forest* bosk_forest_create(bosk_forest_def* def);
