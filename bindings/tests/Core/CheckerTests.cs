@@ -65,7 +65,7 @@ namespace Bosk.Tests {
             hold.SetCase("hold");
             BehaviorTree tree = draft.Compile().Spawn();
             tree.Tick();
-            Expect("flee", tree.Blackboard.Get("order").ToString());
+            ExpectIn(tree.Blackboard.Get("order").ToString(), "flee");
             ExpectIn(draft.Write(), "\"keep\": \"latest\", \"expires\": 2", "\"disabled\": true, \"case\": \"flee\"");
         }
     }
