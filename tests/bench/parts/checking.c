@@ -61,8 +61,8 @@ static double time_loads(const struct trial *trial, uint32_t size, bool skips_ch
     "sequence(~script{code:'n := distance(v, v * 2) < k$ && k$ > 0 ? min(k$, n) + 1 : n'} ~)"
 
 static const struct trial TRIALS[] = {
-    {"sentry", "load", {100, 1000}, time_loads, "samples/sentry.json", "unchecked"},
-    {"soldier, with enums", "load", {100, 1000}, time_loads, "samples/soldier.json", "unchecked"},
+    {"sentry", "load", {10, 100}, time_loads, "samples/sentry.json", "unchecked"},
+    {"soldier, with enums", "load", {10, 100}, time_loads, "samples/soldier.json", "unchecked"},
     {"thief, with a shared file",
      "load",
      {100, 1000},
@@ -77,12 +77,12 @@ static const struct trial TRIALS[] = {
      "unchecked"},
     {"only scripts",
      "node",
-     {1000, 10000},
+     {100, 1000},
      time_loads,
      "{keys:{~k$:{type:'number'},~ n:{type:'number'}, v:{type:'vector'}}}" SCRIPTS,
      "unchecked",
      "2"},
-    {"only scripts, in version 1", "node", {1000, 10000}, time_loads, SCRIPTS, "unchecked"},
+    {"only scripts, in version 1", "node", {100, 1000}, time_loads, SCRIPTS, "unchecked"},
 };
 
 bool bench_checking(void) {
