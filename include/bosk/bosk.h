@@ -3,6 +3,7 @@
 #define BOSK_H
 
 #include "bosk/base.h"
+#include "bosk/account.h"
 #include "bosk/blackboard.h"
 #include "bosk/blueprint.h"
 #include "bosk/draft.h"

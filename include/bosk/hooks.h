@@ -173,6 +173,10 @@ typedef struct bosk_ticket {
  * finishes, runs a child, or is interrupted by anything but a pause. */
 BOSK_API bosk_answer bosk_await(bosk_context *context, bosk_ticket *ticket);
 
+/** Returns 1 if the node was waiting on a ticket when a restore or a rollback came, and has not
+ * called bosk_await() since. Its reply may be gone, so it should send its request again. */
+BOSK_API uint32_t bosk_must_ask_again(const bosk_context *context);
+
 /* Only a supervisor, a parent with on_visit or on_suspend, has live children while its own hooks
  * run. */
 

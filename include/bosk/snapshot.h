@@ -8,7 +8,7 @@
 #include "bosk/blackboard.h"
 
 /** The version of the format that is written. Earlier ones can be opened too. */
-#define BOSK_SNAPSHOT_VERSION 1
+#define BOSK_SNAPSHOT_VERSION 2
 
 /** Saves one tree; or with BOSK_ALL_TREES the forest, with its clock and its boards. */
 BOSK_API bosk_status bosk_save(bosk_forest *forest, bosk_tree tree);
@@ -83,7 +83,8 @@ BOSK_API bosk_status bosk_checkpoint_save(bosk_checkpoint *checkpoint);
  * has been reloaded or destroyed since. */
 BOSK_API bosk_status bosk_roll_back(bosk_checkpoint *checkpoint);
 
-/** Hashes what bosk_save() would save, but for what on_save would add: it calls no hook. */
+/** Hashes what bosk_save() would save, with what on_save gives, and for a forest whether it uses
+ * workers. After BOSK_PENDING the hash is stored when the last request has been served. */
 BOSK_API bosk_status bosk_hash(bosk_forest *forest, bosk_tree tree, uint64_t *hash);
 
 /* bosk_save_value() and bosk_save_bytes() are for on_save. If one fails, or the hook calls
@@ -92,6 +93,11 @@ BOSK_API bosk_status bosk_hash(bosk_forest *forest, bosk_tree tree, uint64_t *ha
 BOSK_API bosk_status bosk_save_value(bosk_context *context, const bosk_value *value);
 BOSK_API bosk_status bosk_save_bytes(bosk_context *context, const void *bytes, uint32_t size);
 
+/** Lets on_save say, before it gives anything, that on_load will give the node's run up. The
+ * account of a restore then lists the run, with this cause. The kind is BOSK_RUN_RESTARTS or
+ * BOSK_RUN_ENDS. */
+BOSK_API bosk_status bosk_save_loss(bosk_context *context, uint32_t kind, const char *cause);
+
 /* The functions for on_load take what on_save gave, in the same order, and lend it until the hook
  * returns. They return BOSK_NOT_SET if nothing is left, and BOSK_WRONG_TYPE if the other kind is
  * next. */
@@ -99,8 +105,12 @@ BOSK_API bosk_status bosk_save_bytes(bosk_context *context, const void *bytes, u
 BOSK_API bosk_status bosk_load_value(bosk_context *context, bosk_value *value);
 BOSK_API bosk_status bosk_load_bytes(bosk_context *context, const void **bytes, uint32_t *size);
 
-/** Lets a leaf's on_load give up a run that cannot be carried on. If the leaf is suspended, it
- * starts again in its tree's next turn, and hears of no interrupt. */
+/* The next two functions let a leaf's on_load give up a run that cannot be carried on. They do
+ * nothing unless the leaf is suspended. */
+
+/** The leaf starts again in its tree's next turn, and hears of no interrupt. */
 BOSK_API bosk_status bosk_start_again(bosk_context *context);
+/** The leaf hears of an interrupt with the reason abort, and fails in its tree's next turn. */
+BOSK_API bosk_status bosk_end_run(bosk_context *context);
 
 #endif

@@ -88,7 +88,10 @@ enum {
     BOSK_PLAIN_STATE = 1 << 7,
     /** The type mirrors a quirk of another tool, for the sake of imported trees. Any file may use
      * it, but lists and palettes set it apart. */
-    BOSK_FOR_IMPORTERS = 1 << 8
+    BOSK_FOR_IMPORTERS = 1 << 8,
+    /** The host saves or replays the requests that this type's nodes wait on. Their tickets are the
+     * same in every replay, and a restore or a rollback does not call their hooks again. */
+    BOSK_REPLAYS_REQUESTS = 1 << 9
 };
 
 /** Every hook is optional, but an action needs on_step, a condition on_test, and a composite
