@@ -17,9 +17,10 @@ enum {
 
 /** One line of an account. */
 typedef struct bosk_loss {
-    const char *name;    /**< The key's name; or the node's id, or else its name or its type's. */
-    const char *message; /**< A sentence that names the blueprint, the node or key, and the cause. */
-    bosk_value value;    /**< For a key, the value that it holds. Otherwise null. */
+    const char *name; /**< The key's name; or the node's id, or else its name or its type's. */
+    const char
+        *message;     /**< A sentence that names the blueprint, the node or key, and the cause. */
+    bosk_value value; /**< For a key, the value that it holds. Otherwise null. */
     /** The tree or the board that bears the loss, by the handle that it had when it was saved. It
      * is 0 in the account of an edit. */
     bosk_board owner;
@@ -32,7 +33,8 @@ typedef struct bosk_loss {
 BOSK_API const bosk_loss *bosk_get_account(const bosk_forest *forest, uint32_t *count);
 
 /* The next two functions make the account of a call without making that call, and call no hook.
- * They fail as the call would, except that a key that would be refused is only listed. */
+ * They fail as the call would, except that the keys of trees, and all the keys of a snapshot, are
+ * only listed if they would be refused. */
 
 BOSK_API bosk_status bosk_account_for_restore(bosk_snapshot *snapshot);
 BOSK_API bosk_status bosk_account_for_reload(bosk_draft *draft, const char *name,

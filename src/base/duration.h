@@ -4,8 +4,10 @@
 
 #include "bosk/base.h"
 
-/* Clocks and durations both stay below this limit, so their sums cannot overflow. */
+/* The forest's clock and all durations stay below this limit, so their sums cannot overflow. */
 #define LONGEST_TIME (INT64_C(1) << 61)
+/* A tree's clock stays below this limit, since a time scale can put it ahead of the forest's. */
+#define LATEST_TREE_TIME (2 * LONGEST_TIME)
 
 static inline bosk_time earlier(bosk_time left, bosk_time right) {
     return left < right ? left : right;

@@ -12,6 +12,10 @@ static inline uint64_t mix(uint64_t hash, uint64_t word) {
 
 /* Reads up to 8 bytes, lowest first. */
 static inline uint64_t little_endian(const uint8_t *bytes, size_t length) {
+    if (length == 8) /* Compilers make one load of this form. */
+        return (uint64_t)bytes[0] | (uint64_t)bytes[1] << 8 | (uint64_t)bytes[2] << 16 |
+               (uint64_t)bytes[3] << 24 | (uint64_t)bytes[4] << 32 | (uint64_t)bytes[5] << 40 |
+               (uint64_t)bytes[6] << 48 | (uint64_t)bytes[7] << 56;
     uint64_t word = 0;
     for (size_t i = 0; i < length; i++)
         word |= (uint64_t)bytes[i] << 8 * i;

@@ -34,9 +34,8 @@ static inline void locate_on_board(bosk_forest *forest, bosk_board board, bosk_k
         (struct location){.store = store, .key = in_scope(key, SCOPE_NEAREST), .board = board};
 }
 
-/* Returns a bare name in the scope that holds it, as a node sees it. */
-static bosk_key nearest(const bosk_forest *forest, const struct blueprint *blueprint,
-                        const struct node *node, bosk_key key) {
+bosk_key bosk_nearest_key(const bosk_forest *forest, const struct blueprint *blueprint,
+                          const struct node *node, bosk_key key) {
     for (const struct node *use = node->use; use; use = use->use) {
         key = in_scope(key, scope_of_use(use->index));
         if (!use->shares || bosk_map_find(&blueprint->keys, key) ||
@@ -50,7 +49,7 @@ static bosk_key nearest(const bosk_forest *forest, const struct blueprint *bluep
 static inline bosk_key as_seen_from(const bosk_forest *forest, const struct blueprint *blueprint,
                                     const struct node *node, bosk_key key) {
     if (scope_of(key) == SCOPE_NEAREST || scope_of(key) == SCOPE_SIGNAL)
-        return nearest(forest, blueprint, node, key);
+        return bosk_nearest_key(forest, blueprint, node, key);
     return scope_of(key) == SCOPE_OWN_NODE ? in_scope(key, scope_of_node(node->index)) : key;
 }
 
@@ -169,6 +168,11 @@ static NOINLINE bosk_status replace(bosk_forest *forest, const struct location *
         return BOSK_OUT_OF_MEMORY;
     cell->writes++;
     note_change(forest, location, entry);
+    if (!location->slot && value.type == BOSK_NULL) {
+        bosk_unlist_if_unused(location->store, entry);
+        if (!forest->is_frozen) /* A restore in progress has reserved entries. */
+            bosk_trim_store(&forest->environment, location->store);
+    }
     return BOSK_OK;
 }
 

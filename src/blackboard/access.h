@@ -8,4 +8,8 @@
 bosk_status bosk_write_slot(bosk_forest *forest, struct tree *tree, const struct slot *slot,
                             const bosk_value *value);
 
+/* Returns a bare name in the scope that holds it, as a node sees it. */
+bosk_key bosk_nearest_key(const bosk_forest *forest, const struct blueprint *blueprint,
+                          const struct node *node, bosk_key key);
+
 #endif

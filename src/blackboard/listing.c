@@ -75,7 +75,8 @@ static bosk_status visit_keys(bosk_forest *forest, bosk_board board, visitor *vi
         if (has_own_cell(slot) && !shared_entry(tree, slot) &&
             own_cell(tree, slot)->value.type != BOSK_NULL)
             visit(user, slot->key, slot->known_as);
-    for (; entry; entry = entry->next) {
+    for (const struct entry *next; entry; entry = next) {
+        next = entry->next; /* The visitor may remove the key. */
         uint32_t scope = scope_of(entry->key);
         /* An attached board hides the board keys that a tree kept for itself before. */
         if (entry->cell.value.type == BOSK_NULL || (tree && scope == SCOPE_BOARD && board_of(tree)))

@@ -74,10 +74,6 @@ void bosk_broadcast(bosk_forest *forest, bosk_board board, bosk_key key, hearing
     }
 }
 
-static bosk_key as_trees_know_it(const struct entry *entry) {
-    return in_scope(entry->key, entry->board == BOSK_FOREST_BOARD ? SCOPE_FOREST : SCOPE_BOARD);
-}
-
 void bosk_note_shared_change(bosk_forest *forest, struct entry *entry) {
     if (forest->executor.has_read_ahead)
         leave_shortcuts(forest);

@@ -26,4 +26,9 @@ typedef void hearing(bosk_forest *forest, struct tree *tree, const struct slot *
 void bosk_broadcast(bosk_forest *forest, bosk_board board, bosk_key key, hearing *hear,
                     const void *news);
 
+/* Returns the key of a shared entry, with the scope that trees know it by. */
+static inline bosk_key as_trees_know_it(const struct entry *entry) {
+    return in_scope(entry->key, entry->board == BOSK_FOREST_BOARD ? SCOPE_FOREST : SCOPE_BOARD);
+}
+
 #endif

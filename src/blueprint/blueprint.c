@@ -12,6 +12,8 @@ bool bosk_borrows_from(const struct blueprint *blueprint, const struct blueprint
     for (uint32_t i = 0; i < blueprint->override_count; i++)
         if (blueprint->overrides[i].replacement->first_handle == other->first_handle)
             return true;
+    if (is_rebuilt(blueprint))
+        return bosk_borrows_from(blueprint->successor, other);
     return latest_version(blueprint) == other ||
            blueprint->base->first_handle == other->first_handle;
 }

@@ -65,14 +65,16 @@ struct blueprint {
     struct blueprint *next_variant;
 
     /* A reload makes a new version. Reloads are numbered from 1. */
-    const struct digest *digests; /* A digest for each node, or NULL until they are needed. */
+    struct summary *summary; /* It is NULL until it is needed: see state/summary.h. */
     /* The next version. It is NULL before a reload, and for a variant that no tree needed any
      * more. */
     struct blueprint *successor;
     uint32_t *counterparts; /* Each node's index in the successor, or BOSK_NONE. */
     /* The last reload before this version was made, and the reload that replaced it. */
     uint64_t made_in, replaced_in;
-    bool is_preview; /* A preview is only to be looked at, and has no keys on the forest's board. */
+    /* No tree can be spawned from a preview. One that has a successor was rebuilt from a snapshot,
+     * whose trees pass through it on their way to that successor. */
+    bool is_preview;
     bosk_blueprint first_handle; /* The first version's handle, which the host goes on using. */
     struct arena arena;
 };
@@ -91,6 +93,10 @@ static inline bool has_reloaded(const struct blueprint *from, const struct bluep
 /* Returns whether new trees can be made from a blueprint. */
 static inline bool is_current(const struct blueprint *blueprint) {
     return blueprint && !blueprint->replaced_in && !blueprint->is_preview;
+}
+
+static inline bool is_rebuilt(const struct blueprint *blueprint) {
+    return blueprint->is_preview && blueprint->successor;
 }
 
 void bosk_blueprint_free(struct blueprint *blueprint);

@@ -32,6 +32,8 @@ bosk_status bosk_add_blueprint(bosk_forest *forest, struct blueprint *blueprint,
     if (blueprint->base == blueprint) {
         blueprint->signature = index;
     } else {
+        pool->was_wanted = true;
+        forest->catalog->variants_allowed--;
         blueprint->next_variant = *variant_bucket(forest, blueprint->signature);
         *variant_bucket(forest, blueprint->signature) = blueprint;
     }
@@ -119,11 +121,35 @@ void bosk_free_marked_pools(bosk_forest *forest) {
             empty_pool(forest, i);
 }
 
+void bosk_free_unused_variants(bosk_forest *forest) {
+    struct catalog *catalog = forest->catalog;
+    int64_t in_use = 0;
+    /* An older version still leads to its successor. */
+    for (uint32_t i = 0; i < catalog->pools.count; i++) {
+        const struct blueprint *blueprint = catalog->pools.items[i].blueprint;
+        if (blueprint && blueprint->successor)
+            pool_of(forest, blueprint->successor)->was_wanted = true;
+    }
+    for (uint32_t i = 0; i < catalog->pools.count; i++) {
+        struct tree_pool *pool = &catalog->pools.items[i];
+        if (!pool->blueprint)
+            continue;
+        const bool is_used =
+            !is_variant(pool->blueprint) || pool->tree_count > 0 || pool->checkpoint_count > 0;
+        pool->is_to_be_freed = !is_used && !pool->was_wanted && is_current(pool->blueprint);
+        pool->was_wanted = is_used;
+        in_use += is_used;
+    }
+    bosk_free_marked_pools(forest);
+    /* Waiting longer in a larger catalog keeps the cost of the search in proportion. */
+    catalog->variants_allowed = SPARE_VARIANTS + in_use / 4;
+}
+
 bosk_status bosk_blueprint_destroy(bosk_forest *forest, bosk_blueprint blueprint) {
     if (bosk_is_frozen(forest, "destroy a blueprint"))
         return BOSK_BUSY;
     const struct tree_pool *own = entry_with(forest, blueprint);
-    if (!is_preview(own))
+    if (!is_preview(own) || is_rebuilt(own->blueprint))
         own = bosk_find_latest(forest, blueprint);
     if (!own)
         return BOSK_STALE;

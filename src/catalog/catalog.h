@@ -16,11 +16,15 @@ struct tree_pool {
     /* It rises each time that the entry is reused, and is part of the handle. */
     uint32_t generation;
     uint32_t next_free; /* While the entry is free, the index of the next free one, or BOSK_NONE. */
+    uint32_t checkpoint_count; /* How many checkpoints hold trees of the blueprint. */
+    bool was_wanted;     /* A tree has asked for this variant since variants were last freed. */
     bool is_to_be_freed; /* The next bosk_free_marked_pools() frees the blueprint. */
 };
 
 enum {
-    VARIANT_BUCKETS = 512
+    VARIANT_BUCKETS = 512,
+    SPARE_VARIANTS =
+        64 /* At least so many variants are compiled between two searches for unused ones. */
 };
 
 struct catalog {
@@ -30,6 +34,8 @@ struct catalog {
     uint64_t additions;    /* How many blueprints the forest has ever had. */
     uint64_t reloads;      /* How many reloads there have been. */
     uint64_t reloaded_at;  /* The frame of the last reload. */
+    /* How many more variants may be compiled before the unused ones are freed. */
+    int64_t variants_allowed;
     struct blueprint *variants[VARIANT_BUCKETS]; /* A hash table of the variants, by signature. */
 };
 
@@ -66,6 +72,14 @@ struct tree_pool *bosk_find_in_use(bosk_forest *forest, bosk_blueprint handle);
 void bosk_forward_handle(bosk_forest *forest, const struct blueprint *blueprint);
 /* Frees the blueprints whose pools have `is_to_be_freed` set. */
 void bosk_free_marked_pools(bosk_forest *forest);
+/* Frees the variants that no tree or checkpoint has used for a while. Call it between frames. */
+void bosk_free_unused_variants(bosk_forest *forest);
+
+static inline void trim_variants(bosk_forest *forest) {
+    if (UNLIKELY(forest->catalog->variants_allowed < 0))
+        bosk_free_unused_variants(forest);
+}
+
 /* Frees every blueprint. The forest may have no tree left. */
 void bosk_free_catalog(bosk_forest *forest);
 

@@ -90,7 +90,8 @@ bosk_status bosk_resolve(struct compiler *compiler) {
     for (uint32_t i = 0; i < blueprint->node_count && status == BOSK_OK; i++)
         status = resolve_node(compiler, i);
     /* What was right for a slot's own tree need not suit its overrides. */
-    bool checks_mappings = !is_variant(blueprint) && !compiler->may_hide_keys;
+    bool checks_mappings = !is_variant(blueprint) && !compiler->may_hide_keys &&
+                           !compiler->lines.items->draft->was_checked;
     for (uint32_t i = 0; i < blueprint->node_count && status == BOSK_OK && checks_mappings; i++)
         if (blueprint->nodes[i].type->plain.flow == FLOW_SUBTREE &&
             !compiler->lines.items[i].origin->slot)

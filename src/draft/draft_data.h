@@ -77,6 +77,8 @@ struct bosk_draft {
     bosk_status status;        /* The status of the first error, which spoils the draft. */
     struct text error;         /* The message of the error that spoiled the draft. */
 
+    /* The draft's trees have run before, so the compiler does not look for slips in them. */
+    bool was_checked;
     bool is_on_disk; /* `file` is a path that the draft was read from. */
     /* This resolver is used if the host has set none. It is given `folder`. */
     bosk_resolver *resolver;

@@ -81,6 +81,7 @@ bosk_status bosk_need_variant(bosk_forest *forest, const struct blueprint *from,
         if (!known)
             return compile_variant(forest, from, change, handle);
     }
+    pool_of(forest, known)->was_wanted = true;
     *handle = known->handle;
     return BOSK_OK;
 }

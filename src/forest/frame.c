@@ -7,6 +7,7 @@
 #include "base/number.h"
 #include "blackboard/boards.h"
 #include "blackboard/watchers.h"
+#include "catalog/catalog.h"
 #include "executor/events.h"
 #include "forest/commands.h"
 #include "forest/inbox.h"
@@ -40,6 +41,7 @@ bosk_status bosk_check_delta(bosk_forest *forest, bosk_time clock, double delta)
 
 static bosk_status run_frame(bosk_forest *forest, double delta, bool budgeted) {
     const bosk_time before = forest->clock->now;
+    trim_variants(forest);
     if (UNLIKELY(PEEK(forest->inbox->has_any)))
         bosk_open_inbox(forest);
     if (forest->listener)

@@ -5,7 +5,7 @@
 #include "forest/blueprints.h"
 #include "forest/commands.h"
 #include "schedule/lookup.h"
-#include "state/move.h"
+#include "state/shared_keys.h"
 #include "tree/extras.h"
 
 uint32_t bosk_is_overridden(const bosk_context *context, const char *slot) {
@@ -64,6 +64,8 @@ bosk_status bosk_override(bosk_forest *forest, bosk_tree tree, const char *slot,
             forest,
             (struct deferred_call){override_later, tree, blueprint, .value = bosk_string(slot)},
             true);
+    if (!forest->busy)
+        trim_variants(forest);
     struct tree *subject = bosk_find_tree(forest, tree);
     const struct tree_pool *replacement =
         subject && blueprint ? bosk_find_latest(forest, blueprint) : NULL;

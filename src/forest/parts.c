@@ -68,6 +68,7 @@ bosk_forest *bosk_make_forest(const bosk_forest_def *def) {
     parts->def.step_limit = def->step_limit ? def->step_limit : DEFAULT_STEP_LIMIT;
     parts->clock.seeds = def->seed;
     parts->catalog.free_pool = parts->blackboards.free_board = BOSK_NONE;
+    parts->catalog.variants_allowed = SPARE_VARIANTS;
     parts->registry.arena.environment = parts->key_names.arena.environment = &forest->environment;
     parts->queue.next_phase = BOSK_NONE;
     bosk_inbox_init(&parts->inbox, environment.allocator);

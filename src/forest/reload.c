@@ -10,6 +10,8 @@
 #include "schedule/clock.h"
 #include "schedule/table.h"
 #include "state/move.h"
+#include "state/pairing.h"
+#include "state/shared_keys.h"
 #include "tree/extras.h"
 
 static bosk_status set_successor(bosk_forest *forest, struct blueprint *old,
@@ -17,9 +19,9 @@ static bosk_status set_successor(bosk_forest *forest, struct blueprint *old,
     struct blueprint *fresh = bosk_find_version(forest, handle)->blueprint;
     old->successor = fresh;
     old->counterparts = bosk_arena_take(&fresh->arena, old->node_count * sizeof(uint32_t));
-    bool has_memory = old->counterparts && bosk_need_digests(forest, old) &&
-                      bosk_need_digests(forest, fresh) &&
-                      bosk_match_edit(old->digests, old->node_count, fresh, old->counterparts);
+    bool has_memory = old->counterparts && bosk_need_summary(forest, old) &&
+                      bosk_need_summary(forest, fresh) &&
+                      bosk_pair_nodes(old->summary, fresh, old->counterparts);
     return has_memory ? BOSK_OK : BOSK_OUT_OF_MEMORY;
 }
 
@@ -32,7 +34,7 @@ static bosk_status compile_all(bosk_draft *draft, const char *name, struct bluep
         status = set_successor(forest, old, handle);
     for (uint32_t i = 0; i < forest->catalog->pools.count && status == BOSK_OK; i++) {
         struct blueprint *variant = forest->catalog->pools.items[i].blueprint;
-        if (!variant || variant->replaced_in || variant->made_in == forest->catalog->reloads ||
+        if (!is_current(variant) || variant->made_in == forest->catalog->reloads ||
             !bosk_borrows_from(variant, old))
             continue;
         variant->replaced_in = forest->catalog->reloads;
@@ -46,7 +48,7 @@ static bosk_status compile_all(bosk_draft *draft, const char *name, struct bluep
     return status;
 }
 
-static bosk_status prepare_moves(bosk_forest *forest) {
+static bosk_status prepare_moves(bosk_forest *forest, struct account *account) {
     struct mover *mover = forest->mover;
     const uint32_t count = forest->trees->index_count;
     if (!RESERVE(&forest->environment, mover->staged_trees, count))
@@ -58,7 +60,7 @@ static bosk_status prepare_moves(bosk_forest *forest) {
         if (!tree || !tree->blueprint->successor)
             continue;
         bosk_status status = bosk_prepare_move(forest, tree, latest_version(tree->blueprint),
-                                               &mover->staged_trees.items[index]);
+                                               &mover->staged_trees.items[index], account);
         if (status != BOSK_OK) {
             const struct text cause = forest->environment.error;
             return bosk_fail(&forest->environment, status, "tree %u %s cannot be reloaded: %s",
@@ -84,8 +86,9 @@ static void undo(bosk_forest *forest) {
 }
 
 static bool was_replaced_before(const bosk_forest *forest, const struct blueprint *blueprint) {
-    return blueprint && blueprint->replaced_in > 0 &&
-           blueprint->replaced_in < forest->catalog->reloads;
+    return blueprint &&
+           (is_rebuilt(blueprint) ||
+            (blueprint->replaced_in > 0 && blueprint->replaced_in < forest->catalog->reloads));
 }
 
 /* Frees what earlier reloads replaced, unless a tree or a queued command may still need any. */
@@ -113,21 +116,40 @@ bosk_status bosk_preview_reload(bosk_draft *draft, const char *name, bosk_bluepr
     if (bosk_draft_status(draft) != BOSK_OK)
         return bosk_draft_status(draft);
     const struct tree_pool *pool = bosk_find_latest(draft->forest, blueprint);
-    bosk_status status =
-        pool ? bosk_compile_quietly(draft, tree_for(draft, name, pool->blueprint), preview)
-             : BOSK_STALE;
+    if (!pool)
+        return BOSK_STALE;
+    const struct blueprint *old = pool->blueprint;
+    if (bosk_refuse_on_worker(&draft->forest->environment, "compile a tree"))
+        return BOSK_BUSY;
+    struct released_keys released = {0};
+    bosk_status status = bosk_release_keys(draft->forest, old, &released)
+                             ? bosk_compile_quietly(draft, tree_for(draft, name, old), preview)
+                             : BOSK_OUT_OF_MEMORY;
+    bosk_settle_keys(draft->forest, &released, false);
     if (status == BOSK_OK)
         bosk_find_version(draft->forest, *preview)->blueprint->is_preview = true;
     return status;
 }
 
-bosk_status bosk_reload(bosk_draft *draft, const char *name, bosk_blueprint blueprint) {
+static bosk_status commit(bosk_forest *forest, const struct blueprint *old) {
+    bosk_share_forest_keys(forest, old->successor);
+    bosk_forward_handle(forest, old);
+    if (forest->listener)
+        forest->listener->reload(forest, old);
+    forget_replaced(forest);
+    forest->catalog->reloaded_at = forest->clock->frame;
+    return bosk_enqueue(forest, BOSK_ALL_TREES, COMMAND_RELOAD, 0);
+}
+
+static bosk_status reload(bosk_draft *draft, const char *name, bosk_blueprint blueprint,
+                          bool is_preview) {
     if (bosk_draft_status(draft) != BOSK_OK)
         return bosk_draft_status(draft);
     bosk_forest *forest = draft->forest;
     if (bosk_is_frozen(forest, "reload a blueprint"))
         return BOSK_BUSY;
     catch_up(forest);
+    struct account *account = bosk_open_account(forest, is_preview);
     const struct tree_pool *pool = bosk_find_latest(forest, blueprint);
     if (!pool)
         return BOSK_STALE;
@@ -140,19 +162,29 @@ bosk_status bosk_reload(bosk_draft *draft, const char *name, bosk_blueprint blue
     if (status != BOSK_OK)
         return status;
 
+    struct released_keys released = {0};
     forest->catalog->reloads++;
-    status = compile_all(draft, tree_for(draft, name, old), old);
+    status = bosk_release_keys(forest, old, &released)
+                 ? compile_all(draft, tree_for(draft, name, old), old)
+                 : BOSK_OUT_OF_MEMORY;
     if (status == BOSK_OK)
-        status = prepare_moves(forest);
-    if (status != BOSK_OK) {
-        undo(forest);
-        return status;
-    }
-    bosk_share_forest_keys(forest, old->successor);
-    bosk_forward_handle(forest, old);
-    if (forest->listener)
-        forest->listener->reload(forest, old);
-    forget_replaced(forest);
-    forest->catalog->reloaded_at = forest->clock->frame;
-    return bosk_enqueue(forest, BOSK_ALL_TREES, COMMAND_RELOAD, 0);
+        status = prepare_moves(forest, account);
+    /* Each tree gives its values to the shared boards when it moves. */
+    bosk_store_free(&forest->environment, &forest->mover->newly_shared);
+    if (status == BOSK_OK && !is_preview && !bosk_reserve_new_defaults(forest, &released))
+        status = BOSK_OUT_OF_MEMORY;
+    const bool commits = status == BOSK_OK && !is_preview;
+    bosk_settle_keys(forest, &released, commits);
+    if (commits)
+        return commit(forest, old);
+    undo(forest);
+    return status;
+}
+
+bosk_status bosk_reload(bosk_draft *draft, const char *name, bosk_blueprint blueprint) {
+    return reload(draft, name, blueprint, false);
+}
+
+bosk_status bosk_account_for_reload(bosk_draft *draft, const char *name, bosk_blueprint blueprint) {
+    return reload(draft, name, blueprint, true);
 }

@@ -83,12 +83,16 @@ bosk_status bosk_spawn(bosk_forest *forest, bosk_blueprint blueprint, const bosk
 /* Gives a tree's own keys the values that a new tree of its blueprint, without overrides, has. */
 static void restore_keys(bosk_forest *forest, struct tree *tree) {
     const struct map *base = &tree->blueprint->base->keys;
-    for (struct entry *entry = tree->extras ? tree->extras->keys.first : NULL; entry;
-         entry = entry->next) {
+    for (struct entry *entry = tree->extras ? tree->extras->keys.first : NULL, *next; entry;
+         entry = next) {
+        next = entry->next;
         const struct slot *original =
             scope_of(entry->key) < SCOPE_PRIVATE ? bosk_map_find(base, entry->key) : NULL;
         renew_cell(&entry->cell, original ? original->first_value : bosk_null());
+        bosk_unlist_if_unused(&tree->extras->keys, entry);
     }
+    if (tree->extras && !forest->is_frozen)
+        bosk_trim_store(&forest->environment, &tree->extras->keys);
     for (const struct slot *slot = tree->blueprint->slots; slot; slot = slot->next) {
         const struct slot *original =
             scope_of(slot->key) < SCOPE_PRIVATE ? bosk_map_find(base, slot->key) : slot;

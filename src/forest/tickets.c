@@ -9,11 +9,17 @@
 static const struct node *holder_of(const bosk_forest *forest, const struct tree *tree,
                                     const bosk_ticket *ticket) {
     const struct executor *executor = &forest->executor;
-    if (!(tree->flags & TREE_MOVED))
-        return node_at(tree, ticket->node < tree->blueprint->node_count ? ticket->node : 0);
+    const struct node *holder = NULL;
     if (executor->tree == tree && is_traversing(executor) &&
         branch_at(tree, called_node(executor)->branch)->ticket == ticket->serial)
-        return called_node(executor);
+        holder = called_node(executor);
+    if (!(tree->flags & TREE_MOVED)) {
+        const struct node *named =
+            node_at(tree, ticket->node < tree->blueprint->node_count ? ticket->node : 0);
+        return (holder ? holder == named : is_at_rest(tree, named)) ? named : root_of(tree);
+    }
+    if (holder)
+        return holder;
     for (uint32_t i = 0; i < tree->blueprint->node_count; i++) {
         const struct branch *branch = branch_at(tree, node_at(tree, i)->branch);
         if (branch->position && branch->ticket == ticket->serial)

@@ -1,6 +1,8 @@
 /* Gives each key's name a number, and reads the prefix that chooses its scope. */
 #include "keys/names.h"
 
+#include "base/hash.h"
+
 static const char *const PREFIXES[SCOPE_SIGNAL] = {"", "@", "board.", "forest.", "node."};
 
 static uint32_t prefix_of(const char *spelling) {
@@ -44,7 +46,7 @@ static bosk_key add_name(struct key_names *names, const char *spelling) {
     if (!copy || !RESERVE(environment, names->names, number) ||
         !bosk_names_put(environment, &names->by_spelling, copy, number))
         return 0;
-    names->names.items[names->names.count++] = (struct key_name){.spellings = {copy}};
+    names->names.items[names->names.count++] = (struct key_name){{copy}, bosk_mix_string(0, copy)};
     return in_scope(number, scope);
 }
 

@@ -25,6 +25,10 @@ static inline bosk_key in_scope(bosk_key key, uint32_t scope) {
     return (uint64_t)scope << 32 | (uint32_t)key;
 }
 
+static inline bool is_same_name(bosk_key left, bosk_key right) {
+    return (uint32_t)left == (uint32_t)right;
+}
+
 /* Resolves a key as it is seen outside any subtree, where a bare name is the tree's. */
 static inline bosk_key outside_subtrees(bosk_key key) {
     return scope_of(key) == SCOPE_NEAREST ? in_scope(key, SCOPE_TREE) : key;
@@ -41,6 +45,8 @@ static inline uint32_t scope_of_node(uint32_t node) {
 struct key_name {
     /* The name's text with each prefix that it has been given, by scope. */
     const char *spellings[SCOPE_SIGNAL];
+    uint64_t
+        hash; /* A hash of the bare name, which unlike its number is the same in every forest. */
     /* Some blueprint watches the name on boards. If none does, a change tells no tree. */
     bool watched_on_boards;
 };
@@ -74,6 +80,10 @@ static inline bool is_key(const struct key_names *names, bosk_key key) {
 
 static inline struct key_name *name_of_key(const struct key_names *names, bosk_key key) {
     return &names->names.items[(uint32_t)key - 1];
+}
+
+static inline uint64_t hash_of_key(const struct key_names *names, bosk_key key) {
+    return name_of_key(names, key)->hash + scope_of(key);
 }
 
 /* A name that starts with _ stays private even in a subtree that shares its keys. */

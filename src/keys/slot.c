@@ -3,11 +3,17 @@
 
 #include "base/values.h"
 
+/* A default is for a key that has never had a value, not for one that was removed. It also replaces
+ * the default of a version that gave the key another type. */
+static bool takes_default(const struct entry *entry, const struct slot *slot) {
+    return !entry->was_set || (entry->cell.writes == 0 && !entry->type && slot->type &&
+                               entry->cell.value.type != slot->type);
+}
+
 /* Works out what a shared entry is to hold, and as which type, once a slot stands for it. */
 static bosk_status reconcile(struct environment *environment, const struct entry *entry,
                              const struct slot *slot, bosk_value *value, uint8_t *type) {
-    /* A default is for a key that has never had a value, not for one that was removed. */
-    *value = entry->was_set ? entry->cell.value : slot->first_value;
+    *value = takes_default(entry, slot) ? slot->first_value : entry->cell.value;
     *type = slot->type ? slot->type : entry->type;
     if ((!entry->type || entry->type == *type) &&
         (!*type || !value->type || bosk_convert(value, *type)))
@@ -25,9 +31,12 @@ bosk_status bosk_reserve_slot(struct environment *environment, struct store *sto
     const bosk_key key = in_scope(slot->key, SCOPE_NEAREST);
     *entry = bosk_map_find(&store->by_key, key);
     /* A value that stays may have been lent, so it must not move. */
-    if (!*entry || !(*entry)->was_set)
+    if (!*entry || takes_default(*entry, slot))
         *entry = bosk_reserve_entry(environment, store, key, &slot->first_value);
-    return *entry ? reconcile(environment, *entry, slot, &value, &type) : BOSK_OUT_OF_MEMORY;
+    if (!*entry)
+        return BOSK_OUT_OF_MEMORY;
+    bosk_keep_entry(store, *entry);
+    return reconcile(environment, *entry, slot, &value, &type);
 }
 
 bool bosk_declare_slot(struct environment *environment, struct store *store,
@@ -35,11 +44,12 @@ bool bosk_declare_slot(struct environment *environment, struct store *store,
     struct entry *entry = *declared =
         bosk_need_entry(environment, store, in_scope(slot->key, SCOPE_NEAREST));
     bosk_value value;
+    const bool is_default = takes_default(entry, slot);
     if (reconcile(environment, entry, slot, &value, &entry->type) != BOSK_OK ||
         bosk_identical(&value, &entry->cell.value))
         return false;
     bosk_fill_cell(environment, &entry->cell, &value);
-    entry->cell.writes++;
+    entry->cell.writes = is_default ? 0 : entry->cell.writes;
     entry->was_set = true;
     return true;
 }

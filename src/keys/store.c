@@ -3,9 +3,8 @@
 
 #include "base/values.h"
 
-struct storage {
-    uint64_t capacity;
-    char bytes[];
+enum {
+    SPARE_ENTRIES = 64 /* So many unlisted entries are always kept. */
 };
 
 static bool lies_in(const struct storage *storage, const bosk_value *value) {
@@ -54,10 +53,6 @@ bool bosk_reserve_cell(struct environment *environment, struct cell *cell,
     return move_to_new_storage(environment, cell, &cell->value, size > held ? size : held);
 }
 
-bool bosk_owns_value(const struct cell *cell) {
-    return cell->storage && cell->value.string == cell->storage->bytes;
-}
-
 void bosk_free_cell(struct environment *environment, struct cell *cell) {
     bosk_release(environment, cell->storage);
     *cell = (struct cell){0};
@@ -83,8 +78,11 @@ struct entry *bosk_need_entry(struct environment *environment, struct store *sto
         return entry;
     entry->is_listed = true;
     entry->cell.writes = 0;
+    entry->next = NULL;
+    entry->previous = store->last;
     *(store->last ? &store->last->next : &store->first) = entry;
     store->last = entry;
+    store->count++;
     return entry;
 }
 
@@ -94,14 +92,62 @@ struct entry *bosk_reserve_entry(struct environment *environment, struct store *
     return entry && bosk_reserve_cell(environment, &entry->cell, value) ? entry : NULL;
 }
 
+void bosk_keep_entry(struct store *store, struct entry *entry) {
+    store->slot_count += !entry->has_slot;
+    entry->has_slot = true;
+}
+
+static void blank(struct entry *entry) {
+    *entry = (struct entry){{.storage = entry->cell.storage},
+                            entry->key,
+                            .watched = entry->watched,
+                            .has_slot = entry->has_slot};
+}
+
+void bosk_unlist_if_unused(struct store *store, struct entry *entry) {
+    if (!entry->is_listed || entry->cell.value.type != BOSK_NULL || entry->has_slot ||
+        entry->changed)
+        return;
+    *(entry->previous ? &entry->previous->next : &store->first) = entry->next;
+    *(entry->next ? &entry->next->previous : &store->last) = entry->previous;
+    store->count--;
+    blank(entry);
+}
+
+static bool is_needed(const struct entry *entry) {
+    return entry->is_listed || entry->has_slot;
+}
+
+void bosk_trim_store(struct environment *environment, struct store *store) {
+    const struct map old = store->by_key;
+    struct map kept = {0};
+    if (old.count <= 2 * (store->count + store->slot_count) + SPARE_ENTRIES)
+        return;
+    /* Trimming may be left undone, so a lack of memory here is nobody's error. */
+    struct environment quiet = {.allocator = environment->allocator};
+    bool has_memory = true;
+    for (uint32_t i = 0; i <= old.mask && has_memory; i++)
+        if (old.entries[i].value && is_needed(old.entries[i].value))
+            has_memory = bosk_map_put(&quiet, &kept, old.entries[i].key, old.entries[i].value);
+    for (uint32_t i = 0; i <= old.mask && has_memory; i++) {
+        struct entry *entry = old.entries[i].value;
+        if (!entry || is_needed(entry))
+            continue;
+        bosk_free_cell(environment, &entry->cell);
+        bosk_release(environment, entry);
+    }
+    bosk_map_free(environment, has_memory ? &store->by_key : &kept);
+    store->by_key = has_memory ? kept : old;
+}
+
 void bosk_store_empty(struct store *store) {
     while (store->first) {
         struct entry *entry = store->first;
         store->first = entry->next;
-        *entry =
-            (struct entry){{.storage = entry->cell.storage}, entry->key, .watched = entry->watched};
+        blank(entry);
     }
     store->last = NULL;
+    store->count = 0;
 }
 
 void bosk_store_free(struct environment *environment, struct store *store) {
@@ -111,6 +157,6 @@ void bosk_store_free(struct environment *environment, struct store *store) {
             bosk_free_cell(environment, &entry->cell);
         bosk_release(environment, entry);
     }
-    store->first = store->last = NULL;
     bosk_map_free(environment, &store->by_key);
+    *store = (struct store){0};
 }

@@ -37,6 +37,7 @@ static const struct {
 } TRAITS[] = {
     {"condition", {.tests_expression = true}},
     {"script", {.runs_expression = true}},
+    {"claim", {.rejoin = bosk_rejoin_claim}},
     {"parallel", {bosk_parallel_steadiness}},
     {"service", {bosk_service_steadiness}},
     {"timeout", {bosk_timeout_steadiness}},

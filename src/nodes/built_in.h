@@ -102,4 +102,7 @@ static inline bosk_answer done_unless_error(bosk_answer answer) {
     return answer == BOSK_ERROR ? BOSK_ERROR : BOSK_DONE;
 }
 
+bool bosk_rejoin_claim(bosk_forest *forest, bosk_tree self, void *run_state,
+                       const bosk_value *params);
+
 #endif

@@ -163,6 +163,20 @@ static void claim_resume(bosk_context *context) {
         wake_waiters(context->forest, claim);
 }
 
+bool bosk_rejoin_claim(bosk_forest *forest, bosk_tree self, void *run_state,
+                       const bosk_value *params) {
+    struct claim *claim = run_state;
+    if (claim->board == self)
+        return true;
+    int64_t held = 0;
+    const bool is_counted = !bosk_has(forest, claim->board, claim->key) ||
+                            bosk_get_integer(forest, claim->board, claim->key, &held) == BOSK_OK;
+    claim->waits = false;
+    claim->holds = claim->holds && params && is_counted && held < params[TOKENS].integer &&
+                   bosk_set_integer(forest, claim->board, claim->key, held + 1) == BOSK_OK;
+    return claim->holds;
+}
+
 /* A claim is not thread-safe: its token may have to go back to a shared board that its tree has
  * since left, or no longer names. */
 static void check_claim(bosk_check *check) {

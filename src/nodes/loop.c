@@ -1,6 +1,8 @@
 /* Decorators that run their child again. */
 #include "nodes/loop.h"
 
+#include <stdlib.h>
+
 #define LOOP_PARAMS \
     [TIMES] = {"times", "The most laps. By default there is no limit.", .type = BOSK_INTEGER, \
                .flags = BOSK_OPTIONAL | BOSK_NOT_NEGATIVE}, \
@@ -126,6 +128,43 @@ static void check_for_each(bosk_check *check) {
         snprintf(check->problem, sizeof check->problem, "it needs either \"items\" or a \"queue\"");
 }
 
+/* Returns a hash of a list's item, or 0 outside the list. */
+static uint64_t hash_of_item(const bosk_value *list, uint32_t index) {
+    return index < list->length ? bosk_hash_value(&list->items[index]) | 1 : 0;
+}
+
+/* Returns how many items are done in a list that may have been edited, from the hashes of the item
+ * that was taken last and of the one after it. If both are gone, the count stands. */
+static uint32_t follow_items(const bosk_value *list, uint32_t taken, uint64_t last, uint64_t next) {
+    uint32_t best = taken;
+    int best_score = 0;
+    for (uint32_t count = 0; count <= list->length; count++) {
+        const int score = 2 * (hash_of_item(list, count - 1) == last) +
+                          (next && hash_of_item(list, count) == next);
+        /* Of equally good places, the nearest to the old one wins. */
+        if (score > best_score || (score > 0 && score == best_score &&
+                                   llabs((int64_t)count - taken) < llabs((int64_t)best - taken))) {
+            best = count;
+            best_score = score;
+        }
+    }
+    return best;
+}
+
+static void describe_for_each(bosk_state *state) {
+    const bosk_value *list = &state->params[ITEMS];
+    uint32_t *taken = state->data;
+    const bool follows = list->type == BOSK_LIST;
+    bosk_field(state, BOSK_FIELD_32, taken);
+    uint64_t last = follows && !state->is_loading ? hash_of_item(list, *taken - 1) : 0;
+    uint64_t next = last ? hash_of_item(list, *taken) : 0;
+    bosk_field(state, BOSK_FIELD_64, &last);
+    bosk_field(state, BOSK_FIELD_64, &next);
+    if (follows && state->is_loading && last &&
+        (hash_of_item(list, *taken - 1) != last || hash_of_item(list, *taken) != next))
+        *taken = follow_items(list, *taken, last, next);
+}
+
 /* Takes the next part of a queue that is text. `*taken` counts the bytes that are used up. */
 static bosk_answer take_part(bosk_context *context, const bosk_value *text, uint32_t *taken) {
     if (*taken >= text->length)
@@ -187,7 +226,7 @@ const bosk_type_def bosk_loop_types[] = {
      "Runs its child once for each item of a list, an item a frame at most. It fails if the child "
      "does.",
      PARAMS(FOR_EACH_PARAMS), BOSK_DECORATOR, BOSK_REPORTS_ALL, .run_state_size = sizeof(uint32_t),
-     .describe_run = describe_32, .check = check_for_each, .on_execute = for_each_execute,
+     .describe_run = describe_for_each, .check = check_for_each, .on_execute = for_each_execute,
      .on_report = for_each_report},
     {0},
 };

@@ -6,20 +6,28 @@
 #include "schedule/pacing.h"
 #include "tree/extras.h"
 
+/* A scaled clock that has run for as long as any clock may goes on at the plain rate. Returns the
+ * reading from which its limit rises at that rate. */
+static bosk_time ceiling_of(const struct time_scale *scale) {
+    return scale->from > LONGEST_TIME ? scale->from : LONGEST_TIME;
+}
+
 bosk_time bosk_scale_clock(const struct tree *tree, bosk_time plain) {
     const struct time_scale *scale = &tree->extras->scale;
     double passed = (double)(plain - scale->from) * scale->factor + 0.5;
-    bosk_time room = LONGEST_TIME - 1 - scale->from;
+    bosk_time room = ceiling_of(scale) - scale->from + (plain - scale->from);
     return scale->from + (passed < (double)room ? (bosk_time)passed : room);
 }
 
 bosk_time bosk_unscale_clock(const struct tree *tree, bosk_time moment) {
     const struct time_scale *scale = &tree->extras->scale;
     double ahead = (double)(moment - scale->from) - 0.5;
-    if (moment >= LONGEST_TIME || ahead >= (double)LONGEST_TIME * scale->factor)
+    if (moment >= LATEST_TREE_TIME || ahead >= (double)LONGEST_TIME * scale->factor)
         return BOSK_NEVER;
     /* An alarm may never ring early, and division can round down. */
     bosk_time passed = (bosk_time)(ahead / scale->factor);
+    if (passed < moment - ceiling_of(scale))
+        passed = moment - ceiling_of(scale);
     while (bosk_scale_clock(tree, scale->from + passed) < moment)
         passed += 1 + (passed >> 52);
     return scale->from + passed;

@@ -30,6 +30,8 @@ bool bosk_copy_store(struct environment *environment, struct store *to, const st
         copy->type = entry->type;
         copy->changed = entry->changed;
         copy->was_set = entry->was_set;
+        if (entry->has_slot)
+            bosk_keep_entry(to, copy);
     }
     return true;
 }
@@ -139,7 +141,7 @@ static bool copy_block(const struct blueprint *blueprint, char *to, const char *
             continue;
         struct cell *copy = own_cell(to, slot);
         const struct cell *cell = own_cell(from, slot);
-        bool is_borrowed = !has_payload(&cell->value) || !bosk_owns_value(cell);
+        bool is_borrowed = !has_payload(&cell->value) || !owns_value(cell);
         if (is_borrowed && how == COPYING)
             *copy = (struct cell){cell->value, copy->storage, cell->writes};
         else if (!is_borrowed && !copy_cell(blueprint->arena.environment, copy, cell, how))

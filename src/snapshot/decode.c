@@ -2,6 +2,7 @@
 #include "snapshot/decode.h"
 
 #include "base/duration.h"
+#include "base/values.h"
 #include "catalog/catalog.h"
 #include "forest/blueprints.h"
 #include "schedule/clock.h"
@@ -16,11 +17,20 @@ bosk_key bosk_get_name(struct decoder *decoder) {
     return is_ok(&decoder->reader) ? decoder->keys[index] : 0;
 }
 
-struct cell bosk_get_cell(struct decoder *decoder) {
-    struct cell cell = {.writes = get_32(&decoder->reader, UINT32_MAX, "a count of writes")};
-    bosk_arena_reuse(&decoder->scratch);
-    cell.value = bosk_get_value(&decoder->reader);
-    return cell;
+bool bosk_get_key_state(struct decoder *decoder, bosk_board owner, struct key_state *key) {
+    key->writes = get_32(&decoder->reader, UINT32_MAX, "a count of writes");
+    key->value = bosk_get_value(&decoder->reader);
+    if (!is_ok(&decoder->reader) || decoder->replacements->count == 0)
+        return is_ok(&decoder->reader);
+    const uint64_t name = name_of_key(decoder->forest->key_names, key->key)->hash;
+    const struct key_state *given =
+        bosk_map_find(decoder->replacements, replacement_key(owner, name));
+    given = given ? given : bosk_map_find(decoder->replacements, replacement_key(0, name));
+    if (given) {
+        key->value = given->value;
+        key->writes += key->writes == 0;
+    }
+    return !given || given->writes > 0;
 }
 
 static void take_choices(struct decoder *decoder, const bosk_snapshot *chosen, bosk_tree handle) {
@@ -86,43 +96,78 @@ static void match_layout(struct decoder *decoder, struct layout *layout) {
     for (uint32_t i = 0; overrides && i < layout->override_count; i++)
         overrides[i] = (struct override){
             layout->overrides[i].slot, chosen_blueprint(decoder, layout->overrides[i].replacement)};
-    uint32_t *counterparts = bosk_get_room(reader, matching->old_count, sizeof *counterparts);
+    for (uint32_t i = 0; i < layout->summary.alias_count && is_ok(reader); i++) {
+        struct alias *alias = &layout->summary.aliases[i];
+        const bosk_key name = bosk_intern_key(decoder->forest->key_names, layout->alias_names[i]);
+        has_memory(reader, name != 0);
+        alias->key = in_scope(name, scope_of(alias->key));
+    }
     bosk_blueprint handle;
     if (!is_ok(reader) ||
         !bosk_check_status(reader, bosk_variant_with(decoder->forest, base, overrides,
                                                      layout->override_count, &handle)))
         return;
-    matching->to = bosk_find_version(decoder->forest, handle)->blueprint;
-    matching->counterparts = counterparts;
-    if (has_memory(reader, bosk_need_digests(decoder->forest, matching->to) &&
-                               bosk_match_edit(matching->old, matching->old_count, matching->to,
-                                               counterparts)))
-        matching->is_edit = matching->old->whole != matching->to->digests->whole;
+    const struct blueprint *to = bosk_find_version(decoder->forest, handle)->blueprint;
+    has_memory(reader,
+               (decoder->contents.version > 1 ||
+                bosk_upgrade_summary(decoder->forest, &layout->summary, to)) &&
+                   bosk_match_summary(decoder->forest, matching, &layout->summary, to, NULL));
+    decoder->has_edit |= matching->is_edit;
+}
+
+/* Lets a saved shared key follow the blueprints that the forest has now. Where no blueprint of the
+ * saved trees was edited, a type or a default that none declares came from one that is not loaded,
+ * and stays. */
+static void follow_declarations(struct decoder *decoder, struct entry *entry) {
+    const struct slot *typed = bosk_typed_slot(&decoder->declarations, entry);
+    const bosk_value *value = bosk_new_default(&decoder->declarations, entry);
+    if (typed ? typed->type != entry->type : decoder->has_edit)
+        entry->type = BOSK_NULL;
+    if (!value || (!value->type && !decoder->has_edit) ||
+        (entry->type && value->type && value->type != entry->type))
+        return;
+    has_memory(&decoder->reader, bosk_fill_cell(environment_for(decoder), &entry->cell, value));
+    entry->was_set = value->type != BOSK_NULL;
+    entry->changed = true;
 }
 
 static void read_store(struct decoder *decoder, struct store *store, bosk_board board) {
     struct reader *reader = &decoder->reader;
     for (uint32_t left = bosk_get_count(reader, "a count of keys"); left > 0; left--) {
-        const bosk_key key = bosk_get_name(decoder);
+        struct key_state key = {bosk_get_name(decoder)};
         const uint32_t bits = get_32(reader, ENTRY_WAS_SET | ENTRY_CHANGED, "a shared key");
         const uint32_t type = get_32(reader, BOSK_LIST, "a key's type");
-        const struct cell cell = bosk_get_cell(decoder);
-        const bool has_value = cell.value.type != BOSK_NULL;
-        if (!bosk_expect(reader,
-                         !has_value || (bits & ENTRY_WAS_SET && (!type || type == cell.value.type)),
-                         "a shared key"))
-            return;
-        struct entry *entry = bosk_need_entry(environment_for(decoder), store, key);
-        if (!entry || !bosk_fill_cell(environment_for(decoder), &entry->cell, &cell.value)) {
+        bosk_arena_reuse(&decoder->scratch);
+        if (!bosk_get_key_state(decoder, board, &key))
+            continue;
+        struct entry *entry = bosk_need_entry(environment_for(decoder), store, key.key);
+        if (!entry || !bosk_fill_cell(environment_for(decoder), &entry->cell, &key.value)) {
             has_memory(reader, false);
             return;
         }
-        entry->cell.writes = cell.writes;
+        entry->cell.writes = key.writes;
         entry->board = board;
-        entry->type = (uint8_t)type;
-        entry->was_set = bits & ENTRY_WAS_SET;
+        /* A value of another type is one that the host has put in. */
+        entry->type = !key.value.type || key.value.type == type ? (uint8_t)type : BOSK_NULL;
+        entry->was_set = bits & ENTRY_WAS_SET || key.value.type;
         entry->changed = bits & ENTRY_CHANGED;
+        follow_declarations(decoder, entry);
     }
+}
+
+/* Gets a shared store ready for a slot, or refuses the value that it holds. */
+static void reserve_shared(struct decoder *decoder, struct store *store, const struct slot *slot) {
+    struct entry *entry = bosk_map_find(&store->by_key, in_scope(slot->key, SCOPE_NEAREST));
+    bosk_value value = entry && entry->cell.writes ? entry->cell.value : bosk_null();
+    if (entry && bosk_fit_to_slot(decoder->forest, slot, &value) != BOSK_OK) {
+        const bosk_loss loss = {.value = value, entry->board, .kind = BOSK_KEY_REFUSED};
+        bosk_check_status(&decoder->reader, bosk_account_for_key(decoder->forest, decoder->account,
+                                                                 NULL, loss, slot->key));
+        entry->cell.value = bosk_null(); /* A preview goes on, and lists the key only once. */
+    }
+    if (is_ok(&decoder->reader))
+        bosk_check_status(&decoder->reader,
+                          bosk_reserve_slot(environment_for(decoder), store, slot, &entry));
 }
 
 static void read_boards(struct decoder *decoder) {
@@ -195,16 +240,15 @@ static void read_forest(struct decoder *decoder) {
     image->frame = bosk_get_number_to(reader, LONGEST_TIME, "the frame's number");
     image->seeds = bosk_get_fixed(reader, 8);
     read_tree_table(decoder);
+    has_memory(reader, bosk_list_declarations(forest, NULL, &decoder->declarations));
     read_store(decoder, &image->store, BOSK_FOREST_BOARD);
     read_boards(decoder);
     for (uint32_t i = 0; i < forest->catalog->pools.count; i++) {
         const struct blueprint *blueprint = forest->catalog->pools.items[i].blueprint;
-        struct entry *entry;
         for (const struct slot *slot = is_current(blueprint) ? blueprint->slots : NULL;
              slot && is_ok(reader); slot = slot->next)
             if (scope_of(slot->key) == SCOPE_FOREST)
-                bosk_check_status(
-                    reader, bosk_reserve_slot(&forest->environment, &image->store, slot, &entry));
+                reserve_shared(decoder, &image->store, slot);
     }
 }
 
@@ -216,11 +260,24 @@ static uint32_t join(struct decoder *decoder, subscriber_list *trees, uint32_t i
     return trees->count++;
 }
 
+/* Gets the board of a saved tree ready for the blueprint that the tree is to run. */
+static void reserve_links(struct decoder *decoder, const struct blueprint *blueprint,
+                          bosk_board handle) {
+    struct board *board = board_in(&decoder->image.boards, handle);
+    bosk_expect(&decoder->reader, board != NULL, "a tree's board");
+    for (const struct slot *slot = blueprint->slots; board && slot && is_ok(&decoder->reader);
+         slot = slot->next)
+        if (scope_of(slot->key) == SCOPE_BOARD)
+            reserve_shared(decoder, &board->store, slot);
+}
+
 static void attach(struct decoder *decoder, struct extras *extras, bosk_board handle) {
     const struct blueprint *blueprint = decoder->copy->blueprint;
     struct board *board = board_in(&decoder->image.boards, handle);
-    if (!bosk_expect(&decoder->reader, board != NULL, "a tree's board") ||
-        !bosk_check_status(&decoder->reader, bosk_reserve_links(decoder->forest, blueprint, board)))
+    if (is_rebuilt(blueprint))
+        reserve_links(decoder, blueprint->successor, handle);
+    reserve_links(decoder, blueprint, handle);
+    if (!is_ok(&decoder->reader))
         return;
     extras->board = handle;
     extras->board_position = join(decoder, &board->trees, decoder->copy->index);
@@ -243,7 +300,7 @@ static void add_to_table(struct decoder *decoder, struct saved_pool *saved_pool,
     struct tree *copy = decoder->copy;
     const struct blueprint *blueprint = copy->blueprint;
     struct blocks *live_blocks = &pool_of(decoder->forest, blueprint)->blocks;
-    const bool is_paced = needs_pacing(&decoder->pacing);
+    const bool is_paced = needs_pacing(&decoder->state);
     if (!has_memory(
             &decoder->reader,
             bosk_need_chunk(environment, live_blocks, before.full, blueprint->tree_size) &&
@@ -257,11 +314,20 @@ static void add_to_table(struct decoder *decoder, struct saved_pool *saved_pool,
 }
 
 void bosk_apply_schedule(const struct decoder *decoder, struct tree_table *table, uint32_t index) {
-    bosk_set_pacing(table, index, decoder->pacing);
-    if (!decoder->is_awake)
+    const struct tree_state *state = &decoder->state;
+    struct tree_pacing pacing = {.period = state->period,
+                                 .since = state->owed_since,
+                                 .by_frames = state->bits & STATE_BY_FRAMES && state->period,
+                                 .always = state->bits & STATE_ALWAYS,
+                                 .owed = state->bits & STATE_OWED};
+    if (pacing.owed && pacing.period)
+        pacing.beat = state->next_beat +
+                      (pacing.by_frames ? (int64_t)decoder->image.frame : decoder->image.now);
+    bosk_set_pacing(table, index, pacing);
+    if (!(state->bits & STATE_AWAKE) || state->state != BOSK_PLAYING)
         return;
     bosk_table_wake(table, index);
-    if (!decoder->is_ready || !decoder->pacing.owed)
+    if (!(state->bits & STATE_READY) || !pacing.owed)
         return;
     pacing_at(table, index)->ready[word_of(index)] |= bit_of(index);
     table->pages.items[index / PAGE_TREES].ready_count++;
@@ -278,21 +344,28 @@ static void read_tree(struct decoder *decoder, uint32_t number) {
     struct image *image = &decoder->image;
     const bosk_saved_tree *saved = &decoder->contents.shown.trees[number];
     const struct heading *heading = &decoder->contents.headings[number];
-    const struct blueprint *blueprint = decoder->contents.layouts[heading->layout].move.matching.to;
-    struct saved_pool *saved_pool = bosk_need_saved_pool(environment, image, blueprint);
-    struct extras *extras =
-        saved_pool ? bosk_keep_extras(environment, image, (uint32_t)saved->tree) : NULL;
-    const struct blocks before = extras ? saved_pool->blocks : (struct blocks){0};
-    decoder->copy =
-        extras ? bosk_next_block(environment, &saved_pool->blocks, blueprint->tree_size) : NULL;
-    if (!decoder->copy ||
+    struct extras *extras = bosk_keep_extras(environment, image, (uint32_t)saved->tree);
+    if (!extras ||
         (heading->has_name && !bosk_name_tree(environment, &extras->name, saved->name))) {
+        has_memory(&decoder->reader, false);
+        return;
+    }
+    bosk_decode_tree(decoder, number, extras);
+    struct move_plan *move = is_ok(&decoder->reader) ? bosk_plan_landing(decoder, number) : NULL;
+    if (!move || !is_ok(&decoder->reader))
+        return;
+    const struct blueprint *blueprint = move->matching.to;
+    struct saved_pool *saved_pool = bosk_need_saved_pool(environment, image, blueprint);
+    const struct blocks before = saved_pool ? saved_pool->blocks : (struct blocks){0};
+    decoder->copy =
+        saved_pool ? bosk_next_block(environment, &saved_pool->blocks, blueprint->tree_size) : NULL;
+    if (!decoder->copy) {
         has_memory(&decoder->reader, false);
         return;
     }
     saved_pool->tree_count++;
     bosk_renew_block(decoder->copy, blueprint);
-    bosk_decode_tree(decoder, number, extras);
+    bosk_land(decoder, number, move, extras);
     if (!is_ok(&decoder->reader) || !decoder->contents.shown.is_forest)
         return;
     add_to_table(decoder, saved_pool, before);
@@ -302,12 +375,22 @@ static void read_tree(struct decoder *decoder, uint32_t number) {
         image->extras.count--;
 }
 
-bosk_status bosk_decode(struct decoder *decoder, const struct opened *opened, bosk_tree handle) {
+/* Version 1 kept every key that had ever been removed. */
+static void drop_removed_keys(struct store *store) {
+    for (struct entry *entry = store->first, *next; entry; entry = next) {
+        next = entry->next;
+        bosk_unlist_if_unused(store, entry);
+    }
+}
+
+bosk_status bosk_decode(struct decoder *decoder, const struct opened *opened, bosk_tree handle,
+                        struct account *account) {
     struct environment *environment = &opened->forest->environment;
     struct reader *reader = &decoder->reader;
     struct contents *contents = &decoder->contents;
     *decoder = (struct decoder){opened->forest, .arena.environment = environment,
-                                .scratch.environment = environment};
+                                .scratch.environment = environment,
+                                .replacements = &opened->replacements, .account = account};
     decoder->image =
         (struct image){opened->forest->clock->now, .frame = opened->forest->clock->frame,
                        .free_board = BOSK_NONE, .records.writer.environment = environment};
@@ -328,6 +411,11 @@ bosk_status bosk_decode(struct decoder *decoder, const struct opened *opened, bo
                       QUOTE(contents->shown.trees[i].name), environment->error.bytes);
     }
     bosk_expect(reader, reader->at == reader->end, "what follows the last tree");
+    bosk_free_staged(decoder->forest, &decoder->trial);
+    if (contents->version == 1)
+        drop_removed_keys(&decoder->image.store);
+    for (uint32_t i = 0; contents->version == 1 && i < decoder->image.boards.count; i++)
+        drop_removed_keys(&decoder->image.boards.items[i].store);
     return reader->status;
 }
 
@@ -335,11 +423,16 @@ void bosk_decoder_free(struct decoder *decoder) {
     if (!decoder->forest)
         return;
     struct environment *environment = environment_for(decoder);
-    for (uint32_t i = 0; i < decoder->contents.layout_count; i++)
+    for (uint32_t i = 0; i < decoder->contents.layout_count; i++) {
         bosk_free_move(environment, &decoder->contents.layouts[i].move);
+        bosk_free_move(environment, &decoder->contents.layouts[i].rebuilding);
+    }
+    bosk_free_declarations(&decoder->declarations);
+    bosk_store_free(environment, &decoder->newly_shared);
+    bosk_free_tree_state(environment, &decoder->state);
     bosk_image_free(environment, &decoder->image);
     bosk_map_free(environment, &decoder->handles);
-    bosk_release(environment, decoder->fields.items);
+    bosk_release(environment, decoder->records.items);
     bosk_release(environment, decoder->abandoned_runs.items);
     bosk_arena_free(&decoder->arena);
     bosk_arena_free(&decoder->scratch);

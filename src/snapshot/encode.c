@@ -1,26 +1,23 @@
-/* Writes snapshots, and hashes. The body is written first, so that the tables in front of it list
+/* Writes snapshots. The body is written first, so that the tables in front of it list
  * only what it mentions, in the order it does. Nothing that depends on the process, such as a key's
  * number, gets in. */
 #include "snapshot/encode.h"
 
+#include "base/duration.h"
 #include "bosk/snapshot.h"
 #include "catalog/catalog.h"
 #include "schedule/clock.h"
 #include "schedule/lookup.h"
-#include "schedule/pacing.h"
 #include "snapshot/format.h"
-#include "state/fields.h"
-#include "state/place.h"
 
 struct encoder {
     bosk_forest *forest;
     struct writer body;
     /* The numberings of the keys, layouts and base blueprints that the body mentions. */
     struct numbering names, layouts, bases;
-    const struct records *records; /* What on_save gave, or NULL for a hash. */
+    const struct records *records; /* What on_save gave. */
     uint32_t next_record;
-    place_list places;
-    field_list fields;
+    struct tree_state *state; /* The description of the tree that is being written. */
 };
 
 static bosk_status check_blueprint(bosk_forest *forest, const struct blueprint *blueprint) {
@@ -62,25 +59,15 @@ static void put_key(struct encoder *encoder, bosk_key key) {
         put_name(encoder, key);
 }
 
-static void put_cell(struct writer *body, const struct cell *cell) {
-    bosk_put_number(body, cell->writes);
-    bosk_put_value(body, &cell->value);
-}
-
 static void put_store(struct encoder *encoder, const struct store *store, bool has_types) {
-    /* Whether a change is noted depends on which blueprints were ever loaded, which is no desync.
-     */
-    const bool is_hash = !encoder->records;
-    uint32_t count = 0;
-    for (const struct entry *entry = store->first; entry; entry = entry->next)
-        count++;
-    bosk_put_number(&encoder->body, count);
+    bosk_put_number(&encoder->body, store->count);
     for (const struct entry *entry = store->first; entry; entry = entry->next) {
         put_name(encoder, entry->key);
         bosk_put_number(&encoder->body, (entry->was_set ? ENTRY_WAS_SET : 0U) |
-                                            (entry->changed && !is_hash ? ENTRY_CHANGED : 0U));
+                                            (entry->changed ? ENTRY_CHANGED : 0U));
         bosk_put_number(&encoder->body, has_types ? entry->type : 0);
-        put_cell(&encoder->body, &entry->cell);
+        bosk_put_number(&encoder->body, entry->cell.writes);
+        bosk_put_value(&encoder->body, &entry->cell.value);
     }
 }
 
@@ -112,67 +99,45 @@ static void put_forest(struct encoder *encoder) {
         bosk_put_number(body, i);
 }
 
-static void put_schedule(struct encoder *encoder, const struct tree *tree) {
-    const bosk_forest *forest = encoder->forest;
-    const struct tree_table *table = forest->trees;
-    const struct tree_pacing pacing = bosk_pacing_of(table, tree->index);
-    const bool is_ready =
-        pacing.owed && is_awake(table, tree->index) &&
-        pacing_at(table, tree->index)->ready[word_of(tree->index)] & bit_of(tree->index);
-    struct writer *body = &encoder->body;
-    bosk_put_number(body, (is_awake(table, tree->index) ? SAVED_AWAKE : 0U) |
-                              (tree->alerts & ALERT_EXECUTION ? SAVED_OPENS_EXECUTION : 0U) |
-                              (tree->alerts & ALERT_RETEST ? SAVED_RETESTS : 0U) |
-                              (tree->alerts & ALERT_POLL ? SAVED_POLLS : 0U) |
-                              (tree->flags & TREE_SCALED ? SAVED_SCALED : 0U) |
-                              (pacing.period ? SAVED_PACED : 0U) |
-                              (pacing.by_frames ? SAVED_BY_FRAMES : 0U) |
-                              (pacing.always ? SAVED_ALWAYS : 0U) |
-                              (pacing.owed ? SAVED_OWED : 0U) | (is_ready ? SAVED_READY : 0U));
-    bosk_put_number(
-        body,
-        (uint64_t)(tree->state == BOSK_PAUSED ? tree->clock : forest->clock->now - tree->clock));
-    if (tree->flags & TREE_SCALED) {
-        bosk_put_fixed(body, bits_of(tree->extras->scale.factor), 8);
-        bosk_put_number(body, (uint64_t)tree->extras->scale.from);
+static void put_schedule(struct writer *body, const struct tree_state *state) {
+    if (state->clock >= LATEST_TREE_TIME && body->status == BOSK_OK)
+        body->status = bosk_fail(body->environment, BOSK_OVER_LIMIT,
+                                 "the clock of tree %u %s has passed 200 years", state->live->index,
+                                 QUOTE(name_of_tree(state->live)));
+    bosk_put_number(body, state->bits);
+    bosk_put_number(body, (uint64_t)state->clock);
+    if (state->bits & STATE_SCALED) {
+        bosk_put_fixed(body, bits_of(state->scale.factor), 8);
+        bosk_put_number(body, (uint64_t)state->scale.from);
     }
-    if (pacing.period)
-        bosk_put_number(body, (uint64_t)pacing.period);
-    if (pacing.owed)
-        bosk_put_number(body, (uint64_t)pacing.since);
-    if (pacing.owed && pacing.period)
-        bosk_put_signed(body, pacing.beat - (pacing.by_frames ? (int64_t)forest->clock->frame
-                                                              : forest->clock->now));
+    if (state->bits & STATE_PACED)
+        bosk_put_number(body, (uint64_t)state->period);
+    if (state->bits & STATE_OWED)
+        bosk_put_number(body, (uint64_t)state->owed_since);
+    if (state->bits & STATE_PACED && state->bits & STATE_OWED)
+        bosk_put_signed(body, state->next_beat);
 }
 
-static void put_places(struct encoder *encoder, const struct tree *tree) {
-    struct writer *body = &encoder->body;
-    if (!bosk_list_places(body->environment, tree, &encoder->places))
-        fail_to_write(body, BOSK_OUT_OF_MEMORY);
-    bosk_put_number(body, encoder->places.count);
-    for (uint32_t i = 0; i < encoder->places.count; i++) {
-        const struct branch_place *place = &encoder->places.items[i];
+static void put_places(struct writer *body, const place_list *places) {
+    bosk_put_number(body, places->count);
+    for (uint32_t i = 0; i < places->count; i++) {
+        const struct branch_place *place = &places->items[i];
         bosk_put_number(body, place->node);
         bosk_put_number(body, place->part);
-        bosk_put_number(body, (place->branch.flags & BRANCH_CONTENDS) != 0);
-        if (place->part != PART_RESUME && place->part != PART_VISIT)
+        bosk_put_number(body, (place->flags & BRANCH_CONTENDS) != 0);
+        if (!is_suspended(place))
             continue;
-        /* A moment that has passed may or may not have been cleared. */
-        bool sleeps = place->branch.wake > clock_of(encoder->forest, tree);
-        bosk_put_number(body, sleeps ? (uint64_t)place->branch.wake : 0);
-        bosk_put_number(body, place->branch.ticket);
-        bosk_put_number(body, place->branch.completion);
+        bosk_put_number(body, (uint64_t)place->wake);
+        bosk_put_number(body, place->ticket);
+        bosk_put_number(body, place->completion);
     }
 }
 
-static void put_fields(struct encoder *encoder, const struct tree *tree, const struct node *node,
-                       enum state_kind kind) {
+static void put_fields(struct encoder *encoder, struct field_range range) {
     struct writer *body = &encoder->body;
-    if (body->status == BOSK_OK)
-        body->status = bosk_get_fields(body->environment, tree, node, kind, &encoder->fields);
-    bosk_put_number(body, encoder->fields.count);
-    for (uint32_t i = 0; i < encoder->fields.count; i++) {
-        const struct field *field = &encoder->fields.items[i];
+    bosk_put_number(body, range.count);
+    for (uint32_t i = 0; i < range.count; i++) {
+        const struct field *field = &encoder->state->fields.items[range.first + i];
         bosk_put_number(body, field->type);
         if ((field->type & ~OF_CHILD) == BOSK_FIELD_KEY)
             put_key(encoder, field->bits);
@@ -183,50 +148,28 @@ static void put_fields(struct encoder *encoder, const struct tree *tree, const s
     }
 }
 
-static uint32_t bits_of_node(const struct tree *tree, const struct node *node) {
-    const struct guard *guard = is_guard_test(node) ? NULL : node->guard;
-    uint32_t bits = guard ? *verdict_in(tree, guard) : 0;
-    if (bits && guard->interval != BOSK_NEVER)
-        bits |= NODE_POLLS;
-    if (is_described(node, RUN_STATE) && is_open(tree, node))
-        bits |= NODE_RUN | (node->type->def.abandon ? NODE_HOLDS : 0U);
-    return bits | (node->parent && is_marked(tree, node->index) ? NODE_MARKED : 0U) |
-           (is_described(node, LASTING_STATE) ? NODE_LASTING : 0U);
-}
-
-static void put_nodes(struct encoder *encoder, const struct tree *tree) {
+static void put_nodes(struct encoder *encoder) {
     struct writer *body = &encoder->body;
-    const bool has_any = tree->blueprint->has_node_state || tree->flags & TREE_MARKED;
-    for (uint32_t i = 0; has_any && i < tree->blueprint->node_count; i++) {
-        const struct node *node = node_at(tree, i);
-        const uint32_t bits = bits_of_node(tree, node);
-        if (!bits)
-            continue;
-        bosk_put_number(body, bits);
-        bosk_put_number(body, i);
-        if (bits & NODE_POLLS)
-            bosk_put_number(body, (uint64_t)*next_poll_in(tree, node->guard));
-        if (bits & NODE_LASTING)
-            put_fields(encoder, tree, node, LASTING_STATE);
-        if (bits & NODE_RUN)
-            put_fields(encoder, tree, node, RUN_STATE);
-        if (bits & NODE_HOLDS)
-            put_text(body, node->type->def.name);
+    for (uint32_t i = 0; i < encoder->state->nodes.count; i++) {
+        const struct node_state *node = &encoder->state->nodes.items[i];
+        bosk_put_number(body, node->bits);
+        bosk_put_number(body, node->node);
+        if (node->bits & NODE_POLLS)
+            bosk_put_number(body, (uint64_t)node->next_poll);
+        if (node->bits & NODE_LASTING)
+            put_fields(encoder, node->fields[LASTING_STATE]);
+        if (node->bits & NODE_RUN)
+            put_fields(encoder, node->fields[RUN_STATE]);
     }
     bosk_put_number(body, 0);
 }
 
-static void put_keys(struct encoder *encoder, const struct tree *tree) {
-    for (const struct slot *slot = tree->blueprint->slots; slot; slot = slot->next) {
-        if (!holds_something(tree, slot))
-            continue;
-        put_key(encoder, slot->key);
-        put_cell(&encoder->body, own_cell(tree, slot));
-    }
-    for (const struct entry *entry = tree->extras ? tree->extras->keys.first : NULL; entry;
-         entry = entry->next) {
-        put_key(encoder, entry->key);
-        put_cell(&encoder->body, &entry->cell);
+static void put_keys(struct encoder *encoder) {
+    for (uint32_t i = 0; i < encoder->state->keys.count; i++) {
+        const struct key_state *key = &encoder->state->keys.items[i];
+        put_key(encoder, key->key);
+        bosk_put_number(&encoder->body, key->writes);
+        bosk_put_value(&encoder->body, &key->value);
     }
     put_key(encoder, 0);
 }
@@ -243,7 +186,7 @@ static void put_signals(struct encoder *encoder, const struct signal_queue *sign
 
 static void put_records(struct encoder *encoder, const struct tree *tree) {
     const struct records *records = encoder->records;
-    for (; records && encoder->next_record < records->list.count; encoder->next_record++) {
+    for (; encoder->next_record < records->list.count; encoder->next_record++) {
         const struct record *record = &records->list.items[encoder->next_record];
         if (record->tree != tree->index)
             break;
@@ -255,17 +198,23 @@ static void put_records(struct encoder *encoder, const struct tree *tree) {
 
 static void put_tree(struct encoder *encoder, const struct tree *tree) {
     struct writer *body = &encoder->body;
+    const struct tree_state *state = encoder->state;
     bosk_number_in(body, &encoder->layouts, tree->blueprint->handle);
-    bosk_put_number(body, tree->state);
-    bosk_put_number(body, tree->result == NO_RESULT ? 0 : tree->result + 1U);
-    bosk_put_number(body, tree->loops == BOSK_FOREVER ? 0 : tree->loops);
-    bosk_put_number(body, tree->passes);
-    bosk_put_number(body, tree->serial);
-    bosk_put_fixed(body, tree->random, 8);
-    put_schedule(encoder, tree);
-    put_places(encoder, tree);
-    put_nodes(encoder, tree);
-    put_keys(encoder, tree);
+    fail_to_write(body, bosk_need_summary(encoder->forest, tree->blueprint)
+                            ? bosk_capture_tree(encoder->forest, tree, encoder->state)
+                            : BOSK_OUT_OF_MEMORY);
+    if (body->status != BOSK_OK)
+        return;
+    bosk_put_number(body, state->state);
+    bosk_put_number(body, state->result == NO_RESULT ? 0 : state->result + 1U);
+    bosk_put_number(body, state->loops == BOSK_FOREVER ? 0 : state->loops);
+    bosk_put_number(body, state->passes);
+    bosk_put_number(body, state->serial);
+    bosk_put_fixed(body, state->random, 8);
+    put_schedule(body, state);
+    put_places(body, &state->places);
+    put_nodes(encoder);
+    put_keys(encoder);
     put_signals(encoder, tree->extras ? &tree->extras->signals : NULL);
     put_signals(encoder, tree->extras ? &tree->extras->latest : NULL);
     put_records(encoder, tree);
@@ -290,6 +239,31 @@ static const struct override *next_override(const struct blueprint *blueprint,
     return next;
 }
 
+static void put_summary(const bosk_forest *forest, struct writer *out,
+                        const struct summary *summary) {
+    bosk_put_number(out, summary->node_count);
+    for (uint32_t i = 0; i < summary->node_count; i++) {
+        const struct digest *digest = &summary->digests[i];
+        bosk_put_fixed(out, digest->kind, 8);
+        bosk_put_fixed(out, digest->params, 8);
+        bosk_put_number(out, digest->child_count);
+        bosk_put_number(out, (digest->is_built_in ? DIGEST_IS_BUILT_IN : 0U) |
+                                 (digest->is_subtree ? DIGEST_IS_SUBTREE : 0U));
+        put_text(out, digest->type);
+        put_text(out, digest->id);
+        put_text(out, digest->name);
+        bosk_put_number(out, digest->words);
+        bosk_put_number(out, digest->watched);
+    }
+    bosk_put_number(out, summary->alias_count);
+    for (uint32_t i = 0; i < summary->alias_count; i++) {
+        const struct alias *alias = &summary->aliases[i];
+        put_text(out, bosk_spell_key(forest->key_names, in_scope(alias->key, SCOPE_NEAREST)));
+        bosk_put_number(out, scope_of(alias->key));
+        bosk_put_number(out, alias->held_scope);
+    }
+}
+
 static void put_layout(struct encoder *encoder, struct writer *out,
                        const struct blueprint *blueprint) {
     bosk_put_number(out, bosk_number_in(out, &encoder->bases, blueprint->base->handle));
@@ -299,17 +273,8 @@ static void put_layout(struct encoder *encoder, struct writer *out,
         bosk_put_number(out, bosk_number_in(out, &encoder->bases, next->replacement->handle));
     }
     bosk_put_number(out, blueprint->loops);
-    bosk_put_number(out, blueprint->node_count);
-    if (!bosk_need_digests(encoder->forest, blueprint))
-        fail_to_write(out, BOSK_OUT_OF_MEMORY);
-    for (uint32_t i = 0; i < blueprint->node_count && out->status == BOSK_OK; i++) {
-        const struct digest *digest = &blueprint->digests[i];
-        bosk_put_fixed(out, digest->label, 8);
-        bosk_put_fixed(out, digest->params, 8);
-        bosk_put_number(out, digest->child_count);
-        bosk_put_number(out, (digest->has_id ? DIGEST_HAS_ID : 0U) |
-                                 (digest->is_subtree ? DIGEST_IS_SUBTREE : 0U));
-    }
+    put_summary(encoder->forest, out, blueprint->summary);
+    bosk_put_outline(out, blueprint);
 }
 
 static void put_tables(struct encoder *encoder, struct writer *out) {
@@ -321,14 +286,14 @@ static void put_tables(struct encoder *encoder, struct writer *out) {
     for (uint32_t i = 0; out->handles && i < out->handles->items.count; i++)
         bosk_put_number(out, out->handles->items.items[i]);
     bosk_put_number(out, encoder->layouts.items.count);
-    for (uint32_t i = 0; i < encoder->layouts.items.count; i++)
+    for (uint32_t i = 0; i < encoder->layouts.items.count && out->status == BOSK_OK; i++)
         put_layout(encoder, out, blueprint_in(encoder, &encoder->layouts, i));
     bosk_put_number(out, encoder->bases.items.count);
     for (uint32_t i = 0; i < encoder->bases.items.count; i++) {
         const struct blueprint *base = blueprint_in(encoder, &encoder->bases, i);
         put_text(out, base->nodes->facts->name);
-        if (bosk_need_digests(forest, base))
-            bosk_put_fixed(out, base->digests->whole, 8);
+        if (bosk_need_summary(forest, base))
+            bosk_put_fixed(out, base->summary->digests->whole, 8);
         else
             fail_to_write(out, BOSK_OUT_OF_MEMORY);
     }
@@ -354,9 +319,10 @@ static void put_size_and_checksum(struct writer *out) {
 }
 
 void bosk_encode(bosk_forest *forest, bosk_tree subject, const struct records *records,
-                 struct writer *out) {
+                 struct tree_state *state, struct writer *out) {
     struct environment *environment = &forest->environment;
-    struct encoder encoder = {forest, {environment, .handles = out->handles}, .records = records};
+    struct encoder encoder = {
+        forest, {environment, .handles = out->handles}, .records = records, .state = state};
     const bool is_forest = subject == BOSK_ALL_TREES;
     if (is_forest)
         put_forest(&encoder);
@@ -379,23 +345,7 @@ void bosk_encode(bosk_forest *forest, bosk_tree subject, const struct records *r
     put_size_and_checksum(out);
 
     bosk_release(environment, encoder.body.bytes.items);
-    bosk_release(environment, encoder.places.items);
-    bosk_release(environment, encoder.fields.items);
     bosk_numbering_free(environment, &encoder.names);
     bosk_numbering_free(environment, &encoder.layouts);
     bosk_numbering_free(environment, &encoder.bases);
-}
-
-bosk_status bosk_hash(bosk_forest *forest, bosk_tree tree, uint64_t *hash) {
-    *hash = 0;
-    struct writer out = {&forest->environment};
-    out.status = bosk_check_between_frames(forest, "hashed");
-    if (out.status == BOSK_OK)
-        out.status = bosk_check_savable(forest, tree);
-    if (out.status == BOSK_OK)
-        bosk_encode(forest, tree, NULL, &out);
-    if (out.status == BOSK_OK)
-        *hash = little_endian(out.bytes.items + out.bytes.count - CHECKSUM_SIZE, CHECKSUM_SIZE);
-    bosk_release(&forest->environment, out.bytes.items);
-    return out.status;
 }

@@ -18,34 +18,13 @@ static inline uint64_t checksum_of(const uint8_t *bytes, size_t size) {
 
 /* Bits of a node in a layout. */
 enum {
-    DIGEST_HAS_ID = 1 << 0,
+    DIGEST_IS_BUILT_IN = 1 << 0, /* In version 1 this bit says that the node has an id. */
     DIGEST_IS_SUBTREE = 1 << 1
 };
 
-/* Bits of a tree. */
+/* In version 1 this bit of a node's state says that its type's name follows. */
 enum {
-    SAVED_AWAKE = 1 << 0,
-    SAVED_OPENS_EXECUTION = 1 << 1,
-    SAVED_RETESTS = 1 << 2,
-    SAVED_POLLS = 1 << 3,
-    SAVED_SCALED = 1 << 4,
-    SAVED_PACED = 1 << 5,
-    SAVED_BY_FRAMES = 1 << 6,
-    SAVED_ALWAYS = 1 << 7,
-    SAVED_OWED = 1 << 8,
-    SAVED_READY = 1 << 9,
-    SAVED_ALL = (1 << 10) - 1
-};
-
-/* Bits of a node in a tree. The lowest three are its guard's verdict. */
-enum {
-    NODE_VERDICT = 7,
-    NODE_MARKED = 1 << 3,
-    NODE_POLLS = 1 << 4,
-    NODE_LASTING = 1 << 5,
-    NODE_RUN = 1 << 6,
-    NODE_HOLDS = 1 << 7,
-    NODE_ALL = (1 << 8) - 1
+    NODE_NAMES_TYPE = 1 << 7
 };
 
 /* Bits of a shared key. */
@@ -57,7 +36,8 @@ enum {
 /* What comes before each thing that on_save gives. */
 enum {
     ITEM_VALUE,
-    ITEM_BYTES
+    ITEM_BYTES,
+    ITEM_LOSS /* What bosk_save_loss() gave, which only the first item can be. */
 };
 
 #endif

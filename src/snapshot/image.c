@@ -70,16 +70,18 @@ static bool copy_all_blocks(const struct blueprint *blueprint, struct blocks *to
     return true;
 }
 
-static bool is_same_name(const char *left, const char *right) {
+static bool is_same_text(const char *left, const char *right) {
     return left && right ? strcmp(left, right) == 0 : left == right;
 }
 
 static bool capture_extras(struct environment *environment, struct image *image,
                            const struct tree *tree) {
     struct extras *copy = bosk_keep_extras(environment, image, tree->index);
-    return copy && bosk_copy_extras(environment, copy, tree->extras, COPYING) &&
-           (is_same_name(copy->name, tree->extras->name) ||
-            bosk_name_tree(environment, &copy->name, tree->extras->name));
+    if (!copy || !bosk_copy_extras(environment, copy, tree->extras, COPYING))
+        return false;
+    bosk_trim_store(environment, &copy->keys);
+    return is_same_text(copy->name, tree->extras->name) ||
+           bosk_name_tree(environment, &copy->name, tree->extras->name);
 }
 
 /* Returns the first tree from `*index` on that has extras, or NULL. Moves the index past it. */
@@ -144,10 +146,24 @@ bool bosk_capture(struct image *image, bosk_forest *forest) {
     image->additions = forest->catalog->additions;
     image->was_traced = forest->listener;
     image->free_board = forest->blackboards->free_board;
-    return bosk_copy_tree_table(environment, &image->table, forest->trees, COPYING) &&
-           bosk_copy_store(environment, &image->store, &forest->blackboards->store, COPYING) &&
-           bosk_copy_boards(environment, &image->boards, &forest->blackboards->boards, COPYING) &&
-           capture_trees(image, forest) && capture_users(image, forest);
+    if (!bosk_copy_tree_table(environment, &image->table, forest->trees, COPYING) ||
+        !bosk_copy_store(environment, &image->store, &forest->blackboards->store, COPYING) ||
+        !bosk_copy_boards(environment, &image->boards, &forest->blackboards->boards, COPYING))
+        return false;
+    bosk_trim_store(environment, &image->store);
+    for (uint32_t i = 0; i < image->boards.count; i++)
+        bosk_trim_store(environment, &image->boards.items[i].store);
+    return capture_trees(image, forest) && capture_users(image, forest);
+}
+
+void bosk_count_image(bosk_forest *forest, const struct image *image, bool is_kept) {
+    for (uint32_t i = 0; image->is_captured && i < image->pools.count; i++) {
+        struct tree_pool *pool = &forest->catalog->pools.items[i];
+        if (image->pools.items[i].tree_count > 0 && pool->blueprint &&
+            pool->blueprint->handle == image->pools.items[i].blueprint)
+            pool->checkpoint_count =
+                is_kept ? pool->checkpoint_count + 1 : pool->checkpoint_count - 1;
+    }
 }
 
 bool bosk_prepare_extras(struct environment *environment, struct kept_extras *kept,
@@ -157,7 +173,7 @@ bool bosk_prepare_extras(struct environment *environment, struct kept_extras *ke
     if (kept->is_new)
         kept->live = bosk_allocate(environment, sizeof *kept->live);
     return kept->live && bosk_copy_extras(environment, kept->live, &kept->extras, RESERVING) &&
-           (is_same_name(kept->live->name, kept->extras.name) ||
+           (is_same_text(kept->live->name, kept->extras.name) ||
             bosk_name_tree(environment, &kept->name, kept->extras.name));
 }
 
@@ -207,7 +223,7 @@ void bosk_install_extras(struct environment *environment, struct kept_extras *ke
     struct extras *live = tree->extras = kept->live;
     kept->is_new = false;
     bosk_copy_extras(environment, live, &kept->extras, COPYING);
-    if (is_same_name(live->name, kept->extras.name))
+    if (is_same_text(live->name, kept->extras.name))
         return;
     bosk_release(environment, live->name);
     live->name = kept->name;

@@ -3,10 +3,11 @@
  *
  *   image.c     copies a forest to an image and back; with copy.c
  *   save.c      calls on_save, and then makes a checkpoint or a snapshot
- *   restore.c   restores an image, with the hooks around that
- *   encode.c    writes snapshots, and hashes
+ *   restore.c   restores an image, with the hooks around that; with partial.c and resume.c
+ *   encode.c    writes snapshots; hash.c hashes the same state
  *   open.c      checks a snapshot, and reads what the host must see of it
- *   decode.c    reads the rest into an image; with decode_tree.c
+ *   decode.c    reads the rest into an image; with decode_tree.c, land.c, rebuild.c and
+ *               version_1.c
  *
  * Whatever changes the forest comes in two halves: one that gets memory and shows nothing, and one
  * that cannot fail. */
@@ -91,6 +92,8 @@ bosk_status bosk_check_between_frames(bosk_forest *forest, const char *attempt);
 /* Returns the hooks of all blueprints that have trees. */
 uint32_t bosk_hooks_in_use(const bosk_forest *forest);
 bool bosk_capture(struct image *image, bosk_forest *forest);
+/* Counts a captured image in or out among those that keep its blueprints from being freed. */
+void bosk_count_image(bosk_forest *forest, const struct image *image, bool is_kept);
 /* Gets the memory for bosk_install_image(). Whether or not that follows, bosk_clean_up_install()
  * must. */
 bool bosk_prepare_install(bosk_forest *forest, struct image *image);

@@ -23,6 +23,8 @@ struct job {
     uint32_t next_index; /* The index of the next tree to go to in this stage. */
     /* The checkpoint that is saved or rolled back to, or NULL for a snapshot. */
     bosk_checkpoint *checkpoint;
+    uint64_t *hash;          /* Where the hash is to go, if that is what the job makes; or NULL. */
+    struct tree_state state; /* The description of the tree that is being saved or hashed. */
     struct records *records; /* The records that hooks are giving or taking, or NULL. */
 
     struct writer saved;      /* The last snapshot. It is empty if the save failed. */
@@ -40,7 +42,14 @@ struct job {
     bool has_constructed; /* Some on_construct was called, so the image must be installed again. */
     uint32_t next_record; /* The first record that on_load has not reached. */
     struct reader taking; /* What is left of the record that on_load is reading. */
+    bool has_foretold_loss; /* That record began with what bosk_save_loss() gave. */
+    bool has_partial_state; /* Some type of the image's trees describes only a part of its state. */
+    ARRAY(uint8_t) set_aside; /* The lasting state of such types, while an image is installed. */
 };
+
+static inline bool survives(const struct job *job, const struct tree *tree) {
+    return tree->index < job->survivors.count && job->survivors.items[tree->index];
+}
 
 /* save.c */
 
@@ -51,5 +60,22 @@ bosk_status bosk_run_job(struct job *job, bosk_tree subject, bool (*job_step)(bo
 /* Runs a task for each of the job's trees that has one of these hooks. Returns false when a task
  * has planned notices, and carries on from there when it is called again. */
 bool bosk_for_each_tree(struct job *job, uint32_t hooks, tree_task *task);
+
+/* partial.c */
+
+/* Gets the memory for the next two functions. Returns false without memory. */
+bool bosk_prepare_partial_state(struct job *job, const struct image *image);
+/* These go before and after an install. The lasting state that no type describes then stays as it
+ * was in the trees that survive, or with `of_all` in all. Any other undescribed state is zeroed. */
+void bosk_set_partial_state_aside(struct job *job, bool of_all);
+void bosk_put_partial_state_back(struct job *job, bool of_all);
+
+/* resume.c */
+
+/* Wakes the job's nodes that wait on a ticket, since their replies may be gone. */
+void bosk_ask_again(struct job *job);
+/* Has the runs of a tree that was restored alone take again what they held on shared boards. Those
+ * that cannot are interrupted, and start again. */
+void bosk_rejoin(struct job *job, struct tree *tree);
 
 #endif

@@ -1,4 +1,5 @@
 /* Checks a snapshot, and reads as much of it as the host must see before it is restored. */
+#include "base/values.h"
 #include "catalog/catalog.h"
 #include "snapshot/decode.h"
 #include "snapshot/format.h"
@@ -39,7 +40,42 @@ static void *get_array(struct reader *reader, uint32_t *count, size_t size, cons
     return items;
 }
 
-static void read_layout(struct reader *reader, struct layout *layout) {
+static void read_digest(struct reader *reader, uint32_t version, struct digest *digest) {
+    *digest = (struct digest){"", "", "", .words = UNKNOWN_WORDS};
+    digest->kind = bosk_get_fixed(reader, 8);
+    digest->params = bosk_get_fixed(reader, 8);
+    digest->child_count = get_32(reader, BOSK_MAX_CHILDREN, "a count of children");
+    const uint32_t bits = get_32(reader, DIGEST_IS_BUILT_IN | DIGEST_IS_SUBTREE, "a node");
+    digest->is_subtree = bits & DIGEST_IS_SUBTREE;
+    if (version == 1)
+        return;
+    digest->is_built_in = bits & DIGEST_IS_BUILT_IN;
+    digest->type = bosk_get_text(reader);
+    digest->id = bosk_get_text(reader);
+    digest->name = bosk_get_text(reader);
+    digest->words = get_64(reader);
+    digest->watched = get_64(reader);
+}
+
+static void read_aliases(struct reader *reader, struct layout *layout) {
+    struct summary *summary = &layout->summary;
+    summary->aliases =
+        get_array(reader, &summary->alias_count, sizeof *summary->aliases, "an alias");
+    layout->alias_names =
+        (const char **)bosk_get_room(reader, summary->alias_count, sizeof(const char *));
+    for (uint32_t i = 0; i < summary->alias_count && is_ok(reader); i++) {
+        layout->alias_names[i] = bosk_get_text(reader);
+        const uint32_t scope = get_32(reader, UINT32_MAX, "an alias");
+        summary->aliases[i] =
+            (struct alias){in_scope(i, scope), get_32(reader, SCOPE_FOREST, "an alias")};
+        bosk_expect(reader,
+                    bosk_is_bare_key_name(layout->alias_names[i]) &&
+                        (scope == SCOPE_TREE || scope >= SCOPE_PRIVATE),
+                    "an alias");
+    }
+}
+
+static void read_layout(struct reader *reader, uint32_t version, struct layout *layout) {
     layout->base = get_32(reader, UINT32_MAX, "a blueprint");
     layout->overrides =
         get_array(reader, &layout->override_count, sizeof *layout->overrides, "an override");
@@ -49,20 +85,22 @@ static void read_layout(struct reader *reader, struct layout *layout) {
         override->replacement = get_32(reader, UINT32_MAX, "an override");
         bosk_expect(reader, i == 0 || strcmp(override[-1].slot, override->slot) < 0, "a slot");
     }
-    layout->loops = get_32(reader, UINT32_MAX, "a play mode");
-    uint32_t count;
-    struct digest *digests = get_array(reader, &count, sizeof *digests, "a count of nodes");
-    for (uint32_t i = 0; i < count; i++) {
-        digests[i].label = bosk_get_fixed(reader, 8);
-        digests[i].params = bosk_get_fixed(reader, 8);
-        digests[i].child_count = get_32(reader, BOSK_MAX_CHILDREN, "a count of children");
-        const uint32_t bits = get_32(reader, DIGEST_HAS_ID | DIGEST_IS_SUBTREE, "a node");
-        digests[i].has_id = bits & DIGEST_HAS_ID;
-        digests[i].is_subtree = bits & DIGEST_IS_SUBTREE;
-    }
-    bosk_expect(reader, count <= BOSK_MAX_NODES && bosk_complete_digests(digests, count),
+    layout->move.old_loops = get_32(reader, UINT32_MAX, "a play mode");
+    struct summary *summary = &layout->summary;
+    summary->node_count = get_32(reader, BOSK_MAX_NODES, "a count of nodes");
+    /* A node takes at least its two hashes. */
+    bosk_expect(reader, summary->node_count <= (size_t)(reader->end - reader->at) / 16,
+                "a count of nodes");
+    summary->digests = bosk_get_room(reader, summary->node_count, sizeof *summary->digests);
+    for (uint32_t i = 0; i < summary->node_count && is_ok(reader); i++)
+        read_digest(reader, version, &summary->digests[i]);
+    bosk_expect(reader,
+                is_ok(reader) && bosk_complete_digests(summary->digests, summary->node_count),
                 "a tree's structure");
-    layout->move.matching = (struct matching){digests, count};
+    if (version == 1)
+        return;
+    read_aliases(reader, layout);
+    layout->outline = bosk_get_sized(reader, &layout->outline_size);
 }
 
 static void read_blueprints(struct reader *reader, struct contents *contents) {
@@ -70,7 +108,7 @@ static void read_blueprints(struct reader *reader, struct contents *contents) {
     contents->layouts =
         get_array(reader, &contents->layout_count, sizeof *contents->layouts, "a count of layouts");
     for (uint32_t i = 0; i < contents->layout_count && is_ok(reader); i++)
-        read_layout(reader, &contents->layouts[i]);
+        read_layout(reader, contents->version, &contents->layouts[i]);
     shown->blueprints = get_array(reader, &shown->blueprint_count, sizeof *shown->blueprints,
                                   "a count of blueprints");
     contents->fingerprints = bosk_get_room(reader, shown->blueprint_count, sizeof(uint64_t));
@@ -116,6 +154,7 @@ void bosk_read_contents(struct reader *reader, const struct opened *opened, stru
     *reader = (struct reader){opened->bytes, opened->bytes + HEADER_SIZE,
                               opened->bytes + opened->size - CHECKSUM_SIZE, arena};
     bosk_snapshot *shown = &contents->shown;
+    contents->version = (uint32_t)little_endian(opened->bytes + MAGIC_SIZE, 4);
     shown->is_forest = get_32(reader, 1, "its kind");
     contents->names = (const char **)get_array(reader, &contents->name_count, sizeof(const char *),
                                                "a count of keys");
@@ -133,24 +172,70 @@ void bosk_read_contents(struct reader *reader, const struct opened *opened, stru
     read_headings(reader, contents);
 }
 
-/* Chooses the forest's only blueprint of the saved name, or of several the first that is
- * unedited. */
-static bosk_status guess_blueprint(bosk_forest *forest, bosk_saved_blueprint *saved,
-                                   uint64_t fingerprint) {
-    uint32_t namesakes = 0;
+/* The forest's blueprints that have the name of a saved one. */
+struct namesakes {
+    uint32_t count;
+    bosk_blueprint last;
+};
+
+static struct namesakes *namesakes_of(const struct map *known, const struct blueprint *blueprint) {
+    if (!is_current(blueprint) || is_variant(blueprint))
+        return NULL;
+    return bosk_map_find(known, bosk_mix_string(0, blueprint->nodes->facts->name) | 1);
+}
+
+/* Maps each saved name to its namesakes. Where there are several, it also maps each name and
+ * fingerprint to the first blueprint that has them. */
+static bool list_namesakes(struct opened *opened, struct map *known) {
+    bosk_forest *forest = opened->forest;
+    const bosk_snapshot *shown = &opened->contents.shown;
+    const struct tree_pool *pools = forest->catalog->pools.items;
+    struct namesakes *all = bosk_arena_take(&opened->arena, shown->blueprint_count * sizeof *all);
+    bool has_memory = all;
+    for (uint32_t i = 0; i < shown->blueprint_count && has_memory; i++)
+        has_memory = bosk_map_put(&forest->environment, known,
+                                  bosk_mix_string(0, shown->blueprints[i].name) | 1, &all[i]);
     for (uint32_t i = 0; i < forest->catalog->pools.count; i++) {
-        const struct blueprint *blueprint = forest->catalog->pools.items[i].blueprint;
-        if (!is_current(blueprint) || blueprint->base != blueprint ||
-            strcmp(blueprint->nodes->facts->name, saved->name) != 0)
-            continue;
-        if (!bosk_need_digests(forest, blueprint))
-            return BOSK_OUT_OF_MEMORY;
-        bool is_unedited = blueprint->digests->whole == fingerprint;
-        saved->blueprint = is_unedited || namesakes++ == 0 ? blueprint->first_handle : 0;
-        if (is_unedited)
-            break;
+        struct namesakes *namesakes = namesakes_of(known, pools[i].blueprint);
+        if (namesakes)
+            *namesakes = (struct namesakes){namesakes->count + 1, pools[i].blueprint->first_handle};
     }
-    return BOSK_OK;
+    for (uint32_t i = forest->catalog->pools.count; i-- > 0 && has_memory;) {
+        struct blueprint *blueprint = pools[i].blueprint;
+        const struct namesakes *namesakes = namesakes_of(known, blueprint);
+        if (!namesakes || namesakes->count == 1)
+            continue;
+        if (!bosk_need_summary(forest, blueprint))
+            return false;
+        uint64_t fingerprint = blueprint->summary->digests->whole;
+        has_memory =
+            (opened->contents.version > 1 ||
+             bosk_version_1_fingerprint(forest, blueprint, &fingerprint)) &&
+            bosk_map_put(&forest->environment, known,
+                         bosk_mix_string(fingerprint, blueprint->nodes->facts->name) << 1 | 2,
+                         blueprint);
+    }
+    return has_memory;
+}
+
+/* Chooses for each saved blueprint the forest's only one of that name, or of several the first that
+ * is unedited. */
+static bool guess_blueprints(struct opened *opened) {
+    const struct contents *contents = &opened->contents;
+    struct map known = {0};
+    const bool has_memory = list_namesakes(opened, &known);
+    for (uint32_t i = 0; i < contents->shown.blueprint_count && has_memory; i++) {
+        bosk_saved_blueprint *saved = &contents->shown.blueprints[i];
+        const struct namesakes *namesakes =
+            bosk_map_find(&known, bosk_mix_string(0, saved->name) | 1);
+        const struct blueprint *unedited =
+            bosk_map_find(&known, bosk_mix_string(contents->fingerprints[i], saved->name) << 1 | 2);
+        saved->blueprint = namesakes->count == 1 ? namesakes->last
+                           : unedited            ? unedited->first_handle
+                                                 : 0;
+    }
+    bosk_map_free(&opened->forest->environment, &known);
+    return has_memory;
 }
 
 static void close_opened(struct owned_object *owned) {
@@ -178,9 +263,8 @@ bosk_status bosk_snapshot_open(bosk_forest *forest, const void *bytes, uint32_t 
     struct reader reader;
     bosk_snapshot *shown = &opened->contents.shown;
     bosk_read_contents(&reader, opened, &opened->arena, &opened->contents);
-    for (uint32_t i = 0; i < shown->blueprint_count && is_ok(&reader); i++)
-        bosk_check_status(&reader, guess_blueprint(forest, &shown->blueprints[i],
-                                                   opened->contents.fingerprints[i]));
+    if (is_ok(&reader))
+        has_memory(&reader, guess_blueprints(opened));
     if (is_ok(&reader))
         *snapshot = shown;
     else
@@ -193,6 +277,36 @@ void bosk_snapshot_close(bosk_snapshot *snapshot) {
     if (!opened)
         return;
     bosk_disown(&opened->owned);
+    bosk_map_free(&opened->forest->environment, &opened->replacements);
     bosk_arena_free(&opened->arena);
     bosk_release(&opened->forest->environment, opened);
+}
+
+bosk_status bosk_replace_saved_key(bosk_snapshot *snapshot, bosk_board owner, const char *name,
+                                   const bosk_value *value) {
+    struct opened *opened = (struct opened *)snapshot;
+    struct environment *environment = &opened->forest->environment;
+    struct suggestion suggestion = {.wanted = name ? name + bosk_prefix_length(name) : ""};
+    uint32_t i = 0;
+    while (i < opened->contents.name_count &&
+           strcmp(opened->contents.names[i], suggestion.wanted) != 0)
+        i++;
+    if (i == opened->contents.name_count) {
+        while (i-- > 0)
+            bosk_consider_name(&suggestion, opened->contents.names[i]);
+        return bosk_fail(environment, BOSK_BAD_ARGUMENT, "the snapshot has no key %s%s",
+                         QUOTE(suggestion.wanted), suggestion.phrase);
+    }
+    const char *problem = value ? bosk_value_problem(value) : NULL;
+    if (problem)
+        return bosk_fail(environment, BOSK_BAD_ARGUMENT, "the value for key %s: %s",
+                         QUOTE(suggestion.wanted), problem);
+    struct key_state *kept = bosk_arena_take(&opened->arena, sizeof *kept);
+    if (kept && value)
+        *kept = (struct key_state){.writes = 1, .value = *value};
+    const uint64_t key = replacement_key(owner, bosk_mix_string(0, suggestion.wanted));
+    return kept && bosk_keep_value(&opened->arena, &kept->value) &&
+                   bosk_map_put(environment, &opened->replacements, key, kept)
+               ? BOSK_OK
+               : BOSK_OUT_OF_MEMORY;
 }

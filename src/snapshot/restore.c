@@ -4,9 +4,9 @@
 #include "executor/events.h"
 #include "forest/commands.h"
 #include "forest/inbox.h"
+#include "schedule/clock.h"
 #include "schedule/lookup.h"
 #include "schedule/wake.h"
-#include "snapshot/format.h"
 #include "snapshot/job.h"
 #include "vm/notices.h"
 #include "vm/suspend.h"
@@ -14,15 +14,12 @@
 enum {
     ENDING_OLD_TREES,
     CONSTRUCTING,
-    LOADING
+    LOADING,
+    REJOINING
 };
 
 static struct image *image_of(struct job *job) {
     return job->checkpoint ? &job->checkpoint->image : &job->decoder.image;
-}
-
-static bool survives(const struct job *job, const struct tree *tree) {
-    return tree->index < job->survivors.count && job->survivors.items[tree->index];
 }
 
 static bool has_on_load(const struct node *node, const void *user) {
@@ -95,12 +92,14 @@ static void install_tree(struct job *job) {
             bosk_mark_dirty(forest, tree, slot);
 }
 
-static void install(struct job *job) {
-    if (job->subject != BOSK_ALL_TREES) {
+/* `again` is set when the trees have been constructed since the first install. */
+static void install(struct job *job, bool again) {
+    bosk_set_partial_state_aside(job, again);
+    if (job->subject == BOSK_ALL_TREES)
+        bosk_install_image(job->forest, image_of(job));
+    else
         install_tree(job);
-        return;
-    }
-    bosk_install_image(job->forest, image_of(job));
+    bosk_put_partial_state_back(job, again);
     if (image_of(job)->was_traced)
         stop_tracing(job);
 }
@@ -108,30 +107,45 @@ static void install(struct job *job) {
 /* Works out what a snapshot leaves out, because it follows from the rest or from an edit. */
 static void complete_trees(struct job *job) {
     bosk_forest *forest = job->forest;
-    const struct decoder *decoder = &job->decoder;
+    struct decoder *decoder = &job->decoder;
     const struct contents *contents = &decoder->contents;
+    struct tree *tree = NULL;
+    for (uint32_t i = 0; i < contents->layout_count; i++)
+        if (contents->layouts[i].rebuilt)
+            bosk_share_forest_keys(forest, contents->layouts[i].rebuilt);
     for (uint32_t i = 0; i < contents->shown.tree_count; i++) {
-        struct tree *tree = tree_with(forest->trees, contents->shown.trees[i].tree);
-        const struct move_plan *move = &contents->layouts[contents->headings[i].layout].move;
-        if (move->matching.is_edit)
+        const struct heading *heading = &contents->headings[i];
+        const struct move_plan *move = &contents->layouts[heading->layout].move;
+        tree = tree_with(forest->trees, contents->shown.trees[i].tree);
+        if (move->matching.is_edit && !heading->is_on_rebuilt)
             bosk_recheck_after_move(forest, move, tree);
         else if (!is_awake(forest->trees, tree->index))
             bosk_schedule(forest, tree);
     }
-    for (uint32_t i = 0; i < decoder->abandoned_runs.count; i++)
-        decoder->abandoned_runs.items[i].type->def.abandon(forest,
-                                                           decoder->abandoned_runs.items[i].state);
+    if (tree)
+        bosk_write_newly_shared(forest, &decoder->newly_shared, tree);
+    for (uint32_t i = 0; i < decoder->abandoned_runs.count; i++) {
+        const struct abandoned_run *run = &decoder->abandoned_runs.items[i];
+        if (!contents->shown.is_forest && run->type->traits.rejoin)
+            run->type->traits.rejoin(forest, job->subject, run->state, NULL);
+        run->type->def.abandon(forest, run->state);
+    }
 }
 
 static void finish_install(struct job *job) {
     bosk_forest *forest = job->forest;
+    struct command_queue *queue = forest->queue;
     /* The commands and posts so far were for a forest that is gone. */
     if (job->subject == BOSK_ALL_TREES && !forest->closing) {
-        forest->queue->commands.count = forest->queue->done + 1;
+        queue->commands.count = queue->done + 1;
         bosk_drop_posts(forest->inbox);
     }
+    if (job->decoder.has_rebuilt && bosk_make_room_for_command(forest) == BOSK_OK)
+        bosk_enqueue(forest, job->subject, COMMAND_RELOAD, 0);
+    forest->clock->timeline++;
     bosk_clean_up_install(forest, image_of(job));
     complete_trees(job);
+    bosk_ask_again(job);
     announce(forest, TREE_RESTORED, tree_with(forest->trees, job->subject));
     job->records = &image_of(job)->records;
     job->next_record = 0;
@@ -143,7 +157,7 @@ static bool advance_restore(bosk_forest *forest) {
     if (job->stage == ENDING_OLD_TREES) {
         if (!bosk_for_each_tree(job, 1 << BOSK_ON_NOTIFY | 1 << BOSK_ON_DESTRUCT, end_old_tree))
             return false;
-        install(job);
+        install(job, false);
         announce(forest, TREE_REPLACED, tree_with(forest->trees, job->subject));
     }
     if (job->stage == CONSTRUCTING) {
@@ -151,10 +165,13 @@ static bool advance_restore(bosk_forest *forest) {
             return false;
         /* All that on_construct has set up is already in the image, as it was later. */
         if (job->has_constructed)
-            install(job);
+            install(job, true);
         finish_install(job);
     }
-    if (!bosk_for_each_tree(job, 1 << BOSK_ON_LOAD, plan_on_load))
+    if (job->stage == LOADING && !bosk_for_each_tree(job, 1 << BOSK_ON_LOAD, plan_on_load))
+        return false;
+    if (job->subject != BOSK_ALL_TREES &&
+        !bosk_for_each_tree(job, 1 << BOSK_ON_NOTIFY, bosk_rejoin))
         return false;
     bosk_decoder_free(&job->decoder);
     job->records = NULL;
@@ -180,17 +197,12 @@ static bosk_status prepare_tree(struct job *job, bosk_tree handle) {
     const struct tree *old = tree_with(forest->trees, handle);
     const uint32_t page = (uint32_t)handle / PAGE_TREES;
     struct board *board = board_with(forest, decoder->board);
-    if (decoder->board && !board)
-        return bosk_fail(environment, BOSK_STALE,
-                         "the tree is to be attached to %#llx, which is no live board of this "
-                         "forest; choose another, or none",
-                         (unsigned long long)decoder->board);
     job->new_block = bosk_take_block(forest, pool_of(forest, blueprint));
     if (!job->new_block || !bosk_prepare_extras(environment, decoder->image.extras.items, old) ||
         !bosk_copy_blocks(blueprint, (char *)job->new_block, (char *)decoder->copy, 1, RESERVING) ||
         (board && !RESERVE(environment, board->trees, board->trees.count + 1)) ||
         !bosk_need_page(environment, forest->trees, page) ||
-        (needs_pacing(&decoder->pacing) && !bosk_need_pacing(environment, forest->trees, page)))
+        (needs_pacing(&decoder->state) && !bosk_need_pacing(environment, forest->trees, page)))
         return BOSK_OUT_OF_MEMORY;
     bosk_status status = bosk_reserve_links(forest, blueprint, board);
     if (status != BOSK_OK || old)
@@ -207,18 +219,47 @@ static bosk_tree next_handle(const struct tree_table *table) {
     return (uint64_t)(generation_of(table, table->first_free) + 1) << 32 | table->first_free;
 }
 
-bosk_status bosk_restore(bosk_snapshot *snapshot) {
-    const struct opened *opened = (struct opened *)snapshot;
-    bosk_forest *forest = opened->forest;
+/* Decodes a snapshot, which makes its account. `*subject` gets the tree that is to be restored. */
+static bosk_status decode(struct job *job, const bosk_snapshot *snapshot, bool is_preview,
+                          bosk_tree *subject) {
+    bosk_forest *forest = job->forest;
+    struct account *account = bosk_open_account(forest, is_preview);
+    const bosk_board board = snapshot->is_forest ? 0 : snapshot->trees->board;
+    *subject = snapshot->is_forest ? BOSK_ALL_TREES : snapshot->trees->tree;
+    if (!snapshot->is_forest && *subject && !bosk_find_tree(forest, *subject))
+        return BOSK_STALE;
+    if (board && !board_with(forest, board))
+        return bosk_fail(&forest->environment, BOSK_STALE,
+                         "the tree is to be attached to %#llx, which is no live board of this "
+                         "forest; choose another, or none",
+                         (unsigned long long)board);
+    *subject = *subject ? *subject : next_handle(forest->trees);
+    bosk_free_rebuilt(forest);
+    trim_variants(forest);
+    return bosk_decode(&job->decoder, (const struct opened *)snapshot, *subject, account);
+}
+
+bosk_status bosk_account_for_restore(bosk_snapshot *snapshot) {
     bosk_status status;
+    bosk_tree subject;
+    struct job *job = bosk_begin_job(((struct opened *)snapshot)->forest, "restored", &status);
+    if (!job)
+        return status;
+    status = decode(job, snapshot, true, &subject);
+    bosk_decoder_free(&job->decoder);
+    return status;
+}
+
+bosk_status bosk_restore(bosk_snapshot *snapshot) {
+    bosk_forest *forest = ((struct opened *)snapshot)->forest;
+    bosk_status status;
+    bosk_tree subject;
     struct job *job = bosk_begin_job(forest, "restored", &status);
     if (!job)
         return status;
-    bosk_tree subject = snapshot->is_forest ? BOSK_ALL_TREES : snapshot->trees->tree;
-    if (!snapshot->is_forest && subject && !bosk_find_tree(forest, subject))
-        return BOSK_STALE;
-    subject = subject ? subject : next_handle(forest->trees);
-    status = bosk_decode(&job->decoder, opened, subject);
+    status = decode(job, snapshot, false, &subject);
+    if (status == BOSK_OK && !bosk_prepare_partial_state(job, &job->decoder.image))
+        status = BOSK_OUT_OF_MEMORY;
     if (status == BOSK_OK && !snapshot->is_forest)
         status = prepare_tree(job, subject);
     else if (status == BOSK_OK && !bosk_prepare_install(forest, &job->decoder.image))
@@ -254,7 +295,8 @@ static bosk_status check_checkpoint(bosk_forest *forest, const struct image *ima
 
 static bool find_survivors(struct job *job, const struct image *image) {
     const uint32_t told = 1 << BOSK_ON_NOTIFY | 1 << BOSK_ON_DESTRUCT;
-    bool matters = image->users.count > 0 || bosk_hooks_in_use(job->forest) & told;
+    bool matters =
+        job->has_partial_state || image->users.count > 0 || bosk_hooks_in_use(job->forest) & told;
     const uint32_t count = matters ? job->forest->trees->index_count : 0;
     if (!RESERVE(&job->forest->environment, job->survivors, count))
         return false;
@@ -272,85 +314,12 @@ bosk_status bosk_roll_back(bosk_checkpoint *checkpoint) {
         status = check_checkpoint(forest, &checkpoint->image);
     if (!job || status != BOSK_OK)
         return status;
-    if (!find_survivors(job, &checkpoint->image) ||
+    if (!bosk_prepare_partial_state(job, &checkpoint->image) ||
+        !find_survivors(job, &checkpoint->image) ||
         !bosk_prepare_install(forest, &checkpoint->image)) {
         bosk_clean_up_install(forest, &checkpoint->image);
         return BOSK_OUT_OF_MEMORY;
     }
     job->checkpoint = checkpoint;
     return start(job, BOSK_ALL_TREES);
-}
-
-/* For on_load */
-
-static bosk_status check_loading(const bosk_context *context) {
-    if (context->call && context->call->hook == BOSK_ON_LOAD)
-        return BOSK_OK;
-    return bosk_fail(&context->forest->environment, BOSK_BAD_ARGUMENT, "this is only for on_load");
-}
-
-/* Tells whether a record comes before the called node's, is it, or comes after. */
-static int compare_to_called(const struct record *record, const struct executor *executor) {
-    const uint64_t own = (uint64_t)record->tree << 32 | record->node;
-    const uint64_t called = (uint64_t)executor->tree->index << 32 | executor->context.call->node;
-    return (own > called) - (own < called);
-}
-
-/* Readies job->taking for the called node's next item, which must be of this kind. */
-static bosk_status find_item(bosk_context *context, uint8_t kind) {
-    if (check_loading(context) != BOSK_OK)
-        return BOSK_BAD_ARGUMENT;
-    struct executor *executor = executor_of(context);
-    struct job *job = context->forest->job;
-    const struct records *records = job->records;
-    const struct record *all = records->list.items;
-    for (; job->next_record < records->list.count &&
-           compare_to_called(&all[job->next_record], executor) <= 0;
-         job->next_record++) {
-        const uint8_t *start = records->writer.bytes.items;
-        start = start ? start + all[job->next_record].start : NULL;
-        job->taking =
-            (struct reader){start, start, start ? start + all[job->next_record].size : NULL,
-                            &executor->evaluation.scratch, &job->decoder.handles};
-    }
-    struct environment *environment = &context->forest->environment;
-    if (job->next_record == 0 || compare_to_called(&all[job->next_record - 1], executor) != 0 ||
-        job->taking.at == job->taking.end)
-        return bosk_fail(environment, BOSK_NOT_SET, "nothing more was saved for this node");
-    if (*job->taking.at != kind)
-        return bosk_fail(environment, BOSK_WRONG_TYPE, "what was saved next is not %s",
-                         kind == ITEM_VALUE ? "a value" : "bytes");
-    job->taking.at++;
-    return BOSK_OK;
-}
-
-bosk_status bosk_load_value(bosk_context *context, bosk_value *value) {
-    bosk_status status = find_item(context, ITEM_VALUE);
-    *value = status == BOSK_OK ? bosk_get_value(&context->forest->job->taking) : bosk_null();
-    return status == BOSK_OK ? context->forest->job->taking.status : status;
-}
-
-bosk_status bosk_load_bytes(bosk_context *context, const void **bytes, uint32_t *size) {
-    bosk_status status = find_item(context, ITEM_BYTES);
-    *size = 0;
-    *bytes = status == BOSK_OK ? bosk_get_sized(&context->forest->job->taking, size) : NULL;
-    return status == BOSK_OK ? context->forest->job->taking.status : status;
-}
-
-bosk_status bosk_start_again(bosk_context *context) {
-    if (check_loading(context) != BOSK_OK)
-        return BOSK_BAD_ARGUMENT;
-    struct executor *executor = executor_of(context);
-    const struct node *node = called_node(executor);
-    if (node->child_count > 0)
-        return bosk_fail(&context->forest->environment, BOSK_BAD_ARGUMENT,
-                         "node %s is no leaf, so it cannot start again", QUOTE(name_of(node)));
-    if (!is_at_rest(executor->tree, node))
-        return BOSK_OK;
-    struct branch *branch = branch_at(executor->tree, node->branch);
-    *branch = (struct branch){node->entry, .flags = branch->flags};
-    bosk_wake_node(context->forest, executor->tree, node);
-    if (is_traced(executor->tree))
-        announce(context->forest, TREE_RESTORED, executor->tree);
-    return BOSK_OK;
 }

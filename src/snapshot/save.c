@@ -1,4 +1,5 @@
-/* Saves a snapshot or a checkpoint: first the calls of on_save, and then all the rest at once. */
+/* Makes a snapshot, a checkpoint or a hash: first the calls of on_save, and then all the rest at
+ * once. */
 #include "base/values.h"
 #include "forest/commands.h"
 #include "forest/inbox.h"
@@ -24,6 +25,8 @@ static void free_job(struct owned_object *owned) {
     bosk_records_free(environment, &job->given);
     bosk_numbering_free(environment, &job->handles);
     bosk_release(environment, job->saved.bytes.items);
+    bosk_free_tree_state(environment, &job->state);
+    bosk_release(environment, job->set_aside.items);
     bosk_release(environment, job->reported);
     bosk_release(environment, job->survivors.items);
     bosk_release(environment, job);
@@ -105,10 +108,14 @@ static bool advance_save(bosk_forest *forest) {
     if (status == BOSK_OK && forest->log->first_fault.length > 0)
         status = BOSK_UNSAVABLE;
     if (status == BOSK_OK && job->checkpoint) {
-        job->checkpoint->image.is_captured = bosk_capture(&job->checkpoint->image, forest);
-        status = job->checkpoint->image.is_captured ? BOSK_OK : BOSK_OUT_OF_MEMORY;
+        struct image *image = &job->checkpoint->image;
+        image->is_captured = bosk_capture(image, forest) && bosk_prepare_partial_state(job, image);
+        bosk_count_image(forest, image, true);
+        status = image->is_captured ? BOSK_OK : BOSK_OUT_OF_MEMORY;
+    } else if (status == BOSK_OK && job->hash) {
+        status = bosk_hash_state(forest, job->subject, job->records, &job->state, job->hash);
     } else if (status == BOSK_OK) {
-        bosk_encode(forest, job->subject, job->records, &job->saved);
+        bosk_encode(forest, job->subject, job->records, &job->state, &job->saved);
         status = job->saved.status;
         job->saved.bytes.count = status == BOSK_OK ? job->saved.bytes.count : 0;
     }
@@ -121,26 +128,32 @@ static bool advance_save(bosk_forest *forest) {
     return true;
 }
 
-static bosk_status save(bosk_forest *forest, bosk_tree subject, bosk_checkpoint *checkpoint) {
+/* Saves to a checkpoint, or to a hash, or with neither to a snapshot. */
+static bosk_status save(bosk_forest *forest, bosk_tree subject, bosk_checkpoint *checkpoint,
+                        uint64_t *hash) {
     bosk_status status;
-    struct job *job = bosk_begin_job(forest, "saved", &status);
+    struct job *job = bosk_begin_job(forest, hash ? "hashed" : "saved", &status);
     if (status == BOSK_BUSY)
         return status;
-    if (checkpoint)
+    if (checkpoint) {
+        bosk_count_image(forest, &checkpoint->image, false);
         checkpoint->image.is_captured = false;
-    else if (forest->job)
+    } else if (forest->job && !hash) {
         forest->job->saved.bytes.count = 0;
+    }
     if (job)
         status = bosk_check_savable(forest, subject);
     if (!job || status != BOSK_OK)
         return status;
-    /* What other threads have posted is part of the state. Its faults are only for the log. */
-    if (PEEK(forest->inbox->has_any))
+    /* What other threads have posted is part of a save. Its faults are only for the log. */
+    if (!hash && PEEK(forest->inbox->has_any))
         bosk_open_inbox(forest);
     forest->busy = false;
     forest->log->first_fault.length = 0;
     bosk_numbering_free(&forest->environment, &job->handles);
+    job->given.writer.handles = hash ? NULL : &job->handles;
     job->checkpoint = checkpoint;
+    job->hash = hash;
     job->records = checkpoint ? &checkpoint->image.records : &job->given;
     job->records->list.count = job->records->writer.bytes.count = 0;
     job->records->writer.status = BOSK_OK;
@@ -148,7 +161,12 @@ static bosk_status save(bosk_forest *forest, bosk_tree subject, bosk_checkpoint 
 }
 
 bosk_status bosk_save(bosk_forest *forest, bosk_tree tree) {
-    return save(forest, tree, NULL);
+    return save(forest, tree, NULL, NULL);
+}
+
+bosk_status bosk_hash(bosk_forest *forest, bosk_tree tree, uint64_t *hash) {
+    *hash = 0;
+    return save(forest, tree, NULL, hash);
 }
 
 const void *bosk_saved_bytes(const bosk_forest *forest, uint32_t *size) {
@@ -159,6 +177,7 @@ const void *bosk_saved_bytes(const bosk_forest *forest, uint32_t *size) {
 static void free_checkpoint(struct owned_object *owned) {
     bosk_checkpoint *checkpoint = (bosk_checkpoint *)owned;
     bosk_disown(owned);
+    bosk_count_image(checkpoint->forest, &checkpoint->image, false);
     bosk_clean_up_install(checkpoint->forest, &checkpoint->image);
     bosk_image_free(&checkpoint->forest->environment, &checkpoint->image);
     bosk_release(&checkpoint->forest->environment, checkpoint);
@@ -190,15 +209,17 @@ bosk_status bosk_checkpoint_destroy(bosk_checkpoint *checkpoint) {
 }
 
 bosk_status bosk_checkpoint_save(bosk_checkpoint *checkpoint) {
-    return save(checkpoint->forest, BOSK_ALL_TREES, checkpoint);
+    return save(checkpoint->forest, BOSK_ALL_TREES, checkpoint, NULL);
 }
 
-/* Adds a value, or with NULL bytes, to the called node's record. */
-static bosk_status give(bosk_context *context, const bosk_value *value, const void *bytes,
-                        uint32_t size) {
+/* Starts an item in the called node's record. Returns the records, or NULL with the cause in
+ * `*status`. */
+static struct records *begin_item(bosk_context *context, uint8_t kind, bosk_status *status) {
     bosk_forest *forest = context->forest;
-    if (!context->call || context->call->hook != BOSK_ON_SAVE)
-        return bosk_fail(&forest->environment, BOSK_BAD_ARGUMENT, "only on_save can save state");
+    if (!context->call || context->call->hook != BOSK_ON_SAVE) {
+        *status = bosk_fail(&forest->environment, BOSK_BAD_ARGUMENT, "only on_save can save state");
+        return NULL;
+    }
     struct records *records = forest->job->records;
     struct writer *writer = &records->writer;
     const struct record own = {forest->executor.tree->index, context->call->node,
@@ -206,18 +227,24 @@ static bosk_status give(bosk_context *context, const bosk_value *value, const vo
     const uint32_t last = records->list.count - 1;
     if (records->list.count == 0 || records->list.items[last].tree != own.tree ||
         records->list.items[last].node != own.node) {
-        if (!RESERVE(writer->environment, records->list, records->list.count + 1))
-            return writer->status = BOSK_OUT_OF_MEMORY;
+        if (!RESERVE(writer->environment, records->list, records->list.count + 1)) {
+            *status = writer->status = BOSK_OUT_OF_MEMORY;
+            return NULL;
+        }
         records->list.items[records->list.count++] = own;
+    } else if (kind == ITEM_LOSS) {
+        *status = bosk_fail(&forest->environment, BOSK_BAD_ARGUMENT,
+                            "bosk_save_loss() must come before all else that a node saves");
+        return NULL;
     }
-    bosk_put_number(writer, value ? ITEM_VALUE : ITEM_BYTES);
-    if (value)
-        bosk_put_value(writer, value);
-    else
-        bosk_put_sized(writer, bytes, size);
+    bosk_put_number(writer, kind);
+    return records;
+}
+
+static bosk_status end_item(struct records *records) {
     struct record *record = &records->list.items[records->list.count - 1];
-    record->size = writer->bytes.count - record->start;
-    return writer->status;
+    record->size = records->writer.bytes.count - record->start;
+    return records->writer.status;
 }
 
 static bosk_status refuse(bosk_context *context, const char *problem) {
@@ -229,9 +256,33 @@ static bosk_status refuse(bosk_context *context, const char *problem) {
 
 bosk_status bosk_save_value(bosk_context *context, const bosk_value *value) {
     const char *problem = bosk_value_problem(value);
-    return problem ? refuse(context, problem) : give(context, value, NULL, 0);
+    if (problem)
+        return refuse(context, problem);
+    bosk_status status;
+    struct records *records = begin_item(context, ITEM_VALUE, &status);
+    if (records)
+        bosk_put_value(&records->writer, value);
+    return records ? end_item(records) : status;
 }
 
 bosk_status bosk_save_bytes(bosk_context *context, const void *bytes, uint32_t size) {
-    return bytes || size == 0 ? give(context, NULL, bytes, size) : refuse(context, "it is NULL");
+    if (!bytes && size > 0)
+        return refuse(context, "it is NULL");
+    bosk_status status;
+    struct records *records = begin_item(context, ITEM_BYTES, &status);
+    if (records)
+        bosk_put_sized(&records->writer, bytes, size);
+    return records ? end_item(records) : status;
+}
+
+bosk_status bosk_save_loss(bosk_context *context, uint32_t kind, const char *cause) {
+    if (kind > BOSK_RUN_ENDS || !cause)
+        return refuse(context, "a loss needs a cause, and must be that a run restarts or ends");
+    bosk_status status;
+    struct records *records = begin_item(context, ITEM_LOSS, &status);
+    if (!records)
+        return status;
+    bosk_put_number(&records->writer, kind);
+    put_text(&records->writer, cause);
+    return end_item(records);
 }

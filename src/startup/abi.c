@@ -1,5 +1,6 @@
 /* Lets a binding check that it was built for this library. */
 #include "base/portable.h"
+#include "bosk/account.h"
 #include "bosk/forest.h"
 #include "bosk/pacing.h"
 #include "bosk/pull.h"
@@ -50,6 +51,7 @@ uint32_t bosk_abi_size(const char *name) {
         STRUCT(bosk_saved_tree),
         STRUCT(bosk_saved_blueprint),
         STRUCT(bosk_saved_handle),
+        STRUCT(bosk_loss),
         STRUCT(bosk_pace),
         STRUCT(bosk_budget),
         STRUCT(bosk_workers_def),

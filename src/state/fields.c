@@ -15,7 +15,7 @@ struct transfer {
     /* When getting fields, the environment gives the list its memory. */
     struct environment *environment;
     field_list *got; /* When getting fields, the list that they go to. */
-    /* When setting fields, how the old blueprint's nodes match the new one's. */
+    /* When setting fields, how the old blueprint's nodes match the new one's, or NULL. */
     const struct matching *matching;
     uint32_t old;              /* When setting fields, the index of the node that they came from. */
     const struct field *given; /* When setting fields, the next one to set. */
@@ -66,9 +66,8 @@ static void get(struct transfer *transfer, uint32_t type, uint8_t kind, const vo
         got->items[got->count++] = (struct field){read_field(type, field), (uint8_t)(type | kind)};
 }
 
-static const struct node *new_child_for(const struct transfer *transfer, uint32_t child) {
-    return transfer->call.state.child_count > 0 ? bosk_new_child_for(transfer->matching, child)
-                                                : NULL;
+static const struct node *child_for(const struct transfer *transfer, uint32_t child) {
+    return transfer->call.state.child_count > 0 ? new_child_for(transfer->matching, child) : NULL;
 }
 
 /* Returns the new position of a child; or if that is gone, the one after the last that came before
@@ -78,7 +77,7 @@ static uint32_t follow_child(const struct transfer *transfer, uint64_t position)
     uint32_t next = 0;
     for (uint32_t child = transfer->old + 1; position > 0 && child < digests[transfer->old].end;
          child = digests[child].end) {
-        const struct node *new_child = new_child_for(transfer, child);
+        const struct node *new_child = child_for(transfer, child);
         if (digests[child].position == position)
             return new_child ? new_child->position : next;
         next = new_child ? (new_child->position + 1) % transfer->call.state.child_count : next;
@@ -94,6 +93,8 @@ static void set(struct transfer *transfer, uint32_t type, uint8_t kind, void *fi
     const struct field given = *transfer->given++;
     if (type > BOSK_FIELD_CHILD || given.type != (type | kind) || !is_in_range(type, given.bits))
         transfer->status = BOSK_BAD_ARGUMENT;
+    else if (!transfer->matching)
+        write_field(type, field, given.bits);
     else if (field)
         write_field(type, field,
                     type == BOSK_FIELD_CHILD ? follow_child(transfer, given.bits)
@@ -121,12 +122,17 @@ static void set_child_fields(struct describer_call *call, uint32_t type, void *a
     struct transfer *transfer = (struct transfer *)call;
     char *items = array;
     const size_t size = size_of_field(type);
-    for (uint32_t i = 0; i < call->state.child_count; i++)
+    for (uint32_t i = 0; i < call->state.child_count; i++) {
         write_field(type, items + i * size, fresh ? read_field(type, fresh) : 0);
+        if (!transfer->matching)
+            set(transfer, type, OF_CHILD, items + i * size);
+    }
+    if (!transfer->matching)
+        return;
     const struct digest *digests = transfer->matching->old;
     for (uint32_t child = transfer->old + 1; child < digests[transfer->old].end;
          child = digests[child].end) {
-        const struct node *new_child = new_child_for(transfer, child);
+        const struct node *new_child = child_for(transfer, child);
         set(transfer, type, OF_CHILD, new_child ? items + new_child->position * size : NULL);
     }
 }
@@ -140,28 +146,28 @@ bosk_status bosk_get_fields(struct environment *environment, const struct tree *
                             const struct node *node, enum state_kind kind, field_list *fields) {
     struct transfer transfer = {
         {state_in(tree, node, kind), get_field, get_child_fields}, BOSK_OK, environment, fields};
-    fields->count = 0;
+    const uint32_t first = fields->count;
     if (is_described(node, kind))
         describer_of(node, kind)(&transfer.call.state);
     if (transfer.status == BOSK_BAD_ARGUMENT)
         bosk_fail(environment, transfer.status,
                   "node %u %s: field %u of its state is of no known type, or out of its range",
-                  node->index, QUOTE(name_of(node)), fields->count);
+                  node->index, QUOTE(name_of(node)), fields->count - first);
     return transfer.status;
 }
 
 bosk_status bosk_set_fields(const struct matching *matching, uint32_t old, struct tree *tree,
-                            const struct node *node, enum state_kind kind,
-                            const field_list *fields) {
+                            const struct node *node, enum state_kind kind, const field_list *fields,
+                            struct field_range range) {
     struct transfer transfer = {{state_in(tree, node, kind), set_field, set_child_fields},
                                 .matching = matching,
                                 .old = old,
-                                .given = fields->items,
-                                .left = fields->count};
+                                .given = range.count > 0 ? fields->items + range.first : NULL,
+                                .left = range.count};
     transfer.call.state.is_loading = 1;
     if (is_described(node, kind))
         describer_of(node, kind)(&transfer.call.state);
-    if (transfer.status == BOSK_OK)
+    if (transfer.status == BOSK_OK || !matching)
         return BOSK_OK;
     return bosk_fail(matching->to->arena.environment, BOSK_WRONG_TYPE,
                      "node %u %s: its state had fields of other types than it has now", node->index,

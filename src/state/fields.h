@@ -16,13 +16,19 @@ enum {
 
 typedef ARRAY(struct field) field_list;
 
-/* Lists a node's fields, in place of what the list held. */
+/* The fields of one node's run state or lasting state, within a list. */
+struct field_range {
+    uint32_t first, count;
+};
+
+/* Adds a node's fields to the end of a list. */
 bosk_status bosk_get_fields(struct environment *environment, const struct tree *tree,
                             const struct node *node, enum state_kind kind, field_list *fields);
 
-/* Gives a node the fields of the old one that it stands for. */
+/* Gives a node the fields of the old one that it stands for. With no matching they are the node's
+ * own, which cannot fail. */
 bosk_status bosk_set_fields(const struct matching *matching, uint32_t old, struct tree *tree,
-                            const struct node *node, enum state_kind kind,
-                            const field_list *fields);
+                            const struct node *node, enum state_kind kind, const field_list *fields,
+                            struct field_range range);
 
 #endif

@@ -6,45 +6,6 @@
 #include "blackboard/watchers.h"
 #include "schedule/wake.h"
 
-static struct branch_place place_of(const struct tree *tree, const struct branch *branch) {
-    const struct step *step = branch->position;
-    const struct node *node = step->node;
-    struct branch_place place = {node->index, PART_START, *branch};
-    if (step == tree->blueprint->entry && branch == &tree->trunk)
-        return (struct branch_place){1, PART_PASS, *branch};
-    if (step->operation == OP_END_PASS)
-        return (struct branch_place){1, PART_ENDED + step->call.result, *branch};
-    if (step->call.child != BOSK_NONE)
-        return (struct branch_place){node->children[step->call.child]->index,
-                                     PART_ENDED + step->call.result, *branch};
-    if (!step->call.starting || step->operation == OP_PREPARE)
-        place.part = step->operation == OP_PREPARE ? PART_PREPARE
-                     : step == node->resume        ? PART_RESUME
-                     : step == node->visit         ? PART_VISIT
-                                                   : PART_REFUSE;
-    return place;
-}
-
-static bool list_branch(struct environment *environment, const struct tree *tree,
-                        const struct branch *branch, place_list *places) {
-    if (!RESERVE(environment, *places, places->count + 1))
-        return false;
-    places->items[places->count++] = place_of(tree, branch);
-    for (uint32_t i = 0, left = branch->live_children; left > 0; i++) {
-        const struct branch *child = branch_at(tree, branch->position->node->children[i]->branch);
-        if (child->position && !list_branch(environment, tree, child, places))
-            return false;
-        left -= child->position != NULL;
-    }
-    return true;
-}
-
-bool bosk_list_places(struct environment *environment, const struct tree *tree,
-                      place_list *places) {
-    places->count = 0;
-    return list_branch(environment, tree, &tree->trunk, places);
-}
-
 /* The search down one old branch for its place in the new blueprint. */
 struct descent {
     struct move_plan *move;
@@ -59,25 +20,34 @@ static bool starts_silently(const struct node *node) {
                                                 : !node->bindings;
 }
 
+static void set_going_on(struct move_plan *move, uint32_t old, bool is_going_on) {
+    uint8_t *fate = &move->fates.items[old];
+    *fate = (uint8_t)(is_going_on ? *fate | FATE_GOES_ON : *fate & ~FATE_GOES_ON);
+}
+
 /* Returns the counterpart of an old node, if the branch can be there without another hook being
- * called. */
-static const struct node *reach(const struct descent *descent, uint32_t old) {
-    const struct node *node = counterpart(&descent->move->matching, old);
+ * called. If only new nodes around it stand in the way, the branch is to start again at those. */
+static const struct node *reach(struct descent *descent, uint32_t old) {
+    const struct matching *matching = &descent->move->matching;
+    const struct node *node = counterpart(matching, old);
+    const struct node *obstacle = NULL;
     if (!node || !contains(descent->handed, node->index))
         return NULL;
     for (const struct node *above = node; above != descent->handed;) {
         above = above->parent;
-        if (!starts_silently(above))
-            return NULL;
+        obstacle = starts_silently(above) ? obstacle : above;
     }
-    return node;
+    if (obstacle && old_index_of(matching, obstacle) == BOSK_NONE &&
+        contains(descent->fresh, obstacle->index))
+        descent->fresh = obstacle;
+    return obstacle ? NULL : node;
 }
 
 static bool can_go_on(const struct matching *matching, uint32_t old, const struct node *node) {
     const bosk_type_def *def = &node->type->def;
     /* The type's check may have sized the node's state by its parameters. */
     if (node->run_state_size != def->run_state_size && !def->describe_run &&
-        matching->old[old].params != matching->to->digests[node->index].params)
+        matching->old[old].params != matching->to->summary->digests[node->index].params)
         return false;
     return def->flags & BOSK_EDITABLE || bosk_has_same_children(matching, old);
 }
@@ -94,10 +64,10 @@ static void descend(struct descent *descent, uint32_t head, uint32_t old) {
         return;
     descent->fresh = node;
     uint8_t flow = node->type->plain.flow;
-    const struct node *new_child = bosk_new_child_for(matching, old);
+    const struct node *new_child = new_child_for(matching, old);
     bool hands_over = (flow == FLOW_HOOKS || flow == FLOW_SUBTREE) && new_child &&
                       !supervises(node->type) && can_go_on(matching, above, node);
-    descent->move->goes_on.items[above] = hands_over || flow != FLOW_HOOKS;
+    set_going_on(descent->move, above, hands_over || flow != FLOW_HOOKS);
     if (!hands_over)
         return;
     descent->handed = new_child;
@@ -124,8 +94,7 @@ static void find_step(struct descent *descent, uint32_t head) {
     if (place->part >= PART_ENDED) {
         const struct node *child = descent->handed;
         const struct step *step = child->after[place->part - PART_ENDED];
-        if (step && step->node == child->parent &&
-            child == bosk_new_child_for(matching, place->node))
+        if (step && step->node == child->parent && child == new_child_for(matching, place->node))
             descent->step = step;
         return;
     }
@@ -135,14 +104,19 @@ static void find_step(struct descent *descent, uint32_t head) {
     descent->fresh = node;
     if (place->part <= PART_START || can_go_on(matching, place->node, node))
         descent->step = own_step(node, place->part);
-    descent->move->goes_on.items[place->node] = descent->step && place->part > PART_START;
+    set_going_on(descent->move, place->node, descent->step && place->part > PART_START);
 }
 
-static bool is_below(const struct move_plan *move, uint32_t next, uint32_t old) {
-    if (next == move->places.count)
-        return false;
-    uint32_t node = move->places.items[next].node;
-    return node > old && node < move->matching.old[old].end;
+/* One pass over the places of a tree. Without a tree it only finds the runs that go on. */
+struct carriage {
+    struct move_plan *move;
+    const struct branch_place *next, *end;
+    struct tree *tree;
+};
+
+static bool is_next_below(const struct carriage *carriage, uint32_t old) {
+    return carriage->next < carriage->end && carriage->next->node > old &&
+           carriage->next->node < carriage->move->matching.old[old].end;
 }
 
 static uint32_t child_towards(const struct digest *digests, uint32_t parent, uint32_t node) {
@@ -151,67 +125,74 @@ static uint32_t child_towards(const struct digest *digests, uint32_t parent, uin
     return node;
 }
 
-/* Carries the branch at `*next` and those below it to the branch that `top` heads. Without a tree
- * it only finds the runs that go on. Returns whether the branch must be woken. */
-static bool carry_branch(struct move_plan *move, struct tree *tree, uint32_t *next, uint32_t head,
-                         const struct node *top) {
+/* Carries the next branch and those below it to the branch that `top` heads. Returns whether the
+ * branch must be woken. */
+static bool carry_branch(struct carriage *carriage, uint32_t head, const struct node *top) {
+    struct move_plan *move = carriage->move;
     const struct matching *matching = &move->matching;
-    const struct branch_place *place = &move->places.items[(*next)++];
+    const struct branch_place *place = carriage->next++;
     struct descent descent = {move, place, top, top};
     if (!move->restarts && place->part == PART_PASS)
         descent.step = top->entry;
     else if (!move->restarts)
         find_step(&descent, head);
-    struct branch branch = place->branch;
-    bool goes_on = descent.step && move->goes_on.items[place->node];
-    bool wakes = !descent.step || (goes_on && !bosk_has_same_children(matching, place->node));
-    branch.position = descent.step;
-    branch.live_children = 0;
-    for (uint32_t last = 0; is_below(move, *next, place->node);) {
-        uint32_t child = child_towards(matching->old, place->node, move->places.items[*next].node);
-        const struct node *new_child = bosk_new_child_for(matching, child);
-        if (goes_on && place->part == PART_VISIT && new_child && child > last) {
-            wakes |= carry_branch(move, tree, next, child, new_child);
+    if (!descent.step && old_index_of(matching, descent.fresh) != BOSK_NONE)
+        set_going_on(move, old_index_of(matching, descent.fresh), false);
+    struct branch branch = {descent.step,      place->wake, place->ticket, 0,
+                            place->completion, place->flags};
+    const bool carries_on = descent.step && goes_on(move, place->node);
+    bool wakes = !descent.step || (carries_on && !bosk_has_same_children(matching, place->node));
+    for (uint32_t last = 0; is_next_below(carriage, place->node);) {
+        uint32_t child = child_towards(matching->old, place->node, carriage->next->node);
+        const struct node *new_child = new_child_for(matching, child);
+        if (carries_on && place->part == PART_VISIT && new_child && child > last) {
+            wakes |= carry_branch(carriage, child, new_child);
             branch.live_children++;
             last = child;
         } else {
-            ++*next;
+            carriage->next++;
         }
     }
-    if (goes_on && place->part == PART_VISIT && branch.live_children == 0)
+    if (carries_on && place->part == PART_VISIT && branch.live_children == 0)
         branch.position = descent.step->node->resume;
-    if (!goes_on)
+    if (!carries_on)
         branch = (struct branch){descent.step ? descent.step : descent.fresh->entry,
                                  .flags = branch.flags};
     branch.wake = wakes ? 0 : branch.wake;
-    if (tree)
-        *branch_at(tree, top->branch) = branch;
-    if (tree && !descent.step)
-        bosk_forget(tree, descent.fresh, false);
+    if (carriage->tree)
+        *branch_at(carriage->tree, top->branch) = branch;
+    if (carriage->tree && !descent.step)
+        bosk_forget(carriage->tree, descent.fresh, false);
     return wakes;
 }
 
-static void carry_trunk(struct move_plan *move, struct tree *tree) {
-    const struct node *top = move->matching.to->nodes + 1;
-    uint32_t next = 0;
-    memset(move->goes_on.items, 0, move->matching.old_count * sizeof(bool));
-    carry_branch(move, tree, &next, 1, top);
+static void carry_trunk(struct move_plan *move, const place_list *places, struct tree *tree) {
+    struct carriage carriage = {move, places->items, places->items + places->count, tree};
+    carry_branch(&carriage, 1, move->matching.to->nodes + 1);
 }
 
-bool bosk_plan_move(struct environment *environment, struct move_plan *move) {
-    if (!RESERVE(environment, move->goes_on, move->matching.old_count) ||
-        !RESERVE(environment, move->old_indices, move->matching.to->node_count))
+bool bosk_begin_plan(struct environment *environment, struct move_plan *move) {
+    const uint32_t count = move->matching.from->node_count;
+    if (!RESERVE(environment, move->fates, count))
         return false;
-    memset(move->old_indices.items, 0xFF, move->matching.to->node_count * sizeof(uint32_t));
-    for (uint32_t i = 0; i < move->matching.old_count; i++)
-        if (counterpart(&move->matching, i))
-            move->old_indices.items[move->matching.counterparts[i]] = i;
-    carry_trunk(move, NULL);
+    memset(move->fates.items, 0, count);
     return true;
 }
 
-void bosk_set_places(struct move_plan *move, struct tree *tree) {
-    carry_trunk(move, tree);
+void bosk_follow_places(struct move_plan *move, const place_list *places) {
+    const struct digest *digests = move->matching.old;
+    for (uint32_t i = 0; i < places->count; i++) {
+        const struct branch_place *place = &places->items[i];
+        const bool has_started = place->part > PART_START && place->part < PART_ENDED;
+        for (uint32_t old = has_started ? place->node : digests[place->node].parent;
+             old > 0 && !(move->fates.items[old] & FATE_WAS_OPEN); old = digests[old].parent)
+            move->fates.items[old] |= FATE_WAS_OPEN;
+    }
+    carry_trunk(move, places, NULL);
+}
+
+void bosk_set_places(struct move_plan *move, const place_list *places, struct tree *tree) {
+    carry_trunk(move, places, tree);
     tree->alerts |= tree->trunk.ticket ? ALERT_TICKET : 0;
 }
 
@@ -238,15 +219,16 @@ static void infer_verdict(struct tree *tree, const struct guard *guard, bool is_
 }
 
 static bool is_changed(const struct move_plan *move, const struct node *node) {
-    uint32_t old = move->old_indices.items[node->index];
-    return old == BOSK_NONE ||
-           move->matching.old[old].params != move->matching.to->digests[node->index].params;
+    const uint32_t old = old_index_of(&move->matching, node);
+    const struct digest *digest = &move->matching.to->summary->digests[node->index];
+    return old == BOSK_NONE || move->matching.old[old].params != digest->params ||
+           move->matching.old[old].watched != digest->watched;
 }
 
 static bool has_changed_below(const struct move_plan *move, const struct node *node) {
     return is_changed(move, node) ||
-           move->matching.old[move->old_indices.items[node->index]].whole !=
-               move->matching.to->digests[node->index].whole;
+           move->matching.old[old_index_of(&move->matching, node)].whole !=
+               move->matching.to->summary->digests[node->index].whole;
 }
 
 void bosk_recheck_after_move(bosk_forest *forest, const struct move_plan *move, struct tree *tree) {
@@ -254,7 +236,8 @@ void bosk_recheck_after_move(bosk_forest *forest, const struct move_plan *move, 
     for (uint32_t i = 0; move->matching.is_edit && i < blueprint->node_count; i++) {
         const struct node *node = node_at(tree, i);
         const struct guard *guard = node->guard;
-        if (guard && guard->node == node && has_changed_below(move, node))
+        if (guard && guard->node == node &&
+            (has_changed_below(move, node) || is_changed(move, guard->test)))
             infer_verdict(tree, guard, is_changed(move, node) || is_changed(move, guard->test));
         /* A supervisor can be visited at any time, but other hooks may take a call for their alarm.
          */
@@ -262,7 +245,7 @@ void bosk_recheck_after_move(bosk_forest *forest, const struct move_plan *move, 
         if (is_changed(move, node) && (is_visited || (is_at_rest(tree, node) && watches(node))))
             bosk_wake_node(forest, tree, node);
     }
-    if (move->old_indices.items[0] == BOSK_NONE)
+    if (!counterpart(&move->matching, 0))
         bosk_end_execution(tree);
     /* A default that came with the new nodes may be news to the old ones. */
     for (const struct slot *slot = blueprint->slots; slot; slot = slot->next)
@@ -272,7 +255,6 @@ void bosk_recheck_after_move(bosk_forest *forest, const struct move_plan *move, 
 }
 
 void bosk_free_move(struct environment *environment, struct move_plan *move) {
-    bosk_release(environment, move->places.items);
-    bosk_release(environment, move->goes_on.items);
-    bosk_release(environment, move->old_indices.items);
+    bosk_free_matching(environment, &move->matching);
+    bosk_release(environment, move->fates.items);
 }

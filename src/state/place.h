@@ -24,28 +24,49 @@ enum part {
 struct branch_place {
     uint32_t node;
     uint8_t part;
-    struct branch branch; /* A copy of the branch, whose `position` is not used. */
+    uint8_t flags; /* The branch's flags. */
+    /* The remaining fields are the branch's, and are 0 unless the node is suspended. */
+    uint8_t completion;
+    uint32_t ticket;
+    bosk_time wake;
 };
 
+static inline bool is_suspended(const struct branch_place *place) {
+    return place->part == PART_RESUME || place->part == PART_VISIT;
+}
+
 typedef ARRAY(struct branch_place) place_list;
+
+/* What is known of an old node in a move. */
+enum {
+    FATE_WAS_OPEN = 1 << 0,
+    FATE_GOES_ON = 1 << 1,  /* The node's run goes on in the new blueprint. */
+    FATE_REMEMBERS = 1 << 2 /* The node has lasting state that a new node would lack. */
+};
 
 /* A move of one tree. */
 struct move_plan {
     struct matching matching;
-    place_list places;
-    ARRAY(bool) goes_on;         /* For each old node, whether it is open and stays so. */
-    bool restarts;               /* No run goes on, because the whole tree starts again. */
-    ARRAY(uint32_t) old_indices; /* For each new node, its old index, or BOSK_NONE. */
+    uint32_t old_loops;   /* The play mode of the old blueprint. */
+    bool restarts;        /* No run goes on, because the whole tree starts again. */
+    ARRAY(uint8_t) fates; /* The FATE_ bits of each old node. */
 };
 
-/* Lists a tree's branches, in place of what the list held. Returns false without memory. */
-bool bosk_list_places(struct environment *environment, const struct tree *tree, place_list *places);
+static inline bool goes_on(const struct move_plan *move, uint32_t old) {
+    return move->fates.items[old] & FATE_GOES_ON;
+}
 
-/* Works out which runs go on. Returns false without memory. */
-bool bosk_plan_move(struct environment *environment, struct move_plan *move);
+static inline bool is_cut_short(const struct move_plan *move, uint32_t old) {
+    return (move->fates.items[old] & (FATE_WAS_OPEN | FATE_GOES_ON)) == FATE_WAS_OPEN;
+}
+
+/* Clears the fates of a move that has its matching. Returns false without memory. */
+bool bosk_begin_plan(struct environment *environment, struct move_plan *move);
+/* Works out which runs are open at these places, and which of them go on. */
+void bosk_follow_places(struct move_plan *move, const place_list *places);
 
 /* Sets the branches of a block that has none, but has its skip marks and verdicts. */
-void bosk_set_places(struct move_plan *move, struct tree *tree);
+void bosk_set_places(struct move_plan *move, const place_list *places, struct tree *tree);
 
 /* Has a tree that has moved, and is in the tree table, look again at what may have changed. */
 void bosk_recheck_after_move(bosk_forest *forest, const struct move_plan *move, struct tree *tree);

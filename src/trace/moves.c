@@ -45,8 +45,8 @@ void bosk_trace_move(bosk_forest *forest) {
         return;
     }
     tracer->cause = (struct cause){matching->is_edit ? "reload" : "override"};
-    end_lost_runs(tracer, &old, matching->counterparts);
-    carry_breakpoints(&old, traced, matching->counterparts);
+    end_lost_runs(tracer, &old, matching->counterparts.items);
+    carry_breakpoints(&old, traced, matching->counterparts.items);
     bosk_release(&tracer->environment, old.nodes);
     bosk_write_tree_state(tracer, traced, tracer->cause.word);
 }
@@ -61,7 +61,7 @@ static bool follow_restore(struct tracer *tracer, struct traced_tree *traced) {
              : NULL;
     const bool is_followed = counterparts && bosk_read_traced_nodes(tracer, traced);
     if (is_followed) {
-        bosk_match_blueprints(tracer->forest, old.blueprint, traced->blueprint, counterparts);
+        bosk_find_counterparts(old.blueprint, traced->blueprint, counterparts);
         carry_breakpoints(&old, traced, counterparts);
         bosk_release(&tracer->environment, old.nodes);
         bosk_mark_traced(traced, tree);

@@ -22,6 +22,8 @@ struct branch {
 enum {
     BRANCH_TO_ABORT = 1 << 0, /* The supervisor's running hook has asked to interrupt the branch. */
     BRANCH_CONTENDS = 1 << 1, /* The branch was entered by BOSK_TRY_CHILD. */
+    /* The reply to the branch's ticket may be gone, and its node has not asked again yet. */
+    BRANCH_ASKS_AGAIN = 1 << 2
 };
 
 struct tree {

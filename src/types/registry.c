@@ -195,10 +195,10 @@ bosk_status bosk_add_type(struct registry *registry, const bosk_type_def *def,
 }
 
 const struct node_type *bosk_built_in_type(const struct registry *registry, const char *name) {
-    uint32_t index = 0;
-    while (strcmp(registry->types.items[index]->def.name, name) != 0)
-        index++;
-    return registry->types.items[index];
+    for (uint32_t index = 0; index < registry->built_in_count; index++)
+        if (strcmp(registry->types.items[index]->def.name, name) == 0)
+            return registry->types.items[index];
+    return NULL;
 }
 
 void bosk_registry_free(struct registry *registry) {

@@ -80,7 +80,7 @@ struct registry {
 bosk_status bosk_add_type(struct registry *registry, const bosk_type_def *def,
                           const struct plain_flow *plain);
 bosk_status bosk_add_plain_types(struct registry *registry);
-/* Returns the built-in type of this name, even if the host has replaced it. */
+/* Returns the built-in type of this name, even if the host has replaced it; or NULL. */
 const struct node_type *bosk_built_in_type(const struct registry *registry, const char *name);
 /* Returns whether the host registered the type with this index. */
 bool bosk_is_host_type(const bosk_forest *forest, uint32_t index);

@@ -17,11 +17,18 @@ struct steadiness {
 struct traits {
     /* It gets the context that on_visit would get, and may change nothing. */
     struct steadiness (*steadiness)(bosk_context *context);
+    /* One tree is restored without the shared keys, so a run that held something there must take it
+     * again. Returns false if it cannot, and must start again. `params` is NULL if the run is about
+     * to be abandoned. */
+    bool (*rejoin)(bosk_forest *forest, bosk_tree self, void *run_state, const bosk_value *params);
     /* The type's test is the truth of its first parameter, which is an expression. */
     bool tests_expression;
     /* The type's step runs its first parameter and is done, unless its second parameter is true. */
     bool runs_expression;
 };
+
+/* Returns a hash of a value that is the same on every platform, for a describer to save. */
+uint64_t bosk_hash_value(const bosk_value *value);
 
 /* Gives the latest type of this name its traits. */
 void bosk_set_traits(bosk_forest *forest, const char *name, struct traits traits);

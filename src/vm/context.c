@@ -1,5 +1,6 @@
 /* What a hook can ask of its context. A forest's own hooks have no tree, and get empty answers. */
 #include "base/number.h"
+#include "base/platform.h"
 #include "schedule/clock.h"
 #include "tree/extras.h"
 #include "vm/reactive.h"
@@ -72,12 +73,23 @@ bosk_answer bosk_await(bosk_context *context, bosk_ticket *ticket) {
     bosk_show_branches(executor);
     struct tree *tree = executor->tree;
     struct branch *branch = branch_at(tree, called_node(executor)->branch);
-    while (branch->ticket == 0) /* The loop runs twice when the serial wraps to 0. */
-        branch->ticket = ++tree->serial;
+    if (branch->ticket == 0)
+        branch->ticket = next_serial(context->forest, tree, called_node(executor));
+    if (!PEEK(context->forest->clock->has_given_tickets))
+        POKE(context->forest->clock->has_given_tickets, true);
+    branch->flags &= (uint8_t)~BRANCH_ASKS_AGAIN;
     ticket->serial = branch->ticket;
     tree->alerts |= branch == &tree->trunk ? ALERT_TICKET : 0;
     executor->pending |= PENDING_HOOK;
     return BOSK_SLEEP;
+}
+
+uint32_t bosk_must_ask_again(const bosk_context *context) {
+    const struct executor *executor = executor_of(context);
+    if (!is_deciding(executor) || context->call->starting)
+        return 0;
+    const struct branch *branch = branch_at(executor->tree, called_node(executor)->branch);
+    return branch->ticket && branch->flags & BRANCH_ASKS_AGAIN;
 }
 
 /* Returns the branch of the called node's child, or NULL if that child heads none. */

@@ -121,6 +121,16 @@ void bosk_abort_below(struct executor *executor, const struct node *top, const s
     bosk_wake_node(forest_of(executor), executor->tree, top);
 }
 
+void bosk_restart_node(struct executor *executor, const struct node *node) {
+    struct branch *branch = branch_at(executor->tree, node->branch);
+    uint8_t flags = branch->flags;
+    struct walk walk = {executor, interrupt_notice(BOSK_REASON_ABORT, BOSK_NONE), .closes = true};
+    walk_branch(&walk, branch, node->parent);
+    *branch = (struct branch){.position = node->entry, .flags = flags};
+    bosk_forget(executor->tree, node, false);
+    bosk_wake_node(forest_of(executor), executor->tree, node);
+}
+
 void bosk_interrupt_tree(struct executor *executor, uint8_t reason) {
     struct tree *tree = executor->tree;
     struct walk walk = {.executor = executor, .notice = interrupt_notice(reason, BOSK_NONE)};

@@ -24,4 +24,7 @@ typedef bool node_test(const struct node *node, const void *user);
 void bosk_interrupt_runs(struct executor *executor, uint8_t reason, node_test *hears,
                          const void *user);
 
+/* Interrupts an open node and all in it, and leaves its branch about to start it again. */
+void bosk_restart_node(struct executor *executor, const struct node *node);
+
 #endif
