@@ -5,7 +5,7 @@
 #include "base/map.h"
 
 struct storage {
-    uint64_t capacity;
+    uint64_t capacity; /* The capacity is a multiple of 8, so that a string can be copied in words. */
     char bytes[];
 };
 

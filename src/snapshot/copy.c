@@ -3,6 +3,10 @@
 #include "schedule/pacing.h"
 #include "snapshot/image.h"
 
+enum {
+    RUN_SIZE = 8192 /* So many bytes of blocks stay in the nearest cache while they are mended. */
+};
+
 static bool copy_cell(struct environment *environment, struct cell *to, const struct cell *from,
                       enum copying how) {
     if (how == RESERVING)
@@ -134,37 +138,101 @@ bool bosk_copy_extras(struct environment *environment, struct extras *to, const 
            copy_signals(environment, &to->latest, &from->latest, how);
 }
 
-static bool copy_block(const struct blueprint *blueprint, char *to, const char *from,
-                       enum copying how) {
+/* Copies a short run of whole words, which is quicker here than a call of memcpy(). */
+static inline void copy_words(char *to, const char *from, size_t size) {
+    size_t offset = 0;
+    for (; offset + 16 <= size; offset += 16) {
+        LOAD_NOW(from); /* The compiler would make a call of the loop. */
+        memcpy(to + offset, from + offset, 16);
+    }
+    if (offset < size)
+        memcpy(to + offset, from + offset, 8);
+}
+
+/* Gives a cell that has just been copied bit by bit its own storage back, and its own copy of any
+ * string or list. */
+static inline bool separate_cell(struct environment *environment, struct cell *copy,
+                                 const struct cell *cell, struct storage *storage) {
+    copy->storage = storage;
+    if (!has_payload(&cell->value) || !owns_value(cell))
+        return true;
+    const size_t size = align_up(cell->value.length + (size_t)1, 8);
+    if (UNLIKELY(cell->value.type != BOSK_STRING || !storage || size > storage->capacity))
+        return bosk_fill_cell(environment, copy, &cell->value);
+    copy->value.string = storage->bytes;
+    copy_words(storage->bytes, cell->value.string, size);
+    return true;
+}
+
+/* Copies blocks in one piece, and then mends their cells. `kept` has room for the storage of all
+ * those cells. */
+static bool copy_run(const struct blueprint *blueprint, char *to, const char *from, uint32_t count,
+                     struct storage **kept) {
+    const size_t size = blueprint->tree_size;
+    const size_t total = count * size;
+    struct storage **next = kept;
+    bool has_memory = true;
+    for (const struct slot *slot = blueprint->slots; slot; slot = slot->next)
+        for (size_t at = 0; has_own_cell(slot) && at < total; at += size)
+            *next++ = own_cell(to + at, slot)->storage;
+    memcpy(to, from, total);
+    next = kept;
+    for (const struct slot *slot = blueprint->slots; slot; slot = slot->next) {
+        for (size_t at = 0; has_own_cell(slot) && at < total; at += size)
+            has_memory &= separate_cell(blueprint->arena.environment, own_cell(to + at, slot),
+                                        own_cell(from + at, slot), *next++);
+        for (size_t at = 0; scope_of(slot->key) == SCOPE_BOARD && at < total; at += size)
+            link_of(to + at, slot)->entry = NULL;
+    }
+    return has_memory;
+}
+
+/* Copies one block around its cells and its opaque state. */
+static bool copy_block(const struct blueprint *blueprint, char *to, const char *from) {
+    bool has_memory = true;
     for (const struct slot *slot = blueprint->slots; slot; slot = slot->next) {
         if (!has_own_cell(slot))
             continue;
         struct cell *copy = own_cell(to, slot);
-        const struct cell *cell = own_cell(from, slot);
-        bool is_borrowed = !has_payload(&cell->value) || !owns_value(cell);
-        if (is_borrowed && how == COPYING)
-            *copy = (struct cell){cell->value, copy->storage, cell->writes};
-        else if (!is_borrowed && !copy_cell(blueprint->arena.environment, copy, cell, how))
-            return false;
-        if (how == COPYING && !slot->is_own)
+        struct storage *storage = copy->storage;
+        *copy = *own_cell(from, slot);
+        has_memory &= separate_cell(blueprint->arena.environment, copy, own_cell(from, slot), storage);
+        if (!slot->is_own)
             link_of(to, slot)->entry = NULL;
     }
-    if (how == RESERVING)
-        return true;
     memcpy(to, from, blueprint->cells_start);
     memcpy(to + blueprint->opaque_end, from + blueprint->opaque_end,
            blueprint->tree_size - blueprint->opaque_end);
+    return has_memory;
+}
+
+static bool reserve_cells(const struct blueprint *blueprint, char *to, const char *from,
+                          uint32_t count) {
+    const size_t size = blueprint->tree_size;
+    for (const struct slot *slot = blueprint->slots; slot; slot = slot->next)
+        for (size_t at = 0; has_own_cell(slot) && at < count * size; at += size)
+            if (owns_value(own_cell(from + at, slot)) &&
+                !copy_cell(blueprint->arena.environment, own_cell(to + at, slot),
+                           own_cell(from + at, slot), RESERVING))
+                return false;
     return true;
 }
 
 bool bosk_copy_blocks(const struct blueprint *blueprint, char *to, const char *from, uint32_t count,
                       enum copying how) {
+    if (how == RESERVING)
+        return reserve_cells(blueprint, to, from, count);
     const size_t size = blueprint->tree_size;
-    bool is_plain = blueprint->cells_start == blueprint->opaque_end;
-    if (is_plain && how == COPYING)
-        memcpy(to, from, count * size);
-    for (uint32_t i = 0; i < count && !is_plain; i++)
-        if (!copy_block(blueprint, to + i * size, from + i * size, how))
-            return false;
-    return true;
+    const bool has_cells = blueprint->cells_end > blueprint->cells_start;
+    struct storage *kept[RUN_SIZE / sizeof(struct cell)];
+    const uint32_t run = has_cells ? RUN_SIZE / blueprint->tree_size : count;
+    const bool is_whole = blueprint->opaque_end == blueprint->cells_end && run > 0;
+    bool has_memory = true;
+    for (uint32_t done = 0; done < count; done += is_whole ? run : 1) {
+        const size_t at = done * size;
+        has_memory &= is_whole ? copy_run(blueprint, to + at, from + at,
+                                          count - done < run ? count - done : run, kept)
+                               : copy_block(blueprint, to + at, from + at);
+    }
+    return has_memory;
 }

@@ -37,6 +37,13 @@ enum extent {
     IN_GAP
 };
 
+/* What shows that two parents are the same node. */
+enum evidence {
+    PARAMS_AND_CHILDREN, /* They have the same parameters, and more than half the old children. */
+    MOST_CHILDREN,       /* The new one has more than half of the old one's children. */
+    SURVIVING_CHILDREN   /* It has more than half of those that are still in the tree. */
+};
+
 /* What the pairing has found out about one node. */
 struct item {
     uint64_t deep_hashes[IN_WORDS + 1];
@@ -337,18 +344,18 @@ static void pair_alike(struct pairing *pairing, enum likeness way, enum extent e
     }
 }
 
-/* Returns the unpaired node of an old parent's kind that holds more than half of its children, or
+/* Returns the unpaired node of an old parent's kind that holds its children, or
  * BOSK_NONE. The entries are the witnesses of those children, in order. */
 static uint32_t find_new_parent(const struct pairing *pairing, uint32_t old, uint32_t count,
-                                bool needs_same_params) {
+                                enum evidence evidence) {
     const struct digest *digest = &pairing->digests[OLD][old];
     const struct digest *digests = pairing->digests[NEW];
     uint32_t best = BOSK_NONE;
-    uint32_t most = digest->child_count / 2;
+    uint32_t most = (evidence == SURVIVING_CHILDREN ? count : digest->child_count) / 2;
     for (uint32_t above = digests[pairing->entries[count / 2].node].parent;
          most < count && !is_paired(pairing, NEW, above); above = digests[above].parent) {
         if (!can_pair(pairing, old, above) ||
-            (needs_same_params && digests[above].params != digest->params))
+            (evidence == PARAMS_AND_CHILDREN && digests[above].params != digest->params))
             continue;
         uint32_t held = 0;
         for (uint32_t i = 0; i < count; i++)
@@ -360,14 +367,14 @@ static uint32_t find_new_parent(const struct pairing *pairing, uint32_t old, uin
 }
 
 /* Pairs the parents below an old node by where their children have gone, deepest first. */
-static void pair_parents(struct pairing *pairing, uint32_t old, bool needs_same_params) {
+static void pair_parents(struct pairing *pairing, uint32_t old, enum evidence evidence) {
     const struct digest *digests = pairing->digests[OLD];
     struct item *items = pairing->items[OLD];
     const bool has_children = old == pairing->tops[OLD] || !is_leaf(&digests[old]);
     const uint32_t end = has_children ? digests[old].end : old;
     uint32_t count = 0;
     for (uint32_t child = old + 1; child < end; child = digests[child].end)
-        pair_parents(pairing, child, needs_same_params);
+        pair_parents(pairing, child, evidence);
     items[old].witness = items[old].partner;
     for (uint32_t child = old + 1; child < end && !is_paired(pairing, OLD, old);
          child = digests[child].end)
@@ -376,15 +383,15 @@ static void pair_parents(struct pairing *pairing, uint32_t old, bool needs_same_
     if (count == 0)
         return;
     sort_entries(pairing, count);
-    const uint32_t fresh = find_new_parent(pairing, old, count, needs_same_params);
+    const uint32_t fresh = find_new_parent(pairing, old, count, evidence);
     if (fresh != BOSK_NONE)
         pair(pairing, old, fresh);
     items[old].witness = fresh != BOSK_NONE ? fresh : pairing->entries[count / 2].node;
 }
 
 static void pair_by_children(struct pairing *pairing) {
-    pair_parents(pairing, pairing->tops[OLD], true);
-    pair_parents(pairing, pairing->tops[OLD], false);
+    pair_parents(pairing, pairing->tops[OLD], PARAMS_AND_CHILDREN);
+    pair_parents(pairing, pairing->tops[OLD], MOST_CHILDREN);
 }
 
 static void pair_by_place(struct pairing *pairing) {
@@ -453,6 +460,9 @@ static void pair_within_use(struct pairing *pairing) {
         before = pairing->pair_count;
         pair_by_children(pairing);
         pair_by_place(pairing);
+        if (pairing->pair_count != before)
+            continue;
+        pair_parents(pairing, pairing->tops[OLD], SURVIVING_CHILDREN);
         if (pairing->pair_count != before)
             continue;
         pair_alike(pairing, IN_ALL, AMONG_UNPAIRED);

@@ -18,7 +18,8 @@ struct comparison {
     uint32_t number;       /* The owner's number in the trace. */
     bool is_initial;       /* The lines give first values, and not changes. */
     const struct node *by; /* The node whose hook has just run, or NULL. */
-    uint32_t position;     /* The position in `keys` of the next key to compare. */
+    uint32_t position;     /* The position in `keys` of the next copy to look at. */
+    uint32_t kept;         /* How many of the copies before that are of keys that are still there. */
 };
 
 static void write_key(const struct comparison *comparison, bosk_key key, const bosk_value *value) {
@@ -48,19 +49,41 @@ static void write_key(const struct comparison *comparison, bosk_key key, const b
     bosk_send_line(tracer);
 }
 
+/* Drops the copies up to a key's own. Keys keep their order, so the others have been removed. */
+static void pass_removed_keys(struct comparison *comparison, bosk_key key) {
+    static const bosk_value unset;
+    key_copies *keys = comparison->keys;
+    for (; comparison->position < keys->count && keys->items[comparison->position].key != key;
+         comparison->position++) {
+        struct key_copy *copy = &keys->items[comparison->position];
+        if (copy->cell.value.type != BOSK_NULL)
+            write_key(comparison, copy->key, &unset);
+        bosk_free_cell(&comparison->tracer->environment, &copy->cell);
+    }
+}
+
 static void compare(struct comparison *comparison, bosk_key key, const bosk_value *value) {
     struct tracer *tracer = comparison->tracer;
     key_copies *keys = comparison->keys;
-    const uint32_t position = comparison->position++;
-    if (position == keys->count && RESERVE(&tracer->environment, *keys, position + 1))
-        keys->items[keys->count++] = (struct cell){0};
-    if (position < keys->count && bosk_identical(&keys->items[position].value, value))
+    pass_removed_keys(comparison, key);
+    if (!RESERVE(&tracer->environment, *keys, comparison->kept + 1)) {
+        tracer->lines.lost = true;
         return;
-    if (position < keys->count &&
-        bosk_fill_cell(&tracer->environment, &keys->items[position], value))
+    }
+    struct key_copy *copy = &keys->items[comparison->kept++];
+    *copy = comparison->position < keys->count ? keys->items[comparison->position++]
+                                               : (struct key_copy){key};
+    if (bosk_identical(&copy->cell.value, value))
+        return;
+    if (bosk_fill_cell(&tracer->environment, &copy->cell, value))
         write_key(comparison, key, value);
     else
         tracer->lines.lost = true;
+}
+
+static void end_comparison(struct comparison *comparison) {
+    pass_removed_keys(comparison, 0);
+    comparison->keys->count = comparison->kept;
 }
 
 /* An attached board hides the board keys that a tree has kept for itself. */
@@ -83,6 +106,7 @@ static void compare_tree(struct tracer *tracer, struct traced_tree *traced, bool
     for (const struct entry *entry = tree->extras ? tree->extras->keys.first : NULL; entry;
          entry = entry->next)
         compare_own(&comparison, tree, entry->key, &entry->cell);
+    end_comparison(&comparison);
 }
 
 static void compare_board(struct tracer *tracer, struct traced_board *board, bool is_initial,
@@ -94,11 +118,12 @@ static void compare_board(struct tracer *tracer, struct traced_board *board, boo
          entry; entry = entry->next)
         compare(&comparison, in_scope(entry->key, shared ? SCOPE_BOARD : SCOPE_FOREST),
                 &entry->cell.value);
+    end_comparison(&comparison);
 }
 
 static void forget_keys(key_copies *keys) {
     for (uint32_t i = 0; i < keys->count; i++)
-        renew_cell(&keys->items[i], bosk_null());
+        renew_cell(&keys->items[i].cell, bosk_null());
 }
 
 /* Returns a board's record, after writing its state if this section lacks it. Returns NULL if no
@@ -180,6 +205,6 @@ void bosk_trace_all_keys(struct tracer *tracer) {
 
 void bosk_free_key_copies(struct tracer *tracer, key_copies *keys) {
     for (uint32_t i = 0; i < keys->count; i++)
-        bosk_free_cell(&tracer->environment, &keys->items[i]);
+        bosk_free_cell(&tracer->environment, &keys->items[i].cell);
     bosk_release(&tracer->environment, keys->items);
 }

@@ -33,8 +33,13 @@ struct traced_blueprint {
     } nodes[];
 };
 
-/* Copies of keys as the trace last gave them. Keys are only ever added, so position tells which. */
-typedef ARRAY(struct cell) key_copies;
+struct key_copy {
+    bosk_key key;
+    struct cell cell;
+};
+
+/* Copies of keys as the trace last gave them, in the order of the keys themselves. */
+typedef ARRAY(struct key_copy) key_copies;
 
 struct traced_board {
     bosk_board handle;

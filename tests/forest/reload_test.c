@@ -27,10 +27,10 @@ WORLD_TEST(a_running_node_keeps_its_place_timer_and_ticket_when_siblings_come_an
 
 WORLD_TEST(a_removed_node_is_interrupted_and_its_nearest_surviving_ancestor_starts_again) {
     script("B", "r");
-    grow("G(sequence(X sequence#inner(A Alive(B))))");
-    EXPECT("new:Alive G:s X:s A:s B:r");
+    grow("G(sequence(X sequence#inner(A Alive#one(B))))");
+    EXPECT("new:one G:s X:s A:s B:r");
     EXPECT_RELOAD("G(sequence(X sequence#inner(A Alive#other(C))))",
-                  "!B !Alive del:Alive new:other");
+                  "!B !one del:one new:other");
     EXPECT("A:s C:s G=s");
 }
 
@@ -55,7 +55,7 @@ WORLD_TEST(it_starts_again_under_a_parent_whose_own_run_must_start_first) {
     grow("sequence(B A#a)");
     EXPECT("B:s a:r");
     EXPECT_RELOAD("sequence(B G(A#a))", "!a");
-    EXPECT("B:s G:s a:r");
+    EXPECT("G:s a:r");
 }
 
 WORLD_TEST(a_parallel_keeps_each_childs_result_through_an_edit) {
@@ -105,8 +105,8 @@ WORLD_TEST(a_hosts_composite_starts_again_if_its_children_change) {
     script("A", "r");
     grow("P(A B)");
     EXPECT("A:r B:s");
-    EXPECT_RELOAD("sequence(X P#p(A B))", "!A !P");
-    EXPECT("X:s A:r B:s");
+    EXPECT_RELOAD("sequence(X P#p(A B))", "");
+    EXPECT("A:r");
     EXPECT_RELOAD("sequence(Y P#p(A B))", "");
     EXPECT("A:r");
     EXPECT_RELOAD("sequence(Y P#p(C A B))", "!A !p");
@@ -123,7 +123,7 @@ WORLD_TEST(new_and_edited_tests_are_heeded_at_once) {
     EXPECT("A:s B:s");
 }
 
-WORLD_TEST(keys_stay_and_new_ones_get_their_defaults) {
+WORLD_TEST(written_keys_stay_and_the_others_follow_their_defaults) {
     grow("{keys:{hp:{default:3}, name:{default:'Ada'}, gone:{default:'x'}}} "
          "subtree{tree:'t'}{speed:1}; t = sequence(copy{from:'speed', to:'@seen'} A)");
     set_keys("{hp:5, loose:[1]}");
@@ -132,7 +132,7 @@ WORLD_TEST(keys_stay_and_new_ones_get_their_defaults) {
                   "subtree{tree:'t'}{speed:2}; t = sequence(copy{from:'speed', to:'@seen'} A)",
                   "");
     EXPECT("A:s");
-    EXPECT_KEYS("{'name':'Ada','hp':5,'age':7,'loose':[1],'seen':2,'gone':'x'}");
+    EXPECT_KEYS("{'name':'Bo','hp':5,'age':7,'loose':[1],'seen':2,'gone':'x'}");
 }
 
 WORLD_TEST(paused_and_stopped_trees_stay_so) {
@@ -339,7 +339,7 @@ WORLD_SUITE(forest_reload,
             a_parallel_whose_last_running_child_is_removed_decides,
             a_memory_sequence_follows_its_place, a_ranked_selector_does_not_try_a_child_twice,
             a_hosts_composite_starts_again_if_its_children_change,
-            new_and_edited_tests_are_heeded_at_once, keys_stay_and_new_ones_get_their_defaults,
+            new_and_edited_tests_are_heeded_at_once, written_keys_stay_and_the_others_follow_their_defaults,
             paused_and_stopped_trees_stay_so, variants_follow_both_their_base_and_their_overrides,
             a_reload_from_a_hook_is_queued, the_handle_goes_on_working_and_old_versions_are_freed,
             a_host_can_follow_the_nodes, a_reload_that_cannot_be_done_changes_nothing,

@@ -45,7 +45,8 @@ static bosk_snapshot *start_anew(const char *notation) {
 
 static uint64_t hash_of(bosk_tree tree) {
     uint64_t hash;
-    OK(bosk_hash(world.forest, tree, &hash));
+    settle(bosk_hash(world.forest, tree, &hash));
+    OK(world.status);
     return hash;
 }
 
@@ -70,7 +71,7 @@ static bosk_board run_errand(void) {
     return board;
 }
 
-static void finish_errand(bosk_snapshot *snapshot) {
+static void finish_errand(bosk_snapshot *snapshot, uint32_t serial) {
     ck_assert(snapshot->is_forest && snapshot->tree_count == 1 && snapshot->handle_count == 1);
     ck_assert_str_eq(snapshot->trees->name, "Ada");
     ck_assert_uint_eq(snapshot->handles->saved, 7);
@@ -78,7 +79,7 @@ static void finish_errand(bosk_snapshot *snapshot) {
     snapshot->trees->user = &world;
     EXPECT_RESTORE(snapshot, "");
     ck_assert(world.tree == snapshot->trees->saved && tree_info().user == &world);
-    OK(bosk_complete(world.forest, &(bosk_ticket){world.tree, 0, 1}, BOSK_SUCCESS));
+    OK(bosk_complete(world.forest, &(bosk_ticket){world.tree, world.ticket.node, serial}, BOSK_SUCCESS));
     EXPECT("B:s | C:s");
     EXPECT_KEYS("{'foe':{'handle':'0x46'},'n':2,'got':5,'loose':['x',1.5]}");
     ck_assert_str_eq(keys_on(tree_info().board), "{'seen':2}");
@@ -88,7 +89,7 @@ static void finish_errand(bosk_snapshot *snapshot) {
 WORLD_TEST(a_forest_goes_on_in_another_process) {
     run_errand();
     save(BOSK_ALL_TREES);
-    finish_errand(start_anew(ERRAND));
+    finish_errand(start_anew(ERRAND), world.ticket.serial);
 }
 
 /* What run_errand() saved when the format was at version 1. It must never be changed. */
@@ -101,7 +102,7 @@ WORLD_TEST(a_snapshot_of_version_1_is_still_restored) {
         const char digits[] = {VERSION_1[2 * saved_size], VERSION_1[2 * saved_size + 1], '\0'};
         saved[saved_size] = (uint8_t)strtoul(digits, NULL, 16);
     }
-    finish_errand(start_anew(ERRAND));
+    finish_errand(start_anew(ERRAND), 1);
 }
 
 WORLD_TEST(one_tree_comes_back_as_a_new_one_or_in_place_of_another) {
@@ -131,7 +132,7 @@ WORLD_TEST(one_tree_needs_a_board_for_the_one_that_it_had) {
     OK(bosk_board_create(world.forest, &snapshot->trees->board));
     EXPECT_RESTORE(snapshot, "");
     ck_assert_uint_eq(tree_info().board, snapshot->trees->board);
-    EXPECT("- | C:s");
+    EXPECT("A:s B:s | C:s");
 }
 
 static void use_state(bosk_context *context) {
@@ -247,7 +248,7 @@ WORLD_TEST(after_an_edit_a_run_that_is_gone_gives_back_its_token) {
     grow("parallel(claim{key:'forest.n', tokens:2}(A) claim#kept{key:'forest.n', tokens:2}(A))");
     EXPECT("A:r A:r");
     save(BOSK_ALL_TREES);
-    EXPECT_RESTORE(start_anew("parallel(B claim#kept{key:'forest.n', tokens:2}(A))"), "");
+    EXPECT_RESTORE(start_anew("parallel(B claim#kept{key:'forest.n', tokens:2}(A))"), "!A");
     ck_assert_str_eq(keys_on(BOSK_FOREST_BOARD), "{'n':1}");
     EXPECT("B:s A:s");
     ck_assert_str_eq(keys_on(BOSK_FOREST_BOARD), "{'n':0}");
@@ -291,7 +292,7 @@ WORLD_TEST(a_truncated_corrupt_or_foreign_snapshot_is_refused) {
         saved[at] ^= 0x10;
         EXPECT_ERROR(try_restore(saved_size), BOSK_BAD_SNAPSHOT,
                      at < MAGIC_SIZE       ? "not a Bosk snapshot"
-                     : at < MAGIC_SIZE + 4 ? "reads only up to 1"
+                     : at < MAGIC_SIZE + 4 ? "reads only up to 2"
                      : at < HEADER_SIZE    ? "was saved with"
                                            : "checksum");
         saved[at] ^= 0x10;

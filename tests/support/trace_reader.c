@@ -114,9 +114,10 @@ static void read_node_event(struct read_tree *tree, const cJSON *line) {
         tree->blueprint->runs[node]++;
     } else if (says(line, "event", "exit") ||
                (says(line, "event", "interrupt") && !says(line, "reason", "pause"))) {
+        /* A reload can take a running node out of a parent that it ends. */
         for (int child = node + 1; child < tree->blueprint->node_count && parents[child] >= node;
              child++)
-            REQUIRE(!tree->open[child]);
+            REQUIRE(!tree->open[child] || says(line, "cause", "reload"));
         tree->open[node] = false;
     }
 }

@@ -193,7 +193,7 @@ static void add_types(struct village *village) {
     const uint32_t pulled = village->def.pulled ? ~0U : 0;
     for (size_t i = 0; i < COUNT_OF(types); i++) {
         bosk_type_def def = types[i].def;
-        def.flags |= BOSK_THREAD_SAFE;
+        def.flags |= BOSK_THREAD_SAFE | BOSK_REPLAYS_REQUESTS;
         def.data = village;
         def.run_state_size = def.kind == BOSK_ROOT ? 0 : sizeof(struct run);
         def.describe_run = describe_run;

@@ -40,7 +40,7 @@ static bosk_status restore(bosk_forest *forest) {
 }
 
 static double microseconds_for(const struct subject *subject, enum deed deed) {
-    const int repeats = deed < HASH ? REPEATS : 1;
+    const int repeats = deed <= HASH ? REPEATS : 1;
     uint64_t hash;
     const double start = seconds_now();
     for (int i = 0; i < repeats; i++) {
@@ -84,19 +84,20 @@ static bool measure(const char *name, bosk_forest *forest) {
     const bool sound = is_exact(&subject);
 
     double times[DEED_COUNT][ROUNDS];
-    double ratios[HASH][ROUNDS];
+    double ratios[HASH + 1][ROUNDS];
     for (int round = 0; round < ROUNDS; round++) {
         for (enum deed deed = COPY; deed < DEED_COUNT; deed++)
             times[deed][round] = microseconds_for(&subject, deed);
         for (enum deed deed = SAVE; deed < HASH; deed++)
             ratios[deed][round] = times[deed][round] / times[COPY][round];
+        ratios[HASH][round] = times[HASH][round] / times[SAVE][round];
     }
     uint32_t size;
     bosk_saved_bytes(forest, &size);
-    printf("%-10s %5u %7.0f %6.0f %5.2f %6.0f %5.2f %7.0f %7.0f %7.0f %6.1f%s\n", name,
+    printf("%-10s %5u %7.0f %6.0f %5.2f %6.0f %5.2f %6.0f %5.2f %7.0f %7.0f %6.1f%s\n", name,
            blueprint.tree_size, median(times[COPY], ROUNDS), median(times[SAVE], ROUNDS),
            median(ratios[SAVE], ROUNDS), median(times[ROLL_BACK], ROUNDS),
-           median(ratios[ROLL_BACK], ROUNDS), median(times[HASH], ROUNDS),
+           median(ratios[ROLL_BACK], ROUNDS), median(times[HASH], ROUNDS), median(ratios[HASH], ROUNDS),
            median(times[ENCODE], ROUNDS), median(times[DECODE], ROUNDS), (double)size / TREES,
            sound ? "" : "  WRONG");
     free(subject.blocks[0]);
@@ -114,10 +115,11 @@ static bool measure_pattern(const char *name, const char *pattern) {
 }
 
 bool bench_rollback(void) {
-    printf("Microseconds for %d trees, the median of %d rounds. Bytes are for one tree.\n\n", TREES,
+    printf("Microseconds for %d trees, the median of %d rounds. Bytes are for one tree.\n"
+"The ratio of a hash is to a checkpoint, and the others are to memcpy().\n\n", TREES,
            ROUNDS);
-    printf("                         checkpoint    roll back                 snapshot\n"
-           "trees      bytes  memcpy   time ratio   time ratio    hash    save restore  bytes\n");
+    printf("                         checkpoint    roll back         hash        snapshot\n"
+           "trees      bytes  memcpy   time ratio   time ratio   time ratio    save restore  bytes\n");
     bool sound = true;
     for (enum workload workload = DECIDE; workload <= IDLE; workload++) {
         const struct crowd crowd = gather_crowd((struct job){workload, TREES});
@@ -126,5 +128,11 @@ bool bench_rollback(void) {
     }
     sound &= measure_pattern("4 numbers", "script{code:'a := 1; b := 2; c := 3; d := random()'}");
     sound &= measure_pattern("a string", "script{code:'name := `number ` .. random(100)'}");
+    sound &= measure_pattern("4 strings", "script{code:'a := `orc`; b := `the northern gate`; "
+                                          "c := a .. b; d := `wave ` .. random(100)'}");
+    sound &= measure_pattern("an enemy",
+                             "parallel(service{interval:0.5}(script{code:'seen := random()'}) "
+                             "selector(guard{if:'seen > 0.7', abort:'both'}(cooldown{seconds:1}("
+                             "timeout{seconds:2}(run_forever))) repeat(wait{seconds:0.3})))");
     return sound;
 }
