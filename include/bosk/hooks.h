@@ -173,8 +173,9 @@ typedef struct bosk_ticket {
  * finishes, runs a child, or is interrupted by anything but a pause. */
 BOSK_API bosk_answer bosk_await(bosk_context *context, bosk_ticket *ticket);
 
-/** Returns 1 if the node was waiting on a ticket when a restore or a rollback came, and has not
- * called bosk_await() since. Its reply may be gone, so it should send its request again. */
+/** Returns 1 if the hook is called because a restore or a rollback found its node waiting on a
+ * ticket. The reply may be gone, so the node should send its request again. Ask before calling
+ * bosk_await(). */
 BOSK_API uint32_t bosk_must_ask_again(const bosk_context *context);
 
 /* Only a supervisor, a parent with on_visit or on_suspend, has live children while its own hooks

@@ -101,6 +101,8 @@ static void print_plainly(const char *path, const struct stand_ins *stand_ins,
 
 enum exit_code check_command(const struct options *options) {
     enum exit_code code = EXIT_FINE;
+    if (options->against && options->file_count > 1)
+        return misuse("--against compares one file with its older version");
     for (int i = 0; i < options->file_count; i++) {
         struct stand_ins stand_ins = {.forest = need(bosk_forest_create(NULL)), .options = options};
         struct findings findings = {.errors = need(cJSON_CreateArray())};
@@ -113,5 +115,5 @@ enum exit_code check_command(const struct options *options) {
         bosk_arena_free(&stand_ins.arena);
         bosk_forest_discard(stand_ins.forest);
     }
-    return code;
+    return code == EXIT_FINE && options->against ? check_against(options, options->files[0]) : code;
 }

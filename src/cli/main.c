@@ -19,6 +19,7 @@ enum {
     FORMAT = 1 << 9,
     TRACE = 1 << 10,
     OUTPUT = 1 << 11,
+    AGAINST = 1 << 15,
     LOADING = ROOT | TYPES | DEFINE
 };
 
@@ -35,6 +36,7 @@ static const struct option {
     {ROOT, "--root", "FOLDER", "where subtree files may be (default: the file's own folder)"},
     {TYPES, "--types", "FILE", "the host's exported types; any other is then an error"},
     {DEFINE, "--define", "NAME=VALUE", "a constant for other tools' files; give it once for each"},
+    {AGAINST, "--against", "OLD", "also list what games saved with an older file would lose"},
     {PALETTE, "--palette", "EDITOR", "print a palette for groot2 or behavior3"},
     {MARKDOWN, "--markdown", NULL, "print the reference page"},
     {JSON, "--json", NULL, "print one JSON object a line"},
@@ -49,7 +51,7 @@ static const struct command {
     {"run", " FILE", "Runs a tree and prints its trace. Types that are not built in get stand-ins.",
      TREE | SCENARIO | FRAMES | LOADING | JSON, 1, 1, run_command},
     {"check", " FILE...", "Compiles every tree in the files, and says what is wrong with any.",
-     LOADING | JSON, 1, INT_MAX, check_command},
+     LOADING | AGAINST | JSON, 1, INT_MAX, check_command},
     {"test", " SCENARIO...", "Runs scenarios, and holds each frame against what they expect.",
      LOADING | JSON, 1, INT_MAX, test_command},
     {"convert", " FILE",
@@ -135,6 +137,8 @@ static enum exit_code set_option(struct options *options, const struct option *o
         return set_format(options, value);
     if (option->bit == TYPES)
         options->types = value;
+    if (option->bit == AGAINST)
+        options->against = value;
     if (option->bit == TREE)
         options->tree = value;
     if (option->bit == SCENARIO)

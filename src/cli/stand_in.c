@@ -95,8 +95,7 @@ static bool acts(const struct type_script *type_script) {
     return type_script && type_script->is_action;
 }
 
-static bosk_kind kind_for(const bosk_draft *draft, bosk_draft_node index,
-                          const struct type_script *type_script) {
+static bosk_kind kind_for(const bosk_draft *draft, bosk_draft_node index, bool can_act) {
     const struct draft_node *node = draft_node(draft, index);
     if (!node->parent)
         return BOSK_ROOT;
@@ -105,7 +104,7 @@ static bosk_kind kind_for(const bosk_draft *draft, bosk_draft_node index,
     const struct draft_node *parent = draft_node(draft, node->parent);
     bool is_guards_test =
         strcmp(parent->labels[BOSK_LABEL_TYPE], "guard") == 0 && node->next_sibling;
-    return acts(type_script) && !is_guards_test ? BOSK_ACTION : BOSK_CONDITION;
+    return can_act && !is_guards_test ? BOSK_ACTION : BOSK_CONDITION;
 }
 
 static struct type_script *script_for(const struct stand_ins *stand_ins, const char *type) {
@@ -167,8 +166,9 @@ static bosk_status add_for_node(struct stand_ins *stand_ins, bosk_draft *draft,
     if (strcmp(type, "find_target") == 0)
         return add_for_search(stand_ins, draft_node(draft, index));
     struct type_script *type_script = script_for(stand_ins, type);
-    struct stand_in model = {type, kind_for(draft, index, type_script), type_script,
-                             .is_native = !draft_node(draft, index)->is_imported};
+    struct stand_in model = {type,
+                             kind_for(draft, index, stand_ins->leaves_act || acts(type_script)),
+                             type_script, .is_native = !draft_node(draft, index)->is_imported};
     const bosk_type_def *known =
         bosk_get_type(stand_ins->forest, bosk_find_type(stand_ins->forest, type));
     if (!*type || (known && (!known->data || known->kind == model.kind)))

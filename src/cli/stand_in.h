@@ -19,6 +19,7 @@ struct stand_ins {
     const struct options *options;
     const struct scenario *scenario; /* The scenario is NULL if nothing will be run. */
     struct stand_in *first, *last;
+    bool leaves_act; /* Every leaf is taken for an action, since any of them may be running. */
 };
 
 /* Gives the forest the constants, the root folder and the host's types that the options name. */

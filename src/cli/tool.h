@@ -28,6 +28,7 @@ struct options {
     const char *output;
     const char *root;
     const char *types;
+    const char *against;
     const char **defines; /* Each define is NAME=VALUE. */
     int define_count;
     uint32_t palette; /* BOSK_EXPORT_GROOT or BOSK_EXPORT_BEHAVIOR3, or 0. */
@@ -45,6 +46,9 @@ enum exit_code show_command(const struct options *options);
 enum exit_code view_command(const struct options *options);
 enum exit_code nodes_command(const struct options *options);
 enum exit_code schema_command(const struct options *options);
+
+/* Lists what saves of the file in `against` would lose under the file at `path`. */
+enum exit_code check_against(const struct options *options, const char *path);
 
 /* Says what is wrong with the command line. */
 PRINTF(1, 2) enum exit_code misuse(const char *format, ...);

@@ -71,6 +71,7 @@ struct executor {
     /* During a retest, the step at which the turn will carry on. Otherwise NULL. */
     const struct step *step_after_retest;
     bool has_dirtied_guard; /* The turn itself has changed something that a guard watches. */
+    bool must_ask_again;    /* The last node to be called with a ticket may have lost its reply. */
     bool is_in_command;     /* Commands are being done, so no tree is in its turn. */
     bool can_pull;          /* The host is able to serve pulled hooks on this thread. */
 

@@ -53,7 +53,7 @@ static void read_places(const struct tree_reader *from) {
         place->wake = get_time(reader, BOSK_NEVER);
         place->ticket = get_32(reader, UINT32_MAX, "a ticket");
         place->completion =
-            (uint8_t)get_32(reader, place->ticket ? BOSK_REPEAT + 1 : 0, "a completion");
+            (uint8_t)get_32(reader, place->ticket ? COMPLETION_ASK_AGAIN : 0, "a completion");
     }
 }
 

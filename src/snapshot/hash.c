@@ -35,6 +35,8 @@ static inline uint64_t take_value(uint64_t hash, uint32_t writes, const bosk_val
         return take(hash, bits_of(value->number));
     case BOSK_STRING:
         return take_bytes(hash, value->string, value->length);
+    case BOSK_NULL:
+        return hash;
     default:
         return bosk_mix_value(hash, value);
     }
@@ -77,13 +79,18 @@ static NOINLINE uint64_t take_schedule(uint64_t hash, const struct tree_state *s
     return hash;
 }
 
-static NOINLINE uint64_t take_nodes(uint64_t hash, const struct key_names *names,
-                                    const struct tree_state *state) {
+static uint64_t hash_nodes(const struct tree_state *state) {
+    uint64_t hash = 1;
     for (uint32_t i = 0; i < state->nodes.count; i++) {
         const struct node_state *node = &state->nodes.items[i];
         hash = take_halves(hash, node->node, node->bits);
         hash = node->bits & NODE_POLLS ? take(hash, (uint64_t)node->next_poll) : hash;
     }
+    return hash;
+}
+
+static uint64_t hash_fields(const struct key_names *names, const struct tree_state *state) {
+    uint64_t hash = 1;
     for (uint32_t i = 0; i < state->fields.count; i++) {
         const struct field *field = &state->fields.items[i];
         const bool is_name = (field->type & ~OF_CHILD) == BOSK_FIELD_KEY;
@@ -94,8 +101,8 @@ static NOINLINE uint64_t take_nodes(uint64_t hash, const struct key_names *names
     return hash;
 }
 
-static NOINLINE uint64_t take_keys(uint64_t hash, const struct key_names *names,
-                                   const struct tree_state *state) {
+static uint64_t hash_keys(const struct key_names *names, const struct tree_state *state) {
+    uint64_t hash = 1;
     for (uint32_t i = 0; i < state->keys.count; i++) {
         const struct key_state *key = &state->keys.items[i];
         hash = take_value(hash + hash_of_key(names, key->key), key->writes, &key->value);
@@ -135,14 +142,15 @@ static inline uint64_t hash_tree(const bosk_forest *forest, const struct tree_st
         const struct branch_place *place = &state->places.items[i];
         const uint32_t details = (uint32_t)place->part << 16 | (uint32_t)place->completion << 8 |
                                  (place->flags & BRANCH_CONTENDS) | (place->ticket != 0);
-        hash = take(take_halves(hash, place->node, details), (uint64_t)place->wake);
+        hash = take(hash, take((uint64_t)details << 32 | place->node, 0) + (uint64_t)place->wake);
     }
     if (UNLIKELY(state->bits & (STATE_SCALED | STATE_PACED | STATE_OWED)))
         hash = take_schedule(hash, state);
+    /* The parts are hashed apart, so that the processor can work on them side by side. */
     if (state->nodes.count > 0)
-        hash = take_nodes(hash, forest->key_names, state);
+        hash = take(take(hash, hash_nodes(state)), hash_fields(forest->key_names, state));
     if (state->keys.count > 0)
-        hash = take_keys(hash, forest->key_names, state);
+        hash = take(hash, hash_keys(forest->key_names, state));
     return tree->extras ? take_extras(hash, forest->key_names, tree->extras) : hash;
 }
 

@@ -277,6 +277,22 @@ bool bosk_is_in_both(const bosk_forest *forest, const struct image *image, uint3
            (image->users.count == 0 || image->users.items[index] == tree->user);
 }
 
+bool bosk_has_same_trees(const bosk_forest *forest, const struct image *image) {
+    const struct tree_table *table = forest->trees;
+    bool is_same = table->index_count == image->table.index_count;
+    for (uint32_t first = 0; first < table->index_count && is_same; first += PAGE_TREES) {
+        const struct page *pages[] = {page_of(table, first), page_of(&image->table, first)};
+        is_same =
+            memcmp((const void *)pages[0]->entries, (const void *)pages[1]->entries,
+                   sizeof pages[0]->entries) == 0 &&
+            memcmp(pages[0]->generations, pages[1]->generations, sizeof pages[0]->generations) == 0;
+    }
+    for (uint32_t index = 0; index < image->users.count && is_same; index++)
+        is_same =
+            !tree_at(table, index) || live_tree(table, index)->user == image->users.items[index];
+    return is_same;
+}
+
 void bosk_install_image(bosk_forest *forest, struct image *image) {
     struct environment *environment = &forest->environment;
     forest->executor.tree = NULL;

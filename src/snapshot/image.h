@@ -106,6 +106,8 @@ void bosk_image_free(struct environment *environment, struct image *image);
 void bosk_records_free(struct environment *environment, struct records *records);
 /* Returns whether the forest's tree at an index is the very one that a checkpoint has there. */
 bool bosk_is_in_both(const bosk_forest *forest, const struct image *image, uint32_t index);
+/* Returns whether that is so at every index, as it is in most rollbacks. */
+bool bosk_has_same_trees(const bosk_forest *forest, const struct image *image);
 /* Gets the memory for bosk_install_extras(). `present` is the tree that is replaced, or NULL. */
 bool bosk_prepare_extras(struct environment *environment, struct kept_extras *kept,
                          const struct tree *present);

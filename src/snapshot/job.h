@@ -39,6 +39,7 @@ struct job {
     struct tree *new_block;
     /* For each index, whether the tree is the same before and after a rollback. */
     ARRAY(bool) survivors;
+    bool all_survive;     /* Every tree is the same, so `survivors` is empty. */
     bool has_constructed; /* Some on_construct was called, so the image must be installed again. */
     uint32_t next_record; /* The first record that on_load has not reached. */
     struct reader taking; /* What is left of the record that on_load is reading. */
@@ -48,7 +49,8 @@ struct job {
 };
 
 static inline bool survives(const struct job *job, const struct tree *tree) {
-    return tree->index < job->survivors.count && job->survivors.items[tree->index];
+    return job->all_survive ||
+           (tree->index < job->survivors.count && job->survivors.items[tree->index]);
 }
 
 /* save.c */

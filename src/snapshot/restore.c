@@ -30,7 +30,8 @@ static bool has_on_load(const struct node *node, const void *user) {
 static void end_old_tree(struct job *job, struct tree *tree) {
     struct executor *executor = &job->forest->executor;
     if (survives(job, tree)) {
-        bosk_interrupt_runs(executor, BOSK_REASON_ROLLBACK, has_on_load, NULL);
+        if (tree->blueprint->hooks >> BOSK_ON_LOAD & 1)
+            bosk_interrupt_runs(executor, BOSK_REASON_ROLLBACK, has_on_load, NULL);
     } else if (tree != job->new_block) {
         bosk_interrupt_tree(executor, BOSK_REASON_DESTROY);
         bosk_add_notice_for_all(executor, BOSK_ON_DESTRUCT);
@@ -155,13 +156,14 @@ static bool advance_restore(bosk_forest *forest) {
     const uint32_t life = 1 << BOSK_ON_CONSTRUCT | 1 << BOSK_ON_LOAD;
     struct job *job = forest->job;
     if (job->stage == ENDING_OLD_TREES) {
-        if (!bosk_for_each_tree(job, 1 << BOSK_ON_NOTIFY | 1 << BOSK_ON_DESTRUCT, end_old_tree))
+        const uint32_t ending = 1 << BOSK_ON_NOTIFY | 1 << BOSK_ON_DESTRUCT;
+        if (!bosk_for_each_tree(job, job->all_survive ? 1 << BOSK_ON_LOAD : ending, end_old_tree))
             return false;
         install(job, false);
         announce(forest, TREE_REPLACED, tree_with(forest->trees, job->subject));
     }
     if (job->stage == CONSTRUCTING) {
-        if (!bosk_for_each_tree(job, life, construct))
+        if (!bosk_for_each_tree(job, job->all_survive ? 0 : life, construct))
             return false;
         /* All that on_construct has set up is already in the image, as it was later. */
         if (job->has_constructed)
@@ -275,6 +277,7 @@ bosk_status bosk_restore(bosk_snapshot *snapshot) {
     for (uint32_t i = 0; i < snapshot->tree_count; i++)
         snapshot->trees[i].tree = job->decoder.contents.shown.trees[i].tree;
     job->survivors.count = 0;
+    job->all_survive = false;
     return start(job, subject);
 }
 
@@ -297,7 +300,8 @@ static bool find_survivors(struct job *job, const struct image *image) {
     const uint32_t told = 1 << BOSK_ON_NOTIFY | 1 << BOSK_ON_DESTRUCT;
     bool matters =
         job->has_partial_state || image->users.count > 0 || bosk_hooks_in_use(job->forest) & told;
-    const uint32_t count = matters ? job->forest->trees->index_count : 0;
+    job->all_survive = matters && bosk_has_same_trees(job->forest, image);
+    const uint32_t count = matters && !job->all_survive ? job->forest->trees->index_count : 0;
     if (!RESERVE(&job->forest->environment, job->survivors, count))
         return false;
     job->survivors.count = count;

@@ -1,6 +1,7 @@
 /* Takes up the work that restored trees had in flight: the requests that they wait on, what they
  * held on shared boards, and what on_save gave for their nodes. */
 #include "executor/events.h"
+#include "log/log.h"
 #include "schedule/clock.h"
 #include "schedule/wake.h"
 #include "snapshot/format.h"
@@ -19,7 +20,7 @@ static void ask_again(bosk_forest *forest, struct tree *tree, struct branch *bra
     if (branch->ticket && !is_completed(branch) &&
         !(node->type->def.flags & BOSK_REPLAYS_REQUESTS)) {
         branch->ticket = renews ? next_serial(forest, tree, node) : branch->ticket;
-        branch->flags |= BRANCH_ASKS_AGAIN;
+        branch->completion = branch->completion ? branch->completion : COMPLETION_ASK_AGAIN;
         bosk_wake_node(forest, tree, node);
     }
     for (uint32_t i = 0, left = branch->live_children; left > 0; i++) {
@@ -43,6 +44,15 @@ void bosk_ask_again(struct job *job) {
             ask_again(forest, tree, &tree->trunk, renews);
 }
 
+/* Adds a run that a restored tree gives up to the account. */
+static bool account_for_run(const struct job *job, const struct tree *tree, bosk_loss loss,
+                            const char *cause) {
+    const bosk_snapshot *shown = &job->decoder.contents.shown;
+    loss.owner = shown->is_forest ? handle_of(job->forest->trees, tree) : shown->trees->saved;
+    return bosk_account_for_node(&job->forest->mover->account, root_of(tree)->facts->name,
+                                 &tree->blueprint->summary->digests[loss.node], loss, cause);
+}
+
 void bosk_rejoin(struct job *job, struct tree *tree) {
     bosk_forest *forest = job->forest;
     struct executor *executor = &forest->executor;
@@ -61,6 +71,12 @@ void bosk_rejoin(struct job *job, struct tree *tree) {
             if (inner->type->traits.rejoin && is_open(tree, inner))
                 inner->type->traits.rejoin(forest, handle_of(forest->trees, tree),
                                            state_at(tree, inner->run_state), NULL);
+        /* A node that was only waiting loses nothing. */
+        if (!is_at_rest(tree, node) &&
+            !account_for_run(job, tree, (bosk_loss){.node = i, BOSK_RUN_RESTARTS},
+                             "what it held on a shared board is not free"))
+            bosk_report_fault_in(forest, tree, node,
+                                 "it starts again, and the account has no memory for that");
         bosk_restart_node(executor, node);
         if (is_traced(tree))
             announce(forest, TREE_RESTORED, tree);
@@ -138,21 +154,6 @@ bosk_status bosk_load_bytes(bosk_context *context, const void **bytes, uint32_t 
     return status == BOSK_OK ? context->forest->job->taking.status : status;
 }
 
-/* Adds a run that on_load gives up to the account of a restore, unless on_save foretold that. */
-static bool account_for_run(const bosk_context *context, bosk_loss_kind kind) {
-    bosk_forest *forest = context->forest;
-    const struct tree *tree = executor_of(context)->tree;
-    const uint32_t node = context->call->node;
-    if (forest->job->checkpoint || (find_record(context) && forest->job->has_foretold_loss))
-        return true;
-    const bosk_snapshot *shown = &forest->job->decoder.contents.shown;
-    const bosk_tree owner = shown->is_forest ? bosk_self(context) : shown->trees->saved;
-    return bosk_account_for_node(&forest->mover->account, root_of(tree)->facts->name,
-                                 &tree->blueprint->summary->digests[node],
-                                 (bosk_loss){.owner = owner, node, kind},
-                                 "its type cannot carry it on");
-}
-
 static bosk_status give_up_run(bosk_context *context, bosk_loss_kind kind) {
     if (check_loading(context) != BOSK_OK)
         return BOSK_BAD_ARGUMENT;
@@ -178,7 +179,12 @@ static bosk_status give_up_run(bosk_context *context, bosk_loss_kind kind) {
     bosk_wake_node(forest, tree, node);
     if (is_traced(tree))
         announce(forest, TREE_RESTORED, tree);
-    return account_for_run(context, kind) ? BOSK_OK : BOSK_OUT_OF_MEMORY;
+    const struct job *job = forest->job;
+    if (job->checkpoint || (find_record(context) && job->has_foretold_loss))
+        return BOSK_OK;
+    const bosk_loss loss = {.node = node->index, kind};
+    return account_for_run(job, tree, loss, "its type cannot carry it on") ? BOSK_OK
+                                                                           : BOSK_OUT_OF_MEMORY;
 }
 
 bosk_status bosk_start_again(bosk_context *context) {

@@ -23,9 +23,11 @@ static void rest_at(const struct node *node, bool is_leaf, place_list *places) {
             (struct branch_place){node->index, is_leaf ? PART_RESUME : PART_VISIT};
 }
 
-static bool can_be_running(const struct node *node) {
-    return node->child_count == 0 && node->resume && node->type->def.kind == BOSK_ACTION &&
-           !(node->type->def.flags & BOSK_INSTANT);
+/* The built-in actions that are instant never suspend. The host's own may. */
+static bool can_be_running(const bosk_forest *forest, const struct node *node) {
+    const bosk_type_def *def = &node->type->def;
+    return node->resume && def->kind == BOSK_ACTION &&
+           (!(def->flags & BOSK_INSTANT) || bosk_is_host_type(forest, node->type->index));
 }
 
 static bool account_for_nodes(struct comparison *comparison) {
@@ -39,7 +41,7 @@ static bool account_for_nodes(struct comparison *comparison) {
         const struct node *node = &old->nodes[i];
         if (node->type->def.lasting_state_size > 0 || has_hook(node->type, BOSK_ON_SAVE))
             move->fates.items[i] |= FATE_REMEMBERS;
-        if (!can_be_running(node))
+        if (!can_be_running(comparison->old_forest, node))
             continue;
         comparison->places.count = 0;
         rest_at(node, true, &comparison->places);

@@ -54,7 +54,8 @@ static bool is_in_range(uint32_t type, uint64_t bits) {
     return size_of_field(type) == 8 || bits >> 8 * size_of_field(type) == 0;
 }
 
-static void get(struct transfer *transfer, uint32_t type, uint8_t kind, const void *field) {
+static NOINLINE void get_slowly(struct transfer *transfer, uint32_t type, uint8_t kind,
+                                const void *field) {
     field_list *got = transfer->got;
     if (transfer->status != BOSK_OK)
         return;
@@ -64,6 +65,29 @@ static void get(struct transfer *transfer, uint32_t type, uint8_t kind, const vo
         transfer->status = BOSK_OUT_OF_MEMORY;
     else
         got->items[got->count++] = (struct field){read_field(type, field), (uint8_t)(type | kind)};
+}
+
+/* Returns whether a field of one type is sound, and if so adds it to a list that has room. */
+static ALWAYS_INLINE bool get_as(field_list *got, uint32_t type, uint8_t kind, const void *field) {
+    const uint64_t bits = read_field(type, field);
+    got->items[got->count] = (struct field){bits, (uint8_t)(type | kind)};
+    got->count += is_in_range(type, bits);
+    return is_in_range(type, bits);
+}
+
+/* A hash gets every field in every frame, so the commonest types each have code of their own. */
+static ALWAYS_INLINE void get(struct transfer *transfer, uint32_t type, uint8_t kind,
+                              const void *field) {
+    field_list *got = transfer->got;
+    const bool is_got = got->count < got->capacity &&
+                        (type == BOSK_FIELD_COUNT  ? get_as(got, BOSK_FIELD_COUNT, kind, field)
+                         : type == BOSK_FIELD_8    ? get_as(got, BOSK_FIELD_8, kind, field)
+                         : type == BOSK_FIELD_BOOL ? get_as(got, BOSK_FIELD_BOOL, kind, field)
+                         : type == BOSK_FIELD_32
+                             ? get_as(got, BOSK_FIELD_32, kind, field)
+                             : type == BOSK_FIELD_64 && get_as(got, BOSK_FIELD_64, kind, field));
+    if (!is_got)
+        get_slowly(transfer, type, kind, field);
 }
 
 static const struct node *child_for(const struct transfer *transfer, uint32_t child) {

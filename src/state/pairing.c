@@ -22,10 +22,11 @@ enum likeness {
     IN_WORDS,   /* They differ at most in ids, names and numbers. */
     IN_ID,
     IN_NAME,
-    IN_PARAMS, /* They are parents with the same parameters. */
-    IN_KIND,
-    AS_EXTRACTED, /* The old node is the whole tree that the new one uses. */
-    AS_INLINED    /* The new node is the whole tree that the old one used. */
+    IN_PARAMS,     /* They are parents with the same parameters. */
+    IN_KIND,       /* They are parents, or leaves with the same words. */
+    IN_KIND_ALONE, /* One of them has no words, or none that are known. */
+    AS_EXTRACTED,  /* The old node is the whole tree that the new one uses. */
+    AS_INLINED     /* The new node is the whole tree that the old one used. */
 };
 
 /* Where a node's partner is looked for. A node's owner is its nearest paired ancestor. */
@@ -39,9 +40,8 @@ enum extent {
 
 /* What shows that two parents are the same node. */
 enum evidence {
-    PARAMS_AND_CHILDREN, /* They have the same parameters, and more than half the old children. */
-    MOST_CHILDREN,       /* The new one has more than half of the old one's children. */
-    SURVIVING_CHILDREN   /* It has more than half of those that are still in the tree. */
+    MOST_CHILDREN,     /* The new one has more than half of the old one's children. */
+    SURVIVING_CHILDREN /* It has more than half of those that are still in the tree. */
 };
 
 /* What the pairing has found out about one node. */
@@ -160,6 +160,8 @@ static uint64_t key_of(const struct pairing *pairing, int side, uint32_t node, e
     case IN_PARAMS:
         return is_leaf(digest) ? 0 : mix(digest->kind, digest->params);
     case IN_KIND:
+        return mix(digest->kind, digest->child_count == 0 ? digest->words : 0) | 1;
+    case IN_KIND_ALONE:
         return digest->kind | 1;
     case AS_EXTRACTED:
     case AS_INLINED:
@@ -298,6 +300,10 @@ static uint32_t list_candidates(struct pairing *pairing, enum likeness way, enum
     return count;
 }
 
+static bool is_weak(enum likeness way) {
+    return way == IN_KIND || way == IN_KIND_ALONE;
+}
+
 static void propose(struct pairing *pairing, enum likeness way, enum extent extent) {
     const struct entry_in_order *entries = pairing->entries;
     const uint32_t count = list_candidates(pairing, way, extent);
@@ -307,12 +313,22 @@ static void propose(struct pairing *pairing, enum likeness way, enum extent exte
         while (first + olds < end && entries[first + olds].side == OLD)
             olds++;
         const uint32_t news = end - first - olds;
-        if (way == IN_KIND && olds != news)
+        if (is_weak(way) && olds != news)
             pairing->gap_changes[pairing->items[entries[first].side][entries[first].node].gap] |=
                 olds > news ? LOST_A_KIND : GAINED_A_KIND;
         for (uint32_t i = 0; olds == news && (olds == 1 || extent == IN_GAP) && i < olds; i++)
             pairing->items[OLD][entries[first + i].node].proposal = entries[first + olds + i].node;
     }
+}
+
+/* A gap that has both lost and gained was rewritten, so a shared kind there proves nothing. Nor is
+ * a leaf the same if its words have been replaced by others. */
+static bool is_doubtful(const struct pairing *pairing, enum likeness way, uint32_t old,
+                        uint32_t fresh) {
+    const uint64_t words = pairing->digests[OLD][old].words;
+    return pairing->gap_changes[pairing->items[OLD][old].gap] == (LOST_A_KIND | GAINED_A_KIND) ||
+           (way == IN_KIND_ALONE && words != UNKNOWN_WORDS &&
+            (words == 0) == (pairing->digests[NEW][fresh].words == 0));
 }
 
 /* Pairs the nodes that are alike in one way. */
@@ -324,9 +340,7 @@ static void pair_alike(struct pairing *pairing, enum likeness way, enum extent e
         item->proposal = BOSK_NONE;
         if (fresh == BOSK_NONE)
             continue;
-        /* A gap that has both lost and gained was rewritten, so a shared kind there proves nothing.
-         */
-        if (way == IN_KIND && pairing->gap_changes[item->gap] == (LOST_A_KIND | GAINED_A_KIND))
+        if (is_weak(way) && is_doubtful(pairing, way, old, fresh))
             continue;
         /* The pairs that this pass has made above the two nodes may have parted them. */
         if (extent >= UNDER_OWNER && pairing->items[OLD][owner_of(pairing, OLD, old)].partner !=
@@ -344,24 +358,34 @@ static void pair_alike(struct pairing *pairing, enum likeness way, enum extent e
     }
 }
 
-/* Returns the unpaired node of an old parent's kind that holds its children, or
- * BOSK_NONE. The entries are the witnesses of those children, in order. */
+/* Returns the unpaired node of an old parent's kind that holds its children, or BOSK_NONE. The
+ * entries are the witnesses of those children, in order. Of several such nodes above one another,
+ * it takes the one with most of the children, and then one with the same parameters. */
 static uint32_t find_new_parent(const struct pairing *pairing, uint32_t old, uint32_t count,
                                 enum evidence evidence) {
     const struct digest *digest = &pairing->digests[OLD][old];
+    const struct digest *outer = &pairing->digests[OLD][digest->parent];
     const struct digest *digests = pairing->digests[NEW];
+    const bool outer_is_free = !is_paired(pairing, OLD, digest->parent);
+    const uint32_t needed = (evidence == SURVIVING_CHILDREN ? count : digest->child_count) / 2 + 1;
     uint32_t best = BOSK_NONE;
-    uint32_t most = (evidence == SURVIVING_CHILDREN ? count : digest->child_count) / 2;
+    uint32_t best_score = 0;
     for (uint32_t above = digests[pairing->entries[count / 2].node].parent;
-         most < count && !is_paired(pairing, NEW, above); above = digests[above].parent) {
-        if (!can_pair(pairing, old, above) ||
-            (evidence == PARAMS_AND_CHILDREN && digests[above].params != digest->params))
-            continue;
+         !is_paired(pairing, NEW, above); above = digests[above].parent) {
+        /* A node that looks more like the old parent's own parent is left for that one. */
+        const bool has_same_params = digests[above].params == digest->params;
+        if (outer_is_free && digests[above].kind == outer->kind &&
+            (best != BOSK_NONE || (outer->kind == digest->kind && !has_same_params &&
+                                   digests[above].params == outer->params)))
+            break;
         uint32_t held = 0;
-        for (uint32_t i = 0; i < count; i++)
+        for (uint32_t i = 0; i < count && digests[above].kind == digest->kind; i++)
             held += pairing->entries[i].node - above < digests[above].end - above;
-        best = held > most ? above : best;
-        most = held > most ? held : most;
+        if (held >= needed && 2 * held + has_same_params > best_score &&
+            can_pair(pairing, old, above)) {
+            best = above;
+            best_score = 2 * held + has_same_params;
+        }
     }
     return best;
 }
@@ -380,7 +404,7 @@ static void pair_parents(struct pairing *pairing, uint32_t old, enum evidence ev
          child = digests[child].end)
         if (items[child].witness != BOSK_NONE)
             pairing->entries[count++] = (struct entry_in_order){.node = items[child].witness};
-    if (count == 0)
+    if (count == 0 || (evidence == MOST_CHILDREN && 2 * count <= digests[old].child_count))
         return;
     sort_entries(pairing, count);
     const uint32_t fresh = find_new_parent(pairing, old, count, evidence);
@@ -390,12 +414,12 @@ static void pair_parents(struct pairing *pairing, uint32_t old, enum evidence ev
 }
 
 static void pair_by_children(struct pairing *pairing) {
-    pair_parents(pairing, pairing->tops[OLD], PARAMS_AND_CHILDREN);
     pair_parents(pairing, pairing->tops[OLD], MOST_CHILDREN);
 }
 
 static void pair_by_place(struct pairing *pairing) {
-    static const enum likeness ways[] = {IN_ALL, IN_CONTENT, IN_WORDS, IN_PARAMS, IN_KIND};
+    static const enum likeness ways[] = {IN_ALL,    IN_CONTENT, IN_WORDS,
+                                         IN_PARAMS, IN_KIND,    IN_KIND_ALONE};
     pair_alike(pairing, IN_NAME, UNDER_OWNER);
     for (size_t i = 0; i < COUNT_OF(ways); i++) {
         const uint32_t before = pairing->pair_count;
@@ -413,18 +437,15 @@ static uint32_t count_leaves(const struct pairing *pairing, int side, uint32_t t
     return count;
 }
 
-/* Returns whether most of the leaves below two paired nodes are the same, but for retuning. */
+/* Returns whether most of the leaves below two paired nodes are paired with each other. */
 static bool has_kept_its_leaves(const struct pairing *pairing, uint32_t old, uint32_t fresh) {
     const struct digest *const *digests = pairing->digests;
     uint32_t kept = 0;
     for (uint32_t node = old + 1; node < digests[OLD][old].end;
          node = next_node(pairing, OLD, node)) {
         const uint32_t partner = pairing->items[OLD][node].partner;
-        const uint64_t words = digests[OLD][node].words;
-        kept += is_leaf(&digests[OLD][node]) && partner > fresh &&
-                partner < digests[NEW][fresh].end &&
-                (words == UNKNOWN_WORDS || words == digests[NEW][partner].words ||
-                 agree(digests[OLD][node].id, digests[NEW][partner].id));
+        kept +=
+            is_leaf(&digests[OLD][node]) && partner > fresh && partner < digests[NEW][fresh].end;
     }
     return 2 * kept > count_leaves(pairing, OLD, old) ||
            2 * kept > count_leaves(pairing, NEW, fresh);

@@ -6,6 +6,7 @@
 #include "catalog/catalog.h"
 #include "compile/outline.h"
 #include "expr/scanner.h"
+#include "types/parameter.h"
 
 /* Returns the index after the node's last descendant, or BOSK_NONE. */
 static uint32_t complete(struct digest *digests, uint32_t count, uint32_t index, uint32_t depth) {
@@ -87,17 +88,19 @@ static struct digest digest_of(const bosk_forest *forest, const struct blueprint
         if (is_bound(written) || !bosk_identical(written, &def->params[i].default_value))
             add_param(&digest, def->params[i].name, written, def->params[i].type);
     }
-    if (!digest.is_subtree)
-        return digest;
-    digest.kind = mix_callee(digest.kind, blueprint, node);
-    for (const struct draft_param *param = blueprint->outline[node->index].origin->params; param;
-         param = param->next)
-        if (param->is_key)
+    if (digest.is_subtree)
+        digest.kind = mix_callee(digest.kind, blueprint, node);
+    /* Passed keys, and parameters that the type ignores, also tell one node from another. */
+    for (const struct draft_param *param = blueprint->outline[node->index].origin->params;
+         param && (digest.is_subtree || def->flags & BOSK_ANY_PARAMS); param = param->next)
+        if (param->is_key ||
+            bosk_find_param(def->params, def->param_count, param->name) == BOSK_NONE)
             add_param(&digest, param->name, &param->value, BOSK_ANY);
     return digest;
 }
 
-uint64_t bosk_hash_watched(const struct blueprint *blueprint, const struct slot *slot) {
+/* Returns a hash of a slot's name and scope, for the nodes that watch it. */
+static uint64_t hash_watched(const struct blueprint *blueprint, const struct slot *slot) {
     uint32_t scope = scope_of(slot->key);
     if (scope >= SCOPE_PRIVATE)
         scope = SCOPE_PRIVATE + blueprint->nodes[(scope - SCOPE_PRIVATE) / 2].depth;
@@ -111,7 +114,7 @@ static void digest_keys(const bosk_forest *forest, const struct blueprint *bluep
     for (const struct slot *slot = blueprint->slots; slot; slot = slot->next) {
         uint64_t hash = mix(hash_of_key(forest->key_names, slot->key), slot->type);
         for (const struct watcher *watcher = slot->watchers; watcher; watcher = watcher->next) {
-            digests[watcher->node].watched += bosk_hash_watched(blueprint, slot);
+            digests[watcher->node].watched += hash_watched(blueprint, slot);
             hash = mix(hash, watcher->node);
         }
         digests->params += bosk_mix_value(hash, &slot->first_value);

@@ -22,8 +22,11 @@ struct branch {
 enum {
     BRANCH_TO_ABORT = 1 << 0, /* The supervisor's running hook has asked to interrupt the branch. */
     BRANCH_CONTENDS = 1 << 1, /* The branch was entered by BOSK_TRY_CHILD. */
-    /* The reply to the branch's ticket may be gone, and its node has not asked again yet. */
-    BRANCH_ASKS_AGAIN = 1 << 2
+};
+
+enum {
+    /* This completion has the hook called again, as repeat does, because its reply may be gone. */
+    COMPLETION_ASK_AGAIN = BOSK_REPEAT + 2
 };
 
 struct tree {
@@ -129,7 +132,7 @@ static inline bool follows_only_skips(const struct tree *tree, const struct node
 
 /* Returns whether the host has given the answer for the node that holds the branch's ticket. */
 static inline bool is_completed(const struct branch *branch) {
-    return branch->completion && branch->completion != BOSK_REPEAT + 1;
+    return branch->completion && branch->completion <= BOSK_REPEAT;
 }
 
 static inline uint32_t loop_count_of(const struct tree *tree) {

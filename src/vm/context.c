@@ -77,7 +77,7 @@ bosk_answer bosk_await(bosk_context *context, bosk_ticket *ticket) {
         branch->ticket = next_serial(context->forest, tree, called_node(executor));
     if (!PEEK(context->forest->clock->has_given_tickets))
         POKE(context->forest->clock->has_given_tickets, true);
-    branch->flags &= (uint8_t)~BRANCH_ASKS_AGAIN;
+    executor->must_ask_again = false;
     ticket->serial = branch->ticket;
     tree->alerts |= branch == &tree->trunk ? ALERT_TICKET : 0;
     executor->pending |= PENDING_HOOK;
@@ -89,7 +89,7 @@ uint32_t bosk_must_ask_again(const bosk_context *context) {
     if (!is_deciding(executor) || context->call->starting)
         return 0;
     const struct branch *branch = branch_at(executor->tree, called_node(executor)->branch);
-    return branch->ticket && branch->flags & BRANCH_ASKS_AGAIN;
+    return branch->ticket && executor->must_ask_again;
 }
 
 /* Returns the branch of the called node's child, or NULL if that child heads none. */

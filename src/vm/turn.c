@@ -48,7 +48,8 @@ static void collect(struct tree *tree, const struct step *step) {
 /* Takes the host's answer for a node that holds a ticket. Returns BOSK_REPEAT if the hook is to
  * give one. */
 static bosk_answer take_completion(struct executor *executor, struct branch *branch) {
-    bosk_answer answer = branch->completion ? branch->completion - 1U : BOSK_REPEAT;
+    bosk_answer answer = is_completed(branch) ? branch->completion - 1U : BOSK_REPEAT;
+    executor->must_ask_again = branch->completion == COMPLETION_ASK_AGAIN;
     branch->completion = 0;
     executor->pending |= PENDING_HOOK;
     return answer;

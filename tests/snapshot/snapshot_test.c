@@ -1,54 +1,9 @@
 /* Saving, restoring and rolling back, case by case. */
 #include "snapshot/format.h"
-#include "support/world.h"
+#include "support/saving.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-
-static uint8_t saved[4096];
-static uint32_t saved_size;
-
-/* Saves a tree, and returns the trace of the hooks that were called. */
-static const char *save(bosk_tree tree) {
-    const char *trace = settle(bosk_save(world.forest, tree));
-    OK(world.status);
-    const void *bytes = bosk_saved_bytes(world.forest, &saved_size);
-    ck_assert_uint_le(saved_size, sizeof saved);
-    memcpy(saved, bytes, saved_size);
-    return trace;
-}
-
-static bosk_snapshot *open_saved(void) {
-    bosk_snapshot *snapshot;
-    OK(bosk_snapshot_open(world.forest, saved, saved_size, &snapshot));
-    return snapshot;
-}
-
-/* Opens the snapshot as a new process would, in another forest, which has only a blueprint. */
-static bosk_snapshot *start_anew(const char *notation) {
-    const bool pulled = world.pulled;
-    const bosk_ticket ticket = world.ticket;
-    close_world();
-    open_world(pulled);
-    world.ticket = ticket;
-    OK(try_load(notation));
-    return open_saved();
-}
-
-#define EXPECT_RESTORE(snapshot, expected) \
-    do { \
-        bosk_snapshot *restored = (snapshot); \
-        ck_assert_str_eq(settle(bosk_restore(restored)), expected); \
-        OK(world.status); \
-        world.tree = restored->trees->tree; \
-    } while (0)
-
-static uint64_t hash_of(bosk_tree tree) {
-    uint64_t hash;
-    settle(bosk_hash(world.forest, tree, &hash));
-    OK(world.status);
-    return hash;
-}
 
 static const char ERRAND[] =
     "{keys:{foe:{type:'handle'}}} parallel(subtree{tree:'t'}{n:1} sequence(A "
@@ -79,7 +34,8 @@ static void finish_errand(bosk_snapshot *snapshot, uint32_t serial) {
     snapshot->trees->user = &world;
     EXPECT_RESTORE(snapshot, "");
     ck_assert(world.tree == snapshot->trees->saved && tree_info().user == &world);
-    OK(bosk_complete(world.forest, &(bosk_ticket){world.tree, world.ticket.node, serial}, BOSK_SUCCESS));
+    OK(bosk_complete(world.forest, &(bosk_ticket){world.tree, world.ticket.node, serial},
+                     BOSK_SUCCESS));
     EXPECT("B:s | C:s");
     EXPECT_KEYS("{'foe':{'handle':'0x46'},'n':2,'got':5,'loose':['x',1.5]}");
     ck_assert_str_eq(keys_on(tree_info().board), "{'seen':2}");
@@ -98,10 +54,7 @@ static const char VERSION_1[] =
     ;
 
 WORLD_TEST(a_snapshot_of_version_1_is_still_restored) {
-    for (saved_size = 0; VERSION_1[2 * saved_size]; saved_size++) {
-        const char digits[] = {VERSION_1[2 * saved_size], VERSION_1[2 * saved_size + 1], '\0'};
-        saved[saved_size] = (uint8_t)strtoul(digits, NULL, 16);
-    }
+    take_saved(VERSION_1);
     finish_errand(start_anew(ERRAND), 1);
 }
 

@@ -97,9 +97,9 @@ static bool measure(const char *name, bosk_forest *forest) {
     printf("%-10s %5u %7.0f %6.0f %5.2f %6.0f %5.2f %6.0f %5.2f %7.0f %7.0f %6.1f%s\n", name,
            blueprint.tree_size, median(times[COPY], ROUNDS), median(times[SAVE], ROUNDS),
            median(ratios[SAVE], ROUNDS), median(times[ROLL_BACK], ROUNDS),
-           median(ratios[ROLL_BACK], ROUNDS), median(times[HASH], ROUNDS), median(ratios[HASH], ROUNDS),
-           median(times[ENCODE], ROUNDS), median(times[DECODE], ROUNDS), (double)size / TREES,
-           sound ? "" : "  WRONG");
+           median(ratios[ROLL_BACK], ROUNDS), median(times[HASH], ROUNDS),
+           median(ratios[HASH], ROUNDS), median(times[ENCODE], ROUNDS),
+           median(times[DECODE], ROUNDS), (double)size / TREES, sound ? "" : "  WRONG");
     free(subject.blocks[0]);
     free(subject.blocks[1]);
     return sound;
@@ -116,10 +116,11 @@ static bool measure_pattern(const char *name, const char *pattern) {
 
 bool bench_rollback(void) {
     printf("Microseconds for %d trees, the median of %d rounds. Bytes are for one tree.\n"
-"The ratio of a hash is to a checkpoint, and the others are to memcpy().\n\n", TREES,
-           ROUNDS);
-    printf("                         checkpoint    roll back         hash        snapshot\n"
-           "trees      bytes  memcpy   time ratio   time ratio   time ratio    save restore  bytes\n");
+           "The ratio of a hash is to a checkpoint, and the others are to memcpy().\n\n",
+           TREES, ROUNDS);
+    printf(
+        "                         checkpoint    roll back         hash        snapshot\n"
+        "trees      bytes  memcpy   time ratio   time ratio   time ratio    save restore  bytes\n");
     bool sound = true;
     for (enum workload workload = DECIDE; workload <= IDLE; workload++) {
         const struct crowd crowd = gather_crowd((struct job){workload, TREES});
@@ -131,7 +132,7 @@ bool bench_rollback(void) {
     sound &= measure_pattern("4 strings", "script{code:'a := `orc`; b := `the northern gate`; "
                                           "c := a .. b; d := `wave ` .. random(100)'}");
     sound &= measure_pattern("an enemy",
-                             "parallel(service{interval:0.5}(script{code:'seen := random()'}) "
+                             "parallel(service{interval:0.5, code:'seen := random()'}(run_forever) "
                              "selector(guard{if:'seen > 0.7', abort:'both'}(cooldown{seconds:1}("
                              "timeout{seconds:2}(run_forever))) repeat(wait{seconds:0.3})))");
     return sound;
