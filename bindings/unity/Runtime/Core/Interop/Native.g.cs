@@ -10,6 +10,15 @@ namespace Bosk.Interop {
 
     struct bosk_checkpoint { }
 
+    unsafe struct bosk_loss {
+        public byte* name;
+        public byte* message;
+        public bosk_value value;
+        public ulong owner;
+        public uint node;
+        public uint kind;
+    }
+
     unsafe struct bosk_blueprint_info {
         public byte* name;
         public ulong latest;
@@ -398,6 +407,11 @@ namespace Bosk.Interop {
     }
 
     static unsafe partial class Native {
+        public const int BOSK_RUN_RESTARTS = 0;
+        public const int BOSK_RUN_ENDS = BOSK_RUN_RESTARTS + 1;
+        public const int BOSK_STATE_DROPPED = BOSK_RUN_ENDS + 1;
+        public const int BOSK_KEY_DROPPED = BOSK_STATE_DROPPED + 1;
+        public const int BOSK_KEY_REFUSED = BOSK_KEY_DROPPED + 1;
         public const int BOSK_OK = 0;
         public const int BOSK_PENDING = 1;
         public const int BOSK_FOREST_GONE = 2;
@@ -533,6 +547,7 @@ namespace Bosk.Interop {
         public const int BOSK_EDITABLE = 1 << 6;
         public const int BOSK_PLAIN_STATE = 1 << 7;
         public const int BOSK_FOR_IMPORTERS = 1 << 8;
+        public const int BOSK_REPLAYS_REQUESTS = 1 << 9;
         public const int BOSK_NULL = 0;
         public const int BOSK_BOOLEAN = BOSK_NULL + 1;
         public const int BOSK_INTEGER = BOSK_BOOLEAN + 1;
@@ -549,7 +564,7 @@ namespace Bosk.Interop {
         public const ulong BOSK_FOREST_BOARD = (ulong.MaxValue - 1);
         public const uint BOSK_RUNNING = BOSK_REPEAT;
         public const uint BOSK_NO_LIMIT = 0x40000000u;
-        public const uint BOSK_SNAPSHOT_VERSION = 1;
+        public const uint BOSK_SNAPSHOT_VERSION = 2;
         public const uint BOSK_ONCE = 1u;
         public const uint BOSK_FOREVER = uint.MaxValue;
         public const ulong BOSK_ALL_TREES = ulong.MaxValue;
@@ -557,6 +572,7 @@ namespace Bosk.Interop {
         public const uint BOSK_TRY_CHILD = 0x2000000u;
 
         public static Dictionary<string, int> StructSizes() => new Dictionary<string, int> {
+            ["bosk_loss"] = sizeof(bosk_loss),
             ["bosk_blueprint_info"] = sizeof(bosk_blueprint_info),
             ["bosk_node_info"] = sizeof(bosk_node_info),
             ["bosk_key_def"] = sizeof(bosk_key_def),
@@ -597,6 +613,21 @@ namespace Bosk.Interop {
             ["bosk_type_def"] = sizeof(bosk_type_def),
             ["bosk_value"] = sizeof(bosk_value),
         };
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern bosk_loss* bosk_get_account(bosk_forest* forest, uint* count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_account_for_restore(bosk_snapshot* snapshot);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_account_for_reload(bosk_draft* draft, byte* name, ulong blueprint);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_account_for_edit(bosk_forest* old_forest, ulong old, bosk_forest* forest, ulong edited);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_replace_saved_key(bosk_snapshot* snapshot, ulong owner, byte* name, bosk_value* value);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern uint bosk_abi_version();
@@ -794,6 +825,9 @@ namespace Bosk.Interop {
         public static extern uint bosk_await(bosk_context* context, bosk_ticket* ticket);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern uint bosk_must_ask_again(bosk_context* context);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern uint bosk_child_is_live(bosk_context* context, uint child);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -941,6 +975,9 @@ namespace Bosk.Interop {
         public static extern int bosk_save_bytes(bosk_context* context, void* bytes, uint size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_save_loss(bosk_context* context, uint kind, byte* cause);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int bosk_load_value(bosk_context* context, bosk_value* value);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -948,6 +985,9 @@ namespace Bosk.Interop {
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int bosk_start_again(bosk_context* context);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_end_run(bosk_context* context);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern void bosk_field(bosk_state* state, uint type, void* field);
