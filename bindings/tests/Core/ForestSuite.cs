@@ -12,8 +12,11 @@ namespace Bosk.Tests {
 
         public void Dispose() {
             Forest.Dispose();
+            DisposeOthers();
             GC.SuppressFinalize(this);
         }
+
+        protected virtual void DisposeOthers() { }
 
         protected static bool Said(object word) {
             Trace.Add(word.ToString().Trim('"'));

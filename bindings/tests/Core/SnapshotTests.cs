@@ -1,9 +1,6 @@
 using System;
-using System.Collections;
 using System.Collections.Generic;
 using System.Linq;
-using System.Threading;
-using System.Threading.Tasks;
 
 namespace Bosk.Tests {
     public sealed class SnapshotTests : ForestSuite {
@@ -62,26 +59,6 @@ namespace Bosk.Tests {
             }
         }
 
-        sealed class Chant : CoroutineActionNode {
-            public override IEnumerator Run() {
-                try {
-                    for (int verse = 1; Said("verse" + verse); verse++)
-                        yield return Wait.Seconds(0.25 * verse);
-                } finally {
-                    Said("hush");
-                }
-            }
-        }
-
-        sealed class Linger : AsyncActionNode {
-            public override async Task<NodeStatus> RunAsync(CancellationToken cancellation) {
-                Said("linger");
-                cancellation.Register(() => Said("cancel"));
-                await Wait.Seconds(100);
-                return NodeStatus.Success;
-            }
-        }
-
         sealed class Ask : ActionNode {
             public Ticket Ticket { get; private set; }
             public Action Saving { get; set; }
@@ -103,8 +80,6 @@ namespace Bosk.Tests {
         static Forest Teach(Forest forest) {
             forest.Register<Pace>();
             forest.Register<Hunt>();
-            forest.Register<Chant>();
-            forest.Register<Linger>();
             forest.Register<Ask>();
             return forest;
         }
@@ -186,27 +161,13 @@ namespace Bosk.Tests {
             Value handle = young.AsValue();
             checkpoint.RollBack();
             Run();
-            ExpectTrace("+old old1 old:Destroy -old +young -young +old old1");
+            ExpectTrace("+old old1 old:Destroy -old +young -young +old old2");
             Expect(old.IsAlive && keys.GetInt("hp") == 3 && !young.IsAlive);
             old.Dispose();
             Expect(handle, Spawn("{'type': 'succeed'}").AsValue());
             Expect(BoskError.Stale, Throws<BoskException>(young.Stop).Error);
             checkpoint.Dispose();
             Throws<ObjectDisposedException>(checkpoint.Save);
-        }
-
-        public void CoroutinesAndAsyncActionsStartAgain() {
-            BehaviorTree tree = Spawn("{'type': 'parallel', 'children': [{'type': 'Chant'}, {'type': 'Linger'}]}");
-            Run(2);
-            ExpectTrace("verse1 linger verse2");
-            var checkpoint = new Checkpoint(Forest);
-            checkpoint.Save();
-            checkpoint.RollBack();
-            Run();
-            ExpectTrace("hush cancel verse1 linger");
-            tree.Restore(tree.Save());
-            Run(2);
-            ExpectTrace("hush cancel verse1 linger verse2");
         }
 
         public void OneTreeIsRestoredInPlaceOrAsANewOneEvenAfterAnEdit() {

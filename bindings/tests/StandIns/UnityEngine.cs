@@ -140,6 +140,8 @@ namespace UnityEngine {
     public static class Application {
         public static event Action quitting;
 
+        public static string buildGUID => "00000000000000000000000000000000";
+
         internal static void Quit() => quitting?.Invoke();
     }
 

@@ -1,4 +1,5 @@
 using System;
+using System.Threading;
 using Bosk.Interop;
 using static Bosk.Interop.Native;
 
@@ -14,6 +15,7 @@ namespace Bosk {
         FormerInstances formerInstances; // A tree has none until its first override.
 
         internal KeyAddresses KeyAddresses => version.Keys;
+        internal bool HasMoved => formerInstances != null;
 
         internal void SetInstances(BlueprintVersion source, Node[] instances) {
             version = source;
@@ -37,6 +39,13 @@ namespace Bosk {
 
         internal void ExpectReset() => formerInstances?.ExpectReset();
 
+        /// <summary>A respawn takes the tree's overrides away.</summary>
+        void ExpectRespawn() {
+            ExpectReset();
+            if (HasMoved || !version.Blueprint.IsCompiled)
+                Forest.TreeTable.ExpectMove(this);
+        }
+
         /// <summary>Makes a node give error from now on.</summary>
         internal void Break(int nodeIndex, Exception cause) {
             Node node = NodeInstances[nodeIndex];
@@ -57,6 +66,7 @@ namespace Bosk {
         /// </summary>
         internal void MoveToVersion(ulong handle) {
             BlueprintVersion destination = Forest.VersionOf(handle);
+            Interlocked.Increment(ref Forest.TreeTable.MoveCount); // A worker may be the first to meet a move.
             if (!version.IsRetired) {
                 formerInstances = formerInstances ?? new FormerInstances();
                 formerInstances.Remember(version, NodeInstances);

@@ -176,10 +176,11 @@ namespace Bosk {
         /// </summary>
         public void Override(string slot, Blueprint blueprint) {
             byte* name = Forest.Marshaller.Send(slot ?? throw new ArgumentNullException(nameof(slot)));
-            Forest.Finish(bosk_override(Forest.Pointer, Handle, name, Forest.HandleOf(blueprint)));
+            int status = Forest.Check(bosk_override(Forest.Pointer, Handle, name, Forest.HandleOf(blueprint)));
+            Forest.RunOrDefer(tree => tree.Forest.TreeTable.ExpectMove(tree), this);
+            Forest.Finish(status);
             if (!IsAlive || Forest.Dispatcher.IsServing)
                 return;
-            SyncVersion();
             foreach (Node node in NodeInstances)
                 (node as BrokenNode)?.ThrowIfUnreported(this);
         }
@@ -198,7 +199,7 @@ namespace Bosk {
         /// <summary>Saves the tree with its own keys, for <see cref="Restore"/> or a <see cref="Snapshot"/>.</summary>
         public byte[] Save() => Forest.Save(Handle);
 
-        /// <summary>Hashes what <see cref="Save"/> would save, but for what OnSave would add.</summary>
+        /// <summary>Hashes what <see cref="Save"/> would save.</summary>
         public ulong Hash() => Forest.Hash(Handle);
 
         /// <summary>Becomes a tree that was saved, in this forest or another, but keeps its agent and board.</summary>
@@ -261,7 +262,7 @@ namespace Bosk {
         /// </summary>
         internal void Respawn(ulong seed, Action setKeys) {
             int status = Forest.Check(bosk_respawn(Forest.Pointer, Handle, seed));
-            Forest.RunOrDefer(tree => tree.ExpectReset(), this);
+            Forest.RunOrDefer(tree => tree.ExpectRespawn(), this);
             this.setKeys = setKeys;
             try {
                 Forest.Finish(status);

@@ -97,16 +97,36 @@ namespace Bosk {
         }
 
         public void Reload(Draft draft, string treeName = null, SubtreeResolver resolver = null) {
-            if (draft.Forest != Forest)
-                throw new ArgumentException("It belongs to another forest.", nameof(draft));
-            draft.CheckReload(Handle, treeName, resolver);
+            CheckReload(draft, treeName, resolver);
             Forest.SyncTreeVersions();
+            Forest.BeginAccount();
             int status = Forest.Check(bosk_reload(draft.Pointer, Forest.Marshaller.Send(treeName), Handle));
+            Forest.TreeTable.ForEach(Forest.TreeTable.ExpectMove);
             Forest.RetireVersions();
             version = Forest.VersionOf(Inspect().latest);
             version.Blueprint = this;
             Forest.Finish(status);
         }
+
+        /// <summary>Lists what a reload would start again, drop or refuse, without making it.</summary>
+        public IReadOnlyList<Loss> ListLossesOfReload(string text, string treeName = null) {
+            using (var draft = new Draft(Forest))
+                return ListLossesOfReload(draft.Read(text), treeName);
+        }
+
+        public IReadOnlyList<Loss> ListLossesOfReload(Draft draft, string treeName = null,
+            SubtreeResolver resolver = null) {
+            CheckReload(draft, treeName, resolver);
+            return Forest.TakeAccount(bosk_account_for_reload(draft.Pointer, Forest.Marshaller.Send(treeName), Handle));
+        }
+
+        /// <summary>
+        /// Lists all that any tree of this blueprint could lose on becoming a tree of an edited one, which may be of
+        /// another forest.
+        /// </summary>
+        public IReadOnlyList<Loss> ListLossesOfEdit(Blueprint edited) =>
+            (edited ?? throw new ArgumentNullException(nameof(edited))).Forest.TakeAccount(
+                bosk_account_for_edit(Forest.Pointer, Handle, edited.Forest.Pointer, edited.Handle));
 
         /// <summary>Frees the blueprint before its forest would. Throws while live trees run it.</summary>
         public void Dispose() {
@@ -124,5 +144,11 @@ namespace Bosk {
         }
 
         bosk_blueprint_info Inspect() => Inspect(Forest, Handle);
+
+        void CheckReload(Draft draft, string treeName, SubtreeResolver resolver) {
+            if (draft.Forest != Forest)
+                throw new ArgumentException("It belongs to another forest.", nameof(draft));
+            draft.CheckReload(Handle, treeName, resolver);
+        }
     }
 }

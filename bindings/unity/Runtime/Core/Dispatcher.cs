@@ -28,6 +28,8 @@ namespace Bosk {
         public int TreeIndex = -1;
         /// <summary>The running hook serves this request, which is null outside hooks.</summary>
         public bosk_request* Request;
+        /// <summary>The running hook is a step of this routine's run. In any other hook it is null.</summary>
+        public IRoutineRun Routine;
 
         uint chosenAnswer; // This answer replaces what the running hook returns, unless it is BOSK_NONE.
         // The alarm is the batch's attention, or a word that is never 0 once an answer is chosen. One test serves both.

@@ -37,7 +37,7 @@ namespace Bosk {
         Stop = BOSK_REASON_STOP,
         Reset = BOSK_REASON_RESET,
         Destroy = BOSK_REASON_DESTROY,
-        /// <summary>The node is about to be loaded. Only a node that can be loaded gets this reason.</summary>
+        /// <summary>A rollback is about to call the node's OnLoad, or to drop a run of its routine.</summary>
         Rollback = BOSK_REASON_ROLLBACK,
     }
 

@@ -6,8 +6,11 @@ using static Bosk.Interop.Native;
 
 namespace Bosk {
     public sealed unsafe partial class Forest {
+        const int FirstSweep = 64;
+
         // The versions are locked, as a worker may be the first to meet one.
         readonly Dictionary<ulong, BlueprintVersion> versions = new Dictionary<ulong, BlueprintVersion>();
+        int versionsAtNextSweep = FirstSweep;
 
         /// <summary>Finds the subtrees that a draft lacks, and that are not in the folder of its file.</summary>
         public SubtreeResolver Resolver { get; set; }
@@ -51,7 +54,14 @@ namespace Bosk {
                 tree.SyncVersion();
         }
 
-        /// <summary>Retires the versions that have been destroyed or replaced.</summary>
+        /// <summary>C frees the variants that no tree uses, without telling, so the versions are swept as they grow.</summary>
+        void FollowMoves() {
+            TreeTable.SyncMoved();
+            if (versions.Count >= versionsAtNextSweep)
+                RetireVersions();
+        }
+
+        /// <summary>Retires the versions that have been destroyed, replaced or freed.</summary>
         internal void RetireVersions() {
             bosk_blueprint_info info;
             foreach (BlueprintVersion version in versions.Values.ToList()) {
@@ -60,6 +70,7 @@ namespace Bosk {
                 version.IsRetired = true;
                 versions.Remove(version.Handle);
             }
+            versionsAtNextSweep = Math.Max(FirstSweep, 2 * versions.Count);
         }
 
         // A handle means something else in another forest and C could not tell, so these calls check its owner.

@@ -46,11 +46,20 @@ namespace Bosk {
         /// <summary>Registers an action's function, which may be <see cref="NodeAttribute.ThreadSafe"/>.</summary>
         public void RegisterAction(string name, Func<NodeContext, bool> step, bool threadSafe,
             params (string, Value)[] parameters) =>
-            RegisterLambda(name, () => new LambdaAction(step), threadSafe, parameters);
+            RegisterAction(name, step, new NodeAttribute { ThreadSafe = threadSafe }, parameters);
 
         public void RegisterCondition(string name, Func<NodeContext, bool> test, bool threadSafe,
             params (string, Value)[] parameters) =>
-            RegisterLambda(name, () => new LambdaCondition(test), threadSafe, parameters);
+            RegisterCondition(name, test, new NodeAttribute { ThreadSafe = threadSafe }, parameters);
+
+        /// <summary>Registers an action's function, with the settings that a class would have as its attribute.</summary>
+        public void RegisterAction(string name, Func<NodeContext, bool> step, NodeAttribute settings,
+            params (string, Value)[] parameters) =>
+            RegisterLambda(name, () => new LambdaAction(step), settings, parameters);
+
+        public void RegisterCondition(string name, Func<NodeContext, bool> test, NodeAttribute settings,
+            params (string, Value)[] parameters) =>
+            RegisterLambda(name, () => new LambdaCondition(test), settings, parameters);
 
         public void RegisterAction<TAgent>(string name, Func<TAgent, bool> step, bool threadSafe = false)
             where TAgent : class => RegisterAction(name, context => step((TAgent)context.Agent), threadSafe);
@@ -94,9 +103,8 @@ namespace Bosk {
             SearchNodes[type.Index] = searchNode;
         }
 
-        void RegisterLambda(string name, Func<Node> create, bool threadSafe, (string, Value)[] parameters) {
-            NodeClass type = NodeClass.Of(this, create, name ?? "", true);
-            type.IsThreadSafe = threadSafe;
+        void RegisterLambda(string name, Func<Node> create, NodeAttribute settings, (string, Value)[] parameters) {
+            NodeClass type = NodeClass.Of(this, create, name ?? "", true, settings);
             type.Parameters = parameters.Select(parameter => new Parameter(parameter.Item1, parameter.Item2)).ToArray();
             Register(type);
         }

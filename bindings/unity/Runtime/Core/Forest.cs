@@ -59,6 +59,7 @@ namespace Bosk {
             Dispatcher = new Dispatcher(this, pointer, marshaller, 0);
             FaultLog = new FaultLog(this);
             Inbox = new Inbox(this);
+            Saver = new NodeSaver(this);
             node = options.Node;
             if (node == null)
                 return;
@@ -264,6 +265,8 @@ namespace Bosk {
             FaultLog.Collect();
             Tracer?.Collect();
             TreeTable.RemoveDestroyed();
+            if (!IsDisposed)
+                FollowMoves();
             if (isClosing && !isTearingDown)
                 TearDown();
             Tracer?.Deliver();

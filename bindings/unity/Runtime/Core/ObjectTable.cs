@@ -56,6 +56,10 @@ namespace Bosk {
             stamp = ++lastStamp;
         }
 
+        /// <summary>Returns the handle that an object has already, or 0.</summary>
+        internal ulong HandleOf(object item) =>
+            handles.Count > 0 && handles.TryGetValue(item, out ulong handle) ? handle : 0;
+
         internal static bool CouldGive(ulong handle) => handle > NoHandle && handle - NoHandle < 1UL << 40;
 
         /// <summary>

@@ -7,8 +7,11 @@ namespace Bosk {
         public BehaviorTree[] Trees = new BehaviorTree[16];
         /// <summary>The stamp changes with the set of trees, so that a checkpoint can skip a copy.</summary>
         public long Stamp;
+        /// <summary>Counts the times that a tree has moved to another blueprint version.</summary>
+        public long MoveCount;
 
         readonly List<BehaviorTree> destroyed = new List<BehaviorTree>();
+        readonly List<BehaviorTree> moving = new List<BehaviorTree>();
         long lastStamp;
         uint lastSerial;
 
@@ -53,6 +56,24 @@ namespace Bosk {
             destroyed.Clear();
         }
 
+        /// <summary>Notes that the call in progress may move a tree to another version, without a hook of its own.</summary>
+        public void ExpectMove(BehaviorTree tree) => moving.Add(tree);
+
+        /// <summary>A rollback can move back any tree that has ever moved.</summary>
+        public void ExpectMovesBack() {
+            foreach (BehaviorTree tree in Trees)
+                if (tree?.HasMoved == true)
+                    moving.Add(tree);
+        }
+
+        /// <summary>Matches the nodes of the trees that have moved, before C can free the versions that they left.</summary>
+        public void SyncMoved() {
+            for (int i = 0; i < moving.Count; i++)
+                if (moving[i].IsAlive)
+                    moving[i].SyncVersion();
+            moving.Clear();
+        }
+
         public void ForEach(Action<BehaviorTree> action) {
             for (int i = 0; i < Trees.Length; i++)
                 if (Trees[i] != null)
@@ -82,6 +103,7 @@ namespace Bosk {
                     continue;
                 Add(entry.Tree, entry.Handle, entry.Serial);
                 entry.Tree.RecreateInstances();
+                ExpectMove(entry.Tree); // After a patch it comes back on its saved blueprint first.
             }
         }
 

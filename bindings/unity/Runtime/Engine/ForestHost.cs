@@ -31,6 +31,7 @@ namespace Bosk {
         /// <summary>The callback stores the host before any listener runs, as a listener may ask for it.</summary>
         internal ForestHost(ForestOptions options, Action<ForestHost> keep) {
             ForestLoop.RefuseIfEnding();
+            CodeIdentity.Build = Application.buildGUID;
             Forest = new Forest(options);
             Forest.Objects.Convert = EngineValues.Relative;
             Forest.Objects.IsGone = item => item is UnityEngine.Object && (UnityEngine.Object)item == null;

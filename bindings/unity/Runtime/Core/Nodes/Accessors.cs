@@ -24,6 +24,14 @@ namespace Bosk {
         public static Action<object, object> SetterOf(FieldInfo field) =>
             (Action<object, object>)Known.GetOrAdd(field, key => Compile(field) ?? field.SetValue);
 
+        /// <summary>Returns a field's offset as <see cref="FieldMemory"/> counts it, or null without a compiler.</summary>
+        public static unsafe int? OffsetOf(FieldInfo field) {
+            // The method only takes addresses, so any object or memory that is large enough can stand for the owner.
+            var owner = new byte[1 << 16];
+            fixed (byte* start = owner)
+                return CompileOffset(field)?.Invoke(owner, (IntPtr)start);
+        }
+
         /// <summary>Unwraps a constructor's exception, so that the caller sees the same one on every runtime.</summary>
         static Node Activate(Type type) {
             try {
@@ -37,6 +45,7 @@ namespace Bosk {
 #if ENABLE_IL2CPP
         static Func<Node> Compile(ConstructorInfo constructor) => null;
         static Action<object, object> Compile(FieldInfo field) => null;
+        static Func<object, IntPtr, int> CompileOffset(FieldInfo field) => null;
 #else
         static Func<Node> Compile(ConstructorInfo constructor) =>
             Compile<Func<Node>>(typeof(Node), Type.EmptyTypes, code => code.Emit(OpCodes.Newobj, constructor));
@@ -48,6 +57,18 @@ namespace Bosk {
                 code.Emit(OpCodes.Ldarg_1);
                 code.Emit(OpCodes.Unbox_Any, field.FieldType);
                 code.Emit(OpCodes.Stfld, field);
+            });
+
+        static Func<object, IntPtr, int> CompileOffset(FieldInfo field) =>
+            Compile<Func<object, IntPtr, int>>(typeof(int), new[] { typeof(object), typeof(IntPtr) }, code => {
+                OpCode loadOwner = field.DeclaringType.IsValueType ? OpCodes.Ldarg_1 : OpCodes.Ldarg_0;
+                code.Emit(loadOwner);
+                code.Emit(OpCodes.Ldflda, field);
+                code.Emit(loadOwner);
+                if (!field.DeclaringType.IsValueType)
+                    code.Emit(OpCodes.Ldflda, typeof(FieldMemory.Bytes).GetField(nameof(FieldMemory.Bytes.First)));
+                code.Emit(OpCodes.Sub);
+                code.Emit(OpCodes.Conv_I4);
             });
 
         /// <summary>Returns null on a runtime that runs only code that was compiled ahead of time.</summary>

@@ -8,26 +8,26 @@ namespace Bosk {
     /// Holds one run of an async action. As the action's synchronization context, it keeps each continuation until the
     /// node's next step. Game code that the action calls captures it too, so what is posted after the run is passed on.
     /// </summary>
-    sealed class AsyncRun : SynchronizationContext, IDisposable {
+    sealed class AsyncRun : SynchronizationContext, IRoutineRun {
         readonly AsyncActionNode node;
         readonly CancellationTokenSource cancellation = new CancellationTokenSource();
         readonly Queue<Posted> ready = new Queue<Posted>(); // Other threads post to this queue, so it is locked.
         readonly List<Waiter> waiters = new List<Waiter>();
-        readonly Ticket ticket;
         readonly SynchronizationContext outerContext = Current;
         Task<NodeStatus> task;
-        bool hasEnded, isUnwinding;
+        bool isDisposed, hasEnded, isUnwinding;
 
         public AsyncRun(AsyncActionNode node) {
             this.node = node;
             Token = cancellation.Token;
-            node.Context.Await(out ticket);
+            Ticket.Take(node.Context);
         }
 
         public static AsyncRun Running => Current as AsyncRun ??
             throw new InvalidOperationException(
                 "A Wait can be awaited only in an async action, and not after it has left its tree's turn.");
 
+        public RunTicket Ticket { get; } = new RunTicket();
         public CancellationToken Token { get; }
         public NodeContext Context => node.Context;
 
@@ -44,13 +44,15 @@ namespace Bosk {
             if (isLate)
                 PassOn(posted);
             else
-                ticket.Post(NodeStatus.Running);
+                Ticket.Wake();
         }
 
         public void Add(Wait wait, Action continuation) =>
             waiters.Add(new Waiter { Wait = wait, Mark = wait.Begin(Context), Continuation = continuation });
 
-        public NodeStatus Advance() {
+        public void AddTo(HashSet<object> held) => held.Add(this);
+
+        public NodeStatus Advance(RoutineNode node, bool isAskedAgain) {
             SynchronizationContext outer = Current;
             SetSynchronizationContext(this);
             try {
@@ -75,6 +77,9 @@ namespace Bosk {
 
         /// <summary>Cancels what is left of the run, and lets it clean up.</summary>
         public void Dispose() {
+            if (isDisposed) // A rollback can bring back a run that has ended, only to give it up.
+                return;
+            isDisposed = true;
             bool wasRunning = task != null && !task.IsCompleted;
             SynchronizationContext outer = Current;
             SetSynchronizationContext(this);
@@ -141,6 +146,7 @@ namespace Bosk {
                 Waiter waiter = waiters[i];
                 if (isCancelled || waiter.Wait.IsOver(Context, waiter.Mark)) {
                     waiters.RemoveAt(i);
+                    Ticket.Changes++;
                     waiter.Continuation();
                 } else {
                     i++;
@@ -150,6 +156,7 @@ namespace Bosk {
                 Posted continuation;
                 lock (ready)
                     continuation = ready.Dequeue();
+                Ticket.Changes++;
                 continuation.Run();
             }
             return posted + waiting > 0;

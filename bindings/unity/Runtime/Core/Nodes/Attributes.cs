@@ -1,7 +1,7 @@
 using System;
 
 namespace Bosk {
-    /// <summary>Holds the optional settings of a node class.</summary>
+    /// <summary>Holds the optional settings of a node class, or of a lambda that is registered with them.</summary>
     [AttributeUsage(AttributeTargets.Class, Inherited = false)]
     public sealed class NodeAttribute : Attribute {
         public NodeAttribute(string name = null) => Name = name;
@@ -41,6 +41,18 @@ namespace Bosk {
         /// called next.
         /// </summary>
         public bool Editable { get; set; }
+
+        /// <summary>
+        /// It is safe to start the coroutine or the async method again when its run cannot carry on after a restore or
+        /// a rollback. Otherwise such a run ends as interrupted, and the node fails.
+        /// </summary>
+        public bool Restartable { get; set; }
+
+        /// <summary>
+        /// The game saves or replays the requests that the node waits on. Its tickets are then the same in every
+        /// replay, and a restore or a rollback does not call its hook again.
+        /// </summary>
+        public bool ReplaysRequests { get; set; }
 
         public int MinChildren { get; set; }
         public int MaxChildren { get; set; }

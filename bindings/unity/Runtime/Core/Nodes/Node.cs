@@ -65,10 +65,13 @@ namespace Bosk {
         /// </summary>
         public virtual void OnNotify(NodeStatus status, int nodeIndex, int loopCount) { }
 
-        /// <summary>Writes whatever a snapshot or a checkpoint needs from the node's fields.</summary>
+        /// <summary>Writes what a snapshot, a checkpoint or a hash needs besides the node's plain fields.</summary>
         public virtual void OnSave(StateWriter state) { }
 
-        /// <summary>Reads back what OnSave wrote. A node that the saved tree lacked does not get this call.</summary>
+        /// <summary>
+        /// Reads back what OnSave wrote, once the plain fields are loaded. A node that the saved tree lacked does not
+        /// get this call.
+        /// </summary>
         public virtual void OnLoad(StateReader state) { }
 
         /// <summary>The parameters' fields are in this object: the node itself, or its component.</summary>
@@ -76,6 +79,9 @@ namespace Bosk {
 
         /// <summary>These hooks are requested whatever the class overrides.</summary>
         internal virtual uint NeededHooks => 0;
+
+        /// <summary>A node without OnLoad could not take up again what it stopped on hearing of a rollback.</summary>
+        internal virtual bool HearsOfRollback => Binding.Class.SavesByHand;
 
         internal void Attach(NodeBinding binding, BehaviorTree tree) {
             Binding = binding;
@@ -120,18 +126,12 @@ namespace Bosk {
                 case BOSK_ON_DESTRUCT: OnDestruct(); break;
                 case BOSK_ON_RESET: OnReset(); break;
                 case BOSK_ON_RESUME: OnResume(); break;
-                case BOSK_ON_SAVE:
-                    new StateWriter(Context).Write(Binding.SaveKept(FieldOwner));
-                    OnSave(new StateWriter(Context));
-                    break;
-                case BOSK_ON_LOAD:
-                    if (!new StateReader(Context).TryRead(out Value kept))
-                        break;
-                    Binding.LoadKept(FieldOwner, kept);
-                    OnLoad(new StateReader(Context));
-                    break;
+                case BOSK_ON_SAVE: Forest.Saver.Save(this); break;
+                case BOSK_ON_LOAD: Forest.Saver.Load(this); break;
                 case BOSK_ON_NOTIFY:
                     bool isInterrupt = call->notification == BOSK_NOTIFY_INTERRUPT;
+                    if (isInterrupt && call->reason == BOSK_REASON_ROLLBACK && !HearsOfRollback)
+                        break;
                     if (isInterrupt)
                         OnInterrupt((InterruptReason)call->reason);
                     OnNotify(isInterrupt ? NodeStatus.Interrupt : NodeStatus.Executing, (int)call->origin,

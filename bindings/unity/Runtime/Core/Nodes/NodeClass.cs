@@ -9,9 +9,6 @@ using static Bosk.Interop.Native;
 namespace Bosk {
     /// <summary>Holds what reflection finds in a node class: its hooks, its parameters and its settings.</summary>
     sealed unsafe class NodeClass {
-        const BindingFlags Declared = BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic |
-            BindingFlags.DeclaredOnly;
-
         static readonly Dictionary<string, int> HookOfMethod = new Dictionary<string, int> {
             [nameof(ActionNode.OnStep)] = BOSK_ON_STEP,
             [nameof(ConditionNode.OnTest)] = BOSK_ON_TEST,
@@ -37,14 +34,16 @@ namespace Bosk {
         /// The hooks and fields are those of the field owner, which is the model itself or its component.
         /// </summary>
         public NodeClass(Forest forest, Node model, object fieldOwner, string name, bool isShared,
-            Func<BehaviorTree, Node> create) {
+            Func<BehaviorTree, Node> create, NodeAttribute given = null) {
             Type type = fieldOwner.GetType();
-            settings = type.GetCustomAttribute<NodeAttribute>() ?? new NodeAttribute();
+            settings = given ?? type.GetCustomAttribute<NodeAttribute>() ?? new NodeAttribute();
             Name = name ?? NameOf(type);
             Type = type;
             NodeType = model.NodeType;
             IsShared = isShared || settings.Shared;
             IsThreadSafe = settings.ThreadSafe;
+            ReplaysRequests = settings.ReplaysRequests;
+            LossOfRun = settings.Restartable ? LossKind.RunRestarts : LossKind.RunEnds;
             Create = create;
             RunState = settings.RunState;
             LastingState = settings.LastingState;
@@ -57,20 +56,24 @@ namespace Bosk {
             if (IsThreadSafe && fieldOwner != model)
                 throw new ArgumentException($"{type.Name} is a component, so it cannot be thread-safe.");
 
-            var hierarchy = new List<Type>();
-            for (Type ancestor = type; ancestor != null; ancestor = ancestor.BaseType)
-                hierarchy.Insert(0, ancestor);
+            MethodInfo[] overrides = Member.HierarchyOf(type)
+                .SelectMany(ancestor => ancestor.GetMethods(Member.Declared)).Where(IsOverride).ToArray();
             Hooks = model.NeededHooks;
-            foreach (MethodInfo method in hierarchy.SelectMany(ancestor => ancestor.GetMethods(Declared)))
-                if (HookOfMethod.TryGetValue(method.Name, out int hook) && IsOverride(method))
+            foreach (MethodInfo method in overrides)
+                if (HookOfMethod.TryGetValue(method.Name, out int hook))
                     Hooks |= 1u << hook;
-            Parameters = hierarchy.SelectMany(ancestor => ancestor.GetFields(Declared))
+            Parameters = Member.FieldsOf(type)
                 .Where(field => NodeType <= NodeType.Root && Parameter.IsParameter(field))
                 .Select((field, index) => new Parameter(forest, field, index, fieldOwner, fieldOwner != model))
                 .ToArray();
             Parameter kept = Array.Find(Parameters, parameter => parameter.IsKeptForRun);
             KeepsParameters = kept != null;
-            if (KeepsParameters || (Hooks & 1u << BOSK_ON_SAVE) != 0)
+            SavesByHand = KeepsParameters || (Hooks & 1u << BOSK_ON_SAVE) != 0;
+            Type saver = overrides.LastOrDefault(method => method.Name == nameof(Node.OnSave))?.DeclaringType;
+            OverridesOnSave = saver != null;
+            Fields = new NodeFields(type, Parameters, saver);
+            HasRecord = NodeType <= NodeType.Root && (!Fields.IsEmpty || model is RoutineNode);
+            if (SavesByHand || HasRecord)
                 Hooks |= 1u << BOSK_ON_SAVE | 1u << BOSK_ON_LOAD;
             if (KeepsParameters && IsShared)
                 throw new ArgumentException($"{type.Name} cannot be shared, as each tree needs its own " +
@@ -81,9 +84,18 @@ namespace Bosk {
         public Type Type { get; }
         public NodeType NodeType { get; }
         public bool IsShared { get; }
-        public bool IsThreadSafe { get; set; }
+        public bool IsThreadSafe { get; }
+        public bool ReplaysRequests { get; }
         public uint Hooks { get; }
         public bool KeepsParameters { get; }
+        public bool OverridesOnSave { get; }
+        public NodeFields Fields { get; }
+        /// <summary>The class has OnSave, OnLoad or a parameter that is marked AtStart.</summary>
+        public bool SavesByHand { get; }
+        /// <summary>The class has fields or a routine, which are saved with no code.</summary>
+        public bool HasRecord { get; }
+        /// <summary>This becomes of a routine's run that cannot carry on.</summary>
+        public LossKind LossOfRun { get; }
         public bool ResetsInEachTree => !IsShared && (Hooks & 1u << BOSK_ON_RESET) != 0;
         public Func<BehaviorTree, Node> Create { get; }
         public Parameter[] Parameters { get; set; }
@@ -95,14 +107,15 @@ namespace Bosk {
 
         public static string NameOf(Type type) => type.GetCustomAttribute<NodeAttribute>()?.Name ?? type.Name;
 
-        public static NodeClass Of(Forest forest, Func<Node> create, string name, bool isShared) {
+        public static NodeClass Of(Forest forest, Func<Node> create, string name, bool isShared,
+            NodeAttribute settings = null) {
             Node model = create() ?? throw new ArgumentException("The factory made no node.", nameof(create));
             Type type = model.GetType();
             return new NodeClass(forest, model, model, name, isShared, tree => {
                 Node node = create();
                 return node?.GetType() == type && node.Binding == null ? node
                     : throw new InvalidOperationException($"The factory must make a new {type.Name} each time.");
-            });
+            }, settings);
         }
 
         public bosk_type_def Describe(Marshaller marshaller) {
@@ -118,7 +131,8 @@ namespace Bosk {
                 flags = Flag(settings.Parallel, BOSK_PARALLEL) | Flag(settings.Reactive, BOSK_REACTIVE) |
                     Flag(settings.Instant, BOSK_INSTANT) | Flag(settings.ReportsAll, BOSK_REPORTS_ALL) |
                     Flag(settings.AnyParams, BOSK_ANY_PARAMS) | Flag(IsThreadSafe, BOSK_THREAD_SAFE) |
-                    Flag(settings.Editable, BOSK_EDITABLE) | BOSK_PLAIN_STATE,
+                    Flag(settings.Editable, BOSK_EDITABLE) | Flag(ReplaysRequests, BOSK_REPLAYS_REQUESTS) |
+                    BOSK_PLAIN_STATE,
                 pulled = Hooks,
                 min_children = (uint)settings.MinChildren,
                 max_children = (uint)settings.MaxChildren,

@@ -28,6 +28,12 @@ namespace Bosk {
             get => Request->call->starting != 0;
         }
 
+        /// <summary>
+        /// Tells whether the node was waiting on a ticket when a restore or a rollback came, and has not called
+        /// <see cref="Await"/> since. Its reply may be gone, so it should send its request again.
+        /// </summary>
+        public bool MustAskAgain => bosk_must_ask_again(Pointer) != 0;
+
         /// <summary>Gives the number of the current pass, from 1.</summary>
         public int LoopCount => (int)bosk_loop_count(Pointer);
 
@@ -133,17 +139,26 @@ namespace Bosk {
 
         // The calls that sleep, search, give up or fault return a status for the hook to answer with.
 
-        public NodeStatus SleepFor(double seconds) => (NodeStatus)bosk_sleep_for(Pointer, seconds);
+        public NodeStatus SleepFor(double seconds) {
+            if (Serving.Routine is CoroutineRun run)
+                run.NoteSleep(Now + bosk_duration(seconds));
+            return (NodeStatus)bosk_sleep_for(Pointer, seconds);
+        }
 
         /// <summary>Sleeps until <see cref="Time"/> reaches the given time.</summary>
-        public NodeStatus SleepUntil(double time) => SleepUntilMoment(bosk_duration(time));
+        public NodeStatus SleepUntil(double time) {
+            long moment = bosk_duration(time);
+            (Serving.Routine as CoroutineRun)?.NoteSleep(moment);
+            return SleepUntilMoment(moment);
+        }
 
         /// <summary>Sleeps until the ticket is completed.</summary>
         public NodeStatus Await(out Ticket ticket) {
-            bosk_ticket taken;
-            uint answer = bosk_await(Pointer, &taken);
-            ticket = new Ticket(Forest, taken);
-            return (NodeStatus)answer;
+            RunTicket run = Serving.Routine?.Ticket;
+            if (run != null)
+                run.AwaitsReply = true;
+            ticket = TakeTicket(run);
+            return NodeStatus.Sleeping;
         }
 
         /// <summary>Searches as find_target does, and has the leaf succeed if the key gets a target.</summary>
@@ -195,6 +210,17 @@ namespace Bosk {
         internal bosk_context* Pointer => Serving.HookContext;
         internal bosk_call* Call => Request->call;
         internal long Now => Request->now;
+
+        /// <param name="run">A routine's run that is to hear of the reply, or null.</param>
+        internal Ticket TakeTicket(RunTicket run) {
+            bosk_ticket taken;
+            _ = bosk_await(Pointer, &taken);
+            return new Ticket(Forest, taken, run);
+        }
+
+        /// <summary>Returns the called node's ticket of a serial that was saved.</summary>
+        internal Ticket TicketOf(uint serial) => serial == 0 ? default(Ticket)
+            : new Ticket(Forest, new bosk_ticket { tree = Tree.Handle, node = Call->node, serial = serial }, null);
 
         internal NodeStatus SleepUntilMoment(long moment) => (NodeStatus)bosk_sleep_until(Pointer, moment);
 
@@ -271,15 +297,16 @@ namespace Bosk {
 
     /// <summary>A ticket is the right to complete one run of one node, as when a path finder replies.</summary>
     public readonly unsafe struct Ticket {
+        internal readonly bosk_ticket Native;
+
         readonly Forest forest;
-        readonly bosk_ticket ticket;
+        readonly RunTicket run;
 
-        internal Ticket(Forest forest, bosk_ticket ticket) {
+        internal Ticket(Forest forest, bosk_ticket ticket, RunTicket run) {
             this.forest = forest;
-            this.ticket = ticket;
+            Native = ticket;
+            this.run = run;
         }
-
-        internal uint Serial => ticket.serial;
 
         /// <summary>
         /// Gives the node this result in its next turn, or with Running has its hook called. Returns false if that run
@@ -288,9 +315,12 @@ namespace Bosk {
         public bool Complete(NodeStatus status) {
             if (forest == null || forest.IsDisposed)
                 return false;
-            bosk_ticket copy = ticket;
+            bosk_ticket copy = Native;
             int outcome = bosk_complete(forest.Pointer, &copy, (uint)status);
-            return outcome != BOSK_STALE && forest.Check(outcome) == BOSK_OK;
+            if (outcome == BOSK_STALE || forest.Check(outcome) != BOSK_OK)
+                return false;
+            run?.NoteReply();
+            return true;
         }
 
         /// <summary>Completes the ticket from any thread. That takes effect when the next update begins.</summary>

@@ -1,8 +1,8 @@
 using System;
 using System.Reflection;
-using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using Bosk.Interop;
+using static Bosk.FieldMemory;
 
 namespace Bosk {
     /// <summary>
@@ -58,9 +58,6 @@ namespace Bosk {
             }
             return spare;
         }
-
-        [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        static Bytes BytesOf(object node) => new View { Node = node }.Bytes;
 
         void Store(bosk_value* value, void* content) => Store(code == TypeCode.Object
             ? Value.Vector(value->@as.vector[0], value->@as.vector[1], value->@as.vector[2])
@@ -127,20 +124,6 @@ namespace Bosk {
                     }
                 }
             }
-        }
-
-        /// <summary>
-        /// Views a node as bytes, as Unsafe.As would if .NET Standard 2.1 had it. Taking the address of a field of Node
-        /// would need one that is no reference, which would add 8 bytes to every node.
-        /// </summary>
-        [StructLayout(LayoutKind.Explicit)]
-        struct View {
-            [FieldOffset(0)] public object Node;
-            [FieldOffset(0)] public Bytes Bytes;
-        }
-
-        abstract class Bytes {
-            public byte First;
         }
     }
 }

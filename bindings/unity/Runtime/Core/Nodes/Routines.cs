@@ -7,41 +7,94 @@ using Bosk.Interop;
 using static Bosk.Interop.Native;
 
 namespace Bosk {
+    /// <summary>Holds one run of a coroutine or an async method. Disposing of it ends the method.</summary>
+    interface IRoutineRun : IDisposable {
+        RunTicket Ticket { get; }
+
+        /// <param name="isAskedAgain">If true, the call may be only to renew the ticket after a restore.</param>
+        NodeStatus Advance(RoutineNode node, bool isAskedAgain);
+
+        /// <summary>Adds what a checkpoint of this run brings back, and so must not be disposed of in a rollback.</summary>
+        void AddTo(HashSet<object> held);
+    }
+
     /// <summary>
     /// A routine is an action written as one method, which runs only in its tree's turns, so a pause freezes it.
     /// </summary>
     public abstract unsafe class RoutineNode : ActionNode {
+        bool isRestored; // The node has had no step since a restore or a rollback.
+
         internal RoutineNode() { }
+
+        internal IRoutineRun Current { get; private set; }
 
         public sealed override bool OnStep() {
             var status = NodeStatus.Error;
+            Dispatcher serving = Context.Serving;
             try {
-                status = Advance(Context.IsStarting);
-                uint chosen = Context.Serving.TakeChosenAnswer(BOSK_NONE);
-                if (chosen != BOSK_NONE)
-                    status = (NodeStatus)chosen;
+                if (Context.IsStarting) {
+                    Close(); // A ticket can end a run without a call of its node.
+                    Current = Start();
+                }
+                bool isAskedAgain = isRestored && Context.MustAskAgain;
+                isRestored = false;
+                if (isAskedAgain)
+                    Current.Ticket.Take(Context);
+                serving.Routine = Current;
+                status = (NodeStatus)serving.TakeChosenAnswer((uint)Current.Advance(this, isAskedAgain));
             } finally {
+                serving.Routine = null;
                 if (status < NodeStatus.Running)
                     Close();
             }
             return Answer(status);
         }
 
-        internal sealed override uint NeededHooks => 1 << BOSK_ON_STEP | 1 << BOSK_ON_NOTIFY | 1 << BOSK_ON_LOAD;
+        internal sealed override uint NeededHooks => 1 << BOSK_ON_STEP | 1 << BOSK_ON_NOTIFY;
+
+        internal sealed override bool HearsOfRollback => !IsHeld || base.HearsOfRollback;
+
+        bool IsHeld => Current != null && Forest.Saver.Holds(Current);
 
         internal sealed override void HandleNotice(bosk_call* call) {
             try {
-                if (call->hook == BOSK_ON_NOTIFY && call->reason != BOSK_REASON_PAUSE)
+                if (call->hook != BOSK_ON_NOTIFY || call->reason == BOSK_REASON_PAUSE)
+                    return;
+                if (call->reason == BOSK_REASON_ROLLBACK && IsHeld)
+                    (Current as CoroutineRun)?.DisposeUnheld(Forest.Saver);
+                else
                     Close();
-                if (call->hook == BOSK_ON_LOAD) // A method's place cannot be saved, so a loaded routine starts again.
-                    new StateReader(Context).StartAgain();
             } finally {
                 base.HandleNotice(call);
             }
         }
 
-        internal abstract NodeStatus Advance(bool isStarting);
-        internal abstract void Close();
+        /// <summary>Makes a run that was saved the present one. It may be null.</summary>
+        internal void GoBackTo(IRoutineRun run) {
+            Current = run;
+            isRestored = true;
+            // C calls no hook again for such a class, but a task may have ended in the frames that were undone.
+            if (Binding.Class.ReplaysRequests && (run is AsyncRun || (run as CoroutineRun)?.AwaitsTask == true))
+                run.Ticket.Wake();
+        }
+
+        /// <summary>Gives up, in on_load, a run that cannot carry on. Its clean-up acts on the restored state.</summary>
+        internal void GiveUp() {
+            Forest.Check(Binding.Class.LossOfRun == LossKind.RunRestarts ? bosk_start_again(Context.Pointer)
+                : bosk_end_run(Context.Pointer));
+            Close();
+        }
+
+        internal abstract IRoutineRun Start();
+
+        void Close() {
+            IRoutineRun ended = Current;
+            if (ended == null)
+                return;
+            Current = null;
+            ended.Ticket.Changes++;
+            ended.Dispose();
+        }
     }
 
     /// <summary>
@@ -49,70 +102,13 @@ namespace Bosk {
     /// finally blocks.
     /// </summary>
     public abstract class CoroutineActionNode : RoutineNode {
-        readonly Stack<IEnumerator> routines = new Stack<IEnumerator>();
-        Wait wait;
-        long mark;
-        Task task;
-
         /// <summary>
         /// Yields null for the next frame, a <see cref="Wait"/>, a Task, another coroutine, or a
         /// <see cref="NodeStatus"/> to answer with. Reaching the end gives the policy.
         /// </summary>
         public abstract IEnumerator Run();
 
-        internal sealed override NodeStatus Advance(bool isStarting) {
-            if (isStarting)
-                routines.Push(Run());
-            if (wait != null && !wait.IsOver(Context, mark))
-                return wait.Suspend(Context, mark);
-            if (task != null && !task.IsCompleted)
-                return NodeStatus.Sleeping;
-            task?.GetAwaiter().GetResult();
-            task = null;
-            wait = null;
-            while (routines.Count > 0) {
-                if (!routines.Peek().MoveNext())
-                    (routines.Pop() as IDisposable)?.Dispose();
-                else if (routines.Peek().Current is IEnumerator inner)
-                    routines.Push(inner);
-                else if (!(routines.Peek().Current is Wait next && next.IsOverAtOnce(Context)))
-                    return Suspend(routines.Peek().Current);
-            }
-            return Policy;
-        }
-
-        internal sealed override void Close() {
-            wait = null;
-            task = null;
-            if (routines.Count == 0)
-                return;
-            try {
-                (routines.Pop() as IDisposable)?.Dispose();
-            } finally {
-                Close();
-            }
-        }
-
-        NodeStatus Suspend(object yielded) {
-            // Fail(), Answer() and SleepFor() return a bool, and have already chosen the answer.
-            if (yielded == null || yielded is bool)
-                return NodeStatus.Running;
-            if (yielded is NodeStatus)
-                return (NodeStatus)yielded;
-            if ((wait = yielded as Wait) != null)
-                return wait.Suspend(Context, mark = wait.Begin(Context));
-            task = yielded as Task ?? throw new NotSupportedException(
-                $"A coroutine action cannot yield a {yielded.GetType().Name}. Yield Wait.Seconds() or Wait.Until(), " +
-                $"which follow the tree's clock.");
-            return AwaitTask();
-        }
-
-        NodeStatus AwaitTask() {
-            NodeStatus status = Context.Await(out Ticket ticket);
-            task.ContinueWith(done => ticket.Post(NodeStatus.Running), CancellationToken.None,
-                TaskContinuationOptions.ExecuteSynchronously, TaskScheduler.Default);
-            return status;
-        }
+        internal sealed override IRoutineRun Start() => new CoroutineRun(Run());
     }
 
     /// <summary>
@@ -121,18 +117,9 @@ namespace Bosk {
     /// cancels the method.
     /// </summary>
     public abstract class AsyncActionNode : RoutineNode {
-        AsyncRun run;
-
         /// <summary>Awaits a <see cref="Wait"/> or any Task, and returns the node's result.</summary>
         public abstract Task<NodeStatus> RunAsync(CancellationToken cancellation);
 
-        internal sealed override NodeStatus Advance(bool isStarting) =>
-            (isStarting ? run = new AsyncRun(this) : run).Advance();
-
-        internal sealed override void Close() {
-            AsyncRun ended = run;
-            run = null;
-            ended?.Dispose();
-        }
+        internal sealed override IRoutineRun Start() => new AsyncRun(this);
     }
 }

@@ -7,7 +7,9 @@ namespace Bosk {
     /// A coroutine action yields a Wait, and an async action awaits one. It holds no state, so it can be kept and
     /// shared.
     /// </summary>
+    [Serializable]
     public sealed class Wait {
+        // Snapshots hold the names of these fields. With no duration, signal or condition, the wait is for a frame.
         readonly long duration = -1;
         readonly BoardKey signal;
         readonly Func<bool> condition;
@@ -16,7 +18,7 @@ namespace Bosk {
         Wait(BoardKey signal) => this.signal = signal;
         Wait(Func<bool> condition) => this.condition = condition;
 
-        public static Wait NextFrame { get; } = Until(() => true);
+        public static Wait NextFrame { get; } = new Wait(-1);
 
         /// <summary>Sleeps by the tree's clock.</summary>
         public static Wait Seconds(double seconds) => new Wait(bosk_duration(seconds));
@@ -31,13 +33,15 @@ namespace Bosk {
         public static Wait Until(Func<bool> condition) =>
             new Wait(condition ?? throw new ArgumentNullException(nameof(condition)));
 
+        bool IsForSignal => signal.Settings != null;
+
         public Awaiter GetAwaiter() => new Awaiter(this, AsyncRun.Running);
 
         /// <summary>
         /// Returns what the waiter must remember: when its time is up, or how many signals came before it.
         /// </summary>
         internal long Begin(NodeContext context) =>
-            duration >= 0 ? context.Now + duration : condition == null ? context.LatestSignal(signal, out Value _) : 0;
+            duration >= 0 ? context.Now + duration : IsForSignal ? context.LatestSignal(signal, out Value _) : 0;
 
         /// <summary>
         /// A queued signal may be there already. Other waits take a frame at least, so a loop of them cannot hang.
@@ -50,12 +54,11 @@ namespace Bosk {
                 return condition();
             if (duration >= 0)
                 return context.Now >= mark;
-            return signal.Settings.Queued ? IsOverAtOnce(context) : Begin(context) != mark;
+            return !IsForSignal || (signal.Settings.Queued ? IsOverAtOnce(context) : Begin(context) != mark);
         }
 
         internal NodeStatus Suspend(NodeContext context, long mark) =>
-            duration >= 0 ? context.SleepUntilMoment(mark)
-            : condition != null ? NodeStatus.Running : NodeStatus.Sleeping;
+            duration >= 0 ? context.SleepUntilMoment(mark) : IsForSignal ? NodeStatus.Sleeping : NodeStatus.Running;
 
         public readonly struct Awaiter : INotifyCompletion {
             readonly Wait wait;

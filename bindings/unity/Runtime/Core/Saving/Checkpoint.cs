@@ -8,11 +8,16 @@ namespace Bosk {
     /// A checkpoint copies a forest's state in memory, for rollback. Only that forest can go back to it.
     /// </summary>
     public sealed unsafe class Checkpoint : IDisposable {
+        internal readonly FieldCopier Copier;
+        /// <summary>Holds the runs of routines, and their iterators, that were live at the checkpoint.</summary>
+        internal readonly HashSet<object> Routines = new HashSet<object>(IdentityComparer.Instance);
+
         readonly Forest forest;
         readonly List<TreeTable.Entry> entries = new List<TreeTable.Entry>();
         readonly ObjectTable.Copy objects = new ObjectTable.Copy();
         readonly Action take, putBack;
-        long stamp;
+        long stamp, moveCount;
+        bool isWhole; // C does not hear of a field that could not be copied.
         bosk_checkpoint* pointer;
 
         /// <summary>Makes an empty checkpoint.</summary>
@@ -21,6 +26,7 @@ namespace Bosk {
             forest.Check(bosk_checkpoint_create(forest.Pointer, &made));
             this.forest = forest;
             pointer = made;
+            Copier = new FieldCopier(forest.Saver.Graph);
             take = Take;
             putBack = PutBack;
         }
@@ -38,22 +44,39 @@ namespace Bosk {
         /// <summary>Copies the forest over what the checkpoint held.</summary>
         public void Save() {
             forest.Inbox.DeliverAll();
-            forest.FinishSaving(bosk_checkpoint_save(Pointer), take);
+            int status = forest.Check(bosk_checkpoint_save(Pointer));
+            Empty();
+            forest.Saver.Begin(this);
+            forest.FinishSaving(status, take);
         }
 
         /// <summary>
         /// Puts the forest back. Trees that were spawned since are destroyed. Those that were destroyed are alive
         /// again, with new node objects.
         /// </summary>
-        public void RollBack() => forest.FinishRestoring(bosk_roll_back(Pointer), putBack);
+        public void RollBack() {
+            bosk_checkpoint* copy = Pointer;
+            if (!isWhole)
+                throw new BoskException(BoskError.BadArgument, "the checkpoint is empty");
+            forest.FinishRestoring(forest.Check(bosk_roll_back(copy)), putBack, this);
+        }
 
         public void Dispose() {
             if (pointer != null && !forest.IsDisposed)
                 forest.Check(bosk_checkpoint_destroy(Pointer));
             pointer = null;
+            Empty();
+        }
+
+        void Empty() {
+            isWhole = false;
+            Copier.Clear();
+            Routines.Clear();
         }
 
         void Take() {
+            isWhole = true;
+            moveCount = forest.TreeTable.MoveCount;
             if (stamp != forest.TreeTable.Stamp)
                 forest.TreeTable.CopyTo(entries);
             stamp = forest.TreeTable.Stamp;
@@ -62,6 +85,8 @@ namespace Bosk {
 
         void PutBack() {
             forest.Objects.GoBackTo(objects);
+            if (moveCount != forest.TreeTable.MoveCount)
+                forest.TreeTable.ExpectMovesBack();
             if (stamp == forest.TreeTable.Stamp)
                 return;
             forest.TreeTable.RemoveAllBut(entries);

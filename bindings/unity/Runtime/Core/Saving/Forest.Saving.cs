@@ -1,34 +1,73 @@
 using System;
+using System.Collections.Generic;
+using Bosk.Interop;
 using static Bosk.Interop.Native;
 
 namespace Bosk {
-    // Saving and restoring are for between frames. Inside a hook they throw.
+    // Saving, hashing and restoring are for between frames. Inside a hook they throw.
     public sealed unsafe partial class Forest {
+        internal readonly NodeSaver Saver;
+
+        bool hasRolledBack; // A rollback leaves C's account as it was, though that is of an earlier call.
+
         /// <summary>Saves every tree, the boards and the clock, for a <see cref="Snapshot"/>.</summary>
         public byte[] Save() => Save(BOSK_ALL_TREES);
 
-        /// <summary>Hashes what <see cref="Save()"/> would save, but for what OnSave would add.</summary>
+        /// <summary>Hashes what <see cref="Save()"/> would save, and whether the forest uses workers.</summary>
         public ulong Hash() => Hash(BOSK_ALL_TREES);
+
+        /// <summary>
+        /// Lists what the last restore, rollback or reload started again, dropped or refused; or the account that was
+        /// asked for since.
+        /// </summary>
+        public IReadOnlyList<Loss> ListLosses() {
+            uint count = 0;
+            bosk_loss* account = hasRolledBack ? null : bosk_get_account(Pointer, &count);
+            var losses = new List<Loss>();
+            for (uint i = 0; i < count; i++)
+                losses.Add(new Loss(this, account + i));
+            losses.AddRange(Saver.Losses);
+            return losses;
+        }
+
+        /// <summary>Forgets the last account, once C has accepted a call that makes another.</summary>
+        internal void BeginAccount(bool isRollback = false) {
+            Saver.Losses.Clear();
+            hasRolledBack = isRollback;
+        }
+
+        /// <summary>Returns the account that a call has just made.</summary>
+        internal IReadOnlyList<Loss> TakeAccount(int status) {
+            Check(status);
+            BeginAccount();
+            return ListLosses();
+        }
 
         internal byte[] Save(ulong subject) {
             byte[] bytes = null;
             Inbox.DeliverAll();
-            FinishSaving(bosk_save(Pointer, subject), () => bytes = CopySavedBytes());
+            int status = Check(bosk_save(Pointer, subject));
+            Saver.Begin(null, subject);
+            FinishSaving(status, () => bytes = CopySavedBytes());
             return bytes;
         }
 
         internal ulong Hash(ulong subject) {
             ulong hash;
-            Check(bosk_hash(Pointer, subject, &hash));
+            int status = Check(bosk_hash(Pointer, subject, &hash));
+            Saver.Begin(null, subject, true);
+            FinishSaving(status, null);
             return hash;
         }
 
         /// <summary>Serves a save's hooks, and takes the result before any listener can change the forest.</summary>
         internal void FinishSaving(int status, Action take) {
-            status = Dispatcher.Serve(Check(status));
-            BoskException failure = status < 0 && status != BOSK_FAULT ? Failure(status) : null;
+            status = Dispatcher.Serve(status);
+            Saver.End();
+            BoskException failure = status < 0 && status != BOSK_FAULT ? Failure(status)
+                : Saver.Problem != null ? new BoskException(BoskError.Unsavable, Saver.Problem) : null;
             if (failure == null)
-                take();
+                take?.Invoke();
             Report();
             if (failure != null)
                 throw failure;
@@ -37,11 +76,14 @@ namespace Bosk {
         /// <summary>
         /// Serves a restore's hooks. The callback runs between the hooks of the trees that go and of those that come.
         /// </summary>
-        internal void FinishRestoring(int status, Action restore) {
-            Check(status);
+        /// <param name="checkpoint">It is null unless the restore is a rollback.</param>
+        internal void FinishRestoring(int status, Action restore, Checkpoint checkpoint = null) {
+            BeginAccount(checkpoint != null);
+            Saver.Begin(checkpoint);
             Dispatcher.PendingRestore = restore;
             Dispatcher.Serve(status);
             Dispatcher.ApplyRestore();
+            Saver.End();
             TreeTable.UnmarkLiveTrees();
             if (isClosing && !isTearingDown) // A hook disposed of the forest before the restored trees existed.
                 DestroyAll();

@@ -17,8 +17,8 @@ namespace Bosk {
         /// <summary>Writes an object by its handle, which a restore maps as it does the handles in keys.</summary>
         public void WriteObject(object item) => Write(Forest.Objects.ValueOf(item));
 
-        /// <summary>Writes a ticket that this node took and is waiting on.</summary>
-        public void WriteTicket(Ticket ticket) => Write(ticket.Serial);
+        /// <summary>Writes a ticket that this node took. Peers may hold different ones, so a hash skips it.</summary>
+        public void WriteTicket(Ticket ticket) => Write(Forest.Saver.IsHashing ? 0 : ticket.Native.serial);
 
         public void WriteBytes(ReadOnlySpan<byte> bytes) {
             fixed (byte* start = &MemoryMarshal.GetReference(bytes))
@@ -48,11 +48,7 @@ namespace Bosk {
 
         public T ReadObject<T>() where T : class => (T)Forest.Objects.Find(Read());
 
-        public Ticket ReadTicket() => new Ticket(Forest, new bosk_ticket {
-            tree = context.Tree.Handle,
-            node = (uint)context.NodeIndex,
-            serial = (uint)Read().AsLong()
-        });
+        public Ticket ReadTicket() => context.TicketOf((uint)Read().AsLong());
 
         /// <summary>Reads bytes, which stay valid until the hook returns.</summary>
         public ReadOnlySpan<byte> ReadBytes() {
@@ -64,5 +60,8 @@ namespace Bosk {
 
         /// <summary>Makes a suspended leaf start again, for a run that cannot be carried on.</summary>
         public void StartAgain() => Forest.Check(bosk_start_again(context.Pointer));
+
+        /// <summary>Makes a suspended leaf hear of an abort and fail, for a run that is not safe to start again.</summary>
+        public void EndRun() => Forest.Check(bosk_end_run(context.Pointer));
     }
 }

@@ -14,6 +14,9 @@ namespace Bosk {
         /// <summary>The tree had this index, and has it again in a restored forest.</summary>
         public int Index { get; internal set; }
 
+        /// <summary>The tree had this handle, which is the <see cref="Loss.Owner"/> of what it loses.</summary>
+        public ulong Handle { get; internal set; }
+
         public SavedBlueprint Blueprint { get; internal set; }
 
         /// <summary>By default the agent is that of the tree that is replaced, or null.</summary>
@@ -84,15 +87,10 @@ namespace Bosk {
         public IReadOnlyList<BehaviorTree> Restore(Func<Value, object> objectOf = null) {
             forest.RefuseInHook("restore a snapshot");
             ulong[] handles = MapHandles(objectOf);
-            if (pointer == null)
-                throw new ObjectDisposedException(nameof(Snapshot));
-            forest.RefuseIfClosing();
+            Prepare();
             for (int i = 0; i < handles.Length; i++)
                 pointer->handles[i].restored = handles[i];
-            for (int i = 0; i < Blueprints.Count; i++)
-                pointer->blueprints[i].blueprint = forest.HandleOf(Blueprints[i].Restored);
-            ChooseTrees();
-            forest.Writes.Flush();
+            forest.BeginAccount();
             int status = forest.Check(bosk_restore(pointer));
             var entries = new List<TreeTable.Entry>(List(pointer->tree_count, EntryOf));
             object[] agents = List(pointer->tree_count, i => Trees[i].Agent ?? entries[i].Tree.Agent);
@@ -106,10 +104,44 @@ namespace Bosk {
             return entries.ConvertAll(entry => entry.Tree);
         }
 
+        /// <summary>
+        /// Lists what <see cref="Restore"/> would start again, drop or refuse, and changes nothing. What a patch to a C#
+        /// class loses is known only once its node is loaded, so <see cref="Forest.ListLosses"/> adds that afterwards.
+        /// </summary>
+        public IReadOnlyList<Loss> ListLosses() {
+            Prepare();
+            return forest.TakeAccount(bosk_account_for_restore(pointer));
+        }
+
+        /// <summary>Gives a saved key another value, as for one that a restore refuses.</summary>
+        /// <param name="owner">It is a <see cref="Loss.Owner"/>, or 0 for every tree and board that has the key.</param>
+        public void ReplaceKey(string name, Value value, ulong owner = 0) {
+            Marshaller marshaller = forest.Marshaller;
+            forest.Check(bosk_replace_saved_key(Pointer, owner, marshaller.Send(name ?? ""), marshaller.Send(value)));
+        }
+
+        /// <summary>Drops a saved key's value, so that the key gets its default.</summary>
+        /// <param name="owner">It is as for <see cref="ReplaceKey"/>.</param>
+        public void DropKey(string name, ulong owner = 0) =>
+            forest.Check(bosk_replace_saved_key(Pointer, owner, forest.Marshaller.Send(name ?? ""), null));
+
         public void Dispose() {
             if (!forest.IsDisposed)
                 bosk_snapshot_close(pointer);
             pointer = null;
+        }
+
+        bosk_snapshot* Pointer => pointer != null && !forest.IsDisposed ? pointer
+            : throw new ObjectDisposedException(nameof(Snapshot));
+
+        /// <summary>Tells C what the game has chosen.</summary>
+        void Prepare() {
+            forest.RefuseIfClosing();
+            bosk_snapshot* opened = Pointer;
+            for (int i = 0; i < Blueprints.Count; i++)
+                opened->blueprints[i].blueprint = forest.HandleOf(Blueprints[i].Restored);
+            ChooseTrees();
+            forest.Writes.Flush();
         }
 
         static T[] List<T>(uint count, Func<int, T> item) => Enumerable.Range(0, (int)count).Select(item).ToArray();
@@ -128,6 +160,7 @@ namespace Bosk {
             return new SavedTree {
                 Name = Text(saved.name),
                 Index = (int)saved.saved,
+                Handle = saved.saved,
                 Blueprint = Blueprints[(int)saved.blueprint],
                 Board = forest.BlackboardOf(saved.board)
             };

@@ -1,0 +1,166 @@
+using System;
+
+namespace Bosk {
+    /// <summary>
+    /// Copies nodes' fields for one checkpoint, with the content of the objects that they own. A rollback writes all of
+    /// it back into the same objects, so a collection keeps its order and an iterator its place.
+    /// </summary>
+    sealed unsafe class FieldCopier {
+        readonly ObjectGraph graph;
+        // Bytes go in the node's record, and references here. Storing in an array of structs needs no check of type.
+        Held[] held = new Held[16];
+        int count, next;
+        ByteBuffer bytes;
+        string problem;
+        object formerOwner, owner; // These differ while a rollback fills the new node of a tree that was destroyed.
+
+        public FieldCopier(ObjectGraph graph) => this.graph = graph;
+
+        public void Clear() {
+            Array.Clear(held, 0, count);
+            count = 0;
+        }
+
+        /// <summary>Copies the fields of the graph's owner, and a routine's run. Returns what failed, or null.</summary>
+        public string Take(CopyPlan plan, object run, ByteBuffer record) {
+            bytes = record;
+            problem = null;
+            if (plan.Pointer != null)
+                return FieldWriter.Refusal(plan.Pointer.Origin, plan.Pointer.Layout.Type);
+            bool holdsAny = plan.Slots.Length > 0 || run != null;
+            record.AddNumber(holdsAny ? count + 1 : 0);
+            if (holdsAny) {
+                Hold(graph.Owner);
+                Hold(run);
+            }
+            Take(graph.Owner, plan, 0, 1, 0, null);
+            if (!holdsAny)
+                return null;
+            int done = TakeObjects(0);
+            if (run is CoroutineRun)
+                graph.Add(run, TypeLayout.Of(typeof(CoroutineRun)), null);
+            TakeObjects(done);
+            Hold(null);
+            return problem;
+        }
+
+        /// <summary>Puts back what <see cref="Take(CopyPlan, object, ByteBuffer)"/> took, and returns the run.</summary>
+        public object PutBack(object target, CopyPlan plan, ByteReader record) {
+            next = (int)record.TakeNumber() - 1;
+            if (next < 0) {
+                PutBack(target, plan, 0, 1, 0, record);
+                return null;
+            }
+            owner = target;
+            formerOwner = held[next++].Item;
+            object run = held[next++].Item;
+            PutBack(target, plan, 0, 1, 0, record);
+            for (TypeLayout layout; (layout = (TypeLayout)held[next++].Item) != null;) {
+                object item = held[next++].Item;
+                if (layout.Form == Form.Array)
+                    PutBack(item, layout.Plan, layout.FirstItem, ((Array)item).Length, layout.Item.Size, record);
+                else
+                    PutBack(item, layout.Plan, 0, 1, 0, record);
+            }
+            return run;
+        }
+
+        /// <summary>Takes the graph's objects from this number on, to which each may add more.</summary>
+        int TakeObjects(int number) {
+            for (; number < graph.Count; number++) {
+                ObjectGraph.Entry entry = graph.Entries[number];
+                TypeLayout layout = entry.Layout;
+                if (layout.Plan.Pointer != null && entry.Origin != null)
+                    problem = problem ?? FieldWriter.Refusal(entry.Origin, layout.Plan.Pointer.Layout.Type);
+                Hold(layout);
+                Hold(entry.Item);
+                if (layout.Form == Form.Array)
+                    Take(entry.Item, layout.Plan, layout.FirstItem, ((Array)entry.Item).Length, layout.Item.Size,
+                        entry.Origin);
+                else
+                    Take(entry.Item, layout.Plan, 0, 1, 0, entry.Origin);
+            }
+            return number;
+        }
+
+        void Take(object item, CopyPlan plan, int first, int length, int stride, Member origin) {
+            int size = checked(length * plan.ByteCount), place = bytes.Extend(size);
+            fixed (byte* to = &bytes.Bytes[place])
+                CopyBytes(item, plan, first, length, stride, to, true);
+            CopyPlan.Slot[] slots = plan.Slots;
+            for (int offset = first; slots.Length > 0 && length-- > 0; offset += stride) {
+                foreach (CopyPlan.Slot slot in slots) {
+                    object content = FieldMemory.ReferenceAt(item, offset + slot.Offset);
+                    Hold(content);
+                    if (content != null && slot.IsFollowed)
+                        Follow(content, slot, slot.Origin ?? origin);
+                }
+            }
+        }
+
+        void PutBack(object item, CopyPlan plan, int first, int length, int stride, ByteReader record) {
+            CopyBytes(item, plan, first, length, stride, record.Take(length * plan.ByteCount), false);
+            CopyPlan.Slot[] slots = plan.Slots;
+            for (int offset = first; slots.Length > 0 && length-- > 0; offset += stride) {
+                foreach (CopyPlan.Slot slot in slots) {
+                    object content = held[next++].Item;
+                    // A new node keeps the engine objects that OnConstruct gave it, as the old ones may be gone.
+                    if (owner == formerOwner)
+                        FieldMemory.ReferenceAt(item, offset + slot.Offset) = content;
+                    else if (!slot.IsEngine)
+                        FieldMemory.ReferenceAt(item, offset + slot.Offset) = Redirect(content);
+                }
+            }
+        }
+
+        static void CopyBytes(object item, CopyPlan plan, int first, int length, int stride, byte* copy, bool takes) {
+            bool isSolid = plan.ByteCount == stride && plan.Stretches.Length == 1;
+            int times = isSolid ? 1 : length;
+            fixed (byte* start = &FieldMemory.BytesOf(item).First) {
+                for (byte* each = start + first; times-- > 0; each += stride) {
+                    foreach (CopyPlan.Stretch stretch in plan.Stretches) {
+                        int size = isSolid ? length * stride : stretch.Size;
+                        FieldMemory.Copy(takes ? each + stretch.Offset : copy, takes ? copy : each + stretch.Offset,
+                            size);
+                        copy += size;
+                    }
+                }
+            }
+        }
+
+        /// <summary>Adds an object to the graph if the node owns it. Of any other, only the reference is kept.</summary>
+        void Follow(object item, CopyPlan.Slot slot, Member origin) {
+            TypeLayout layout = slot.Layout;
+            if (!ReferenceEquals(layout.Type, item.GetType()))
+                layout = slot.Layout = TypeLayout.Of(item.GetType());
+            if (graph.FindSurrounding(item, layout) >= 0 || graph.HandleOf(item, layout) != 0)
+                return;
+            if (layout.IsCopied) {
+                if (graph.Find(item) < 0)
+                    graph.Add(item, layout, origin);
+            } else if (origin != null && slot.IsChecked && (layout.Form == Form.Other || layout.Form == Form.Delegate)) {
+                problem = problem ?? FieldWriter.Refusal(origin, layout.Type);
+            } else if (layout.Form == Form.Delegate) {
+                object target = ((Delegate)item).Target;
+                TypeLayout closure = target == null ? null : TypeLayout.Of(target.GetType());
+                if (closure?.Form == Form.Generated && graph.Find(target) < 0 && graph.IsOwnClosure(closure.Type))
+                    graph.Add(target, closure, origin);
+            }
+        }
+
+        /// <summary>Makes what referred to the node of a destroyed tree refer to its new one.</summary>
+        object Redirect(object item) => item == formerOwner ? owner
+            : item is Delegate call && call.Target == formerOwner
+                ? Delegate.CreateDelegate(call.GetType(), owner, call.Method) : item;
+
+        void Hold(object item) {
+            if (count == held.Length)
+                Array.Resize(ref held, 2 * count);
+            held[count++].Item = item;
+        }
+
+        struct Held {
+            public object Item;
+        }
+    }
+}
