@@ -15,7 +15,7 @@ namespace Bosk.Bench {
             ["crowds"] = Crowds.CompareAll,
             ["workers"] = Shipping.Workers,
             ["budget"] = Shipping.Budget,
-            ["saving"] = Shipping.Saving,
+            ["saving"] = () => Shipping.Saving() & SavedFields.Run(),
             ["tracing"] = Shipping.Tracing,
             ["breadth"] = Breadth.Run,
             ["skirmish"] = Skirmish.Run,

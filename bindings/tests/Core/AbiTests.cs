@@ -32,7 +32,7 @@ namespace Bosk.Tests {
         public void AnyChangeToTheHeadersWouldShow() {
             string headers = Headers.Read();
             string[] edits = { "double delta);|float delta);", "uint32_t is_fault;|uint8_t is_fault;",
-                "BOSK_PLAYING,|BOSK_PLAYING = 9,", "VERSION 1|VERSION 99" };
+                "BOSK_PLAYING,|BOSK_PLAYING = 9,", "ABI_VERSION |ABI_VERSION 9" };
             foreach (string[] edit in edits.Select(edit => edit.Split('|')))
                 Expect(Headers.Translate(headers) != Headers.Translate(headers.Replace(edit[0], edit[1])));
         }

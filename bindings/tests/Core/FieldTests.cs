@@ -53,7 +53,7 @@ namespace Bosk.Tests {
             DateTime date = new DateTime(2000, 1, 1);
             string word;
             Spot spot;
-            Buffer buffer;
+            Buffer buffer = new Buffer();
             Value value;
             BoardKey key;
             int? maybe;
@@ -134,7 +134,7 @@ namespace Bosk.Tests {
                 new FieldWriter(graph, bytes) { IsHash = isHash }.WriteFields(hoard.Binding.Class.Fields.Saved);
                 hashes.Add($"{bytes.Count}:{bytes.TakeHash(0):x}");
             }
-            Expect("GOLDEN", List(hashes));
+            Expect("583:acc7d3e624195e41,290:13c73206ea5f5de8", List(hashes));
         }
 
         public void ACheckpointARollbackAndAHashMakeNoGarbage() {
@@ -278,7 +278,8 @@ namespace Bosk.Tests {
             List<int> trail;
 
             public override bool OnStep() {
-                trail = new List<int> { steps += pace, gone++ };
+                steps += pace;
+                trail = new List<int> { steps, gone++ };
                 retyped += 0.5f;
                 gait = trail.Count > 0 ? Gait.Run : gait;
                 return false;

@@ -96,6 +96,22 @@ namespace Bosk.Tests {
             Expect(loaded.GetNode(2) is Carry && loaded.Blueprint.Nodes.Count == 3);
         }
 
+        [Node(Shared = true)]
+        sealed class Gate : ActionNode {
+            int passed;
+
+            public override bool OnStep() => !Said(++passed);
+        }
+
+        public void ASharedNodeKeepsItsFieldsThoughAPatchEndsAnotherRun() {
+            Forest.Register<Gate>();
+            Later.Register<Gate>();
+            Spawn("{'type': 'parallel', 'children': [{'type': 'Gate'}, {'type': 'Haul'}]}");
+            Run(2);
+            Patch("{'type': 'parallel', 'children': [{'type': 'Gate'}]}");
+            Expect("3", TraceOf(() => RunLater()));
+        }
+
         public void TheAccountIsKnownBeforeAndAfterARestoreOrAReload() {
             BehaviorTree tree = Spawn("{'type': 'Busy', 'id': 'old'}");
             Run();

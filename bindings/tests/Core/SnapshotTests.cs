@@ -179,7 +179,8 @@ namespace Bosk.Tests {
             ulong hash = tree.Hash();
             tree.Reset();
             tree.Restore(bytes);
-            Expect(tree.Hash() == hash && tree.Agent.Equals("a") && tree.Board != null);
+            Expect(hash, tree.Hash());
+            Expect(tree.Agent.Equals("a") && tree.Board != null);
             using (Forest other = Teach(new Forest())) {
                 other.Load(Document("{'type': 'sequence', 'children': [{'type': 'Hunt'}, {'type': 'Ask'}]}")).Spawn();
                 BehaviorTree copy;
@@ -188,7 +189,7 @@ namespace Bosk.Tests {
                     snapshot.Handles.Single(handle => handle.Saved == 5).Restored = 6;
                     copy = snapshot.Restore().Single();
                 }
-                Expect(copy.Index == 1 && copy.Blackboard["door"] == Value.Handle(6) && copy.IsAsleep);
+                Expect(copy.Index == 1 && copy.Blackboard["door"] == Value.Handle(6) && !copy.IsAsleep);
                 Expect(((Ask)copy.GetNode(3)).Ticket.Complete(NodeStatus.Failure));
                 Expect(NodeStatus.Failure, copy.Tick());
             }

@@ -171,7 +171,7 @@ namespace Bosk.Tests {
             BehaviorTree loaded = new Snapshot(Later, bytes).Restore()[0];
             RunLater(9);
             Expect("Failure 90", Outcome(loaded));
-            ExpectIn(Later.ListLosses().Single(loss => loss.Kind == LossKind.RunEnds).Message, "code");
+            Expect("RunEnds It", Summary(Later.ListLosses()));
         }
 
         public void ACoroutineOfAnotherClassNeverResumes() {

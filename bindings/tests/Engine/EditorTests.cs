@@ -35,7 +35,8 @@ namespace Bosk.Tests {
             string path = new NodePreserver().GenerateAdditionalLinkXmlFile(null, null), xml = File.ReadAllText(path);
             File.Delete(path);
             ExpectIn(xml, "<assembly fullname=\"Bosk.Unity.Tests\"", "\"Bosk.Tests.Busy\" preserve=\"all\"",
-                "\"Bosk.Tests.ComponentTests/Walk\"", "Bosk.ParamAttribute", "\"Sheep\"", "Bosk.ForestSetupAttribute");
+                "\"Bosk.Tests.ComponentTests/Walk\"", "Bosk.ParamAttribute", "\"Sheep\"", "Bosk.ForestSetupAttribute",
+                "<method name=\"GetFieldOffset\"");
         }
     }
 }

@@ -23,6 +23,7 @@ namespace Bosk.Tests {
         public void Workers() => Expect("1000 ants foraged on workers|", OutputOf(Colony.Work));
         public void Posting() => Expect("Success|", OutputOf(Pathfinder.Ask));
         public void Snapshots() => Expect("Ada is at depth 1|Ada is at depth 2|", OutputOf(Mine.SaveAndLoad));
+        public void TheAccount() => Expect("rank 3|", OutputOf(Patcher.LoadOldSave));
         public void Rollback() => Expect("in step|", OutputOf(Netcode.Predict));
         public void Reloading() => Expect("walked 2|walked 7|", OutputOf(Designer.Edit));
 

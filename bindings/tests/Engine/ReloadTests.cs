@@ -84,6 +84,41 @@ namespace Bosk.Tests {
             Expect(0, runners[1].GetComponent<Count>().step);
         }
 
+        sealed class Stalk : ActionComponent {
+            readonly Transform[] posts = new Transform[1];
+            GameObject marker;
+            Vector3 place = new Vector3(0, 0, 0);
+
+            public GameObject Marker => marker;
+
+            public override void OnConstruct() {
+                marker = new GameObject("marker");
+                posts[0] = marker.transform;
+            }
+
+            public override bool OnStep() {
+                Trace.Add($"{marker.name}{++place.x}");
+                return posts[0] != marker.transform;
+            }
+        }
+
+        public void AComponentsFieldsAreSavedButNotItsEngineObjects() {
+            TreeRunner runner = Place("{'type': 'Stalk'}");
+            Stalk stalk = runner.gameObject.AddComponent<Stalk>();
+            Engine.Run();
+            byte[] bytes = runner.Tree.Save();
+            GameObject first = stalk.Marker;
+            var checkpoint = new Checkpoint(runner.Tree.Forest);
+            checkpoint.Save();
+            Engine.Run();
+            checkpoint.RollBack();
+            Engine.Run();
+            runner.Tree.Restore(bytes);
+            Engine.Run();
+            ExpectTrace("marker1 marker2 marker2 marker2");
+            Expect(stalk.Marker != first && runner.Tree.Result == null);
+        }
+
         public void SubtreeFilesAndOverridesAreReloadedToo() {
             TextAsset inner = Save("Assets/inner.json", Shouting("a")), job = Save("Assets/job.json", Shouting("c"));
             TreeRunner runner = PlaceShouter(

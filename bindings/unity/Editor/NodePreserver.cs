@@ -24,9 +24,15 @@ namespace Bosk.Editor {
             var assemblies = nodes.SelectMany(WithItsSettings).Distinct().GroupBy(type => type.Assembly)
                 .Select(types => Preserve(types.Key, types));
             string path = Path.GetFullPath(FileUtil.GetUniqueTempPathInProject() + ".xml");
-            new XElement("linker", assemblies).Save(path);
+            new XElement("linker", assemblies, FieldOffsets()).Save(path);
             return path;
         }
+
+        /// <summary>Saving asks the runtime where each field is, through a method that is not public.</summary>
+        static XElement FieldOffsets() => new XElement("assembly", new XAttribute("fullname", "mscorlib"),
+            new[] { "FieldInfo", "RuntimeFieldInfo" }.Select(type => new XElement("type",
+                new XAttribute("fullname", "System.Reflection." + type), new XAttribute("preserve", "nothing"),
+                new XElement("method", new XAttribute("name", "GetFieldOffset")))));
 
         static XElement Preserve(Assembly assembly, IEnumerable<Type> types) => new XElement("assembly",
             new XAttribute("fullname", assembly.GetName().Name), new XAttribute("ignoreIfMissing", "1"),

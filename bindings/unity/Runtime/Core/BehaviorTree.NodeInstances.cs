@@ -79,10 +79,13 @@ namespace Bosk {
             var counterparts = (uint*)Forest.Marshaller.Allocate(NodeInstances.Length * sizeof(uint));
             Forest.Check(bosk_match_reloaded(Forest.Pointer, VersionHandle, handle, counterparts,
                 (uint)NodeInstances.Length));
-            for (int i = 0; i < NodeInstances.Length; i++)
-                if (counterparts[i] != BOSK_NONE &&
-                    (NodeInstances[i]?.Binding.Class.IsShared == false || NodeInstances[i] is BrokenNode))
-                    instances[counterparts[i]] = NodeInstances[i];
+            for (int i = 0; i < NodeInstances.Length; i++) {
+                Node node = counterparts[i] != BOSK_NONE ? NodeInstances[i] : null;
+                if (node?.Binding.Class.IsShared == false || node is BrokenNode)
+                    instances[counterparts[i]] = node;
+                else if (node != null)
+                    Forest.Saver.PassOn(node, destination.SharedNodeAt((int)counterparts[i]));
+            }
             SetInstances(destination, destination.FillInstances(this, instances, true));
             formerInstances?.Remember(version, NodeInstances);
         }

@@ -98,7 +98,6 @@ namespace Bosk {
 
         public void Reload(Draft draft, string treeName = null, SubtreeResolver resolver = null) {
             CheckReload(draft, treeName, resolver);
-            Forest.SyncTreeVersions();
             Forest.BeginAccount();
             int status = Forest.Check(bosk_reload(draft.Pointer, Forest.Marshaller.Send(treeName), Handle));
             Forest.TreeTable.ForEach(Forest.TreeTable.ExpectMove);

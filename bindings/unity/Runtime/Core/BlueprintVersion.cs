@@ -46,6 +46,8 @@ namespace Bosk {
             Blueprint = new Blueprint(forest, this) { IsCompiled = !defersErrors };
         }
 
+        public Node SharedNodeAt(int index) => sharedNodes[index];
+
         /// <summary>
         /// Returns the objects that serve a tree's nodes. Objects that are given are kept, and the rest are made.
         /// </summary>

@@ -3,13 +3,9 @@ using System.Collections;
 using System.Collections.Generic;
 using System.Linq;
 using System.Reflection;
-using System.Runtime.CompilerServices;
 
 namespace Bosk {
-    /// <summary>
-    /// Reads and fills one of the common collections through its public members, which all runtimes have alike. An AOT
-    /// player cannot make a generic helper for a new type of item, so none is used.
-    /// </summary>
+    /// <summary>Reads and fills a common collection through its public members, which all runtimes have.</summary>
     sealed class CollectionType {
         static readonly Dictionary<Type, string> Adders = new Dictionary<Type, string> {
             [typeof(List<>)] = "Add",
@@ -22,7 +18,6 @@ namespace Bosk {
             [typeof(SortedDictionary<,>)] = "Add",
             [typeof(SortedList<,>)] = "Add",
         };
-        static readonly object Zero = 0;
 
         /// <summary>A dictionary has two columns, its keys and its values. Any other collection has one.</summary>
         public readonly Type[] Columns;
@@ -30,9 +25,7 @@ namespace Bosk {
         public readonly bool IsUnordered;
 
         readonly Type type, definition;
-        // Reading a HashSet's count by reflection would box it, so each set keeps a delegate.
-        readonly ConditionalWeakTable<object, Func<int>> counters = new ConditionalWeakTable<object, Func<int>>();
-        MethodInfo copyTo;
+        SetReader setReader;
         Type defaultComparer;
 
         CollectionType(Type type) {
@@ -42,6 +35,8 @@ namespace Bosk {
             IsUnordered = definition == typeof(HashSet<>) || definition == typeof(Dictionary<,>);
         }
 
+        SetReader Sets => setReader ?? (setReader = SetReader.For(type));
+
         /// <summary>Returns null for any other type.</summary>
         public static CollectionType Of(Type type) =>
             type.IsGenericType && Adders.ContainsKey(type.GetGenericTypeDefinition()) ? new CollectionType(type) : null;
@@ -49,27 +44,15 @@ namespace Bosk {
         public static bool IsListEnumerator(Type type) =>
             type.IsGenericType && type.GetGenericTypeDefinition() == typeof(List<>.Enumerator);
 
-        public int CountOf(object collection) {
-            if (collection is ICollection counted)
-                return counted.Count;
-            if (!counters.TryGetValue(collection, out Func<int> count))
-                count = counters.GetValue(collection, set => (Func<int>)Delegate.CreateDelegate(typeof(Func<int>), set,
-                    set.GetType().GetMethod("get_Count")));
-            return count();
-        }
+        public int CountOf(object collection) => (collection as ICollection)?.Count ?? Sets.CountOf(collection);
 
-        /// <param name="arguments">The caller lends this array of two, so that the call makes no garbage.</param>
-        public void CopyColumn(object collection, int column, Array to, object[] arguments) {
+        public void CopyColumn(object collection, int column, Array to) {
             if (Columns.Length == 2)
                 collection = column == 0 ? ((IDictionary)collection).Keys : ((IDictionary)collection).Values;
-            if (collection is ICollection items) {
+            if (collection is ICollection items)
                 items.CopyTo(to, 0);
-                return;
-            }
-            arguments[0] = to;
-            arguments[1] = Zero;
-            (copyTo ?? (copyTo = type.GetMethod("CopyTo", new[] { to.GetType(), typeof(int) })))
-                .Invoke(collection, arguments);
+            else
+                Sets.CopyTo(collection, to);
         }
 
         public bool HasOwnComparer(object collection) {
@@ -92,5 +75,34 @@ namespace Bosk {
         }
 
         object ComparerOf(object collection) => type.GetProperty("Comparer")?.GetValue(collection);
+
+        /// <summary>Reads a HashSet, which alone is no ICollection. This base works anywhere, but makes garbage.</summary>
+        class SetReader {
+            /// <summary>An AOT player may lack the code of the typed reader, and shows that only when it is run.</summary>
+            public static SetReader For(Type set) {
+                try {
+                    var typed = (SetReader)Activator.CreateInstance(
+                        typeof(SetReader<>).MakeGenericType(set.GenericTypeArguments));
+                    object empty = Activator.CreateInstance(set);
+                    typed.CopyTo(empty, Array.CreateInstance(set.GenericTypeArguments[0], typed.CountOf(empty)));
+                    return typed;
+                } catch (Exception cause) when (cause is SystemException || cause is TargetInvocationException) {
+                    return new SetReader();
+                }
+            }
+
+            public virtual int CountOf(object set) => ((IEnumerable)set).Cast<object>().Count();
+
+            public virtual void CopyTo(object set, Array to) {
+                int index = 0;
+                foreach (object item in (IEnumerable)set)
+                    to.SetValue(item, index++);
+            }
+        }
+
+        sealed class SetReader<T> : SetReader {
+            public override int CountOf(object set) => ((HashSet<T>)set).Count;
+            public override void CopyTo(object set, Array to) => ((HashSet<T>)set).CopyTo((T[])to);
+        }
     }
 }

@@ -1,3 +1,5 @@
+using System;
+using System.Collections;
 using System.Collections.Generic;
 using System.Linq;
 using System.Reflection;
@@ -19,10 +21,11 @@ namespace Bosk {
 
         CopyPlan(Member[] members, bool isNode, TypeLayout item) {
             if (item != null)
-                Add(item, 0, true, null);
+                Add(item, 0, true, null, true);
             else
-                foreach (Member member in members)
-                    Add(member.Layout, member.Offset, HoldsGamesData(member.Field), isNode ? member : null);
+                foreach (Member member in members.Where(member => !IsView(member.Field)))
+                    Add(member.Layout, member.Offset, HoldsGamesData(member.Field), isNode ? member : null,
+                        member.Name != "comparer" || !TypeLayout.IsOfLibrary(member.Field.DeclaringType));
             var joined = new List<Stretch>();
             foreach (Stretch next in stretches.OrderBy(stretch => stretch.Offset)) {
                 Stretch last = joined.LastOrDefault();
@@ -39,18 +42,22 @@ namespace Bosk {
         /// <summary>This is the first pointer among the game's data, or null.</summary>
         public Slot Pointer { get; private set; }
 
+        /// <summary>A dictionary makes its Keys and Values once, and would again after each rollback to before then.</summary>
+        static bool IsView(FieldInfo field) => CollectionType.Of(field.DeclaringType) != null &&
+            field.FieldType.IsNested && typeof(ICollection).IsAssignableFrom(field.FieldType);
+
         /// <summary>
         /// The other fields are a coroutine's locals, a wait's condition, or the inner parts of the library's types.
         /// </summary>
         static bool HoldsGamesData(FieldInfo field) {
-            System.Type owner = field.DeclaringType;
+            Type owner = field.DeclaringType;
             if (!TypeLayout.IsOfLibrary(owner))
                 return owner != typeof(Wait) && !CodeIdentity.IsGenerated(owner);
             return owner.IsGenericType &&
                 owner.GetGenericTypeDefinition().GetField(field.Name, Member.Declared).FieldType.IsGenericParameter;
         }
 
-        void Add(TypeLayout layout, int offset, bool isChecked, Member origin, bool isFollowed = true) {
+        void Add(TypeLayout layout, int offset, bool isChecked, Member origin, bool isFollowed) {
             var slot = new Slot {
                 Offset = offset,
                 Layout = layout,

@@ -130,6 +130,8 @@ namespace Bosk {
 
         /// <summary>Adds an object to the graph if the node owns it. Of any other, only the reference is kept.</summary>
         void Follow(object item, CopyPlan.Slot slot, Member origin) {
+            if (item is Wait wait && !wait.HasCondition) // Nothing in it can change.
+                return;
             TypeLayout layout = slot.Layout;
             if (!ReferenceEquals(layout.Type, item.GetType()))
                 layout = slot.Layout = TypeLayout.Of(item.GetType());

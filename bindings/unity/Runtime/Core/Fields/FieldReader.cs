@@ -123,7 +123,7 @@ namespace Bosk {
         BoardKey ReadKey() {
             ulong signal = bytes.TakeNumber();
             string name = (Tag)bytes.TakeByte() == Tag.Text ? bytes.TakeText() : null;
-            return signal == 0 ? name : new BoardKey(name, context.Forest, context.Forest.HandleOf(name),
+            return signal == 0 || name == null ? name : new BoardKey(name, context.Forest, context.Forest.HandleOf(name),
                 new ParamAttribute { Signal = true, Queued = signal == 2 });
         }
 

@@ -18,7 +18,6 @@ namespace Bosk {
         readonly ObjectGraph graph;
         readonly ByteBuffer bytes;
         readonly Dictionary<Type, Stack<Array>> spareColumns = new Dictionary<Type, Stack<Array>>();
-        readonly object[] arguments = new object[2];
         Type refused; // This is the type of the first value that could not be written.
         int depth;
         // Inside an object that a load must make anew, no field has a present value to keep or to take a comparer from.
@@ -364,7 +363,7 @@ namespace Bosk {
             Array items = spares.Count > 0 ? spares.Pop() : null;
             if (items == null || items.Length < count)
                 items = Array.CreateInstance(type.Columns[column], count + count / 2);
-            type.CopyColumn(collection, column, items, arguments);
+            type.CopyColumn(collection, column, items);
             return items;
         }
 

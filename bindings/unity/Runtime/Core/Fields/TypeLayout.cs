@@ -92,7 +92,8 @@ namespace Bosk {
         /// <summary>Nothing in such a value can change once a readonly field holds it.</summary>
         public bool IsImmutable => Form == Form.Struct ? Members.All(member => member.Layout.IsImmutable)
             : Form == Form.Nullable ? Item.IsImmutable
-            : !IsReference || Form == Form.Text || Form == Form.Delegate || Form == Form.Engine || Type == typeof(Wait);
+            : (Form <= Form.Text && Form != Form.Pointer) || Form == Form.Delegate || Form == Form.Engine ||
+                Type == typeof(Wait);
 
         public static TypeLayout Of(Type type) =>
             Known.TryGetValue(type, out TypeLayout layout) ? layout : Known.GetOrAdd(type, new TypeLayout(type));

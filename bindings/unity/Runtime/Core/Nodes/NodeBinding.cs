@@ -15,8 +15,8 @@ namespace Bosk {
         public readonly string Name, TypeName;
         public readonly bool IsBound;
         public readonly NodeStatus Policy;
-        /// <summary>A shared node's fields were last saved in this call of the forest's saver.</summary>
-        public long SavedInCall;
+        /// <summary>A shared node's fields were last saved or loaded in this call of the forest's saver.</summary>
+        public long LastCall;
 
         readonly Value[] written;
         readonly object[] constants;

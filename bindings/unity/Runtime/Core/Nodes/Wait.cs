@@ -33,6 +33,7 @@ namespace Bosk {
         public static Wait Until(Func<bool> condition) =>
             new Wait(condition ?? throw new ArgumentNullException(nameof(condition)));
 
+        internal bool HasCondition => condition != null;
         bool IsForSignal => signal.Settings != null;
 
         public Awaiter GetAwaiter() => new Awaiter(this, AsyncRun.Running);

@@ -56,6 +56,7 @@ namespace Bosk {
         /// </summary>
         public void RollBack() {
             bosk_checkpoint* copy = Pointer;
+            forest.RefuseInHook("roll the forest back");
             if (!isWhole)
                 throw new BoskException(BoskError.BadArgument, "the checkpoint is empty");
             forest.FinishRestoring(forest.Check(bosk_roll_back(copy)), putBack, this);

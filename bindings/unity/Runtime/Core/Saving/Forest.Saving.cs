@@ -83,8 +83,9 @@ namespace Bosk {
             Dispatcher.PendingRestore = restore;
             Dispatcher.Serve(status);
             Dispatcher.ApplyRestore();
-            Saver.End();
             TreeTable.UnmarkLiveTrees();
+            TreeTable.SyncMoved();
+            Saver.End();
             if (isClosing && !isTearingDown) // A hook disposed of the forest before the restored trees existed.
                 DestroyAll();
             else

@@ -36,7 +36,7 @@ namespace Bosk {
 
         public LossKind Kind { get; }
 
-        /// <summary>Gives the key's name; or the node's id, or else its name or its type's.</summary>
+        /// <summary>Gives the name of the key, or the id or the name of the node.</summary>
         public string Name { get; }
 
         /// <summary>The message names the place and the cause.</summary>

@@ -12,7 +12,7 @@ namespace Bosk {
         const byte Format = 1;
 
         public readonly ObjectGraph Graph;
-        /// <summary>Lists the losses that only loading a node can find, and which C's account therefore lacks.</summary>
+        /// <summary>Lists what C's account lacks: dropped fields, and the runs that a rollback gives up.</summary>
         public readonly List<Loss> Losses = new List<Loss>();
 
         readonly ByteBuffer bytes = new ByteBuffer();
@@ -20,15 +20,12 @@ namespace Bosk {
         readonly FieldWriter writer;
         Checkpoint checkpoint;
         bool isOneTree;
-        long call; // This counts the calls, so that a shared node is saved only once in each.
+        long call = 1; // This numbers the calls, so that a shared node is saved only once in each.
 
         public NodeSaver(Forest forest) {
             Graph = new ObjectGraph(forest);
             writer = new FieldWriter(Graph, bytes);
         }
-
-        /// <summary>Says what became of a routine's run. Snapshots hold these numbers.</summary>
-        enum RunMark : byte { Idle, Saved, Lost }
 
         public bool IsHashing => writer.IsHash;
 
@@ -42,12 +39,22 @@ namespace Bosk {
             isOneTree = subject != BOSK_ALL_TREES;
             writer.IsHash = isHash;
             Problem = null;
-            call++;
         }
 
         public void End() {
             checkpoint = null;
             Graph.Begin(null, null);
+            call++;
+        }
+
+        /// <summary>
+        /// Passes on what a restore has just loaded into a shared node, when a patch moves its tree to another version.
+        /// </summary>
+        public void PassOn(Node shared, Node successor) {
+            if (shared.Binding.LastCall != call || shared.GetType() != successor?.GetType())
+                return;
+            foreach (Member member in shared.Binding.Class.Fields.Saved)
+                member.Field.SetValue(successor, member.Field.GetValue(shared));
         }
 
         /// <summary>Tells whether the rollback in progress goes back to a time when this run or iterator was live.</summary>
@@ -60,7 +67,7 @@ namespace Bosk {
                 bytes.Count = 0;
                 writer.Handles.Clear();
                 // A shared node's fields are the forest's, so they go with the first tree, and never with one alone.
-                if (!type.IsShared || (!isOneTree && node.Binding.SavedInCall != call))
+                if (!type.IsShared || (!isOneTree && node.Binding.LastCall != call))
                     Write(node, type);
                 fixed (byte* start = bytes.Bytes)
                     context.Forest.Check(bosk_save_bytes(context.Pointer, start, (uint)bytes.Count));
@@ -101,7 +108,7 @@ namespace Bosk {
 
         void Write(Node node, NodeClass type) {
             if (type.IsShared)
-                node.Binding.SavedInCall = call;
+                node.Binding.LastCall = call;
             Graph.Begin(node.FieldOwner, type.IsShared ? null : node.Tree);
             var routine = node as RoutineNode;
             string problem;
@@ -129,9 +136,7 @@ namespace Bosk {
             int start = bytes.Count, handles = writer.Handles.Count;
             IRoutineRun run = node.Current;
             // A ticket can end a run without a call of its node, which then still has the run's object.
-            bool isIdle = run == null || (run.Ticket.IsAnswered && !IsRunning(node));
-            bytes.Add((byte)(isIdle ? RunMark.Idle : RunMark.Saved));
-            if (isIdle)
+            if (run == null || (run.Ticket.IsAnswered && !IsRunning(node)))
                 return;
             bytes.Add(run.Ticket.AwaitsReply ? (byte)1 : (byte)0);
             Type refused = run is CoroutineRun coroutine ? writer.WriteLocals(coroutine) : null;
@@ -144,7 +149,6 @@ namespace Bosk {
             if (cause == null)
                 return;
             bytes.Count = start;
-            bytes.Add((byte)RunMark.Lost);
             writer.Handles.RemoveRange(handles, writer.Handles.Count - handles);
             node.Forest.Check(bosk_save_loss(node.Context.Pointer, (uint)node.Binding.Class.LossOfRun,
                 node.Forest.Marshaller.Send(cause)));
@@ -173,7 +177,6 @@ namespace Bosk {
 
         void Restore(Node node, NodeClass type, bool hasBytes) {
             var loader = new FieldLoader();
-            var mark = RunMark.Idle;
             SavedValue locals = null;
             bool awaitsReply = false;
             try {
@@ -181,9 +184,11 @@ namespace Bosk {
                     Graph.Begin(node.FieldOwner, type.IsShared ? null : node.Tree);
                     var reader = new FieldReader(record, Graph, node.Context);
                     SavedValue fields = record.TakeByte() == Format ? reader.ReadFields() : throw ByteReader.Damaged();
-                    mark = record.Left > 0 ? (RunMark)record.TakeByte() : RunMark.Idle;
-                    awaitsReply = mark == RunMark.Saved && record.TakeByte() != 0;
-                    locals = mark == RunMark.Saved ? reader.Read() : null;
+                    if (record.Left > 0) {
+                        awaitsReply = record.TakeByte() != 0;
+                        locals = reader.Read();
+                    }
+                    node.Binding.LastCall = call;
                     loader.LoadFields(node.FieldOwner, type.Fields.Saved, fields, type.OverridesOnSave);
                 }
                 LoadByHand(node);
@@ -195,19 +200,17 @@ namespace Bosk {
                 }
             } finally {
                 if (node is RoutineNode routine && routine.Current == null)
-                    Lose(routine, mark == RunMark.Lost ? null
-                        : mark == RunMark.Saved ? "the code or the locals of its coroutine have changed"
-                        : "the snapshot does not hold its method's place");
+                    routine.GiveUp();
             }
             foreach (string name in loader.Dropped)
                 Losses.Add(new Loss(LossKind.StateDropped, node,
                     $"{PlaceOf(node)}: the saved value of {name} is dropped, as the field is gone or has another type"));
         }
 
-        /// <param name="cause">It is null if the save told C, whose account then has the loss.</param>
+        /// <summary>Gives up a run in a rollback, of which C makes no account.</summary>
         void Lose(RoutineNode node, string cause) {
             LossKind kind = node.Binding.Class.LossOfRun;
-            if (cause != null && IsRunning(node))
+            if (IsRunning(node))
                 Losses.Add(new Loss(kind, node,
                     $"{PlaceOf(node)}: its run {(kind == LossKind.RunEnds ? "ends" : "starts again")}, as {cause}"));
             node.GiveUp();
