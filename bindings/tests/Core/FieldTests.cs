@@ -177,7 +177,8 @@ namespace Bosk.Tests {
             var holder = (Holder)SpawnOne<Holder>().GetNode(1);
             holder.Held = new Dictionary<string, float> { ["a"] = 1, ["b"] = float.NaN };
             ulong hash = Forest.Hash();
-            holder.Held = new Dictionary<string, float> { ["b"] = BitConverter.Int32BitsToSingle(0x7FC00001), ["a"] = 1 };
+            float other = BitConverter.Int32BitsToSingle(0x7FC00001);
+            holder.Held = new Dictionary<string, float> { ["b"] = other, ["a"] = 1 };
             Expect(hash, Forest.Hash());
         }
 
@@ -299,7 +300,7 @@ namespace Bosk.Tests {
         }
 
         public void APatchedClassTakesWhatSuitsItAndTheAccountHasTheRest() {
-            SpawnPatched<Before, After>();
+            SpawnPatched(() => new Before(), () => new After());
             Run(3);
             Load();
             Expect("9 3 Run 3,2 7 8", TraceOf(() => RunLater()));

@@ -4,7 +4,9 @@ using System.Collections.Generic;
 using System.Linq;
 
 namespace Bosk.Tests {
-    /// <summary>Checks that a saved game is right after its trees are patched, and that saves follow what is live.</summary>
+    /// <summary>
+    /// Checks that a saved game is right after its trees are patched, and that saves follow what is live.
+    /// </summary>
     public sealed class PatchTests : SavingSuite {
         const string Reward = "{'type': 'once', 'child': {'type': 'script', 'params': {'code': '@gold += 100'}}}";
 
@@ -213,8 +215,10 @@ namespace Bosk.Tests {
         }
 
         public void UnusedVariantsAreForgottenAndNodesKeepTheirFields() {
-            string slots = string.Concat("abc".Select(slot => $", {{'type': 'subtree', 'params': {{'override': '{slot}'}}}}"));
-            Blueprint[] orders = Enumerable.Range(0, 30).Select(i => Forest.Load(Document("{'type': 'Torch'}"))).ToArray();
+            string slots = string.Concat(
+                "abc".Select(slot => $", {{'type': 'subtree', 'params': {{'override': '{slot}'}}}}"));
+            Blueprint[] orders =
+                Enumerable.Range(0, 30).Select(i => Forest.Load(Document("{'type': 'Torch'}"))).ToArray();
             BehaviorTree pet = Spawn("{'type': 'parallel', 'children': [{'type': 'Carry'}" + slots + "]}");
             // This tree has no hook after its override, so only the end of that call can match its nodes.
             BehaviorTree sleeper = pet.Blueprint.Spawn(null, new SpawnOptions { Stopped = true });

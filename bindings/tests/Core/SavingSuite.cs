@@ -7,15 +7,17 @@ namespace Bosk.Tests {
     public abstract class SavingSuite : ForestSuite {
         protected Forest Later { get; } = new Forest(new ForestOptions { Name = "wood", Index = 7 });
 
-        /// <summary>Spawns a tree of one pass whose only node is of this class, and teaches Later the same tree.</summary>
-        protected BehaviorTree SpawnOne<T>(object agent = null) where T : Node, new() => SpawnPatched<T, T>(agent);
+        /// <summary>
+        /// Spawns a tree of one pass whose only node is of this class, and teaches Later the same tree.
+        /// </summary>
+        protected BehaviorTree SpawnOne<T>(object agent = null) where T : Node, new() =>
+            SpawnPatched(() => new T(), () => new T(), agent);
 
         /// <summary>Later has the second class in place of the first.</summary>
-        protected BehaviorTree SpawnPatched<TOld, TNew>(object agent = null)
-            where TOld : Node, new() where TNew : Node, new() {
+        protected BehaviorTree SpawnPatched(Func<Node> old, Func<Node> patched, object agent = null) {
             string document = Document("{'type': 'It'}", "'loops': 1, 'keys': {'gold': {'default': 100}}, ");
-            Forest.Register<TOld>("It");
-            Later.Register<TNew>("It");
+            Forest.Register(old, "It");
+            Later.Register(patched, "It");
             Later.Load(document);
             return Forest.Load(document).Spawn(agent);
         }

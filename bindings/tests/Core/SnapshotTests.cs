@@ -179,6 +179,7 @@ namespace Bosk.Tests {
             ulong hash = tree.Hash();
             tree.Reset();
             tree.Restore(bytes);
+            tree.Tick(); // The node asks again, and goes back to sleep.
             Expect(hash, tree.Hash());
             Expect(tree.Agent.Equals("a") && tree.Board != null);
             using (Forest other = Teach(new Forest())) {

@@ -3,6 +3,7 @@ using System.Collections;
 using System.Collections.Generic;
 using System.IO;
 using System.Linq;
+using System.Reflection;
 using System.Threading;
 using System.Threading.Tasks;
 
@@ -158,24 +159,28 @@ namespace Bosk.Tests {
             Expect("Success 90", Outcome(tree));
         }
 
+        static Func<Node> ClassOf(string assembly, string name) =>
+            () => (Node)Activator.CreateInstance(Assembly.Load(assembly).GetType(name));
+
+        public void ACoroutineCarriesOnAfterAPatchElsewhereInItsClass() {
+            SpawnPatched(ClassOf("Released", "Game.Kept"), ClassOf("Patched", "Game.Kept"));
+            Run(4);
+            BehaviorTree loaded = Load();
+            RunLater(3);
+            Expect("Success 70", Outcome(loaded));
+        }
+
         public void ACoroutineWhoseCodeHasChangedNeverResumes() {
-            SpawnOne<Buy>();
+            SpawnPatched(ClassOf("Released", "Game.Changed"), ClassOf("Patched", "Game.Changed"));
             Run();
-            // The class must keep its name, so the snapshot is given the fingerprint that other code would have had.
-            Type iterator = new Buy().Run().GetType();
-            var known = (IDictionary)typeof(CodeIdentity).GetField("Known",
-                System.Reflection.BindingFlags.NonPublic | System.Reflection.BindingFlags.Static).GetValue(null);
-            known[iterator] = CodeIdentity.Fingerprint(new Download().Run().GetType());
-            byte[] bytes = Forest.Save();
-            known.Remove(iterator);
-            BehaviorTree loaded = new Snapshot(Later, bytes).Restore()[0];
+            BehaviorTree loaded = Load();
             RunLater(9);
             Expect("Failure 90", Outcome(loaded));
             Expect("RunEnds It", Summary(Later.ListLosses()));
         }
 
         public void ACoroutineOfAnotherClassNeverResumes() {
-            SpawnPatched<Buy, Courier>();
+            SpawnPatched(() => new Buy(), () => new Courier());
             Run();
             BehaviorTree loaded = Load();
             RunLater(9);

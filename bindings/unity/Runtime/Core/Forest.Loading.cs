@@ -54,7 +54,9 @@ namespace Bosk {
                 tree.SyncVersion();
         }
 
-        /// <summary>C frees the variants that no tree uses, without telling, so the versions are swept as they grow.</summary>
+        /// <summary>
+        /// C frees the variants that no tree uses, without telling, so the versions are swept as they grow.
+        /// </summary>
         void FollowMoves() {
             TreeTable.SyncMoved();
             if (versions.Count >= versionsAtNextSweep)

@@ -52,7 +52,9 @@ namespace Bosk {
             params (string, Value)[] parameters) =>
             RegisterCondition(name, test, new NodeAttribute { ThreadSafe = threadSafe }, parameters);
 
-        /// <summary>Registers an action's function, with the settings that a class would have as its attribute.</summary>
+        /// <summary>
+        /// Registers an action's function, with the settings that a class would have as its attribute.
+        /// </summary>
         public void RegisterAction(string name, Func<NodeContext, bool> step, NodeAttribute settings,
             params (string, Value)[] parameters) =>
             RegisterLambda(name, () => new LambdaAction(step), settings, parameters);

@@ -56,7 +56,9 @@ namespace Bosk {
             destroyed.Clear();
         }
 
-        /// <summary>Notes that the call in progress may move a tree to another version, without a hook of its own.</summary>
+        /// <summary>
+        /// Notes that the call in progress may move a tree to another version, without a hook of its own.
+        /// </summary>
         public void ExpectMove(BehaviorTree tree) => moving.Add(tree);
 
         /// <summary>A rollback can move back any tree that has ever moved.</summary>
@@ -66,7 +68,9 @@ namespace Bosk {
                     moving.Add(tree);
         }
 
-        /// <summary>Matches the nodes of the trees that have moved, before C can free the versions that they left.</summary>
+        /// <summary>
+        /// Matches the nodes of the trees that have moved, before C can free the versions that they left.
+        /// </summary>
         public void SyncMoved() {
             for (int i = 0; i < moving.Count; i++)
                 if (moving[i].IsAlive)

@@ -2,7 +2,9 @@ using System;
 using System.Runtime.CompilerServices;
 
 namespace Bosk {
-    /// <summary>Collects the bytes of one node's record. Numbers are unsigned LEB128, as in the rest of a snapshot.</summary>
+    /// <summary>
+    /// Collects the bytes of one node's record. Numbers are unsigned LEB128, as in the rest of a snapshot.
+    /// </summary>
     sealed unsafe class ByteBuffer {
         public byte[] Bytes = new byte[256];
         public int Count;

@@ -26,7 +26,9 @@ namespace Bosk {
             return type;
         }
 
-        /// <summary>A compiler numbers what it generates, and any new member of the class changes those numbers.</summary>
+        /// <summary>
+        /// A compiler numbers what it generates, and any new member of the class changes those numbers.
+        /// </summary>
         public static string StableName(MemberInfo member) =>
             IsGenerated(member) ? member.Name.TrimEnd("0123456789ABCDEF_".ToCharArray()) : member.Name;
 

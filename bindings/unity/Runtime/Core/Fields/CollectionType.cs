@@ -25,17 +25,19 @@ namespace Bosk {
         public readonly bool IsUnordered;
 
         readonly Type type, definition;
-        SetReader setReader;
+        readonly bool isStack;
+        ItemReader reader;
         Type defaultComparer;
 
         CollectionType(Type type) {
             this.type = type;
             definition = type.GetGenericTypeDefinition();
             Columns = type.GetGenericArguments();
+            isStack = definition == typeof(Stack<>);
             IsUnordered = definition == typeof(HashSet<>) || definition == typeof(Dictionary<,>);
         }
 
-        SetReader Sets => setReader ?? (setReader = SetReader.For(type));
+        ItemReader Reader => reader ?? (reader = ItemReader.For(type));
 
         /// <summary>Returns null for any other type.</summary>
         public static CollectionType Of(Type type) =>
@@ -44,15 +46,15 @@ namespace Bosk {
         public static bool IsListEnumerator(Type type) =>
             type.IsGenericType && type.GetGenericTypeDefinition() == typeof(List<>.Enumerator);
 
-        public int CountOf(object collection) => (collection as ICollection)?.Count ?? Sets.CountOf(collection);
+        public int CountOf(object collection) => (collection as ICollection)?.Count ?? Reader.CountOf(collection);
 
         public void CopyColumn(object collection, int column, Array to) {
             if (Columns.Length == 2)
                 collection = column == 0 ? ((IDictionary)collection).Keys : ((IDictionary)collection).Values;
-            if (collection is ICollection items)
+            if (collection is ICollection items && !isStack)
                 items.CopyTo(to, 0);
             else
-                Sets.CopyTo(collection, to);
+                Reader.CopyTo(collection, to);
         }
 
         public bool HasOwnComparer(object collection) {
@@ -70,39 +72,48 @@ namespace Bosk {
         public void Fill(object collection, object[][] rows) {
             type.GetMethod("Clear").Invoke(collection, null);
             MethodInfo add = type.GetMethod(Adders[definition], Columns);
-            foreach (object[] row in definition == typeof(Stack<>) ? rows.Reverse() : rows)
+            foreach (object[] row in isStack ? rows.Reverse() : rows)
                 add.Invoke(collection, row);
         }
 
         object ComparerOf(object collection) => type.GetProperty("Comparer")?.GetValue(collection);
 
-        /// <summary>Reads a HashSet, which alone is no ICollection. This base works anywhere, but makes garbage.</summary>
-        class SetReader {
-            /// <summary>An AOT player may lack the code of the typed reader, and shows that only when it is run.</summary>
-            public static SetReader For(Type set) {
+        /// <summary>
+        /// Reads a HashSet, which is no ICollection, or a Stack, which as one boxes its items. This base class works
+        /// on any runtime, but makes garbage.
+        /// </summary>
+        class ItemReader {
+            /// <summary>
+            /// An AOT player may lack the code of the typed reader, and shows that only when it is run.
+            /// </summary>
+            public static ItemReader For(Type type) {
                 try {
-                    var typed = (SetReader)Activator.CreateInstance(
-                        typeof(SetReader<>).MakeGenericType(set.GenericTypeArguments));
-                    object empty = Activator.CreateInstance(set);
-                    typed.CopyTo(empty, Array.CreateInstance(set.GenericTypeArguments[0], typed.CountOf(empty)));
+                    var typed = (ItemReader)Activator.CreateInstance(
+                        typeof(ItemReader<>).MakeGenericType(type.GenericTypeArguments));
+                    object empty = Activator.CreateInstance(type);
+                    typed.CopyTo(empty, Array.CreateInstance(type.GenericTypeArguments[0], typed.CountOf(empty)));
                     return typed;
                 } catch (Exception cause) when (cause is SystemException || cause is TargetInvocationException) {
-                    return new SetReader();
+                    return new ItemReader();
                 }
             }
 
-            public virtual int CountOf(object set) => ((IEnumerable)set).Cast<object>().Count();
+            public virtual int CountOf(object items) => ((IEnumerable)items).Cast<object>().Count();
 
-            public virtual void CopyTo(object set, Array to) {
+            public virtual void CopyTo(object items, Array to) {
                 int index = 0;
-                foreach (object item in (IEnumerable)set)
+                foreach (object item in (IEnumerable)items)
                     to.SetValue(item, index++);
             }
         }
 
-        sealed class SetReader<T> : SetReader {
-            public override int CountOf(object set) => ((HashSet<T>)set).Count;
-            public override void CopyTo(object set, Array to) => ((HashSet<T>)set).CopyTo((T[])to);
+        sealed class ItemReader<T> : ItemReader {
+            public override int CountOf(object items) => (items as Stack<T>)?.Count ?? ((HashSet<T>)items).Count;
+
+            public override void CopyTo(object items, Array to) {
+                (items as Stack<T>)?.CopyTo((T[])to, 0);
+                (items as HashSet<T>)?.CopyTo((T[])to);
+            }
         }
     }
 }

@@ -5,7 +5,9 @@ using System.Linq;
 using System.Reflection;
 
 namespace Bosk {
-    /// <summary>Lists where an object, or an item of an array, has bytes and references for a checkpoint to copy.</summary>
+    /// <summary>
+    /// Lists where an object, or an item of an array, has bytes and references for a checkpoint to copy.
+    /// </summary>
     sealed class CopyPlan {
         public readonly Stretch[] Stretches;
         public readonly Slot[] Slots;
@@ -42,7 +44,9 @@ namespace Bosk {
         /// <summary>This is the first pointer among the game's data, or null.</summary>
         public Slot Pointer { get; private set; }
 
-        /// <summary>A dictionary makes its Keys and Values once, and would again after each rollback to before then.</summary>
+        /// <summary>
+        /// A dictionary makes its Keys and Values once, and would again after each rollback to before then.
+        /// </summary>
         static bool IsView(FieldInfo field) => CollectionType.Of(field.DeclaringType) != null &&
             field.FieldType.IsNested && typeof(ICollection).IsAssignableFrom(field.FieldType);
 

@@ -21,7 +21,9 @@ namespace Bosk {
             count = 0;
         }
 
-        /// <summary>Copies the fields of the graph's owner, and a routine's run. Returns what failed, or null.</summary>
+        /// <summary>
+        /// Copies the fields of the graph's owner, and a routine's run. Returns what failed, or null.
+        /// </summary>
         public string Take(CopyPlan plan, object run, ByteBuffer record) {
             bytes = record;
             problem = null;
@@ -44,7 +46,9 @@ namespace Bosk {
             return problem;
         }
 
-        /// <summary>Puts back what <see cref="Take(CopyPlan, object, ByteBuffer)"/> took, and returns the run.</summary>
+        /// <summary>
+        /// Puts back what <see cref="Take(CopyPlan, object, ByteBuffer)"/> took, and returns the run.
+        /// </summary>
         public object PutBack(object target, CopyPlan plan, ByteReader record) {
             next = (int)record.TakeNumber() - 1;
             if (next < 0) {
@@ -128,7 +132,9 @@ namespace Bosk {
             }
         }
 
-        /// <summary>Adds an object to the graph if the node owns it. Of any other, only the reference is kept.</summary>
+        /// <summary>
+        /// Adds an object to the graph if the node owns it. Of any other, only the reference is kept.
+        /// </summary>
         void Follow(object item, CopyPlan.Slot slot, Member origin) {
             if (item is Wait wait && !wait.HasCondition) // Nothing in it can change.
                 return;
@@ -140,7 +146,7 @@ namespace Bosk {
             if (layout.IsCopied) {
                 if (graph.Find(item) < 0)
                     graph.Add(item, layout, origin);
-            } else if (origin != null && slot.IsChecked && (layout.Form == Form.Other || layout.Form == Form.Delegate)) {
+            } else if (origin != null && slot.IsChecked && layout.Form >= Form.Delegate && !layout.IsEngine) {
                 problem = problem ?? FieldWriter.Refusal(origin, layout.Type);
             } else if (layout.Form == Form.Delegate) {
                 object target = ((Delegate)item).Target;

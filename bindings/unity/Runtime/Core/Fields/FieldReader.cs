@@ -6,7 +6,9 @@ namespace Bosk {
     /// <summary>Holds a value that has been read, but not yet fitted to the type that its field has now.</summary>
     sealed class SavedValue {
         public Tag Tag;
-        /// <summary>This is the value itself if it has no parts, the array of a packed one, or a delegate's methods.</summary>
+        /// <summary>
+        /// This is the value itself if it has no parts, the array of a packed one, or a delegate's methods.
+        /// </summary>
         public object Content;
         /// <summary>The value was of this type, and not of the declared one. It is null if the type is gone.</summary>
         public Type Type;
@@ -18,7 +20,9 @@ namespace Bosk {
         public object Made;
     }
 
-    /// <summary>Reads what a <see cref="FieldWriter"/> wrote, without knowing the node's class. Any bytes are safe.</summary>
+    /// <summary>
+    /// Reads what a <see cref="FieldWriter"/> wrote, without knowing the node's class. Any bytes are safe.
+    /// </summary>
     sealed unsafe class FieldReader {
         const int MostRank = 32;
 
@@ -123,8 +127,8 @@ namespace Bosk {
         BoardKey ReadKey() {
             ulong signal = bytes.TakeNumber();
             string name = (Tag)bytes.TakeByte() == Tag.Text ? bytes.TakeText() : null;
-            return signal == 0 || name == null ? name : new BoardKey(name, context.Forest, context.Forest.HandleOf(name),
-                new ParamAttribute { Signal = true, Queued = signal == 2 });
+            return signal == 0 || name == null ? name : new BoardKey(name, context.Forest,
+                context.Forest.HandleOf(name), new ParamAttribute { Signal = true, Queued = signal == 2 });
         }
 
         Array ReadPacked(Type item) {

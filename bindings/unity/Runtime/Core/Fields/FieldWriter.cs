@@ -49,7 +49,9 @@ namespace Bosk {
             return null;
         }
 
-        /// <summary>Writes a coroutine's place and locals. Returns the type of one that cannot be saved, or null.</summary>
+        /// <summary>
+        /// Writes a coroutine's place and locals. Returns the type of one that cannot be saved, or null.
+        /// </summary>
         public Type WriteLocals(CoroutineRun run) {
             Begin(true);
             WriteReference(run, TypeLayout.Of(typeof(CoroutineRun)));
@@ -86,7 +88,9 @@ namespace Bosk {
                 Write(member.Layout, owner, start, offset + member.Offset);
         }
 
-        /// <summary>Writes what is at an offset in an object, which is pinned and has its first field at start.</summary>
+        /// <summary>
+        /// Writes what is at an offset in an object, which is pinned and has its first field at start.
+        /// </summary>
         void Write(TypeLayout layout, object owner, byte* start, int offset) {
             switch (layout.Form) {
                 case Form.Primitive:
@@ -218,7 +222,9 @@ namespace Bosk {
             Write(name);
         }
 
-        /// <summary>Peers that have rolled back at different times hold different tickets, so a hash skips them.</summary>
+        /// <summary>
+        /// Peers that have rolled back at different times hold different tickets, so a hash skips them.
+        /// </summary>
         void WriteTicket(bosk_ticket* ticket) {
             Add(Tag.Ticket);
             if (!IsHash)
@@ -237,7 +243,8 @@ namespace Bosk {
                 Write((string)item);
                 return;
             }
-            TypeLayout layout = ReferenceEquals(declared.Type, item.GetType()) ? declared : TypeLayout.Of(item.GetType());
+            Type type = item.GetType();
+            TypeLayout layout = ReferenceEquals(declared.Type, type) ? declared : TypeLayout.Of(type);
             int number;
             ulong handle;
             if (layout.IsEngine && !isInNewObject)
@@ -341,7 +348,8 @@ namespace Bosk {
             Array values = hasValues ? TakeColumn(collection, type, 1, count) : keys;
             TypeLayout left = TypeLayout.Of(keys.GetType()), right = hasValues ? TypeLayout.Of(values.GetType()) : left;
             ulong sum = 0;
-            fixed (byte* keysStart = &FieldMemory.BytesOf(keys).First, valuesStart = &FieldMemory.BytesOf(values).First) {
+            fixed (byte* keysStart = &FieldMemory.BytesOf(keys).First,
+                valuesStart = &FieldMemory.BytesOf(values).First) {
                 for (int i = 0, row = bytes.Count; i < count; i++) {
                     Write(left.Item, keys, keysStart, left.FirstItem + i * left.Item.Size);
                     if (hasValues)

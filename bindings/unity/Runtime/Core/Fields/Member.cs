@@ -59,7 +59,9 @@ namespace Bosk {
 
         public override string ToString() => Field.DeclaringType.Name + "." + NameOf(Field);
 
-        /// <summary>A property's field has the property's name. Runtimes spell their own fields in several ways.</summary>
+        /// <summary>
+        /// A property's field has the property's name. Runtimes spell their own fields in several ways.
+        /// </summary>
         static string NameOf(FieldInfo field) {
             string name = field.Name;
             if (name.EndsWith(">k__BackingField", StringComparison.Ordinal))

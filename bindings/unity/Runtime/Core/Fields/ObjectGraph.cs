@@ -73,7 +73,9 @@ namespace Bosk {
             }
         }
 
-        /// <summary>Returns the handle that <see cref="Forest.Objects"/> has given an object of a class, or 0.</summary>
+        /// <summary>
+        /// Returns the handle that <see cref="Forest.Objects"/> has given an object of a class, or 0.
+        /// </summary>
         public ulong HandleOf(object item, TypeLayout layout) =>
             layout.Form == Form.Data || layout.Form >= Form.Engine ? forest.Objects.HandleOf(item) : 0;
 

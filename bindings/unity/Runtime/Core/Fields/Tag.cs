@@ -1,5 +1,7 @@
 namespace Bosk {
-    /// <summary>Each value in a node's record starts with a tag. Snapshots hold the numbers, so add only at the end.</summary>
+    /// <summary>
+    /// Each value in a node's record starts with a tag. Snapshots hold the numbers, so add only at the end.
+    /// </summary>
     enum Tag : byte {
         Null,
         False,

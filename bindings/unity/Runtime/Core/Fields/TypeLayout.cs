@@ -23,7 +23,9 @@ namespace Bosk {
         Collection,
         /// <summary>A class whose objects belong to the node that holds them, and are saved by their fields.</summary>
         Data,
-        /// <summary>An iterator or a closure, whose fields mean something only to the code that it was made for.</summary>
+        /// <summary>
+        /// An iterator or a closure, whose fields mean something only to the code that it was made for.
+        /// </summary>
         Generated,
         Delegate,
         /// <summary>A class of the engine's, or a blueprint. The game loads these itself.</summary>
@@ -111,7 +113,8 @@ namespace Bosk {
                 return true;
             met.Add(Type);
             switch (Form) {
-                case Form.Struct: return !IsPlaceInCollection && Members.All(member => member.Layout.IsAlwaysPlain(met));
+                case Form.Struct:
+                    return !IsPlaceInCollection && Members.All(member => member.Layout.IsAlwaysPlain(met));
                 case Form.Nullable:
                 case Form.Array: return Item.IsAlwaysPlain(met);
                 case Form.Collection: return Collection.Columns.All(each => Of(each).IsAlwaysPlain(met));
@@ -143,7 +146,9 @@ namespace Bosk {
             return type.IsSerializable || typeof(Node).IsAssignableFrom(type.DeclaringType) ? Form.Data : Form.Other;
         }
 
-        /// <summary>Finds the inner parts of collections, and the random generator that coroutines often keep.</summary>
+        /// <summary>
+        /// Finds the inner parts of collections, and the random generator that coroutines often keep.
+        /// </summary>
         static bool IsStateOfLibrary(Type type) => type.Namespace == typeof(List<>).Namespace ||
             type == typeof(Random) || type.DeclaringType == typeof(Random);
     }

@@ -85,7 +85,8 @@ namespace Bosk {
             string name = bytes.TakeText();
             ulong fingerprint = bytes.TakeNumber();
             return (candidates ?? Array.Empty<T>()).Where(each => (fingerprint != 0 || each.Name == name) &&
-                FingerprintOf(each) == fingerprint && MayName(each, owner)).OrderBy(each => each.Name != name).ToArray();
+                FingerprintOf(each) == fingerprint && MayName(each, owner))
+                .OrderBy(each => each.Name != name).ToArray();
         }
 
         static Type Find(string name, object owner) {

@@ -24,7 +24,9 @@ namespace Bosk {
         public static Action<object, object> SetterOf(FieldInfo field) =>
             (Action<object, object>)Known.GetOrAdd(field, key => Compile(field) ?? field.SetValue);
 
-        /// <summary>Returns a field's offset as <see cref="FieldMemory"/> counts it, or null without a compiler.</summary>
+        /// <summary>
+        /// Returns a field's offset as <see cref="FieldMemory"/> counts it, or null without a compiler.
+        /// </summary>
         public static unsafe int? OffsetOf(FieldInfo field) {
             // The method only takes addresses, so any object or memory that is large enough can stand for the owner.
             var owner = new byte[1 << 16];

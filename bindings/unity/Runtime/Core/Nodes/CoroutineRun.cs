@@ -61,7 +61,9 @@ namespace Bosk {
                 held.Add(routine);
         }
 
-        /// <summary>Disposes of the inner coroutines that began after the checkpoint that is being rolled back to.</summary>
+        /// <summary>
+        /// Disposes of the inner coroutines that began after the checkpoint that is being rolled back to.
+        /// </summary>
         public void DisposeUnheld(NodeSaver saver) {
             while (routines.Count > 0 && !saver.Holds(Innermost))
                 DisposeInnermost();

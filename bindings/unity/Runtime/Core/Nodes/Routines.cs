@@ -14,7 +14,9 @@ namespace Bosk {
         /// <param name="isAskedAgain">If true, the call may be only to renew the ticket after a restore.</param>
         NodeStatus Advance(RoutineNode node, bool isAskedAgain);
 
-        /// <summary>Adds what a checkpoint of this run brings back, and so must not be disposed of in a rollback.</summary>
+        /// <summary>
+        /// Adds what a checkpoint of this run brings back, and so must not be disposed of in a rollback.
+        /// </summary>
         void AddTo(HashSet<object> held);
     }
 
@@ -78,7 +80,9 @@ namespace Bosk {
                 run.Ticket.Wake();
         }
 
-        /// <summary>Gives up, in on_load, a run that cannot carry on. Its clean-up acts on the restored state.</summary>
+        /// <summary>
+        /// Gives up, in on_load, a run that cannot carry on. Its clean-up acts on the restored state.
+        /// </summary>
         internal void GiveUp() {
             Forest.Check(Binding.Class.LossOfRun == LossKind.RunRestarts ? bosk_start_again(Context.Pointer)
                 : bosk_end_run(Context.Pointer));

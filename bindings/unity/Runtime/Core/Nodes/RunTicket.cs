@@ -8,7 +8,9 @@ namespace Bosk {
         public bool AwaitsReply;
         /// <summary>A reply has come at some time, and may have ended the run.</summary>
         public bool IsAnswered;
-        /// <summary>Counts what a rollback cannot undo: replies, the steps of an async method, and the run's end.</summary>
+        /// <summary>
+        /// Counts what a rollback cannot undo: replies, the steps of an async method, and the run's end.
+        /// </summary>
         public ulong Changes;
 
         readonly object gate = new object(); // Tasks wake the run from other threads.

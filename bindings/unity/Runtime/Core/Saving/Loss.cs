@@ -15,7 +15,9 @@ namespace Bosk {
         KeyRefused = BOSK_KEY_REFUSED,
     }
 
-    /// <summary>A loss is one line in the account of what a restore or a reload starts again, drops or refuses.</summary>
+    /// <summary>
+    /// A loss is one line in the account of what a restore or a reload starts again, drops or refuses.
+    /// </summary>
     public sealed unsafe class Loss {
         internal Loss(Forest forest, bosk_loss* loss) {
             Kind = (LossKind)loss->kind;
@@ -46,8 +48,8 @@ namespace Bosk {
         public Value Value { get; }
 
         /// <summary>
-        /// The tree or the board that bears the loss had this handle: see <see cref="SavedTree.Handle"/>. It is 0 in the
-        /// account of an edit.
+        /// The tree or the board that bears the loss had this handle: see <see cref="SavedTree.Handle"/>. It is 0 in
+        /// the account of an edit.
         /// </summary>
         public ulong Owner { get; }
 

@@ -57,7 +57,9 @@ namespace Bosk {
                 member.Field.SetValue(successor, member.Field.GetValue(shared));
         }
 
-        /// <summary>Tells whether the rollback in progress goes back to a time when this run or iterator was live.</summary>
+        /// <summary>
+        /// Tells whether the rollback in progress goes back to a time when this run or iterator was live.
+        /// </summary>
         public bool Holds(object work) => checkpoint.Routines.Contains(work);
 
         public void Save(Node node) {
@@ -204,7 +206,7 @@ namespace Bosk {
             }
             foreach (string name in loader.Dropped)
                 Losses.Add(new Loss(LossKind.StateDropped, node,
-                    $"{PlaceOf(node)}: the saved value of {name} is dropped, as the field is gone or has another type"));
+                    $"{PlaceOf(node)}: the saved value of {name} is dropped, as its field is gone or has changed"));
         }
 
         /// <summary>Gives up a run in a rollback, of which C makes no account.</summary>

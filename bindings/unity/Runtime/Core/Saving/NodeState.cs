@@ -61,7 +61,9 @@ namespace Bosk {
         /// <summary>Makes a suspended leaf start again, for a run that cannot be carried on.</summary>
         public void StartAgain() => Forest.Check(bosk_start_again(context.Pointer));
 
-        /// <summary>Makes a suspended leaf hear of an abort and fail, for a run that is not safe to start again.</summary>
+        /// <summary>
+        /// Makes a suspended leaf hear of an abort and fail, for a run that is not safe to start again.
+        /// </summary>
         public void EndRun() => Forest.Check(bosk_end_run(context.Pointer));
     }
 }

@@ -105,8 +105,8 @@ namespace Bosk {
         }
 
         /// <summary>
-        /// Lists what <see cref="Restore"/> would start again, drop or refuse, and changes nothing. What a patch to a C#
-        /// class loses is known only once its node is loaded, so <see cref="Forest.ListLosses"/> adds that afterwards.
+        /// Lists what <see cref="Restore"/> would start again, drop or refuse, and changes nothing. What a patch to a
+        /// C# class loses is known only once its node is loaded, so only <see cref="Forest.ListLosses"/> has that.
         /// </summary>
         public IReadOnlyList<Loss> ListLosses() {
             Prepare();
@@ -114,7 +114,7 @@ namespace Bosk {
         }
 
         /// <summary>Gives a saved key another value, as for one that a restore refuses.</summary>
-        /// <param name="owner">It is a <see cref="Loss.Owner"/>, or 0 for every tree and board that has the key.</param>
+        /// <param name="owner">It is a <see cref="Loss.Owner"/>, or 0 for every tree and board.</param>
         public void ReplaceKey(string name, Value value, ulong owner = 0) {
             Marshaller marshaller = forest.Marshaller;
             forest.Check(bosk_replace_saved_key(Pointer, owner, marshaller.Send(name ?? ""), marshaller.Send(value)));
