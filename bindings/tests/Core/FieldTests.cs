@@ -53,7 +53,7 @@ namespace Bosk.Tests {
             DateTime date = new DateTime(2000, 1, 1);
             string word;
             Spot spot;
-            Buffer buffer = new Buffer();
+            Buffer buffer;
             Value value;
             BoardKey key;
             int? maybe;
@@ -72,8 +72,9 @@ namespace Bosk.Tests {
                 date = date.AddDays(n);
                 Mood = (Mood)(n % 3);
                 spot = new Spot { X = spot.X + 0.5f, IsSeen = !spot.IsSeen, Name = word, Mood = Mood };
-                fixed (short* items = buffer.Items)
-                    items[4] += (short)n;
+                Buffer changed = buffer;
+                changed.Items[4] += (short)n;
+                buffer = changed;
                 maybe = maybe == null ? n : (int?)null;
                 pair = (pair.Item1 + n, word);
                 tally[n % 3] += n;
@@ -162,7 +163,8 @@ namespace Bosk.Tests {
                 new Dictionary<int, int> { [1] = 2 }, new Dictionary<int, int> { [2] = 1 }, new Link(),
                 new Link { Number = 1 }, Value.Handle(1), Value.Handle(2), Value.List(1, "a"), TimeSpan.FromDays(1),
                 new SortedDictionary<int, string> { [2] = "b", [1] = "a" }, new SortedSet<int> { 3, 1 },
-                new SortedList<int, int> { [1] = 1 }, new LinkedList<int>(new[] { 2, 1 }), new[] { new[] { 1f } } };
+                new SortedList<int, int> { [1] = 1 }, new LinkedList<int>(Enumerable.Range(1, 2)),
+                new[] { new[] { 1f } } };
             var hashes = new HashSet<ulong>();
             foreach (object value in values) {
                 holder.Held = value;
@@ -291,10 +293,10 @@ namespace Bosk.Tests {
             enum Gait { Crawl, Walk, Run }
 
             public int pace = 9;
-            double[] trail = null;
+            double[] trail = Array.Empty<double>();
             Gait gait = Gait.Crawl;
             int retyped = 7, added = 8;
-            long steps = 0;
+            long steps = -1;
 
             public override bool OnStep() => !Said($"{pace} {steps} {gait} {List(trail)} {retyped} {added}");
         }

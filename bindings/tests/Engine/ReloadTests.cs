@@ -87,7 +87,7 @@ namespace Bosk.Tests {
         sealed class Stalk : ActionComponent {
             readonly Transform[] posts = new Transform[1];
             GameObject marker;
-            Vector3 place = new Vector3(0, 0, 0);
+            Vector3 place = new Vector3(0, 1, 2);
 
             public GameObject Marker => marker;
 

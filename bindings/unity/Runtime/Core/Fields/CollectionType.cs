@@ -27,6 +27,7 @@ namespace Bosk {
         readonly Type type, definition;
         readonly bool isStack;
         ItemReader reader;
+        TypeLayout[] arrays;
         Type defaultComparer;
 
         CollectionType(Type type) {
@@ -36,6 +37,10 @@ namespace Bosk {
             isStack = definition == typeof(Stack<>);
             IsUnordered = definition == typeof(HashSet<>) || definition == typeof(Dictionary<,>);
         }
+
+        /// <summary>Gives the layout of an array of each column's items.</summary>
+        public TypeLayout[] Arrays =>
+            arrays ?? (arrays = Array.ConvertAll(Columns, column => TypeLayout.Of(column.MakeArrayType())));
 
         ItemReader Reader => reader ?? (reader = ItemReader.For(type));
 

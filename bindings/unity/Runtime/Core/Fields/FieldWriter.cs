@@ -17,7 +17,7 @@ namespace Bosk {
 
         readonly ObjectGraph graph;
         readonly ByteBuffer bytes;
-        readonly Dictionary<Type, Stack<Array>> spareColumns = new Dictionary<Type, Stack<Array>>();
+        readonly Dictionary<TypeLayout, Stack<Array>> spareColumns = new Dictionary<TypeLayout, Stack<Array>>();
         Type refused; // This is the type of the first value that could not be written.
         int depth;
         // Inside an object that a load must make anew, no field has a present value to keep or to take a comparer from.
@@ -344,9 +344,10 @@ namespace Bosk {
                 bytes.AddNumber(2);
             if (count == 0)
                 return;
-            Array keys = TakeColumn(collection, type, 0, count);
-            Array values = hasValues ? TakeColumn(collection, type, 1, count) : keys;
-            TypeLayout left = TypeLayout.Of(keys.GetType()), right = hasValues ? TypeLayout.Of(values.GetType()) : left;
+            TypeLayout left = type.Arrays[0], right = type.Arrays[hasValues ? 1 : 0];
+            Stack<Array> spareKeys = SparesOf(left), spareValues = hasValues ? SparesOf(right) : null;
+            Array keys = TakeColumn(collection, type, 0, count, spareKeys);
+            Array values = hasValues ? TakeColumn(collection, type, 1, count, spareValues) : keys;
             ulong sum = 0;
             fixed (byte* keysStart = &FieldMemory.BytesOf(keys).First,
                 valuesStart = &FieldMemory.BytesOf(values).First) {
@@ -360,14 +361,16 @@ namespace Bosk {
             }
             if (isSummed)
                 bytes.AddNumber(sum);
-            ReturnColumn(keys, type.Columns[0], count);
+            ReturnColumn(keys, count, spareKeys);
             if (hasValues)
-                ReturnColumn(values, type.Columns[1], count);
+                ReturnColumn(values, count, spareValues);
         }
 
-        Array TakeColumn(object collection, CollectionType type, int column, int count) {
-            if (!spareColumns.TryGetValue(type.Columns[column], out Stack<Array> spares))
-                spareColumns.Add(type.Columns[column], spares = new Stack<Array>());
+        /// <summary>A collection may hold another of the same items, so one spare array is not enough.</summary>
+        Stack<Array> SparesOf(TypeLayout array) => spareColumns.TryGetValue(array, out Stack<Array> spares) ? spares
+            : spareColumns[array] = new Stack<Array>();
+
+        static Array TakeColumn(object collection, CollectionType type, int column, int count, Stack<Array> spares) {
             Array items = spares.Count > 0 ? spares.Pop() : null;
             if (items == null || items.Length < count)
                 items = Array.CreateInstance(type.Columns[column], count + count / 2);
@@ -375,9 +378,9 @@ namespace Bosk {
             return items;
         }
 
-        void ReturnColumn(Array items, Type type, int count) {
+        static void ReturnColumn(Array items, int count, Stack<Array> spares) {
             Array.Clear(items, 0, count);
-            spareColumns[type].Push(items);
+            spares.Push(items);
         }
 
         /// <summary>Stands for the type of data that is refused only for its depth.</summary>
