@@ -30,9 +30,10 @@ namespace Bosk.Editor {
 
         /// <summary>Saving asks the runtime where each field is, through a method that is not public.</summary>
         static XElement FieldOffsets() => new XElement("assembly", new XAttribute("fullname", "mscorlib"),
-            new[] { "FieldInfo", "RuntimeFieldInfo" }.Select(type => new XElement("type",
-                new XAttribute("fullname", "System.Reflection." + type), new XAttribute("preserve", "nothing"),
-                new XElement("method", new XAttribute("name", "GetFieldOffset")))));
+            FieldOffsetIn("System.Reflection.FieldInfo"), FieldOffsetIn("System.Reflection.RuntimeFieldInfo"));
+
+        static XElement FieldOffsetIn(string type) => new XElement("type", new XAttribute("fullname", type),
+            new XAttribute("preserve", "nothing"), new XElement("method", new XAttribute("name", "GetFieldOffset")));
 
         static XElement Preserve(Assembly assembly, IEnumerable<Type> types) => new XElement("assembly",
             new XAttribute("fullname", assembly.GetName().Name), new XAttribute("ignoreIfMissing", "1"),
