@@ -1,4 +1,5 @@
 using System;
+using System.Threading;
 using Bosk.Interop;
 using static Bosk.Interop.Native;
 
@@ -14,6 +15,7 @@ namespace Bosk {
         FormerInstances formerInstances; // A tree has none until its first override.
 
         internal KeyAddresses KeyAddresses => version.Keys;
+        internal bool HasMoved => formerInstances != null;
 
         internal void SetInstances(BlueprintVersion source, Node[] instances) {
             version = source;
@@ -37,6 +39,13 @@ namespace Bosk {
 
         internal void ExpectReset() => formerInstances?.ExpectReset();
 
+        /// <summary>A respawn takes the tree's overrides away.</summary>
+        void ExpectRespawn() {
+            ExpectReset();
+            if (HasMoved || !version.Blueprint.IsCompiled)
+                Forest.TreeTable.ExpectMove(this);
+        }
+
         /// <summary>Makes a node give error from now on.</summary>
         internal void Break(int nodeIndex, Exception cause) {
             Node node = NodeInstances[nodeIndex];
@@ -57,6 +66,7 @@ namespace Bosk {
         /// </summary>
         internal void MoveToVersion(ulong handle) {
             BlueprintVersion destination = Forest.VersionOf(handle);
+            Interlocked.Increment(ref Forest.TreeTable.MoveCount); // A worker may be the first to meet a move.
             if (!version.IsRetired) {
                 formerInstances = formerInstances ?? new FormerInstances();
                 formerInstances.Remember(version, NodeInstances);
@@ -69,10 +79,13 @@ namespace Bosk {
             var counterparts = (uint*)Forest.Marshaller.Allocate(NodeInstances.Length * sizeof(uint));
             Forest.Check(bosk_match_reloaded(Forest.Pointer, VersionHandle, handle, counterparts,
                 (uint)NodeInstances.Length));
-            for (int i = 0; i < NodeInstances.Length; i++)
-                if (counterparts[i] != BOSK_NONE &&
-                    (NodeInstances[i]?.Binding.Class.IsShared == false || NodeInstances[i] is BrokenNode))
-                    instances[counterparts[i]] = NodeInstances[i];
+            for (int i = 0; i < NodeInstances.Length; i++) {
+                Node node = counterparts[i] != BOSK_NONE ? NodeInstances[i] : null;
+                if (node?.Binding.Class.IsShared == false || node is BrokenNode)
+                    instances[counterparts[i]] = node;
+                else if (node != null)
+                    Forest.Saver.PassOn(node, destination.SharedNodeAt((int)counterparts[i]));
+            }
             SetInstances(destination, destination.FillInstances(this, instances, true));
             formerInstances?.Remember(version, NodeInstances);
         }
