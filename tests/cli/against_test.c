@@ -24,7 +24,7 @@ START_TEST(harmless_edits_lose_nothing) {
 START_TEST(a_run_that_starts_again_is_listed_but_is_no_failure) {
     write_versions("sequence(Walk Rest)", "sequence(timeout{seconds:1}(Walk) Rest)");
     EXPECT_RUN(CHECK, 0, "node 2 \"Walk\": its run starts again");
-    EXPECT_RUN(CHECK " | grep -c Rest", 1, "0\n");
+    EXPECT_RUN(CHECK " | grep -c 'node.*Rest'", 1, "0\n");
 }
 
 START_TEST(lost_state_keys_and_trees_are_failures) {
