@@ -4,6 +4,7 @@
 #include "base/values.h"
 #include "blackboard/boards.h"
 #include "blackboard/watchers.h"
+#include "catalog/catalog.h"
 #include "executor/events.h"
 #include "forest/commands.h"
 #include "forest/frame.h"
@@ -114,6 +115,7 @@ bosk_status bosk_tick(bosk_forest *forest, bosk_tree tree, uint64_t board, doubl
         status = bosk_make_room_for_command(forest);
     if (status != BOSK_OK)
         return status;
+    trim_variants(forest);
     *forest->tick = (struct tick){result, tree, board};
     status = board ? lend_keys(forest, ticked) : BOSK_OK;
     if (status != BOSK_OK) {

@@ -102,7 +102,7 @@ static void put_forest(struct encoder *encoder) {
 static void put_schedule(struct writer *body, const struct tree_state *state) {
     if (state->clock >= LATEST_TREE_TIME && body->status == BOSK_OK)
         body->status = bosk_fail(body->environment, BOSK_OVER_LIMIT,
-                                 "the clock of tree %u %s has passed 200 years", state->live->index,
+                                 "the clock of tree %u %s has passed 206 years", state->live->index,
                                  QUOTE(name_of_tree(state->live)));
     bosk_put_number(body, state->bits);
     bosk_put_number(body, (uint64_t)state->clock);
@@ -293,7 +293,7 @@ static void put_tables(struct encoder *encoder, struct writer *out) {
         const struct blueprint *base = blueprint_in(encoder, &encoder->bases, i);
         put_text(out, base->nodes->facts->name);
         if (bosk_need_summary(forest, base))
-            bosk_put_fixed(out, base->summary->digests->whole, 8);
+            bosk_put_fixed(out, base->summary->fingerprint, 8);
         else
             fail_to_write(out, BOSK_OUT_OF_MEMORY);
     }

@@ -207,7 +207,7 @@ static bool list_namesakes(struct opened *opened, struct map *known) {
             continue;
         if (!bosk_need_summary(forest, blueprint))
             return false;
-        uint64_t fingerprint = blueprint->summary->digests->whole;
+        uint64_t fingerprint = blueprint->summary->fingerprint;
         has_memory =
             (opened->contents.version > 1 ||
              bosk_version_1_fingerprint(forest, blueprint, &fingerprint)) &&

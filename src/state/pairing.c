@@ -133,6 +133,19 @@ static void pair_deeply(struct pairing *pairing, uint32_t old, uint32_t fresh) {
         pair(pairing, old, fresh);
 }
 
+/* Pairs two branches node for node, with what is in their subtrees, if nothing in them differs.
+ * Returns whether nothing does. */
+static bool pair_if_unchanged(struct pairing *pairing, uint32_t old, uint32_t fresh) {
+    const struct digest *left = &pairing->digests[OLD][old];
+    const struct digest *right = &pairing->digests[NEW][fresh];
+    /* The sizes are compared too, since a forged snapshot can have any hash. */
+    if (left->whole != right->whole || left->end - old != right->end - fresh)
+        return false;
+    for (uint32_t i = 0; i < left->end - old; i++)
+        pair(pairing, old + i, fresh + i);
+    return true;
+}
+
 static void hash_deeply(const struct digest *digests, struct item *items, uint32_t count) {
     for (uint32_t node = count; node-- > 0;) {
         const struct digest *digest = &digests[node];
@@ -347,9 +360,7 @@ static void pair_alike(struct pairing *pairing, enum likeness way, enum extent e
                                          owner_of(pairing, NEW, fresh))
             continue;
         if (way >= AS_EXTRACTED) {
-            const uint32_t from = old + (way == AS_INLINED);
-            for (uint32_t i = 0; i < pairing->digests[OLD][from].end - from; i++)
-                pair(pairing, from + i, fresh + (way == AS_EXTRACTED) + i);
+            pair_if_unchanged(pairing, old + (way == AS_INLINED), fresh + (way == AS_EXTRACTED));
         } else if (way > IN_WORDS) {
             pair(pairing, old, fresh);
         } else if (can_pair(pairing, old, fresh)) {
@@ -501,9 +512,7 @@ static void pair_uses(struct pairing *pairing, uint32_t old_count) {
         const uint32_t fresh = pairing->items[OLD][old].partner;
         if (fresh == BOSK_NONE || (old > 0 && !digest->is_subtree)) {
             old++;
-        } else if (digest[1].whole == pairing->digests[NEW][fresh + 1].whole) {
-            for (uint32_t i = 1; i < digest->end - old; i++)
-                pair(pairing, old + i, fresh + i);
+        } else if (pair_if_unchanged(pairing, old + 1, fresh + 1)) {
             old = digest->end;
         } else {
             pairing->tops[OLD] = old++;

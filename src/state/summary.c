@@ -154,7 +154,8 @@ static uint64_t fingerprint_of(const struct blueprint *blueprint, const struct d
     for (uint32_t i = 0; i < blueprint->override_count; i++)
         overrides += bosk_mix_string(bosk_mix_string(0, blueprint->overrides[i].slot),
                                      blueprint->overrides[i].replacement->nodes->facts->name);
-    return bosk_mix_string(mix(digests->whole, overrides), blueprint->nodes->facts->name);
+    return bosk_mix_string(mix(mix(digests->whole, overrides), blueprint->loops),
+                           blueprint->nodes->facts->name);
 }
 
 bool bosk_need_summary(bosk_forest *forest, const struct blueprint *blueprint) {

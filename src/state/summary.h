@@ -39,7 +39,7 @@ struct summary {
     struct alias *aliases;
     uint32_t node_count, alias_count;
     /* A snapshot's summaries lack the remaining fields. */
-    uint64_t fingerprint; /* A hash of the blueprint's name, nodes and overrides. */
+    uint64_t fingerprint; /* A hash of the blueprint's name, play mode, nodes and overrides. */
     /* The nodes that can have a verdict or described state, by index. */
     const struct node **stateful_nodes;
     uint32_t stateful_count;

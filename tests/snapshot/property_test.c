@@ -200,6 +200,7 @@ enum deed {
     SAVE,
     RESTORE,
     RESTORE_ONE,
+    RESTORE_PATCHED,
     CHECKPOINT,
     ROLL_BACK,
     RELOAD,
@@ -214,13 +215,15 @@ static bool do_short_of_memory(struct village_def def, enum deed deed, long nth)
     uint32_t size;
     play_village(village);
     DO(village, bosk_checkpoint_create(forest, &checkpoint));
-    if (deed == RESTORE || deed == RESTORE_ONE)
+    if (deed >= RESTORE && deed <= RESTORE_PATCHED)
         DO(village,
-           bosk_save(forest, deed == RESTORE ? BOSK_ALL_TREES : bosk_next_tree(forest, 0)));
+           bosk_save(forest, deed != RESTORE_ONE ? BOSK_ALL_TREES : bosk_next_tree(forest, 0)));
     if (deed == ROLL_BACK)
         DO(village, bosk_checkpoint_save(checkpoint));
     for (int frame = 0; frame < 3; frame++)
         play_village(village);
+    for (uint32_t i = 0; deed == RESTORE_PATCHED && i < VILLAGE_BLUEPRINTS; i++)
+        DO(village, edit_village(village, i, 7));
     const void *bytes = bosk_saved_bytes(forest, &size);
     if (deed == ROLL_BACK)
         DO(village, bosk_destroy(forest, BOSK_ALL_TREES));
