@@ -198,6 +198,11 @@ typedef struct bosk_ticket {
  * finishes, runs a child, or is interrupted by anything but a pause. */
 BOSK_API bosk_answer bosk_await(bosk_context *context, bosk_ticket *ticket);
 
+/** Returns 1 if the hook is called because a restore or a rollback found its node waiting on a
+ * ticket. The reply may be gone, so the node should send its request again. Ask before calling
+ * bosk_await(). */
+BOSK_API uint32_t bosk_must_ask_again(const bosk_context *context);
+
 /* Only a supervisor, a parent with on_visit or on_suspend, has live children while its own hooks
  * run. */
 

@@ -37,6 +37,7 @@ static const struct {
 } TRAITS[] = {
     {"condition", {.tests_expression = true}},
     {"script", {.runs_expression = true}},
+    {"claim", {.rejoin = bosk_rejoin_claim}},
     {"parallel", {bosk_parallel_steadiness}},
     {"service", {bosk_service_steadiness, .time_since_work = bosk_time_since_service}},
     {"cooldown", {.is_cooldown = true}},
