@@ -112,10 +112,17 @@ static void renew_keys(bosk_forest *forest, struct tree *tree) {
         if (changes)
             bosk_mark_dirty(forest, tree, slot);
     }
-    for (struct entry *entry = tree->extras ? tree->extras->keys.first : NULL; entry;
-         entry = entry->next)
+    if (!tree->extras)
+        return;
+    struct store *loose = &tree->extras->keys;
+    for (struct entry *entry = loose->first, *next; entry; entry = next) {
+        next = entry->next;
         if (scope_of(entry->key) != SCOPE_BOARD || !board_of(tree))
             renew_cell(&entry->cell, bosk_null());
+        bosk_unlist_if_unused(loose, entry);
+    }
+    if (!forest->is_frozen)
+        bosk_trim_store(&forest->environment, loose);
 }
 
 bosk_status bosk_clear(bosk_forest *forest, bosk_board board) {

@@ -176,6 +176,13 @@ static inline bool is_opaque(const struct node *node, enum state_kind kind) {
     return size_of_state(node, kind) > 0 && !describer_of(node, kind);
 }
 
+/* Returns whether a node may have lasting state that a game would miss. A service's is only the
+ * time at which its work last ran. */
+static inline bool remembers(const struct node *node) {
+    return (size_of_state(node, LASTING_STATE) > 0 && !node->type->traits.time_since_work) ||
+           has_hook(node->type, BOSK_ON_SAVE);
+}
+
 static inline bool opens_decorator(const struct step *step) {
     return step->call.hook == BOSK_ON_EXECUTE && step->node->type->def.kind == BOSK_DECORATOR;
 }

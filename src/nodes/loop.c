@@ -155,7 +155,7 @@ static uint32_t follow_items(const bosk_value *list, uint32_t taken, uint64_t la
 static void describe_for_each(bosk_state *state) {
     const bosk_value *list = &state->params[ITEMS];
     uint32_t *taken = state->data;
-    const bool follows = list->type == BOSK_LIST;
+    const bool follows = list->type == BOSK_LIST && !is_given(&state->params[QUEUE]);
     bosk_field(state, BOSK_FIELD_32, taken);
     uint64_t last = follows && !state->is_loading ? hash_of_item(list, *taken - 1) : 0;
     uint64_t next = last ? hash_of_item(list, *taken) : 0;

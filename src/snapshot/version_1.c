@@ -31,6 +31,15 @@ static uint64_t label_of(const struct blueprint *blueprint, uint32_t node, enum 
                                                                                 : "");
 }
 
+/* Returns whether a parameter is one that a built-in type has gained since version 1. */
+static bool is_newer(const struct digest *digest, const char *param) {
+    static const char *const gained[][2] = {{"service", "stagger"}, {"reactive_switch", "strict"}};
+    for (size_t i = 0; digest->is_built_in && i < COUNT_OF(gained); i++)
+        if (strcmp(digest->type, gained[i][0]) == 0 && strcmp(param, gained[i][1]) == 0)
+            return true;
+    return false;
+}
+
 static void hash_wholes(const struct digest *digests, struct old_hashes *hashes, uint32_t count) {
     for (uint32_t node = count; node-- > 0;) {
         uint64_t whole =
@@ -52,7 +61,8 @@ static struct old_hashes *hash_as_version_1(bosk_forest *forest, const struct bl
         const struct node *node = &blueprint->nodes[i];
         hashes[i].label = label_of(blueprint, i, *digests[i].id ? BY_ID : BY_NAME);
         for (uint32_t param = 0; param < node->type->def.param_count; param++)
-            hashes[i].params = bosk_mix_value(hashes[i].params, &node->facts->written[param]);
+            if (!is_newer(&digests[i], node->type->def.params[param].name))
+                hashes[i].params = bosk_mix_value(hashes[i].params, &node->facts->written[param]);
     }
     for (const struct slot *slot = blueprint->slots; slot; slot = slot->next) {
         const char *name = bosk_spell_key(forest->key_names, in_scope(slot->key, SCOPE_NEAREST));

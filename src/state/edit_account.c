@@ -39,7 +39,7 @@ static bool account_for_nodes(struct comparison *comparison) {
         return false;
     for (uint32_t i = 0; i < old->node_count; i++) {
         const struct node *node = &old->nodes[i];
-        if (node->type->def.lasting_state_size > 0 || has_hook(node->type, BOSK_ON_SAVE))
+        if (remembers(node))
             move->fates.items[i] |= FATE_REMEMBERS;
         if (!can_be_running(comparison->old_forest, node))
             continue;

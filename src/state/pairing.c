@@ -472,11 +472,9 @@ static void part_doubtful_decorators(struct pairing *pairing) {
         const bosk_type_def *def = &pairing->to->nodes[fresh].type->def;
         const struct digest *left = &pairing->digests[OLD][old];
         const struct digest *right = &pairing->digests[NEW][fresh];
-        const bool remembers =
-            def->lasting_state_size > 0 || has_hook(pairing->to->nodes[fresh].type, BOSK_ON_SAVE);
-        if (def->kind == BOSK_DECORATOR && remembers && left->whole != right->whole &&
-            !agree(left->id, right->id) && !agree(left->name, right->name) &&
-            !has_kept_its_leaves(pairing, old, fresh))
+        if (def->kind == BOSK_DECORATOR && remembers(&pairing->to->nodes[fresh]) &&
+            left->whole != right->whole && !agree(left->id, right->id) &&
+            !agree(left->name, right->name) && !has_kept_its_leaves(pairing, old, fresh))
             pairing->items[OLD][old].partner = pairing->items[NEW][fresh].partner = BOSK_NONE;
     }
 }
