@@ -76,7 +76,8 @@ static bosk_status visit_keys(bosk_forest *forest, bosk_board board, visitor *vi
         if (has_own_cell(slot) && !shared_entry(tree, slot) &&
             own_cell(tree, slot)->value.type != BOSK_NULL)
             visit(user, slot->key, slot->known_as);
-    for (; entry; entry = entry->next) {
+    for (const struct entry *next; entry; entry = next) {
+        next = entry->next; /* The visitor may remove the key. */
         uint32_t scope = scope_of(entry->key);
         /* An attached board hides the board keys that a tree kept for itself before. */
         if (entry->cell.value.type == BOSK_NULL || (tree && scope == SCOPE_BOARD && board_of(tree)))
@@ -111,10 +112,17 @@ static void renew_keys(bosk_forest *forest, struct tree *tree) {
         if (changes)
             bosk_mark_dirty(forest, tree, slot);
     }
-    for (struct entry *entry = tree->extras ? tree->extras->keys.first : NULL; entry;
-         entry = entry->next)
+    if (!tree->extras)
+        return;
+    struct store *loose = &tree->extras->keys;
+    for (struct entry *entry = loose->first, *next; entry; entry = next) {
+        next = entry->next;
         if (scope_of(entry->key) != SCOPE_BOARD || !board_of(tree))
             renew_cell(&entry->cell, bosk_null());
+        bosk_unlist_if_unused(loose, entry);
+    }
+    if (!forest->is_frozen)
+        bosk_trim_store(&forest->environment, loose);
 }
 
 bosk_status bosk_clear(bosk_forest *forest, bosk_board board) {

@@ -21,6 +21,7 @@ enum {
     OUTPUT = 1 << 11,
     WITH = 1 << 12,
     STRICT = 1 << 13,
+    AGAINST = 1 << 14,
     LOADING = WITH | ROOT | TYPES | DEFINE
 };
 
@@ -38,6 +39,7 @@ static const struct option {
     {ROOT, "--root", "FOLDER", "where subtree files may be (default: the file's own folder)"},
     {TYPES, "--types", "FILE", "the host's exported types; any other is then an error"},
     {DEFINE, "--define", "NAME=VALUE", "a constant for other tools' files; give it once for each"},
+    {AGAINST, "--against", "OLD", "also list what games saved with an older file would lose"},
     {PALETTE, "--palette", "EDITOR", "print a palette for groot2 or behavior3"},
     {MARKDOWN, "--markdown", NULL, "print the reference page"},
     {STRICT, "--strict", NULL, "fail on a warning too"},
@@ -63,7 +65,7 @@ static const struct command {
      TREE | SCENARIO | FRAMES | LOADING | JSON, TREE_FILE_AND_OTHERS, run_command},
     {"check", " FILE...",
      "Checks every tree in the files or folders, and prints all that it finds.",
-     LOADING | STRICT | JSON, TREE_FILES, check_command},
+     LOADING | AGAINST | STRICT | JSON, TREE_FILES, check_command},
     {"test", " SCENARIO...", "Runs scenarios, and holds each frame against what they expect.",
      LOADING | JSON, SCENARIOS, test_command},
     {"convert", " FILE [PATH...]",
@@ -153,6 +155,8 @@ static enum exit_code set_option(struct options *options, const struct option *o
         return set_format(options, value);
     if (option->bit == TYPES)
         options->types = value;
+    if (option->bit == AGAINST)
+        options->against = value;
     if (option->bit == TREE)
         options->tree = value;
     if (option->bit == SCENARIO)

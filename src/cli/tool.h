@@ -31,6 +31,7 @@ struct options {
     const char *output;
     const char *root;
     const char *types;
+    const char *against;
     const char **defines; /* Each define is NAME=VALUE. */
     int define_count;
     uint32_t palette; /* BOSK_EXPORT_GROOT or BOSK_EXPORT_BEHAVIOR3, or 0. */
@@ -49,6 +50,9 @@ enum exit_code show_command(const struct options *options);
 enum exit_code view_command(const struct options *options);
 enum exit_code nodes_command(const struct options *options);
 enum exit_code schema_command(const struct options *options);
+
+/* Lists what saves of the file in `against` would lose under the file at `path`. */
+enum exit_code check_against(const struct options *options, const char *path);
 
 /* Says what is wrong with the command line. */
 PRINTF(1, 2) enum exit_code misuse(const char *format, ...);
@@ -73,7 +77,7 @@ void print_safely(FILE *stream, const char *text);
 /* Prints "bosk: " and the message to the error stream. */
 void complain(const char *message);
 
-/* findings.c */
+/* check/findings.c */
 
 /* Prints a finding to the error stream as a compiler would, with its line and a mark. */
 void print_finding(const bosk_finding *finding);

@@ -115,7 +115,8 @@ bosk_status bosk_resolve(struct compiler *compiler) {
     for (uint32_t i = 0; i < blueprint->node_count && status == BOSK_OK; i++)
         status = resolve_node(compiler, i);
     /* What was right for a slot's own tree need not suit its overrides. */
-    for (uint32_t i = 0; i < blueprint->node_count && status == BOSK_OK && compiler->top; i++)
+    const bool checks_mappings = compiler->top && !compiler->top->skips_checks;
+    for (uint32_t i = 0; i < blueprint->node_count && status == BOSK_OK && checks_mappings; i++)
         if (compiler->lines.items[i].callee && !compiler->lines.items[i].origin->slot)
             status = bosk_check_mappings(compiler, &blueprint->nodes[i]);
     return status;

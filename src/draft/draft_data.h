@@ -87,13 +87,11 @@ struct bosk_draft {
     const char *file;          /* The last file that was read into the draft, or NULL. */
     bosk_status status;        /* The status of the first error, which spoils the draft. */
     struct text error;         /* The message of the error that spoiled or flawed the draft. */
-    /* A file had errors that reading could go on past. The draft can be checked, but not compiled.
-     */
+    /* A file had errors that reading went on past. The draft can be checked, but not compiled. */
     bool is_flawed;
-    bool skips_checks;
-    /* The findings of reading this draft and its imports, and those of the last compile or check.
-     */
-    struct findings read_findings, findings;
+    bool skips_checks; /* The trees have been checked before, so no slips are looked for. */
+    struct findings read_findings; /* The findings of reading the draft and its imports. */
+    struct findings findings;      /* The findings of the last compile or check. */
     uint32_t guess_count;   /* How many names that compile or check has tried for wrong ones. */
     uint64_t checked_nodes; /* The nodes below the roots in the last check, with subtrees. */
     struct declarations *tables; /* All the draft's tables of declarations, for freeing. */

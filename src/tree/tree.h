@@ -24,6 +24,11 @@ enum {
     BRANCH_CONTENDS = 1 << 1, /* The branch was entered by BOSK_TRY_CHILD. */
 };
 
+enum {
+    /* This completion has the hook called again, as repeat does, because its reply may be gone. */
+    COMPLETION_ASK_AGAIN = BOSK_REPEAT + 2
+};
+
 struct tree {
     /* The trunk is always live: between passes it rests at the blueprint's entry. */
     struct branch trunk;
@@ -127,7 +132,7 @@ static inline bool follows_only_skips(const struct tree *tree, const struct node
 
 /* Returns whether the host has given the answer for the node that holds the branch's ticket. */
 static inline bool is_completed(const struct branch *branch) {
-    return branch->completion && branch->completion != BOSK_REPEAT + 1;
+    return branch->completion && branch->completion <= BOSK_REPEAT;
 }
 
 static inline uint32_t loop_count_of(const struct tree *tree) {

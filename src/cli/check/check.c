@@ -86,6 +86,8 @@ static void print_plainly(const struct report *report, struct findings *printed)
 
 enum exit_code check_command(const struct options *options) {
     enum exit_code code = EXIT_FINE;
+    if (options->against && options->file_count > 1)
+        return misuse("--against compares one file with its older version");
     struct environment environment = {bosk_choose_allocator((bosk_allocator){0})};
     struct findings printed = {{&environment}};
     for (int i = 0; i < options->file_count; i++) {
@@ -101,5 +103,5 @@ enum exit_code check_command(const struct options *options) {
         bosk_forest_discard(report.stand_ins.forest);
     }
     bosk_clear_findings(&printed);
-    return code;
+    return code == EXIT_FINE && options->against ? check_against(options, options->files[0]) : code;
 }
