@@ -89,7 +89,7 @@ static bosk_status check_tree(struct survey *survey, bosk_draft_node root) {
 }
 
 static bool has_shared_declarations(const bosk_draft *draft) {
-    const struct declarations *table = draft->tables;
+    const struct declaration_table *table = draft->tables;
     return table && (table->first || table->uses);
 }
 

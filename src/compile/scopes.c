@@ -213,7 +213,8 @@ static bool declare(struct compiler *compiler, const struct node *node,
         bosk_append(problem, "it is declared twice");
         return false;
     }
-    if (!is_signal && (!root->is_strict || bosk_prefix_length(declared->name) == 0))
+    const bool may_have_prefix = root->is_strict || !compiler->top || compiler->top->skips_checks;
+    if (!is_signal && (!may_have_prefix || bosk_prefix_length(declared->name) == 0))
         return declare_bare(compiler, node, declared, problem);
     const bosk_key key = intern(compiler, declared->name, problem);
     if (!is_signal && scope_of(key) == SCOPE_OWN_NODE)

@@ -8,22 +8,22 @@ const char *bosk_declared_kind_name(enum declared_kind kind) {
     return kind == DECLARES_KEY ? "key" : kind == DECLARES_SIGNAL ? "signal" : "enum";
 }
 
-struct declarations *bosk_make_declarations(bosk_draft *draft) {
-    struct declarations *table = bosk_arena_take(&draft->arena, sizeof *table);
+struct declaration_table *bosk_make_declaration_table(bosk_draft *draft) {
+    struct declaration_table *table = bosk_arena_take(&draft->arena, sizeof *table);
     if (!table)
         return NULL;
     table->next = draft->tables;
     return draft->tables = table;
 }
 
-void bosk_free_declarations(struct environment *environment, struct declarations *table) {
+void bosk_free_declaration_table(struct environment *environment, struct declaration_table *table) {
     bosk_release(environment, (void *)table->items.items);
     bosk_release(environment, (void *)table->visible.items);
     for (int kind = 0; kind < DECLARED_KIND_COUNT; kind++)
         bosk_names_free(environment, &table->by_name[kind]);
 }
 
-bool bosk_add_declaration(struct environment *environment, struct declarations *table,
+bool bosk_add_declaration(struct environment *environment, struct declaration_table *table,
                           struct declaration *declaration) {
     struct names *by_name = &table->by_name[declaration->kind];
     const uint32_t count = table->items.count;
@@ -37,13 +37,13 @@ bool bosk_add_declaration(struct environment *environment, struct declarations *
     return true;
 }
 
-static const struct declaration *find_exactly(const struct declarations *table,
+static const struct declaration *find_exactly(const struct declaration_table *table,
                                               enum declared_kind kind, const char *name) {
     const uint32_t index = table ? bosk_names_find(&table->by_name[kind], name) : BOSK_NONE;
     return index == BOSK_NONE ? NULL : table->items.items[index];
 }
 
-const struct declaration *bosk_find_declaration(const struct declarations *table,
+const struct declaration *bosk_find_declaration(const struct declaration_table *table,
                                                 enum declared_kind kind, const char *name,
                                                 bool is_outermost) {
     const struct declaration *found = find_exactly(table, kind, name);
@@ -60,13 +60,13 @@ const struct declaration *bosk_find_declaration(const struct declarations *table
     return *name == first ? found : NULL;
 }
 
-const struct declaration *bosk_find_shared_declaration(const struct declarations *file,
+const struct declaration *bosk_find_shared_declaration(const struct declaration_table *file,
                                                        enum declared_kind kind, const char *name,
                                                        struct text *problem) {
     const struct declaration *found = NULL;
     const char *found_in = "";
     for (uint32_t i = 0; file && i < file->visible.count; i++) {
-        const struct declarations *table = file->visible.items[i];
+        const struct declaration_table *table = file->visible.items[i];
         const struct declaration *other = bosk_find_declaration(table, kind, name, false);
         if (other && found) {
             if (problem)

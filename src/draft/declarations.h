@@ -36,8 +36,8 @@ struct used_file {
     struct spot spot;
 };
 
-struct declarations {
-    struct declarations *next; /* The next table of the same draft. */
+struct declaration_table {
+    struct declaration_table *next; /* The next table of the same draft. */
     struct declaration *first;
     ARRAY(struct declaration *) items;
     struct names by_name[DECLARED_KIND_COUNT];
@@ -46,7 +46,7 @@ struct declarations {
     const char *file;
     struct used_file *uses;
     /* This table and those of all the files that it uses, directly or not. */
-    ARRAY(struct declarations *) visible;
+    ARRAY(struct declaration_table *) visible;
     bool has_enums_filled_in;
 };
 
@@ -54,20 +54,20 @@ struct declarations {
 const char *bosk_declared_kind_name(enum declared_kind kind);
 
 /* Returns an empty table that the draft frees, or NULL without memory. */
-struct declarations *bosk_make_declarations(bosk_draft *draft);
-void bosk_free_declarations(struct environment *environment, struct declarations *table);
-bool bosk_add_declaration(struct environment *environment, struct declarations *table,
+struct declaration_table *bosk_make_declaration_table(bosk_draft *draft);
+void bosk_free_declaration_table(struct environment *environment, struct declaration_table *table);
+bool bosk_add_declaration(struct environment *environment, struct declaration_table *table,
                           struct declaration *declaration);
 
 /* Returns the declaration in a table, which may be NULL, of a name as a node spells it; or NULL. In
  * the outermost tree, a key of the usual scope can also be spelled with "@". */
-const struct declaration *bosk_find_declaration(const struct declarations *table,
+const struct declaration *bosk_find_declaration(const struct declaration_table *table,
                                                 enum declared_kind kind, const char *name,
                                                 bool is_outermost);
 
 /* Looks in all the tables that a file can see. If two of them declare the name, the problem says
  * so. `problem` may be NULL. */
-const struct declaration *bosk_find_shared_declaration(const struct declarations *file,
+const struct declaration *bosk_find_shared_declaration(const struct declaration_table *file,
                                                        enum declared_kind kind, const char *name,
                                                        struct text *problem);
 

@@ -41,8 +41,8 @@ void bosk_draft_destroy(bosk_draft *draft) {
     bosk_release(environment, (void *)draft->files.items);
     bosk_clear_findings(&draft->read_findings);
     bosk_clear_findings(&draft->findings);
-    for (struct declarations *table = draft->tables; table; table = table->next)
-        bosk_free_declarations(environment, table);
+    for (struct declaration_table *table = draft->tables; table; table = table->next)
+        bosk_free_declaration_table(environment, table);
     bosk_names_free(environment, &draft->aliases);
     bosk_names_free(environment, &draft->trees);
     bosk_release(environment, draft->nodes.items);
@@ -275,11 +275,11 @@ void bosk_draft_set_disabled(bosk_draft *draft, bosk_draft_node node, uint32_t d
 }
 
 struct declaration *bosk_draft_add_declaration(bosk_draft *draft, bosk_draft_node root,
-                                               struct declarations **table,
+                                               struct declaration_table **table,
                                                const struct declaration *declaration) {
     struct declaration *kept = bosk_arena_take(&draft->arena, sizeof *kept);
     if (kept && !*table)
-        *table = bosk_make_declarations(draft);
+        *table = bosk_make_declaration_table(draft);
     if (!kept || !*table) {
         bosk_draft_spoil(draft, BOSK_OUT_OF_MEMORY);
         return NULL;

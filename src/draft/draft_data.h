@@ -51,8 +51,8 @@ struct draft_node {
     bool is_strict; /* The root's tree must declare every key and signal that it names. */
     bool is_called; /* The root's tree is known to be a subtree of others. */
     uint32_t loops; /* A root's play mode. */
-    struct declarations *declared; /* What a root declares, or NULL. */
-    struct declarations *shared;   /* What a root's file declares for all its trees, or NULL. */
+    struct declaration_table *declared; /* What a root declares, or NULL. */
+    struct declaration_table *shared; /* What a root's file declares for all its trees, or NULL. */
     /* For a root, the error that breaks its tree but not the draft, or NULL. */
     const bosk_finding *tree_error;
     bosk_status tree_status; /* The status that goes with `tree_error`. */
@@ -94,7 +94,7 @@ struct bosk_draft {
     struct findings findings;      /* The findings of the last compile or check. */
     uint32_t guess_count;   /* How many names that compile or check has tried for wrong ones. */
     uint64_t checked_nodes; /* The nodes below the roots in the last check, with subtrees. */
-    struct declarations *tables; /* All the draft's tables of declarations, for freeing. */
+    struct declaration_table *tables; /* All the draft's tables of declarations, for freeing. */
     /* The files that were read into the draft, and those that they include. */
     ARRAY(const char *) files;
 
@@ -176,7 +176,7 @@ struct draft_param *bosk_draft_give(bosk_draft *draft, bosk_draft_node node, con
 /* Adds a copy of a declaration to the table at `*table`, which is made if need be, and returns the
  * copy; or NULL, with the draft spoiled. Errors name `root`, which may be 0. */
 struct declaration *bosk_draft_add_declaration(bosk_draft *draft, bosk_draft_node root,
-                                               struct declarations **table,
+                                               struct declaration_table **table,
                                                const struct declaration *declaration);
 
 /* Returns the root of the tree with this name or alias, or BOSK_NONE. */

@@ -46,10 +46,12 @@ static void put_params(struct writer *out, const struct line *line) {
 
 /* Declarations are saved without their types, since the values will have the new types already. */
 static void put_declarations(struct writer *out, const struct node_origin *root) {
-    for (const struct draft_key *key = root ? root->keys : NULL; key; key = key->next) {
-        put_text(out, key->def.name);
-        bosk_put_number(out, key->def.scope);
-        bosk_put_value(out, &key->def.default_value);
+    for (const struct declaration *key = root ? root->declarations : NULL; key; key = key->next) {
+        if (key->kind != DECLARES_KEY)
+            continue;
+        put_text(out, key->name);
+        bosk_put_number(out, key->scope);
+        bosk_put_value(out, &key->default_value);
     }
     put_text(out, "");
 }

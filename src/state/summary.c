@@ -128,9 +128,11 @@ static uint32_t list_aliases(const bosk_forest *forest, const struct blueprint *
     for (uint32_t i = 0; i < blueprint->node_count; i++) {
         const struct node_origin *root =
             i == 0 ? blueprint->outline->origin : blueprint->outline[i].callee;
-        for (const struct draft_key *declared = root ? root->keys : NULL; declared;
+        for (const struct declaration *declared = root ? root->declarations : NULL; declared;
              declared = declared->next) {
-            const bosk_key key = in_scope(bosk_find_key(forest->key_names, declared->def.name),
+            if (declared->kind != DECLARES_KEY || bosk_prefix_length(declared->name) > 0)
+                continue;
+            const bosk_key key = in_scope(bosk_find_key(forest->key_names, declared->name),
                                           i == 0 ? SCOPE_TREE : scope_of_use(i));
             const struct slot *slot = bosk_map_find(&blueprint->keys, key);
             if (!slot || slot->key == key || !is_same_name(slot->key, key) ||

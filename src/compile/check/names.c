@@ -19,7 +19,7 @@ struct guess {
     bool is_member;                     /* The name is a member of some declared enum. */
 };
 
-static void guess_in(struct compiler *compiler, const struct declarations *table,
+static void guess_in(struct compiler *compiler, const struct declaration_table *table,
                      const struct naming *naming, struct guess *guess) {
     const char *bare = naming->name + bosk_prefix_length(naming->name);
     const bosk_value word = bosk_string(naming->name);
@@ -45,7 +45,7 @@ static void guess_in(struct compiler *compiler, const struct declarations *table
 
 static NOINLINE void explain_unknown(const struct lookup *lookup, const struct naming *naming,
                                      struct text *problem) {
-    const struct declarations *shared = lookup->root->shared;
+    const struct declaration_table *shared = lookup->root->shared;
     const char *kind = bosk_declared_kind_name(naming->kind);
     struct guess guess = {{.wanted = naming->name}};
     guess_in(lookup->compiler, lookup->root->declared, naming, &guess);
@@ -111,7 +111,7 @@ static bool look_up(void *user, const struct naming *naming) {
 bosk_status bosk_check_names(struct compiler *compiler, struct use *use, struct site site,
                              const struct node_origin *origin) {
     struct lookup lookup = {compiler, use, draft_node(site.draft, use->tree.root), site};
-    const struct declarations *shared = lookup.root->shared;
+    const struct declaration_table *shared = lookup.root->shared;
     if (!compiler->top->skips_checks || (shared && shared->visible.count > 0))
         bosk_visit_names(origin->params, origin->type ? &origin->type->def : NULL, look_up,
                          &lookup);

@@ -141,7 +141,7 @@ static void read_signal(struct reader *reader, const char *subject, const cJSON 
 }
 
 static void read_declaration(struct reader *reader, const cJSON *json, enum declared_kind kind,
-                             struct declarations **table) {
+                             struct declaration_table **table) {
     struct declaration declaration = {kind, json->string, .spot = json_name_spot(json)};
     char subject[sizeof(struct quoted) + sizeof "signal : "];
     snprintf(subject, sizeof subject, "%s %s: ", bosk_declared_kind_name(kind),
@@ -164,7 +164,7 @@ static void read_declaration(struct reader *reader, const cJSON *json, enum decl
 }
 
 void bosk_read_declarations(struct reader *reader, const cJSON *json, enum declared_kind kind,
-                            struct declarations **table) {
+                            struct declaration_table **table) {
     json = bosk_expect_member(reader, json, cJSON_Object);
     for (const cJSON *item = json ? json->child : NULL; item && can_go_on(reader);
          item = item->next)

@@ -7,7 +7,7 @@
 struct search {
     struct needs *needs;
     const struct draft_node *root;
-    struct declarations *needed;
+    struct declaration_table *needed;
 };
 
 static bool visit_tree(struct draft_tree tree, name_visitor *visit, struct search *search) {
@@ -64,7 +64,7 @@ static bool survey_passed_keys(struct needs *needs, bosk_draft *top, struct draf
 }
 
 bool bosk_survey_names(struct needs *needs, bosk_draft *top, struct draft_tree tree) {
-    const struct declarations *declared = draft_node(tree.draft, tree.root)->declared;
+    const struct declaration_table *declared = draft_node(tree.draft, tree.root)->declared;
     for (const struct declaration *each = declared ? declared->first : NULL; each;
          each = each->next)
         if (!know(needs, each->kind, each->name))
@@ -105,7 +105,8 @@ static bool need(void *user, const struct naming *naming) {
     return added->name && bosk_add_declaration(arena->environment, search->needed, added);
 }
 
-bool bosk_find_needs(struct needs *needs, struct draft_tree tree, struct declarations *needed) {
+bool bosk_find_needs(struct needs *needs, struct draft_tree tree,
+                     struct declaration_table *needed) {
     struct search search = {needs, draft_node(tree.draft, tree.root), needed};
     for (const struct passed_key *passed =
              bosk_map_find(&needs->passed, node_address(tree.draft, tree.root));

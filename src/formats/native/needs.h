@@ -21,7 +21,7 @@ bool bosk_survey_names(struct needs *needs, bosk_draft *top, struct draft_tree t
 
 /* Fills an empty table with the shared declarations that a tree relies on, and unless the tree is
  * strict, with a bare one for each other name in it. */
-bool bosk_find_needs(struct needs *needs, struct draft_tree tree, struct declarations *needed);
+bool bosk_find_needs(struct needs *needs, struct draft_tree tree, struct declaration_table *needed);
 
 void bosk_free_needs(struct needs *needs);
 

@@ -9,9 +9,9 @@ struct reader {
     bosk_draft *draft;
     const char *file;
     int64_t version;
-    bosk_draft_node node;        /* The node or root that is being read, or 0. */
-    struct declarations *shared; /* The file's own table, or NULL in version 1. */
-    struct text problem;         /* The problem is empty but for the moment before it is listed. */
+    bosk_draft_node node;             /* The node or root that is being read, or 0. */
+    struct declaration_table *shared; /* The file's own table, or NULL in version 1. */
+    struct text problem; /* The problem is empty but for the moment before it is listed. */
 };
 
 static inline bool can_go_on(const struct reader *reader) {
@@ -42,7 +42,7 @@ bool bosk_read_value(struct reader *reader, const char *what, const char *name, 
 
 /* Reads "keys", "signals" or "enums" into a table. `json` may be NULL. */
 void bosk_read_declarations(struct reader *reader, const cJSON *json, enum declared_kind kind,
-                            struct declarations **table);
+                            struct declaration_table **table);
 
 /* uses.c */
 

@@ -237,7 +237,7 @@ static bool read_version(struct reader *reader, const cJSON *document) {
                          FORMAT_VERSION, BOSK_VERSION);
     if (reader->version < 2)
         return reader->version > 0;
-    reader->shared = bosk_make_declarations(reader->draft);
+    reader->shared = bosk_make_declaration_table(reader->draft);
     if (reader->shared)
         reader->shared->file = reader->file;
     else

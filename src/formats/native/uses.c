@@ -9,7 +9,7 @@ enum {
 
 struct native_file {
     struct document document;
-    struct declarations *table;
+    struct declaration_table *table;
     bosk_draft_node first_node, end_node; /* The range of the draft's nodes that the file made. */
     const char *path;                     /* The file's name as "uses" would give it. */
     bool is_on_disk;
@@ -56,7 +56,7 @@ static bosk_status follow(struct gathering *gathering, const struct native_file 
 }
 
 static NOINLINE void refuse_enum(bosk_draft *draft, struct site site,
-                                 const struct declarations *file,
+                                 const struct declaration_table *file,
                                  const struct declaration *declaration) {
     struct suggestion suggestion = {.wanted = declaration->enum_name};
     bosk_consider_words(&suggestion, bosk_key_type_words);
@@ -72,7 +72,7 @@ static NOINLINE void refuse_enum(bosk_draft *draft, struct site site,
 }
 
 /* `site` says whose declaration it is, and `file` is the table that has the enums in view. */
-static void fill_in(bosk_draft *draft, struct site site, const struct declarations *file,
+static void fill_in(bosk_draft *draft, struct site site, const struct declaration_table *file,
                     struct declaration *declaration) {
     struct text problem;
     problem.length = 0;
@@ -98,8 +98,8 @@ static void fill_in(bosk_draft *draft, struct site site, const struct declaratio
                         QUOTE(declaration->name), problem.bytes);
 }
 
-static void fill_in_table(bosk_draft *draft, bosk_draft_node root, struct declarations *table,
-                          const struct declarations *file) {
+static void fill_in_table(bosk_draft *draft, bosk_draft_node root, struct declaration_table *table,
+                          const struct declaration_table *file) {
     if (!table || table->has_enums_filled_in)
         return;
     table->has_enums_filled_in = true;
@@ -118,7 +118,7 @@ static bosk_status translate(struct document *document, bosk_draft *draft) {
                 return status;
         }
     }
-    struct declarations *table = file->table;
+    struct declaration_table *table = file->table;
     if (!RESERVE(draft->arena.environment, table->visible, gathering.count))
         return BOSK_OUT_OF_MEMORY;
     for (uint32_t i = 0; i < gathering.count; i++)

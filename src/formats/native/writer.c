@@ -326,7 +326,7 @@ static void put_declaration(struct writer *writer, const struct declaration *dec
 
 /* Writes the declarations of one kind from a tree's own table, and then from what it needs. */
 static void put_declarations(struct writer *writer, enum declared_kind kind,
-                             const struct declarations *const tables[2]) {
+                             const struct declaration_table *const tables[2]) {
     bool is_open = false;
     for (int i = 0; i < 2; i++) {
         for (const struct declaration *each = tables[i] ? tables[i]->first : NULL;
@@ -355,12 +355,12 @@ static void put_tree(struct writer *writer, struct draft_tree tree) {
     if (root->loops != BOSK_FOREVER)
         put_value_member(writer, "loops", (const bosk_value[]){bosk_integer(root->loops)});
     put_params(writer, root, false, NULL, NULL);
-    struct declarations needed = {0};
-    const struct declarations *const tables[] = {root->declared, &needed};
+    struct declaration_table needed = {0};
+    const struct declaration_table *const tables[] = {root->declared, &needed};
     writer->out.failed |= !bosk_find_needs(&writer->needs, tree, &needed);
     put_declarations(writer, DECLARES_KEY, tables);
     put_declarations(writer, DECLARES_SIGNAL, tables);
-    bosk_free_declarations(writer->environment, &needed);
+    bosk_free_declaration_table(writer->environment, &needed);
     if (root->first_child) {
         put_key(writer, "root");
         writer->out.text.count -= !writer->out.failed; /* No space ends a line. */
