@@ -31,6 +31,12 @@ bool bosk_map_put(struct environment *environment, struct map *map, uint64_t key
     return true;
 }
 
+void bosk_map_empty(struct map *map) {
+    if (map->count > 0)
+        memset(map->entries, 0, (map->mask + (size_t)1) * sizeof *map->entries);
+    map->count = 0;
+}
+
 void bosk_map_free(struct environment *environment, struct map *map) {
     bosk_release(environment, map->entries);
     *map = (struct map){0};

@@ -31,6 +31,8 @@ bool bosk_map_prepare(struct environment *environment, struct map *map);
 /* Returns a key's value, or NULL if the key is not there. */
 void *bosk_map_find(const struct map *map, uint64_t key);
 bool bosk_map_put(struct environment *environment, struct map *map, uint64_t key, void *value);
+/* Takes every key away, but keeps the table. */
+void bosk_map_empty(struct map *map);
 void bosk_map_free(struct environment *environment, struct map *map);
 
 #endif

@@ -57,12 +57,24 @@ static void add_missing_tree(struct report *report, const char *tree) {
              &(bosk_loss){tree, message.bytes, .node = BOSK_NONE, BOSK_STATE_DROPPED});
 }
 
+static bool is_used_as_subtree(const bosk_draft *draft, const char *tree) {
+    for (bosk_draft_node i = 1; i <= draft->nodes.count; i++) {
+        const struct draft_node *node = draft_node(draft, i);
+        const char *callee = string_param(node->params, "tree");
+        if (callee && strcmp(callee, tree) == 0 &&
+            strcmp(node->labels[BOSK_LABEL_TYPE], "subtree") == 0)
+            return true;
+    }
+    return false;
+}
+
 static bool compare_tree(struct report *report, const struct edition *old,
                          const struct edition *fresh, const char *tree) {
     bosk_forest *forests[] = {old->stand_ins.forest, fresh->stand_ins.forest};
     bosk_blueprint blueprints[2];
     if (bosk_draft_root_named(fresh->draft, tree) == BOSK_NONE) {
-        add_missing_tree(report, tree);
+        if (!is_used_as_subtree(old->draft, tree))
+            add_missing_tree(report, tree);
         return true;
     }
     const bool has_old = bosk_compile(old->draft, tree, &blueprints[0]) == BOSK_OK;

@@ -42,6 +42,16 @@ static inline uint32_t scope_of_node(uint32_t node) {
     return SCOPE_PRIVATE + 2 * node + 1;
 }
 
+/* Returns the node that a private key belongs to. */
+static inline uint32_t owner_of_key(bosk_key key) {
+    return (scope_of(key) - SCOPE_PRIVATE) / 2;
+}
+
+/* Returns whether a key is private to one use of a subtree. */
+static inline bool is_key_of_use(bosk_key key) {
+    return scope_of(key) >= SCOPE_PRIVATE && scope_of(key) == scope_of_use(owner_of_key(key));
+}
+
 struct key_name {
     /* The name's text with each prefix that it has been given, by scope. */
     const char *spellings[SCOPE_SIGNAL];

@@ -118,7 +118,7 @@ static bosk_answer claim_execute(bosk_context *context) {
     struct claim *claim = bosk_run_state(context);
     bosk_key key = context->params[KEY].key;
     bosk_board board = bosk_locate(context, &key);
-    if (board != claim->board || key != claim->key)
+    if (board != claim->board || key != claim->key || !context->params[WAIT].boolean)
         give_up(context);
     claim->board = board;
     claim->key = key;

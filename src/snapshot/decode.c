@@ -96,11 +96,10 @@ static void match_layout(struct decoder *decoder, struct layout *layout) {
     for (uint32_t i = 0; overrides && i < layout->override_count; i++)
         overrides[i] = (struct override){
             layout->overrides[i].slot, chosen_blueprint(decoder, layout->overrides[i].replacement)};
-    for (uint32_t i = 0; i < layout->summary.alias_count && is_ok(reader); i++) {
-        struct alias *alias = &layout->summary.aliases[i];
-        const bosk_key name = bosk_intern_key(decoder->forest->key_names, layout->alias_names[i]);
+    for (uint32_t i = 0; i < layout->summary.name_count && is_ok(reader); i++) {
+        const bosk_key name = bosk_intern_key(decoder->forest->key_names, layout->spellings[i]);
         has_memory(reader, name != 0);
-        alias->key = in_scope(name, scope_of(alias->key));
+        layout->summary.names[i].key = in_scope(name, scope_of(layout->summary.names[i].key));
     }
     bosk_blueprint handle;
     if (!is_ok(reader) ||

@@ -20,10 +20,9 @@ struct layout {
     uint32_t base;
     uint32_t override_count;
     struct saved_override *overrides;
-    /* The layout's nodes. Until the snapshot is decoded, the name of each alias is its position in
-     * `alias_names`. */
+    /* Until the snapshot is decoded, the keys in the summary have only their scopes. */
     struct summary summary;
-    const char **alias_names;
+    const char **spellings; /* The text of each name in the summary. */
     const uint8_t
         *outline; /* What bosk_put_outline() wrote, if any of the nodes can be interrupted. */
     uint32_t outline_size;

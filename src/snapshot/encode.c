@@ -252,15 +252,16 @@ static void put_summary(const bosk_forest *forest, struct writer *out,
         put_text(out, digest->type);
         put_text(out, digest->id);
         put_text(out, digest->name);
+        put_text(out, digest->callee);
         bosk_put_number(out, digest->words);
         bosk_put_number(out, digest->watched);
     }
-    bosk_put_number(out, summary->alias_count);
-    for (uint32_t i = 0; i < summary->alias_count; i++) {
-        const struct alias *alias = &summary->aliases[i];
-        put_text(out, bosk_spell_key(forest->key_names, in_scope(alias->key, SCOPE_NEAREST)));
-        bosk_put_number(out, scope_of(alias->key));
-        bosk_put_number(out, alias->held_scope);
+    bosk_put_number(out, summary->name_count);
+    for (uint32_t i = 0; i < summary->name_count; i++) {
+        const struct name_in_use *name = &summary->names[i];
+        put_text(out, bosk_spell_key(forest->key_names, in_scope(name->key, SCOPE_NEAREST)));
+        bosk_put_number(out, scope_of(name->key));
+        bosk_put_number(out, name->held_scope);
     }
 }
 

@@ -41,7 +41,7 @@ static void account_for_run(struct decoder *decoder, uint32_t number, bosk_loss 
     loss.owner = decoder->contents.shown.trees[number].saved;
     has_memory(&decoder->reader,
                bosk_account_for_node(decoder->account, matching->to->nodes->facts->name,
-                                     &matching->old[loss.node], loss, loss.message));
+                                     matching->old, loss, loss.message));
 }
 
 /* A record is state that a new node would lack, and may foretell that its run will be given up. */

@@ -41,7 +41,7 @@ static void *get_array(struct reader *reader, uint32_t *count, size_t size, cons
 }
 
 static void read_digest(struct reader *reader, uint32_t version, struct digest *digest) {
-    *digest = (struct digest){"", "", "", .words = UNKNOWN_WORDS};
+    *digest = (struct digest){"", "", "", "", .words = UNKNOWN_WORDS};
     digest->kind = bosk_get_fixed(reader, 8);
     digest->params = bosk_get_fixed(reader, 8);
     digest->child_count = get_32(reader, BOSK_MAX_CHILDREN, "a count of children");
@@ -53,25 +53,23 @@ static void read_digest(struct reader *reader, uint32_t version, struct digest *
     digest->type = bosk_get_text(reader);
     digest->id = bosk_get_text(reader);
     digest->name = bosk_get_text(reader);
+    digest->callee = bosk_get_text(reader);
     digest->words = get_64(reader);
     digest->watched = get_64(reader);
 }
 
-static void read_aliases(struct reader *reader, struct layout *layout) {
+static void read_names_in_use(struct reader *reader, struct layout *layout) {
     struct summary *summary = &layout->summary;
-    summary->aliases =
-        get_array(reader, &summary->alias_count, sizeof *summary->aliases, "an alias");
-    layout->alias_names =
-        (const char **)bosk_get_room(reader, summary->alias_count, sizeof(const char *));
-    for (uint32_t i = 0; i < summary->alias_count && is_ok(reader); i++) {
-        layout->alias_names[i] = bosk_get_text(reader);
-        const uint32_t scope = get_32(reader, UINT32_MAX, "an alias");
-        summary->aliases[i] =
-            (struct alias){in_scope(i, scope), get_32(reader, SCOPE_FOREST, "an alias")};
-        bosk_expect(reader,
-                    bosk_is_bare_key_name(layout->alias_names[i]) &&
-                        (scope == SCOPE_TREE || scope >= SCOPE_PRIVATE),
-                    "an alias");
+    summary->names =
+        get_array(reader, &summary->name_count, sizeof *summary->names, "a count of keys");
+    layout->spellings =
+        (const char **)bosk_get_room(reader, summary->name_count, sizeof(const char *));
+    for (uint32_t i = 0; i < summary->name_count && is_ok(reader); i++) {
+        layout->spellings[i] = bosk_get_text(reader);
+        const uint32_t scope = get_32(reader, UINT32_MAX, "a key's scope");
+        summary->names[i] =
+            (struct name_in_use){in_scope(0, scope), get_32(reader, UINT32_MAX, "a key's scope")};
+        bosk_expect(reader, bosk_is_bare_key_name(layout->spellings[i]), "a key's name");
     }
 }
 
@@ -99,7 +97,7 @@ static void read_layout(struct reader *reader, uint32_t version, struct layout *
                 "a tree's structure");
     if (version == 1)
         return;
-    read_aliases(reader, layout);
+    read_names_in_use(reader, layout);
     layout->outline = bosk_get_sized(reader, &layout->outline_size);
 }
 

@@ -50,7 +50,7 @@ static bool account_for_run(const struct job *job, const struct tree *tree, bosk
     const bosk_snapshot *shown = &job->decoder.contents.shown;
     loss.owner = shown->is_forest ? handle_of(job->forest->trees, tree) : shown->trees->saved;
     return bosk_account_for_node(&job->forest->mover->account, root_of(tree)->facts->name,
-                                 &tree->blueprint->summary->digests[loss.node], loss, cause);
+                                 tree->blueprint->summary->digests, loss, cause);
 }
 
 void bosk_rejoin(struct job *job, struct tree *tree) {

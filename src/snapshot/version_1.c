@@ -113,6 +113,7 @@ static void identify(const struct map *known, struct digest *digest) {
     digest->name = alike->labelling != BY_TYPE_ALONE ? alike->digest->name : "";
     if (!same)
         return;
+    digest->callee = same->digest->callee;
     digest->params = same->digest->params;
     digest->words = same->digest->words;
     digest->watched = same->digest->watched;

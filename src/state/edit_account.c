@@ -2,6 +2,7 @@
  * and each key to have been written. */
 #include "base/values.h"
 #include "catalog/catalog.h"
+#include "compile/outline.h"
 #include "state/account.h"
 
 struct comparison {
@@ -9,6 +10,9 @@ struct comparison {
     const bosk_forest *old_forest;
     const struct blueprint *old;
     struct account *account;
+    struct summary
+        summary; /* The old blueprint's summary, with the keys of the new one's forest. */
+    struct arena scratch;
     struct move_plan move;
     place_list places;
 };
@@ -46,13 +50,36 @@ static bool account_for_nodes(struct comparison *comparison) {
         comparison->places.count = 0;
         rest_at(node, true, &comparison->places);
         bosk_follow_places(move, &comparison->places);
-        move->fates.items[i] |= FATE_WAS_OPEN;
+        /* Plain flow that is gone leaves nothing to clean up, and nothing to do again. */
+        for (; node->parent; node = node->parent)
+            if (!goes_on(move, node->index) &&
+                (node->type->plain.flow == FLOW_HOOKS || counterpart(&move->matching, node->index)))
+                move->fates.items[node->index] |= FATE_MAY_BE_CUT;
     }
-    /* The ancestors of a running leaf would only repeat what its own line says. */
     for (uint32_t i = 0; i < old->node_count; i++)
-        if (old->nodes[i].child_count > 0)
-            move->fates.items[i] &= FATE_REMEMBERS;
+        move->fates.items[i] |= FATE_GOES_ON;
     return bosk_account_for_nodes(comparison->account, move, 0);
+}
+
+/* An override is lost with the slot that it was in. */
+static bool account_for_slots(const struct comparison *comparison) {
+    const struct blueprint *to = comparison->move.matching.to;
+    struct names slots = {0};
+    bool has_memory = true;
+    for (uint32_t i = 0; i < to->node_count && has_memory; i++)
+        has_memory =
+            !to->outline[i].origin->slot || bosk_names_put(&comparison->forest->environment, &slots,
+                                                           to->outline[i].origin->slot, i);
+    for (uint32_t i = 0; i < comparison->old->node_count && has_memory; i++) {
+        const char *slot = comparison->old->outline[i].origin->slot;
+        if (slot && bosk_names_find(&slots, slot) == BOSK_NONE)
+            has_memory = bosk_account_for_node(comparison->account, to->nodes->facts->name,
+                                               comparison->summary.digests,
+                                               (bosk_loss){.node = i, BOSK_STATE_DROPPED},
+                                               "no slot is left for an override that it holds");
+    }
+    bosk_names_free(&comparison->forest->environment, &slots);
+    return has_memory;
 }
 
 /* Returns whether every value of one declared type, where null means any, suits another. */
@@ -64,32 +91,31 @@ static uint32_t width_of(uint32_t scope) {
     return scope >= SCOPE_PRIVATE ? 0 : scope;
 }
 
-/* Accounts for one way in which the old blueprint names a slot. */
-static bosk_status account_for_key(const struct comparison *comparison, bosk_key old_key,
-                                   const struct slot *old) {
+/* Accounts for one of the old blueprint's names. `old` is the slot that it stood for. */
+static bosk_status account_for_key(const struct comparison *comparison,
+                                   const struct name_in_use *name, const struct slot *old) {
     bosk_forest *forest = comparison->forest;
     const struct matching *matching = &comparison->move.matching;
-    const bosk_key name =
-        bosk_intern_key(forest->key_names, bosk_spell_key(comparison->old_forest->key_names,
-                                                          in_scope(old_key, SCOPE_NEAREST)));
-    if (!name)
-        return BOSK_OUT_OF_MEMORY;
-    const char *spelling = bosk_spell_key(forest->key_names, name);
-    const bosk_key key = bosk_match_key(matching, in_scope(name, scope_of(old_key)));
-    const struct slot *slot = bosk_map_find(&matching->to->keys, key);
-    const bool is_held_here = old_key == old->key;
+    const char *spelling = bosk_spell_key(forest->key_names, in_scope(name->key, SCOPE_NEAREST));
+    const bosk_key key = bosk_match_key(matching, name->key);
+    const struct key_move *move = is_alias(name) ? NULL : bosk_move_of_key(matching, name->key);
+    const struct slot *slot = move  ? move->slot
+                              : key ? bosk_slot_seen_as(forest, matching->to, key)
+                                    : NULL;
+    const bool is_mapped = slot && !is_same_name(slot->key, name->key);
     bosk_loss loss = {.kind = BOSK_KEY_REFUSED};
-    if (is_held_here && (!key || (slot && !is_same_name(slot->key, key)))) {
+    if (!is_alias(name) && ((move && !slot) || is_mapped)) {
         loss.kind = BOSK_KEY_DROPPED;
         bosk_fail(&forest->environment, BOSK_OK, "key %s is dropped, because %s", QUOTE(spelling),
-                  key ? "its name now stands for another key"
-                      : "the subtree or node that held it is gone");
+                  is_mapped ? NOW_MAPPED
+                  : key     ? NO_LONGER_NAMED
+                            : HOLDER_IS_GONE);
     } else if (slot && !always_fits(old->type, slot->type) &&
-               (is_held_here || scope_of(slot->key) != scope_of(old->key))) {
+               (!is_alias(name) || scope_of(slot->key) != name->held_scope)) {
         bosk_fail(&forest->environment, BOSK_OK,
                   "key %s is to be %s, so a save in which it holds anything else is refused",
                   QUOTE(spelling), bosk_a_value_type(slot->type));
-    } else if (slot && width_of(scope_of(slot->key)) > width_of(scope_of(old->key))) {
+    } else if (slot && width_of(scope_of(slot->key)) > width_of(name->held_scope)) {
         bosk_fail(&forest->environment, BOSK_OK,
                   "key %s is to have a wider scope, so a save in which it has several values is "
                   "refused",
@@ -97,21 +123,34 @@ static bosk_status account_for_key(const struct comparison *comparison, bosk_key
     } else {
         return BOSK_OK;
     }
-    return bosk_account_for_key(forest, comparison->account, matching->to->nodes->facts->name, loss,
-                                name);
+    return bosk_account_for_key(forest, comparison->account, matching, loss, name->key);
 }
 
 static bosk_status account_for_keys(const struct comparison *comparison) {
     const struct blueprint *old = comparison->old;
     bosk_status status = BOSK_OK;
-    for (const struct slot *slot = old->slots; slot && status == BOSK_OK; slot = slot->next)
-        if (scope_of(slot->key) != SCOPE_SIGNAL)
-            status = account_for_key(comparison, slot->key, slot);
-    for (uint32_t i = 0; i < old->summary->alias_count && status == BOSK_OK; i++) {
-        const bosk_key key = old->summary->aliases[i].key;
-        status = account_for_key(comparison, key, bosk_map_find(&old->keys, key));
-    }
+    for (uint32_t i = 0; i < comparison->summary.name_count && status == BOSK_OK; i++)
+        status = account_for_key(comparison, &comparison->summary.names[i],
+                                 bosk_map_find(&old->keys, old->summary->names[i].key));
     return status;
+}
+
+static bool translate_summary(struct comparison *comparison) {
+    const struct summary *old = comparison->old->summary;
+    struct name_in_use *names =
+        bosk_arena_take(&comparison->scratch, old->name_count * sizeof *names);
+    for (uint32_t i = 0; names && i < old->name_count; i++) {
+        const bosk_key key = old->names[i].key;
+        const bosk_key name = bosk_intern_key(
+            comparison->forest->key_names,
+            bosk_spell_key(comparison->old_forest->key_names, in_scope(key, SCOPE_NEAREST)));
+        if (!name)
+            return false;
+        names[i] = (struct name_in_use){in_scope(name, scope_of(key)), old->names[i].held_scope};
+    }
+    comparison->summary = *old;
+    comparison->summary.names = names;
+    return names;
 }
 
 bosk_status bosk_account_for_edit(bosk_forest *old_forest, bosk_blueprint old, bosk_forest *forest,
@@ -129,10 +168,12 @@ bosk_status bosk_account_for_edit(bosk_forest *old_forest, bosk_blueprint old, b
     comparison.old = from->blueprint;
     struct matching *matching = &comparison.move.matching;
     bosk_status status = BOSK_OUT_OF_MEMORY;
-    if (bosk_need_summary(old_forest, comparison.old) &&
-        bosk_match_summary(forest, matching, comparison.old->summary, to->blueprint, NULL) &&
-        (!matching->is_edit || account_for_nodes(&comparison)))
+    comparison.scratch.environment = environment;
+    if (bosk_need_summary(old_forest, comparison.old) && translate_summary(&comparison) &&
+        bosk_match_summary(forest, matching, &comparison.summary, to->blueprint, NULL) &&
+        (!matching->is_edit || (account_for_nodes(&comparison) && account_for_slots(&comparison))))
         status = matching->is_edit ? account_for_keys(&comparison) : BOSK_OK;
+    bosk_arena_free(&comparison.scratch);
     bosk_free_move(environment, &comparison.move);
     bosk_release(environment, comparison.places.items);
     return status;

@@ -1,7 +1,6 @@
 /* Gives a tree's keys their values in another blueprint. After an edit, a key that nothing has
  * written takes its new default, and a written one follows its name into another type or scope. */
 #include "base/values.h"
-#include "blackboard/access.h"
 #include "blackboard/boards.h"
 #include "state/account.h"
 #include "state/shared_keys.h"
@@ -15,10 +14,9 @@ struct carried {
 
 static bosk_status note(const struct destination *to, const struct carried *carried,
                         bosk_loss_kind kind) {
-    const struct matching *matching = &to->move->matching;
-    return bosk_account_for_key(
-        to->forest, to->account, matching->to->nodes->facts->name,
-        (bosk_loss){.value = carried->key.value, carried->owner, .kind = kind}, carried->key.key);
+    const bosk_loss loss = {.value = carried->key.value, carried->owner, .kind = kind};
+    return bosk_account_for_key(to->forest, to->account, &to->move->matching, loss,
+                                carried->key.key);
 }
 
 static const char *name_of_carried(const struct destination *to, const struct carried *carried) {
@@ -81,11 +79,22 @@ static bosk_status share(const struct destination *to, const struct carried *car
     return fill(to, &entry->cell, value, 1);
 }
 
+/* Returns whether a slot counts what running nodes hold. Those give it back where they took it, so
+ * the count does not move to another scope. */
+static bool counts_holders(const struct blueprint *blueprint, const struct slot *slot) {
+    for (const struct watcher *watcher = slot->watchers; watcher; watcher = watcher->next) {
+        const struct node *node = &blueprint->nodes[watcher->node];
+        if (node->type->traits.rejoin && node->constants->key == slot->key)
+            return true;
+    }
+    return false;
+}
+
 /* Gives a value to a slot. `is_same_key` is false if the value comes from another scope. */
 static bosk_status give_to_slot(const struct destination *to, const struct carried *carried,
                                 const struct slot *slot, bool is_same_key) {
     bosk_value value = carried->key.value;
-    if (!is_same_key && !value.type)
+    if (!is_same_key && (!value.type || counts_holders(to->move->matching.to, slot)))
         return BOSK_OK;
     if (bosk_fit_to_slot(to->forest, slot, &value) != BOSK_OK)
         return note(to, carried, BOSK_KEY_REFUSED);
@@ -101,24 +110,18 @@ static bosk_status give_to_slot(const struct destination *to, const struct carri
     return fill(to, cell, &value, carried->key.writes);
 }
 
-/* Returns the slot that a key's name leads to now, from where it was seen; or NULL. */
-static const struct slot *slot_for(const struct destination *to, bosk_key key) {
-    const struct blueprint *blueprint = to->move->matching.to;
-    const uint32_t owner = (scope_of(key) - SCOPE_PRIVATE) / 2;
-    if (scope_of(key) >= SCOPE_PRIVATE && scope_of(key) == scope_of_use(owner) &&
-        blueprint->nodes[owner].shares)
-        key = bosk_nearest_key(to->forest, blueprint, &blueprint->nodes[owner + 1], key);
-    return bosk_map_find(&blueprint->keys, key);
-}
-
 static bosk_status carry_key(const struct destination *to, const struct key_state *old) {
     const struct matching *matching = &to->move->matching;
     const struct carried carried = {*old, to->owner};
     const bosk_key key = bosk_match_key(matching, old->key);
-    if (!key)
-        return drop(to, &carried, "the subtree or node that held it is gone");
-    const struct slot *slot =
-        matching->is_edit ? slot_for(to, key) : bosk_map_find(&matching->to->keys, key);
+    const struct key_move *move =
+        scope_of(old->key) >= SCOPE_PRIVATE ? bosk_move_of_key(matching, old->key) : NULL;
+    if (move && move->slot)
+        return BOSK_OK;
+    if (!key || move)
+        return drop(to, &carried, key ? NO_LONGER_NAMED : HOLDER_IS_GONE);
+    const struct slot *slot = matching->is_edit ? bosk_slot_seen_as(to->forest, matching->to, key)
+                                                : bosk_map_find(&matching->to->keys, key);
     if (!slot && !old->value.type)
         return BOSK_OK;
     if (!slot) {
@@ -130,11 +133,11 @@ static bosk_status carry_key(const struct destination *to, const struct key_stat
     if (old->writes == 0 && (matching->is_edit || slot->is_passed))
         return BOSK_OK;
     if (matching->is_edit && !is_same_name(slot->key, key))
-        return drop(to, &carried, "its name now stands for another key");
+        return drop(to, &carried, NOW_MAPPED);
     return give_to_slot(to, &carried, slot, slot->key == key || !matching->is_edit);
 }
 
-/* Finds what an alias stood for. Returns false if that has never been written. */
+/* Finds the value of a key of any scope. Returns false if that has never been written. */
 static bool find_held(const struct destination *to, const struct tree_state *state, bosk_key key,
                       struct carried *carried) {
     const bool is_forest = scope_of(key) == SCOPE_FOREST;
@@ -152,26 +155,16 @@ static bool find_held(const struct destination *to, const struct tree_state *sta
     return carried->key.writes > 0;
 }
 
-/* A name that stood for a key of a wider scope, and now stands for another, takes a copy. */
-static bosk_status carry_alias(const struct destination *to, const struct tree_state *state,
-                               const struct alias *alias) {
-    const bosk_key held = in_scope(alias->key, alias->held_scope);
-    const bosk_key key = bosk_match_key(&to->move->matching, alias->key);
-    const struct slot *slot = key ? slot_for(to, key) : NULL;
-    struct carried carried;
-    if (!slot || slot->key == held || slot->is_passed || !is_same_name(slot->key, held) ||
-        !find_held(to, state, held, &carried))
-        return BOSK_OK;
-    return give_to_slot(to, &carried, slot, false);
-}
-
 bosk_status bosk_install_keys(const struct destination *to, const struct tree_state *state) {
     const struct matching *matching = &to->move->matching;
     bosk_status status = BOSK_OK;
     for (uint32_t i = 0; i < state->keys.count && status == BOSK_OK; i++)
         status = carry_key(to, &state->keys.items[i]);
-    for (uint32_t i = 0; matching->is_edit && i < matching->from->alias_count && status == BOSK_OK;
-         i++)
-        status = carry_alias(to, state, &matching->from->aliases[i]);
+    for (uint32_t i = 0; i < matching->key_moves.count && status == BOSK_OK; i++) {
+        const struct key_move *move = &matching->key_moves.items[i];
+        struct carried carried;
+        if (move->slot && !move->slot->is_passed && find_held(to, state, move->key, &carried))
+            status = give_to_slot(to, &carried, move->slot, false);
+    }
     return status;
 }

@@ -81,7 +81,10 @@ static bool end_matching(bosk_forest *forest, struct matching *matching) {
     for (uint32_t old = 0; old < matching->from->node_count; old++)
         if (counterpart(matching, old))
             matching->old_indices.items[matching->counterparts.items[old]] = old;
-    return find_new_children(&forest->environment, matching);
+    matching->key_moves.count = 0;
+    bosk_map_empty(&matching->moves_by_key);
+    return find_new_children(&forest->environment, matching) &&
+           (!matching->is_edit || bosk_find_key_moves(forest, matching));
 }
 
 bool bosk_match_versions(bosk_forest *forest, struct matching *matching,
@@ -108,6 +111,11 @@ void bosk_free_matching(struct environment *environment, struct matching *matchi
     bosk_release(environment, matching->counterparts.items);
     bosk_release(environment, matching->old_indices.items);
     bosk_release(environment, matching->new_children.items);
+    bosk_release(environment, matching->key_moves.items);
+    bosk_map_free(environment, &matching->moves_by_key);
+    bosk_release(environment, matching->key_search.unmatched.items);
+    bosk_map_free(environment, &matching->key_search.by_name);
+    bosk_map_free(environment, &matching->key_search.known);
 }
 
 bosk_status bosk_match_nodes(bosk_forest *forest, bosk_blueprint from, bosk_blueprint to,
@@ -147,8 +155,8 @@ bool bosk_has_same_children(const struct matching *matching, uint32_t old) {
 bosk_key bosk_match_key(const struct matching *matching, bosk_key key) {
     if (scope_of(key) < SCOPE_PRIVATE)
         return key;
-    uint32_t owner = (scope_of(key) - SCOPE_PRIVATE) / 2;
-    bool is_use = scope_of(key) == scope_of_use(owner);
+    uint32_t owner = owner_of_key(key);
+    bool is_use = is_key_of_use(key);
     /* An override takes away the tree in a subtree node, which is the next node, with its keys. */
     uint32_t holder = owner + (is_use && !matching->is_edit);
     if (holder >= matching->from->node_count || !counterpart(matching, holder) ||

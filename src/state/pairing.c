@@ -47,6 +47,11 @@ enum evidence {
 /* What the pairing has found out about one node. */
 struct item {
     uint64_t deep_hashes[IN_WORDS + 1];
+    /* Inside a branch whose words are unchanged, a hash of the node's place there; or else 0. Alike
+     * siblings in a row share one place. */
+    uint64_t place;
+    uint64_t children;  /* A hash of the content of the node's children, whatever their order. */
+    bool has_own_words; /* Just one node on each side has the same words in it as this one. */
     uint32_t partner, owner;
     /* A gap is twice the old index of its owner, or 1 more than twice that of the anchor before it.
      */
@@ -155,9 +160,11 @@ static void hash_deeply(const struct digest *digests, struct item *items, uint32
         hashes[IN_ALL] =
             bosk_mix_string(bosk_mix_string(hashes[IN_CONTENT], digest->id), digest->name);
         for (uint32_t child = node + 1; !is_leaf(digest) && child < digest->end;
-             child = digests[child].end)
+             child = digests[child].end) {
             for (enum likeness way = IN_ALL; way <= IN_WORDS; way++)
                 hashes[way] = mix(hashes[way] + 1, items[child].deep_hashes[way]);
+            items[node].children += items[child].deep_hashes[IN_CONTENT];
+        }
         items[node].partner = items[node].proposal = BOSK_NONE;
     }
 }
@@ -173,7 +180,7 @@ static uint64_t key_of(const struct pairing *pairing, int side, uint32_t node, e
     case IN_PARAMS:
         return is_leaf(digest) ? 0 : mix(digest->kind, digest->params);
     case IN_KIND:
-        return mix(digest->kind, digest->child_count == 0 ? digest->words : 0) | 1;
+        return mix(digest->kind, is_leaf(digest) ? digest->words : 0) | 1;
     case IN_KIND_ALONE:
         return digest->kind | 1;
     case AS_EXTRACTED:
@@ -182,7 +189,7 @@ static uint64_t key_of(const struct pairing *pairing, int side, uint32_t node, e
             return digest->whole;
         return digest->is_subtree ? digest[1].whole : 0;
     default: /* A leaf without words has only its kind left to go by. */
-        return way == IN_WORDS && is_leaf(digest) && !digest->words
+        return way == IN_WORDS && digest->child_count == 0 && !digest->words
                    ? 0
                    : pairing->items[side][node].deep_hashes[way];
     }
@@ -344,6 +351,46 @@ static bool is_doubtful(const struct pairing *pairing, enum likeness way, uint32
             (words == 0) == (pairing->digests[NEW][fresh].words == 0));
 }
 
+static void find_places(struct pairing *pairing) {
+    propose(pairing, IN_WORDS, AMONG_ALL);
+    EACH_NODE(pairing, OLD, old) {
+        struct item *item = &pairing->items[OLD][old];
+        if (item->proposal != BOSK_NONE)
+            item->has_own_words = pairing->items[NEW][item->proposal].has_own_words = true;
+        item->proposal = BOSK_NONE;
+    }
+    for (int side = OLD; side <= NEW; side++) {
+        const struct digest *digests = pairing->digests[side];
+        struct item *items = pairing->items[side];
+        EACH_NODE(pairing, side, node) {
+            uint64_t place =
+                items[node].has_own_words ? items[node].deep_hashes[IN_WORDS] : items[node].place;
+            uint64_t words = 0;
+            for (uint32_t child = node + 1;
+                 place && !is_leaf(&digests[node]) && child < digests[node].end;
+                 child = digests[child].end) {
+                place = items[child].deep_hashes[IN_WORDS] == words ? place : mix(place, 1) | 1;
+                words = items[child].deep_hashes[IN_WORDS];
+                items[child].place = place;
+            }
+        }
+    }
+}
+
+/* Retuning can give a node the numbers that another had. So two nodes are not taken for one that
+ * has moved if the place of either is still there, unless siblings have only changed places. */
+static bool may_be_retuned(const struct pairing *pairing, uint32_t old, uint32_t fresh) {
+    const struct item *left = &pairing->items[OLD][old];
+    const struct item *right = &pairing->items[NEW][fresh];
+    const struct item *parents[] = {&pairing->items[OLD][pairing->digests[OLD][old].parent],
+                                    &pairing->items[NEW][pairing->digests[NEW][fresh].parent]};
+    const bool is_reordering = parents[OLD]->children == parents[NEW]->children &&
+                               parents[OLD]->place == parents[NEW]->place;
+    const struct digest *digests[] = {&pairing->digests[OLD][old], &pairing->digests[NEW][fresh]};
+    return left->place != right->place && !left->has_own_words && !is_reordering &&
+           !agree(digests[OLD]->name, digests[NEW]->name);
+}
+
 /* Pairs the nodes that are alike in one way. */
 static void pair_alike(struct pairing *pairing, enum likeness way, enum extent extent) {
     propose(pairing, way, extent);
@@ -353,7 +400,8 @@ static void pair_alike(struct pairing *pairing, enum likeness way, enum extent e
         item->proposal = BOSK_NONE;
         if (fresh == BOSK_NONE)
             continue;
-        if (is_weak(way) && is_doubtful(pairing, way, old, fresh))
+        if ((is_weak(way) && is_doubtful(pairing, way, old, fresh)) ||
+            (way <= IN_CONTENT && may_be_retuned(pairing, old, fresh)))
             continue;
         /* The pairs that this pass has made above the two nodes may have parted them. */
         if (extent >= UNDER_OWNER && pairing->items[OLD][owner_of(pairing, OLD, old)].partner !=
@@ -482,6 +530,7 @@ static void part_doubtful_decorators(struct pairing *pairing) {
 }
 
 static void pair_within_use(struct pairing *pairing) {
+    find_places(pairing);
     pair_alike(pairing, IN_ID, AMONG_ALL);
     pair_alike(pairing, IN_ALL, AMONG_ALL);
     pair_by_children(pairing);

@@ -38,8 +38,13 @@ static const struct node *reach(struct descent *descent, uint32_t old) {
         obstacle = starts_silently(above) ? obstacle : above;
     }
     if (obstacle && old_index_of(matching, obstacle) == BOSK_NONE &&
-        contains(descent->fresh, obstacle->index))
-        descent->fresh = obstacle;
+        contains(descent->fresh, obstacle->index)) {
+        const struct node *outermost = obstacle;
+        while (outermost != descent->fresh &&
+               old_index_of(matching, outermost->parent) == BOSK_NONE)
+            outermost = outermost->parent;
+        descent->fresh = outermost;
+    }
     return obstacle ? NULL : node;
 }
 
@@ -49,7 +54,34 @@ static bool can_go_on(const struct matching *matching, uint32_t old, const struc
     if (node->run_state_size != def->run_state_size && !def->describe_run &&
         matching->old[old].params != matching->to->summary->digests[node->index].params)
         return false;
+    /* What a node holds under one key it must give back, and take again under another. */
+    if (node->type->traits.rejoin &&
+        matching->old[old].watched != matching->to->summary->digests[node->index].watched)
+        return false;
     return def->flags & BOSK_EDITABLE || bosk_has_same_children(matching, old);
+}
+
+/* Returns the new node with an old one's kind and labels that stands in its place in a chain, or
+ * NULL. */
+static const struct node *replacement_in(const struct matching *matching, const struct node *chain,
+                                         uint32_t old) {
+    const struct digest *digests = matching->old;
+    uint32_t position = 0;
+    if (digests[old].position > 0) {
+        uint32_t before = old - 1;
+        while (digests[before].parent != digests[old].parent)
+            before = digests[before].parent;
+        const struct node *neighbour = new_child_for(matching, before);
+        position = neighbour ? neighbour->position + 1 : BOSK_NONE;
+    }
+    const struct node *node = position < chain->child_count ? chain->children[position] : NULL;
+    if (!node || counterpart(matching, old) || old_index_of(matching, node) != BOSK_NONE)
+        return NULL;
+    const struct digest *digest = &matching->to->summary->digests[node->index];
+    return digest->kind == digests[old].kind && strcmp(digest->id, digests[old].id) == 0 &&
+                   strcmp(digest->name, digests[old].name) == 0
+               ? node
+               : NULL;
 }
 
 /* Passes the open nodes from `head` down to the parent of `old`. */
@@ -64,6 +96,9 @@ static void descend(struct descent *descent, uint32_t head, uint32_t old) {
         return;
     descent->fresh = node;
     uint8_t flow = node->type->plain.flow;
+    /* A step that was only reworded is no cause to do the steps before it again. */
+    if (flow == FLOW_CHAIN && replacement_in(matching, node, old))
+        descent->fresh = replacement_in(matching, node, old);
     const struct node *new_child = new_child_for(matching, old);
     bool hands_over = (flow == FLOW_HOOKS || flow == FLOW_SUBTREE) && new_child &&
                       !supervises(node->type) && can_go_on(matching, above, node);

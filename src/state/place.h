@@ -40,8 +40,9 @@ typedef ARRAY(struct branch_place) place_list;
 /* What is known of an old node in a move. */
 enum {
     FATE_WAS_OPEN = 1 << 0,
-    FATE_GOES_ON = 1 << 1,  /* The node's run goes on in the new blueprint. */
-    FATE_REMEMBERS = 1 << 2 /* The node has lasting state that a new node would lack. */
+    FATE_GOES_ON = 1 << 1,    /* The node's run goes on in the new blueprint. */
+    FATE_MAY_BE_CUT = 1 << 2, /* In the account of an edit, some run of the node cannot go on. */
+    FATE_REMEMBERS = 1 << 3   /* The node has lasting state that a new node would lack. */
 };
 
 /* A move of one tree. */

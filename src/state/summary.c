@@ -55,9 +55,8 @@ static uint64_t words_in(const bosk_value *value, bosk_value_type param_type) {
 
 /* Parameters are known by name and summed, so that a type can gain some without looking edited. */
 static void add_param(struct digest *digest, const char *name, const bosk_value *value,
-                      bosk_value_type type) {
+                      uint64_t words) {
     const uint64_t named = bosk_mix_string(0, name);
-    const uint64_t words = words_in(value, type);
     digest->params += bosk_mix_value(named, value);
     digest->words += words ? mix(named, words) : 0;
 }
@@ -76,9 +75,11 @@ static uint64_t mix_callee(uint64_t hash, const struct blueprint *blueprint,
 static struct digest digest_of(const bosk_forest *forest, const struct blueprint *blueprint,
                                const struct node *node) {
     const bosk_type_def *def = &node->type->def;
+    const struct node_origin *callee = blueprint->outline[node->index].callee;
     struct digest digest = {def->name,
                             node->parent ? node->facts->id : "",
                             node->parent ? node->facts->name : "",
+                            callee ? callee->labels[BOSK_LABEL_NAME] : "",
                             .child_count = node->child_count,
                             .is_subtree = node->type->plain.flow == FLOW_SUBTREE,
                             .is_built_in = !bosk_is_host_type(forest, node->type->index)};
@@ -86,16 +87,21 @@ static struct digest digest_of(const bosk_forest *forest, const struct blueprint
     for (uint32_t i = 0; i < def->param_count; i++) {
         const bosk_value *written = &node->facts->written[i];
         if (is_bound(written) || !bosk_identical(written, &def->params[i].default_value))
-            add_param(&digest, def->params[i].name, written, def->params[i].type);
+            add_param(&digest, def->params[i].name, written,
+                      words_in(written, def->params[i].type));
     }
-    if (digest.is_subtree)
+    if (digest.is_subtree) {
         digest.kind = mix_callee(digest.kind, blueprint, node);
+        digest.words = 0; /* Its only words are the constant texts that it passes. */
+    }
     /* Passed keys, and parameters that the type ignores, also tell one node from another. */
     for (const struct draft_param *param = blueprint->outline[node->index].origin->params;
          param && (digest.is_subtree || def->flags & BOSK_ANY_PARAMS); param = param->next)
         if (param->is_key ||
             bosk_find_param(def->params, def->param_count, param->name) == BOSK_NONE)
-            add_param(&digest, param->name, &param->value, BOSK_ANY);
+            add_param(&digest, param->name, &param->value,
+                      param->is_key && is_bound(&param->value) ? 0
+                                                               : words_in(&param->value, BOSK_ANY));
     return digest;
 }
 
@@ -103,7 +109,7 @@ static struct digest digest_of(const bosk_forest *forest, const struct blueprint
 static uint64_t hash_watched(const struct blueprint *blueprint, const struct slot *slot) {
     uint32_t scope = scope_of(slot->key);
     if (scope >= SCOPE_PRIVATE)
-        scope = SCOPE_PRIVATE + blueprint->nodes[(scope - SCOPE_PRIVATE) / 2].depth;
+        scope = SCOPE_PRIVATE + blueprint->nodes[owner_of_key(slot->key)].depth;
     return bosk_mix_string(scope, slot->name);
 }
 
@@ -121,10 +127,15 @@ static void digest_keys(const bosk_forest *forest, const struct blueprint *bluep
     }
 }
 
-/* Counts a blueprint's aliases, and stores them unless `aliases` is NULL. */
-static uint32_t list_aliases(const bosk_forest *forest, const struct blueprint *blueprint,
-                             struct alias *aliases) {
+/* Counts the names that a blueprint uses, and stores them unless `names` is NULL. */
+static uint32_t list_names(const bosk_forest *forest, const struct blueprint *blueprint,
+                           struct name_in_use *names) {
     uint32_t count = 0;
+    for (const struct slot *slot = blueprint->slots; slot; slot = slot->next) {
+        if (names && scope_of(slot->key) != SCOPE_SIGNAL)
+            names[count] = (struct name_in_use){slot->key, scope_of(slot->key)};
+        count += scope_of(slot->key) != SCOPE_SIGNAL;
+    }
     for (uint32_t i = 0; i < blueprint->node_count; i++) {
         const struct node_origin *root =
             i == 0 ? blueprint->outline->origin : blueprint->outline[i].callee;
@@ -136,8 +147,8 @@ static uint32_t list_aliases(const bosk_forest *forest, const struct blueprint *
             if (!slot || slot->key == key || !is_same_name(slot->key, key) ||
                 scope_of(slot->key) >= SCOPE_PRIVATE)
                 continue;
-            if (aliases)
-                aliases[count] = (struct alias){key, scope_of(slot->key)};
+            if (names)
+                names[count] = (struct name_in_use){key, scope_of(slot->key)};
             count++;
         }
     }
@@ -163,23 +174,23 @@ bool bosk_need_summary(bosk_forest *forest, const struct blueprint *blueprint) {
         return true;
     struct blueprint *owned = pool_of(forest, blueprint)->blueprint;
     struct summary made = {.node_count = blueprint->node_count,
-                           .alias_count = list_aliases(forest, blueprint, NULL)};
+                           .name_count = list_names(forest, blueprint, NULL)};
     size_t stateful_count = 0;
     for (uint32_t i = 0; i < made.node_count; i++)
         stateful_count += is_stateful(&blueprint->nodes[i]);
     made.digests = bosk_arena_take(&owned->arena, made.node_count * sizeof *made.digests);
-    made.aliases = bosk_arena_take(&owned->arena, made.alias_count * sizeof *made.aliases);
+    made.names = bosk_arena_take(&owned->arena, made.name_count * sizeof *made.names);
     made.stateful_nodes = (const struct node **)bosk_arena_take(
         &owned->arena, stateful_count * sizeof(const struct node *));
     struct summary *summary = bosk_arena_take(&owned->arena, sizeof *summary);
-    if (!made.digests || !made.aliases || !made.stateful_nodes || !summary)
+    if (!made.digests || !made.names || !made.stateful_nodes || !summary)
         return false;
     for (uint32_t i = 0; i < made.node_count; i++) {
         made.digests[i] = digest_of(forest, blueprint, &blueprint->nodes[i]);
         if (is_stateful(&blueprint->nodes[i]))
             made.stateful_nodes[made.stateful_count++] = &blueprint->nodes[i];
     }
-    list_aliases(forest, blueprint, made.aliases);
+    list_names(forest, blueprint, made.names);
     digest_keys(forest, blueprint, made.digests);
     bosk_complete_digests(made.digests, made.node_count);
     made.fingerprint = fingerprint_of(blueprint, made.digests);

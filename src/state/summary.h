@@ -9,6 +9,7 @@
 struct digest {
     /* The texts are empty where the node has none. A root has neither an id nor a name here. */
     const char *type, *id, *name;
+    const char *callee; /* For a subtree node, the name of the tree in it. */
     /* A hash of the node's type, and for a subtree node of the tree that it names. */
     uint64_t kind;
     /* A hash of the parameters that the node is given. The root's takes in all keys. */
@@ -28,16 +29,21 @@ struct digest {
 
 #define UNKNOWN_WORDS UINT64_MAX
 
-/* A name that a tree declares with a wider scope than its own. */
-struct alias {
-    bosk_key key;        /* The name in the scope of the tree that declares it. */
+/* A name that stands for one of a blueprint's keys. */
+struct name_in_use {
+    bosk_key key;        /* The name in the scope where it is used. */
     uint32_t held_scope; /* The scope that holds the key. */
 };
 
+/* Returns whether a name is one that a tree declares with a wider scope than its own. */
+static inline bool is_alias(const struct name_in_use *name) {
+    return scope_of(name->key) != name->held_scope;
+}
+
 struct summary {
-    struct digest *digests; /* There is a digest for each node, depth first. */
-    struct alias *aliases;
-    uint32_t node_count, alias_count;
+    struct digest *digests;    /* There is a digest for each node, depth first. */
+    struct name_in_use *names; /* There is a name for each key, and then one for each alias. */
+    uint32_t node_count, name_count;
     /* A snapshot's summaries lack the remaining fields. */
     uint64_t fingerprint; /* A hash of the blueprint's name, play mode, nodes and overrides. */
     /* The nodes that can have a verdict or described state, by index. */

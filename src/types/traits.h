@@ -17,7 +17,8 @@ struct steadiness {
 struct traits {
     /* It gets the context that on_visit would get, and may change nothing. */
     struct steadiness (*steadiness)(bosk_context *context);
-    /* One tree is restored without the shared keys, so a run that held something there must take it
+    /* A type with this trait holds something that the key in its first parameter counts.
+     * One tree is restored without the shared keys, so a run that held something there must take it
      * again. Returns false if it cannot, and must start again. `params` is NULL if the run is about
      * to be abandoned. */
     bool (*rejoin)(bosk_forest *forest, bosk_tree self, void *run_state, const bosk_value *params);

@@ -16,26 +16,36 @@ static void write_versions(const char *old, const char *fresh) {
 }
 
 START_TEST(harmless_edits_lose_nothing) {
-    write_versions("sequence(once(Pay{gold:1}) Walk{to:'a'} Walk{to:'b'})",
-                   "sequence(force_success(once#reward(Pay{gold:2})) Walk{to:'b'} Walk{to:'a'})");
+    write_versions(
+        "sequence(once(Pay{gold:1}) Walk{to:'a'} Walk{to:'b'})",
+        "sequence(force_success(once#reward(Pay{gold:2})) Walk{to:'a'} Rest Walk{to:'b'})");
     EXPECT_RUN(CHECK, 0, "lose nothing.");
 }
 
 START_TEST(a_run_that_starts_again_is_listed_but_is_no_failure) {
     write_versions("sequence(Walk Rest)", "sequence(timeout{seconds:1}(Walk) Rest)");
-    EXPECT_RUN(CHECK, 0, "node 2 \"Walk\": its run starts again");
+    EXPECT_RUN(CHECK, 0, "node 2 \"Walk\": it starts again");
     EXPECT_RUN(CHECK " | grep -c 'node.*Rest'", 1, "0\n");
+}
+
+START_TEST(so_are_the_parents_that_end_or_repeat_steps_and_a_slot_that_is_gone) {
+    write_versions("sequence(Pay claim{key:'forest.n'}(Walk) Rest)", "sequence(Pay Walk)");
+    EXPECT_RUN(CHECK, 0, "node 1 \"sequence\": it starts again");
+    EXPECT_RUN(CHECK, 0, "node 3 \"claim\": its run ends");
+    write_versions("subtree{override:'order'}", "subtree{override:'command'}");
+    EXPECT_RUN(CHECK, 1, "no slot is left");
 }
 
 START_TEST(lost_state_keys_and_trees_are_failures) {
     write_versions("{keys:{hp:{}, ammo:{}}} sequence(once#gift(Pay) subtree{tree:'quest'}); "
-                   "quest = script{code:'kills := 1'}",
+                   "quest = script{code:'kills := 1'}; boss = subtree{override:'phase'}",
                    "{keys:{hp:{type:'integer'}, ammo:{scope:'forest'}}} sequence(Pay)");
     EXPECT_RUN(CHECK, 1, "node 2 \"gift\" of type \"once\": its state is dropped");
-    EXPECT_RUN(CHECK, 1, "key \"kills\" is dropped");
+    EXPECT_RUN(CHECK, 1, "subtree \"quest\": key \"kills\" is dropped");
     EXPECT_RUN(CHECK, 1, "key \"hp\" is to be an integer");
     EXPECT_RUN(CHECK, 1, "key \"ammo\" is to have a wider scope");
-    EXPECT_RUN(CHECK, 1, "tree \"quest\" is gone");
+    EXPECT_RUN(CHECK, 1, "tree \"boss\" is gone");
+    EXPECT_RUN(CHECK " | grep -c 'gone, so'", 0, "1\n");
     EXPECT_RUN(CHECK " --json", 1,
                "{\"kind\":\"state_dropped\",\"tree\":\"main\",\"node\":2,\"name\":\"gift\"");
 }
@@ -48,4 +58,5 @@ START_TEST(an_old_file_that_cannot_be_read_is_named) {
 
 REPEATED_SUITE(cli_against, 1, open_scratch, close_scratch, harmless_edits_lose_nothing,
                a_run_that_starts_again_is_listed_but_is_no_failure,
+               so_are_the_parents_that_end_or_repeat_steps_and_a_slot_that_is_gone,
                lost_state_keys_and_trees_are_failures, an_old_file_that_cannot_be_read_is_named)

@@ -86,6 +86,77 @@ PATCH_TEST(state_does_not_land_on_another_node) {
     ck_assert_str_eq(frame_after(way, "selector(once(A) once(A))", "selector(once(A))"), "A:s");
 }
 
+PATCH_TEST(a_node_that_is_retuned_to_anothers_numbers_keeps_its_own_state) {
+    grow("selector(guard{if:'wolves'}(once(script{code:'gold += 50'})) "
+         "guard{if:'dragon'}(once(script{code:'gold += 100'})))");
+    set_keys("{gold:0, dragon:true}");
+    frames(2);
+    PATCH("selector(guard{if:'wolves'}(once(script{code:'gold += 100'})) "
+          "guard{if:'dragon'}(once(script{code:'gold += 200'})))",
+          "");
+    frames(2);
+    set_keys("{wolves:true}");
+    frames(2);
+    EXPECT_KEYS("{'wolves':true,'gold':200,'dragon':true}");
+    ck_assert_str_eq(frame_after(way, "sequence(wait{seconds:1} A wait{seconds:5} B)",
+                                 "sequence(wait{seconds:9} A wait{seconds:1} B)"),
+                     "A:s");
+}
+
+PATCH_TEST(steps_that_a_patch_repeats_or_passes_over_are_in_the_account) {
+    frame_after(way, "sequence(A wait{seconds:9} B)", "sequence(B wait{seconds:9} A)");
+    ck_assert_str_eq(account(), "ends:B restarts:A");
+    ck_assert_str_eq(
+        frame_after(way, "sequence(A wait_until{if:'dor'})", "sequence(A wait_until{if:'door'})"),
+        "-");
+    ck_assert_str_eq(frame_after(way, "sequence(A wait{seconds:9})",
+                                 "sequence(A sequence(B G(wait{seconds:9})))"),
+                     "B:s G:s");
+}
+
+PATCH_TEST(a_subtree_that_is_passed_other_words_is_another) {
+    ck_assert_str_eq(
+        frame_after(way, "subtree{tree:'t'}{foe:'wolf', n:1}; t = {keys:{foe:{}, n:{}}} once(A)",
+                    "subtree{tree:'t'}{foe:'wolf', n:2}; t = {keys:{foe:{}, n:{}}} once(A)"),
+        "-");
+    ck_assert_str_eq(frame_after(way, "subtree{tree:'t'}{foe:'wolf'}; t = {keys:{foe:{}}} once(A)",
+                                 "subtree{tree:'t'}{foe:'dragon'}; t = {keys:{foe:{}}} once(A)"),
+                     "A:s");
+}
+
+#define PAY(key) "guard{if:'!" key "'}(sequence(A script{code:'" key " := true'}))"
+
+PATCH_TEST(a_key_follows_its_nodes_into_a_subtree_or_under_a_prefix) {
+    static const char *const edits[][2] = {
+        {PAY("paid"), "subtree{tree:'t'}; t = " PAY("paid")},
+        {"subtree{tree:'t'}; t = " PAY("paid"), PAY("paid")},
+        {"subtree{tree:'t', share:true}; t = " PAY("paid"), "subtree{tree:'t'}; t = " PAY("paid")},
+        {PAY("paid"), PAY("forest.paid")},
+    };
+    for (size_t i = 0; i < sizeof edits / sizeof *edits; i++)
+        ck_assert_str_eq(frame_after(way, edits[i][0], edits[i][1]), "-");
+    frame_after(way, "subtree{tree:'t'}; t = " PAY("paid"), "subtree{tree:'t'}; t = " PAY("done"));
+    ck_assert_str_eq(account(), "key:paid");
+}
+
+PATCH_TEST(a_claim_whose_key_moves_gives_its_token_back_and_takes_another) {
+    script("A", "r");
+    grow("{keys:{door:{scope:'forest'}}} claim{key:'door', wait:true}(A)");
+    EXPECT("A:r");
+    PATCH("{keys:{door:{}}} claim{key:'door', wait:true}(A)", "restarts:claim restarts:A");
+    script("A", "r");
+    EXPECT("A:r");
+    EXPECT_KEYS("{'door':1}");
+    ck_assert_str_eq(keys_on(BOSK_FOREST_BOARD), "{'door':0}");
+}
+
+PATCH_TEST(a_claim_that_may_no_longer_wait_fails) {
+    grow("selector(claim{key:'forest.door', tokens:0, wait:true}(A) B)");
+    EXPECT("-");
+    PATCH("selector(claim{key:'forest.door', tokens:0}(A) B)", "");
+    EXPECT("B:s");
+}
+
 PATCH_TEST(a_retuned_wait_goes_on_between_new_steps) {
     grow("sequence(wait{seconds:2} A wait{seconds:2} B)");
     EXPECT("-");
@@ -298,8 +369,13 @@ WORLD_TEST(a_snapshot_of_version_1_goes_through_a_patch) {
 
 WORLD_SUITE(snapshot_patch, a_harmless_edit_does_not_pay_a_reward_twice,
             state_does_not_land_on_another_node, a_retuned_wait_goes_on_between_new_steps,
-            a_wrapped_child_keeps_its_place_in_its_parent, for_each_follows_its_items,
-            a_key_that_nothing_wrote_follows_its_default,
+            a_node_that_is_retuned_to_anothers_numbers_keeps_its_own_state,
+            steps_that_a_patch_repeats_or_passes_over_are_in_the_account,
+            a_subtree_that_is_passed_other_words_is_another,
+            a_key_follows_its_nodes_into_a_subtree_or_under_a_prefix,
+            a_claim_whose_key_moves_gives_its_token_back_and_takes_another,
+            a_claim_that_may_no_longer_wait_fails, a_wrapped_child_keeps_its_place_in_its_parent,
+            for_each_follows_its_items, a_key_that_nothing_wrote_follows_its_default,
             a_value_follows_its_key_into_another_type_or_scope,
             values_that_cannot_share_one_key_are_refused_by_name,
             a_private_key_goes_with_its_subtree,
