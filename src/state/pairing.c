@@ -6,27 +6,10 @@
 #include "state/pairing.h"
 
 #include "base/hash.h"
-
-#include <stdlib.h>
+#include "state/pairs.h"
 
 enum {
-    OLD,
-    NEW,
     MOST_ROUNDS = 8
-};
-
-/* The ways in which two nodes of one kind can be alike. The first three take in all descendants. */
-enum likeness {
-    IN_ALL,
-    IN_CONTENT, /* They differ at most in ids and names. */
-    IN_WORDS,   /* They differ at most in ids, names and numbers. */
-    IN_ID,
-    IN_NAME,
-    IN_PARAMS,     /* They are parents with the same parameters. */
-    IN_KIND,       /* They are parents, or leaves with the same words. */
-    IN_KIND_ALONE, /* One of them has no words, or none that are known. */
-    AS_EXTRACTED,  /* The old node is the whole tree that the new one uses. */
-    AS_INLINED     /* The new node is the whole tree that the old one used. */
 };
 
 /* Where a node's partner is looked for. A node's owner is its nearest paired ancestor. */
@@ -37,98 +20,6 @@ enum extent {
     /* Between the same paired nodes. As many must be alike on each side, and they pair in order. */
     IN_GAP
 };
-
-/* What shows that two parents are the same node. */
-enum evidence {
-    MOST_CHILDREN,     /* The new one has more than half of the old one's children. */
-    SURVIVING_CHILDREN /* It has more than half of those that are still in the tree. */
-};
-
-/* What the pairing has found out about one node. */
-struct item {
-    uint64_t deep_hashes[IN_WORDS + 1];
-    /* Inside a branch whose words are unchanged, a hash of the node's place there; or else 0. Alike
-     * siblings in a row share one place. */
-    uint64_t place;
-    uint64_t children;  /* A hash of the content of the node's children, whatever their order. */
-    bool has_own_words; /* Just one node on each side has the same words in it as this one. */
-    uint32_t partner, owner;
-    /* A gap is twice the old index of its owner, or 1 more than twice that of the anchor before it.
-     */
-    uint32_t gap;
-    uint32_t latest_gap; /* For an owner, the gap that its next unpaired node is in. */
-    uint32_t proposal;   /* For an old node, the partner that the present pass has found. */
-    uint32_t witness;    /* For an unpaired old node, the partner of one of its descendants. */
-    bool is_anchor;      /* The node is paired, and has kept its order under its owner. */
-};
-
-/* The kinds of change that a gap has seen. */
-enum {
-    LOST_A_KIND = 1,
-    GAINED_A_KIND = 2
-};
-
-/* A node in a list that is sorted to bring equal keys together. */
-struct entry_in_order {
-    uint64_t key;
-    uint32_t side, node;
-};
-
-struct pairing {
-    const struct blueprint *to;
-    const struct digest *digests[2];
-    struct item *items[2];
-    uint32_t tops[2]; /* The roots, or the subtree nodes, whose descendants are being paired. */
-    struct entry_in_order *entries;
-    uint32_t *run_ends, *run_links; /* The work space of keep_anchors(). */
-    uint8_t *gap_changes;
-    uint32_t pair_count;
-};
-
-static uint32_t next_node(const struct pairing *pairing, int side, uint32_t node) {
-    const struct digest *digest = &pairing->digests[side][node];
-    return digest->is_subtree ? digest->end : node + 1;
-}
-
-/* Goes through the nodes that are being paired on one side, parents first. */
-#define EACH_NODE(pairing, side, node) \
-    for (uint32_t node = (pairing)->tops[side] + 1; \
-         (node) < (pairing)->digests[side][(pairing)->tops[side]].end; \
-         (node) = next_node((pairing), (side), (node)))
-
-static bool is_paired(const struct pairing *pairing, int side, uint32_t node) {
-    return pairing->items[side][node].partner != BOSK_NONE;
-}
-
-static bool is_leaf(const struct digest *digest) {
-    return digest->child_count == 0 || digest->is_subtree;
-}
-
-static bool differ(const char *left, const char *right) {
-    return *left && *right && strcmp(left, right) != 0;
-}
-
-static bool agree(const char *left, const char *right) {
-    return *left && strcmp(left, right) == 0;
-}
-
-/* A label may be added or removed, but another id, or else another name, means another node. */
-static bool can_pair(const struct pairing *pairing, uint32_t old, uint32_t fresh) {
-    const struct digest *left = &pairing->digests[OLD][old];
-    const struct digest *right = &pairing->digests[NEW][fresh];
-    return !is_paired(pairing, OLD, old) && !is_paired(pairing, NEW, fresh) &&
-           left->kind == right->kind && left->is_subtree == right->is_subtree &&
-           (agree(left->id, right->id) ||
-            (!differ(left->id, right->id) && !differ(left->name, right->name)));
-}
-
-static void pair(struct pairing *pairing, uint32_t old, uint32_t fresh) {
-    if (!can_pair(pairing, old, fresh))
-        return;
-    pairing->items[OLD][old].partner = fresh;
-    pairing->items[NEW][fresh].partner = old;
-    pairing->pair_count++;
-}
 
 /* Pairs two nodes of the same structure, and their descendants. */
 static void pair_deeply(struct pairing *pairing, uint32_t old, uint32_t fresh) {
@@ -195,28 +86,6 @@ static uint64_t key_of(const struct pairing *pairing, int side, uint32_t node, e
     }
 }
 
-static int compare_entries(const void *left_entry, const void *right_entry) {
-    const struct entry_in_order *left = left_entry;
-    const struct entry_in_order *right = right_entry;
-    if (left->key != right->key)
-        return left->key < right->key ? -1 : 1;
-    if (left->side != right->side)
-        return left->side < right->side ? -1 : 1;
-    return (left->node > right->node) - (left->node < right->node);
-}
-
-static void sort_entries(const struct pairing *pairing, uint32_t count) {
-    qsort(pairing->entries, count, sizeof *pairing->entries, compare_entries);
-}
-
-/* Returns the end of the sorted entries that have the same key as the one at `first`. */
-static uint32_t end_of_group(const struct pairing *pairing, uint32_t first, uint32_t count) {
-    uint32_t end = first;
-    while (end < count && pairing->entries[end].key == pairing->entries[first].key)
-        end++;
-    return end;
-}
-
 static uint32_t owner_of(const struct pairing *pairing, int side, uint32_t node) {
     do
         node = pairing->digests[side][node].parent;
@@ -224,84 +93,12 @@ static uint32_t owner_of(const struct pairing *pairing, int side, uint32_t node)
     return node;
 }
 
-static uint32_t old_index(const struct pairing *pairing, int side, uint32_t paired) {
-    return side == OLD ? paired : pairing->items[NEW][paired].partner;
-}
-
-/* Makes anchors of the most of one owner's paired nodes that are in the same order on both sides.
- */
-static void keep_anchors(struct pairing *pairing, const struct entry_in_order *nodes,
-                         uint32_t count) {
-    struct item *items = pairing->items[OLD];
-    uint32_t *ends = pairing->run_ends; /* For each length, the best last node of such a run. */
-    uint32_t longest = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t low = 0;
-        for (uint32_t high = longest; low < high;) {
-            const uint32_t middle = (low + high) / 2;
-            if (items[nodes[ends[middle]].node].partner < items[nodes[i].node].partner)
-                low = middle + 1;
-            else
-                high = middle;
-        }
-        pairing->run_links[i] = low > 0 ? ends[low - 1] : BOSK_NONE;
-        ends[low] = i;
-        longest += low == longest;
-    }
-    for (uint32_t i = ends[longest - 1]; i != BOSK_NONE; i = pairing->run_links[i])
-        items[nodes[i].node].is_anchor = true;
-}
-
-static void find_anchors(struct pairing *pairing) {
-    struct item *const *items = pairing->items;
-    uint32_t count = 0;
-    EACH_NODE(pairing, OLD, node) {
-        struct item *item = &items[OLD][node];
-        item->is_anchor = false;
-        if (item->partner != BOSK_NONE &&
-            items[OLD][item->owner].partner == items[NEW][item->partner].owner)
-            pairing->entries[count++] = (struct entry_in_order){item->owner, OLD, node};
-    }
-    sort_entries(pairing, count);
-    for (uint32_t first = 0, end; first < count; first = end) {
-        end = end_of_group(pairing, first, count);
-        keep_anchors(pairing, pairing->entries + first, end - first);
-    }
-}
-
-static void find_gaps(struct pairing *pairing) {
-    for (int side = OLD; side <= NEW; side++) {
-        struct item *items = pairing->items[side];
-        EACH_NODE(pairing, side, node) {
-            const uint32_t parent = pairing->digests[side][node].parent;
-            items[node].owner = is_paired(pairing, side, parent) ? parent : items[parent].owner;
-        }
-    }
-    find_anchors(pairing);
-    for (int side = OLD; side <= NEW; side++) {
-        struct item *items = pairing->items[side];
-        items[pairing->tops[side]].latest_gap = 2 * pairing->tops[OLD];
-        EACH_NODE(pairing, side, node) {
-            struct item *owner = &items[items[node].owner];
-            if (!is_paired(pairing, side, node)) {
-                items[node].gap = owner->latest_gap;
-                pairing->gap_changes[items[node].gap] = 0;
-                continue;
-            }
-            const uint32_t old = old_index(pairing, side, node);
-            items[node].latest_gap = 2 * old;
-            if (pairing->items[OLD][old].is_anchor)
-                owner->latest_gap = 2 * old + 1;
-        }
-    }
-}
-
 /* Lists the nodes that may be paired in one way, with those that are alike and in range together.
  */
 static uint32_t list_candidates(struct pairing *pairing, enum likeness way, enum extent extent) {
     uint32_t count = 0;
     if (extent >= UNDER_OWNER)
-        find_gaps(pairing);
+        bosk_find_gaps(pairing);
     for (int side = OLD; side <= NEW; side++) {
         EACH_NODE(pairing, side, node) {
             const struct item *item = &pairing->items[side][node];
@@ -417,65 +214,6 @@ static void pair_alike(struct pairing *pairing, enum likeness way, enum extent e
     }
 }
 
-/* Returns the unpaired node of an old parent's kind that holds its children, or BOSK_NONE. The
- * entries are the witnesses of those children, in order. Of several such nodes above one another,
- * it takes the one with most of the children, and then one with the same parameters. */
-static uint32_t find_new_parent(const struct pairing *pairing, uint32_t old, uint32_t count,
-                                enum evidence evidence) {
-    const struct digest *digest = &pairing->digests[OLD][old];
-    const struct digest *outer = &pairing->digests[OLD][digest->parent];
-    const struct digest *digests = pairing->digests[NEW];
-    const bool outer_is_free = !is_paired(pairing, OLD, digest->parent);
-    const uint32_t needed = (evidence == SURVIVING_CHILDREN ? count : digest->child_count) / 2 + 1;
-    uint32_t best = BOSK_NONE;
-    uint32_t best_score = 0;
-    for (uint32_t above = digests[pairing->entries[count / 2].node].parent;
-         !is_paired(pairing, NEW, above); above = digests[above].parent) {
-        /* A node that looks more like the old parent's own parent is left for that one. */
-        const bool has_same_params = digests[above].params == digest->params;
-        if (outer_is_free && digests[above].kind == outer->kind &&
-            (best != BOSK_NONE || (outer->kind == digest->kind && !has_same_params &&
-                                   digests[above].params == outer->params)))
-            break;
-        uint32_t held = 0;
-        for (uint32_t i = 0; i < count && digests[above].kind == digest->kind; i++)
-            held += pairing->entries[i].node - above < digests[above].end - above;
-        if (held >= needed && 2 * held + has_same_params > best_score &&
-            can_pair(pairing, old, above)) {
-            best = above;
-            best_score = 2 * held + has_same_params;
-        }
-    }
-    return best;
-}
-
-/* Pairs the parents below an old node by where their children have gone, deepest first. */
-static void pair_parents(struct pairing *pairing, uint32_t old, enum evidence evidence) {
-    const struct digest *digests = pairing->digests[OLD];
-    struct item *items = pairing->items[OLD];
-    const bool has_children = old == pairing->tops[OLD] || !is_leaf(&digests[old]);
-    const uint32_t end = has_children ? digests[old].end : old;
-    uint32_t count = 0;
-    for (uint32_t child = old + 1; child < end; child = digests[child].end)
-        pair_parents(pairing, child, evidence);
-    items[old].witness = items[old].partner;
-    for (uint32_t child = old + 1; child < end && !is_paired(pairing, OLD, old);
-         child = digests[child].end)
-        if (items[child].witness != BOSK_NONE)
-            pairing->entries[count++] = (struct entry_in_order){.node = items[child].witness};
-    if (count == 0 || (evidence == MOST_CHILDREN && 2 * count <= digests[old].child_count))
-        return;
-    sort_entries(pairing, count);
-    const uint32_t fresh = find_new_parent(pairing, old, count, evidence);
-    if (fresh != BOSK_NONE)
-        pair(pairing, old, fresh);
-    items[old].witness = fresh != BOSK_NONE ? fresh : pairing->entries[count / 2].node;
-}
-
-static void pair_by_children(struct pairing *pairing) {
-    pair_parents(pairing, pairing->tops[OLD], MOST_CHILDREN);
-}
-
 static void pair_by_place(struct pairing *pairing) {
     static const enum likeness ways[] = {IN_ALL,    IN_CONTENT, IN_WORDS,
                                          IN_PARAMS, IN_KIND,    IN_KIND_ALONE};
@@ -484,48 +222,7 @@ static void pair_by_place(struct pairing *pairing) {
         const uint32_t before = pairing->pair_count;
         pair_alike(pairing, ways[i], IN_GAP);
         if (pairing->pair_count > before)
-            pair_by_children(pairing);
-    }
-}
-
-static uint32_t count_leaves(const struct pairing *pairing, int side, uint32_t top) {
-    uint32_t count = 0;
-    for (uint32_t node = top + 1; node < pairing->digests[side][top].end;
-         node = next_node(pairing, side, node))
-        count += is_leaf(&pairing->digests[side][node]);
-    return count;
-}
-
-/* Returns whether most of the leaves below two paired nodes are paired with each other. */
-static bool has_kept_its_leaves(const struct pairing *pairing, uint32_t old, uint32_t fresh) {
-    const struct digest *const *digests = pairing->digests;
-    uint32_t kept = 0;
-    for (uint32_t node = old + 1; node < digests[OLD][old].end;
-         node = next_node(pairing, OLD, node)) {
-        const uint32_t partner = pairing->items[OLD][node].partner;
-        kept +=
-            is_leaf(&digests[OLD][node]) && partner > fresh && partner < digests[NEW][fresh].end;
-    }
-    return 2 * kept > count_leaves(pairing, OLD, old) ||
-           2 * kept > count_leaves(pairing, NEW, fresh);
-}
-
-/* What a decorator such as `once` remembers is about its child. So its place alone does not show
- * that it is the same node. */
-static void part_doubtful_decorators(struct pairing *pairing) {
-    EACH_NODE(pairing, OLD, old) {
-        const uint32_t fresh = pairing->items[OLD][old].partner;
-        if (fresh == BOSK_NONE)
-            continue;
-        const bosk_type_def *def = &pairing->to->nodes[fresh].type->def;
-        const struct digest *left = &pairing->digests[OLD][old];
-        const struct digest *right = &pairing->digests[NEW][fresh];
-        const bool remembers =
-            def->lasting_state_size > 0 || has_hook(pairing->to->nodes[fresh].type, BOSK_ON_SAVE);
-        if (def->kind == BOSK_DECORATOR && remembers && left->whole != right->whole &&
-            !agree(left->id, right->id) && !agree(left->name, right->name) &&
-            !has_kept_its_leaves(pairing, old, fresh))
-            pairing->items[OLD][old].partner = pairing->items[NEW][fresh].partner = BOSK_NONE;
+            bosk_pair_parents(pairing, MOST_CHILDREN);
     }
 }
 
@@ -533,17 +230,17 @@ static void pair_within_use(struct pairing *pairing) {
     find_places(pairing);
     pair_alike(pairing, IN_ID, AMONG_ALL);
     pair_alike(pairing, IN_ALL, AMONG_ALL);
-    pair_by_children(pairing);
+    bosk_pair_parents(pairing, MOST_CHILDREN);
     pair_alike(pairing, IN_NAME, UNDER_OWNER);
     pair_alike(pairing, IN_CONTENT, AMONG_ALL);
     for (uint32_t round = 0, before = BOSK_NONE;
          round < MOST_ROUNDS && pairing->pair_count != before; round++) {
         before = pairing->pair_count;
-        pair_by_children(pairing);
+        bosk_pair_parents(pairing, MOST_CHILDREN);
         pair_by_place(pairing);
         if (pairing->pair_count != before)
             continue;
-        pair_parents(pairing, pairing->tops[OLD], SURVIVING_CHILDREN);
+        bosk_pair_parents(pairing, SURVIVING_CHILDREN);
         if (pairing->pair_count != before)
             continue;
         pair_alike(pairing, IN_ALL, AMONG_UNPAIRED);
@@ -551,7 +248,7 @@ static void pair_within_use(struct pairing *pairing) {
     }
     pair_alike(pairing, AS_EXTRACTED, AMONG_UNPAIRED);
     pair_alike(pairing, AS_INLINED, AMONG_UNPAIRED);
-    part_doubtful_decorators(pairing);
+    bosk_part_doubtful_decorators(pairing);
 }
 
 static void pair_uses(struct pairing *pairing, uint32_t old_count) {
