@@ -65,7 +65,8 @@ static NOINLINE bool capture_children(struct environment *environment, const str
 static uint32_t bits_of_node(const struct tree *tree, const struct node *node) {
     const struct guard *guard = is_guard_test(node) ? NULL : node->guard;
     uint32_t bits = guard ? *verdict_in(tree, guard) : 0;
-    if (bits && guard->interval != BOSK_NEVER)
+    /* An open cooldown is not polled, so its time is only left over from some earlier run. */
+    if (bits && guard->interval != BOSK_NEVER && !(guard->is_cooldown && bits & VERDICT_OPEN))
         bits |= NODE_POLLS;
     return bits | (is_described(node, RUN_STATE) && is_open(tree, node) ? NODE_RUN : 0U) |
            (is_described(node, LASTING_STATE) ? NODE_LASTING : 0U);
