@@ -53,6 +53,10 @@ BOSK_API bosk_status bosk_respawn(bosk_forest *forest, bosk_tree tree, uint64_t 
 /** Changes the play mode. A tree that has already made that many passes ends with the next. */
 BOSK_API bosk_status bosk_set_loops(bosk_forest *forest, bosk_tree tree, uint32_t loops);
 
+/** Makes one `cooldown`, `limit` or `once` forget its past, at once and without interrupting it.
+ * A guard that waited only for that cooldown then aborts. bosk_find_node() gives a node's index. */
+BOSK_API bosk_status bosk_reset_node(bosk_forest *forest, bosk_tree tree, uint32_t node);
+
 /** Wakes the node that took this ticket. In its tree's next turn `answer` stands in for a call of
  * the node's hook; with BOSK_REPEAT the hook is called instead, and the ticket still holds.
  * Returns BOSK_STALE if that run has ended or is already completed. */

@@ -11,8 +11,8 @@
 
 /* Marks a guard's verdict dirty if it keeps watch, so that its tree retests it as soon as it
  * can. */
-static inline void mark_guard_dirty(bosk_forest *forest, struct tree *tree,
-                                    const struct guard *guard, const struct slot *slot) {
+static ALWAYS_INLINE void mark_guard_dirty(bosk_forest *forest, struct tree *tree,
+                                           const struct guard *guard, const struct slot *slot) {
     struct executor *executor = &forest->executor;
     /* In the tree's own turn its position is not known until the running hook has answered. */
     const bool in_turn = executor->tree == tree && !executor->is_in_command;
@@ -33,6 +33,10 @@ static inline void mark_guard_dirty(bosk_forest *forest, struct tree *tree,
         request_retests(executor);
         executor->has_dirtied_guard = true;
     }
+}
+
+void bosk_mark_gate_dirty(bosk_forest *forest, struct tree *tree, const struct guard *gate) {
+    mark_guard_dirty(forest, tree, gate, NULL);
 }
 
 void bosk_mark_dirty(bosk_forest *forest, struct tree *tree, const struct slot *slot) {

@@ -14,6 +14,8 @@ static inline bool is_watched(const bosk_forest *forest, const struct entry *ent
 
 /* Tells a tree's watchers of a slot that the slot has changed. */
 void bosk_mark_dirty(bosk_forest *forest, struct tree *tree, const struct slot *slot);
+/* Has a gate tested again because its own state has changed. */
+void bosk_mark_gate_dirty(bosk_forest *forest, struct tree *tree, const struct guard *gate);
 /* Notes that a shared key has changed. The running tree hears at once, and other trees when the
  * next frame begins. */
 void bosk_note_shared_change(bosk_forest *forest, struct entry *entry);

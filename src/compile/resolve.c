@@ -114,6 +114,8 @@ bosk_status bosk_resolve(struct compiler *compiler) {
     bosk_status status = has_room ? BOSK_OK : BOSK_OUT_OF_MEMORY;
     for (uint32_t i = 0; i < blueprint->node_count && status == BOSK_OK; i++)
         status = resolve_node(compiler, i);
+    if (status == BOSK_OK)
+        status = bosk_find_named_nodes(compiler);
     /* What was right for a slot's own tree need not suit its overrides. */
     const bool checks_mappings = compiler->top && !compiler->top->skips_checks;
     for (uint32_t i = 0; i < blueprint->node_count && status == BOSK_OK && checks_mappings; i++)

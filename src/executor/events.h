@@ -43,7 +43,7 @@ struct listener {
     void (*notify)(struct executor *executor, const struct notice *notice);
     /* A command has interrupted the whole tree. */
     void (*halt)(struct executor *executor, uint8_t reason);
-    /* A key or a signal has made a guard's verdict dirty. */
+    /* A guard's verdict has become dirty. `slot` is the key or signal that did it, or NULL. */
     void (*dirty)(bosk_forest *forest, const struct tree *tree, const struct guard *guard,
                   const struct slot *slot);
     void (*signal)(bosk_forest *forest, const struct tree *tree, const struct slot *slot,

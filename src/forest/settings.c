@@ -1,5 +1,6 @@
 /* What the host can set for one tree at once, without a command. */
 #include "base/number.h"
+#include "blackboard/watchers.h"
 #include "bosk/pacing.h"
 #include "executor/deferred.h"
 #include "schedule/clock.h"
@@ -16,6 +17,30 @@ bosk_status bosk_set_loops(bosk_forest *forest, bosk_tree tree, uint32_t loops) 
         return bosk_fail(&forest->environment, BOSK_BAD_ARGUMENT,
                          "loops must be at least 1, or BOSK_FOREVER");
     found->loops = loops;
+    return BOSK_OK;
+}
+
+static bosk_status reset_node_later(bosk_forest *forest, const struct deferred_call *deferred) {
+    return bosk_reset_node(forest, deferred->subject, deferred->detail);
+}
+
+bosk_status bosk_reset_node(bosk_forest *forest, bosk_tree tree, uint32_t node) {
+    if (is_worker(forest) && !tree_in(forest, tree))
+        return bosk_defer(forest, (struct deferred_call){reset_node_later, tree, .detail = node});
+    struct tree *found = bosk_find_tree(forest, tree);
+    if (!found)
+        return BOSK_STALE;
+    if (node >= found->blueprint->node_count)
+        return bosk_fail(&forest->environment, BOSK_BAD_ARGUMENT, "tree %u %s has no node %u",
+                         found->index, QUOTE(name_of_tree(found)), node);
+    const struct node *reset = node_at(found, node);
+    if (!reset->type->traits.can_be_reset)
+        return bosk_fail(&forest->environment, BOSK_BAD_ARGUMENT,
+                         "node %u %s cannot be reset, as it is no cooldown, limit or once", node,
+                         QUOTE(name_of(reset)));
+    memset(state_at(found, reset->lasting_state), 0, size_of_state(reset, LASTING_STATE));
+    if (reset->guard && *verdict_in(found, reset->guard) & VERDICT_SHUT)
+        bosk_mark_gate_dirty(forest, found, reset->guard);
     return BOSK_OK;
 }
 

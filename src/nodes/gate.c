@@ -1,4 +1,4 @@
-/* Decorators that decide, on entry, whether their child may run. */
+/* Decorators that decide, on entry, whether their child may run, and the leaf that resets one. */
 #include "nodes/built_in.h"
 
 static const bosk_param_def LIMIT_PARAMS[] = {
@@ -47,7 +47,7 @@ static bosk_answer once_execute(bosk_context *context) {
 
 static bosk_answer once_report(bosk_context *context) {
     struct once *once = bosk_lasting_state(context);
-    if (!once->has_run)
+    if (context->call->child != BOSK_NONE)
         *once = (struct once){true, context->call->result};
     return once->result;
 }
@@ -130,6 +130,18 @@ static bosk_answer chance_execute(bosk_context *context) {
                            : bosk_random(context) < probability;
 }
 
+static const bosk_param_def RESET_PARAMS[] = {
+    {"node", "The id or the name of a `cooldown`, a `limit` or a `once` in the same tree.",
+     .type = BOSK_STRING, .flags = BOSK_REQUIRED | BOSK_FIXED},
+};
+
+static bosk_answer reset_step(bosk_context *context) {
+    const uint32_t node = (uint32_t)context->params[0].integer;
+    return bosk_reset_node(context->forest, bosk_self(context), node) == BOSK_OK
+               ? BOSK_DONE
+               : bosk_fault(context, bosk_last_error(context->forest));
+}
+
 const bosk_type_def bosk_gate_types[] = {
     {"limit",
      "Lets its child succeed or fail only so many times, and then fails. A reset starts the count "
@@ -149,5 +161,7 @@ const bosk_type_def bosk_gate_types[] = {
      .on_report = cooldown_report, .on_notify = cooldown_notify},
     {"chance", "Runs its child by chance, or else fails.", PARAMS(CHANCE_PARAMS), BOSK_DECORATOR,
      .check = check_chance, .on_execute = chance_execute},
+    {"reset_node", "Ends a cooldown, starts a limit's count again, or lets a `once` run again.",
+     PARAMS(RESET_PARAMS), BOSK_ACTION, BOSK_INSTANT, .on_step = reset_step},
     {0},
 };

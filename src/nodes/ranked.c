@@ -1,4 +1,4 @@
-/* Selectors that try their children in an order of their own: by chance, by weight or by score. */
+/* Composites that try their children in an order of their own: by chance, by weight or by score. */
 #include "nodes/built_in.h"
 
 #include <math.h>
@@ -188,21 +188,36 @@ static uint32_t tried_after(const struct ranking *ranking, const bosk_call *call
     return next;
 }
 
-static bosk_answer try_another(bosk_context *context) {
+static bosk_answer try_another(bosk_context *context, bosk_answer carries_on) {
     struct ranking *ranking = bosk_run_state(context);
     bosk_answer result = context->call->result;
-    if (result != BOSK_FAILURE && result != BOSK_SKIPPED)
+    if (result != carries_on && result != BOSK_SKIPPED)
         return result;
-    ranking->any_ran |= result == BOSK_FAILURE;
+    ranking->any_ran |= result == carries_on;
     const uint32_t again = tried_after(ranking, context->call);
     if (again != BOSK_NONE)
         return BOSK_RUN_CHILD(again);
-    return pick(context, ranking, ranking->any_ran ? BOSK_FAILURE : BOSK_SKIPPED);
+    return pick(context, ranking, ranking->any_ran ? carries_on : BOSK_SKIPPED);
 }
 
-#define RANKED_SELECTOR \
+static bosk_answer selector_report(bosk_context *context) {
+    return try_another(context, BOSK_FAILURE);
+}
+
+static bosk_answer sequence_report(bosk_context *context) {
+    return try_another(context, BOSK_SUCCESS);
+}
+
+/* After an edit has taken the running child away, the children that have run do not run again. */
+static bosk_answer shuffled_execute(bosk_context *context) {
+    return context->call->starting ? begin(context, NULL, false)
+                                   : pick(context, bosk_run_state(context), BOSK_SUCCESS);
+}
+
+#define RANKED_COMPOSITE \
     .kind = BOSK_COMPOSITE, .flags = BOSK_EDITABLE, .run_state_size = sizeof(struct ranking), \
-    .describe_run = describe_ranking, .on_report = try_another
+    .describe_run = describe_ranking
+#define RANKED_SELECTOR RANKED_COMPOSITE, .on_report = selector_report
 
 const bosk_type_def bosk_ranked_types[] = {
     {"random_selector", "Tries its children in a random order until one succeeds.", RANKED_SELECTOR,
@@ -215,5 +230,7 @@ const bosk_type_def bosk_ranked_types[] = {
      "the earlier.",
      PARAMS(UTILITY_PARAMS), RANKED_SELECTOR, .check = check_utility,
      .on_execute = utility_execute},
+    {"shuffled_sequence", "Runs its children in a random order until one fails.", RANKED_COMPOSITE,
+     .check = check_random, .on_execute = shuffled_execute, .on_report = sequence_report},
     {0},
 };

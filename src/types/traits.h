@@ -35,6 +35,10 @@ struct traits {
     bool runs_expression;
     /* The type is `cooldown`, which counts as a gate of the guards around it. */
     bool is_cooldown;
+    /* bosk_reset_node() may zero the type's lasting state at any time. */
+    bool can_be_reset;
+    /* The type's first parameter names such a node. Its hooks get that node's index instead. */
+    bool names_node;
     /* The type is a selector. If a guard goes back into a child that has failed, the type's
      * on_report carries on from there. */
     bool can_go_back;

@@ -82,12 +82,15 @@ static const struct shape MORE_LEAVES[] = {
     {"find_target{key:'foe', source:'Near', pick:'random', keep:true}"},
     {"script{code:'n := time() + random(); l := [n, `x`, [a]]', test:true}"},
     {"subtree{tree:'errand'}{times:2, a:{expr:'!a'}}"},
+    {"subtree{tree:'respite', share:true}"},
 };
 
 static const struct shape MORE_PARENTS[] = {
     {"force_success", 1, 1},
     {"force_failure", 1, 1},
     {"Keeper", 1, 1},
+    {"shuffled_sequence", 1, 4},
+    {"round_robin", 1, 4},
     {"yielding_sequence", 1, 4},
     {"yielding_selector", 1, 4},
     {"switch{value:{key:'a'}, cases:[true]}", 1, 2},
@@ -193,6 +196,9 @@ char *random_full_tree(uint64_t seed, const char *tree_keys, uint64_t edit) {
     fputs(tree_keys, out);
     write_edited(out, mix(seed, 0), 4, edit);
     fputs("; errand = sequence(copy{from:'a', to:'b'} repeat{times:{key:'times'}}(Act))", out);
+    fputs("; respite = selector(cooldown#rest{seconds:4}(guard{if:'!a', abort:'lower'}(Test)) "
+          "sequence(Act reset_node{node:'rest'} Act))",
+          out);
     fclose(out);
     return text;
 }

@@ -57,6 +57,8 @@ static const struct rule RARE_BRANCHES[] = {
     {1, "switch{value:{key:'n'}, cases:[1, 2]}($b $a $b)"},
     {2, "reactive_switch{value:{key:'$k'}, cases:[1, 2]}($b $a $b)"},
     {1, "random_selector($b $B)"},
+    {1, "shuffled_sequence($b $B)"},
+    {1, "round_robin($b $B)"},
     {1, "weighted_selector{weights:[1, 2.5]}($b $b)"},
     {1, "utility_selector{scores:{expr:'[x, y]'}}($b $b)"},
     {1, "reactive_repeat{times:{key:'n'}}($b)"},

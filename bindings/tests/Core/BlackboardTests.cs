@@ -106,6 +106,18 @@ namespace Bosk.Tests {
             Expect(objects.Find(handle) == null);
         }
 
+        public void AHostResetsOneNode() {
+            BehaviorTree tree = Spawn(
+                "{'type': 'once', 'name': 'first', 'child': {'type': 'script', 'params': {'code': 'n += 1'}}}");
+            tree.Blackboard.Set("n", 0);
+            Run();
+            Run();
+            tree.ResetNode("first");
+            Run();
+            Run();
+            Expect(tree.Blackboard.GetInt("n") == 2);
+        }
+
         public void SourcesAndStrategiesFindATarget() {
             Forest.Register<Foes>();
             Forest.Register<Large>();

@@ -52,7 +52,7 @@ export const ICONS = {
 /** @type {[RegExp, string][]} */
 const FAMILIES = [
   [/sequence$/, "sequence"],
-  [/selector$/, "selector"],
+  [/selector$|^round_robin$/, "selector"],
   [/parallel$|^quorum$|^service$/, "parallel"],
   [/^(guard|precondition|run_while)$/, "guard"],
   [/repeat|retry|^for_each$|^subplan$/, "loop"],

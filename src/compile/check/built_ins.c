@@ -251,6 +251,7 @@ static const struct built_in {
     {"precondition", check_skipper},
     {"reactive_switch", check_switch},
     {"repeat", check_repeat},
+    {"reset_node", when_done},
     {"retry", check_retry},
     {"run_forever", check_run_forever},
     {"run_while", check_skipper},

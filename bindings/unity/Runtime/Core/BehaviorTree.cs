@@ -149,6 +149,10 @@ namespace Bosk {
             Forest.Finish(status);
         }
 
+        /// <summary>Makes the cooldown, limit or once with this id or name forget its past.</summary>
+        public void ResetNode(string name) =>
+            Forest.Check(bosk_reset_node(Forest.Pointer, Handle, (uint)Blueprint.FindNode(name).Index));
+
         /// <summary>
         /// Gives a pooled tree a new life without allocating. It is reset and played, with default keys and no signals,
         /// timers or overrides.

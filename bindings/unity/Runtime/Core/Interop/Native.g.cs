@@ -1157,6 +1157,9 @@ namespace Bosk.Interop {
         public static extern int bosk_set_loops(bosk_forest* forest, ulong tree, uint loops);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_reset_node(bosk_forest* forest, ulong tree, uint node);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int bosk_complete(bosk_forest* forest, bosk_ticket* ticket, uint answer);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
