@@ -12,8 +12,8 @@ namespace Bosk.Bench {
         public static bool Run() {
             Console.WriteLine($"\nC# saving of fields: nanoseconds a tree, with {Agents} trees of one node.\n");
             Console.WriteLine("fields      checkpoint  roll back      hash      save   restore   bytes  garbage");
-            return Measure<NoFields>("none") & Measure<Numbers>("4 numbers") & Measure<ByHand>("by OnSave") &
-                Measure<Memory>("collections") & Measure<Patrol>("coroutine");
+            return Measure<NoFields>("none") & Measure<Tuned>("2 params") & Measure<Numbers>("4 numbers") &
+                Measure<ByHand>("by OnSave") & Measure<Memory>("collections") & Measure<Patrol>("coroutine");
         }
 
         static bool Measure<T>(string name) where T : Node, new() {
@@ -46,6 +46,13 @@ namespace Bosk.Bench {
 
         sealed class NoFields : ActionNode {
             public override bool OnStep() => false;
+        }
+
+        sealed class Tuned : ActionNode {
+            public float speed = 2;
+            public int laps = 3;
+
+            public override bool OnStep() => speed > laps;
         }
 
         sealed class Numbers : ActionNode {

@@ -40,6 +40,23 @@ BOSK_API bosk_status bosk_account_for_restore(bosk_snapshot *snapshot);
 BOSK_API bosk_status bosk_account_for_reload(bosk_draft *draft, const char *name,
                                              bosk_blueprint blueprint);
 
+/** What a restore would give to one node's on_load. */
+typedef struct bosk_saved_node {
+    const char *name;  /**< The node's name, as in a bosk_loss. */
+    const void *bytes; /**< What on_save gave first, if that was bytes; or else NULL. */
+    uint32_t size;
+    uint32_t tree; /**< The node's tree, as an index in the snapshot's `trees`. */
+    uint32_t node; /**< The node's index in the old blueprint. */
+    uint32_t type; /**< The index of the type that the node is to have. */
+    /** It is 1 if the node is suspended in a run that the account does not list as lost. */
+    uint32_t is_suspended;
+} bosk_saved_node;
+
+/** After bosk_account_for_restore(), lists the nodes with on_load that have saved something or are
+ * suspended, so that the host can tell what they would give up. After any other account the list
+ * is empty. It is lent as the account is, while the snapshot is open. */
+BOSK_API const bosk_saved_node *bosk_get_saved_nodes(const bosk_forest *forest, uint32_t *count);
+
 /** Makes the account of all that any tree of one blueprint could lose on becoming a tree of
  * another. The blueprints may be of different forests. The account is that of `forest`. */
 BOSK_API bosk_status bosk_account_for_edit(bosk_forest *old_forest, bosk_blueprint old,

@@ -13,6 +13,17 @@
 /** Saves one tree; or with BOSK_ALL_TREES the forest, with its clock and its boards. */
 BOSK_API bosk_status bosk_save(bosk_forest *forest, bosk_tree tree);
 
+/** What a host saves for itself, beside what belongs to a node. */
+typedef struct bosk_host_record {
+    const void *bytes;
+    const uint64_t *handles; /**< These join the snapshot's `handles`, unless they are 0. */
+    uint32_t size, handle_count;
+} bosk_host_record;
+
+/** Saves as bosk_save() does, with a copy of a record of the host's own, which may be NULL. */
+BOSK_API bosk_status bosk_save_with(bosk_forest *forest, bosk_tree tree,
+                                    const bosk_host_record *record);
+
 /** Returns the bytes of the last save, lent until the next one; or NULL if it failed. */
 BOSK_API const void *bosk_saved_bytes(const bosk_forest *forest, uint32_t *size);
 
@@ -52,7 +63,9 @@ typedef struct bosk_snapshot {
     bosk_saved_blueprint *blueprints;
     bosk_saved_handle *handles;
     uint32_t tree_count, blueprint_count, handle_count;
-    uint32_t is_forest; /**< It is 1 for a forest, and 0 for one tree. */
+    uint32_t is_forest;     /**< It is 1 for a forest, and 0 for one tree. */
+    const void *host_bytes; /**< The bytes that were given to bosk_save_with(). */
+    uint32_t host_size;
 } bosk_snapshot;
 
 /** Copies the bytes, and refuses with BOSK_BAD_SNAPSHOT any that are cut short, damaged or not a

@@ -91,7 +91,11 @@ enum {
     BOSK_FOR_IMPORTERS = 1 << 8,
     /** The host saves or replays the requests that this type's nodes wait on. Their tickets are the
      * same in every replay, and a restore or a rollback does not call their hooks again. */
-    BOSK_REPLAYS_REQUESTS = 1 << 9
+    BOSK_REPLAYS_REQUESTS = 1 << 9,
+    /** The host itself copies and hashes what this type's nodes save. A checkpoint, a rollback and
+     * a hash then call no hook of a tree that stays, and on_save and on_load serve snapshots only.
+     */
+    BOSK_HOST_COPIES = 1 << 10
 };
 
 /** Every hook is optional, but an action needs on_step, a condition on_test, and a composite

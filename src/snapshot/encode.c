@@ -319,7 +319,7 @@ static void put_size_and_checksum(struct writer *out) {
 }
 
 void bosk_encode(bosk_forest *forest, bosk_tree subject, const struct records *records,
-                 struct tree_state *state, struct writer *out) {
+                 const struct writer *host, struct tree_state *state, struct writer *out) {
     struct environment *environment = &forest->environment;
     struct encoder encoder = {
         forest, {environment, .handles = out->handles}, .records = records, .state = state};
@@ -341,6 +341,7 @@ void bosk_encode(bosk_forest *forest, bosk_tree subject, const struct records *r
     index = 0;
     for (const struct tree *tree; (tree = next_of(forest, subject, &index));)
         put_heading(&encoder, out, tree);
+    bosk_put_sized(out, host->bytes.items, host->bytes.count);
     bosk_put_raw(out, encoder.body.bytes.items, encoder.body.bytes.count);
     put_size_and_checksum(out);
 

@@ -13,7 +13,7 @@ bosk_status bosk_check_savable(bosk_forest *forest, bosk_tree subject);
  * each tree in `state`. */
 
 void bosk_encode(bosk_forest *forest, bosk_tree subject, const struct records *records,
-                 struct tree_state *state, struct writer *out);
+                 const struct writer *host, struct tree_state *state, struct writer *out);
 bosk_status bosk_hash_state(bosk_forest *forest, bosk_tree subject, const struct records *records,
                             struct tree_state *state, uint64_t *result);
 

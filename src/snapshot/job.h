@@ -29,6 +29,7 @@ struct job {
 
     struct writer saved;      /* The last snapshot. It is empty if the save failed. */
     struct records given;     /* What on_save has given for a snapshot. */
+    struct writer host;       /* The bytes of the host's own record. */
     struct numbering handles; /* The handles that the snapshot mentions. */
     struct tree *saving_tree; /* The tree whose on_save hooks are being called, or NULL. */
     /* The faults that were reported for `saving_tree` before, set aside while it saves. */
@@ -62,6 +63,12 @@ bosk_status bosk_run_job(struct job *job, bosk_tree subject, bool (*job_step)(bo
 /* Runs a task for each of the job's trees that has one of these hooks. Returns false when a task
  * has planned notices, and carries on from there when it is called again. */
 bool bosk_for_each_tree(struct job *job, uint32_t hooks, tree_task *task);
+/* Returns the bit of a type's `hooks` that says whether the job calls its on_save or on_load. */
+static inline uint32_t bit_for(const struct job *job, uint32_t hook) {
+    return job->checkpoint || job->hash ? 1 << HOOKS_COPY : 1U << hook;
+}
+/* Plans on_save or on_load for each node of the current tree that the job calls. */
+void bosk_plan_record_hooks(struct job *job, uint8_t hook);
 
 /* partial.c */
 

@@ -1,5 +1,6 @@
 /* Puts a saved tree into a block of the blueprint that it is to run, which may have been edited. */
 #include "snapshot/decode.h"
+#include "snapshot/format.h"
 
 #include <stdlib.h>
 
@@ -44,17 +45,51 @@ static void account_for_run(struct decoder *decoder, uint32_t number, bosk_loss 
                                      &matching->old[loss.node], loss, loss.message));
 }
 
+static struct reader reader_of(struct decoder *decoder, const struct saved_record *record) {
+    return (struct reader){decoder->reader.start, record->bytes, record->bytes + record->size,
+                           &decoder->scratch};
+}
+
 /* A record is state that a new node would lack, and may foretell that its run will be given up. */
 static void account_for_records(struct decoder *decoder, uint32_t number, struct move_plan *move) {
     for (uint32_t i = 0; i < decoder->records.count; i++) {
         const struct saved_record *record = &decoder->records.items[i];
-        struct reader reader = {decoder->reader.start, record->bytes, record->bytes + record->size,
-                                &decoder->scratch};
+        struct reader reader = reader_of(decoder, record);
         bosk_loss loss = {.node = record->node};
         move->fates.items[record->node] |= FATE_REMEMBERS;
         if (bosk_read_loss(&reader, &loss) && bosk_check_status(&decoder->reader, reader.status) &&
             goes_on(move, record->node))
             account_for_run(decoder, number, loss);
+    }
+}
+
+static bool was_suspended(const place_list *places, uint32_t node) {
+    for (uint32_t i = 0; i < places->count; i++)
+        if (places->items[i].node == node)
+            return is_suspended(&places->items[i]);
+    return false;
+}
+
+/* Lists the tree's nodes for bosk_get_saved_nodes(). A tree's records are in order of node. */
+static void show_saved_nodes(struct decoder *decoder, uint32_t number,
+                             const struct move_plan *move) {
+    for (uint32_t old = 0, next = 0; old < move->matching.from->node_count; old++) {
+        const bool has_record =
+            next < decoder->records.count && decoder->records.items[next].node == old;
+        struct reader reader =
+            has_record ? reader_of(decoder, &decoder->records.items[next++]) : (struct reader){0};
+        const struct node *node = counterpart(&move->matching, old);
+        if (!node || !has_hook(node->type, BOSK_ON_LOAD))
+            continue;
+        bosk_saved_node shown = {.tree = number, .node = old, .type = node->type->index};
+        shown.is_suspended = !bosk_read_loss(&reader, &(bosk_loss){0}) && goes_on(move, old) &&
+                             was_suspended(&decoder->state.places, old);
+        if (reader.at != reader.end && *reader.at++ == ITEM_BYTES)
+            shown.bytes = bosk_get_sized(&reader, &shown.size);
+        if (bosk_check_status(&decoder->reader, reader.status) &&
+            (has_record || shown.is_suspended))
+            has_memory(&decoder->reader,
+                       bosk_show_saved_node(decoder->account, &move->matching.old[old], shown));
     }
 }
 
@@ -126,6 +161,8 @@ struct move_plan *bosk_plan_landing(struct decoder *decoder, uint32_t number) {
     if (!plan(decoder, move))
         return move;
     account_for_records(decoder, number, move);
+    if (decoder->account->is_preview)
+        show_saved_nodes(decoder, number, move);
     const bool can_rebuild = move->matching.is_edit && layout->outline_size > 0;
     const uint32_t interrupted = can_rebuild ? first_to_interrupt(decoder, move) : BOSK_NONE;
     if (interrupted != BOSK_NONE)

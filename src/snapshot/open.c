@@ -170,6 +170,8 @@ void bosk_read_contents(struct reader *reader, const struct opened *opened, stru
     }
     read_blueprints(reader, contents);
     read_headings(reader, contents);
+    if (contents->version > 1)
+        shown->host_bytes = bosk_get_sized(reader, &shown->host_size);
 }
 
 /* The forest's blueprints that have the name of a saved one. */

@@ -22,16 +22,16 @@ static struct image *image_of(struct job *job) {
     return job->checkpoint ? &job->checkpoint->image : &job->decoder.image;
 }
 
-static bool has_on_load(const struct node *node, const void *user) {
+static bool is_loaded_in_rollback(const struct node *node, const void *user) {
     (void)user;
-    return has_hook(node->type, BOSK_ON_LOAD);
+    return has_hook(node->type, BOSK_ON_LOAD) && has_hook(node->type, HOOKS_COPY);
 }
 
 static void end_old_tree(struct job *job, struct tree *tree) {
     struct executor *executor = &job->forest->executor;
     if (survives(job, tree)) {
-        if (tree->blueprint->hooks >> BOSK_ON_LOAD & 1)
-            bosk_interrupt_runs(executor, BOSK_REASON_ROLLBACK, has_on_load, NULL);
+        if (tree->blueprint->hooks >> HOOKS_COPY & 1)
+            bosk_interrupt_runs(executor, BOSK_REASON_ROLLBACK, is_loaded_in_rollback, NULL);
     } else if (tree != job->new_block) {
         bosk_interrupt_tree(executor, BOSK_REASON_DESTROY);
         bosk_add_notice_for_all(executor, BOSK_ON_DESTRUCT);
@@ -53,7 +53,7 @@ static void plan_on_load(struct job *job, struct tree *tree) {
         if (is_opaque(node, RUN_STATE) && is_open(tree, node))
             memset(state_at(tree, node->run_state), 0, node->run_state_size);
     }
-    bosk_add_notice_for_all(&job->forest->executor, BOSK_ON_LOAD);
+    bosk_plan_record_hooks(job, BOSK_ON_LOAD);
 }
 
 /* The tracer must not follow trees while they are neither what they were nor what they will be. */
@@ -157,7 +157,7 @@ static bool advance_restore(bosk_forest *forest) {
     struct job *job = forest->job;
     if (job->stage == ENDING_OLD_TREES) {
         const uint32_t ending = 1 << BOSK_ON_NOTIFY | 1 << BOSK_ON_DESTRUCT;
-        if (!bosk_for_each_tree(job, job->all_survive ? 1 << BOSK_ON_LOAD : ending, end_old_tree))
+        if (!bosk_for_each_tree(job, job->all_survive ? 1 << HOOKS_COPY : ending, end_old_tree))
             return false;
         install(job, false);
         announce(forest, TREE_REPLACED, tree_with(forest->trees, job->subject));
@@ -170,7 +170,7 @@ static bool advance_restore(bosk_forest *forest) {
             install(job, true);
         finish_install(job);
     }
-    if (job->stage == LOADING && !bosk_for_each_tree(job, 1 << BOSK_ON_LOAD, plan_on_load))
+    if (job->stage == LOADING && !bosk_for_each_tree(job, bit_for(job, BOSK_ON_LOAD), plan_on_load))
         return false;
     if (job->subject != BOSK_ALL_TREES &&
         !bosk_for_each_tree(job, 1 << BOSK_ON_NOTIFY, bosk_rejoin))

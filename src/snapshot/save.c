@@ -25,6 +25,7 @@ static void free_job(struct owned_object *owned) {
     bosk_records_free(environment, &job->given);
     bosk_numbering_free(environment, &job->handles);
     bosk_release(environment, job->saved.bytes.items);
+    bosk_release(environment, job->host.bytes.items);
     bosk_free_tree_state(environment, &job->state);
     bosk_release(environment, job->set_aside.items);
     bosk_release(environment, job->reported);
@@ -47,7 +48,7 @@ struct job *bosk_begin_job(bosk_forest *forest, const char *attempt, bosk_status
     job->owned.destroy = free_job;
     job->forest = forest;
     job->saved = (struct writer){environment, .handles = &job->handles};
-    job->given.writer = job->saved;
+    job->host = job->given.writer = job->saved;
     bosk_own(environment, &job->owned);
     return job;
 }
@@ -79,6 +80,14 @@ bool bosk_for_each_tree(struct job *job, uint32_t hooks, tree_task *task) {
     return true;
 }
 
+void bosk_plan_record_hooks(struct job *job, uint8_t hook) {
+    struct executor *executor = &job->forest->executor;
+    const struct blueprint *blueprint = executor->tree->blueprint;
+    for (uint32_t i = 0; i < blueprint->node_count; i++)
+        if (blueprint->nodes[i].type->hooks & bit_for(job, hook))
+            bosk_add_notice(executor, &blueprint->nodes[i], (struct notice){.hook = hook});
+}
+
 /* A fault in on_save must fail the save, even if the host has been told of that node before. */
 static void ask_to_save(struct job *job, struct tree *tree) {
     job->saving_tree = tree;
@@ -86,7 +95,7 @@ static void ask_to_save(struct job *job, struct tree *tree) {
         job->reported = tree->extras->reported;
         tree->extras->reported = NULL;
     }
-    bosk_add_notice_for_all(&job->forest->executor, BOSK_ON_SAVE);
+    bosk_plan_record_hooks(job, BOSK_ON_SAVE);
 }
 
 static void put_back_reported(struct job *job) {
@@ -102,7 +111,7 @@ static void put_back_reported(struct job *job) {
 static bool advance_save(bosk_forest *forest) {
     struct job *job = forest->job;
     put_back_reported(job);
-    if (!bosk_for_each_tree(job, 1 << BOSK_ON_SAVE, ask_to_save))
+    if (!bosk_for_each_tree(job, bit_for(job, BOSK_ON_SAVE), ask_to_save))
         return false;
     bosk_status status = job->records->writer.status;
     if (status == BOSK_OK && forest->log->first_fault.length > 0)
@@ -115,7 +124,7 @@ static bool advance_save(bosk_forest *forest) {
     } else if (status == BOSK_OK && job->hash) {
         status = bosk_hash_state(forest, job->subject, job->records, &job->state, job->hash);
     } else if (status == BOSK_OK) {
-        bosk_encode(forest, job->subject, job->records, &job->state, &job->saved);
+        bosk_encode(forest, job->subject, job->records, &job->host, &job->state, &job->saved);
         status = job->saved.status;
         job->saved.bytes.count = status == BOSK_OK ? job->saved.bytes.count : 0;
     }
@@ -124,13 +133,29 @@ static bool advance_save(bosk_forest *forest) {
     forest->queue->failure = status;
     job->records = NULL;
     job->checkpoint = NULL;
+    job->hash = NULL;
     forest->is_frozen = false;
     return true;
 }
 
+static bosk_status keep_host_record(struct job *job, const bosk_host_record *record) {
+    job->host.bytes.count = 0;
+    job->host.status = BOSK_OK;
+    if (!record)
+        return BOSK_OK;
+    if ((!record->bytes && record->size > 0) || (!record->handles && record->handle_count > 0))
+        return bosk_fail(&job->forest->environment, BOSK_BAD_ARGUMENT,
+                         "the host's record has NULL for its bytes or its handles");
+    bosk_put_raw(&job->host, record->bytes, record->size);
+    for (uint32_t i = 0; i < record->handle_count; i++)
+        if (record->handles[i])
+            bosk_number_in(&job->host, &job->handles, record->handles[i]);
+    return job->host.status;
+}
+
 /* Saves to a checkpoint, or to a hash, or with neither to a snapshot. */
 static bosk_status save(bosk_forest *forest, bosk_tree subject, bosk_checkpoint *checkpoint,
-                        uint64_t *hash) {
+                        uint64_t *hash, const bosk_host_record *record) {
     bosk_status status;
     struct job *job = bosk_begin_job(forest, hash ? "hashed" : "saved", &status);
     if (status == BOSK_BUSY)
@@ -145,12 +170,15 @@ static bosk_status save(bosk_forest *forest, bosk_tree subject, bosk_checkpoint 
         status = bosk_check_savable(forest, subject);
     if (!job || status != BOSK_OK)
         return status;
+    bosk_numbering_free(&forest->environment, &job->handles);
+    status = keep_host_record(job, record);
+    if (status != BOSK_OK)
+        return status;
     /* What other threads have posted is part of a save. Its faults are only for the log. */
     if (!hash && PEEK(forest->inbox->has_any))
         bosk_open_inbox(forest);
     forest->busy = false;
     forest->log->first_fault.length = 0;
-    bosk_numbering_free(&forest->environment, &job->handles);
     job->given.writer.handles = hash ? NULL : &job->handles;
     job->checkpoint = checkpoint;
     job->hash = hash;
@@ -161,12 +189,16 @@ static bosk_status save(bosk_forest *forest, bosk_tree subject, bosk_checkpoint 
 }
 
 bosk_status bosk_save(bosk_forest *forest, bosk_tree tree) {
-    return save(forest, tree, NULL, NULL);
+    return bosk_save_with(forest, tree, NULL);
+}
+
+bosk_status bosk_save_with(bosk_forest *forest, bosk_tree tree, const bosk_host_record *record) {
+    return save(forest, tree, NULL, NULL, record);
 }
 
 bosk_status bosk_hash(bosk_forest *forest, bosk_tree tree, uint64_t *hash) {
     *hash = 0;
-    return save(forest, tree, NULL, hash);
+    return save(forest, tree, NULL, hash, NULL);
 }
 
 const void *bosk_saved_bytes(const bosk_forest *forest, uint32_t *size) {
@@ -209,7 +241,7 @@ bosk_status bosk_checkpoint_destroy(bosk_checkpoint *checkpoint) {
 }
 
 bosk_status bosk_checkpoint_save(bosk_checkpoint *checkpoint) {
-    return save(checkpoint->forest, BOSK_ALL_TREES, checkpoint, NULL);
+    return save(checkpoint->forest, BOSK_ALL_TREES, checkpoint, NULL, NULL);
 }
 
 /* Starts an item in the called node's record. Returns the records, or NULL with the cause in

@@ -51,6 +51,8 @@ uint32_t bosk_abi_size(const char *name) {
         STRUCT(bosk_saved_tree),
         STRUCT(bosk_saved_blueprint),
         STRUCT(bosk_saved_handle),
+        STRUCT(bosk_saved_node),
+        STRUCT(bosk_host_record),
         STRUCT(bosk_loss),
         STRUCT(bosk_pace),
         STRUCT(bosk_budget),

@@ -11,6 +11,7 @@ void bosk_free_account(struct account *account) {
     if (!environment)
         return;
     bosk_release(environment, account->losses.items);
+    bosk_release(environment, account->saved_nodes.items);
     bosk_map_free(environment, &account->texts);
     bosk_arena_free(&account->arena);
     *account = (struct account){0};
@@ -28,6 +29,12 @@ const bosk_loss *bosk_get_account(const bosk_forest *forest, uint32_t *count) {
     const struct account *account = &forest->home->mover->account;
     *count = account->losses.count;
     return account->losses.items;
+}
+
+const bosk_saved_node *bosk_get_saved_nodes(const bosk_forest *forest, uint32_t *count) {
+    const struct account *account = &forest->home->mover->account;
+    *count = account->saved_nodes.count;
+    return account->saved_nodes.items;
 }
 
 static const char *keep_text(struct account *account, const char *text) {
@@ -50,6 +57,20 @@ static bool add_loss(struct account *account, bosk_loss loss) {
     return true;
 }
 
+static const char *name_in_account(const struct digest *digest) {
+    return *digest->id ? digest->id : *digest->name ? digest->name : digest->type;
+}
+
+bool bosk_show_saved_node(struct account *account, const struct digest *digest,
+                          bosk_saved_node node) {
+    node.name = keep_text(account, name_in_account(digest));
+    if (!node.name ||
+        !RESERVE(account->arena.environment, account->saved_nodes, account->saved_nodes.count + 1))
+        return false;
+    account->saved_nodes.items[account->saved_nodes.count++] = node;
+    return true;
+}
+
 bool bosk_account_for_node(struct account *account, const char *tree, const struct digest *digest,
                            bosk_loss loss, const char *cause) {
     static const char *const what_happens[] = {[BOSK_RUN_RESTARTS] = "its run starts again",
@@ -57,7 +78,7 @@ bool bosk_account_for_node(struct account *account, const char *tree, const stru
                                                [BOSK_STATE_DROPPED] = "its state is dropped"};
     struct text message;
     message.length = 0;
-    loss.name = *digest->id ? digest->id : *digest->name ? digest->name : digest->type;
+    loss.name = name_in_account(digest);
     bosk_append(&message, "tree %s, node %u", QUOTE(tree), loss.node);
     if (*loss.name)
         bosk_append(&message, " %s", QUOTE(loss.name));

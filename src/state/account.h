@@ -7,8 +7,9 @@
 
 struct account {
     ARRAY(bosk_loss) losses;
-    struct arena arena; /* The arena holds the texts and values of the losses. */
-    struct map texts;   /* Each text is kept once, by its hash, as a crowd mostly loses alike. */
+    ARRAY(bosk_saved_node) saved_nodes; /* Only the preview of a restore lists any. */
+    struct arena arena;                 /* The arena holds the texts and values of the losses. */
+    struct map texts; /* Each text is kept once, by its hash, as a crowd mostly loses alike. */
     /* Nothing will be committed, so a key that is refused does not stop the listing. */
     bool is_preview;
 };
@@ -22,6 +23,9 @@ void bosk_free_account(struct account *account);
 /* Adds a loss of one node of the named tree. */
 bool bosk_account_for_node(struct account *account, const char *tree, const struct digest *digest,
                            bosk_loss loss, const char *cause);
+/* Adds a node to `saved_nodes`, under the name that its digest gives it. */
+bool bosk_show_saved_node(struct account *account, const struct digest *digest,
+                          bosk_saved_node node);
 /* Adds the runs that a planned move cuts short, and the lasting state that it drops. */
 bool bosk_account_for_nodes(struct account *account, const struct move_plan *move, bosk_tree owner);
 /* Adds a loss of a key, whose cause is the forest's last error. `tree` is NULL for a shared key,

@@ -178,6 +178,8 @@ bosk_status bosk_add_type(struct registry *registry, const bosk_type_def *def,
     type->def.description = bosk_arena_string(arena, def->description);
     type->index = registry->types.count;
     type->hooks = direct_hooks(def) | def->pulled;
+    if (type->hooks & (1 << BOSK_ON_SAVE | 1 << BOSK_ON_LOAD) && !(def->flags & BOSK_HOST_COPIES))
+        type->hooks |= 1 << HOOKS_COPY;
     if (plain)
         type->plain = *plain;
     settle_child_counts(&type->def, type->plain.flow);

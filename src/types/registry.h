@@ -93,6 +93,12 @@ bosk_hook *bosk_hook_of(const bosk_type_def *def, uint32_t hook);
 /* Returns a hook's name, such as "on_step". */
 const char *bosk_hook_name(uint32_t hook);
 
+/* This bit of a type's `hooks` is no hook. It says that the type's on_save and on_load also serve
+ * checkpoints and hashes. */
+enum {
+    HOOKS_COPY = BOSK_HOOK_COUNT
+};
+
 static inline bool has_hook(const struct node_type *type, uint32_t hook) {
     return type->hooks >> hook & 1;
 }

@@ -240,6 +240,73 @@ WORLD_TEST(a_run_that_cannot_be_carried_on_ends_as_interrupted_and_is_in_the_acc
     }
 }
 
+WORLD_TEST(a_host_sees_what_its_nodes_saved_before_it_restores) {
+    script("S", "r");
+    grow("sequence(S A)");
+    EXPECT("S:r");
+    depth = 42;
+    react("save:", save_depth);
+    save(BOSK_ALL_TREES);
+    bosk_snapshot *snapshot = start_anew("force_success(sequence(S A))");
+    OK(bosk_account_for_restore(snapshot));
+    uint32_t count;
+    const bosk_saved_node *node = bosk_get_saved_nodes(world.forest, &count);
+    ck_assert_uint_eq(count, 1);
+    ck_assert_str_eq(node->name, "S");
+    ck_assert(node->tree == 0 && node->node == 2 && node->is_suspended);
+    ck_assert_uint_eq(node->type, bosk_find_type(world.forest, "S"));
+    ck_assert_uint_eq(node->size, sizeof depth);
+    ck_assert_mem_eq(node->bytes, &depth, sizeof depth);
+    EXPECT_RESTORE(snapshot, "load:S");
+    bosk_get_saved_nodes(world.forest, &count);
+    ck_assert_uint_eq(count, 0);
+}
+
+static bosk_snapshot *open_last_save(void) {
+    const void *bytes = bosk_saved_bytes(world.forest, &saved_size);
+    memcpy(saved, bytes, saved_size);
+    return open_saved();
+}
+
+WORLD_TEST(a_host_saves_a_record_of_its_own) {
+    grow("S");
+    const uint64_t handles[] = {0, 77, 77};
+    settle(bosk_save_with(world.forest, BOSK_ALL_TREES, &(bosk_host_record){"own", handles, 3, 3}));
+    OK(world.status);
+    bosk_snapshot *snapshot = open_last_save();
+    ck_assert_uint_eq(snapshot->host_size, 3);
+    ck_assert_mem_eq(snapshot->host_bytes, "own", 3);
+    ck_assert(snapshot->handle_count == 1 && snapshot->handles->saved == 77);
+    EXPECT_RESTORE(snapshot, "load:S");
+    save(BOSK_ALL_TREES);
+    ck_assert_uint_eq(open_saved()->host_size, 0);
+    EXPECT_ERROR(bosk_save_with(world.forest, world.tree, &(bosk_host_record){.size = 1}),
+                 BOSK_BAD_ARGUMENT, "NULL");
+}
+
+static int record_hooks;
+
+static void count_record_hook(bosk_context *context) {
+    (void)context;
+    record_hooks++;
+}
+
+WORLD_TEST(a_type_that_its_host_copies_has_hooks_only_in_snapshots) {
+    OK(bosk_register(world.forest,
+                     &(bosk_type_def){"Own", .flags = BOSK_HOST_COPIES, .on_step = ask,
+                                      .on_save = count_record_hook, .on_load = count_record_hook}));
+    record_hooks = 0;
+    grow("sequence(Own S)");
+    bosk_checkpoint *checkpoint = checkpoint_now();
+    hash_of(BOSK_ALL_TREES);
+    ck_assert_str_eq(settle(bosk_roll_back(checkpoint)), "load:S");
+    ck_assert_int_eq(record_hooks, 0);
+    save(BOSK_ALL_TREES);
+    hash_of(BOSK_ALL_TREES);
+    EXPECT_RESTORE(open_saved(), "load:S");
+    ck_assert_int_eq(record_hooks, 2);
+}
+
 WORLD_TEST(a_clock_that_is_scaled_past_its_limit_goes_on_and_can_be_restored) {
     grow("sequence(wait{seconds:1} A)");
     OK(bosk_set_time_scale(world.forest, world.tree, BOSK_MAX_SCALE));
@@ -304,6 +371,8 @@ WORLD_SUITE(snapshot_in_flight, a_ticket_from_an_abandoned_timeline_is_stale,
             what_a_type_does_not_describe_never_comes_from_the_past,
             the_hash_covers_what_on_save_gives_and_the_use_of_workers,
             a_run_that_cannot_be_carried_on_ends_as_interrupted_and_is_in_the_account,
+            a_host_sees_what_its_nodes_saved_before_it_restores, a_host_saves_a_record_of_its_own,
+            a_type_that_its_host_copies_has_hooks_only_in_snapshots,
             a_clock_that_is_scaled_past_its_limit_goes_on_and_can_be_restored,
             removed_keys_leave_nothing_in_memory_or_in_a_save,
             variants_that_nothing_uses_are_freed_but_a_checkpoint_keeps_its_own)

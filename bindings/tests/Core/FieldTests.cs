@@ -304,6 +304,7 @@ namespace Bosk.Tests {
         public void APatchedClassTakesWhatSuitsItAndTheAccountHasTheRest() {
             SpawnPatched(() => new Before(), () => new After());
             Run(3);
+            Expect("StateDropped It, StateDropped It", Summary(Foresee()));
             Load();
             Expect("9 3 Run 3,2 7 8", TraceOf(() => RunLater()));
             Expect("StateDropped It, StateDropped It", Summary(Later.ListLosses()));
@@ -357,10 +358,9 @@ namespace Bosk.Tests {
         }
 
         sealed class Bare : ActionNode {
-            public int pace = 1;
             readonly int constant = 2;
 
-            public override bool OnStep() => pace == constant;
+            public override bool OnStep() => Context.Time == constant;
         }
 
         public void AClassWithoutStateHasNoHookForItAndNoneHearsOfARollbackUnasked() {

@@ -63,6 +63,7 @@ namespace Bosk.Tests {
             Forest.Load(Document(Root));
             byte[] bytes = Convert.FromBase64String(Bytes);
             Expect(1, (int)bytes[8]);
+            Expect("RunEnds Buy", Summary(new Snapshot(Forest, bytes).ListLosses()));
             BehaviorTree tree = new Snapshot(Forest, bytes).Restore(handle => "troll").Single();
             Run(2);
             ExpectTrace("5/troll/1,2,3 idle1 5/troll/1,2,3,4 idle2");

@@ -86,7 +86,7 @@ namespace Bosk.Tests {
             Expect(outer, tree.Blueprint);
             tree.Override("job", job);
             Run();
-            ExpectTrace("5/2/3/");
+            ExpectTrace("5/2/0/");
         }
 
         public void AHookCanReloadItsOwnTreeTwice() {

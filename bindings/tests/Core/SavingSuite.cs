@@ -30,6 +30,12 @@ namespace Bosk.Tests {
             }
         }
 
+        /// <summary>Lists what <see cref="Load"/> would lose.</summary>
+        protected IReadOnlyList<Loss> Foresee() {
+            using (var snapshot = new Snapshot(Later, Forest.Save()))
+                return snapshot.ListLosses();
+        }
+
         protected void RunLater(int frames = 1) {
             for (int i = 0; i < frames; i++)
                 Later.Update(0.25);
@@ -56,6 +62,7 @@ namespace Bosk.Tests {
         /// <summary>Checks that a rollback and a load each go on as the original does, frame for frame.</summary>
         protected void ExpectExactReplay(int frames, object agent = null) {
             using (Checkpoint checkpoint = TakeCheckpoint()) {
+                Expect("", Summary(Foresee()));
                 Load(agent);
                 Expect("", Summary(Later.ListLosses()));
                 Expect(Forest.Hash(), Later.Hash());

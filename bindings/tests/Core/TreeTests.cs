@@ -135,7 +135,7 @@ namespace Bosk.Tests {
             public override void OnReset() => Hits = 0;
         }
 
-        public void ADisplacedNodeHearsOfARespawnAfterAReload() {
+        public void ADisplacedNodeComesBackAsNewAfterAReload() {
             const string Slot = "{'type': 'subtree', 'params': {'override': 'job'}}";
             Forest.Register<Tally>();
             Blueprint outer = Forest.Load(Document(Slot)), job = Forest.Load(Document("{'type': 'Tally'}"));
@@ -152,7 +152,7 @@ namespace Bosk.Tests {
             Expect(1, tally.Hits);
         }
 
-        public void ANodeThatAnOverrideBringsBackHearsOfTheRespawnThatItMissed() {
+        public void ANodeThatAnOverrideBringsBackIsAsNewAndMakesNoGarbage() {
             Forest.Register<Tally>();
             BehaviorTree tree = Spawn("{'type': 'subtree', 'params': {'override': 'job'}}");
             Blueprint job = Forest.Load(Document("{'type': 'Tally'}"));
@@ -165,7 +165,7 @@ namespace Bosk.Tests {
             tree.Override("job", null);
             tree.Override("job", job);
             Run();
-            Expect(3, ((Tally)tree.GetNode(2)).Hits);
+            Expect(1, ((Tally)tree.GetNode(2)).Hits);
         }
     }
 }

@@ -140,6 +140,52 @@ namespace Bosk.Tests {
             Expect("RunRestarts It", Summary(Later.ListLosses()));
         }
 
+        sealed class Route {
+            public readonly List<int> Stops = new List<int>();
+        }
+
+        sealed class Roam : CoroutineActionNode {
+            public override IEnumerator Run() {
+                var route = new Route();
+                (Agent as List<Route>)?.Add(route);
+                yield return null;
+                yield return Wait.Seconds(1);
+                for (int i = 0; i < 9; i++) {
+                    route.Stops.Add(i);
+                    yield return Said(route.Stops.Count);
+                }
+            }
+        }
+
+        public void ACoroutineThatHasChangedAnObjectOfAnOrdinaryClassNeverCarriesOnWithIt() {
+            BehaviorTree tree = SpawnOne<Roam>();
+            Run();
+            Checkpoint checkpoint = TakeCheckpoint();
+            Run(2);
+            checkpoint.RollBack();
+            Expect("", Summary(Forest.ListLosses()));
+            Expect("1 2", TraceOf(() => Run(6)));
+            checkpoint.RollBack();
+            Expect("RunEnds It", Summary(Forest.ListLosses()));
+            ExpectIn(Forest.ListLosses()[0].Message, "[Serializable]", "Route");
+            Expect("", TraceOf(() => Run(9)));
+            Expect(NodeStatus.Failure, tree.Result);
+        }
+
+        public void ACoroutineCarriesOnWithAnObjectThatIsTheGames() {
+            var routes = new List<Route>();
+            SpawnOne<Roam>(routes);
+            Run(2);
+            Checkpoint asleep = TakeCheckpoint();
+            routes[0].Stops.Add(7);
+            asleep.RollBack();
+            Forest.Objects.ValueOf(routes[0]);
+            Checkpoint handled = TakeCheckpoint();
+            Expect("2 3", TraceOf(() => Run(5)));
+            handled.RollBack();
+            Expect("4 5", TraceOf(() => Run(5)));
+        }
+
         sealed class Buy : CoroutineActionNode {
             public override IEnumerator Run() {
                 Pay(Context);
@@ -165,6 +211,7 @@ namespace Bosk.Tests {
         public void ACoroutineCarriesOnAfterAPatchElsewhereInItsClass() {
             SpawnPatched(ClassOf("Released", "Game.Kept"), ClassOf("Patched", "Game.Kept"));
             Run(4);
+            Expect("", Summary(Foresee()));
             BehaviorTree loaded = Load();
             RunLater(3);
             Expect("Success 70", Outcome(loaded));
@@ -173,6 +220,8 @@ namespace Bosk.Tests {
         public void ACoroutineWhoseCodeHasChangedNeverResumes() {
             SpawnPatched(ClassOf("Released", "Game.Changed"), ClassOf("Patched", "Game.Changed"));
             Run();
+            Expect("RunEnds It", Summary(Foresee()));
+            ExpectIn(Foresee()[0].Message, "node 1", "changed");
             BehaviorTree loaded = Load();
             RunLater(9);
             Expect("Failure 90", Outcome(loaded));

@@ -30,7 +30,7 @@ namespace Bosk.Tests {
         static TextAsset Save(string path, string root, TextAsset asset = null) =>
             Engine.Import<TreeReloader>(asset ?? new TextAsset(""), path, Document(root));
 
-        static string Shouting(string word) => $"{{'type': 'Cry', 'params': {{'word': '{word}'}}}}";
+        static string Shouting(string word) => $"{{'type': 'Cry', 'id': 'cry', 'params': {{'word': '{word}'}}}}";
 
         static TreeRunner PlaceShouter(TextAsset file) {
             TreeRunner runner = Place(file);
@@ -51,7 +51,7 @@ namespace Bosk.Tests {
             TreeRunner late = PlaceShouter(file);
             Engine.Run();
             ExpectTrace("b! b a");
-            Save("Assets/orc.json", "{'type': 'Cry'}", file);
+            Save("Assets/orc.json", "{'type': 'Cry', 'id': 'cry'}", file);
             Engine.Run();
             ExpectTrace("own own a");
             Expect(late.Tree.Blueprint, second.Tree.Blueprint);
@@ -117,6 +117,57 @@ namespace Bosk.Tests {
             Engine.Run();
             ExpectTrace("marker1 marker2 marker2 marker2");
             Expect(stalk.Marker != first && runner.Tree.Result == null);
+        }
+
+        sealed class Delve : ActionComponent {
+            public int depth = 0, pace = 1, laps = 0;
+
+            public override bool OnStep() {
+                Trace.Add($"{depth += pace}/{++laps}");
+                return false;
+            }
+        }
+
+        public void AParameterThatAComponentChangesIsSavedAndTheOthersFollowTheInspector() {
+            var runners = new TreeRunner[2];
+            for (int i = 0; i < 2; i++) {
+                runners[i] = Place("{'type': 'Delve', 'params': {'depth': 10}}");
+                runners[i].gameObject.AddComponent<Delve>().pace = 1 + 4 * i;
+            }
+            Engine.Run();
+            byte[] bytes = runners[0].Tree.Save();
+            var checkpoint = new Checkpoint(runners[0].Tree.Forest);
+            checkpoint.Save();
+            Engine.Run();
+            checkpoint.RollBack();
+            Engine.Run();
+            runners[1].Tree.Restore(bytes);
+            Engine.Run();
+            ExpectTrace("11/1 15/1 12/2 20/2 12/2 20/2 13/3 16/2");
+        }
+
+        public void ADisplacedComponentIsRolledBackAndFailsASaveUnlessItIsAsItWas() {
+            TreeRunner runner = Place("{'type': 'subtree', 'params': {'override': 'job'}}");
+            Delve delve = runner.gameObject.AddComponent<Delve>();
+            var job = new TextAsset(Document("{'type': 'Delve'}"));
+            Forest forest = runner.Tree.Forest;
+            Checkpoint before = new Checkpoint(forest), checkpoint = new Checkpoint(forest);
+            before.Save();
+            ulong first = forest.Hash();
+            runner.Override("job", job);
+            Engine.Run();
+            runner.Tree.Override("job", null);
+            checkpoint.Save();
+            ulong hash = forest.Hash();
+            Throws<BoskException>(() => forest.Save(), "displaced", "Delve", "OnDestruct");
+            delve.depth = delve.laps = 0;
+            Expect(forest.Save().Length > 0 && forest.Hash() != hash);
+            runner.Override("job", job);
+            Engine.Run(2);
+            checkpoint.RollBack();
+            Expect(delve.depth == 1 && forest.Hash() == hash);
+            before.RollBack();
+            Expect(delve.depth == 0 && forest.Hash() == first);
         }
 
         public void SubtreeFilesAndOverridesAreReloadedToo() {

@@ -9,6 +9,7 @@ namespace Bosk {
         // The objects are in the order of node indices, with null for a node that is not written in C#.
         internal Node[] NodeInstances;
         internal ulong VersionHandle; // The instances belong to the blueprint version with this handle.
+        internal DisplacedComponents Displaced; // It is null until an override moves a tree that has components.
 
         BlueprintVersion version;
         Blueprint origin; // The origin is the last blueprint that the tree ran without overrides.
@@ -16,6 +17,11 @@ namespace Bosk {
 
         internal KeyAddresses KeyAddresses => version.Keys;
         internal bool HasMoved => formerInstances != null;
+        internal int[] SweptNodes => version.SweptNodes;
+
+        /// <summary>Returns a node's own object, or null if it has none or the tree is on another version.</summary>
+        internal Node FindNode(int index, ulong versionHandle) =>
+            versionHandle == VersionHandle ? ProxyNode.OriginalOf(NodeInstances[index]) : null;
 
         internal void SetInstances(BlueprintVersion source, Node[] instances) {
             version = source;
@@ -34,7 +40,12 @@ namespace Bosk {
             BlueprintVersion source = Forest.VersionOf(info.blueprint);
             Name = Text(info.name);
             formerInstances = null;
-            SetInstances(source, source.FillInstances(this, null, true));
+            Node[] instances = source.FillInstances(this, null, true);
+            if (Forest.Saver.IsRollingBack)
+                DisplacedComponents.Follow(ref Displaced, NodeInstances ?? Array.Empty<Node>(), instances, true);
+            else
+                Displaced = null;
+            SetInstances(source, instances);
         }
 
         internal void ExpectReset() => formerInstances?.ExpectReset();
@@ -79,6 +90,8 @@ namespace Bosk {
             var counterparts = (uint*)Forest.Marshaller.Allocate(NodeInstances.Length * sizeof(uint));
             Forest.Check(bosk_match_reloaded(Forest.Pointer, VersionHandle, handle, counterparts,
                 (uint)NodeInstances.Length));
+            if (!Forest.Saver.IsRollingBack) // A rollback puts back the fields of the nodes that it brings back.
+                RenewReturning(instances);
             for (int i = 0; i < NodeInstances.Length; i++) {
                 Node node = counterparts[i] != BOSK_NONE ? NodeInstances[i] : null;
                 if (node?.Binding.Class.IsShared == false || node is BrokenNode)
@@ -86,8 +99,26 @@ namespace Bosk {
                 else if (node != null)
                     Forest.Saver.PassOn(node, destination.SharedNodeAt((int)counterparts[i]));
             }
-            SetInstances(destination, destination.FillInstances(this, instances, true));
+            instances = destination.FillInstances(this, instances, true);
+            bool isOverride = !version.IsRetired && !Forest.Saver.IsRestoring &&
+                !(version.Blueprint.IsCompiled && destination.Blueprint.IsCompiled);
+            DisplacedComponents.Follow(ref Displaced, NodeInstances, instances, isOverride);
+            SetInstances(destination, instances);
             formerInstances?.Remember(version, NodeInstances);
+        }
+
+        /// <summary>
+        /// Renews the objects that the tree had in a version, or drops them so that new ones are made.
+        /// </summary>
+        void RenewReturning(Node[] former) {
+            for (int i = 0; i < former.Length; i++) {
+                NodeBinding binding = former[i]?.Binding;
+                if (binding == null || binding.Class.IsShared || binding.Class.IsComponent)
+                    continue;
+                bool isInUse = binding.Index < NodeInstances.Length && NodeInstances[binding.Index] == former[i];
+                if (isInUse || !binding.Class.Renewal.TryApply(former[i]))
+                    former[i] = null;
+            }
         }
 
         /// <summary>

@@ -12,6 +12,8 @@ namespace Bosk {
         public readonly string Name;
         public readonly NodeInfo[] Nodes;
         public readonly KeyAddresses Keys;
+        /// <summary>Lists the indices of the nodes that the <see cref="FieldSweep"/> must visit.</summary>
+        public readonly int[] SweptNodes;
         public Blueprint Blueprint;
         /// <summary>No tree will move to a retired version.</summary>
         public bool IsRetired;
@@ -30,6 +32,7 @@ namespace Bosk {
             Nodes = new NodeInfo[blueprint.node_count];
             sharedNodes = new Node[Nodes.Length];
             var bindings = new List<NodeBinding>();
+            var swept = new List<int>();
             for (int i = 0; i < Nodes.Length; i++) {
                 bosk_node_info info;
                 forest.Check(bosk_get_node(forest.Pointer, handle, (uint)i, &info));
@@ -37,12 +40,15 @@ namespace Bosk {
                 if (Nodes[i].Type.Class == null)
                     continue;
                 var binding = new NodeBinding(forest, Name, Nodes[i]);
+                if (binding.Class.IsSwept && !binding.Fields.IsEmpty)
+                    swept.Add(i);
                 if (binding.Class.IsShared)
                     sharedNodes[i] = defersErrors ? binding.CreateOrBreak(null) : binding.Create(null);
                 else
                     bindings.Add(binding);
             }
             perTreeBindings = bindings.ToArray();
+            SweptNodes = swept.ToArray();
             Blueprint = new Blueprint(forest, this) { IsCompiled = !defersErrors };
         }
 

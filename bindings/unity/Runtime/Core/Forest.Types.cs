@@ -99,10 +99,17 @@ namespace Bosk {
             Check(bosk_register(Pointer, &def));
             type.Index = IndexOfType(type.Name);
             FindType(type.Name).Class = type;
+            Saver.Sweep.NoteClass(type);
             if (searchNode == null)
                 return;
-            searchNode.Attach(new NodeBinding(this, type.Name, type.Name), null);
+            AttachTreeless(searchNode, type.Name, type.Name, type.Fields);
             SearchNodes[type.Index] = searchNode;
+        }
+
+        void AttachTreeless(Node treeless, string typeName, string name, NodeFields fields) {
+            treeless.Attach(new NodeBinding(this, typeName, name, fields), null);
+            if (!fields.IsEmpty)
+                Saver.TreelessNodes.Add(treeless);
         }
 
         void RegisterLambda(string name, Func<Node> create, NodeAttribute settings, (string, Value)[] parameters) {

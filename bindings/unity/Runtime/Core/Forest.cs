@@ -63,7 +63,8 @@ namespace Bosk {
             node = options.Node;
             if (node == null)
                 return;
-            node.Attach(new NodeBinding(this, node.GetType().Name, Name), null);
+            AttachTreeless(node, node.GetType().Name, Name,
+                new NodeFields(node.FieldOwner.GetType(), Array.Empty<Parameter>(), null));
             try {
                 node.OnConstruct();
             } catch {

@@ -89,14 +89,14 @@ namespace Bosk {
         /// Compares kind and content exactly. <see cref="Forest.AreEqual"/> compares as expressions do.
         /// </summary>
         public bool Equals(Value other) => Kind == other.Kind && Bits == other.Bits && Z.Equals(other.Z) &&
-            (Kind == ValueKind.List ? HasItems((Value[])other.Reference) : Equals(Reference, other.Reference));
+            (Kind == ValueKind.List ? AreEqual((Value[])Reference, (Value[])other.Reference)
+                : Equals(Reference, other.Reference));
 
-        bool HasItems(Value[] items) {
-            var own = (Value[])Reference;
+        internal static bool AreEqual(Value[] left, Value[] right) {
             int same = 0;
-            while (same < own.Length && same < items.Length && own[same] == items[same])
+            while (same < left.Length && same < right.Length && left[same] == right[same])
                 same++;
-            return same == own.Length && same == items.Length;
+            return same == left.Length && same == right.Length;
         }
 
         public override bool Equals(object obj) => obj is Value other && Equals(other);

@@ -43,10 +43,19 @@ namespace Bosk {
         public override void OnNotify(NodeStatus status, int nodeIndex, int loopCount) =>
             Component.OnNotify(status, nodeIndex, loopCount);
 
-        internal override void TakeConstants(NodeBinding former) =>
+        internal override object GivenValueOf(int parameter) =>
+            Binding.Constant(parameter) ?? component.FirstValues[parameter];
+
+        internal override void TakeConstants(NodeBinding former) {
+            if (component.FirstValues == null) {
+                component.FirstValues = Array.ConvertAll(Binding.Class.Parameters,
+                    parameter => Parameter.CopyOf(parameter.Field.GetValue(component)));
+                DisplacedComponents.NoteFirstFields(this);
+            }
             swaps = Enumerable.Range(0, Binding.Class.Parameters.Length).Where(Binding.Fills).Select(i =>
                 former != null && Binding.IsSameAs(former, i) ? swaps.First(swap => swap.Index == i)
                     : new FieldSwap(component, Binding, i)).ToArray();
+        }
 
         internal override void Refill(bosk_call* call) { }
 
@@ -123,7 +132,7 @@ namespace Bosk {
                 nodeValue = new FieldCopy(component, parameter.Field);
                 componentValue.Take();
                 if (isConstant)
-                    parameter.Field.SetValue(component, constant);
+                    parameter.Field.SetValue(component, Parameter.CopyOf(constant));
                 End();
             }
 

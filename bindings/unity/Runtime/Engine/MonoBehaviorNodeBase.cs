@@ -36,6 +36,8 @@ namespace Bosk {
         public BehaviorTree Tree => Node?.Tree;
 
         internal Node Node { get; private set; }
+        /// <summary>The parameters' fields had these values when the component first joined a tree.</summary>
+        [NonSerialized] internal object[] FirstValues;
         internal abstract NodeType Kind { get; }
 
         /// <summary>The nodes that the component serves have this type in their blueprint.</summary>
@@ -110,6 +112,8 @@ namespace Bosk {
             public override void OnConstruct() => component.AttachTo(this);
             public override void OnDestruct() => component.OnDestruct();
             public override void OnReset() => component.OnReset();
+
+            internal override object FieldOwner => component;
         }
     }
 

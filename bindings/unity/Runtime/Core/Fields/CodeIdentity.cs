@@ -65,7 +65,11 @@ namespace Bosk {
             .Select(parameter => parameter.ParameterType)
             .Concat(method.IsGenericMethod ? method.GetGenericArguments() : Type.EmptyTypes).Select(NameOf));
 
-        static ulong Hash(ulong hash, string text) => text.Aggregate(hash, (sum, unit) => ByteBuffer.Mix(sum, unit));
+        public static ulong Hash(ulong hash, string text) {
+            foreach (char unit in text)
+                hash = ByteBuffer.Mix(hash, unit);
+            return hash;
+        }
 
         /// <summary>Adds the hashes of the members up, as reflection lists them in no fixed order.</summary>
         static ulong Hash(Type type) => type.GetFields(Member.Declared)

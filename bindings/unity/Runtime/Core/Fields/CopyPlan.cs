@@ -12,6 +12,8 @@ namespace Bosk {
         public readonly Stretch[] Stretches;
         public readonly Slot[] Slots;
         public readonly int ByteCount;
+        /// <summary>The bytes are all that there is to copy.</summary>
+        public readonly bool IsFlat;
 
         readonly List<Stretch> stretches = new List<Stretch>();
         readonly List<Slot> slots = new List<Slot>();
@@ -39,6 +41,7 @@ namespace Bosk {
             Stretches = joined.ToArray();
             Slots = slots.ToArray();
             ByteCount = joined.Sum(stretch => stretch.Size);
+            IsFlat = Slots.Length == 0 && Pointer == null;
         }
 
         /// <summary>This is the first pointer among the game's data, or null.</summary>

@@ -1,12 +1,20 @@
 using System;
+using System.Collections.Generic;
+using System.Runtime.CompilerServices;
 
 namespace Bosk {
     /// <summary>
     /// Copies nodes' fields for one checkpoint, with the content of the objects that they own. A rollback writes all of
-    /// it back into the same objects, so a collection keeps its order and an iterator its place.
+    /// it back into the same objects, so a collection keeps its order and an iterator its place. Any other
+    /// object in a coroutine's local may be the game's, so its copy serves only to tell whether it has changed.
     /// </summary>
     sealed unsafe class FieldCopier {
+        const int MostWatched = 256;
+
         readonly ObjectGraph graph;
+        readonly List<object> strangers = new List<object>(); // The locals hold these objects, which are watched.
+        readonly ByteBuffer present = new ByteBuffer();
+        int watchedEnd; // While it is not 0, the graph takes objects to watch until it has this many.
         // Bytes go in the node's record, and references here. Storing in an array of structs needs no check of type.
         Held[] held = new Held[16];
         int count, next;
@@ -15,6 +23,18 @@ namespace Bosk {
         object formerOwner, owner; // These differ while a rollback fills the new node of a tree that was destroyed.
 
         public FieldCopier(ObjectGraph graph) => this.graph = graph;
+
+        /// <summary>
+        /// The last node that was put back has a local that leads to a watched object of this type, which has changed
+        /// or is too large to tell. Otherwise it is null.
+        /// </summary>
+        public Type Changed { get; private set; }
+
+        /// <summary>Copies the bytes of an object whose plan is flat, to a copy or back from it.</summary>
+        public static void CopyBytes(object item, CopyPlan plan, byte* copy, bool takes) {
+            fixed (byte* start = &FieldMemory.BytesOf(item).First)
+                CopyStretches(start, plan.Stretches, copy, takes);
+        }
 
         public void Clear() {
             Array.Clear(held, 0, count);
@@ -41,8 +61,10 @@ namespace Bosk {
             int done = TakeObjects(0);
             if (run is CoroutineRun)
                 graph.Add(run, TypeLayout.Of(typeof(CoroutineRun)), null);
-            TakeObjects(done);
+            done = TakeObjects(done);
             Hold(null);
+            if (run != null)
+                TakeStrangers(done);
             return problem;
         }
 
@@ -50,6 +72,7 @@ namespace Bosk {
         /// Puts back what <see cref="Take(CopyPlan, object, ByteBuffer)"/> took, and returns the run.
         /// </summary>
         public object PutBack(object target, CopyPlan plan, ByteReader record) {
+            Changed = null;
             next = (int)record.TakeNumber() - 1;
             if (next < 0) {
                 PutBack(target, plan, 0, 1, 0, record);
@@ -66,7 +89,52 @@ namespace Bosk {
                 else
                     PutBack(item, layout.Plan, 0, 1, 0, record);
             }
+            if (run != null)
+                CompareStrangers(record);
             return run;
+        }
+
+        void TakeStrangers(int first) {
+            watchedEnd = first + MostWatched;
+            foreach (object item in strangers)
+                Watch(item, TypeLayout.Of(item.GetType()));
+            TakeObjects(first);
+            Hold(null);
+            Hold(graph.Count == watchedEnd ? strangers[0].GetType() : null);
+            strangers.Clear();
+            watchedEnd = 0;
+        }
+
+        void Watch(object item, TypeLayout layout) {
+            if ((layout.IsCopied || layout.IsWatched) && graph.Count < watchedEnd && graph.Find(item) < 0)
+                graph.Add(item, layout, null);
+        }
+
+        void CompareStrangers(ByteReader record) {
+            Type first = (held[next].Item as TypeLayout)?.Type; // It stands for the collections inside the strangers.
+            for (TypeLayout layout; (layout = (TypeLayout)held[next++].Item) != null;) {
+                object item = held[next++].Item;
+                if (!(layout.Form == Form.Array
+                    ? IsAsTaken(item, layout.Plan, layout.FirstItem, ((Array)item).Length, layout.Item.Size, record)
+                    : IsAsTaken(item, layout.Plan, 0, 1, 0, record)))
+                    Changed = Changed ?? (layout.IsWatched ? layout.Type : first);
+            }
+            Changed = Changed ?? (Type)held[next].Item;
+        }
+
+        bool IsAsTaken(object item, CopyPlan plan, int first, int length, int stride, ByteReader record) {
+            int size = length * plan.ByteCount;
+            bool isSame;
+            present.Count = 0;
+            present.Extend(size);
+            fixed (byte* copy = present.Bytes) {
+                CopyBytes(item, plan, first, length, stride, copy, true);
+                isSame = FieldMemory.AreEqual(copy, record.Take(size), size);
+            }
+            for (int offset = first; plan.Slots.Length > 0 && length-- > 0; offset += stride)
+                foreach (CopyPlan.Slot slot in plan.Slots)
+                    isSame &= FieldMemory.ReferenceAt(item, offset + slot.Offset) == held[next++].Item;
+            return isSame;
         }
 
         /// <summary>Takes the graph's objects from this number on, to which each may add more.</summary>
@@ -118,23 +186,27 @@ namespace Bosk {
         }
 
         static void CopyBytes(object item, CopyPlan plan, int first, int length, int stride, byte* copy, bool takes) {
-            bool isSolid = plan.ByteCount == stride && plan.Stretches.Length == 1;
-            int times = isSolid ? 1 : length;
             fixed (byte* start = &FieldMemory.BytesOf(item).First) {
-                for (byte* each = start + first; times-- > 0; each += stride) {
-                    foreach (CopyPlan.Stretch stretch in plan.Stretches) {
-                        int size = isSolid ? length * stride : stretch.Size;
-                        FieldMemory.Copy(takes ? each + stretch.Offset : copy, takes ? copy : each + stretch.Offset,
-                            size);
-                        copy += size;
-                    }
-                }
+                byte* each = start + first;
+                if (plan.ByteCount == stride) // The items have no gaps, so they are copied as one.
+                    FieldMemory.Copy(takes ? each : copy, takes ? copy : each, length * stride);
+                else
+                    for (; length-- > 0; each += stride, copy += plan.ByteCount)
+                        CopyStretches(each, plan.Stretches, copy, takes);
             }
         }
 
-        /// <summary>
-        /// Adds an object to the graph if the node owns it. Of any other, only the reference is kept.
-        /// </summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        static void CopyStretches(byte* item, CopyPlan.Stretch[] stretches, byte* copy, bool takes) {
+            for (int i = 0; i < stretches.Length; i++) {
+                byte* field = item + stretches[i].Offset;
+                int size = stretches[i].Size;
+                FieldMemory.Copy(takes ? field : copy, takes ? copy : field, size);
+                copy += size;
+            }
+        }
+
+        /// <summary>Adds an object to the graph if the node owns it, or notes one that is to be watched.</summary>
         void Follow(object item, CopyPlan.Slot slot, Member origin) {
             if (item is Wait wait && !wait.HasCondition) // Nothing in it can change.
                 return;
@@ -143,7 +215,11 @@ namespace Bosk {
                 layout = slot.Layout = TypeLayout.Of(item.GetType());
             if (graph.FindSurrounding(item, layout) >= 0 || graph.HandleOf(item, layout) != 0)
                 return;
-            if (layout.IsCopied) {
+            if (watchedEnd > 0) {
+                Watch(item, layout);
+            } else if (layout.IsWatched && origin == null) {
+                strangers.Add(item);
+            } else if (layout.IsCopied) {
                 if (graph.Find(item) < 0)
                     graph.Add(item, layout, origin);
             } else if (origin != null && slot.IsChecked && layout.Form >= Form.Delegate && !layout.IsEngine) {

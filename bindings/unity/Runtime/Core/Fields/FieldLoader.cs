@@ -14,6 +14,11 @@ namespace Bosk {
     sealed class FieldLoader {
         /// <summary>Lists the names of the values that were dropped.</summary>
         public readonly List<string> Dropped = new List<string>();
+        /// <summary>
+        /// If this is set, the load is a trial that only finds what would be dropped. It changes neither this object
+        /// nor any that the object has.
+        /// </summary>
+        public object TrialOwner;
 
         readonly List<Action> postponed = new List<Action>();
         int depth;
@@ -72,7 +77,9 @@ namespace Bosk {
             int outer = depth;
             try {
                 object present = member.Field.GetValue(owner);
-                member.Field.SetValue(owner, Make(saved, member.Layout, present, member.Field.IsInitOnly));
+                object made = Make(saved, member.Layout, present, member.Field.IsInitOnly && TrialOwner == null);
+                if (owner != TrialOwner)
+                    member.Field.SetValue(owner, made);
             } catch (Exception cause) when (cause is InvalidCastException || cause is OverflowException ||
                 cause is ArgumentException || cause is TargetInvocationException) {
                 depth = outer;
@@ -224,7 +231,8 @@ namespace Bosk {
                 for (int column = 0; column < width; column++)
                     rows[row][column] = MakeItem(saved, row * width + column, columns[column]);
             }
-            type.Fill(collection, rows);
+            if (TrialOwner == null) // A trial has null for the game's objects, which no dictionary takes as keys.
+                type.Fill(collection, rows);
             return collection;
         }
     }

@@ -52,6 +52,14 @@ namespace Bosk {
                 *to++ = *from++;
         }
 
+        public static bool AreEqual(byte* left, byte* right, int size) {
+            for (; size >= 4 && *(int*)left == *(int*)right; left += 4, right += 4)
+                size -= 4;
+            while (size > 0 && *left++ == *right++)
+                size--;
+            return size == 0;
+        }
+
         /// <summary>
         /// Views an object as another class, as Unsafe.As would if .NET Standard 2.1 had it. Taking the address of a
         /// field of Node would need one that is no reference, which would add 8 bytes to every node.

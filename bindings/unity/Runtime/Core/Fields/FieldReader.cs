@@ -29,10 +29,14 @@ namespace Bosk {
         readonly ByteReader bytes;
         readonly ObjectGraph graph;
         readonly NodeContext context;
+        readonly Queue<Value> handles;
         readonly List<SavedValue> objects = new List<SavedValue>();
         int depth;
 
-        public FieldReader(ByteReader bytes, ObjectGraph graph, NodeContext context) {
+        /// <param name="context">In on_load it gives the handles and the tickets. Elsewhere it is null.</param>
+        /// <param name="handles">Without a context these are the handles. Without either, each handle is null.</param>
+        public FieldReader(ByteReader bytes, ObjectGraph graph, NodeContext context, Queue<Value> handles = null) {
+            this.handles = handles;
             this.bytes = bytes;
             this.graph = graph;
             this.context = context;
@@ -93,12 +97,20 @@ namespace Bosk {
                 case Tag.Bytes: return ReadPacked(typeof(byte));
                 case Tag.Packed: return ReadPacked(IntegerOf((TypeCode)bytes.TakeNumber()));
                 case Tag.Value: return ReadValue(0);
-                case Tag.HandledObject: return new StateReader(context).ReadObject<object>();
+                case Tag.HandledObject: return graph.Forest.Objects.Find(NextHandle());
                 case Tag.Surrounding: return graph.Surrounding((int)bytes.TakeNumber());
                 case Tag.Key: return ReadKey();
-                case Tag.Ticket: return context.TicketOf((uint)bytes.TakeNumber());
+                case Tag.Ticket: return ReadTicket();
                 default: throw ByteReader.Damaged();
             }
+        }
+
+        Value NextHandle() =>
+            context != null ? new StateReader(context).Read() : handles?.Count > 0 ? handles.Dequeue() : Value.Null;
+
+        Ticket ReadTicket() {
+            var serial = (uint)bytes.TakeNumber();
+            return context?.TicketOf(serial) ?? default(Ticket);
         }
 
         float ReadSingle() => BitConverter.ToSingle(new ReadOnlySpan<byte>(bytes.Take(4), 4));
@@ -114,7 +126,7 @@ namespace Bosk {
                 case Tag.Double: return (double)ReadContent(tag);
                 case Tag.Text: return bytes.TakeText();
                 case Tag.Vector: return Value.Vector(ReadSingle(), ReadSingle(), ReadSingle());
-                case Tag.Handle: return new StateReader(context).Read();
+                case Tag.Handle: return NextHandle();
                 case Tag.List:
                     var items = new Value[bytes.TakeCount()];
                     for (int i = 0; i < items.Length; i++)
@@ -127,8 +139,8 @@ namespace Bosk {
         BoardKey ReadKey() {
             ulong signal = bytes.TakeNumber();
             string name = (Tag)bytes.TakeByte() == Tag.Text ? bytes.TakeText() : null;
-            return signal == 0 || name == null ? name : new BoardKey(name, context.Forest,
-                context.Forest.HandleOf(name), new ParamAttribute { Signal = true, Queued = signal == 2 });
+            return signal == 0 || name == null ? name : new BoardKey(name, graph.Forest,
+                graph.Forest.HandleOf(name), new ParamAttribute { Signal = true, Queued = signal == 2 });
         }
 
         Array ReadPacked(Type item) {

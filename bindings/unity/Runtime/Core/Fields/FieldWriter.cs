@@ -35,16 +35,26 @@ namespace Bosk {
                 "save it in OnSave, or mark a class that is plain data [Serializable]";
 
         /// <summary>Writes the fields of the graph's owner. Returns what failed, or null.</summary>
-        public string WriteFields(Member[] members) {
+        /// <param name="changed">The node has changed these parameters, so they are written too.</param>
+        /// <param name="unchanged">Only the names of these parameters are written.</param>
+        public string WriteFields(Member[] members, List<Member> changed = null, List<Member> unchanged = null) {
             Begin(false);
+            int count = members.Length + (changed?.Count ?? 0);
             if (!IsHash)
-                bytes.AddNumber(members.Length);
+                bytes.AddNumber(count + (unchanged?.Count ?? 0));
             fixed (byte* start = &FieldMemory.BytesOf(graph.Owner).First) {
-                foreach (Member member in members) {
+                for (int i = 0; i < count; i++) {
+                    Member member = i < members.Length ? members[i] : changed[i - members.Length];
+                    if (IsHash && i >= members.Length)
+                        bytes.AddText(member.Name);
                     Write(member, graph.Owner, start, 0);
                     if (refused != null)
                         return Refusal(member, refused);
                 }
+            }
+            for (int i = 0; i < unchanged?.Count; i++) {
+                bytes.AddText(unchanged[i].Name);
+                Add(Tag.Left);
             }
             return null;
         }
@@ -226,6 +236,9 @@ namespace Bosk {
         /// Peers that have rolled back at different times hold different tickets, so a hash skips them.
         /// </summary>
         void WriteTicket(bosk_ticket* ticket) {
+            // Only its serial is saved, so a node that is in no tree could not say whose a ticket is.
+            if (!IsHash && ticket->serial != 0 && (graph.Owner as Node)?.NodeIndex < 0)
+                Refuse(typeof(Ticket));
             Add(Tag.Ticket);
             if (!IsHash)
                 bytes.AddNumber((ulong)ticket->serial);

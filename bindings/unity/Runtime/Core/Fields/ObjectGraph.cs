@@ -14,11 +14,12 @@ namespace Bosk {
         /// <summary>The fields are in this object: the node itself, or its component.</summary>
         public object Owner;
 
-        readonly Forest forest;
+        public readonly Forest Forest;
+
         readonly Dictionary<object, int> numbers = new Dictionary<object, int>(IdentityComparer.Instance);
         BehaviorTree tree;
 
-        public ObjectGraph(Forest forest) => this.forest = forest;
+        public ObjectGraph(Forest forest) => Forest = forest;
 
         /// <summary>Turns to another node. The tree is null for a shared node, which belongs to none.</summary>
         public void Begin(object owner, BehaviorTree ownersTree) {
@@ -64,9 +65,9 @@ namespace Bosk {
                 case 0: return Owner;
                 case 1: return tree?.HeldAgent;
                 case 2: return tree;
-                case 3: return forest;
-                case 4: return forest.Dispatcher.Context;
-                case 5: return forest.Blackboard;
+                case 3: return Forest;
+                case 4: return Forest.Dispatcher.Context;
+                case 5: return Forest.Blackboard;
                 case 6: return tree?.Blackboard;
                 case 7: return tree?.Board;
                 default: return null;
@@ -77,7 +78,7 @@ namespace Bosk {
         /// Returns the handle that <see cref="Forest.Objects"/> has given an object of a class, or 0.
         /// </summary>
         public ulong HandleOf(object item, TypeLayout layout) =>
-            layout.Form == Form.Data || layout.Form >= Form.Engine ? forest.Objects.HandleOf(item) : 0;
+            layout.Form == Form.Data || layout.Form >= Form.Engine ? Forest.Objects.HandleOf(item) : 0;
 
         /// <summary>
         /// Tells whether a closure was made by the node or by one of its iterators. Any other holds variables of the

@@ -43,7 +43,7 @@ namespace Bosk {
         Typed,
         /// <summary>A delegate's method follows, and then its target.</summary>
         Method,
-        /// <summary>The field held an engine object, and keeps what the new node has in it.</summary>
+        /// <summary>The field held an engine object, or a parameter that the node had not changed.</summary>
         Left,
     }
 }

@@ -47,6 +47,10 @@ namespace Bosk {
         /// fields differ from one runtime to the next.
         /// </summary>
         public readonly bool IsCopied;
+        /// <summary>
+        /// A checkpoint cannot tell who owns such an object in a coroutine's local, so it only watches for changes.
+        /// </summary>
+        public readonly bool IsWatched;
         /// <summary>Only a list's enumerator keeps its place in a collection that has been filled anew.</summary>
         public readonly bool IsPlaceInCollection;
         /// <summary>The type is an engine's class, or a collection of nothing else.</summary>
@@ -68,6 +72,9 @@ namespace Bosk {
             Form = Collection != null ? Form.Collection : IsReference ? FormOfClass(type) : FormOfStruct(type);
             IsCopied = Form == Form.Other ? IsStateOfLibrary(type) || typeof(IEnumerator).IsAssignableFrom(type)
                 : Form == Form.Struct || (Form >= Form.Array && Form <= Form.Generated);
+            IsWatched = Form == Form.Other && !IsCopied && !Member.HierarchyOf(type).Exists(ancestor =>
+                ancestor.Assembly == typeof(Node).Assembly || IsIn(ancestor, "System.Threading") ||
+                IsIn(ancestor, "System.Reflection"));
             IsPlaceInCollection = IsStateOfLibrary(type) && typeof(IEnumerator).IsAssignableFrom(type) &&
                 !CollectionType.IsListEnumerator(type);
             IsEngine = Form == Form.Engine || (Form == Form.Array && Item.IsEngine) ||

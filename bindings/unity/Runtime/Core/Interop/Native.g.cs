@@ -19,6 +19,16 @@ namespace Bosk.Interop {
         public uint kind;
     }
 
+    unsafe struct bosk_saved_node {
+        public byte* name;
+        public void* bytes;
+        public uint size;
+        public uint tree;
+        public uint node;
+        public uint type;
+        public uint is_suspended;
+    }
+
     unsafe struct bosk_blueprint_info {
         public byte* name;
         public ulong latest;
@@ -214,6 +224,13 @@ namespace Bosk.Interop {
         public bosk_value value;
     }
 
+    unsafe struct bosk_host_record {
+        public void* bytes;
+        public ulong* handles;
+        public uint size;
+        public uint handle_count;
+    }
+
     unsafe struct bosk_saved_tree {
         public byte* name;
         public void* user;
@@ -241,6 +258,8 @@ namespace Bosk.Interop {
         public uint blueprint_count;
         public uint handle_count;
         public uint is_forest;
+        public void* host_bytes;
+        public uint host_size;
     }
 
     unsafe struct bosk_state {
@@ -548,6 +567,7 @@ namespace Bosk.Interop {
         public const int BOSK_PLAIN_STATE = 1 << 7;
         public const int BOSK_FOR_IMPORTERS = 1 << 8;
         public const int BOSK_REPLAYS_REQUESTS = 1 << 9;
+        public const int BOSK_HOST_COPIES = 1 << 10;
         public const int BOSK_NULL = 0;
         public const int BOSK_BOOLEAN = BOSK_NULL + 1;
         public const int BOSK_INTEGER = BOSK_BOOLEAN + 1;
@@ -573,6 +593,7 @@ namespace Bosk.Interop {
 
         public static Dictionary<string, int> StructSizes() => new Dictionary<string, int> {
             ["bosk_loss"] = sizeof(bosk_loss),
+            ["bosk_saved_node"] = sizeof(bosk_saved_node),
             ["bosk_blueprint_info"] = sizeof(bosk_blueprint_info),
             ["bosk_node_info"] = sizeof(bosk_node_info),
             ["bosk_key_def"] = sizeof(bosk_key_def),
@@ -593,6 +614,7 @@ namespace Bosk.Interop {
             ["bosk_batch"] = sizeof(bosk_batch),
             ["bosk_key_address"] = sizeof(bosk_key_address),
             ["bosk_assignment"] = sizeof(bosk_assignment),
+            ["bosk_host_record"] = sizeof(bosk_host_record),
             ["bosk_saved_tree"] = sizeof(bosk_saved_tree),
             ["bosk_saved_blueprint"] = sizeof(bosk_saved_blueprint),
             ["bosk_saved_handle"] = sizeof(bosk_saved_handle),
@@ -622,6 +644,9 @@ namespace Bosk.Interop {
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int bosk_account_for_reload(bosk_draft* draft, byte* name, ulong blueprint);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern bosk_saved_node* bosk_get_saved_nodes(bosk_forest* forest, uint* count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int bosk_account_for_edit(bosk_forest* old_forest, ulong old, bosk_forest* forest, ulong edited);
@@ -940,6 +965,9 @@ namespace Bosk.Interop {
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int bosk_save(bosk_forest* forest, ulong tree);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_save_with(bosk_forest* forest, ulong tree, bosk_host_record* record);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern void* bosk_saved_bytes(bosk_forest* forest, uint* size);

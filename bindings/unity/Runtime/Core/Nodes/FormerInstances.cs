@@ -18,12 +18,12 @@ namespace Bosk {
         public void Remember(BlueprintVersion version, Node[] instances) {
             byVersion[version] = instances;
             foreach (Node node in instances)
-                if (node?.Binding.Class.ResetsInEachTree == true && !(node is ProxyNode) &&
+                if (node?.Binding.Class.ResetsWhenDisplaced == true && !(node is ProxyNode) &&
                     !resetProxies.ContainsKey(node))
                     resetProxies[node] = new PendingResetNode(node);
         }
 
-        /// <summary>Makes a coming reset also reach the nodes that overrides have displaced.</summary>
+        /// <summary>Makes a coming reset also reach the components that overrides have displaced.</summary>
         public void ExpectReset() {
             foreach (Node[] instances in byVersion.Values)
                 for (int i = 0; i < instances.Length; i++)

@@ -77,6 +77,10 @@ namespace Bosk {
         /// <summary>The parameters' fields are in this object: the node itself, or its component.</summary>
         internal virtual object FieldOwner => this;
 
+        /// <summary>Returns what an unbound parameter's field holds until the node changes it.</summary>
+        internal virtual object GivenValueOf(int parameter) =>
+            Binding.Constant(parameter) ?? Binding.Class.Parameters[parameter].Initial;
+
         /// <summary>These hooks are requested whatever the class overrides.</summary>
         internal virtual uint NeededHooks => 0;
 

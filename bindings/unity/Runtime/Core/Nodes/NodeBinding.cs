@@ -11,6 +11,7 @@ namespace Bosk {
     sealed unsafe class NodeBinding {
         public readonly NodeContext Context;
         public readonly NodeClass Class;
+        public readonly NodeFields Fields;
         public readonly int Index = -1;
         public readonly string Name, TypeName;
         public readonly bool IsBound;
@@ -25,14 +26,15 @@ namespace Bosk {
         readonly Node[] copies; // Each worker's copy of a shared node is at the number of its dispatcher.
 
         /// <summary>Binds a node that is in no tree: a forest's node, a source or a strategy.</summary>
-        public NodeBinding(Forest forest, string typeName, string name) {
+        public NodeBinding(Forest forest, string typeName, string name, NodeFields fields) {
+            Fields = fields;
             Context = forest.Dispatcher.Context;
             TypeName = typeName;
             Name = name;
         }
 
         public NodeBinding(Forest forest, string treeName, NodeInfo node)
-            : this(forest, node.Type.Name, node.Name.Length > 0 ? node.Name : node.Type.Name) {
+            : this(forest, node.Type.Name, node.Name.Length > 0 ? node.Name : node.Type.Name, null) {
             Class = node.Type.Class;
             Index = node.Index;
             written = node.Parameters.ToArray();
@@ -51,6 +53,7 @@ namespace Bosk {
             }
             bound = Class.Parameters.Where((parameter, i) => parameter.IsBound(node.Parameters[i])).ToArray();
             IsBound = bound.Length > 0;
+            Fields = IsBound ? new NodeFields(Class.Fields, bound) : Class.Fields;
             if (IsBound && Class.IsShared && Class.IsThreadSafe)
                 copies = new Node[Native.BOSK_MAX_WORKERS + 1];
             Policy = Class.NodeType == NodeType.Action && node.Parameters[constants.Length] == 0 ? NodeStatus.Failure

@@ -29,6 +29,7 @@ namespace Bosk {
         };
 
         readonly NodeAttribute settings;
+        Renewal renewal;
 
         /// <summary>
         /// The hooks and fields are those of the field owner, which is the model itself or its component.
@@ -39,6 +40,8 @@ namespace Bosk {
             settings = given ?? type.GetCustomAttribute<NodeAttribute>() ?? new NodeAttribute();
             Name = name ?? NameOf(type);
             Type = type;
+            Model = fieldOwner;
+            IsComponent = fieldOwner != model;
             NodeType = model.NodeType;
             IsShared = isShared || settings.Shared;
             IsThreadSafe = settings.ThreadSafe;
@@ -51,9 +54,9 @@ namespace Bosk {
             LastingStateSize = SizeOf(LastingState);
             if (model is ForestNode)
                 throw new ArgumentException($"{type.Name} is a ForestNode, which is given to a forest in its options.");
-            if (IsShared && (model is RoutineNode || fieldOwner != model))
+            if (IsShared && (model is RoutineNode || IsComponent))
                 throw new ArgumentException($"{type.Name} has state of its own in each tree, so it cannot be shared.");
-            if (IsThreadSafe && fieldOwner != model)
+            if (IsThreadSafe && IsComponent)
                 throw new ArgumentException($"{type.Name} is a component, so it cannot be thread-safe.");
 
             MethodInfo[] overrides = Member.HierarchyOf(type)
@@ -64,15 +67,17 @@ namespace Bosk {
                     Hooks |= 1u << hook;
             Parameters = Member.FieldsOf(type)
                 .Where(field => NodeType <= NodeType.Root && Parameter.IsParameter(field))
-                .Select((field, index) => new Parameter(forest, field, index, fieldOwner, fieldOwner != model))
+                .Select((field, index) => new Parameter(forest, field, index, fieldOwner, IsComponent))
                 .ToArray();
             Parameter kept = Array.Find(Parameters, parameter => parameter.IsKeptForRun);
             KeepsParameters = kept != null;
             SavesByHand = KeepsParameters || (Hooks & 1u << BOSK_ON_SAVE) != 0;
-            Type saver = overrides.LastOrDefault(method => method.Name == nameof(Node.OnSave))?.DeclaringType;
+            Type saver = NodeType > NodeType.Root ? null
+                : overrides.LastOrDefault(method => method.Name == nameof(Node.OnSave))?.DeclaringType;
             OverridesOnSave = saver != null;
             Fields = new NodeFields(type, Parameters, saver);
             HasRecord = NodeType <= NodeType.Root && (!Fields.IsEmpty || model is RoutineNode);
+            IsSwept = HasRecord && !SavesByHand && !IsComponent && !(model is RoutineNode);
             if (SavesByHand || HasRecord)
                 Hooks |= 1u << BOSK_ON_SAVE | 1u << BOSK_ON_LOAD;
             if (KeepsParameters && IsShared)
@@ -82,7 +87,12 @@ namespace Bosk {
 
         public string Name { get; }
         public Type Type { get; }
+        /// <summary>
+        /// The class was registered with this object, which is a node that never runs, or a component.
+        /// </summary>
+        public object Model { get; }
         public NodeType NodeType { get; }
+        public bool IsComponent { get; }
         public bool IsShared { get; }
         public bool IsThreadSafe { get; }
         public bool ReplaysRequests { get; }
@@ -94,9 +104,14 @@ namespace Bosk {
         public bool SavesByHand { get; }
         /// <summary>The class has fields or a routine, which are saved with no code.</summary>
         public bool HasRecord { get; }
+        /// <summary>The <see cref="FieldSweep"/> copies and hashes the class's nodes, without a hook.</summary>
+        public bool IsSwept { get; }
+        /// <summary>A node's parameters may have been changed already by the time that it is loaded.</summary>
+        public bool MayChangeBeforeLoad => IsShared || IsComponent || (Hooks & 1u << BOSK_ON_CONSTRUCT) != 0;
+        public Renewal Renewal => renewal ?? (renewal = new Renewal(Model));
         /// <summary>This becomes of a routine's run that cannot carry on.</summary>
         public LossKind LossOfRun { get; }
-        public bool ResetsInEachTree => !IsShared && (Hooks & 1u << BOSK_ON_RESET) != 0;
+        public bool ResetsWhenDisplaced => IsComponent && (Hooks & 1u << BOSK_ON_RESET) != 0;
         public Func<BehaviorTree, Node> Create { get; }
         public Parameter[] Parameters { get; set; }
         public uint Index { get; set; }
@@ -132,7 +147,7 @@ namespace Bosk {
                     Flag(settings.Instant, BOSK_INSTANT) | Flag(settings.ReportsAll, BOSK_REPORTS_ALL) |
                     Flag(settings.AnyParams, BOSK_ANY_PARAMS) | Flag(IsThreadSafe, BOSK_THREAD_SAFE) |
                     Flag(settings.Editable, BOSK_EDITABLE) | Flag(ReplaysRequests, BOSK_REPLAYS_REQUESTS) |
-                    BOSK_PLAIN_STATE,
+                    Flag(IsSwept, BOSK_HOST_COPIES) | BOSK_PLAIN_STATE,
                 pulled = Hooks,
                 min_children = (uint)settings.MinChildren,
                 max_children = (uint)settings.MaxChildren,

@@ -20,7 +20,6 @@ namespace Bosk {
         readonly object[] choices;
         readonly bool isComponent;
         readonly PlainField plain;
-        readonly object initial;
         // Each dispatcher reuses the box of its last bound value, as boxing afresh would make garbage in every frame.
         readonly object[] boxes = new object[BOSK_MAX_WORKERS + 1];
         Action<object, object> setter;
@@ -53,7 +52,7 @@ namespace Bosk {
                 choices = Enum.GetValues(field.FieldType).Cast<object>().Distinct().ToArray();
             if (type == BOSK_BOOLEAN || type == BOSK_INTEGER || type == BOSK_NUMBER || type == BOSK_VECTOR)
                 plain = new PlainField(field, model);
-            initial = isComponent ? null : field.GetValue(model);
+            Initial = isComponent ? null : field.GetValue(model);
             bool hasDefault = !settings.Required && (!isComponent || type >= BOSK_KEY);
             defaultValue = hasDefault ? Unbox(field.GetValue(model)) : Value.Null;
             flags = Flag(settings.Required, BOSK_REQUIRED) |
@@ -67,6 +66,11 @@ namespace Bosk {
         public string Name { get; }
         public FieldInfo Field { get; }
         public bool IsKeptForRun { get; }
+        /// <summary>The field's initializer gives this value. For a component it is null.</summary>
+        public object Initial { get; }
+
+        /// <summary>Each node gets its own copy of a list, as it may change the items.</summary>
+        public static object CopyOf(object given) => (given as Value[])?.Clone() ?? given;
 
         public static bool IsParameter(FieldInfo field) =>
             field.IsDefined(typeof(ParamAttribute)) || (field.IsPublic && !field.IsInitOnly &&
@@ -105,10 +109,10 @@ namespace Bosk {
 
         /// <summary>Gives a node's field a file's value, which <see cref="Constant"/> has boxed.</summary>
         public void Fill(Node node, object constant) =>
-            (setter ?? (setter = Accessors.SetterOf(Field)))(node, constant);
+            (setter ?? (setter = Accessors.SetterOf(Field)))(node, CopyOf(constant));
 
         /// <summary>Sets a node's field back to the value of its initializer.</summary>
-        public void Restore(Node node) => Field?.SetValue(node, initial);
+        public void Restore(Node node) => Field?.SetValue(node, CopyOf(Initial));
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public void Refill(object owner, bosk_call* call) {

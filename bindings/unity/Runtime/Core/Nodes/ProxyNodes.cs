@@ -68,8 +68,8 @@ namespace Bosk {
     }
 
     /// <summary>
-    /// A reset reaches only the nodes that are in the tree. This proxy gives OnReset to a node that an override had
-    /// displaced, before that node next runs.
+    /// A reset reaches only the nodes that are in the tree. This proxy gives OnReset to a component that an override
+    /// had displaced, before that component next runs.
     /// </summary>
     sealed unsafe class PendingResetNode : ProxyNode {
         bool isPending;

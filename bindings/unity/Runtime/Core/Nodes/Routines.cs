@@ -43,6 +43,7 @@ namespace Bosk {
                 if (isAskedAgain)
                     Current.Ticket.Take(Context);
                 serving.Routine = Current;
+                Current.Ticket.Steps++;
                 status = (NodeStatus)serving.TakeChosenAnswer((uint)Current.Advance(this, isAskedAgain));
             } finally {
                 serving.Routine = null;

@@ -12,6 +12,8 @@ namespace Bosk {
         /// Counts what a rollback cannot undo: replies, the steps of an async method, and the run's end.
         /// </summary>
         public ulong Changes;
+        /// <summary>Counts the times that the routine's code has had a chance to run.</summary>
+        public ulong Steps;
 
         readonly object gate = new object(); // Tasks wake the run from other threads.
         Ticket ticket;

@@ -9,8 +9,12 @@ namespace Bosk {
     /// </summary>
     public sealed unsafe class Checkpoint : IDisposable {
         internal readonly FieldCopier Copier;
-        /// <summary>Holds the runs of routines, and their iterators, that were live at the checkpoint.</summary>
-        internal readonly HashSet<object> Routines = new HashSet<object>(IdentityComparer.Instance);
+        /// <summary>Holds the bytes of the nodes that the <see cref="FieldSweep"/> has copied.</summary>
+        internal readonly ByteBuffer Swept = new ByteBuffer();
+        /// <summary>Lists those of the swept nodes that were in no tree.</summary>
+        internal readonly List<Node> Treeless = new List<Node>();
+        /// <summary>Holds the live runs of routines, their iterators, and the components that were displaced.</summary>
+        internal readonly HashSet<object> Held = new HashSet<object>(IdentityComparer.Instance);
 
         readonly Forest forest;
         readonly List<TreeTable.Entry> entries = new List<TreeTable.Entry>();
@@ -59,7 +63,7 @@ namespace Bosk {
             forest.RefuseInHook("roll the forest back");
             if (!isWhole)
                 throw new BoskException(BoskError.BadArgument, "the checkpoint is empty");
-            forest.FinishRestoring(forest.Check(bosk_roll_back(copy)), putBack, this);
+            forest.FinishRestoring(forest.Check(bosk_roll_back(copy)), putBack, this, null);
         }
 
         public void Dispose() {
@@ -72,7 +76,9 @@ namespace Bosk {
         void Empty() {
             isWhole = false;
             Copier.Clear();
-            Routines.Clear();
+            Swept.Count = 0;
+            Treeless.Clear();
+            Held.Clear();
         }
 
         void Take() {

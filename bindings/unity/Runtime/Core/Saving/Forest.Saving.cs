@@ -46,7 +46,8 @@ namespace Bosk {
         internal byte[] Save(ulong subject) {
             byte[] bytes = null;
             Inbox.DeliverAll();
-            int status = Check(bosk_save(Pointer, subject));
+            int status = Check(subject == BOSK_ALL_TREES && !Dispatcher.IsServing ? ForestRecord.Save(this)
+                : bosk_save(Pointer, subject));
             Saver.Begin(null, subject);
             FinishSaving(status, () => bytes = CopySavedBytes());
             return bytes;
@@ -57,12 +58,14 @@ namespace Bosk {
             int status = Check(bosk_hash(Pointer, subject, &hash));
             Saver.Begin(null, subject, true);
             FinishSaving(status, null);
-            return hash;
+            return hash + Saver.SweptHash;
         }
 
         /// <summary>Serves a save's hooks, and takes the result before any listener can change the forest.</summary>
         internal void FinishSaving(int status, Action take) {
             status = Dispatcher.Serve(status);
+            if (status >= 0)
+                Saver.SweepForSave();
             Saver.End();
             BoskException failure = status < 0 && status != BOSK_FAULT ? Failure(status)
                 : Saver.Problem != null ? new BoskException(BoskError.Unsavable, Saver.Problem) : null;
@@ -77,14 +80,16 @@ namespace Bosk {
         /// Serves a restore's hooks. The callback runs between the hooks of the trees that go and of those that come.
         /// </summary>
         /// <param name="checkpoint">It is null unless the restore is a rollback.</param>
-        internal void FinishRestoring(int status, Action restore, Checkpoint checkpoint = null) {
+        /// <param name="record">It is null for a rollback.</param>
+        internal void FinishRestoring(int status, Action restore, Checkpoint checkpoint, ForestRecord record) {
             BeginAccount(checkpoint != null);
-            Saver.Begin(checkpoint);
+            Saver.BeginLoading(checkpoint, record);
             Dispatcher.PendingRestore = restore;
             Dispatcher.Serve(status);
             Dispatcher.ApplyRestore();
             TreeTable.UnmarkLiveTrees();
             TreeTable.SyncMoved();
+            Saver.LoadUnhooked();
             Saver.End();
             if (isClosing && !isTearingDown) // A hook disposed of the forest before the restored trees existed.
                 DestroyAll();

@@ -28,12 +28,12 @@ namespace Bosk {
             NodeIndex = (int)loss->node;
         }
 
-        internal Loss(LossKind kind, Node node, string message) {
+        internal Loss(LossKind kind, Place place, string outcome) {
             Kind = kind;
-            Name = node.NodeName;
-            Message = message;
-            Owner = node.Context.Tree.Handle;
-            NodeIndex = node.NodeIndex;
+            Name = place.Name;
+            Message = $"{place}: {outcome}";
+            Owner = place.Owner;
+            NodeIndex = place.Index;
         }
 
         public LossKind Kind { get; }
@@ -53,9 +53,37 @@ namespace Bosk {
         /// </summary>
         public ulong Owner { get; }
 
-        /// <summary>The node had this index. For a key it is -1.</summary>
+        /// <summary>The node had this index. For a key, or a node that is in no tree, it is -1.</summary>
         public int NodeIndex { get; }
 
         public override string ToString() => Message;
+
+        internal static Loss OfField(Place place, string field) => new Loss(LossKind.StateDropped, place,
+            $"the saved value of {field} is dropped, because its field is gone or has changed");
+
+        internal static Loss OfRun(Place place, LossKind kind, string cause) =>
+            new Loss(kind, place, $"its run {(kind == LossKind.RunEnds ? "ends" : "starts again")}, because {cause}");
+
+        /// <summary>Names a node in a loss or in an error.</summary>
+        internal readonly struct Place {
+            public readonly ulong Owner;
+            public readonly int Index;
+            public readonly string Name;
+
+            readonly string treeName; // It is null for a node that is in no tree.
+
+            public Place(ulong owner, string treeName, int index, string name) {
+                Owner = owner;
+                this.treeName = treeName;
+                Index = index;
+                Name = name;
+            }
+
+            public Place(Node node, BehaviorTree tree) : this(tree?.Handle ?? BOSK_FOREST_BOARD, tree?.Name,
+                node.NodeIndex, tree == null ? ForestRecord.NameOf(node) : node.NodeName) { }
+
+            public override string ToString() =>
+                treeName == null ? $"\"{Name}\"" : $"tree {(uint)Owner} \"{treeName}\", node {Index} \"{Name}\"";
+        }
     }
 }

@@ -9,23 +9,35 @@ namespace Bosk {
     /// parameters and what OnSave wrote. Version 1 had only that second part, so its records start with a value.
     /// </summary>
     sealed unsafe class NodeSaver {
-        const byte Format = 1;
-
         public readonly ObjectGraph Graph;
+        public readonly FieldSweep Sweep;
         /// <summary>Lists what C's account lacks: dropped fields, and the runs that a rollback gives up.</summary>
         public readonly List<Loss> Losses = new List<Loss>();
+        /// <summary>Lists the forest's node, its sources and its strategies, if they have fields to save.</summary>
+        public readonly List<Node> TreelessNodes = new List<Node>();
 
         readonly ByteBuffer bytes = new ByteBuffer();
         readonly ByteReader record = new ByteReader();
         readonly FieldWriter writer;
+        readonly List<Member> changed = new List<Member>(), unchanged = new List<Member>();
         Checkpoint checkpoint;
-        bool isOneTree;
+        ForestRecord forestRecord;
+        ulong subject;
+        bool hasUnhookedToLoad;
         long call = 1; // This numbers the calls, so that a shared node is saved only once in each.
 
         public NodeSaver(Forest forest) {
             Graph = new ObjectGraph(forest);
+            Sweep = new FieldSweep(forest, this);
             writer = new FieldWriter(Graph, bytes);
         }
+
+        public bool IsRollingBack { get; private set; }
+
+        public bool IsRestoring => forestRecord != null;
+
+        /// <summary>The sweep gave this part of the last hash.</summary>
+        public ulong SweptHash { get; private set; }
 
         public bool IsHashing => writer.IsHash;
 
@@ -36,13 +48,47 @@ namespace Bosk {
         /// <param name="copy">The call saves this checkpoint, or rolls back to it. Otherwise it is null.</param>
         public void Begin(Checkpoint copy, ulong subject = BOSK_ALL_TREES, bool isHash = false) {
             checkpoint = copy;
-            isOneTree = subject != BOSK_ALL_TREES;
+            this.subject = subject;
             writer.IsHash = isHash;
             Problem = null;
         }
 
+        /// <summary>
+        /// Readies the saver for a rollback to a checkpoint, or else for a snapshot with this record.
+        /// </summary>
+        public void BeginLoading(Checkpoint copy, ForestRecord saved) {
+            Begin(copy);
+            forestRecord = saved;
+            IsRollingBack = copy != null;
+            hasUnhookedToLoad = true;
+        }
+
+        /// <summary>Deals with the nodes that have had no hook in a checkpoint, a hash or a save.</summary>
+        public void SweepForSave() {
+            if (checkpoint != null)
+                Sweep.CopyTo(checkpoint);
+            else if (IsHashing)
+                SweptHash = Sweep.Hash(subject);
+            else
+                Sweep.CheckDisplaced(subject);
+        }
+
+        /// <summary>Loads the nodes that have no hook for it, after every OnConstruct and before any OnLoad.</summary>
+        public void LoadUnhooked() {
+            if (!hasUnhookedToLoad)
+                return;
+            hasUnhookedToLoad = false;
+            forestRecord?.Load(Losses, false);
+            if (!IsRollingBack)
+                return;
+            Graph.Forest.TreeTable.SyncMoved();
+            Sweep.PutBack(checkpoint);
+        }
+
         public void End() {
             checkpoint = null;
+            forestRecord = null;
+            IsRollingBack = false;
             Graph.Begin(null, null);
             call++;
         }
@@ -53,14 +99,17 @@ namespace Bosk {
         public void PassOn(Node shared, Node successor) {
             if (shared.Binding.LastCall != call || shared.GetType() != successor?.GetType())
                 return;
-            foreach (Member member in shared.Binding.Class.Fields.Saved)
+            foreach (Member member in shared.Binding.Fields.Saved)
+                member.Field.SetValue(successor, member.Field.GetValue(shared));
+            SortParameters(shared);
+            foreach (Member member in changed)
                 member.Field.SetValue(successor, member.Field.GetValue(shared));
         }
 
         /// <summary>
         /// Tells whether the rollback in progress goes back to a time when this run or iterator was live.
         /// </summary>
-        public bool Holds(object work) => checkpoint.Routines.Contains(work);
+        public bool Holds(object work) => checkpoint.Held.Contains(work);
 
         public void Save(Node node) {
             NodeClass type = node.Binding.Class;
@@ -68,11 +117,12 @@ namespace Bosk {
             if (type.HasRecord && Problem == null) {
                 bytes.Count = 0;
                 writer.Handles.Clear();
-                // A shared node's fields are the forest's, so they go with the first tree, and never with one alone.
-                if (!type.IsShared || (!isOneTree && node.Binding.LastCall != call))
-                    Write(node, type);
-                fixed (byte* start = bytes.Bytes)
-                    context.Forest.Check(bosk_save_bytes(context.Pointer, start, (uint)bytes.Count));
+                if (TakesNow(node.Binding))
+                    Write(node, context.Tree);
+                if (bytes.Count > 0 || checkpoint != null) {
+                    fixed (byte* start = bytes.Bytes)
+                        context.Forest.Check(bosk_save_bytes(context.Pointer, start, (uint)bytes.Count));
+                }
                 for (int i = 0; i < writer.Handles.Count; i++)
                     new StateWriter(context).Write(Value.Handle(writer.Handles[i]));
             }
@@ -82,7 +132,51 @@ namespace Bosk {
             node.OnSave(new StateWriter(context));
         }
 
+        /// <summary>
+        /// Tells whether a node's fields are to be saved now. A shared node's are the forest's, so they go with the
+        /// first tree that has the node, and never with one tree alone.
+        /// </summary>
+        public bool TakesNow(NodeBinding binding) {
+            if (!binding.Class.IsShared)
+                return true;
+            bool isFirst = subject == BOSK_ALL_TREES && binding.LastCall != call;
+            binding.LastCall = call;
+            return isFirst;
+        }
+
+        /// <summary>Copies a node's fields and its run, which may be null, for the checkpoint in progress.</summary>
+        public void CopyFields(Node node, BehaviorTree tree, CopyPlan plan, IRoutineRun run, ByteBuffer to) {
+            BeginGraph(node, tree);
+            Note(checkpoint.Copier.Take(plan, run, to), node, tree);
+        }
+
+        /// <summary>Returns 0 for a node that has nothing to save.</summary>
+        public ulong HashFields(Node node, BehaviorTree tree) {
+            bytes.Count = 0;
+            WriteFields(node, tree);
+            return bytes.TakeHash(0);
+        }
+
+        /// <summary>Hashes all the fields of a component, outside its hooks and whatever call is in progress.</summary>
+        public ulong HashComponent(Node node) {
+            bool wasHashing = IsHashing;
+            writer.IsHash = true;
+            bytes.Count = 0;
+            BeginGraph(node, node.Tree);
+            writer.WriteFields(node.Binding.Class.Fields.Loaded);
+            Graph.Begin(null, null);
+            writer.IsHash = wasHashing;
+            return bytes.TakeHash(0);
+        }
+
+        /// <summary>Makes the call in progress fail, if there is a problem and it is the first.</summary>
+        public void Note(string problem, Node node, BehaviorTree tree) {
+            if (problem != null && Problem == null)
+                Problem = $"{new Loss.Place(node, tree)}: {problem}";
+        }
+
         public void Load(Node node) {
+            LoadUnhooked();
             NodeClass type = node.Binding.Class;
             bool hasBytes = (checkpoint == null || type.HasRecord) && TakeBytes(node.Context);
             if (checkpoint == null) {
@@ -90,7 +184,7 @@ namespace Bosk {
                 return;
             }
             if (hasBytes) {
-                object run = checkpoint.Copier.PutBack(node.FieldOwner, type.Fields.Plan, record);
+                object run = checkpoint.Copier.PutBack(node.FieldOwner, node.Binding.Fields.Plan, record);
                 if (node is RoutineNode routine)
                     RollBack(routine, (IRoutineRun)run);
             }
@@ -104,34 +198,55 @@ namespace Bosk {
             node.OnLoad(new StateReader(node.Context));
         }
 
-        static string PlaceOf(Node node) => $"{node.Context.Tree}, node {node.NodeIndex} \"{node.NodeName}\"";
+        static Loss.Place PlaceOf(Node node) => new Loss.Place(node, node.Context.Tree);
 
         static bool IsRunning(Node node) => node.Context.Tree.ActivityOf(node.NodeIndex) != NodeActivity.Idle;
 
-        void Write(Node node, NodeClass type) {
-            if (type.IsShared)
-                node.Binding.LastCall = call;
-            Graph.Begin(node.FieldOwner, type.IsShared ? null : node.Tree);
+        void BeginGraph(Node node, BehaviorTree tree) =>
+            Graph.Begin(node.FieldOwner, node.Binding.Class?.IsShared == true ? null : tree);
+
+        void Write(Node node, BehaviorTree tree) {
             var routine = node as RoutineNode;
-            string problem;
             if (checkpoint != null) {
-                problem = checkpoint.Copier.Take(type.Fields.Plan, routine?.Current, bytes);
+                CopyFields(node, tree, node.Binding.Fields.Plan, routine?.Current, bytes);
                 if (routine?.Current != null)
                     Keep(routine.Current);
             } else {
-                bytes.Add(Format);
-                problem = writer.WriteFields(type.Fields.Saved);
+                WriteFields(node, tree);
                 if (routine != null)
                     WriteRun(routine);
             }
-            if (problem != null)
-                Problem = $"{PlaceOf(node)}: {problem}";
+        }
+
+        /// <summary>
+        /// Lists the parameters that a node has changed, and those that a load may have to change back.
+        /// </summary>
+        void SortParameters(Node node) {
+            changed.Clear();
+            unchanged.Clear();
+            foreach (ParameterField parameter in node.Binding.Fields.Parameters) {
+                if (parameter.IsChangedIn(node))
+                    changed.Add(parameter.Member);
+                else if (!IsHashing && node.Binding.Class.MayChangeBeforeLoad)
+                    unchanged.Add(parameter.Member);
+            }
+        }
+
+        void WriteFields(Node node, BehaviorTree tree) {
+            Member[] saved = node.Binding.Fields.Saved;
+            SortParameters(node);
+            if (saved.Length + changed.Count + unchanged.Count == 0 && !(node is RoutineNode))
+                return;
+            BeginGraph(node, tree);
+            bytes.Add(NodeRecord.Format);
+            Note(writer.WriteFields(saved, changed, unchanged), node, tree);
         }
 
         void Keep(IRoutineRun run) {
-            run.AddTo(checkpoint.Routines);
+            run.AddTo(checkpoint.Held);
             bytes.Add(run.Ticket.AwaitsReply ? (byte)1 : (byte)0);
             bytes.AddNumber(run.Ticket.Changes);
+            bytes.AddNumber(run.Ticket.Steps);
         }
 
         void WriteRun(RoutineNode node) {
@@ -170,51 +285,50 @@ namespace Bosk {
             if (run == null)
                 return;
             bool awaitedReply = record.TakeByte() != 0, hasChanged = record.TakeNumber() != run.Ticket.Changes;
+            // Unless the coroutine has run since, whatever has changed an object in its locals was the game.
+            Type spoilt = record.TakeNumber() != run.Ticket.Steps ? checkpoint.Copier.Changed : null;
             run.Ticket.AwaitsReply = awaitedReply;
             if (hasChanged && run is AsyncRun)
                 Lose(node, "its async method has moved on since the checkpoint");
             else if (hasChanged && awaitedReply && !node.Binding.Class.ReplaysRequests)
                 Lose(node, "the reply that its coroutine waits for would not come again");
+            else if (spoilt != null)
+                Lose(node, $"its coroutine holds {FieldWriter.Describe(spoilt)}, which cannot be put back. " +
+                    "Mark its class [Serializable] if the coroutine owns it, or give it a handle if the game does");
         }
 
         void Restore(Node node, NodeClass type, bool hasBytes) {
             var loader = new FieldLoader();
-            SavedValue locals = null;
-            bool awaitsReply = false;
+            NodeRecord saved = null;
             try {
                 if (hasBytes) {
-                    Graph.Begin(node.FieldOwner, type.IsShared ? null : node.Tree);
-                    var reader = new FieldReader(record, Graph, node.Context);
-                    SavedValue fields = record.TakeByte() == Format ? reader.ReadFields() : throw ByteReader.Damaged();
-                    if (record.Left > 0) {
-                        awaitsReply = record.TakeByte() != 0;
-                        locals = reader.Read();
-                    }
+                    BeginGraph(node, node.Context.Tree);
+                    saved = new NodeRecord(record, Graph, node.Context);
                     node.Binding.LastCall = call;
-                    loader.LoadFields(node.FieldOwner, type.Fields.Saved, fields, type.OverridesOnSave);
+                    foreach (ParameterField parameter in node.Binding.Fields.Parameters)
+                        if (Array.IndexOf(saved.Fields.Names, parameter.Member.Name) >= 0)
+                            parameter.Reset(node);
+                    loader.LoadFields(node.FieldOwner, type.Fields.Loaded, saved.Fields, type.OverridesOnSave);
                 }
                 LoadByHand(node);
                 loader.LoadPostponed();
-                if (locals != null && node is CoroutineActionNode coroutine) {
-                    coroutine.GoBackTo(loader.LoadRun(locals));
+                if (saved?.Locals != null && node is CoroutineActionNode coroutine) {
+                    coroutine.GoBackTo(loader.LoadRun(saved.Locals));
                     if (coroutine.Current != null)
-                        coroutine.Current.Ticket.AwaitsReply = awaitsReply;
+                        coroutine.Current.Ticket.AwaitsReply = saved.AwaitsReply;
                 }
             } finally {
                 if (node is RoutineNode routine && routine.Current == null)
                     routine.GiveUp();
             }
             foreach (string name in loader.Dropped)
-                Losses.Add(new Loss(LossKind.StateDropped, node,
-                    $"{PlaceOf(node)}: the saved value of {name} is dropped, as its field is gone or has changed"));
+                Losses.Add(Loss.OfField(PlaceOf(node), name));
         }
 
         /// <summary>Gives up a run in a rollback, of which C makes no account.</summary>
         void Lose(RoutineNode node, string cause) {
-            LossKind kind = node.Binding.Class.LossOfRun;
             if (IsRunning(node))
-                Losses.Add(new Loss(kind, node,
-                    $"{PlaceOf(node)}: its run {(kind == LossKind.RunEnds ? "ends" : "starts again")}, as {cause}"));
+                Losses.Add(Loss.OfRun(PlaceOf(node), node.Binding.Class.LossOfRun, cause));
             node.GiveUp();
         }
     }

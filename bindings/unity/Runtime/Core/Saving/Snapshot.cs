@@ -90,6 +90,7 @@ namespace Bosk {
             Prepare();
             for (int i = 0; i < handles.Length; i++)
                 pointer->handles[i].restored = handles[i];
+            var record = new ForestRecord(forest, pointer);
             forest.BeginAccount();
             int status = forest.Check(bosk_restore(pointer));
             var entries = new List<TreeTable.Entry>(List(pointer->tree_count, EntryOf));
@@ -100,17 +101,21 @@ namespace Bosk {
                 for (int i = 0; i < agents.Length; i++)
                     entries[i].Tree.Agent = agents[i];
                 forest.TreeTable.Fill(entries);
-            });
+            }, null, record);
             return entries.ConvertAll(entry => entry.Tree);
         }
 
-        /// <summary>
-        /// Lists what <see cref="Restore"/> would start again, drop or refuse, and changes nothing. What a patch to a
-        /// C# class loses is known only once its node is loaded, so only <see cref="Forest.ListLosses"/> has that.
-        /// </summary>
+        /// <summary>Lists what <see cref="Restore"/> would start again, drop or refuse, and changes nothing.</summary>
         public IReadOnlyList<Loss> ListLosses() {
             Prepare();
-            return forest.TakeAccount(bosk_account_for_restore(pointer));
+            forest.Check(bosk_account_for_restore(pointer));
+            forest.BeginAccount();
+            new ForestRecord(forest, pointer).Load(forest.Saver.Losses, true);
+            uint count;
+            bosk_saved_node* nodes = bosk_get_saved_nodes(forest.Pointer, &count);
+            for (uint i = 0; i < count; i++)
+                NodeRecord.Foresee(forest, nodes + i, Trees[(int)nodes[i].tree], forest.Saver.Losses);
+            return forest.ListLosses();
         }
 
         /// <summary>Gives a saved key another value, as for one that a restore refuses.</summary>
