@@ -61,6 +61,9 @@ namespace Bosk.Tests {
             Expect(hash != Forest.Hash() && own != count.Tree.Hash());
             count.depth--;
             Expect(hash, Forest.Hash());
+            Checkpoint unchanged = TakeCheckpoint();
+            Run(3);
+            unchanged.RollBack();
             Run();
             Later.Load(Counting("'depth': 50, 'pace': 5"));
             Load();

@@ -358,14 +358,18 @@ namespace Bosk.Tests {
         }
 
         sealed class Bare : ActionNode {
+            [Param] public readonly int pace = 1;
+            [Param] public readonly string word = "a";
             readonly int constant = 2;
 
-            public override bool OnStep() => Context.Time == constant;
+            public override bool OnStep() => !Said(word + pace * constant);
         }
 
         public void AClassWithoutStateHasNoHookForItAndNoneHearsOfARollbackUnasked() {
             Forest.Register<Bare>();
             Expect(1u << Interop.Native.BOSK_ON_STEP, Forest.FindType("Bare").Class.Hooks);
+            using (BehaviorTree bare = Spawn("{'type': 'Bare', 'params': {'pace': 4, 'word': 'b'}}"))
+                Expect("b8", TraceOf(() => bare.Tick()));
             Spawn("{'type': 'Busy'}");
             Run();
             Checkpoint checkpoint = TakeCheckpoint();

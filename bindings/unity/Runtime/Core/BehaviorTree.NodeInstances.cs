@@ -17,7 +17,7 @@ namespace Bosk {
 
         internal KeyAddresses KeyAddresses => version.Keys;
         internal bool HasMoved => formerInstances != null;
-        internal int[] SweptNodes => version.SweptNodes;
+        internal BlueprintVersion Version => version;
 
         /// <summary>Returns a node's own object, or null if it has none or the tree is on another version.</summary>
         internal Node FindNode(int index, ulong versionHandle) =>
@@ -108,7 +108,8 @@ namespace Bosk {
         }
 
         /// <summary>
-        /// Renews the objects that the tree had in a version, or drops them so that new ones are made.
+        /// Renews the objects that the tree had in a version, or drops them so that new ones are made. No snapshot
+        /// holds a displaced node, so whatever it kept would differ between a game and its restored copy.
         /// </summary>
         void RenewReturning(Node[] former) {
             for (int i = 0; i < former.Length; i++) {
@@ -116,7 +117,7 @@ namespace Bosk {
                 if (binding == null || binding.Class.IsShared || binding.Class.IsComponent)
                     continue;
                 bool isInUse = binding.Index < NodeInstances.Length && NodeInstances[binding.Index] == former[i];
-                if (isInUse || !binding.Class.Renewal.TryApply(former[i]))
+                if (isInUse || !binding.Class.TryRenew(former[i]))
                     former[i] = null;
             }
         }

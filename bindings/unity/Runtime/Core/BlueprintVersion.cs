@@ -12,8 +12,10 @@ namespace Bosk {
         public readonly string Name;
         public readonly NodeInfo[] Nodes;
         public readonly KeyAddresses Keys;
-        /// <summary>Lists the indices of the nodes that the <see cref="FieldSweep"/> must visit.</summary>
-        public readonly int[] SweptNodes;
+        /// <summary>These are the bindings of the nodes that the <see cref="FieldSweep"/> must visit.</summary>
+        public readonly NodeBinding[] SweptPerTree, SweptShared;
+        /// <summary>The shared nodes were last visited in the sweep of this number.</summary>
+        public long LastSweep;
         public Blueprint Blueprint;
         /// <summary>No tree will move to a retired version.</summary>
         public bool IsRetired;
@@ -32,7 +34,7 @@ namespace Bosk {
             Nodes = new NodeInfo[blueprint.node_count];
             sharedNodes = new Node[Nodes.Length];
             var bindings = new List<NodeBinding>();
-            var swept = new List<int>();
+            var swept = new List<NodeBinding>();
             for (int i = 0; i < Nodes.Length; i++) {
                 bosk_node_info info;
                 forest.Check(bosk_get_node(forest.Pointer, handle, (uint)i, &info));
@@ -41,14 +43,15 @@ namespace Bosk {
                     continue;
                 var binding = new NodeBinding(forest, Name, Nodes[i]);
                 if (binding.Class.IsSwept && !binding.Fields.IsEmpty)
-                    swept.Add(i);
+                    swept.Add(binding);
                 if (binding.Class.IsShared)
                     sharedNodes[i] = defersErrors ? binding.CreateOrBreak(null) : binding.Create(null);
                 else
                     bindings.Add(binding);
             }
             perTreeBindings = bindings.ToArray();
-            SweptNodes = swept.ToArray();
+            SweptPerTree = swept.FindAll(binding => !binding.Class.IsShared).ToArray();
+            SweptShared = swept.FindAll(binding => binding.Class.IsShared).ToArray();
             Blueprint = new Blueprint(forest, this) { IsCompiled = !defersErrors };
         }
 

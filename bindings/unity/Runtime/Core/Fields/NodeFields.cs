@@ -36,6 +36,7 @@ namespace Bosk {
         }
 
         public bool IsEmpty => copied.Length == 0;
+        public bool AreAllParameters => copied.Length == Parameters.Length;
         public CopyPlan Plan => plan ?? (plan = new CopyPlan(copied, true));
 
         /// <summary>Lists the game's own fields, less the readonly values that a constructor makes again.</summary>

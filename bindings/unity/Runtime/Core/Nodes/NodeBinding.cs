@@ -23,6 +23,7 @@ namespace Bosk {
         readonly object[] constants;
         readonly PlainField.Patch[] patches; // A constant of a plain field also has a patch, which is quicker.
         readonly Parameter[] bound;
+        Pristine given;
         readonly Node[] copies; // Each worker's copy of a shared node is at the number of its dispatcher.
 
         /// <summary>Binds a node that is in no tree: a forest's node, a source or a strategy.</summary>
@@ -58,6 +59,12 @@ namespace Bosk {
                 copies = new Node[Native.BOSK_MAX_WORKERS + 1];
             Policy = Class.NodeType == NodeType.Action && node.Parameters[constants.Length] == 0 ? NodeStatus.Failure
                 : NodeStatus.Success;
+        }
+
+        /// <summary>Gives the fields that the file gives a node, if it has only parameters; or else null.</summary>
+        public Pristine Given {
+            [MethodImpl(MethodImplOptions.AggressiveInlining)]
+            get => given ?? MakeGiven();
         }
 
         IEnumerable<Parameter> Kept => bound.Where(parameter => parameter.IsKeptForRun);
@@ -142,6 +149,14 @@ namespace Bosk {
         public void Refill(object owner, bosk_call* call) {
             for (int i = 0; i < bound.Length; i++)
                 bound[i].Refill(owner, call);
+        }
+
+        Pristine MakeGiven() {
+            if (!Fields.AreAllParameters)
+                return null;
+            Node model = ((Node)Class.Model).Copy();
+            Fill(model, null);
+            return given = new Pristine(model, Fields.Plan);
         }
     }
 }

@@ -3,6 +3,7 @@ using System.Collections.Generic;
 using System.Linq;
 using System.Reflection;
 using System.Runtime.InteropServices;
+using System.Threading;
 using Bosk.Interop;
 using static Bosk.Interop.Native;
 
@@ -29,7 +30,8 @@ namespace Bosk {
         };
 
         readonly NodeAttribute settings;
-        Renewal renewal;
+        Pristine whole; // It has every field of the model that can change, saved or not.
+        bool canRenew;
 
         /// <summary>
         /// The hooks and fields are those of the field owner, which is the model itself or its component.
@@ -108,7 +110,6 @@ namespace Bosk {
         public bool IsSwept { get; }
         /// <summary>A node's parameters may have been changed already by the time that it is loaded.</summary>
         public bool MayChangeBeforeLoad => IsShared || IsComponent || (Hooks & 1u << BOSK_ON_CONSTRUCT) != 0;
-        public Renewal Renewal => renewal ?? (renewal = new Renewal(Model));
         /// <summary>This becomes of a routine's run that cannot carry on.</summary>
         public LossKind LossOfRun { get; }
         public bool ResetsWhenDisplaced => IsComponent && (Hooks & 1u << BOSK_ON_RESET) != 0;
@@ -131,6 +132,22 @@ namespace Bosk {
                 return node?.GetType() == type && node.Binding == null ? node
                     : throw new InvalidOperationException($"The factory must make a new {type.Name} each time.");
             }, settings);
+        }
+
+        /// <summary>
+        /// Makes a node as a new one is, with no garbage. Returns false if only its factory can do that.
+        /// </summary>
+        public bool TryRenew(Node node) {
+            if (whole == null) {
+                var made = new Pristine(Model, new CopyPlan(Member.ListOf(NodeFields.ChangeableFieldsOf(Type))));
+                canRenew = made.OwnsNothing;
+                Volatile.Write(ref whole, made); // Workers may move trees at the same time.
+            }
+            if (!canRenew)
+                return false;
+            whole.CopyTo(node);
+            node.TakeConstants(null);
+            return true;
         }
 
         public bosk_type_def Describe(Marshaller marshaller) {

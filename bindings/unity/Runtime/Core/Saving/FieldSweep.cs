@@ -1,3 +1,4 @@
+using System.Runtime.CompilerServices;
 using static Bosk.Interop.Native;
 
 namespace Bosk {
@@ -11,7 +12,8 @@ namespace Bosk {
         readonly Forest forest;
         readonly NodeSaver saver;
         readonly ByteReader reader = new ByteReader();
-        Checkpoint checkpoint; // It is null while the sweep hashes.
+        Checkpoint checkpoint;
+        long number; // Counts the sweeps.
         ulong hash;
         bool hasSweptClass, hasComponents; // Without either, the sweep need not look at the trees.
 
@@ -20,20 +22,23 @@ namespace Bosk {
             this.saver = saver;
         }
 
+        enum Task {
+            Copy,
+            Hash,
+            /// <summary>Before a rollback, undoes what a checkpoint has no entry for.</summary>
+            Reset,
+        }
+
         public void NoteClass(NodeClass type) {
             hasSweptClass |= type.IsSwept;
             hasComponents |= type.IsComponent && type.HasRecord;
         }
 
-        public void CopyTo(Checkpoint copy) {
-            checkpoint = copy;
-            Visit(BOSK_ALL_TREES);
-            checkpoint = null;
-        }
+        public void CopyTo(Checkpoint copy) => VisitFor(copy, Task.Copy);
 
         public ulong Hash(ulong subject) {
             hash = 0;
-            Visit(subject);
+            Visit(subject, Task.Hash);
             return hash;
         }
 
@@ -46,6 +51,7 @@ namespace Bosk {
         }
 
         public void PutBack(Checkpoint copy) {
+            VisitFor(copy, Task.Reset);
             BehaviorTree[] trees = forest.TreeTable.Trees;
             fixed (byte* start = copy.Swept.Bytes) {
                 for (byte* at = start, end = start + copy.Swept.Count; at < end;) {
@@ -65,9 +71,6 @@ namespace Bosk {
                     }
                 }
             }
-            if (hasComponents)
-                foreach (BehaviorTree tree in trees)
-                    tree?.Displaced?.UndoAllBut(copy.Held);
         }
 
         /// <summary>
@@ -85,42 +88,71 @@ namespace Bosk {
                     "fields cannot be saved. Set them back in OnDestruct, or mark them [NonSerialized]", changed, tree);
         }
 
-        void Visit(ulong subject) {
+        void VisitFor(Checkpoint copy, Task task) {
+            checkpoint = copy;
+            Visit(BOSK_ALL_TREES, task);
+            checkpoint = null;
+        }
+
+        void Visit(ulong subject, Task task) {
+            number++;
             if (subject != BOSK_ALL_TREES) {
-                Visit(forest.TreeTable.Find(subject));
+                Visit(forest.TreeTable.Find(subject), task);
                 return;
             }
             foreach (Node node in saver.TreelessNodes) {
-                if (checkpoint != null)
+                if (task == Task.Copy)
                     Copy(node, null, NoTree);
-                else
+                else if (task == Task.Hash)
                     Add(saver.HashFields(node, null), CodeIdentity.Hash(0, ForestRecord.NameOf(node)));
             }
-            if (hasSweptClass || hasComponents)
-                foreach (BehaviorTree tree in forest.TreeTable.Trees)
-                    if (tree != null)
-                        Visit(tree);
-        }
-
-        void Visit(BehaviorTree tree) {
-            foreach (int index in tree.SweptNodes) {
-                Node node = ProxyNode.OriginalOf(tree.NodeInstances[index]);
-                if (node == null || !saver.TakesNow(node.Binding))
+            if (!hasSweptClass && !hasComponents)
+                return;
+            foreach (BehaviorTree tree in forest.TreeTable.Trees) {
+                if (tree == null)
                     continue;
-                if (checkpoint != null)
-                    Copy(node, tree, index);
-                else
-                    Add(saver.HashFields(node, tree), (ulong)tree.Index << 32 | (uint)index);
+                // A shared node's fields are the forest's, so they go with the first tree that has the node.
+                if (tree.Version.LastSweep != number)
+                    Visit(tree, tree.Version.SweptShared, task);
+                tree.Version.LastSweep = number;
+                Visit(tree, task);
             }
-            if (tree.Displaced != null)
-                VisitDisplaced(tree);
         }
 
-        void VisitDisplaced(BehaviorTree tree) {
-            foreach (Node node in tree.Displaced.Nodes) {
-                if (checkpoint != null)
-                    Copy(node, tree, NoTree);
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        void Visit(BehaviorTree tree, Task task) {
+            if (tree.Version.SweptPerTree.Length > 0)
+                Visit(tree, tree.Version.SweptPerTree, task);
+            if (tree.Displaced != null)
+                VisitDisplaced(tree, task);
+        }
+
+        /// <summary>Most nodes have only parameters and change none, so a comparison is all that they cost.</summary>
+        void Visit(BehaviorTree tree, NodeBinding[] bindings, Task task) {
+            Node[] nodes = tree.NodeInstances;
+            foreach (NodeBinding binding in bindings) {
+                Pristine given = binding.Given;
+                if (given == null && task == Task.Reset)
+                    continue;
+                Node node = ProxyNode.OriginalOf(nodes[binding.Index]);
+                if (node == null || (given != null && given.Matches(node)))
+                    continue;
+                if (task == Task.Copy)
+                    Copy(node, tree, binding.Index);
+                else if (task == Task.Hash)
+                    Add(saver.HashFields(node, tree), (ulong)tree.Index << 32 | (uint)binding.Index);
                 else
+                    given.CopyTo(node);
+            }
+        }
+
+        void VisitDisplaced(BehaviorTree tree, Task task) {
+            if (task == Task.Reset)
+                tree.Displaced.UndoAllBut(checkpoint.Held);
+            foreach (Node node in tree.Displaced.Nodes) {
+                if (task == Task.Copy)
+                    Copy(node, tree, NoTree);
+                else if (task == Task.Hash)
                     Add(DisplacedComponents.HashOfChanges(node), CodeIdentity.Hash((ulong)tree.Index, node.TypeName));
             }
         }

@@ -1,4 +1,6 @@
 using System.Collections.Generic;
+using Bosk.Interop;
+using static Bosk.Interop.Native;
 
 namespace Bosk {
     /// <summary>Holds what a snapshot has for one node's fields and coroutine, once its bytes have been read.</summary>
@@ -22,9 +24,8 @@ namespace Bosk {
         }
 
         /// <summary>Lists what a restore would lose of a node's fields and routine, and changes no node.</summary>
-        public static unsafe void Foresee(Forest forest, Interop.bosk_saved_node* node, SavedTree tree,
-            List<Loss> losses) {
-            NodeClass type = forest.TypeOf(Interop.Native.bosk_get_type(forest.Pointer, node->type)).Class;
+        public static unsafe void Foresee(Forest forest, bosk_saved_node* node, SavedTree tree, List<Loss> losses) {
+            NodeClass type = forest.TypeOf(bosk_get_type(forest.Pointer, node->type)).Class;
             if (type == null)
                 return;
             var loader = new FieldLoader { TrialOwner = type.Model };
@@ -36,7 +37,7 @@ namespace Bosk {
                 record = new NodeRecord(bytes, graph, null);
                 loader.LoadFields(type.Model, type.Fields.Loaded, record.Fields);
             }
-            var place = new Loss.Place(tree.Handle, tree.Name, (int)node->node, Interop.Native.Text(node->name));
+            var place = new Loss.Place(tree.Handle, tree.Name, (int)node->node, Text(node->name));
             if (node->is_suspended != 0 && type.Model is RoutineNode &&
                 !(record?.Locals != null && type.Model is CoroutineActionNode && loader.LoadRun(record.Locals) != null))
                 losses.Add(Loss.OfRun(place, type.LossOfRun, record?.Locals == null

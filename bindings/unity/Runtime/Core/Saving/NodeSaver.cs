@@ -117,8 +117,10 @@ namespace Bosk {
             if (type.HasRecord && Problem == null) {
                 bytes.Count = 0;
                 writer.Handles.Clear();
-                if (TakesNow(node.Binding))
+                // A shared node's fields are the forest's, so they go with the first tree, and never with one alone.
+                if (!type.IsShared || (subject == BOSK_ALL_TREES && node.Binding.LastCall != call))
                     Write(node, context.Tree);
+                node.Binding.LastCall = call;
                 if (bytes.Count > 0 || checkpoint != null) {
                     fixed (byte* start = bytes.Bytes)
                         context.Forest.Check(bosk_save_bytes(context.Pointer, start, (uint)bytes.Count));
@@ -130,18 +132,6 @@ namespace Bosk {
                 return;
             new StateWriter(context).Write(node.Binding.SaveKept(node.FieldOwner));
             node.OnSave(new StateWriter(context));
-        }
-
-        /// <summary>
-        /// Tells whether a node's fields are to be saved now. A shared node's are the forest's, so they go with the
-        /// first tree that has the node, and never with one tree alone.
-        /// </summary>
-        public bool TakesNow(NodeBinding binding) {
-            if (!binding.Class.IsShared)
-                return true;
-            bool isFirst = subject == BOSK_ALL_TREES && binding.LastCall != call;
-            binding.LastCall = call;
-            return isFirst;
         }
 
         /// <summary>Copies a node's fields and its run, which may be null, for the checkpoint in progress.</summary>
