@@ -120,7 +120,7 @@ namespace Bosk.Tests {
         }
 
         sealed class Delve : ActionComponent {
-            public int depth = 0, pace = 1, laps = 0;
+            public int depth, pace = 1, laps;
 
             public override bool OnStep() {
                 Trace.Add($"{depth += pace}/{++laps}");
