@@ -304,6 +304,7 @@ namespace Bosk.Tests {
         public void APatchedClassTakesWhatSuitsItAndTheAccountHasTheRest() {
             SpawnPatched(() => new Before(), () => new After());
             Run(3);
+            Expect("StateDropped It, StateDropped It", Summary(Foresee()));
             Load();
             Expect("9 3 Run 3,2 7 8", TraceOf(() => RunLater()));
             Expect("StateDropped It, StateDropped It", Summary(Later.ListLosses()));
@@ -357,15 +358,18 @@ namespace Bosk.Tests {
         }
 
         sealed class Bare : ActionNode {
-            public int pace = 1;
+            [Param] public readonly int pace = 1;
+            [Param] public readonly string word = "a";
             readonly int constant = 2;
 
-            public override bool OnStep() => pace == constant;
+            public override bool OnStep() => !Said(word + pace * constant);
         }
 
         public void AClassWithoutStateHasNoHookForItAndNoneHearsOfARollbackUnasked() {
             Forest.Register<Bare>();
             Expect(1u << Interop.Native.BOSK_ON_STEP, Forest.FindType("Bare").Class.Hooks);
+            using (BehaviorTree bare = Spawn("{'type': 'Bare', 'params': {'pace': 4, 'word': 'b'}}"))
+                Expect("b8", TraceOf(() => bare.Tick()));
             Spawn("{'type': 'Busy'}");
             Run();
             Checkpoint checkpoint = TakeCheckpoint();
