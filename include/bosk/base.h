@@ -107,7 +107,7 @@ enum {
     BOSK_MAX_VALUE_SIZE = 16 << 20, /**< Bytes in a string or a list. */
     BOSK_MAX_EXPRESSION = 16 << 10, /**< Bytes in an expression. */
     BOSK_MAX_NESTING = 64,          /**< Brackets and unfinished operations in an expression. */
-    BOSK_MAX_SIGNALS = 64,          /**< Signals that wait in one tree's queue. */
+    BOSK_MAX_SIGNALS = 64,          /**< Signals of one name that wait in a tree. */
     BOSK_MAX_BLUEPRINT_SIZE = 256 << 20, /**< Bytes of parameters and keys in a blueprint. */
     BOSK_MAX_TREE_SIZE = 64 << 20,       /**< Bytes of state in one tree. */
     BOSK_MAX_SNAPSHOT_SIZE = 1 << 30,    /**< Bytes in a snapshot. */

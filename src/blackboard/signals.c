@@ -1,14 +1,18 @@
 /* Delivers signals. Each waits in the queue of every tree that listens for it. */
 #include "blackboard/signals.h"
 
+#include "base/duration.h"
 #include "blackboard/watchers.h"
 #include "executor/events.h"
+#include "keys/enums.h"
 #include "log/log.h"
+#include "schedule/clock.h"
 #include "schedule/table.h"
+#include "schedule/wake.h"
 #include "tree/extras.h"
 
-static uint32_t find_queued(const struct tree *tree, bosk_key signal) {
-    return tree->extras ? bosk_find_signal(&tree->extras->signals, signal) : BOSK_NONE;
+static uint32_t find_queued(const struct tree *tree, bosk_key signal, bosk_time now) {
+    return tree->extras ? bosk_find_waiting_signal(&tree->extras->signals, signal, now) : BOSK_NONE;
 }
 
 uint64_t bosk_latest_signal(const bosk_context *context, bosk_key signal, bosk_value *value) {
@@ -17,17 +21,18 @@ uint64_t bosk_latest_signal(const bosk_context *context, bosk_key signal, bosk_v
     uint32_t position =
         latest ? bosk_find_signal(latest, in_scope(signal, SCOPE_SIGNAL)) : BOSK_NONE;
     *value = position == BOSK_NONE ? bosk_null() : latest->list.items[position].cell.value;
-    return position == BOSK_NONE ? 0 : latest->list.items[position].arrivals;
+    return position == BOSK_NONE ? 0 : latest->list.items[position].stamp;
 }
 
-bool bosk_has_signal(const struct tree *tree, bosk_key signal) {
-    return find_queued(tree, signal) != BOSK_NONE;
+bool bosk_has_signal(const struct tree *tree, bosk_key signal, bosk_time now) {
+    return find_queued(tree, signal, now) != BOSK_NONE;
 }
 
 uint32_t bosk_take_signal(bosk_context *context, bosk_key signal, bosk_value *value) {
     struct tree *tree = executor_of(context)->tree;
     signal = in_scope(signal, SCOPE_SIGNAL);
-    uint32_t position = tree ? find_queued(tree, signal) : BOSK_NONE;
+    uint32_t position =
+        tree ? find_queued(tree, signal, clock_of(context->forest, tree)) : BOSK_NONE;
     *value = position == BOSK_NONE
                  ? bosk_null()
                  : bosk_dequeue_signal(&tree->extras->signals, position)->cell.value;
@@ -51,14 +56,14 @@ static bool latch(struct environment *environment, struct signal_queue *latest, 
     uint32_t position = bosk_find_signal(latest, signal);
     if (position == BOSK_NONE)
         return bosk_queue_signal(environment, latest, signal, value);
-    latest->list.items[position].arrivals++;
+    latest->list.items[position].stamp++;
     return bosk_fill_cell(environment, &latest->list.items[position].cell, value);
 }
 
 static void report_loss(bosk_forest *forest, struct tree *tree, bosk_key signal,
                         const char *cause) {
-    bosk_report_fault_in(forest, tree, root_of(tree), "the signal %s was dropped: %s",
-                         QUOTE(bosk_spell_key(forest->key_names, signal)), cause);
+    bosk_report_each_fault_in(forest, tree, root_of(tree), "the signal %s was dropped: %s",
+                              QUOTE(bosk_spell_key(forest->key_names, signal)), cause);
 }
 
 /* Marks an open guard as shut, so that it aborts again if its next test passes. */
@@ -67,20 +72,76 @@ static void shut(struct tree *tree, const struct guard *guard) {
         *verdict_in(tree, guard) ^= VERDICT_OPEN | VERDICT_SHUT;
 }
 
-static void receive(bosk_forest *forest, struct tree *tree, const struct slot *slot,
+/* Drops the signals of one name that have expired or are replaced, and past the limit the oldest.
+ * Those of other names are never touched. */
+static void make_room(bosk_forest *forest, struct tree *tree, const struct slot *slot) {
+    struct signal_queue *queue = &tree->extras->signals;
+    const bosk_time now = clock_of(forest, tree);
+    uint32_t waiting = 0;
+    for (uint32_t i = queue->list.count; i-- > 0;) {
+        const struct queued_signal *queued = &queue->list.items[i];
+        if (queued->signal != slot->key)
+            continue;
+        const bool is_spent = slot->keeps_latest || expiry_of(queued) <= now;
+        if (!is_spent && ++waiting < BOSK_MAX_SIGNALS)
+            continue;
+        bosk_dequeue_signal(queue, i);
+        if (!is_spent)
+            report_loss(forest, tree, slot->key, "it was the oldest of 64 that nothing has taken");
+    }
+}
+
+/* Has the guards that ask for a signal test again when it expires. */
+static void watch_expiry(bosk_forest *forest, struct tree *tree, const struct slot *slot,
+                         bosk_time expiry) {
+    for (const struct watcher *watcher = slot->watchers; watcher; watcher = watcher->next) {
+        const struct guard *guard = watcher->guard;
+        if (!guard || !guard->sees_expiry || *verdict_in(tree, guard) == VERDICT_NONE)
+            continue;
+        *next_poll_in(tree, guard) = earlier(*next_poll_in(tree, guard), expiry);
+        drop_plan(tree);
+        bosk_schedule(forest, tree);
+    }
+}
+
+/* Returns false without memory. */
+static bool enqueue(bosk_forest *forest, struct tree *tree, const struct slot *slot,
                     const bosk_value *value) {
+    struct signal_queue *queue = &tree->extras->signals;
+    if (slot->keeps_latest || slot->lifetime || queue->list.count >= BOSK_MAX_SIGNALS)
+        make_room(forest, tree, slot);
+    if (!bosk_queue_signal(&forest->environment, queue, slot->key, value))
+        return false;
+    if (slot->lifetime) {
+        const bosk_time expiry = clock_of(forest, tree) + slot->lifetime;
+        queue->list.items[queue->list.count - 1].stamp = NEVER_EXPIRES + (uint64_t)expiry;
+        watch_expiry(forest, tree, slot, expiry);
+    }
+    return true;
+}
+
+static NOINLINE bool fit(bosk_forest *forest, struct tree *tree, const struct slot *slot,
+                         bosk_value *value) {
+    struct text problem;
+    problem.length = 0;
+    if (bosk_fit_declared(slot->type, slot->choices, value, &problem))
+        return true;
+    report_loss(forest, tree, slot->key, problem.bytes);
+    return false;
+}
+
+static void receive(bosk_forest *forest, struct tree *tree, const struct slot *slot,
+                    const bosk_value *sent) {
     struct environment *environment = &forest->environment;
+    bosk_value value = *sent;
     if (UNLIKELY(is_traced(tree)))
-        forest->home->listener->signal(forest->home, tree, slot, value);
+        forest->home->listener->signal(forest->home, tree, slot, sent);
+    if (slot->type && !fit(forest, tree, slot, &value))
+        return;
     bool latches = slot->is_latched && is_awaited(tree, slot);
-    struct extras *extras =
-        slot->is_queued || latches ? bosk_need_extras(&forest->environment, tree) : NULL;
-    if (extras && slot->is_queued && extras->signals.list.count == BOSK_MAX_SIGNALS)
-        report_loss(forest, tree, bosk_dequeue_signal(&extras->signals, 0)->signal,
-                    "it was the oldest of 64 that nothing has taken");
-    if ((slot->is_queued &&
-         !(extras && bosk_queue_signal(environment, &extras->signals, slot->key, value))) ||
-        (latches && !(extras && latch(environment, &extras->latest, slot->key, value))))
+    struct extras *extras = slot->is_queued || latches ? bosk_need_extras(environment, tree) : NULL;
+    if ((slot->is_queued && !(extras && enqueue(forest, tree, slot, &value))) ||
+        (latches && !(extras && latch(environment, &extras->latest, slot->key, &value))))
         report_loss(forest, tree, slot->key, "out of memory");
     /* Each arrival is news to a guard, even if an earlier one is still waiting. */
     for (const struct watcher *watcher = slot->watchers; watcher && slot->is_tested;

@@ -8,6 +8,7 @@
 
 /* Delivers a signal to a tree, to a board's trees, or with BOSK_FOREST_BOARD to all trees. */
 void bosk_deliver_signal(bosk_forest *forest, bosk_board to, const struct queued_signal *queued);
-bool bosk_has_signal(const struct tree *tree, bosk_key signal);
+/* Returns whether such a signal waits when the tree's clock reads `now`. */
+bool bosk_has_signal(const struct tree *tree, bosk_key signal, bosk_time now);
 
 #endif

@@ -48,6 +48,7 @@ struct guard {
     /* The gate that this one heads, if a cooldown there or above starts only once its branch has
      * got past its gates. Otherwise NULL. */
     const struct guard *held_back;
+    bool sees_expiry; /* The test asks for a signal that expires, and is polled when one does. */
     bool is_cooldown;
     bool bears_on_cooldown; /* The gate is a cooldown, or has `held_back`. */
     bool is_at_head;        /* The body of `outer` can start with this gate. */

@@ -1,4 +1,5 @@
 /* Works out who is told when a key changes or a signal arrives. */
+#include "base/duration.h"
 #include "compile/gates.h"
 
 /* Attaches one node to the slots that it should hear of. */
@@ -7,6 +8,7 @@ struct survey {
     const struct node *watcher;
     const struct guard *guard; /* The guard that the watcher is, or NULL. */
     bool drifts;               /* Something that the watcher reads can change unannounced. */
+    bool sees_expiry;          /* The watcher asks for a signal that expires. */
     bool failed;
 };
 
@@ -24,9 +26,12 @@ static void watch_slot(struct survey *survey, struct slot *slot) {
 
 static void watch_expression(struct survey *survey, const struct bosk_expression *expression) {
     survey->drifts |= expression->drifts;
-    for (uint32_t i = 0; i < expression->count; i++)
-        if (expression->code[i].opcode == CODE_LOAD || expression->code[i].opcode == CODE_SIGNALLED)
-            watch_slot(survey, expression->code[i].slot);
+    for (uint32_t i = 0; i < expression->count; i++) {
+        const struct instruction *at = &expression->code[i];
+        if (at->opcode == CODE_LOAD || at->opcode == CODE_SIGNALLED)
+            watch_slot(survey, at->slot);
+        survey->sees_expiry |= at->opcode == CODE_SIGNALLED && at->slot->lifetime;
+    }
 }
 
 /* Watches a node's watched parameters, or all that it reads. Returns whether it has watched ones.
@@ -65,6 +70,9 @@ static void watch_test(struct survey *survey, struct guard *guard) {
         guard->interval = bosk_duration(poll->number);
     else
         guard->interval = is_told && !survey->drifts ? BOSK_NEVER : 0;
+    guard->sees_expiry = survey->sees_expiry;
+    if (guard->sees_expiry) /* It needs the time of a next poll, though never for an interval. */
+        guard->interval = earlier(guard->interval, LONGEST_TIME);
     if (guard->interval == BOSK_NEVER && !guard->retriggers &&
         guard_node->constants[GUARD_SIGNAL].type == BOSK_NULL)
         guard->pure_test = pure_test_of(guard->test);

@@ -2,6 +2,7 @@
  * slots, so they cost nothing at run time, however deep they go. */
 #include "base/values.h"
 #include "compile/compiler.h"
+#include "keys/enums.h"
 
 /* How a name is known in one scope. */
 struct mention {

@@ -1,7 +1,5 @@
 /* Keeps tables of declarations, and finds the one that a name means. */
-#include "base/values.h"
 #include "draft/draft_data.h"
-#include "keys/enums.h"
 #include "keys/names.h"
 
 const char *bosk_declared_kind_name(enum declared_kind kind) {
@@ -81,19 +79,4 @@ const struct declaration *bosk_find_shared_declaration(const struct declaration_
         }
     }
     return found;
-}
-
-bool bosk_fit_declared(uint8_t type, const char *choices, bosk_value *value, struct text *problem) {
-    if (!type || value->type == BOSK_NULL)
-        return true;
-    if (choices && !bosk_is_member(choices, value)) {
-        bosk_append(problem, "it ");
-        bosk_explain_non_member(choices, value, problem);
-        return false;
-    }
-    if (bosk_convert(value, type))
-        return true;
-    bosk_append(problem, "it must be %s, not %s", bosk_a_value_type(type),
-                bosk_describe(value).bytes);
-    return false;
 }

@@ -71,8 +71,4 @@ const struct declaration *bosk_find_shared_declaration(const struct declaration_
                                                        enum declared_kind kind, const char *name,
                                                        struct text *problem);
 
-/* Converts a value to a declared type and returns true, or returns false with the problem. Null
- * fits any type. */
-bool bosk_fit_declared(uint8_t type, const char *choices, bosk_value *value, struct text *problem);
-
 #endif

@@ -1,4 +1,4 @@
-/* Tells whether a value is a member of an enum, and if not, what it might have meant. */
+/* Tells whether a value fits a declared type or enum, and if not, what it might have meant. */
 #include "keys/enums.h"
 
 #include "base/values.h"
@@ -30,4 +30,19 @@ void bosk_explain_non_member(const char *choices, const bosk_value *value, struc
             bosk_append(problem, "%s...", comma);
     }
     bosk_append(problem, ", not %s%s", bosk_describe(value).bytes, suggestion.phrase);
+}
+
+bool bosk_fit_declared(uint8_t type, const char *choices, bosk_value *value, struct text *problem) {
+    if (!type || value->type == BOSK_NULL)
+        return true;
+    if (choices && !bosk_is_member(choices, value)) {
+        bosk_append(problem, "it ");
+        bosk_explain_non_member(choices, value, problem);
+        return false;
+    }
+    if (bosk_convert(value, type))
+        return true;
+    bosk_append(problem, "it must be %s, not %s", bosk_a_value_type(type),
+                bosk_describe(value).bytes);
+    return false;
 }

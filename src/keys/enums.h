@@ -19,4 +19,8 @@ bool bosk_is_member(const char *choices, const bosk_value *value);
 /* Appends "must be one of a, b, not ...", with any near member. */
 void bosk_explain_non_member(const char *choices, const bosk_value *value, struct text *problem);
 
+/* Converts a value to a declared type and returns true, or returns false with the problem. Null
+ * fits any type. */
+bool bosk_fit_declared(uint8_t type, const char *choices, bosk_value *value, struct text *problem);
+
 #endif

@@ -1,6 +1,8 @@
 /* A queue of signals that keeps its memory, so that steady play allocates nothing. */
 #include "keys/signal_queue.h"
 
+#include "base/duration.h"
+
 bool bosk_queue_signal(struct environment *environment, struct signal_queue *signals,
                        bosk_key signal, const bosk_value *value) {
     uint32_t count = signals->list.count;
@@ -10,7 +12,7 @@ bool bosk_queue_signal(struct environment *environment, struct signal_queue *sig
         signals->list.items[signals->made++] = (struct queued_signal){0};
     struct queued_signal *queued = &signals->list.items[count];
     queued->signal = signal;
-    queued->arrivals = 1;
+    queued->stamp = 1;
     if (!bosk_fill_cell(environment, &queued->cell, value))
         return false;
     signals->list.count++;
@@ -38,4 +40,20 @@ uint32_t bosk_find_signal(const struct signal_queue *signals, bosk_key signal) {
         if (signals->list.items[i].signal == signal)
             return i;
     return BOSK_NONE;
+}
+
+uint32_t bosk_find_waiting_signal(const struct signal_queue *signals, bosk_key signal,
+                                  bosk_time now) {
+    for (uint32_t i = 0; i < signals->list.count; i++)
+        if (signals->list.items[i].signal == signal && expiry_of(&signals->list.items[i]) > now)
+            return i;
+    return BOSK_NONE;
+}
+
+bosk_time bosk_next_expiry(const struct signal_queue *signals, bosk_time now) {
+    bosk_time next = BOSK_NEVER;
+    for (uint32_t i = 0; i < signals->list.count; i++)
+        if (expiry_of(&signals->list.items[i]) > now)
+            next = earlier(next, expiry_of(&signals->list.items[i]));
+    return next;
 }

@@ -149,20 +149,35 @@ void bosk_log(bosk_context *context, const bosk_value *message) {
             &(bosk_message){text.bytes, bosk_self(context), context->call->node, 0});
 }
 
+PRINTF(5, 0)
+static void report(bosk_forest *forest, struct tree *tree, const struct node *node, bool is_once,
+                   const char *format, va_list values) {
+    struct text text = {0};
+    bosk_append(&text, "tree %u %s, ", tree->index, QUOTE(name_of_tree(tree)));
+    bosk_append(&text, "node %u %s: ", node->index, QUOTE(name_of(node)));
+    bosk_append_values(&text, format, values);
+    if (is_once)
+        remember_fault(forest, tree, node->index);
+    tell_of(forest, tree,
+            &(bosk_message){text.bytes, handle_of(forest->trees, tree), node->index, 1});
+}
+
 void bosk_report_fault_in(bosk_forest *forest, struct tree *tree, const struct node *node,
                           const char *format, ...) {
     if (is_reported(tree, node->index))
         return;
-    struct text text = {0};
-    bosk_append(&text, "tree %u %s, ", tree->index, QUOTE(name_of_tree(tree)));
-    bosk_append(&text, "node %u %s: ", node->index, QUOTE(name_of(node)));
     va_list values;
     va_start(values, format);
-    bosk_append_values(&text, format, values);
+    report(forest, tree, node, true, format, values);
     va_end(values);
-    remember_fault(forest, tree, node->index);
-    tell_of(forest, tree,
-            &(bosk_message){text.bytes, handle_of(forest->trees, tree), node->index, 1});
+}
+
+void bosk_report_each_fault_in(bosk_forest *forest, struct tree *tree, const struct node *node,
+                               const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    report(forest, tree, node, false, format, values);
+    va_end(values);
 }
 
 void bosk_log_free(struct environment *environment, struct log *log) {

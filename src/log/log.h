@@ -30,6 +30,11 @@ PRINTF(4, 5)
 void bosk_report_fault_in(bosk_forest *forest, struct tree *tree, const struct node *node,
                           const char *format, ...);
 
+/* Tells the host of a fault every time, as each loses something. */
+PRINTF(4, 5)
+void bosk_report_each_fault_in(bosk_forest *forest, struct tree *tree, const struct node *node,
+                               const char *format, ...);
+
 /* Tells the host of a fault in a node of the executor's tree, unless it has been told before. */
 #define REPORT_FAULT(executor, node, ...) \
     bosk_report_fault_in((executor)->context.forest, (executor)->tree, (node), __VA_ARGS__)

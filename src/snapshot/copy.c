@@ -119,7 +119,7 @@ static bool copy_signals(struct environment *environment, struct signal_queue *t
         if (!copy_cell(environment, &copy->cell, &queued->cell, how))
             return false;
         if (how == COPYING)
-            *copy = (struct queued_signal){queued->signal, copy->cell, queued->arrivals};
+            *copy = (struct queued_signal){queued->signal, copy->cell, queued->stamp};
     }
     to->list.count = how == COPYING ? from->list.count : to->list.count;
     return true;
@@ -196,7 +196,8 @@ static bool copy_block(const struct blueprint *blueprint, char *to, const char *
         struct cell *copy = own_cell(to, slot);
         struct storage *storage = copy->storage;
         *copy = *own_cell(from, slot);
-        has_memory &= separate_cell(blueprint->arena.environment, copy, own_cell(from, slot), storage);
+        has_memory &=
+            separate_cell(blueprint->arena.environment, copy, own_cell(from, slot), storage);
         if (!slot->is_own)
             link_of(to, slot)->entry = NULL;
     }

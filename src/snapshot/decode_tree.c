@@ -144,12 +144,12 @@ static void read_signals(const struct tree_reader *from, struct signal_queue *si
     struct reader *reader = from->reader;
     for (uint32_t left = get_32(reader, most, "a count of signals"); left > 0; left--) {
         const bosk_key signal = in_scope(bosk_get_name(from->decoder), SCOPE_SIGNAL);
-        const uint64_t arrivals = get_64(reader);
+        const uint64_t stamp = get_64(reader);
         const bosk_value value = bosk_get_value(reader);
         if (!is_ok(reader) ||
             !has_memory(reader, bosk_queue_signal(from->environment, signals, signal, &value)))
             return;
-        signals->list.items[signals->list.count - 1].arrivals = arrivals;
+        signals->list.items[signals->list.count - 1].stamp = stamp;
     }
 }
 
@@ -192,7 +192,10 @@ void bosk_decode_tree(struct decoder *decoder, uint32_t number, struct extras *e
     read_places(&from);
     read_nodes(&from);
     read_keys(&from);
-    read_signals(&from, &extras->signals, BOSK_MAX_SIGNALS);
-    read_signals(&from, &extras->latest, decoder->contents.name_count);
+    const uint32_t most_names = decoder->contents.name_count;
+    read_signals(&from, &extras->signals,
+                 most_names < UINT32_MAX / BOSK_MAX_SIGNALS ? most_names * BOSK_MAX_SIGNALS
+                                                            : UINT32_MAX);
+    read_signals(&from, &extras->latest, most_names);
     read_records(&from);
 }

@@ -179,7 +179,7 @@ static void put_signals(struct encoder *encoder, const struct signal_queue *sign
     for (uint32_t i = 0; signals && i < signals->list.count; i++) {
         const struct queued_signal *queued = &signals->list.items[i];
         put_name(encoder, queued->signal);
-        bosk_put_number(&encoder->body, queued->arrivals);
+        bosk_put_number(&encoder->body, queued->stamp);
         bosk_put_value(&encoder->body, &queued->cell.value);
     }
 }

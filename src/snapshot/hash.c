@@ -114,7 +114,7 @@ static uint64_t take_signals(uint64_t hash, const struct key_names *names,
                              const struct signal_queue *signals) {
     for (uint32_t i = 0; i < signals->list.count; i++) {
         const struct queued_signal *queued = &signals->list.items[i];
-        hash = take(take(hash, hash_of_key(names, queued->signal)), queued->arrivals);
+        hash = take(take(hash, hash_of_key(names, queued->signal)), queued->stamp);
         hash = take_value(hash, 0, &queued->cell.value);
     }
     return hash;

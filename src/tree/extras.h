@@ -30,6 +30,10 @@ static inline uint64_t board_of(const struct tree *tree) {
     return tree->extras ? tree->extras->board : 0;
 }
 
+static inline bosk_time next_expiry(const struct tree *tree, bosk_time now) {
+    return tree->extras ? bosk_next_expiry(&tree->extras->signals, now) : BOSK_NEVER;
+}
+
 static inline double time_scale_of(const struct tree *tree) {
     return tree->flags & TREE_SCALED ? tree->extras->scale.factor : 1;
 }

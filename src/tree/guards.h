@@ -2,7 +2,8 @@
 #ifndef BOSK_TREE_GUARDS_H
 #define BOSK_TREE_GUARDS_H
 
-#include "tree/tree.h"
+#include "base/duration.h"
+#include "tree/extras.h"
 
 /* Returns whether the branch that runs a node is at rest between index `first` and the node's
  * end. */
@@ -83,6 +84,13 @@ static inline bool waits_for_gate(const struct tree *tree, const struct guard *g
             return true;
     }
     return false;
+}
+
+/* Returns when a guard that has just been tested is next to be polled. */
+static inline bosk_time poll_after(const struct tree *tree, const struct guard *guard,
+                                   bosk_time now) {
+    const bosk_time next = now + guard->interval;
+    return UNLIKELY(guard->sees_expiry) ? earlier(next, next_expiry(tree, now)) : next;
 }
 
 /* A cooldown is polled just once, at the moment when it ends. */

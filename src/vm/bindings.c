@@ -6,6 +6,7 @@
 #include "blackboard/signals.h"
 #include "log/log.h"
 #include "schedule/clock.h"
+#include "tree/extras.h"
 #include "types/parameter.h"
 
 static bosk_forest *forest_behind(const struct evaluation *evaluation) {
@@ -22,7 +23,7 @@ static bool store(struct evaluation *evaluation, const struct slot *slot, const 
 }
 
 static bool is_signalled(const struct evaluation *evaluation, const struct slot *slot) {
-    return bosk_has_signal(evaluation->block, slot->key);
+    return bosk_has_signal(evaluation->block, slot->key, evaluation->now);
 }
 
 void bosk_prepare_evaluation(struct executor *executor) {
@@ -59,13 +60,16 @@ bosk_answer bosk_run_pure_test(struct executor *executor, struct tree *tree,
     return answer;
 }
 
-/* Keeps a node awake if it watches an expression that drifts, which can change in any frame. */
+/* Keeps a node awake if it watches an expression that drifts, which can change in any frame.
+ * One that may ask for a signal wakes when a signal expires. */
 static void stay_awake_if_drifting(struct executor *executor, const bosk_param_def *param,
                                    const struct bosk_expression *expression) {
-    if (expression->drifts && param->flags & BOSK_WATCHED) {
-        executor->wake = 0;
-        executor->pending |= PENDING_HOOK;
-    }
+    if (expression->is_pure || !(param->flags & BOSK_WATCHED))
+        return;
+    const struct tree *tree = executor->tree;
+    bosk_sleep_until(&executor->context,
+                     expression->drifts ? 0
+                                        : next_expiry(tree, clock_of(forest_of(executor), tree)));
 }
 
 static NOINLINE bosk_answer evaluate_param(bosk_context *context, uint32_t param,

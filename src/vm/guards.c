@@ -62,7 +62,7 @@ static inline void keep_verdict(struct executor *executor, const struct guard *g
     *verdict_in(tree, guard) = verdict_for(guard, answer);
     tree->flags |= TREE_HAS_VERDICTS;
     if (guard->interval != BOSK_NEVER)
-        poll_at(tree, guard, clock_of(forest_of(executor), tree) + guard->interval);
+        poll_at(tree, guard, poll_after(tree, guard, clock_of(forest_of(executor), tree)));
 }
 
 void bosk_note_cooldown(struct executor *executor, const struct guard *guard) {
@@ -120,7 +120,7 @@ void bosk_poll_guards(struct executor *executor) {
         tree->alerts |= ALERT_POLL;
         if (*next_poll_in(tree, guard) > now)
             continue;
-        *next_poll_in(tree, guard) = now + guard->interval;
+        *next_poll_in(tree, guard) = poll_after(tree, guard, now);
         *verdict_in(tree, guard) |= VERDICT_DIRTY;
         tree->alerts |= ALERT_RETEST;
     }

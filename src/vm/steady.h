@@ -80,7 +80,7 @@ static inline void note_polls(struct tree *tree, bosk_time now) {
     const struct plan *plan = plan_of(tree);
     for (uint32_t i = 0; i < plan->poll_count; i++) {
         const struct guard *guard = step_of(plan->spans[i].first)->node->guard;
-        *next_poll_in(tree, guard) = now + guard->interval;
+        *next_poll_in(tree, guard) = poll_after(tree, guard, now);
     }
 }
 

@@ -2,6 +2,7 @@
  * type its members. */
 #include "formats/importer.h"
 #include "formats/native/reader.h"
+#include "keys/enums.h"
 
 enum {
     MOST_USED_FILES = 64
