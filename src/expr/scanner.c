@@ -10,21 +10,26 @@ static bool is_digit(char byte) {
 
 /* Returns 1 if a byte can be part of a letter, or else 0. Any script's letters may be in a name,
  * but not the spaces and punctuation of word processors. */
-static size_t letter_length(const char *at) {
+static inline size_t letter_length(const char *at) {
     unsigned char byte = (unsigned char)*at;
-    if (strncmp(at, "\xE2\x80", 2) == 0 || strncmp(at, "\xC2\xA0", 2) == 0)
-        return 0;
-    return byte == '_' || byte >= 0x80 || ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z');
+    if (byte >= 0x80)
+        return strncmp(at, "\xE2\x80", 2) != 0 && strncmp(at, "\xC2\xA0", 2) != 0;
+    return byte == '_' || ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z');
+}
+
+static inline size_t word_length(const char *at) {
+    size_t length = letter_length(at);
+    while (length > 0 && (letter_length(at + length) || is_digit(at[length])))
+        length++;
+    return length;
 }
 
 static size_t name_length(const char *at) {
-    size_t prefix = bosk_prefix_length(at);
-    size_t length = letter_length(at + prefix) ? prefix : 0;
-    if (!letter_length(at + length))
-        return 0;
-    while (letter_length(at + length) || is_digit(at[length]))
-        length++;
-    return length;
+    const size_t length = word_length(at);
+    /* A prefix is an @, or a word and a dot. */
+    const size_t prefix =
+        *at == '@' || (length > 0 && at[length] == '.') ? bosk_prefix_length(at) : 0;
+    return prefix > 0 && letter_length(at + prefix) ? prefix + word_length(at + prefix) : length;
 }
 
 static struct token wrong(size_t start, const char *cause) {
@@ -98,17 +103,25 @@ struct token bosk_scan(const char *text, size_t from) {
     return wrong(start, "this character has no meaning here");
 }
 
+/* Returns whether a byte is a space or part of a sign, other than a dot. */
+static inline bool is_between_operands(const char *at) {
+    return *at && !letter_length(at) && !is_digit(*at) && *at != '@' && *at != '.' && *at != '\'' &&
+           *at != '`' && *at != '"';
+}
+
 struct token bosk_scan_name(const char *text, size_t from, bool *is_signal) {
     for (*is_signal = false;;) {
-        /* Most of an expression is spaces and signs, which need not be told apart here. */
-        from += strspn(text + from, " =?:<>|^&+-*/%!~()[],;");
-        const struct token token = bosk_scan(text, from);
+        while (is_between_operands(text + from))
+            from++;
+        const size_t length = name_length(text + from);
+        const struct token token = length ? scan_word(text, from, length) : bosk_scan(text, from);
         if (token.kind == TOKEN_END || token.kind == TOKEN_WRONG)
             return (struct token){TOKEN_END, token.start, token.start};
         if (*is_signal && token.kind == TOKEN_VALUE && token.value.type == BOSK_STRING)
             return token;
-        from = token.end;
-        const bool is_call = text[from + strspn(text + from, " \t\r\n")] == '(';
+        for (from = token.end; text[from] && (unsigned char)text[from] <= ' ';)
+            from++;
+        const bool is_call = text[from] == '(';
         *is_signal = is_call && is_token(&token, TOKEN_NAME, "signalled");
         if (token.kind == TOKEN_NAME && !is_call)
             return token;

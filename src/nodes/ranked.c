@@ -8,14 +8,16 @@ enum {
 };
 
 static const bosk_param_def WEIGHTED_PARAMS[] = {
-    [NUMBERS] = {"weights", "A number for each child. One with 0 is never tried.",
+    [NUMBERS] = {"weights",
+                 "A number for each child, which a file gives as the child's `weight`. One with 0 "
+                 "is never tried.",
                  .type = BOSK_LIST, .flags = BOSK_REQUIRED | BOSK_AT_START},
 };
 
 static const bosk_param_def UTILITY_PARAMS[] = {
     [NUMBERS] = {"scores",
-                 "A number for each child, usually from an expression such as [hunger, fear * 2]. "
-                 "One with null is never tried.",
+                 "A number for each child, which a file gives as the child's `score`. One with "
+                 "null is never tried.",
                  .type = BOSK_LIST, .flags = BOSK_REQUIRED | BOSK_AT_START},
 };
 

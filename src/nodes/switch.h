@@ -12,7 +12,9 @@ enum {
 #define SWITCH_PARAMS(flag) \
     [VALUE] = {"value", "What to look for, usually from a key.", .type = BOSK_ANY, \
                .flags = BOSK_REQUIRED | (flag)}, \
-    [CASES] = {"cases", "A value for each child. One child more is the default.", \
+    [CASES] = {"cases", \
+               "A value for each child, which a file gives as the child's `case`. A last child " \
+               "without one is the default.", \
                .type = BOSK_LIST, .flags = BOSK_REQUIRED | (flag)}
 
 static inline void check_switch(bosk_check *check) {

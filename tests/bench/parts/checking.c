@@ -34,8 +34,8 @@ static double time_loads(const struct trial *trial, uint32_t size, bool skips_ch
     char path[1000];
     snprintf(path, sizeof path, TREE_FOLDER "/../../../%s", trial->detail);
     char *text = is_file ? NULL : expand_pattern(trial->detail, size);
-    if (text && trial->baseline_detail)
-        *strchr(text, '1') = '2'; /* The first digit of the file is its version. */
+    if (text && *trial->detail == '{') /* A pattern that declares its keys is of version 2. */
+        *strchr(text, '1') = '2';
     bosk_forest *forest = open_host();
     const double start = seconds_now();
     for (uint32_t i = 0; i < (is_file ? size : 1); i++) {
@@ -75,13 +75,12 @@ static const struct trial TRIALS[] = {
      time_loads,
      "tests/formats/released/guard.json",
      "unchecked"},
-    {"only scripts",
+    {"only scripts, in version 2",
      "node",
      {100, 1000},
      time_loads,
      "{keys:{~k$:{type:'number'},~ n:{type:'number'}, v:{type:'vector'}}}" SCRIPTS,
-     "unchecked",
-     "2"},
+     "unchecked"},
     {"only scripts, in version 1", "node", {100, 1000}, time_loads, SCRIPTS, "unchecked"},
 };
 
