@@ -84,6 +84,7 @@ static bosk_status begin_use(struct outliner *outliner, const struct use *use) {
         return bosk_report_error(compiler, root->tree_error, root->tree_status);
     if (bosk_map_find(&outliner->origins, node_address(use->tree.draft, use->tree.root)))
         return BOSK_OK;
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers. */
     if (!RESERVE(compiler->environment, compiler->drafts, compiler->drafts.count + 1))
         return BOSK_OUT_OF_MEMORY;
     compiler->drafts.items[compiler->drafts.count++] = use->tree.draft;

@@ -41,6 +41,7 @@ static struct slot *need_slot(struct compiler *compiler, bosk_key key) {
         return slot;
     slot = bosk_arena_take(&blueprint->arena, sizeof *slot);
     const uint32_t count = compiler->slot_declarations.count;
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers. */
     if (!slot || !RESERVE(compiler->environment, compiler->slot_declarations, count + 1))
         return NULL;
     compiler->slot_declarations.items[compiler->slot_declarations.count++] = NULL;

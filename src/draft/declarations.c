@@ -26,6 +26,7 @@ bool bosk_add_declaration(struct environment *environment, struct declaration_ta
     struct names *by_name = &table->by_name[declaration->kind];
     const uint32_t count = table->items.count;
     declaration->is_repeated = bosk_names_find(by_name, declaration->name) != BOSK_NONE;
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers. */
     if (!RESERVE(environment, table->items, count + 1) ||
         (!declaration->is_repeated &&
          !bosk_names_put(environment, by_name, declaration->name, count)))

@@ -69,7 +69,8 @@ bool bosk_read_value(struct reader *reader, const char *what, const char *name, 
 }
 
 static void read_label(struct reader *reader, uint32_t label, const cJSON *member) {
-    if (bosk_expect_member(reader, member, cJSON_String))
+    member = bosk_expect_member(reader, member, cJSON_String);
+    if (member)
         bosk_draft_set_label(reader->draft, reader->node, label, member->valuestring);
 }
 

@@ -120,6 +120,7 @@ static bosk_status translate(struct document *document, bosk_draft *draft) {
         }
     }
     struct declaration_table *table = file->table;
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers. */
     if (!RESERVE(draft->arena.environment, table->visible, gathering.count))
         return BOSK_OUT_OF_MEMORY;
     for (uint32_t i = 0; i < gathering.count; i++)

@@ -87,7 +87,7 @@ namespace Bosk {
         /// </summary>
         public IReadOnlyList<Finding> Check(SubtreeResolver resolver = null) {
             resolver = resolver ?? Forest.Resolver;
-            for (;;) {
+            while (true) {
                 int status = bosk_draft_check(Pointer);
                 if (status == BOSK_OUT_OF_MEMORY)
                     throw Forest.Failure(status);
