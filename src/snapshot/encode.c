@@ -252,15 +252,16 @@ static void put_summary(const bosk_forest *forest, struct writer *out,
         put_text(out, digest->type);
         put_text(out, digest->id);
         put_text(out, digest->name);
+        put_text(out, digest->callee);
         bosk_put_number(out, digest->words);
         bosk_put_number(out, digest->watched);
     }
-    bosk_put_number(out, summary->alias_count);
-    for (uint32_t i = 0; i < summary->alias_count; i++) {
-        const struct alias *alias = &summary->aliases[i];
-        put_text(out, bosk_spell_key(forest->key_names, in_scope(alias->key, SCOPE_NEAREST)));
-        bosk_put_number(out, scope_of(alias->key));
-        bosk_put_number(out, alias->held_scope);
+    bosk_put_number(out, summary->name_count);
+    for (uint32_t i = 0; i < summary->name_count; i++) {
+        const struct name_in_use *name = &summary->names[i];
+        put_text(out, bosk_spell_key(forest->key_names, in_scope(name->key, SCOPE_NEAREST)));
+        bosk_put_number(out, scope_of(name->key));
+        bosk_put_number(out, name->held_scope);
     }
 }
 
@@ -319,7 +320,7 @@ static void put_size_and_checksum(struct writer *out) {
 }
 
 void bosk_encode(bosk_forest *forest, bosk_tree subject, const struct records *records,
-                 struct tree_state *state, struct writer *out) {
+                 const struct writer *host, struct tree_state *state, struct writer *out) {
     struct environment *environment = &forest->environment;
     struct encoder encoder = {
         forest, {environment, .handles = out->handles}, .records = records, .state = state};
@@ -341,6 +342,7 @@ void bosk_encode(bosk_forest *forest, bosk_tree subject, const struct records *r
     index = 0;
     for (const struct tree *tree; (tree = next_of(forest, subject, &index));)
         put_heading(&encoder, out, tree);
+    bosk_put_sized(out, host->bytes.items, host->bytes.count);
     bosk_put_raw(out, encoder.body.bytes.items, encoder.body.bytes.count);
     put_size_and_checksum(out);
 

@@ -54,10 +54,11 @@ namespace Bosk.Tests {
         }
 
         public void TheBuilderMakesAllOfVersion2() {
+            string[] orders = { "hold", "flee" };
             var draft = new Draft(Forest);
             DraftNode root = draft.AddTree("t").RequireDeclarations()
-                .Declare("order", "hold", members: new[] { "hold", "flee" }, output: true)
-                .DeclareSignal("command", members: new[] { "hold", "flee" }, expires: 2, keepsLatest: true);
+                .Declare("order", "hold", members: orders, output: true)
+                .DeclareSignal("command", members: orders, expires: 2, keepsLatest: true);
             DraftNode choice = root.Add("switch").Set("value", Value.FromKey("order"));
             Expect(true, choice.Add("Unwritten").SetCase("flee").SetDisabled().IsDisabled);
             DraftNode hold = choice.Add("set").SetCase("hld").Set("key", "order").Set("value", "flee");
