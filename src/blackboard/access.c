@@ -111,12 +111,34 @@ static const bosk_value *value_at(const struct location *location) {
     return cell ? &cell->value : &NOTHING;
 }
 
-static NOINLINE bosk_status refuse_non_member(bosk_forest *forest, const struct slot *slot,
-                                              const bosk_value *value) {
-    struct text problem = {0};
-    bosk_explain_non_member(slot->choices, value, &problem);
-    return bosk_fail(&forest->environment, BOSK_WRONG_TYPE, "key %s %s", QUOTE(slot->name),
-                     problem.bytes);
+/* Returns a declaration by which a shared key cannot hold the value, or NULL if some blueprint's
+ * enum has it or none has an enum. Blueprints can differ while they are reloaded one by one. */
+static NOINLINE const struct slot *refusing_slot(const bosk_forest *forest, bosk_key key,
+                                                 const bosk_value *value) {
+    const struct slot *refusing = NULL;
+    for (uint32_t i = 0; i < forest->catalog->pools.count; i++) {
+        const struct blueprint *blueprint = forest->catalog->pools.items[i].blueprint;
+        const struct slot *slot =
+            is_current(blueprint) ? bosk_map_find(&blueprint->keys, key) : NULL;
+        if (slot && slot->choices && suits_enum(slot->choices, value))
+            return NULL;
+        refusing = slot && slot->choices ? slot : refusing;
+    }
+    return refusing;
+}
+
+/* Returns the slot whose enum decides whether a location can hold the value, or NULL. */
+static inline const struct slot *enum_at(const bosk_forest *forest, const struct location *location,
+                                         const bosk_value *value) {
+    if (location->slot && location->slot->choices)
+        return location->slot;
+    const struct entry *entry = entry_at(location);
+    const bosk_board board = entry ? entry->board : location->board;
+    const bosk_key key = entry ? entry->key : location->key;
+    if (!board || !name_of_key(forest->key_names, key)->is_shared_enum)
+        return NULL;
+    return refusing_slot(
+        forest, in_scope(key, board == BOSK_FOREST_BOARD ? SCOPE_FOREST : SCOPE_BOARD), value);
 }
 
 /* Checks a value from the host, and converts it to the key's declared type. */
@@ -125,13 +147,13 @@ static bosk_status fit(bosk_forest *forest, const struct location *location,
     const struct entry *entry = entry_at(location);
     uint8_t type = entry ? entry->type : location->slot ? location->slot->type : BOSK_NULL;
     const char *problem = location->is_trusted ? NULL : bosk_value_problem(given);
-    const char *choices = location->slot ? location->slot->choices : NULL;
     *value = problem ? NOTHING : *given;
-    if (!problem && (!type || value->type == BOSK_NULL ||
-                     (choices ? bosk_is_member(choices, value) : bosk_convert(value, type))))
+    const struct slot *declared = enum_at(forest, location, value);
+    if (declared && !suits_enum(declared->choices, value))
+        return bosk_refuse_non_member(&forest->environment, declared->name, declared->choices,
+                                      value);
+    if (!problem && (!type || value->type == BOSK_NULL || bosk_convert(value, type)))
         return BOSK_OK;
-    if (!problem && choices)
-        return refuse_non_member(forest, location->slot, value);
     const char *name =
         location->slot ? location->slot->name : bosk_spell_key(forest->key_names, location->key);
     if (problem)

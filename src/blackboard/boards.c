@@ -87,6 +87,8 @@ void bosk_share_forest_keys(bosk_forest *forest, const struct blueprint *bluepri
     for (const struct slot *slot = blueprint->slots; slot; slot = slot->next) {
         if (scope_of(slot->key) == SCOPE_BOARD && slot->watchers)
             name_of_key(forest->key_names, slot->key)->watched_on_boards = true;
+        if (slot->choices && is_shared(slot))
+            name_of_key(forest->key_names, slot->key)->is_shared_enum = true;
         if (scope_of(slot->key) != SCOPE_FOREST)
             continue;
         share_slot(forest, BOSK_FOREST_BOARD, &forest->blackboards->store, slot);

@@ -32,10 +32,17 @@ void bosk_explain_non_member(const char *choices, const bosk_value *value, struc
     bosk_append(problem, ", not %s%s", bosk_describe(value).bytes, suggestion.phrase);
 }
 
+bosk_status bosk_refuse_non_member(struct environment *environment, const char *key,
+                                   const char *choices, const bosk_value *value) {
+    struct text problem = {0};
+    bosk_explain_non_member(choices, value, &problem);
+    return bosk_fail(environment, BOSK_WRONG_TYPE, "key %s %s", QUOTE(key), problem.bytes);
+}
+
 bool bosk_fit_declared(uint8_t type, const char *choices, bosk_value *value, struct text *problem) {
     if (!type || value->type == BOSK_NULL)
         return true;
-    if (choices && !bosk_is_member(choices, value)) {
+    if (!suits_enum(choices, value)) {
         bosk_append(problem, "it ");
         bosk_explain_non_member(choices, value, problem);
         return false;

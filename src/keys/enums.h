@@ -16,6 +16,15 @@ static inline bool next_member(const char **rest, bosk_value *member) {
 
 bool bosk_is_member(const char *choices, const bosk_value *value);
 
+/* Returns whether a key that is declared with these members, or with none, may hold the value. */
+static inline bool suits_enum(const char *choices, const bosk_value *value) {
+    return !choices || value->type == BOSK_NULL || bosk_is_member(choices, value);
+}
+
+/* Fails with BOSK_WRONG_TYPE, and says what the key may hold in place of the value. */
+bosk_status bosk_refuse_non_member(struct environment *environment, const char *key,
+                                   const char *choices, const bosk_value *value);
+
 /* Appends "must be one of a, b, not ...", with any near member. */
 void bosk_explain_non_member(const char *choices, const bosk_value *value, struct text *problem);
 

@@ -59,6 +59,7 @@ struct key_name {
         hash; /* A hash of the bare name, which unlike its number is the same in every forest. */
     /* Some blueprint watches the name on boards. If none does, a change tells no tree. */
     bool watched_on_boards;
+    bool is_shared_enum; /* Some blueprint has declared a shared key of the name as an enum. */
 };
 
 struct key_names {

@@ -2,12 +2,14 @@
 #include "keys/slot.h"
 
 #include "base/values.h"
+#include "keys/enums.h"
 
 /* A default is for a key that has never had a value, not for one that was removed. It also replaces
- * the default of a version that gave the key another type. */
+ * the default of a version that gave the key another type, or other members. */
 static bool takes_default(const struct entry *entry, const struct slot *slot) {
-    return !entry->was_set || (entry->cell.writes == 0 && !entry->type && slot->type &&
-                               entry->cell.value.type != slot->type);
+    const bool has_other_type = !entry->type && slot->type && entry->cell.value.type != slot->type;
+    return !entry->was_set || (entry->cell.writes == 0 &&
+                               (has_other_type || !suits_enum(slot->choices, &entry->cell.value)));
 }
 
 /* Works out what a shared entry is to hold, and as which type, once a slot stands for it. */
@@ -15,6 +17,8 @@ static bosk_status reconcile(struct environment *environment, const struct entry
                              const struct slot *slot, bosk_value *value, uint8_t *type) {
     *value = takes_default(entry, slot) ? slot->first_value : entry->cell.value;
     *type = slot->type ? slot->type : entry->type;
+    if (!suits_enum(slot->choices, value))
+        return bosk_refuse_non_member(environment, slot->name, slot->choices, value);
     if ((!entry->type || entry->type == *type) &&
         (!*type || !value->type || bosk_convert(value, *type)))
         return BOSK_OK;

@@ -41,6 +41,10 @@ struct board_link {
     struct entry *entry; /* The key's entry on the attached board, or NULL without a board. */
 };
 
+static inline bool is_shared(const struct slot *slot) {
+    return scope_of(slot->key) == SCOPE_FOREST || scope_of(slot->key) == SCOPE_BOARD;
+}
+
 static inline bool has_own_cell(const struct slot *slot) {
     return slot->is_own || scope_of(slot->key) == SCOPE_BOARD;
 }

@@ -3,6 +3,7 @@
 #include "base/values.h"
 #include "catalog/catalog.h"
 #include "compile/outline.h"
+#include "keys/enums.h"
 #include "state/account.h"
 
 struct comparison {
@@ -87,6 +88,15 @@ static bool always_fits(bosk_value_type from, bosk_value_type to) {
     return !to || from == to || (from == BOSK_INTEGER && to == BOSK_NUMBER);
 }
 
+/* Returns whether a key can have held something that its new enum lacks. */
+static bool can_lack_member(const struct slot *old, const struct slot *slot) {
+    const char *rest = slot->choices ? old->choices : NULL;
+    for (bosk_value member; next_member(&rest, &member);)
+        if (!bosk_is_member(slot->choices, &member))
+            return true;
+    return slot->choices && !old->choices;
+}
+
 static uint32_t width_of(uint32_t scope) {
     return scope >= SCOPE_PRIVATE ? 0 : scope;
 }
@@ -103,6 +113,8 @@ static bosk_status account_for_key(const struct comparison *comparison,
                               : key ? bosk_slot_seen_as(forest, matching->to, key)
                                     : NULL;
     const bool is_mapped = slot && !is_same_name(slot->key, name->key);
+    /* An alias that leads where it did is accounted for under the key's own name. */
+    const bool is_own_name = slot && (!is_alias(name) || scope_of(slot->key) != name->held_scope);
     bosk_loss loss = {.kind = BOSK_KEY_REFUSED};
     if (!is_alias(name) && ((move && !slot) || is_mapped)) {
         loss.kind = BOSK_KEY_DROPPED;
@@ -110,8 +122,11 @@ static bosk_status account_for_key(const struct comparison *comparison,
                   is_mapped ? NOW_MAPPED
                   : key     ? NO_LONGER_NAMED
                             : HOLDER_IS_GONE);
-    } else if (slot && !always_fits(old->type, slot->type) &&
-               (!is_alias(name) || scope_of(slot->key) != name->held_scope)) {
+    } else if (is_own_name && can_lack_member(old, slot)) {
+        bosk_fail(&forest->environment, BOSK_OK,
+                  "key %s is to be one of %s, so a save in which it holds anything else is refused",
+                  QUOTE(spelling), QUOTE(slot->choices));
+    } else if (is_own_name && !always_fits(old->type, slot->type)) {
         bosk_fail(&forest->environment, BOSK_OK,
                   "key %s is to be %s, so a save in which it holds anything else is refused",
                   QUOTE(spelling), bosk_a_value_type(slot->type));

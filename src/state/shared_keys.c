@@ -5,6 +5,7 @@
 #include "blackboard/boards.h"
 #include "blackboard/watchers.h"
 #include "catalog/catalog.h"
+#include "keys/enums.h"
 #include "log/log.h"
 
 struct declaration {
@@ -13,14 +14,12 @@ struct declaration {
 };
 
 bosk_status bosk_fit_to_slot(bosk_forest *forest, const struct slot *slot, bosk_value *value) {
+    if (!suits_enum(slot->choices, value))
+        return bosk_refuse_non_member(&forest->environment, slot->name, slot->choices, value);
     if (!slot->type || value->type == BOSK_NULL || bosk_convert(value, slot->type))
         return BOSK_OK;
     return bosk_fail(&forest->environment, BOSK_WRONG_TYPE, "key %s holds %s, but is to be %s",
                      QUOTE(slot->name), bosk_describe(value).bytes, bosk_a_value_type(slot->type));
-}
-
-static bool is_shared(const struct slot *slot) {
-    return scope_of(slot->key) == SCOPE_FOREST || scope_of(slot->key) == SCOPE_BOARD;
 }
 
 static bool declare(struct declarations *declarations, const struct slot *slot) {

@@ -1,4 +1,5 @@
 /* bosk check --against, as a studio would run it before a patch. */
+#include "support/checking.h"
 #include "support/notation.h"
 #include "support/shell.h"
 #include "support/suite.h"
@@ -50,6 +51,15 @@ START_TEST(lost_state_keys_and_trees_are_failures) {
                "{\"kind\":\"state_dropped\",\"tree\":\"main\",\"node\":2,\"name\":\"gift\"");
 }
 
+START_TEST(an_enum_may_gain_members_but_not_lose_them) {
+    static const char READ[] = "condition{if:'order != null'}";
+    write_scratch("old.json", version_2("keys:{order:{type:['hold', 'advance']}}", READ));
+    write_scratch("new.json", version_2("keys:{order:{type:['advance', 'flee', 'hold']}}", READ));
+    EXPECT_RUN(CHECK, 0, "lose nothing.");
+    write_scratch("new.json", version_2("keys:{order:{type:['hold', 'attack']}}", READ));
+    EXPECT_RUN(CHECK, 1, "key \"order\" is to be one of \"hold|attack\"");
+}
+
 START_TEST(an_old_file_that_cannot_be_read_is_named) {
     write_versions("wait", "Rest");
     EXPECT_RUN(CHECK, 1, "old.json");
@@ -57,6 +67,7 @@ START_TEST(an_old_file_that_cannot_be_read_is_named) {
 }
 
 REPEATED_SUITE(cli_against, 1, open_scratch, close_scratch, harmless_edits_lose_nothing,
+               an_enum_may_gain_members_but_not_lose_them,
                a_run_that_starts_again_is_listed_but_is_no_failure,
                so_are_the_parents_that_end_or_repeat_steps_and_a_slot_that_is_gone,
                lost_state_keys_and_trees_are_failures, an_old_file_that_cannot_be_read_is_named)
