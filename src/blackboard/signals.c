@@ -2,6 +2,7 @@
 #include "blackboard/signals.h"
 
 #include "base/duration.h"
+#include "base/values.h"
 #include "blackboard/watchers.h"
 #include "executor/events.h"
 #include "keys/enums.h"
@@ -124,7 +125,9 @@ static NOINLINE bool fit(bosk_forest *forest, struct tree *tree, const struct sl
                          bosk_value *value) {
     struct text problem;
     problem.length = 0;
-    if (bosk_fit_declared(slot->type, slot->choices, value, &problem))
+    if (value->type == BOSK_NULL)
+        bosk_append(&problem, "it must be %s, but has no value", bosk_a_value_type(slot->type));
+    else if (bosk_fit_declared(slot->type, slot->choices, value, &problem))
         return true;
     report_loss(forest, tree, slot->key, problem.bytes);
     return false;

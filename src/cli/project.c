@@ -58,8 +58,8 @@ static bool holds(const file_contents *contents, const char *text) {
     return false;
 }
 
-/* A folder has scenarios and other tools' settings too. JSON that cannot be parsed counts if it
- * looks like a tree, so that its error is seen. */
+/* A folder has scenarios and other tools' settings too. A broken file counts if it looks like a
+ * tree, or if it is in UTF-16 and so cannot be looked into, so that its error is seen. */
 static bool is_tree_file(struct project *project, const char *path) {
     struct environment *environment = project->arena.environment;
     const bool is_xml = ends_with(path, ".xml");
@@ -68,16 +68,18 @@ static bool is_tree_file(struct project *project, const char *path) {
     bool is_tree = false;
     if ((is_xml || ends_with(path, ".json") || ends_with(path, ".b3")) &&
         bosk_read_file(environment, path, &contents) == BOSK_OK) {
-        if (is_xml)
+        if (contents.count > 0 && memchr(contents.items, '\0', contents.count))
+            is_tree = true;
+        else if (is_xml)
             is_tree = holds(&contents, "<BehaviorTree") || holds(&contents, "main_tree_to_execute");
         else if (bosk_json_parse(environment, contents.items, contents.count, path, &json) ==
                  BOSK_OK)
-            is_tree = json_member(json, "bosk") || json_member(json, "dm_type") ||
-                      ends_with(path, ".bt.json") ||
+            is_tree = json_member(json, "bosk") || cJSON_IsObject(json_member(json, "trees")) ||
+                      json_member(json, "dm_type") || ends_with(path, ".bt.json") ||
                       (!bosk_is_tgstation(json) && bosk_is_behavior3(json));
         else
-            is_tree = holds(&contents, "\"bosk\"") || holds(&contents, "\"nodes\"") ||
-                      ends_with(path, ".bt.json");
+            is_tree = holds(&contents, "bosk") || holds(&contents, "\"trees\"") ||
+                      holds(&contents, "\"nodes\"") || ends_with(path, ".bt.json");
     }
     cJSON_Delete(json);
     bosk_release(environment, contents.items);

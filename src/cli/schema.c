@@ -18,7 +18,7 @@ static const char FRAME[] =
     " 'trees':{'type':'object','additionalProperties':{'$ref':'#/definitions/tree'}}},"
     "'definitions':{"
     " 'tree':{'type':'object','required':['root'],'additionalProperties':false,'properties':{"
-    "  'root':{'$ref':'#/definitions/node'},'note':{'type':'string'},'params':{'type':'object'},"
+    "  'root':{'$ref':'#/definitions/child'},'note':{'type':'string'},'params':{'type':'object'},"
     "  'type':{'type':'string','description':'A root type that the host registers.'},"
     "  'loops':{'type':'integer','minimum':1,'description':'Passes to make. By default, no end.'},"
     "  'keys':{'$ref':'#/definitions/keys'},'signals':{'$ref':'#/definitions/signals'}}},"
@@ -38,15 +38,17 @@ static const char FRAME[] =
     "  'properties':{'key':{'type':'string','description':'Takes the value from this key.'},"
     "   'expr':{'type':'string','description':'Takes the value from this expression.'}}},"
     " 'rank':{'anyOf':[{'type':['number','null']},{'$ref':'#/definitions/bound'}]},"
+    " 'child':{'if':{'required':['disabled'],'properties':{'disabled':{'const':true}}},"
+    "  'then':{'type':'object','required':['type']},'else':{'$ref':'#/definitions/node'}},"
     " 'node':{'type':'object','required':['type'],'additionalProperties':false,'allOf':[],"
     "  'properties':{'type':{'anyOf':[]},'name':{'type':'string'},'note':{'type':'string'},"
     "   'id':{'type':'string','description':'Tells this node across edits.'},"
     "   'disabled':{'type':'boolean','description':'The node keeps its place, and is skipped.'},"
     "   'weight':{'$ref':'#/definitions/rank'},'score':{'$ref':'#/definitions/rank'},"
     "   'case':{'description':'The value for which a switch runs this child.'},"
-    "   'params':{'type':'object'},'child':{'$ref':'#/definitions/node'},"
+    "   'params':{'type':'object'},'child':{'$ref':'#/definitions/child'},"
     "   'keys':{'type':'object','description':'What a subtree is passed.'},"
-    "   'children':{'type':'array','items':{'$ref':'#/definitions/node'}}}}}}";
+    "   'children':{'type':'array','items':{'$ref':'#/definitions/child'}}}}}}";
 
 static cJSON *parse(const char *quoted) {
     size_t size = strlen(quoted) + 1;

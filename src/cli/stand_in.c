@@ -168,7 +168,9 @@ static bosk_status add_for_node(struct stand_ins *stand_ins, bosk_draft *draft,
     struct type_script *type_script = script_for(stand_ins, type);
     struct stand_in model = {type,
                              kind_for(draft, index, stand_ins->leaves_act || acts(type_script)),
-                             type_script, .is_native = !draft_node(draft, index)->is_imported};
+                             type_script,
+                             .is_native = !draft_node(draft, index)->is_imported,
+                             {draft, index}};
     const bosk_type_def *known =
         bosk_get_type(stand_ins->forest, bosk_find_type(stand_ins->forest, type));
     if (!*type || (known && (!known->data || known->kind == model.kind)))
@@ -260,6 +262,21 @@ static struct suggestion suggest_built_in(const struct stand_ins *stand_ins,
     }
     any.wanted = alike.wanted = stand_in->type;
     return stand_in->is_native && any.distance == 0 ? any : alike;
+}
+
+void warn_of_near_types(const struct stand_ins *stand_ins, bosk_draft *draft) {
+    for (const struct stand_in *stand_in = stand_ins->first; stand_in; stand_in = stand_in->next) {
+        const struct suggestion suggestion = suggest_built_in(stand_ins, stand_in);
+        if (!stand_in->is_native || !suggestion.phrase[0])
+            continue;
+        struct text cause = {0};
+        struct worded_finding worded;
+        bosk_append(&cause, "the type %s is taken for one of the game's%s", QUOTE(stand_in->type),
+                    suggestion.phrase);
+        bosk_word_finding(&worded, stand_in->site, BOSK_SEVERITY_WARNING, cause.bytes);
+        need(bosk_list_finding(&draft->findings, &worded.finding) ? draft : NULL);
+    }
+    bosk_sort_findings(&draft->findings);
 }
 
 void print_stand_ins(FILE *stream, const struct stand_ins *stand_ins) {

@@ -3,13 +3,15 @@
 #define BOSK_STAND_IN_H
 
 #include "cli/scenario.h"
+#include "draft/findings.h"
 
 struct stand_in {
     const char *type; /* The type's name as the file spells it. */
     bosk_kind kind;
     struct type_script *type_script; /* What the scenario says about the type, or NULL. */
     struct stand_in *next;
-    bool is_native; /* The stand-in's node is from a file in Bosk's own format. */
+    bool is_native;   /* The stand-in's node is from a file in Bosk's own format. */
+    struct site site; /* The first node that has the type, if a node does. */
 };
 
 /* The stand-ins of one forest, and what is needed to add more. */
@@ -41,6 +43,9 @@ bosk_status read_host_types(struct stand_ins *stand_ins, const char *path);
 /* Returns a type's name in the file, since a stand-in may have been registered under another
  * name. */
 const char *spell_as_in_file(const bosk_type_def *def);
+
+/* Adds a warning to a checked draft for each stand-in whose name is close to a built-in type's. */
+void warn_of_near_types(const struct stand_ins *stand_ins, bosk_draft *draft);
 
 /* Prints "Chase (leaf), Gate (decorator)", with any built-in name that one is close to. */
 void print_stand_ins(FILE *stream, const struct stand_ins *stand_ins);

@@ -100,7 +100,9 @@ static bosk_status gather(struct gathering *gathering, struct node_origin *origi
             return status;
         first = first == BOSK_OK ? status : first;
     }
-    return first == BOSK_OK ? add_param(gathering, origin) : first;
+    /* After an error the list is short, but the names in it can still be checked. */
+    const bosk_status added = add_param(gathering, origin);
+    return added == BOSK_OK ? first : added;
 }
 
 bosk_status bosk_gather_child_values(struct compiler *compiler, struct site site,

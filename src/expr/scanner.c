@@ -121,6 +121,9 @@ struct token bosk_scan_name(const char *text, size_t from, bool *is_signal) {
             return token;
         for (from = token.end; text[from] && (unsigned char)text[from] <= ' ';)
             from++;
+        /* The parser refuses these, and the word before them was not meant as a key. */
+        if (*is_signal || (text[from] == '.' && symbol_length(text + from) == 0))
+            return (struct token){TOKEN_END, token.start, token.start};
         const bool is_call = text[from] == '(';
         *is_signal = is_call && is_token(&token, TOKEN_NAME, "signalled");
         if (token.kind == TOKEN_NAME && !is_call)

@@ -151,9 +151,10 @@ bosk_status bosk_resolve_in_folder(void *folder, const bosk_wanted *wanted, bosk
     if (real_folder && real_file && is_inside(real_folder, real_file))
         status = bosk_draft_read_file(draft, path.bytes);
     else if (real_file)
-        status = bosk_fail(draft->arena.environment, BOSK_UNREADABLE,
-                           "the file %s is outside the root folder %s, which the host can widen",
-                           QUOTE(path.bytes), QUOTE(folder));
+        status = bosk_fail(
+            draft->arena.environment, BOSK_UNREADABLE,
+            "the file %s is outside the root folder %s, which the host or --root can widen",
+            QUOTE(path.bytes), QUOTE(folder));
     free(real_folder);
     free(real_file);
     return status;

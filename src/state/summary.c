@@ -119,6 +119,7 @@ static void digest_keys(const bosk_forest *forest, const struct blueprint *bluep
                         struct digest *digests) {
     for (const struct slot *slot = blueprint->slots; slot; slot = slot->next) {
         uint64_t hash = mix(hash_of_key(forest->key_names, slot->key), slot->type);
+        hash = slot->choices ? bosk_mix_string(hash, slot->choices) : hash;
         for (const struct watcher *watcher = slot->watchers; watcher; watcher = watcher->next) {
             digests[watcher->node].watched += hash_watched(blueprint, slot);
             hash = mix(hash, watcher->node);

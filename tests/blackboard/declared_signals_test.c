@@ -141,6 +141,8 @@ WORLD_TEST(a_typed_signal_is_converted_or_reported_as_lost) {
     EXPECT_MESSAGE("the signal \"at\" was dropped: it must be a handle, not -1");
     send_signal(world.tree, "job", 1);
     EXPECT_MESSAGE("the signal \"job\" was dropped: it must be one of dig, haul, not 1");
+    ck_assert_int_eq(bosk_signal(world.forest, world.tree, key("job"), NULL), BOSK_FAULT);
+    EXPECT_MESSAGE("the signal \"job\" was dropped: it must be a string, but has no value");
     send_signal(world.tree, "at", 5);
     frames(1);
     ck_assert_str_eq(next_message(), "#5");

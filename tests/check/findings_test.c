@@ -103,7 +103,28 @@ WORLD_TEST(a_blueprint_lists_its_files) {
     ck_assert_ptr_null(bosk_blueprint_file(world.forest, 0, 0));
 }
 
-WORLD_SUITE(check_findings, one_pass_gives_every_finding_with_its_place,
+static const char *findings_under(const char *parent, const char *children) {
+    char notation[400];
+    snprintf(notation, sizeof notation,
+             "{bosk:2, keys:{job:{type:['idle']}}, trees:{t:{root:{%s, children:[%s]}}}}", parent,
+             children);
+    return findings_in(json_of(notation));
+}
+
+WORLD_TEST(a_slip_hides_no_other_and_brings_none_of_its_own) {
+    const char *both = findings_under("type:'utility_selector'",
+                                      "{type:'A', score:{key:'jb'}}, {type:'B', weight:1}");
+    ASSERT_CONTAINS(both, "unknown key 'jb'");
+    ASSERT_CONTAINS(both, "a child can only have a 'score'");
+    ck_assert_str_eq(findings_under("type:'switch', params:{value:{key:'job'}}",
+                                    "{type:'A', case:'gone', disabled:true}, {type:'B'}"),
+                     "");
+    EXPECT_FINDING(version_2("signals:{hit:{}}", "condition{if:'signalled(hit)'}"), "E <hit>");
+    EXPECT_FINDING(version_2("", "condition{if:'Job.idle'}"), "E <");
+}
+
+WORLD_SUITE(check_findings, a_slip_hides_no_other_and_brings_none_of_its_own,
+            one_pass_gives_every_finding_with_its_place,
             a_compile_replaces_the_findings_of_the_last, every_format_gives_lines_and_columns,
             a_finding_in_a_subtree_is_listed_once_with_its_own_file,
             a_file_of_nothing_but_slips_gives_a_bounded_list, a_blueprint_lists_its_files)

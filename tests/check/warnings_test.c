@@ -70,6 +70,33 @@ WORLD_TEST(a_key_that_is_written_but_never_read) {
         "W <ordr> parameter 'slot': no subtree has the override 'ordr'; did you mean 'order'?");
 }
 
+WORLD_TEST(an_expression_that_does_not_do_what_it_seems_to) {
+    static const char JOB[] = "keys:{job:{type:['idle', 'haul']}}";
+    EXPECT_WARNING("script{code:'k + 1'}", "W <k + 1> parameter 'code': it does nothing");
+    EXPECT_WARNING("condition{if:'k == `idle` || `haul`'}",
+                   "W <'haul'> parameter 'if': the string 'haul' is a test by itself");
+    EXPECT_FINDING(version_2(JOB, "condition{if:'job > `idle`'}"),
+                   "W <>> parameter 'if': this orders the enum in 'job' by the alphabet");
+    EXPECT_FINDINGS(version_2(JOB, "condition{if:'text(job) > `idle`'}"), "");
+    EXPECT_FINDING(version_2(JOB, "condition{if:'contains([`idle`, `hual`], job)'}"),
+                   "E <'hual'> parameter 'if': the key 'job' must be one of idle, haul");
+}
+
+WORLD_TEST(a_guard_that_aborts_its_own_handler) {
+    EXPECT_WARNING(
+        "selector(guard{if:'signalled(`hit`)', abort:'both'}(sequence(wait_signal{signal:'hit'} "
+        "A)) B)",
+        "W <both> this guard aborts its own branch as soon as that takes the signal 'hit'");
+    EXPECT_NONE("selector(guard{if:'signalled(`hit`)', abort:'both'}(sequence(A "
+                "wait_signal{signal:'hit'})) B)");
+}
+
+WORLD_TEST(a_value_that_hides_a_shared_key) {
+    EXPECT_WARNING("subtree{tree:'s'}{far:3}; s = condition{if:'far'}",
+                   "W <3> passing a value for 'far' cuts the subtree off");
+    EXPECT_NONE("subtree{tree:'s'}{k:3}; s = condition{if:'k'}");
+}
+
 WORLD_TEST(version_1_loads_as_before_and_gets_its_likely_slips_as_warnings) {
     OK(bosk_load_file(world.forest, "tests/check/slips_version_1.json", NULL, &world.blueprint));
     static const char *const causes[] = {"unknown key \"thrist\"; did you mean \"thirst\"?",
@@ -106,5 +133,7 @@ WORLD_TEST(imported_files_get_warnings_too) {
 
 WORLD_SUITE(check_warnings, a_branch_that_can_never_run, a_guard_that_could_abort_nothing,
             a_signal_that_is_tested_but_never_taken, a_key_that_is_written_but_never_read,
+            an_expression_that_does_not_do_what_it_seems_to, a_guard_that_aborts_its_own_handler,
+            a_value_that_hides_a_shared_key,
             version_1_loads_as_before_and_gets_its_likely_slips_as_warnings,
             names_that_the_host_may_set_or_read_are_left_alone, imported_files_get_warnings_too)

@@ -14,7 +14,7 @@ START_TEST(findings_read_as_a_compilers_do) {
         "    6 |       { \"type\": \"condition\", \"name\": \"größe\", \"params\": { \"if\": "
         "\"thrist > 0.9 || job == 'minng'\" } },\n"
         "      |                                                                  ^~~~~~\n");
-    EXPECT_RUN("bosk check tests/check/slips.json", 1, "slips.json: 9 errors, 1 warning\n");
+    EXPECT_RUN("bosk check tests/check/slips.json", 1, "slips.json: 9 errors, 2 warnings\n");
     EXPECT_RUN("bosk run tests/check/slips.json", 1, "slips.json:8:25: error: ");
     EXPECT_RUN("cat tests/check/slips.json | bosk check /dev/stdin", 1, "/dev/stdin:6:66: error: ");
     write_scratch("t.json", "\xEF\xBB\xBF{\r\n\t\"守卫\x01\": oops}");
@@ -80,6 +80,20 @@ START_TEST(a_project_that_is_unclear_is_refused) {
     EXPECT_RUN("bosk run $T/ai", 1, "could be the main file");
 }
 
+START_TEST(no_broken_tree_in_a_folder_is_passed_over) {
+    write_scratch("settings.json", "{\"tabs\": 4 /* Another tool's. */}");
+    write_scratch("bare.json", "{\"trees\":{\"t\":{\"root\":{\"type\":\"A\"}}}}");
+    write_scratch("unquoted.json", "{bosk:2}");
+    EXPECT_RUN("printf '\\377\\376{\\0}\\0' > $T/wide.json; bosk check $T | grep -c ' error$'", 0,
+               "3");
+}
+
+START_TEST(a_type_that_is_near_a_built_in_one_is_a_warning) {
+    write_scratch("t.json", "{\"bosk\":2,\"trees\":{\"t\":{\"root\":{\"type\":\"invertr\","
+                            "\"child\":{\"type\":\"A\"}}}}}");
+    EXPECT_RUN("bosk check --strict --json $T/t.json", 1, "one of the game's; did you mean");
+}
+
 START_TEST(a_subtrees_file_is_judged_with_the_trees_that_use_it) {
     write_scratch("part.json",
                   "{\"bosk\":2,\"trees\":{\"p\":{\"keys\":{\"k\":{\"scope\":\"tree\"}},\"root\":"
@@ -121,6 +135,7 @@ START_TEST(the_schema_completes_the_hosts_own_types) {
 REPEATED_SUITE(cli_check, 1, open_scratch, close_scratch, findings_read_as_a_compilers_do,
                warnings_fail_only_a_strict_check, json_has_each_finding_as_an_object,
                every_command_takes_a_projects_files_or_its_folder,
-               a_project_that_is_unclear_is_refused,
+               a_project_that_is_unclear_is_refused, no_broken_tree_in_a_folder_is_passed_over,
+               a_type_that_is_near_a_built_in_one_is_a_warning,
                a_subtrees_file_is_judged_with_the_trees_that_use_it,
                view_overwrites_no_file_that_any_tree_uses, the_schema_completes_the_hosts_own_types)

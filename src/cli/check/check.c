@@ -21,6 +21,7 @@ static void check_file(struct report *report) {
     mark_called_trees(stand_ins->options->project, report->path, draft);
     if (bosk_draft_check(draft) == BOSK_OUT_OF_MEMORY)
         need(NULL);
+    warn_of_near_types(stand_ins, draft);
     for (uint32_t i = 0; bosk_draft_finding(draft, i); i++)
         report->counts[bosk_draft_finding(draft, i)->severity]++;
 }

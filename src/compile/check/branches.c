@@ -121,6 +121,25 @@ static void check_guards(struct checker *checker) {
     bosk_map_free(checker->compiler->environment, &useful);
 }
 
+/* Warns of a guard that asks only for a signal, and whose branch begins by taking that. */
+static void check_handler(struct checker *checker, const struct node *guard) {
+    const struct node *test = guard->children[0];
+    const struct node *first = guard->children[1];
+    if (test->type->def.param_count == 0 || test->constants->type != BOSK_EXPRESSION ||
+        guard->constants[GUARD_INVERT].boolean)
+        return;
+    const struct bosk_expression *asked = test->constants->expression;
+    while (first->type->plain.flow == FLOW_CHAIN && first->child_count > 0)
+        first = first->children[0];
+    if (asked->count == 1 && asked->code->opcode == CODE_SIGNALLED && first->parent != guard &&
+        first->type->def.param_count > 0 && first->type->def.params->flags & BOSK_QUEUED &&
+        bosk_slot_of_param(checker, first, 0) == asked->code->slot)
+        bosk_warn_at(checker, (struct occurrence){"abort", guard->index, BOSK_NONE, BOSK_NONE},
+                     "this guard aborts its own branch as soon as that takes the signal %s; let it "
+                     "abort only \"lower\"",
+                     QUOTE(asked->code->slot->name));
+}
+
 void bosk_check_branches(struct checker *checker) {
     const struct blueprint *blueprint = checker->compiler->blueprint;
     bool has_idle_guard = false;
@@ -128,6 +147,8 @@ void bosk_check_branches(struct checker *checker) {
         const struct node *node = &blueprint->nodes[i];
         checker->abilities[i] = abilities_of(checker, node);
         has_idle_guard |= can_abort(checker, node) && why_idle(checker, node);
+        if (can_abort(checker, node) && aborts_of(node) & ABORTS_SELF)
+            check_handler(checker, node);
     }
     if (has_idle_guard)
         check_guards(checker);

@@ -64,7 +64,14 @@ static uint8_t check_condition(struct checker *checker, const struct node *node)
 }
 
 static uint8_t check_script(struct checker *checker, const struct node *node) {
-    return is_off(param(checker, node, "test")) ? when_done(checker, node) : CAN_FAIL | CAN_SUCCEED;
+    const bosk_value *code = &node->constants[index_of(node, "code")];
+    if (!is_off(param(checker, node, "test")))
+        return CAN_FAIL | CAN_SUCCEED;
+    checker->at.param = "code";
+    if (code->type == BOSK_EXPRESSION && !code->expression->assigns &&
+        !line_of(checker->compiler, node)->is_flawed)
+        bosk_report_at(checker, checker->at, IS_DOUBTFUL, "it does nothing; to assign, write :=");
+    return when_done(checker, node);
 }
 
 static uint8_t check_set(struct checker *checker, const struct node *node) {
@@ -196,6 +203,8 @@ static uint8_t check_switch(struct checker *checker, const struct node *node) {
         return CAN_RUN_FREELY;
     }
     for (uint32_t i = 0; i < node->child_count && bosk_known_item(cases, i, &item); i++) {
+        if (line_of(checker->compiler, node->children[i])->origin->disabled_type)
+            continue;
         checker->at.item = i;
         bosk_check_comparison(checker, value, &item, COMPARE_EQUAL, item.position);
         if (repeats_a_case(cases, i, &item))

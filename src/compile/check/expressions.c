@@ -123,6 +123,16 @@ static struct known infer_by_trial(struct checker *checker, const struct instruc
     return known;
 }
 
+/* Checks the items of a list in which an enum's value is looked for. */
+static void check_members(struct checker *checker, const struct known *list,
+                          const struct known *sought) {
+    struct known item;
+    for (uint32_t i = 0; sought->slot && sought->slot->choices && bosk_known_item(list, i, &item);
+         i++)
+        if (!bosk_check_comparison(checker, sought, &item, COMPARE_EQUAL, item.position))
+            return;
+}
+
 static struct known infer_call(struct checker *checker, const struct instruction *call,
                                const struct known *operands) {
     const char *name = call->function->name;
@@ -138,6 +148,8 @@ static struct known infer_call(struct checker *checker, const struct instruction
         bosk_report_at(checker, at_position(checker, call->position), IS_DOUBTFUL,
                        "\"count\" gives 0 for %s, which is no list",
                        bosk_describe_known(operands).bytes);
+    if (*name == 'c' && strcmp(name, "contains") == 0)
+        check_members(checker, &operands[0], &operands[1]);
     uint32_t unknowns = 0;
     bool is_constant = !call->function->drifts;
     for (uint32_t i = 0; i < call->operand; i++) {
@@ -177,7 +189,11 @@ static void infer_comparison(struct inference *inference, const struct instructi
         open_jump(inference, at->target, &any_truth);
 }
 
-static void infer_truth(struct known *known, bool is_inverted) {
+static void infer_truth(struct checker *checker, struct known *known, bool is_inverted) {
+    if (known->is_constant && known->value.type == BOSK_STRING)
+        bosk_report_at(checker, at_position(checker, known->position), IS_DOUBTFUL,
+                       "%s is a test by itself here; compare it with something",
+                       bosk_describe_known(known).bytes);
     const bosk_value truth = bosk_boolean(is_true(&known->value) != is_inverted);
     *known = known->is_constant ? constant_of(&truth) : bosk_of_type(BOSK_BOOLEAN);
 }
@@ -213,7 +229,7 @@ static void infer_step(struct inference *inference, const struct instruction *at
         open_jump(inference, at->target, inference->top--);
         break;
     case CODE_TRUTH:
-        infer_truth(inference->top, at->operand);
+        infer_truth(checker, inference->top, at->operand);
         break;
     case CODE_COMPARE:
     case CODE_CHAIN:

@@ -185,6 +185,12 @@ bool bosk_check_comparison(struct checker *checker, const struct known *left,
         return true;
     if (choices_of(first) && second->is_constant && comparison >= COMPARE_EQUAL)
         return bosk_check_fit(checker, second, demand_of(first->slot));
+    if (choices_of(first) && second->value.type == BOSK_STRING && comparison < COMPARE_EQUAL) {
+        bosk_report_at(checker, at_position(checker, position), IS_DOUBTFUL,
+                       "this orders %s by the alphabet, not by its members",
+                       bosk_describe_known(first).bytes);
+        return false;
+    }
     /* Whatever an unknown value is, it can at best be of the other's type. */
     const enum verdict verdict =
         judge_comparison(first, is_unknown(second) ? first : second, comparison);

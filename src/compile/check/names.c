@@ -56,10 +56,12 @@ static NOINLINE void explain_unknown(const struct lookup *lookup, const struct n
         bosk_append(problem, "; %s is declared, but in another scope", QUOTE(guess.namesake->name));
     else if (guess.is_member && naming->kind == DECLARES_KEY)
         bosk_append(problem, "; a member of an enum is text, so write '%s'", naming->name);
+    else if (is_among(naming->name, (const char *const[]){"and", "or", "not", NULL}))
+        bosk_append(problem, "; the operators are &&, || and !");
     else if (guess.suggestion.phrase[0])
         bosk_append(problem, "%s", guess.suggestion.phrase);
     else
-        bosk_append(problem, "; declare it in \"%ss\"", kind);
+        bosk_append(problem, "; declare it in \"%ss\", or add its file to \"uses\"", kind);
 }
 
 static NOINLINE bosk_status refuse(const struct lookup *lookup, const struct naming *naming,

@@ -233,8 +233,19 @@ static void review_declaration(struct review *review, const struct declaration *
     }
 }
 
+static void review_passed_key(struct review *review, const struct slot *slot) {
+    const struct declaration *declared = declaration_of(review, slot);
+    const struct occurrence at = {slot->name, owner_of_key(slot->key), BOSK_NONE, BOSK_NONE, true};
+    if (declared && (declared->scope == BOSK_SCOPE_BOARD || declared->scope == BOSK_SCOPE_FOREST))
+        bosk_warn_at(review->checker, at,
+                     "passing a value for %s cuts the subtree off from the shared key of that name",
+                     QUOTE(slot->name));
+}
+
 static void review_slot(struct review *review, const struct slot *slot) {
     const struct usage *usage = usage_of(review, slot);
+    if (slot->is_passed || usage->is_given)
+        review_passed_key(review, slot);
     if (is_vague(review, slot) || usage->is_suspect || warn_of_slip(review, slot) ||
         review->checker->hides_names)
         return;
