@@ -52,7 +52,8 @@ typedef uint32_t bosk_answer;
 /** Returns the word for an answer in files and traces, such as "executing". */
 BOSK_API const char *bosk_answer_name(bosk_answer answer);
 
-/** The hooks, in the order of bosk_type_def. Those up to BOSK_ON_SUSPEND give answers. */
+/** The hooks, in the order of bosk_type_def. Those up to BOSK_ON_SUSPEND give answers, and so does
+ * BOSK_ON_ABORT. */
 enum {
     BOSK_ON_STEP,
     BOSK_ON_TEST,
@@ -69,6 +70,8 @@ enum {
     BOSK_ON_STOP,
     BOSK_ON_SAVE,
     BOSK_ON_LOAD,
+    BOSK_ON_EXIT,
+    BOSK_ON_ABORT,
     BOSK_HOOK_COUNT
 };
 
@@ -78,15 +81,20 @@ enum {
     BOSK_NOTIFY_INTERRUPT
 };
 
-/** Why a node was interrupted. Every reason but a pause ends its run. */
+/** Why a node was interrupted, or its run has ended. Every reason but a pause ends the run. */
 enum {
-    BOSK_REASON_ABORT = 1, /**< An ancestor cut the branch short. */
+    BOSK_REASON_FINISHED, /**< Only on_exit hears this: the node has given a result. */
+    BOSK_REASON_ABORT,    /**< An ancestor cut the branch short. */
     BOSK_REASON_PAUSE,
     BOSK_REASON_STOP,
     BOSK_REASON_RESET,
     BOSK_REASON_DESTROY,
     /** Only types with on_load hear of a rollback, just before that hook is called. */
     BOSK_REASON_ROLLBACK
+};
+
+enum {
+    BOSK_CLEAN_UP_SECONDS = 10 /**< By default a clean-up is cut off after this long. */
 };
 
 /** Which hook of which node is being called, and with what. */
@@ -101,10 +109,10 @@ typedef struct bosk_call {
     uint32_t origin; /**< For on_notify, the suspended node that the call is about, or BOSK_NONE. */
     uint32_t child_count; /**< How many children the node has. */
     uint8_t hook;         /**< The hook that is called, such as BOSK_ON_STEP. */
-    uint8_t starting;     /**< It is 1 if this call starts the node's run. */
-    uint8_t result;       /**< For on_report, the child's result. */
+    uint8_t starting; /**< It is 1 if this call starts the node's run, or is its first on_abort. */
+    uint8_t result;   /**< For on_report, the child's result; for on_exit, the node's own. */
     uint8_t notification; /**< For on_notify, a BOSK_NOTIFY_ constant. */
-    uint8_t reason;       /**< For on_notify with an interrupt, a BOSK_REASON_ constant. */
+    uint8_t reason;       /**< For on_exit or an interrupt, a BOSK_REASON_ constant. */
 
     /* The remaining fields are for pull hosts: see pull.h. */
     uint8_t ends_turn[BOSK_ANSWER_COUNT];
@@ -218,8 +226,15 @@ BOSK_API uint32_t bosk_next_live_child(const bosk_context *context, uint32_t fro
 BOSK_API uint32_t bosk_next_awake_child(const bosk_context *context, uint32_t from);
 
 /** Interrupts a child, if it is live, once this hook has returned and before its answer takes
- * effect. A parent that finishes need not ask: its live children are always interrupted. */
+ * effect. A parent that finishes need not ask: its live children are always interrupted. If the
+ * child has a clean-up, the parent waits for that. A result then stands, but any other answer is
+ * dropped, and the parent is called again as if it had suspended. */
 BOSK_API void bosk_interrupt_child(bosk_context *context, uint32_t child);
+
+/** Returns an answer for a supervisor's hook to return in turn. The child is then interrupted, if
+ * it is live. As soon as it has closed, which may be in this turn, the supervisor is called again
+ * as if it had suspended. */
+BOSK_API bosk_answer bosk_close_child(bosk_context *context, uint32_t child);
 
 /** Returns an answer for a leaf's hook to return in turn. All else that is running in the tree is
  * then interrupted, and the pass ends with failure. */

@@ -33,7 +33,7 @@ BOSK_API bosk_forest *bosk_worker_view(bosk_forest *forest, uint32_t worker);
  * lent until the next call that fails. Returns NULL for a stale handle. */
 BOSK_API const char *bosk_why_not_threaded(bosk_forest *forest, bosk_blueprint blueprint);
 
-/* Any thread may call the two posting functions, at any time in the forest's life. Posts are done
+/* Any thread may call the posting functions, at any time in the forest's life. Posts are done
  * in order when the next update begins, unless the tree or the run has ended by then. They set no
  * last error. */
 
@@ -41,5 +41,8 @@ BOSK_API bosk_status bosk_post_signal(bosk_forest *forest, bosk_board to, bosk_k
                                       const bosk_value *value);
 BOSK_API bosk_status bosk_post_completion(bosk_forest *forest, const bosk_ticket *ticket,
                                           bosk_answer answer);
+/** Posts a call of bosk_complete_with(). The value is copied. */
+BOSK_API bosk_status bosk_post_completion_with(bosk_forest *forest, const bosk_ticket *ticket,
+                                               bosk_answer answer, const bosk_value *value);
 
 #endif

@@ -63,6 +63,12 @@ BOSK_API bosk_status bosk_reset_node(bosk_forest *forest, bosk_tree tree, uint32
 BOSK_API bosk_status bosk_complete(bosk_forest *forest, const bosk_ticket *ticket,
                                    bosk_answer answer);
 
+/** Completes a ticket as bosk_complete() does, and writes a value to the key that the node's first
+ * BOSK_OUTPUT key parameter names. A stale ticket writes nothing, and a value that cannot be
+ * written completes nothing. With a NULL value this is bosk_complete(). */
+BOSK_API bosk_status bosk_complete_with(bosk_forest *forest, const bosk_ticket *ticket,
+                                        bosk_answer answer, const bosk_value *value);
+
 /** For tools and tests, this gives one tree one turn, outside any frame, after adding `delta`
  * seconds to its own clock. A tree that is not playing is played first. `board` is 0, or a board
  * whose keys the tree takes for its own before the turn and gives back after it. `*result` gets the

@@ -144,6 +144,12 @@ typedef struct bosk_type_def {
     bosk_hook *on_stop;             /**< Root: the tree has been stopped. */
     bosk_hook *on_save;             /**< Any: for state that is not described. See snapshot.h. */
     bosk_hook *on_load;             /**< Any: after a restore or a rollback, parents first. */
+    /** Any but a root: once at the end of each run, with `call->reason`, after all below it. */
+    bosk_hook *on_exit;
+    /** Action: in place of on_step after an abort, which waits until this gives a result. */
+    bosk_deciding_hook *on_abort;
+    /** The seconds after which on_abort is cut off. 0 means BOSK_CLEAN_UP_SECONDS. */
+    double abort_timeout;
 } bosk_type_def;
 
 /** Adds a type for blueprints compiled from now on. It may replace a built-in type, but not one of

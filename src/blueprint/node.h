@@ -86,6 +86,9 @@ struct node {
     bool is_last_in_turn;
     bool has_unlinked_test; /* A pull host cannot follow links to some condition in the node. */
     bool shares;            /* A subtree node lets its tree see the keys that are not private. */
+    bool can_delay;    /* An abort of the node may have to wait for a clean-up that is in it. */
+    bool has_slow_end; /* The node has on_exit, or can delay. */
+    bool ends_by_link; /* The node is a leaf whose result needs nothing but its link. */
 
     const struct step *entry;  /* The step that starts the node's run. */
     const struct step *resume; /* The step that carries on after the node has suspended. */
@@ -109,6 +112,10 @@ struct node {
     const struct node *parallel;     /* The nearest ancestor that hears of executing, or NULL. */
     /* The nearest of the node and its ancestors that has a reactive parent, or NULL. */
     const struct node *contender;
+    /* The offset in a tree's block of its branch's closing, if the node can delay. */
+    uint32_t closing;
+    const struct step
+        *aborting[2];       /* The steps of an action's first on_abort, and its later ones. */
     const struct node *use; /* The nearest subtree node above the node, or NULL. */
     uint32_t depth;
     struct node_facts *facts;
@@ -148,7 +155,8 @@ static inline bool is_guard_test(const struct node *node) {
 /* Returns whether starting a node interrupts the other branches of the reactive nodes above it. */
 static inline bool displaces(const struct node *node) {
     const bosk_type_def *def = &node->type->def;
-    return node->contender && def->kind == BOSK_ACTION && !(def->flags & BOSK_INSTANT);
+    return node->contender && ((def->kind == BOSK_ACTION && !(def->flags & BOSK_INSTANT)) ||
+                               node->type->traits.cleans_up);
 }
 
 enum state_kind {

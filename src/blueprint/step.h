@@ -43,8 +43,9 @@ enum {
     STEP_IS_PULLED = 1 << 3,
     STEP_CAN_BE_PLANNED =
         1 << 4, /* The step visits a supervisor that a plan may be able to pass. */
-    STEP_IS_SERVICE_WORK =
-        1 << 5 /* The step is in the work of a service, which has its own delta. */
+    /* The step is in the work of a service, which has its own delta. */
+    STEP_IS_SERVICE_WORK = 1 << 5,
+    STEP_CAN_CLOSE = 1 << 6 /* The branch may be closing at this step: see vm/closing.h. */
 };
 
 /* A place where the traversal can be, and so where a branch can rest between frames. */

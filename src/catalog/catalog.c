@@ -7,8 +7,9 @@
 bosk_status bosk_add_blueprint(bosk_forest *forest, struct blueprint *blueprint,
                                bosk_blueprint *handle) {
     struct environment *environment = &forest->environment;
-    /* A destroy plans the most: an interrupt, one for the root, and on_destruct, for each node. */
-    size_t most_notices = 3 * (size_t)blueprint->node_count;
+    /* A destroy plans the most: for each node an interrupt, one for the root, on_exit and
+     * on_destruct. */
+    size_t most_notices = 4 * (size_t)blueprint->node_count;
     if (!RESERVE(environment, forest->executor.notices, most_notices) ||
         !RESERVE(environment, forest->catalog->pools, forest->catalog->pools.count + 1)) {
         bosk_blueprint_free(blueprint);

@@ -2,6 +2,7 @@
  * their run state, so a tree's size follows its widest moment rather than its node count. */
 #include "compile/compiler.h"
 #include "expr/quick.h"
+#include "tree/closing.h"
 #include "tree/guards.h"
 #include "tree/plan.h"
 
@@ -22,9 +23,26 @@ static uint32_t place(struct layout *layout, uint64_t *end, uint32_t size) {
     return (uint32_t)start;
 }
 
+/* Finds the nodes whose runs cannot just end. Children follow their parents, so it goes backwards.
+ */
+static void find_slow_ends(const struct compiler *compiler) {
+    for (uint32_t i = compiler->blueprint->node_count; i-- > 1;) {
+        struct node *node = &compiler->blueprint->nodes[i];
+        node->can_delay |= node->type->traits.cleans_up || has_hook(node->type, BOSK_ON_ABORT);
+        node->has_slow_end = node->can_delay || has_hook(node->type, BOSK_ON_EXIT);
+        node->ends_by_link =
+            node->child_count == 0 && !node->guard && !has_hook(node->type, BOSK_ON_EXIT);
+        editable(compiler, node->parent)->can_delay |= node->can_delay;
+    }
+}
+
 static void place_branch(struct layout *layout, struct node *node, uint64_t *end) {
     const struct node *parent = node->parent;
     node->is_last_in_turn = !parent;
+    if (node->can_delay)
+        node->closing = !parent || supervises(parent->type)
+                            ? place(layout, end, sizeof(struct closing))
+                            : parent->closing;
     if (!parent)
         return;
     const struct node_type *above = parent->type;
@@ -198,6 +216,7 @@ bosk_status bosk_lay_out(struct compiler *compiler) {
     struct blueprint *blueprint = compiler->blueprint;
     struct layout layout = {compiler, .alignment = _Alignof(struct tree)};
     uint64_t end = offsetof(struct tree, skip_marks) + (blueprint->node_count + 6) / 8;
+    find_slow_ends(compiler);
     place_plan(&layout, &end);
     end = overlay(&layout, blueprint->nodes, end, place_branch);
     place_keys(&layout, &end);

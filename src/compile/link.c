@@ -76,10 +76,11 @@ static struct step *add_call(struct linker *linker, const struct node *node, uin
     step->resume = node->resume ? node->resume : step;
     step->function = has_hook(type, hook) ? bosk_deciding_hook_of(&type->def, hook)
                                           : target->functions->defaults[hook];
-    step->flags = (has_hook(type, hook) ? STEP_HAS_OWN_HOOK : 0) |
-                  (step->function ? 0 : STEP_IS_PULLED) |
-                  (binds(node, is_starting) ? STEP_BINDS : 0) |
-                  (linker->service_depth > 0 ? STEP_IS_SERVICE_WORK : 0);
+    step->flags =
+        (has_hook(type, hook) ? STEP_HAS_OWN_HOOK : 0) | (step->function ? 0 : STEP_IS_PULLED) |
+        (binds(node, is_starting) ? STEP_BINDS : 0) |
+        (linker->service_depth > 0 ? STEP_IS_SERVICE_WORK : 0) |
+        (node->can_delay && (supervises(type) || hook == BOSK_ON_ABORT) ? STEP_CAN_CLOSE : 0);
     if (step->flags & STEP_BINDS)
         step->call.params = target->bound_params;
     return step;
@@ -137,7 +138,7 @@ static const struct step *add_report(struct linker *linker, const struct node *n
                                      const struct node *child, bosk_answer result) {
     const bool heard = hears(node->type, result);
     const bool closes_branch = child && supervises(node->type);
-    if (!heard && !closes_branch)
+    if (!heard && !closes_branch && !has_hook(node->type, BOSK_ON_EXIT))
         return result <= BOSK_SUCCESS ? node->after[result] : NULL;
     struct step *step = add_hook(linker, node, BOSK_ON_REPORT);
     step->call.child = child ? child->position : BOSK_NONE;
@@ -145,7 +146,7 @@ static const struct step *add_report(struct linker *linker, const struct node *n
     step->position = 2 * (child ? child : node)->end;
     if (!heard) {
         step->function = linker->compiler->target.functions->defaults[BOSK_ON_REPORT];
-        step->flags &= STEP_BINDS;
+        step->flags &= STEP_BINDS | STEP_CAN_CLOSE;
     }
     if (closes_branch) {
         step->operation = OP_COLLECT;
@@ -184,7 +185,7 @@ static void link_children(struct linker *linker, const struct node *node) {
 static bool starts_unseen(const struct node *node) {
     const struct node_type *type = node->type;
     return type->def.kind == BOSK_DECORATOR && node->run_state_size == 0 && !supervises(type) &&
-           !has_hook(type, BOSK_ON_EXECUTE) && !has_hook(type, BOSK_ON_NOTIFY) &&
+           !has_hook(type, BOSK_ON_EXECUTE) && !(type->hooks & ENDING_HOOKS) &&
            !has_hook(type, BOSK_ON_RESUME);
 }
 
@@ -193,6 +194,14 @@ static const struct step *add_visit(struct linker *linker, const struct node *no
     if (node->is_linked_chain || (node->type->traits.steadiness && !(visit->flags & STEP_BINDS)))
         visit->flags |= STEP_CAN_BE_PLANNED;
     return visit;
+}
+
+/* No link leads to or from on_abort. */
+static void add_aborting(struct linker *linker, struct node *node) {
+    struct step *first = add_hook(linker, node, BOSK_ON_ABORT);
+    first->call.starting = true;
+    node->aborting[false] = first;
+    node->aborting[true] = add_hook(linker, node, BOSK_ON_ABORT);
 }
 
 static void link_hooks(struct linker *linker, struct node *node) {
@@ -205,6 +214,8 @@ static void link_hooks(struct linker *linker, struct node *node) {
     add_links(linker, resume);
     if (supervises(node->type))
         node->visit = add_visit(linker, node);
+    if (has_hook(node->type, BOSK_ON_ABORT))
+        add_aborting(linker, node);
     if (kind == BOSK_DECORATOR)
         node->refuse = add_report(linker, node, NULL, BOSK_FAILURE);
     link_children(linker, node);
@@ -248,7 +259,7 @@ static void link_node(struct linker *linker, struct node *node) {
         node->guard->retest = add_retest(linker, node->guard);
     linker->service_depth -= is_service_work(node);
     if (node->type->def.kind == BOSK_CONDITION && node->resume)
-        node->has_unlinked_test = node->entry->links.rank >= RANK_BLOCKED;
+        node->has_unlinked_test = node->entry->links.rank >= RANK_BLOCKED || node->has_slow_end;
     editable(linker->compiler, node->parent)->has_unlinked_test |= node->has_unlinked_test;
 }
 

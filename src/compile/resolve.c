@@ -64,7 +64,8 @@ static bosk_status resolve_node(struct compiler *compiler, uint32_t index) {
     node->facts->id = line->origin->labels[BOSK_LABEL_ID];
     node->facts->note = line->origin->labels[BOSK_LABEL_NOTE];
     blueprint->hooks |= node->type->hooks;
-    blueprint->pulls |= index > 0 && node->type->def.pulled & ((1 << BOSK_ON_NOTIFY) - 1);
+    blueprint->pulls |=
+        index > 0 && node->type->def.pulled & (((1 << BOSK_ON_NOTIFY) - 1) | 1 << BOSK_ON_ABORT);
     blueprint->has_lasting_state |= node->type->def.lasting_state_size > 0;
 
     /* A root's parameters see the keys that it declares, but a subtree's do not see its tree's. */

@@ -70,6 +70,8 @@ static bool has_bound_policy(const struct node *action) {
 
 static void lead_results(struct silence silence, struct step *step) {
     const struct node *node = step->node;
+    if (!opens_decorator(step) && has_hook(node->type, BOSK_ON_EXIT))
+        return;
     if (!opens_decorator(step)) {
         lead(silence, step, BOSK_FAILURE, node->after[BOSK_FAILURE]);
         lead(silence, step, BOSK_SUCCESS, node->after[BOSK_SUCCESS]);

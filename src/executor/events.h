@@ -39,6 +39,8 @@ struct listener {
     /* The nodes from `deepest` up to but not including `top` are interrupted. */
     void (*interrupt)(struct executor *executor, const struct node *deepest, const struct node *top,
                       const struct notice *notice);
+    /* A node that had given its result is closed by an interrupt, and the result leads nowhere. */
+    void (*exit)(struct executor *executor, const struct node *node, bosk_answer result);
     /* The root hears of an interrupt. */
     void (*notify)(struct executor *executor, const struct notice *notice);
     /* A command has interrupted the whole tree. */
@@ -63,6 +65,9 @@ struct listener {
     void (*answer)(struct executor *executor, const struct step *step, bosk_answer answer);
     /* A subtree has been passed its keys, or could not be. */
     void (*subtree)(struct executor *executor, const struct node *node, bool has_keys);
+    /* A node's branch begins to wait for clean-ups; and those have ended. */
+    void (*closing)(struct executor *executor, const struct node *node);
+    void (*closed)(struct executor *executor, const struct node *node);
     void (*give_up)(struct executor *executor, const struct node *leaf);
     /* The traversal goes on with a node's result, or by ENTERING the node. */
     void (*flow)(struct executor *executor, const struct node *node, bosk_answer result);

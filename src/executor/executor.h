@@ -23,6 +23,9 @@ struct notice {
 /* What bosk_give_up() returns. */
 #define ANSWER_GIVE_UP 0x3000001U
 
+/* What bosk_close_child() returns. */
+#define ANSWER_CLOSE_CHILD 0x3000002U
+
 /* The work that an executor has pending. No shortcut is taken while there is any. Each bit is
  * larger than any plain answer, so that one comparison tests an answer and the mask together. */
 enum {
@@ -34,8 +37,9 @@ enum {
     PENDING_RETESTS = 1 << 13,  /* Guards are to be tested again before the next step. */
     PENDING_SLEEP = 1 << 14,    /* The tree is asleep, and its turn began only for its guards. */
     PENDING_UNBOUND =
-        1 << 15,            /* A parameter could not be worked out, so its hook was not called. */
-    PENDING_TRACE = 1 << 16 /* The tree is traced, so the listener hears of every step. */
+        1 << 15,              /* A parameter could not be worked out, so its hook was not called. */
+    PENDING_TRACE = 1 << 16,  /* The tree is traced, so the listener hears of every step. */
+    PENDING_CLOSING = 1 << 17 /* The turn has met a closing branch, which no link may pass. */
 };
 
 struct executor;

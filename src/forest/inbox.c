@@ -13,15 +13,26 @@ struct deferred_call bosk_deferred_signal(uint64_t to, bosk_key signal, const bo
     return (struct deferred_call){send_signal, to, signal, .value = value ? *value : bosk_null()};
 }
 
+static bosk_ticket ticket_in(const struct deferred_call *deferred) {
+    return (bosk_ticket){deferred->subject, (uint32_t)(deferred->argument >> 32),
+                         (uint32_t)deferred->argument};
+}
+
 static bosk_status complete(bosk_forest *forest, const struct deferred_call *deferred) {
-    const bosk_ticket ticket = {deferred->subject, (uint32_t)(deferred->argument >> 32),
-                                (uint32_t)deferred->argument};
+    const bosk_ticket ticket = ticket_in(deferred);
     return bosk_complete(forest, &ticket, deferred->detail);
 }
 
-struct deferred_call bosk_deferred_completion(const bosk_ticket *ticket, bosk_answer answer) {
-    return (struct deferred_call){complete, ticket->tree,
-                                  (uint64_t)ticket->node << 32 | ticket->serial, answer};
+static bosk_status complete_with_value(bosk_forest *forest, const struct deferred_call *deferred) {
+    const bosk_ticket ticket = ticket_in(deferred);
+    return bosk_complete_with(forest, &ticket, deferred->detail, &deferred->value);
+}
+
+struct deferred_call bosk_deferred_completion(const bosk_ticket *ticket, bosk_answer answer,
+                                              const bosk_value *value) {
+    return (struct deferred_call){value ? complete_with_value : complete, ticket->tree,
+                                  (uint64_t)ticket->node << 32 | ticket->serial, answer,
+                                  value ? *value : bosk_null()};
 }
 
 void bosk_inbox_init(struct inbox *inbox, bosk_allocator allocator) {
@@ -73,6 +84,12 @@ bosk_status bosk_post_signal(bosk_forest *forest, bosk_board to, bosk_key signal
 
 bosk_status bosk_post_completion(bosk_forest *forest, const bosk_ticket *ticket,
                                  bosk_answer answer) {
-    return answer > BOSK_REPEAT ? BOSK_BAD_ARGUMENT
-                                : post(forest, bosk_deferred_completion(ticket, answer));
+    return bosk_post_completion_with(forest, ticket, answer, NULL);
+}
+
+bosk_status bosk_post_completion_with(bosk_forest *forest, const bosk_ticket *ticket,
+                                      bosk_answer answer, const bosk_value *value) {
+    if (answer > BOSK_REPEAT || (value && bosk_value_problem(value)))
+        return BOSK_BAD_ARGUMENT;
+    return post(forest, bosk_deferred_completion(ticket, answer, value));
 }

@@ -23,6 +23,7 @@ void bosk_drop_posts(struct inbox *inbox);
 void bosk_open_inbox(bosk_forest *forest);
 
 struct deferred_call bosk_deferred_signal(uint64_t to, bosk_key signal, const bosk_value *value);
-struct deferred_call bosk_deferred_completion(const bosk_ticket *ticket, bosk_answer answer);
+struct deferred_call bosk_deferred_completion(const bosk_ticket *ticket, bosk_answer answer,
+                                              const bosk_value *value);
 
 #endif

@@ -1,4 +1,6 @@
 /* Completes the runs of nodes that wait on a ticket. */
+#include "base/values.h"
+#include "bosk/blackboard.h"
 #include "forest/inbox.h"
 #include "schedule/lookup.h"
 #include "schedule/wake.h"
@@ -28,9 +30,35 @@ static const struct node *holder_of(const bosk_forest *forest, const struct tree
     return root_of(tree);
 }
 
+/* Writes a completion's value to the first key that a node writes. A node that was given no key for
+ * that parameter does not want the value. */
+static bosk_status deliver(bosk_forest *forest, bosk_tree tree, const struct node *node,
+                           const bosk_value *value) {
+    const bosk_type_def *def = &node->type->def;
+    for (uint32_t i = 0; i < def->param_count; i++) {
+        if (def->params[i].type != BOSK_KEY || !(def->params[i].flags & BOSK_OUTPUT))
+            continue;
+        const bosk_value *key = &node->constants[i];
+        return key->type == BOSK_NULL ? BOSK_OK : bosk_set(forest, tree, key->key, value);
+    }
+    return bosk_fail(&forest->environment, BOSK_BAD_ARGUMENT,
+                     "node %s cannot be completed with a value; its type needs a key parameter "
+                     "that is an output",
+                     QUOTE(name_of(node)));
+}
+
 bosk_status bosk_complete(bosk_forest *forest, const bosk_ticket *ticket, bosk_answer answer) {
+    return bosk_complete_with(forest, ticket, answer, NULL);
+}
+
+bosk_status bosk_complete_with(bosk_forest *forest, const bosk_ticket *ticket, bosk_answer answer,
+                               const bosk_value *value) {
+    const char *problem = value ? bosk_value_problem(value) : NULL;
+    if (problem)
+        return bosk_fail(&forest->environment, BOSK_BAD_ARGUMENT,
+                         "the ticket cannot be completed: %s", problem);
     if (is_worker(forest) && !tree_in(forest, ticket->tree))
-        return bosk_defer(forest, bosk_deferred_completion(ticket, answer));
+        return bosk_defer(forest, bosk_deferred_completion(ticket, answer, value));
     struct tree *tree = bosk_find_tree(forest, ticket->tree);
     if (!tree)
         return BOSK_STALE;
@@ -49,6 +77,9 @@ bosk_status bosk_complete(bosk_forest *forest, const bosk_ticket *ticket, bosk_a
                          "node %s cannot be completed with %s; it takes a result, or repeat",
                          QUOTE(name_of(node)),
                          answer < BOSK_ANSWER_COUNT ? bosk_answer_name(answer) : "that number");
+    const bosk_status status = value ? deliver(forest, ticket->tree, node, value) : BOSK_OK;
+    if (status != BOSK_OK)
+        return status;
     branch->completion = (uint8_t)(answer + 1);
     bosk_wake_node(forest, tree, node);
     return BOSK_OK;

@@ -1,10 +1,19 @@
 /* Registers the built-in types that have hooks. */
 #include "nodes/built_in.h"
 
-static const bosk_type_def *const GENERAL[] = {
-    bosk_memory_types, bosk_branching_types, bosk_ranked_types, bosk_parallel_types,
-    bosk_loop_types,   bosk_gate_types,      bosk_claim_types,  bosk_timed_types,
-    bosk_key_types,    bosk_signal_types,    bosk_target_types, NULL};
+static const bosk_type_def *const GENERAL[] = {bosk_memory_types,
+                                               bosk_branching_types,
+                                               bosk_ranked_types,
+                                               bosk_parallel_types,
+                                               bosk_loop_types,
+                                               bosk_gate_types,
+                                               bosk_claim_types,
+                                               bosk_timed_types,
+                                               bosk_key_types,
+                                               bosk_signal_types,
+                                               bosk_target_types,
+                                               bosk_finally_types,
+                                               NULL};
 
 static const bosk_type_def *const FOR_IMPORTERS[] = {bosk_yielding_types,
                                                      bosk_reactive_branching_types,
@@ -48,6 +57,7 @@ static const struct {
     {"weighted_selector", {.can_go_back = true, .rank_of = bosk_rank_of_child}},
     {"utility_selector", {.can_go_back = true, .rank_of = bosk_rank_of_child}},
     {"yielding_selector", {.can_go_back = true, .goes_back = bosk_yielding_goes_back}},
+    {"finally", {bosk_finally_steadiness, .cleans_up = true}},
     {"timeout", {bosk_timeout_steadiness}},
     {"quorum", {bosk_quorum_steadiness}},
     {"reactive_repeat", {bosk_reactive_loop_steadiness}},

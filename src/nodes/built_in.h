@@ -14,6 +14,7 @@
 /* Each file's types. A list ends with a type that has no name. */
 extern const bosk_type_def bosk_branching_types[];
 extern const bosk_type_def bosk_claim_types[];
+extern const bosk_type_def bosk_finally_types[];
 extern const bosk_type_def bosk_gate_types[];
 extern const bosk_type_def bosk_key_types[];
 extern const bosk_type_def bosk_loop_types[];
@@ -38,6 +39,7 @@ extern const bosk_type_def bosk_yielding_types[];
 bosk_status bosk_register_built_in(bosk_forest *forest);
 
 /* What supervisors promise about steady turns: see types/traits.h. */
+struct steadiness bosk_finally_steadiness(bosk_context *context);
 struct steadiness bosk_parallel_steadiness(bosk_context *context);
 struct steadiness bosk_quorum_steadiness(bosk_context *context);
 struct steadiness bosk_reactive_loop_steadiness(bosk_context *context);

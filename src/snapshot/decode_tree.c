@@ -33,6 +33,19 @@ static void read_schedule(struct reader *reader, struct tree_state *state) {
     bosk_expect(reader, state->period > 0 || !(bits & STATE_PACED), "a period");
 }
 
+static void read_closing(struct reader *reader, uint32_t node_count, struct closing *closing) {
+    closing->then = (uint8_t)get_index(reader, AFTER_CLOSING_COUNT, "what follows a closing");
+    closing->node = get_index(reader, node_count, "a closing's node");
+    closing->result = (uint8_t)get_32(reader, BOSK_SKIPPED, "a closing's result");
+    closing->own_result = (uint8_t)get_32(reader, BOSK_SKIPPED + 1, "a closing's result");
+    closing->has_begun = get_32(reader, 1, "a closing");
+    closing->deadline = get_time(reader, BOSK_NEVER);
+    bosk_expect(reader,
+                closing->then != NOT_CLOSING && closing->result != BOSK_DONE &&
+                    closing->own_result != BOSK_DONE + 1,
+                "a closing");
+}
+
 static void read_places(const struct tree_reader *from) {
     struct reader *reader = from->reader;
     place_list *places = &from->state->places;
@@ -47,13 +60,17 @@ static void read_places(const struct tree_reader *from) {
         *place = (struct branch_place){get_index(reader, node_count, "a branch's node")};
         bosk_expect(reader, place->node > 0, "a branch's node");
         place->part = (uint8_t)get_index(reader, PART_COUNT, "a branch's next step");
-        place->flags = get_32(reader, 1, "a branch") ? BRANCH_CONTENDS : 0;
+        const uint32_t bits =
+            get_32(reader, PLACE_CONTENDS | (is_suspended(place) ? PLACE_CLOSES : 0U), "a branch");
+        place->flags = bits & PLACE_CONTENDS ? BRANCH_CONTENDS : 0;
         if (!is_suspended(place))
             continue;
         place->wake = get_time(reader, BOSK_NEVER);
         place->ticket = get_32(reader, UINT32_MAX, "a ticket");
         place->completion =
             (uint8_t)get_32(reader, place->ticket ? COMPLETION_ASK_AGAIN : 0, "a completion");
+        if (bits & PLACE_CLOSES)
+            read_closing(reader, node_count, &place->closing);
     }
 }
 

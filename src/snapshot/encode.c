@@ -118,18 +118,30 @@ static void put_schedule(struct writer *body, const struct tree_state *state) {
         bosk_put_signed(body, state->next_beat);
 }
 
+static void put_closing(struct writer *body, const struct closing *closing) {
+    bosk_put_number(body, closing->then);
+    bosk_put_number(body, closing->node);
+    bosk_put_number(body, closing->result);
+    bosk_put_number(body, closing->own_result);
+    bosk_put_number(body, closing->has_begun);
+    bosk_put_number(body, (uint64_t)closing->deadline);
+}
+
 static void put_places(struct writer *body, const place_list *places) {
     bosk_put_number(body, places->count);
     for (uint32_t i = 0; i < places->count; i++) {
         const struct branch_place *place = &places->items[i];
         bosk_put_number(body, place->node);
         bosk_put_number(body, place->part);
-        bosk_put_number(body, (place->flags & BRANCH_CONTENDS) != 0);
+        bosk_put_number(body, (place->flags & BRANCH_CONTENDS ? PLACE_CONTENDS : 0U) |
+                                  (place->closing.then ? PLACE_CLOSES : 0U));
         if (!is_suspended(place))
             continue;
         bosk_put_number(body, (uint64_t)place->wake);
         bosk_put_number(body, place->ticket);
         bosk_put_number(body, place->completion);
+        if (place->closing.then)
+            put_closing(body, &place->closing);
     }
 }
 

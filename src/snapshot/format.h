@@ -40,4 +40,10 @@ enum {
     ITEM_LOSS /* What bosk_save_loss() gave, which only the first item can be. */
 };
 
+/* The bits that say more of a branch's place. */
+enum {
+    PLACE_CONTENDS = 1 << 0,
+    PLACE_CLOSES = 1 << 1
+};
+
 #endif

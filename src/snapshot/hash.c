@@ -143,6 +143,11 @@ static inline uint64_t hash_tree(const bosk_forest *forest, const struct tree_st
         const uint32_t details = (uint32_t)place->part << 16 | (uint32_t)place->completion << 8 |
                                  (place->flags & BRANCH_CONTENDS) | (place->ticket != 0);
         hash = take(hash, take((uint64_t)details << 32 | place->node, 0) + (uint64_t)place->wake);
+        const struct closing *closing = &place->closing;
+        if (UNLIKELY(closing->then))
+            hash = take_halves(take(hash, (uint64_t)closing->deadline), closing->node,
+                               (uint32_t)closing->then << 24 | (uint32_t)closing->result << 16 |
+                                   (uint32_t)closing->own_result << 8 | closing->has_begun);
     }
     if (UNLIKELY(state->bits & (STATE_SCALED | STATE_PACED | STATE_OWED)))
         hash = take_schedule(hash, state);

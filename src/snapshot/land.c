@@ -99,7 +99,7 @@ static uint32_t first_to_interrupt(const struct decoder *decoder, const struct m
         const struct node_type *type =
             is_cut_short(move, old) ? bosk_saved_type(decoder->forest, &move->matching.old[old])
                                     : NULL;
-        if (type && has_hook(type, BOSK_ON_NOTIFY))
+        if (type && type->hooks & ENDING_HOOKS)
             return old;
     }
     return BOSK_NONE;
@@ -150,7 +150,7 @@ static void keep_abandoned_runs(struct decoder *decoder, const struct move_plan 
             continue;
         const struct node_type *type =
             bosk_saved_type(decoder->forest, &move->matching.old[described->node]);
-        if (type && type->def.abandon && !(will_be_interrupted && has_hook(type, BOSK_ON_NOTIFY)))
+        if (type && type->def.abandon && !(will_be_interrupted && type->hooks & ENDING_HOOKS))
             keep_abandoned_run(decoder, &move->matching, type, described);
     }
 }

@@ -58,7 +58,7 @@ static void put_declarations(struct writer *out, const struct node_origin *root)
 
 void bosk_put_outline(struct writer *out, const struct blueprint *blueprint) {
     struct writer outline = {out->environment};
-    for (uint32_t i = 0; blueprint->hooks >> BOSK_ON_NOTIFY & 1 && i < blueprint->node_count; i++) {
+    for (uint32_t i = 0; blueprint->hooks & ENDING_HOOKS && i < blueprint->node_count; i++) {
         const struct line *line = &blueprint->outline[i];
         if (i == 0 || line->origin->type->plain.flow == FLOW_SUBTREE)
             put_declarations(&outline, i == 0 ? line->origin : line->callee);

@@ -156,7 +156,7 @@ static bool advance_restore(bosk_forest *forest) {
     const uint32_t life = 1 << BOSK_ON_CONSTRUCT | 1 << BOSK_ON_LOAD;
     struct job *job = forest->job;
     if (job->stage == ENDING_OLD_TREES) {
-        const uint32_t ending = 1 << BOSK_ON_NOTIFY | 1 << BOSK_ON_DESTRUCT;
+        const uint32_t ending = ENDING_HOOKS | 1 << BOSK_ON_DESTRUCT;
         if (!bosk_for_each_tree(job, job->all_survive ? 1 << HOOKS_COPY : ending, end_old_tree))
             return false;
         install(job, false);
@@ -297,7 +297,7 @@ static bosk_status check_checkpoint(bosk_forest *forest, const struct image *ima
 }
 
 static bool find_survivors(struct job *job, const struct image *image) {
-    const uint32_t told = 1 << BOSK_ON_NOTIFY | 1 << BOSK_ON_DESTRUCT;
+    const uint32_t told = ENDING_HOOKS | 1 << BOSK_ON_DESTRUCT;
     bool matters =
         job->has_partial_state || image->users.count > 0 || bosk_hooks_in_use(job->forest) & told;
     job->all_survive = matters && bosk_has_same_trees(job->forest, image);

@@ -168,13 +168,17 @@ static bosk_status give_up_run(bosk_context *context, bosk_loss_kind kind) {
     struct branch *branch = branch_at(tree, node->branch);
     if (!is_at_rest(tree, node) || (kind == BOSK_RUN_ENDS && branch->completion == ENDED_BY_LOAD))
         return BOSK_OK;
-    if (kind == BOSK_RUN_RESTARTS) {
+    /* An action that is closing ends either way, and hears of its abort then. */
+    if (kind == BOSK_RUN_RESTARTS && !is_closing(tree, node)) {
         *branch = (struct branch){node->entry, .flags = branch->flags};
+        bosk_add_notice(executor, node,
+                        (struct notice){.hook = BOSK_ON_EXIT, .reason = BOSK_REASON_ABORT});
     } else {
         branch->ticket = next_serial(forest, tree, node);
         branch->completion = ENDED_BY_LOAD;
         tree->alerts |= branch == &tree->trunk ? ALERT_TICKET : 0;
-        bosk_add_notice(executor, node, interrupt_notice(BOSK_REASON_ABORT, node->index));
+        if (!is_closing(tree, node))
+            bosk_add_notice(executor, node, interrupt_notice(BOSK_REASON_ABORT, node->index));
     }
     bosk_wake_node(forest, tree, node);
     if (is_traced(tree))

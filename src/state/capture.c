@@ -32,6 +32,8 @@ static inline void capture_place(struct branch_place *place, const struct tree *
         place->part = (uint8_t)(PART_ENDED + step->call.result);
     } else if (step->operation == OP_PREPARE) {
         place->part = PART_PREPARE;
+    } else if (UNLIKELY(step->call.hook == BOSK_ON_ABORT)) {
+        place->part = PART_RESUME;
     } else if (!step->call.starting) {
         place->part = step == node->resume  ? PART_RESUME
                       : step == node->visit ? PART_VISIT
@@ -43,6 +45,10 @@ static inline void capture_place(struct branch_place *place, const struct tree *
     place->wake = branch->wake > now ? branch->wake : 0;
     place->ticket = branch->ticket;
     place->completion = branch->completion;
+    if (is_closing(tree, node)) {
+        place->closing = *closing_of(tree, node);
+        place->closing.frame = 0;
+    }
 }
 
 static NOINLINE bool capture_children(struct environment *environment, const struct tree *tree,

@@ -137,6 +137,9 @@ static void find_step(struct descent *descent, uint32_t head) {
     if (!node)
         return;
     descent->fresh = node;
+    const bool can_close = node->can_delay && (node->visit || node->child_count == 0);
+    if (place->closing.then != NOT_CLOSING && !can_close)
+        return;
     if (place->part <= PART_START || can_go_on(matching, place->node, node))
         descent->step = own_step(node, place->part);
     set_going_on(descent->move, place->node, descent->step && place->part > PART_START);
@@ -160,6 +163,25 @@ static uint32_t child_towards(const struct digest *digests, uint32_t parent, uin
     return node;
 }
 
+/* Returns a place's closing in the terms of the new blueprint. The root stands for a lost node. */
+static struct closing new_closing(const struct matching *matching,
+                                  const struct branch_place *place) {
+    struct closing closing = place->closing;
+    const struct node *node = counterpart(matching, closing.node);
+    closing.node = node ? node->index : 0;
+    return closing;
+}
+
+/* Lets a closing go on at a node, and returns the step at which its branch rests. */
+static const struct step *carry_closing(struct tree *tree, const struct step *step,
+                                        struct closing closing) {
+    const struct node *node = step->node;
+    if (!bosk_fits_closing(tree, node, &closing))
+        closing.then = THEN_ENTER;
+    *closing_of(tree, node) = closing;
+    return node->child_count == 0 ? node->aborting[closing.has_begun] : step;
+}
+
 /* Carries the next branch and those below it to the branch that `top` heads. Returns whether the
  * branch must be woken. */
 static bool carry_branch(struct carriage *carriage, uint32_t head, const struct node *top) {
@@ -176,6 +198,9 @@ static bool carry_branch(struct carriage *carriage, uint32_t head, const struct 
     struct branch branch = {descent.step,      place->wake, place->ticket, 0,
                             place->completion, place->flags};
     const bool carries_on = descent.step && goes_on(move, place->node);
+    const bool was_closing = carriage->tree && place->closing.then != NOT_CLOSING;
+    if (was_closing && carries_on)
+        branch.position = carry_closing(carriage->tree, descent.step, new_closing(matching, place));
     bool wakes = !descent.step || (carries_on && !bosk_has_same_children(matching, place->node));
     for (uint32_t last = 0; is_next_below(carriage, place->node);) {
         uint32_t child = child_towards(matching->old, place->node, carriage->next->node);
@@ -198,6 +223,10 @@ static bool carry_branch(struct carriage *carriage, uint32_t head, const struct 
         *branch_at(carriage->tree, top->branch) = branch;
     if (carriage->tree && !descent.step)
         bosk_forget(carriage->tree, descent.fresh, false);
+    if (was_closing && !carries_on) {
+        const struct closing lost = new_closing(matching, place);
+        bosk_repeat_abort(carriage->tree, &lost);
+    }
     return wakes;
 }
 

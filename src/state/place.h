@@ -4,7 +4,7 @@
 #define BOSK_PLACE_H
 
 #include "state/match.h"
-#include "tree/tree.h"
+#include "tree/closing.h"
 
 /* What a branch does next. Snapshots hold these numbers. */
 enum part {
@@ -29,6 +29,7 @@ struct branch_place {
     uint8_t completion;
     uint32_t ticket;
     bosk_time wake;
+    struct closing closing;
 };
 
 static inline bool is_suspended(const struct branch_place *place) {

@@ -1,6 +1,7 @@
 /* Writes what happens to a traced tree: its turns and calls, and what interrupts it. */
 #include "blueprint/flow.h"
 #include "trace/tracer.h"
+#include "tree/closing.h"
 
 static const char *const REASONS[] = {
     [BOSK_REASON_ABORT] = "abort", [BOSK_REASON_PAUSE] = "pause",     [BOSK_REASON_STOP] = "stop",
@@ -10,6 +11,7 @@ static const char *const REASONS[] = {
 static const char *const HOOKS[] = {
     [BOSK_ON_STEP] = "step",     [BOSK_ON_TEST] = "step",   [BOSK_ON_EXECUTE] = "execute",
     [BOSK_ON_REPORT] = "report", [BOSK_ON_VISIT] = "visit", [BOSK_ON_SUSPEND] = "suspend",
+    [BOSK_ON_ABORT] = "abort",
 };
 
 static void add_node(struct tracer *tracer, const struct node *node, const bosk_type_def *type) {
@@ -101,7 +103,7 @@ void bosk_trace_step(struct executor *executor) {
         bosk_check_breakpoint(executor, root, BOSK_BREAK_START);
         bosk_trace_flow(executor, root->children[0], ENTERING);
     }
-    if (starts_run(step) && step != tracer->released)
+    if (starts_run(step) && step->call.hook != BOSK_ON_ABORT && step != tracer->released)
         bosk_check_breakpoint(executor, node, BOSK_BREAK_START);
     tracer->released = NULL;
     if (bosk_hold_turn(executor))
@@ -174,11 +176,12 @@ static void write_call(struct tracer *tracer, const struct tree *tree, const str
     add_node(tracer, step->node, bosk_get_type(tracer->forest, step->call.type));
     bosk_line_text(lines, "hook", HOOKS[step->call.hook]);
     bosk_line_text(lines, "result",
-                   answer < BOSK_ANSWER_COUNT   ? spell_answer(answer)
-                   : child                      ? "child"
-                   : answer == ANSWER_FOLLOW_UP ? "search"
-                   : answer == ANSWER_GIVE_UP   ? "give_up"
-                                                : "invalid");
+                   answer < BOSK_ANSWER_COUNT     ? spell_answer(answer)
+                   : child                        ? "child"
+                   : answer == ANSWER_FOLLOW_UP   ? "search"
+                   : answer == ANSWER_CLOSE_CHILD ? "close"
+                   : answer == ANSWER_GIVE_UP     ? "give_up"
+                                                  : "invalid");
     if (child)
         bosk_line_count(lines, "child", child->index);
     bosk_send_line(tracer);
@@ -216,7 +219,8 @@ static void write_notify(struct executor *executor, const struct node *origin, u
     bosk_line_text(lines, "reason", REASONS[reason]);
     bosk_line_open(lines, "to", '[');
     for (const struct node *node = origin->parent; node; node = node->parent)
-        if (!node->parent || (!reason && node->type->def.flags & BOSK_PARALLEL))
+        if (!node->parent || (!reason && node->type->def.flags & BOSK_PARALLEL &&
+                              !has_given_result(executor->tree, node)))
             bosk_line_count(lines, NULL, node->index);
     bosk_line_close(lines, ']');
     send_with_loop(tracer, executor->tree);
@@ -255,15 +259,9 @@ void bosk_trace_give_up(struct executor *executor, const struct node *leaf) {
 
 /* Interrupts and commands */
 
-void bosk_write_interrupt(struct tracer *tracer, const struct tree *tree, const struct node *node,
-                          uint8_t reason, uint32_t origin) {
+static void send_with_cause(struct tracer *tracer) {
     const struct cause *cause = &tracer->cause;
-    struct lines *lines = bosk_begin_event(tracer, tree, "interrupt", node);
-    if (!lines)
-        return;
-    bosk_line_text(lines, "reason", REASONS[reason]);
-    if (origin != BOSK_NONE)
-        bosk_line_count(lines, "origin", origin);
+    struct lines *lines = &tracer->lines;
     bosk_line_text(lines, "cause", cause->word);
     if (cause->by) {
         bosk_line_count(lines, "by", cause->by->index);
@@ -271,6 +269,27 @@ void bosk_write_interrupt(struct tracer *tracer, const struct tree *tree, const 
     }
     add_slot(lines, cause->slot);
     bosk_send_line(tracer);
+}
+
+void bosk_write_interrupt(struct tracer *tracer, const struct tree *tree, const struct node *node,
+                          uint8_t reason, uint32_t origin) {
+    struct lines *lines = bosk_begin_event(tracer, tree, "interrupt", node);
+    if (!lines)
+        return;
+    bosk_line_text(lines, "reason", REASONS[reason]);
+    if (origin != BOSK_NONE)
+        bosk_line_count(lines, "origin", origin);
+    send_with_cause(tracer);
+}
+
+void bosk_trace_closing(struct executor *executor, const struct node *node) {
+    if (bosk_begin_event(tracer_of(executor), executor->tree, "closing", node))
+        send_with_cause(tracer_of(executor));
+}
+
+void bosk_trace_closed(struct executor *executor, const struct node *node) {
+    tracer_of(executor)->cause = (struct cause){"closed", node};
+    bosk_write_event(tracer_of(executor), executor->tree, "closed", node, NULL, NULL);
 }
 
 static void interrupt(struct executor *executor, const struct node *node, uint8_t reason,

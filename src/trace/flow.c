@@ -21,7 +21,8 @@ void bosk_exit_node(struct executor *executor, const struct node *node, bosk_ans
         return;
     traced_node->activity = BOSK_IDLE;
     bosk_write_event(tracer, executor->tree, "exit", node, "result", spell_answer(result));
-    bosk_check_breakpoint(executor, node, BOSK_BREAK_END);
+    if (is_tracing_turn(executor))
+        bosk_check_breakpoint(executor, node, BOSK_BREAK_END);
 }
 
 /* Returns whether a node's result goes to a step of its parent's. */

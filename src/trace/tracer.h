@@ -293,6 +293,8 @@ void bosk_trace_no_call(struct executor *executor);
 void bosk_trace_call(struct executor *executor, const struct step *step, bosk_answer answer);
 void bosk_trace_answer(struct executor *executor, const struct step *step, bosk_answer answer);
 void bosk_trace_subtree(struct executor *executor, const struct node *node, bool has_keys);
+void bosk_trace_closing(struct executor *executor, const struct node *node);
+void bosk_trace_closed(struct executor *executor, const struct node *node);
 void bosk_trace_give_up(struct executor *executor, const struct node *leaf);
 void bosk_trace_flow(struct executor *executor, const struct node *node, bosk_answer result);
 void bosk_trace_turn_end(struct executor *executor);

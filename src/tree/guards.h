@@ -67,6 +67,14 @@ static inline uint32_t next_dirty_guard(const struct tree *tree, uint32_t from) 
     return from;
 }
 
+/* Returns a child's place, from 1, in the order in which its selector has tried them; or 0. */
+static inline uint32_t rank_of(const struct tree *tree, const struct node *child) {
+    const struct node *selector = child->parent;
+    const struct traits *traits = &selector->type->traits;
+    return traits->rank_of ? traits->rank_of(state_at(tree, selector->run_state), child->position)
+                           : child->position + 1;
+}
+
 static inline bool rests_in_body(const struct tree *tree, const struct guard *guard) {
     return rests_in(tree, guard->node, guard->body->index);
 }

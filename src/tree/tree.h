@@ -110,7 +110,9 @@ static inline bosk_time *next_poll_in(const struct tree *tree, const struct guar
 /* Returns whether the node's branch rests at the node itself. */
 static inline bool is_at_rest(const struct tree *tree, const struct node *node) {
     const struct step *position = branch_at(tree, node->branch)->position;
-    return position && (position == node->resume || position == node->visit);
+    return position && (position == node->resume || position == node->visit ||
+                        (UNLIKELY(node->can_delay) && position->node == node &&
+                         position->call.hook == BOSK_ON_ABORT));
 }
 
 /* Returns whether a node has a skip mark. A chain is skipped if all its children were, yet plain

@@ -9,6 +9,7 @@
 enum {
     ANY_NODE_HOOKS = HOOK(NOTIFY) | HOOK(RESUME) | HOOK(CONSTRUCT) | HOOK(DESTRUCT) | HOOK(RESET) |
                      HOOK(SAVE) | HOOK(LOAD),
+    RUN_HOOKS = HOOK(EXIT),
     PARENT_HOOKS = HOOK(EXECUTE) | HOOK(REPORT),
     SUPERVISOR_HOOKS = HOOK(VISIT) | HOOK(SUSPEND)
 };
@@ -17,10 +18,10 @@ static const struct kind {
     const char *name;
     uint32_t needs, may_have;
 } KINDS[] = {
-    [BOSK_ACTION] = {"action", HOOK(STEP), 0},
-    [BOSK_CONDITION] = {"condition", HOOK(TEST), 0},
-    [BOSK_DECORATOR] = {"decorator", 0, PARENT_HOOKS | SUPERVISOR_HOOKS},
-    [BOSK_COMPOSITE] = {"composite", PARENT_HOOKS, SUPERVISOR_HOOKS},
+    [BOSK_ACTION] = {"action", HOOK(STEP), RUN_HOOKS | HOOK(ABORT)},
+    [BOSK_CONDITION] = {"condition", HOOK(TEST), RUN_HOOKS},
+    [BOSK_DECORATOR] = {"decorator", 0, RUN_HOOKS | PARENT_HOOKS | SUPERVISOR_HOOKS},
+    [BOSK_COMPOSITE] = {"composite", PARENT_HOOKS, RUN_HOOKS | SUPERVISOR_HOOKS},
     [BOSK_ROOT] = {"root", 0, PARENT_HOOKS | HOOK(PAUSE) | HOOK(STOP)},
     [BOSK_SOURCE] = {"source", HOOK(STEP), 0},
     [BOSK_STRATEGY] = {"strategy", HOOK(TEST), 0},
@@ -46,23 +47,23 @@ const char *bosk_answer_name(bosk_answer answer) {
 
 const char *bosk_hook_name(uint32_t hook) {
     static const char *const names[BOSK_HOOK_COUNT] = {
-        "on_step",    "on_test",   "on_execute", "on_report",    "on_visit",
-        "on_suspend", "on_notify", "on_resume",  "on_construct", "on_destruct",
-        "on_reset",   "on_pause",  "on_stop",    "on_save",      "on_load"};
+        "on_step",   "on_test",   "on_execute",   "on_report",   "on_visit", "on_suspend",
+        "on_notify", "on_resume", "on_construct", "on_destruct", "on_reset", "on_pause",
+        "on_stop",   "on_save",   "on_load",      "on_exit",     "on_abort"};
     return hook < BOSK_HOOK_COUNT ? names[hook] : "such hook";
 }
 
 bosk_deciding_hook *bosk_deciding_hook_of(const bosk_type_def *def, uint32_t hook) {
     bosk_deciding_hook *const hooks[] = {def->on_step,   def->on_test,  def->on_execute,
                                          def->on_report, def->on_visit, def->on_suspend};
-    return hook <= BOSK_ON_SUSPEND ? hooks[hook] : NULL;
+    return hook <= BOSK_ON_SUSPEND ? hooks[hook] : hook == BOSK_ON_ABORT ? def->on_abort : NULL;
 }
 
 bosk_hook *bosk_hook_of(const bosk_type_def *def, uint32_t hook) {
-    bosk_hook *const hooks[] = {def->on_notify,   def->on_resume, def->on_construct,
-                                def->on_destruct, def->on_reset,  def->on_pause,
-                                def->on_stop,     def->on_save,   def->on_load};
-    return hook >= BOSK_ON_NOTIFY ? hooks[hook - BOSK_ON_NOTIFY] : NULL;
+    bosk_hook *const hooks[] = {def->on_notify, def->on_resume, def->on_construct, def->on_destruct,
+                                def->on_reset,  def->on_pause,  def->on_stop,      def->on_save,
+                                def->on_load,   def->on_exit};
+    return hook >= BOSK_ON_NOTIFY && hook <= BOSK_ON_EXIT ? hooks[hook - BOSK_ON_NOTIFY] : NULL;
 }
 
 static uint32_t direct_hooks(const bosk_type_def *def) {
@@ -112,6 +113,8 @@ static void check_def(const struct registry *registry, const bosk_type_def *def,
         bosk_append(problem, "its state is larger than a tree may be");
     else if (def->kind == BOSK_ROOT && def->run_state_size > 0)
         bosk_append(problem, "a root has no runs, so its state must be lasting");
+    else if (!(def->abort_timeout >= 0))
+        bosk_append(problem, "abort_timeout must be 0 or more");
     else if (!plain)
         check_hooks(def, problem);
 }

@@ -70,6 +70,11 @@ struct node_type {
     uint32_t hooks; /* A bit for each hook that the type has, direct or pulled. */
 };
 
+/* The hooks by which a node can hear that its run was cut short. */
+enum {
+    ENDING_HOOKS = 1 << BOSK_ON_NOTIFY | 1 << BOSK_ON_EXIT
+};
+
 struct registry {
     struct arena arena;
     ARRAY(struct node_type *) types;

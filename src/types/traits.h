@@ -33,6 +33,8 @@ struct traits {
     bool tests_expression;
     /* The type's step runs its first parameter and is done, unless its second parameter is true. */
     bool runs_expression;
+    /* The type is `finally`. An abort interrupts its first child, and waits for its second. */
+    bool cleans_up;
     /* The type is `cooldown`, which counts as a gate of the guards around it. */
     bool is_cooldown;
     /* bosk_reset_node() may zero the type's lasting state at any time. */

@@ -6,6 +6,7 @@
 #include "log/log.h"
 #include "schedule/clock.h"
 #include "schedule/wake.h"
+#include "vm/closing.h"
 #include "vm/guards.h"
 #include "vm/notices.h"
 #include "vm/suspend.h"
@@ -28,8 +29,11 @@ const struct step *bosk_route(struct tree *tree, const struct node *node, bosk_a
     return step_at(point);
 }
 
-static const struct step *finish(struct executor *executor, const struct node *node,
+static const struct step *finish(struct executor *executor, const struct step *step,
                                  bosk_answer result) {
+    const struct node *node = step->node;
+    if (UNLIKELY(node->has_slow_end || executor->pending & PENDING_UNBOUND))
+        return bosk_finish_run(executor, step, result);
     const struct branch *branch = branch_at(executor->tree, node->branch);
     for (uint32_t i = 0; branch->live_children > 0; i++)
         bosk_abort_child(executor, node->children[i]);
@@ -95,14 +99,31 @@ static NOINLINE const struct step *run_child(struct executor *executor, const st
 bosk_answer bosk_give_up(bosk_context *context) {
     if (!is_traversing(executor_of(context)) || context->call->child_count > 0)
         return bosk_fault(context, "only a leaf's own deciding hook can give up");
+    if (context->call->hook == BOSK_ON_ABORT)
+        return bosk_fault(context, "on_abort cannot give up");
     executor_of(context)->pending |= PENDING_HOOK;
     return ANSWER_GIVE_UP;
+}
+
+static bool is_in_clean_up(const struct node *node) {
+    for (const struct node *fork = node->fork; fork; fork = fork->parent->fork)
+        if (fork->position == 1 && fork->parent->type->traits.cleans_up)
+            return true;
+    return false;
 }
 
 static NOINLINE const struct step *give_up(struct executor *executor, const struct node *leaf) {
     if (is_tracing_turn(executor))
         listener_of(executor)->give_up(executor, leaf);
     executor->step = leaf->entry; /* The leaf's run is over, so it hears of no interrupt. */
+    bosk_add_exit(executor, leaf, BOSK_FAILURE);
+    if (is_in_clean_up(leaf)) { /* No abort cuts a clean-up short, so it goes on from a failure. */
+        struct branch *branch = branch_at(executor->tree, leaf->branch);
+        *branch = (struct branch){.flags = branch->flags};
+        executor->step = leaf->after[BOSK_FAILURE];
+        if (is_tracing_turn(executor))
+            listener_of(executor)->flow(executor, leaf, BOSK_FAILURE);
+    }
     bosk_park(executor->tree, executor->step);
     return bosk_restart(executor, true);
 }
@@ -135,11 +156,14 @@ static NOINLINE bosk_answer reject(struct executor *executor, const struct step 
     return BOSK_ERROR;
 }
 
-static void abort_marked_children(struct executor *executor, const struct node *node) {
+/* Returns whether all the children that a hook has asked to interrupt have closed. */
+static bool abort_marked_children(struct executor *executor, const struct node *node) {
+    bool have_closed = true;
     clear_pending(executor, PENDING_ABORTS);
     for (uint32_t i = 0; i < node->child_count; i++)
         if (branch_at(executor->tree, node->children[i]->branch)->flags & BRANCH_TO_ABORT)
-            bosk_abort_child(executor, node->children[i]);
+            have_closed &= bosk_abort_child(executor, node->children[i]);
+    return have_closed;
 }
 
 static NOINLINE const struct step *act_on(struct executor *executor, const struct step *step,
@@ -159,16 +183,44 @@ static NOINLINE const struct step *act_on(struct executor *executor, const struc
         return bosk_count_run(executor, node, node->resume);
     if (opens_decorator(step) && answer <= BOSK_SUCCESS)
         return answer == BOSK_SUCCESS ? enter_child(executor, node, 0, false) : node->refuse;
-    return finish(executor, node,
+    return finish(executor, step,
                   answer == BOSK_DONE ? policy_in(node, executor->context.params) : answer);
+}
+
+static bool ends_run(const struct step *step, bosk_answer answer) {
+    return answer <= BOSK_SKIPPED && !(opens_decorator(step) && answer <= BOSK_SUCCESS);
+}
+
+/* Acts on a node's own answer, after the interrupts that its hook has asked for. */
+static const struct step *act_with_care(struct executor *executor, const struct step *step,
+                                        bosk_answer answer) {
+    struct tree *tree = executor->tree;
+    const struct node *node = step->node;
+    if (executor->pending & PENDING_ABORTS && !abort_marked_children(executor, node) &&
+        !ends_run(step, answer))
+        return bosk_await_children(executor, node, suspends(step, answer));
+    if (answer == ANSWER_CLOSE_CHILD) {
+        struct branch *branch = branch_at(tree, node->branch);
+        branch->ticket = 0;
+        branch->completion = 0;
+        return bosk_count_run(executor, node, next_call_of(tree, node));
+    }
+    const bool was_closing = is_closing(tree, node);
+    const struct step *next = act_on(executor, step, answer);
+    if (was_closing && node->child_count == 0 && suspends(step, answer))
+        bosk_rest_closing_action(executor, node);
+    /* The tracer hears of a delayed end when the branch has closed. */
+    if (is_tracing_turn(executor) &&
+        !(ends_run(step, answer) && (was_closing || is_closing(tree, node))))
+        listener_of(executor)->answer(executor, step, answer);
+    return next;
 }
 
 /* Takes an answer that needs more than the common path: one that is not allowed, comes from a
  * retest or a follow-up, or has work pending. */
 static NOINLINE const struct step *take_with_care(struct executor *executor,
                                                   const struct step *step, bosk_answer answer) {
-    const bool is_unbound = executor->pending & PENDING_UNBOUND;
-    if (is_tracing_turn(executor) && is_unbound)
+    if (is_tracing_turn(executor) && executor->pending & PENDING_UNBOUND)
         listener_of(executor)->no_call(executor);
     if (is_tracing_turn(executor))
         listener_of(executor)->call(executor, step, answer);
@@ -181,22 +233,15 @@ static NOINLINE const struct step *take_with_care(struct executor *executor,
         step = follow_up->asker;
         follow_up->asker = NULL;
     }
-    bool gives_up =
-        answer == ANSWER_GIVE_UP && step->operation <= OP_PREPARE && step->call.child_count == 0;
-    if (!gives_up && !is_allowed(step, answer))
+    bool gives_up = answer == ANSWER_GIVE_UP && step->operation <= OP_PREPARE &&
+                    step->call.child_count == 0 && step->call.hook != BOSK_ON_ABORT;
+    if (!gives_up && !is_allowed(step, answer) &&
+        !(answer == ANSWER_CLOSE_CHILD && step->node->visit))
         answer = reject(executor, step, answer);
-    if (executor->pending & PENDING_ABORTS)
-        abort_marked_children(executor, step->node);
     const struct step *next = gives_up ? give_up(executor, step->node)
                               : step->operation == OP_RETEST
                                   ? bosk_take_retest(executor, step->node->guard, answer)
-                                  : act_on(executor, step, answer);
-    if (is_tracing_turn(executor) && !gives_up && step->operation != OP_RETEST)
-        listener_of(executor)->answer(executor, step, answer);
-    /* The node's own hook did not give that result, so it hears of the end as an abort. */
-    if (is_unbound && !step->call.starting)
-        bosk_add_notice(executor, step->node,
-                        interrupt_notice(BOSK_REASON_ABORT, step->node->index));
+                                  : act_with_care(executor, step, answer);
     executor->wake = BOSK_NEVER;
     clear_pending(executor, PENDING_HOOK | PENDING_UNBOUND);
     reuse_scratch(executor);
@@ -210,7 +255,7 @@ const struct step *bosk_take_answer(struct executor *executor, const struct step
         return take_with_care(executor, step, answer);
     /* The commonest answers come first. With no call for attention, there is no ticket to drop. */
     const struct node *node = step->node;
-    if (answer <= BOSK_SUCCESS && node->child_count == 0 && !node->guard)
+    if (answer <= BOSK_SUCCESS && node->ends_by_link)
         return node->after[answer];
     if (answer == BOSK_REPEAT || answer == BOSK_SLEEP)
         return bosk_suspend(executor, node, answer);

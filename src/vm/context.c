@@ -146,6 +146,16 @@ void bosk_interrupt_child(bosk_context *context, uint32_t child) {
     }
 }
 
+bosk_answer bosk_close_child(bosk_context *context, uint32_t child) {
+    struct executor *executor = executor_of(context);
+    if (!child_branch(executor, child))
+        return bosk_fault(context,
+                          "only a supervisor's deciding hook can close one of its children");
+    bosk_interrupt_child(context, child);
+    executor->pending |= PENDING_HOOK;
+    return ANSWER_CLOSE_CHILD;
+}
+
 bosk_time bosk_now(const bosk_context *context) {
     const struct tree *tree = executor_of(context)->tree;
     return tree ? clock_of(context->forest, tree) : context->forest->clock->now;

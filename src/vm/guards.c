@@ -8,17 +8,10 @@
 #include "executor/events.h"
 #include "schedule/clock.h"
 #include "tree/guards.h"
+#include "vm/closing.h"
 #include "vm/notices.h"
 #include "vm/suspend.h"
 #include "vm/turn.h"
-
-/* Returns a child's place, from 1, in the order in which its selector has tried them; or 0. */
-static uint32_t rank_of(const struct tree *tree, const struct node *child) {
-    const struct node *selector = child->parent;
-    const struct traits *traits = &selector->type->traits;
-    return traits->rank_of ? traits->rank_of(state_at(tree, selector->run_state), child->position)
-                           : child->position + 1;
-}
 
 /* Returns whether a child's parent is a selector that has gone on past it. */
 static bool is_passed_over(const struct tree *tree, const struct node *child) {
@@ -164,7 +157,7 @@ static const struct step *jump(struct executor *executor, const struct node *top
     return bosk_count_run(executor, top, next);
 }
 
-const struct step *bosk_restart(struct executor *executor, bool fails) {
+static const struct step *restart(struct executor *executor, bool fails) {
     const struct node *root = root_of(executor->tree);
     bosk_forget(executor->tree, root, false);
     return jump(executor, root, root->children[0], fails ? BOSK_FAILURE : ENTERING);
@@ -200,6 +193,40 @@ static const struct step *go_back(struct executor *executor, const struct node *
     return jump(executor, selector, child, ENTERING);
 }
 
+const struct step *bosk_finish_abort(struct executor *executor, const struct closing *plan) {
+    struct tree *tree = executor->tree;
+    const struct node *node = node_at(tree, plan->node);
+    if (plan->then == THEN_RESTART)
+        return restart(executor, plan->result == BOSK_FAILURE);
+    if (plan->then == THEN_GO_BACK)
+        return go_back(executor, node);
+    /* A guard that opened again while its child was closing has yet to abort lower branches. */
+    if (*verdict_in(tree, node->guard) & VERDICT_OPEN && !node->guard->retriggers) {
+        bosk_set_stale_verdict(tree, node->guard, VERDICT_SHUT);
+        request_retests(executor);
+    }
+    return jump(executor, node, node, plan->result);
+}
+
+/* Aborts all that runs below `top`, now or after its clean-ups. Returns the next step. */
+static const struct step *abort_below(struct executor *executor, const struct node *top,
+                                      struct closing plan) {
+    if (LIKELY(!top->can_delay) || !bosk_begin_closing(executor, top, plan))
+        return bosk_finish_abort(executor, &plan);
+    const struct step *step = executor->step;
+    if (!contains(top, step->call.node))
+        return step;
+    const struct step *position = branch_at(executor->tree, step->branch)->position;
+    if (!position)
+        return branch_at(executor->tree, top->branch)->position;
+    return step->call.hook == BOSK_ON_SUSPEND ? step : position;
+}
+
+const struct step *bosk_restart(struct executor *executor, bool fails) {
+    return abort_below(executor, root_of(executor->tree),
+                       (struct closing){.then = THEN_RESTART, .result = !fails});
+}
+
 const struct step *bosk_take_retest(struct executor *executor, const struct guard *guard,
                                     bosk_answer answer) {
     struct tree *tree = executor->tree;
@@ -208,8 +235,11 @@ const struct step *bosk_take_retest(struct executor *executor, const struct guar
     executor->step_after_retest = NULL;
     /* A retest cannot be waited for, so a test that suspends is interrupted. */
     if (answer >= BOSK_REPEAT)
-        bosk_add_notice(executor, guard->test,
-                        interrupt_notice(BOSK_REASON_ABORT, guard->test->index));
+        bosk_add_interrupt(executor, guard->test,
+                           interrupt_notice(BOSK_REASON_ABORT, guard->test->index));
+    else if (UNLIKELY(guard->test->has_slow_end) && !guard->is_cooldown &&
+             !(executor->pending & PENDING_UNBOUND))
+        bosk_add_exit(executor, guard->test, answer);
     if (answer > BOSK_ERROR)
         return executor->step;
     uint8_t was = *verdict_in(tree, guard);
@@ -224,15 +254,20 @@ const struct step *bosk_take_retest(struct executor *executor, const struct guar
     bool restarts = guard->restarts && answer != BOSK_ERROR;
 
     if (has_shut && guard->aborts & ABORTS_SELF && rests_in_body(tree, guard))
-        return restarts ? bosk_restart(executor, executor->has_dirtied_guard)
-                        : jump(executor, guard_node, guard_node,
-                               answer == BOSK_ERROR ? BOSK_ERROR : BOSK_FAILURE);
+        return restarts
+                   ? bosk_restart(executor, executor->has_dirtied_guard)
+                   : abort_below(executor, guard_node,
+                                 (struct closing){.node = guard_node->index,
+                                                  .then = THEN_FAIL_GUARD,
+                                                  .result = answer == BOSK_ERROR ? BOSK_ERROR
+                                                                                 : BOSK_FAILURE});
     if (!has_opened)
         return executor->step;
     const struct node *child = guard->aborts_on_opening ? passed_over_branch(tree, guard) : NULL;
     if (child)
         return restarts ? bosk_restart(executor, executor->has_dirtied_guard)
-                        : go_back(executor, child);
+                        : abort_below(executor, child->parent,
+                                      (struct closing){.node = child->index, .then = THEN_GO_BACK});
     wake_inner_gates(executor, guard);
     return executor->step;
 }

@@ -3,6 +3,7 @@
 #define BOSK_VM_GUARDS_H
 
 #include "executor/executor.h"
+#include "tree/closing.h"
 
 /* Notes what a guard's test, or a cooldown, answered when the traversal reached it. */
 void bosk_note_verdict(struct executor *executor, const struct step *step, bosk_answer answer);
@@ -18,5 +19,8 @@ const struct step *bosk_take_retest(struct executor *executor, const struct guar
 /* Interrupts the whole tree, whose running branch must be parked. The turn carries on from the
  * root, or else ends the pass with failure. */
 const struct step *bosk_restart(struct executor *executor, bool fails);
+/* Does the abort of a guard or a restart, once nothing is left to wait for. Returns the next step.
+ */
+const struct step *bosk_finish_abort(struct executor *executor, const struct closing *plan);
 
 #endif

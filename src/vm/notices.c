@@ -14,6 +14,18 @@ void bosk_add_notice(struct executor *executor, const struct node *node, struct 
     executor->pending |= PENDING_NOTICES;
 }
 
+void bosk_add_exit(struct executor *executor, const struct node *node, bosk_answer result) {
+    bosk_add_notice(executor, node,
+                    (struct notice){.hook = BOSK_ON_EXIT, .result = (uint8_t)result});
+}
+
+void bosk_add_interrupt(struct executor *executor, const struct node *node, struct notice notice) {
+    bosk_add_notice(executor, node, notice);
+    if (UNLIKELY(node->has_slow_end) && ends_runs(notice))
+        bosk_add_notice(executor, node,
+                        (struct notice){.hook = BOSK_ON_EXIT, .reason = notice.reason});
+}
+
 void bosk_add_notice_for_all(struct executor *executor, uint8_t hook) {
     const struct blueprint *blueprint = executor->tree->blueprint;
     if (!(blueprint->hooks >> hook & 1))
@@ -27,7 +39,8 @@ void bosk_add_notice_for_all(struct executor *executor, uint8_t hook) {
 /* Returns whether a hook may see the node's run state. Outside a run, that memory belongs to other
  * nodes. */
 static bool has_run_state(const struct tree *tree, const struct node *node, uint8_t hook) {
-    return hook < BOSK_ON_CONSTRUCT || (hook >= BOSK_ON_SAVE && is_open(tree, node));
+    return hook < BOSK_ON_CONSTRUCT || hook == BOSK_ON_EXIT ||
+           (hook >= BOSK_ON_SAVE && is_open(tree, node));
 }
 
 bool bosk_give_notices(struct executor *executor) {

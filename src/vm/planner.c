@@ -4,6 +4,7 @@
 #include "base/duration.h"
 #include "executor/handle.h"
 #include "schedule/clock.h"
+#include "tree/closing.h"
 #include "tree/guards.h"
 #include "tree/plan.h"
 #include "vm/reactive.h"
@@ -131,7 +132,8 @@ static bool plan_supervisor(struct planner *planner, const struct branch *branch
 static bool plan_branch(struct planner *planner, const struct branch *branch) {
     const struct step *step = branch->position;
     const struct node *node = step->node;
-    if (UNLIKELY(branch->ticket))
+    if (UNLIKELY(branch->ticket) ||
+        (step->flags & STEP_CAN_CLOSE && is_closing(planner->tree, node)))
         return hand_over(planner, step);
     if (step->flags & STEP_CAN_BE_PLANNED && branch->live_children > 0)
         return node->is_linked_chain ? plan_chain(planner, branch)
@@ -158,7 +160,7 @@ static bool plan_polls(struct planner *planner) {
         if (due > planner->now)
             continue;
         const bool is_open = *verdict_in(tree, guard) & VERDICT_OPEN;
-        if (guard->is_cooldown || guard->retriggers ||
+        if (guard->is_cooldown || guard->retriggers || guard->test->has_slow_end ||
             (!is_open && guard->aborts && rests_in_body(tree, guard)))
             return false;
         add_span(planner, guard->retest, &bosk_dead_ends[is_open != guard->inverted], 0);

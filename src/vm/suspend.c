@@ -3,6 +3,7 @@
 
 #include "executor/events.h"
 #include "schedule/wake.h"
+#include "tree/closing.h"
 #include "vm/notices.h"
 #include "vm/reactive.h"
 
@@ -11,7 +12,8 @@ static void notify_executing(struct executor *executor, const struct node *origi
     const struct notice notice = {
         .hook = BOSK_ON_NOTIFY, .notification = BOSK_NOTIFY_EXECUTING, .origin = origin->index};
     for (const struct node *parallel = origin->parallel; parallel; parallel = parallel->parallel)
-        bosk_add_notice(executor, parallel, notice);
+        if (!has_given_result(executor->tree, parallel))
+            bosk_add_notice(executor, parallel, notice);
     bosk_add_notice(executor, root_of(executor->tree), notice);
     bosk_end_execution(executor->tree);
 }
@@ -50,7 +52,8 @@ void bosk_park(struct tree *tree, const struct step *step) {
 }
 
 const struct step *bosk_leave_branch(struct executor *executor, const struct node *node) {
-    const uint32_t comes_first = PENDING_NOTICES | PENDING_HALT | PENDING_RETESTS | PENDING_TRACE;
+    const uint32_t comes_first =
+        PENDING_NOTICES | PENDING_HALT | PENDING_RETESTS | PENDING_TRACE | PENDING_CLOSING;
     struct tree *tree = executor->tree;
     const struct node *fork =
         executor->pending & comes_first ? node->fork : bosk_suspend_chains(tree, node->fork);
@@ -72,6 +75,25 @@ struct walk {
     const void *user;
 };
 
+static bool is_told(const struct walk *walk, const struct node *node) {
+    return !walk->hears || walk->hears(node, walk->user);
+}
+
+/* Does a walk's part at the deepest node of a closing branch, and returns the first node that is to
+ * get the walk's notice. One that has given its result already gets only on_exit. */
+static NOINLINE const struct node *walk_closing(struct walk *walk, const struct node *deepest) {
+    const struct tree *tree = walk->executor->tree;
+    struct closing *closing = closing_of(tree, deepest);
+    const uint8_t own_result = closing->own_result;
+    if (walk->closes)
+        *closing = (struct closing){0};
+    if (own_result && !walk->tells_root && ends_runs(walk->notice) && is_told(walk, deepest))
+        bosk_add_exit(walk->executor, deepest, own_result - 1U);
+    if (own_result && is_traced(tree) && ends_runs(walk->notice) && !walk->hears)
+        listener_of(walk->executor)->exit(walk->executor, deepest, own_result - 1U);
+    return own_result ? deepest->parent : deepest;
+}
+
 /* Plans the notices for a branch and those below it. `top` is the node that the branch hangs from,
  * which does not hear. */
 static void walk_branch(struct walk *walk, struct branch *branch, const struct node *top) {
@@ -85,28 +107,29 @@ static void walk_branch(struct walk *walk, struct branch *branch, const struct n
             walk_branch(walk, child, deepest);
         }
     }
-    if (branch->position == deepest->resume) {
+    const bool was_closing = is_closing(tree, deepest) && deepest != top;
+    const struct node *first = was_closing ? walk_closing(walk, deepest) : deepest;
+    if (was_closing ? deepest->child_count == 0 : branch->position == deepest->resume) {
         walk->notice.origin = deepest->index;
         if (walk->tells_root)
             bosk_add_notice(walk->executor, root_of(tree), walk->notice);
         if (walk->tells_root && is_traced(tree))
             listener_of(walk->executor)->notify(walk->executor, &walk->notice);
     }
-    if (!walk->tells_root && tree->blueprint->hooks >> walk->notice.hook & 1)
-        for (const struct node *node = deepest; node != top; node = node->parent)
-            if (!walk->hears || walk->hears(node, walk->user))
-                bosk_add_notice(walk->executor, node, walk->notice);
+    if (!walk->tells_root &&
+        tree->blueprint->hooks & (1U << walk->notice.hook | 1U << BOSK_ON_EXIT))
+        for (const struct node *node = first; node != top; node = node->parent)
+            if (is_told(walk, node))
+                bosk_add_interrupt(walk->executor, node, walk->notice);
     if (UNLIKELY(is_traced(tree)) && walk->notice.hook == BOSK_ON_NOTIFY && !walk->tells_root &&
         !walk->hears)
-        listener_of(walk->executor)->interrupt(walk->executor, deepest, top, &walk->notice);
+        listener_of(walk->executor)->interrupt(walk->executor, first, top, &walk->notice);
     if (walk->closes)
         *branch = (struct branch){0};
 }
 
-void bosk_abort_child(struct executor *executor, const struct node *child) {
+void bosk_drop_child(struct executor *executor, const struct node *child) {
     struct branch *branch = branch_at(executor->tree, child->branch);
-    if (!branch->position)
-        return;
     struct walk walk = {executor, interrupt_notice(BOSK_REASON_ABORT, BOSK_NONE), .closes = true};
     walk_branch(&walk, branch, child->parent);
     branch_at(executor->tree, child->parent->branch)->live_children--;
@@ -125,9 +148,12 @@ void bosk_restart_node(struct executor *executor, const struct node *node) {
     struct branch *branch = branch_at(executor->tree, node->branch);
     uint8_t flags = branch->flags;
     struct walk walk = {executor, interrupt_notice(BOSK_REASON_ABORT, BOSK_NONE), .closes = true};
+    const struct closing closing =
+        is_closing(executor->tree, node) ? *closing_of(executor->tree, node) : (struct closing){0};
     walk_branch(&walk, branch, node->parent);
     *branch = (struct branch){.position = node->entry, .flags = flags};
     bosk_forget(executor->tree, node, false);
+    bosk_repeat_abort(executor->tree, &closing);
     bosk_wake_node(forest_of(executor), executor->tree, node);
 }
 

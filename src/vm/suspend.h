@@ -11,8 +11,8 @@ const struct step *bosk_suspend(struct executor *executor, const struct node *no
 void bosk_park(struct tree *tree, const struct step *step);
 /* Hands control to the supervisor of the node's branch, which is at rest, or ends the turn. */
 const struct step *bosk_leave_branch(struct executor *executor, const struct node *node);
-/* Interrupts a supervisor's child, if it is live. */
-void bosk_abort_child(struct executor *executor, const struct node *child);
+/* Interrupts a supervisor's live child, and waits for no clean-up. */
+void bosk_drop_child(struct executor *executor, const struct node *child);
 /* Interrupts all that is open below a node that is no supervisor, and rests its branch at `next`.
  */
 void bosk_abort_below(struct executor *executor, const struct node *top, const struct step *next);

@@ -4,23 +4,44 @@
 #include "executor/events.h"
 #include "schedule/clock.h"
 #include "vm/bindings.h"
+#include "vm/closing.h"
 #include "vm/guards.h"
 #include "vm/links.h"
 #include "vm/notices.h"
 #include "vm/step_functions.h"
 #include "vm/suspend.h"
 
-static void displace(struct executor *executor, const struct node *node) {
+/* Interrupts the child of a reactive node in which a step was about to start an action, because the
+ * other children take time to close. Its cooldowns do not start, as their branch has not begun. */
+static NOINLINE const struct step *withdraw(struct executor *executor, const struct step *step,
+                                            const struct node *child) {
     struct tree *tree = executor->tree;
-    for (const struct node *child = node->contender; child; child = child->parent->contender) {
+    for (const struct node *node = step->node->parent; node != child->parent; node = node->parent) {
+        if (!node->type->traits.is_cooldown)
+            continue;
+        *(struct cooldown_run *)state_at(tree, node->run_state) = (struct cooldown_run){0};
+        *(bosk_time *)state_at(tree, node->lasting_state) = 0;
+    }
+    bosk_park(tree, step);
+    bosk_abort_child(executor, child);
+    return bosk_await_children(executor, child->parent, false);
+}
+
+/* Interrupts the branches that a step's node displaces, and returns the next step. */
+static const struct step *displace(struct executor *executor, const struct step *step) {
+    struct tree *tree = executor->tree;
+    const struct node *waiting = NULL;
+    for (const struct node *child = step->node->contender; child;
+         child = child->parent->contender) {
         const struct node *parent = child->parent;
         const struct branch *above = branch_at(tree, parent->branch);
-        if (!(branch_at(tree, child->branch)->flags & BRANCH_CONTENDS))
+        if (!(branch_at(tree, child->branch)->flags & BRANCH_CONTENDS) || is_closing(tree, parent))
             continue;
-        for (uint32_t i = 0; above->live_children > 1; i++)
-            if (i != child->position)
-                bosk_abort_child(executor, parent->children[i]);
+        for (uint32_t i = 0; above->live_children > 1 && i < parent->child_count; i++)
+            if (i != child->position && !bosk_abort_child(executor, parent->children[i]))
+                waiting = child;
     }
+    return waiting ? withdraw(executor, step, waiting) : step->prepared;
 }
 
 static const struct step *enter_subtree(struct executor *executor, const struct step *step) {
@@ -35,9 +56,7 @@ static const struct step *prepare(struct executor *executor, const struct step *
     if (node->type->plain.flow == FLOW_SUBTREE)
         return enter_subtree(executor, step);
     memset(state_at(executor->tree, node->run_state), 0, node->run_state_size);
-    if (displaces(node))
-        displace(executor, node);
-    return step->prepared;
+    return displaces(node) ? displace(executor, step) : step->prepared;
 }
 
 static void collect(struct tree *tree, const struct step *step) {
@@ -56,6 +75,9 @@ static bosk_answer take_completion(struct executor *executor, struct branch *bra
 }
 
 static ALWAYS_INLINE bool call_step(struct executor *executor, const struct step *step) {
+    if (UNLIKELY(step->flags & STEP_CAN_CLOSE) && is_closing(executor->tree, step->node) &&
+        bosk_take_closing_step(executor, step))
+        return true;
     struct branch *branch = branch_at(executor->tree, step->branch);
     bosk_answer answer = BOSK_REPEAT;
     if (UNLIKELY(branch->ticket) && step->operation < OP_RETEST)
@@ -190,7 +212,7 @@ bool bosk_finish_turn(struct executor *executor) {
     }
     if (is_tracing_turn(executor))
         listener_of(executor)->end_turn(executor);
-    clear_pending(executor, PENDING_HOOK | PENDING_SLEEP | PENDING_RETESTS);
+    clear_pending(executor, PENDING_HOOK | PENDING_SLEEP | PENDING_RETESTS | PENDING_CLOSING);
     executor->has_dirtied_guard = false;
     executor->limit = BOSK_NO_LIMIT;
     return true;

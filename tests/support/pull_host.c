@@ -56,15 +56,17 @@ void set_hooks(bosk_type_def *def, uint32_t hooks, uint32_t pulled, bosk_decidin
                bosk_hook *hearing) {
     bosk_deciding_hook **answering[] = {&def->on_step,   &def->on_test,  &def->on_execute,
                                         &def->on_report, &def->on_visit, &def->on_suspend};
-    bosk_hook **silent[] = {&def->on_notify,   &def->on_resume, &def->on_construct,
-                            &def->on_destruct, &def->on_reset,  &def->on_pause,
-                            &def->on_stop,     &def->on_save,   &def->on_load};
+    bosk_hook **silent[] = {&def->on_notify, &def->on_resume, &def->on_construct, &def->on_destruct,
+                            &def->on_reset,  &def->on_pause,  &def->on_stop,      &def->on_save,
+                            &def->on_load,   &def->on_exit};
     def->pulled = hooks & pulled;
     for (uint32_t hook = 0; hook < BOSK_HOOK_COUNT; hook++) {
         if (!((hooks & ~pulled) >> hook & 1))
             continue;
         if (hook <= BOSK_ON_SUSPEND)
             *answering[hook] = deciding;
+        else if (hook == BOSK_ON_ABORT)
+            def->on_abort = deciding;
         else
             *silent[hook - BOSK_ON_NOTIFY] = hearing;
     }

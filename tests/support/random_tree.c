@@ -63,6 +63,8 @@ static const struct shape PARENTS[] = {
     {"claim{key:'board.n', tokens:3, wait:true}", 1, 1},
     {"service{interval:2}", 2, 2},
     {"once", 1, 1},
+    {"finally{timeout:3}", 2, 2},
+    {"finally", 2, 2},
 };
 
 static const struct shape MORE_LEAVES[] = {

@@ -1,20 +1,9 @@
 /* The reference interpreter, which walks a tree of structs by recursion. */
-#include "support/reference.h"
+#include "support/reference_walk.h"
 
 #include <check.h>
 
-/* Besides the four results, a walk can come back with one of these. */
-#define SUSPENDED ((bosk_answer)BOSK_ANSWER_COUNT)
-/* A command or a guard cut the walk short. Each node keeps its place, so that the walk can be taken
- * up. */
-#define CUT ((bosk_answer)(BOSK_ANSWER_COUNT + 1))
-
-static bosk_answer walk(struct tree *tree, struct node *node);
 static void retest_guards(struct tree *tree);
-
-static bool is_result(bosk_answer answer) {
-    return answer <= BOSK_SKIPPED;
-}
 
 /* Hooks */
 
@@ -27,6 +16,14 @@ static void tell(struct tree *tree, const struct node *node, bosk_call call) {
     call.node = node->index;
     bool has_every_hook = node->type == ROOT ? node->is_heard : node->type <= REPORTER;
     if (has_every_hook || (node->is_heard && call.hook == BOSK_ON_NOTIFY))
+        tree->notices[tree->notice_count++] = (struct notice){call, tree->passes + 1};
+}
+
+static void tell_of_exit(struct tree *tree, const struct node *node, uint8_t reason,
+                         bosk_answer result) {
+    const bosk_call call = {
+        .node = node->index, .hook = BOSK_ON_EXIT, .result = (uint8_t)result, .reason = reason};
+    if (tree->forest->has_exits && (node->type <= REPORTER || node->is_heard))
         tree->notices[tree->notice_count++] = (struct notice){call, tree->passes + 1};
 }
 
@@ -54,13 +51,17 @@ static void note_cooldown(const struct tree *tree, struct node *node) {
 }
 
 /* Open nodes hear from left to right, each after its children. Only a pause ends no run. */
-static void interrupt(struct tree *tree, struct node *node, uint8_t reason) {
+void interrupt(struct tree *tree, struct node *node, uint8_t reason) {
     for (uint32_t i = 0; i < node->child_count; i++)
         interrupt(tree, node->children[i], reason);
-    if (node->run.is_open)
+    if (node->run.is_open && !node->run.has_own_result)
         notify(tree, node, node, reason);
     if (reason == BOSK_REASON_PAUSE)
         return;
+    if (node->run.has_own_result)
+        tell_of_exit(tree, node, BOSK_REASON_FINISHED, node->run.verdict);
+    else if (node->run.is_open)
+        tell_of_exit(tree, node, reason, 0);
     if (node->type == COOLDOWN && node->run.has_let_in && !node->cools_from_start)
         node->ready_at = tree->now + node->seconds;
     if (node->type == COOLDOWN && node->run.is_open && node->was_reached)
@@ -69,10 +70,9 @@ static void interrupt(struct tree *tree, struct node *node, uint8_t reason) {
     node->is_diverted = false;
 }
 
-static void abort_children(struct tree *tree, struct node *node, const struct node *but) {
+static void abort_children(struct tree *tree, struct node *node) {
     for (uint32_t i = 0; i < node->child_count; i++)
-        if (node->children[i] != but)
-            interrupt(tree, node->children[i], BOSK_REASON_ABORT);
+        interrupt(tree, node->children[i], BOSK_REASON_ABORT);
 }
 
 /* After the nodes, the root hears once for each that was suspended. */
@@ -90,19 +90,24 @@ static void interrupt_tree(struct tree *tree, uint8_t reason) {
 static void resume(struct tree *tree, const struct node *node) {
     for (uint32_t i = 0; i < node->child_count; i++)
         resume(tree, node->children[i]);
-    if (node->run.is_open || node->type == ROOT)
+    if ((node->run.is_open && !node->run.has_own_result) || node->type == ROOT)
         tell(tree, node, (bosk_call){.hook = BOSK_ON_RESUME});
 }
 
 /* Steps */
 
 /* This check comes before every deciding hook, be it the host's or a built-in one. */
-static bool may_decide(struct tree *tree, const struct node *node) {
+static bool may_decide_after(struct tree *tree, const struct node *node, struct node *running) {
+    tree->running = running;
     retest_guards(tree);
     for (const struct node *above = node; above; above = above->parent)
         if (above->is_diverted)
             return false;
     return tree->has_turn;
+}
+
+static bool may_decide(struct tree *tree, struct node *node) {
+    return may_decide_after(tree, node, node);
 }
 
 static bosk_answer suspend(struct tree *tree, struct node *node, int seconds) {
@@ -118,20 +123,20 @@ static bosk_answer obey(struct tree *tree, struct node *node, struct reply reply
     if (is_result(reply.answer))
         return reply.answer;
     for (struct node *above = node->parent; above; above = above->parent)
-        if (reply.answer == BOSK_EXECUTING && (above->type == PARALLEL || above->type == ROOT))
+        if (reply.answer == BOSK_EXECUTING && (above->type == PARALLEL || above->type == ROOT) &&
+            !above->run.has_own_result)
             notify(tree, above, node, 0);
     node->run.has_ticket |= reply.takes_ticket;
     return suspend(tree, node, reply.answer == BOSK_SLEEP ? reply.seconds : 0);
 }
 
-static bosk_answer step_leaf(struct tree *tree, struct node *node, bool starting) {
+bosk_answer step_leaf(struct tree *tree, struct node *node, uint8_t hook, bool starting) {
     if (node->type == KEY_TEST)
         return tree->keys[node->key];
     if (node->type == WAIT)
         return starting ? suspend(tree, node, node->seconds) : BOSK_SUCCESS;
     if (node->run.has_verdict)
         return obey(tree, node, (struct reply){node->run.verdict});
-    uint8_t hook = node->type == ACTION ? BOSK_ON_STEP : BOSK_ON_TEST;
     return obey(tree, node, ask(tree, node, (bosk_call){.hook = hook, .starting = starting}));
 }
 
@@ -199,7 +204,8 @@ static bosk_answer await_child(struct tree *tree, struct node *node) {
         run->verdict = answer;
         run->has_verdict = true;
     }
-    if (!passes_by(node, run->verdict) && !may_decide(tree, node))
+    const bool has_exit = tree->forest->has_exits && node->type == DECORATOR;
+    if ((has_exit || !passes_by(node, run->verdict)) && !may_decide(tree, node))
         return CUT;
     run->has_verdict = run->is_in_child = false;
     return run->verdict;
@@ -281,23 +287,32 @@ static bosk_answer advance_branch(struct tree *tree, struct node *top) {
 }
 
 /* Walks a child of a supervisor or of the root. A result waits until the parent may decide. */
-static bosk_answer walk_branch(struct tree *tree, struct node *top) {
+bosk_answer walk_branch(struct tree *tree, struct node *top) {
     bosk_answer answer;
     do {
         top->is_diverted = false;
         answer = advance_branch(tree, top);
     } while (answer == CUT && top->is_diverted);
+    if (top->is_dropped)
+        answer = SUSPENDED;
+    top->is_dropped = false;
     if (answer == CUT || (answer == SUSPENDED && top->parent->type == ROOT))
         return answer;
-    if (!may_decide(tree, top->parent))
+    struct node *parent = top->parent;
+    if (!may_decide_after(tree, parent, is_result(answer) && parent->parent ? top : parent))
         return CUT;
+    if (parent->run.closing.then && !(parent->type == FINALLY && top->place == 1)) {
+        tree->sweeper = parent;
+        tree->next_child = top->place + 1;
+        return CUT;
+    }
     if (is_result(answer))
         top->run.has_ended = false;
     return answer;
 }
 
 /* A supervisor sleeps with its children, but no longer than `until`. */
-static bosk_answer rest(struct node *node, int until) {
+bosk_answer rest(struct node *node, int until) {
     node->run.is_resting = true;
     node->run.wakes_at = until;
     return SUSPENDED;
@@ -348,9 +363,12 @@ static bosk_answer step_reactive(struct tree *tree, struct node *node, bosk_answ
     bool any_counted = false;
     for (uint32_t i = 0; i < node->child_count; i++) {
         bosk_answer answer = walk_branch(tree, node->children[i]);
-        if (answer == SUSPENDED) {
-            abort_children(tree, node, node->children[i]);
+        if (answer == SUSPENDED && close_children(tree, node, node->children[i]))
             return rest(node, i == 0 ? NEVER : 0);
+        if (answer == SUSPENDED) {
+            node->run.closing = (struct closing){CHOOSE};
+            node->run.frame = tree->forest->frame;
+            return walk(tree, node);
         }
         if (answer != goes_on && answer != BOSK_SKIPPED)
             return answer;
@@ -359,11 +377,17 @@ static bosk_answer step_reactive(struct tree *tree, struct node *node, bosk_answ
     return any_counted ? goes_on : BOSK_SKIPPED;
 }
 
-/* An action that is about to start displaces the other branches of each reactive node above it. */
-static void displace(struct tree *tree, struct node *node) {
-    for (; node->parent; node = node->parent)
-        if (node->parent->type >= REACTIVE_SEQUENCE && !node->parent->interrupts_after)
-            abort_children(tree, node->parent, node);
+/* An action that is about to start displaces the other branches of each reactive node above it.
+ * Returns false if they take time to close. */
+static bool displace(struct tree *tree, struct node *action) {
+    struct node *waiting = NULL;
+    for (struct node *node = action; node->parent; node = node->parent)
+        if (node->parent->type >= REACTIVE_SEQUENCE && !node->parent->interrupts_after &&
+            !node->parent->run.closing.then && !close_children(tree, node->parent, node))
+            waiting = node;
+    if (waiting)
+        withdraw(tree, action, waiting);
+    return !waiting;
 }
 
 /* The walk */
@@ -388,13 +412,15 @@ static bosk_answer step(struct tree *tree, struct node *node, bool starting) {
         return step_utility(tree, node);
     case TIMEOUT:
         return step_timeout(tree, node, starting);
+    case FINALLY:
+        return step_finally(tree, node);
     case PARALLEL:
         return step_parallel(tree, node);
     case REACTIVE_SEQUENCE:
     case REACTIVE_SELECTOR:
         return step_reactive(tree, node, node->type == REACTIVE_SEQUENCE);
     default:
-        return step_leaf(tree, node, starting);
+        return step_leaf(tree, node, node->type == ACTION ? BOSK_ON_STEP : BOSK_ON_TEST, starting);
     }
 }
 
@@ -420,7 +446,7 @@ static void forget_guards(struct node *node) {
 }
 
 /* Starts a node's run, or takes it up where it was left. */
-static bosk_answer walk(struct tree *tree, struct node *node) {
+bosk_answer walk(struct tree *tree, struct node *node) {
     struct run *run = &node->run;
     if (!is_awake(tree, node))
         return SUSPENDED;
@@ -429,18 +455,31 @@ static bosk_answer walk(struct tree *tree, struct node *node) {
         forget_guards(node);
     bool is_plain = node->type >= SEQUENCE && node->type <= GUARD;
     if (!is_plain && !run->is_in_child) {
-        if (starting && (node->type == ACTION || node->type == WAIT) && may_decide(tree, node))
-            displace(tree, node);
+        const bool steers = node->type == ACTION || node->type == WAIT || node->type == FINALLY;
+        if (starting && steers && (!may_decide(tree, node) || !displace(tree, node)))
+            return CUT;
         if (!may_decide(tree, node))
             return CUT;
     }
     run->is_open = true;
     run->is_suspended = run->is_resting = run->is_woken = false;
-    bosk_answer answer = step(tree, node, starting);
-    if (is_result(answer)) {
-        abort_children(tree, node, NULL);
-        *run = (struct run){0};
+    bosk_answer answer =
+        run->closing.then ? step_closing(tree, node, 0) : step(tree, node, starting);
+    while (tree->sweeper == node) {
+        tree->sweeper = NULL;
+        answer = step_closing(tree, node, tree->next_child);
     }
+    if (!is_result(answer) || !run->is_open)
+        return answer;
+    if (node->type >= TIMEOUT && node->type != FINALLY &&
+        begin_closing(tree, node, (struct closing){FINISH, .result = answer})) {
+        run->has_own_result = true;
+        run->verdict = answer;
+        return walk(tree, node);
+    }
+    abort_children(tree, node);
+    tell_of_exit(tree, node, BOSK_REASON_FINISHED, answer);
+    *run = (struct run){0};
     return answer;
 }
 
@@ -507,12 +546,13 @@ static void wake_inner_gates(struct tree *tree, const struct node *gate) {
 
 /* After an abort, the node's branch moves by plain flow to just before its next deciding hook. */
 static void divert(struct tree *tree, struct node *node) {
-    while (node->parent->type != ROOT && node->parent->type < TIMEOUT)
-        node = node->parent;
+    node = head_of(node);
     node->is_diverted = true;
     uint32_t next_guard = tree->next_guard;
+    struct node *running = tree->running;
     tree->next_guard = BOSK_NONE;
     advance_branch(tree, node);
+    tree->running = running;
     tree->next_guard = next_guard;
 }
 
@@ -525,7 +565,29 @@ static bosk_answer test_again(struct tree *tree, struct node *test) {
     tree->is_testing = false;
     if (!is_result(answer))
         notify(tree, test, test, BOSK_REASON_ABORT);
-    return answer == BOSK_DONE ? BOSK_ERROR : answer;
+    answer = answer == BOSK_DONE ? BOSK_ERROR : answer;
+    tell_of_exit(tree, test, is_result(answer) ? BOSK_REASON_FINISHED : BOSK_REASON_ABORT, answer);
+    return answer;
+}
+
+void finish_abort(struct tree *tree, struct closing plan) {
+    if (plan.then == FAIL_GUARD) {
+        abort_children(tree, plan.node);
+        plan.node->run = (struct run){.is_open = true, .has_verdict = true, .verdict = plan.result};
+        divert(tree, plan.node);
+        return;
+    }
+    const struct node *branch = plan.node;
+    struct node *selector = branch->parent;
+    abort_children(tree, selector);
+    for (uint32_t i = 0; i < selector->child_count; i++)
+        if (turn_of(selector->children[i]) >= turn_of(branch))
+            forget_guards(selector->children[i]);
+    selector->run.child = turn_of(branch);
+    selector->run.has_verdict = false;
+    if (selector->run.skipped_to > branch->place)
+        selector->run.skipped_to = branch->place;
+    divert(tree, selector);
 }
 
 static void retest(struct tree *tree, struct node *guard) {
@@ -537,20 +599,9 @@ static void retest(struct tree *tree, struct node *guard) {
     guard->test_passed = answer == BOSK_SUCCESS;
     struct node *branch = passed_over(guard);
     if (!guard->test_passed && guards_its_child(guard)) {
-        abort_children(tree, guard, NULL);
-        guard->run = (struct run){.is_open = true, .has_verdict = true, .verdict = answer};
-        divert(tree, guard);
+        abort_below(tree, guard, (struct closing){FAIL_GUARD, guard, answer});
     } else if (guard->test_passed && !had_passed && aborts_on_opening(guard) && branch) {
-        struct node *selector = branch->parent;
-        abort_children(tree, selector, NULL);
-        for (uint32_t i = 0; i < selector->child_count; i++)
-            if (turn_of(selector->children[i]) >= turn_of(branch))
-                forget_guards(selector->children[i]);
-        selector->run.child = turn_of(branch);
-        selector->run.has_verdict = false;
-        if (selector->run.skipped_to > branch->place)
-            selector->run.skipped_to = branch->place;
-        divert(tree, selector);
+        abort_below(tree, branch->parent, (struct closing){GO_BACK, branch});
     } else if (guard->test_passed && !had_passed) {
         wake_inner_gates(tree, guard);
     }
@@ -614,6 +665,7 @@ static void take_turn(struct tree *tree) {
     for (uint32_t i = 0; i < tree->node_count; i++)
         tree->nodes[i].is_dirty |= is_polled(tree, &tree->nodes[i]);
     tree->next_guard = 0;
+    tree->running = root;
     retest_guards(tree);
     bosk_answer result = walk_branch(tree, root->children[0]);
     if (is_result(result)) {

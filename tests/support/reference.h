@@ -14,7 +14,8 @@ enum {
     MOST_TREES = 6,
     MOST_COMMANDS = 1024,
     KEY_COUNT = 3,
-    NEVER = 1 << 20 /* No test runs for this many seconds. */
+    ABORT_TIMEOUT = 3, /* The seconds that an on_abort may take. */
+    NEVER = 1 << 20    /* No test runs for this many seconds. */
 };
 
 enum type {
@@ -37,9 +38,24 @@ enum type {
     UTILITY, /* A utility selector with constant scores. */
     /* Built-in supervisors, whose children are branches. */
     TIMEOUT,
+    FINALLY,
     PARALLEL,
     REACTIVE_SEQUENCE,
     REACTIVE_SELECTOR
+};
+
+/* What is to happen once the deepest node of a closing branch has nothing left to wait for. */
+struct closing {
+    enum {
+        NOT_CLOSING,
+        CHOOSE,
+        FINISH,
+        FAIL_GUARD,
+        GO_BACK,
+        DROP
+    } then;
+    struct node *node; /* The guard that fails, or the child that its selector goes back to. */
+    bosk_answer result;
 };
 
 /* What a node knows during a run. It is all zeroes between runs. */
@@ -65,6 +81,15 @@ struct run {
     bool any_failed;
     bool is_finished[MOST_CHILDREN];
     int started, successes, failures, skips;
+
+    struct closing closing;
+    bool has_own_result; /* A supervisor has given `verdict`, and waits for its children. */
+    int frame;           /* The frame in which a clean-up or a closing node last suspended. */
+    enum {
+        IN_BODY,
+        BEFORE_CLEAN_UP,
+        IN_CLEAN_UP
+    } phase;
 };
 
 struct node {
@@ -77,6 +102,7 @@ struct node {
     int key, seconds, times;
     int success, failure; /* A parallel's thresholds, or 0. */
     bool is_heard;        /* A root that has hooks, or a parallel that has on_notify. */
+    bool is_slow;         /* An action that has on_abort. */
     bool interrupts_after;
     bool aborts_self, aborts_lower;
     bool cools_from_start;
@@ -84,6 +110,7 @@ struct node {
 
     struct run run;
     bool is_diverted; /* A guard has moved the branch that starts here. */
+    bool is_dropped;  /* The branch that starts here has just closed. */
     /* A guard remembers its test until the traversal enters something above it again. */
     bool was_reached, test_passed, is_dirty;
     int ready_at; /* The time from which a cooldown is open. */
@@ -102,15 +129,19 @@ struct tree {
     int now;
     bool keys[KEY_COUNT];
     bool is_in_execution;
-    bool has_turn;       /* The tree has a turn in this frame. A command takes that away. */
-    uint32_t next_guard; /* The node from which to look for dirty guards. */
-    bool is_testing;     /* A guard's test is being made again. */
+    bool has_turn;        /* The tree has a turn in this frame. A command takes that away. */
+    uint32_t next_guard;  /* The node from which to look for dirty guards. */
+    bool is_testing;      /* A guard's test is being made again. */
+    struct node *running; /* The node whose step comes next, after the guards' tests. */
+    /* The walk is going back up to this closing supervisor, which goes on from this child. */
+    struct node *sweeper;
+    uint32_t next_child;
 
     /* Hooks that only hear are called once the tree's state has changed. */
     struct notice {
         bosk_call call;
         uint32_t loop_count;
-    } notices[3 * MOST_NODES];
+    } notices[4 * MOST_NODES];
     uint32_t notice_count;
 };
 
@@ -135,6 +166,7 @@ struct forest {
     void *host;
     struct tree trees[MOST_TREES];
     int frame;
+    bool has_exits; /* The host's types have on_exit. */
     bool is_busy;
     struct tree *in_turn;
     struct queued_command {

@@ -20,6 +20,7 @@ static struct node *add_node(struct tree *tree, struct node *parent, enum type t
     node->aborts_self = roll(random, 3);
     node->aborts_lower = roll(random, 3);
     node->cools_from_start = roll(random, 3) == 0;
+    node->is_slow = type == ACTION && roll(random, 5) == 0;
     if (parent) {
         node->place = parent->child_count++;
         parent->children[node->place] = node;
@@ -31,10 +32,11 @@ static struct node *add_node(struct tree *tree, struct node *parent, enum type t
 static void add_branch(struct tree *tree, struct node *parent, int depth, uint32_t types,
                        uint64_t *random) {
     static const enum type leaves[] = {ACTION, ACTION, ACTION, CONDITION, CONDITION, WAIT};
-    static const enum type parents[] = {
-        SEQUENCE, SELECTOR, SELECTOR, INVERTER, DECORATOR,         REPORTER,          GUARD,
-        GUARD,    TIMEOUT,  REPEAT,   PARALLEL, REACTIVE_SEQUENCE, REACTIVE_SELECTOR, GUARD,
-        COOLDOWN, COOLDOWN, UTILITY};
+    static const enum type parents[] = {SEQUENCE,          SELECTOR, SELECTOR, INVERTER,
+                                        DECORATOR,         REPORTER, GUARD,    GUARD,
+                                        TIMEOUT,           REPEAT,   PARALLEL, REACTIVE_SEQUENCE,
+                                        REACTIVE_SELECTOR, GUARD,    COOLDOWN, COOLDOWN,
+                                        UTILITY,           FINALLY,  FINALLY};
     if (depth == 0 || roll(random, 6) == 0 || tree->node_count > MOST_NODES - 20) {
         add_node(tree, parent, leaves[roll(random, COUNT_OF(leaves))], random);
         return;
@@ -44,7 +46,9 @@ static void add_branch(struct tree *tree, struct node *parent, int depth, uint32
     if (node->type == GUARD)
         add_node(tree, node, roll(random, 3) ? KEY_TEST : CONDITION, random);
     bool is_composite = node->type == SEQUENCE || is_any_selector(node) || node->type >= PARALLEL;
-    for (uint32_t left = is_composite ? 1 + roll(random, MOST_CHILDREN) : 1; left > 0; left--)
+    for (uint32_t left = is_composite ? 1 + roll(random, MOST_CHILDREN)
+                                      : 1 + (node->type == FINALLY);
+         left > 0; left--)
         add_branch(tree, node, depth - 1, types, random);
     node->success = (int)roll(random, node->child_count + 1);
     node->first_tried = roll(random, node->child_count);
@@ -69,6 +73,8 @@ static void write_params(FILE *out, const struct node *node) {
         fprintf(out, "{if:'%c'}", 'a' + node->key);
     if (node->type == WAIT || node->type == TIMEOUT)
         fprintf(out, "{seconds:%d}", node->seconds);
+    if (node->type == FINALLY)
+        fprintf(out, "{timeout:%d}", node->seconds);
     if (node->type == COOLDOWN)
         fprintf(out, "{seconds:%d, after:'%s'}", node->seconds,
                 node->cools_from_start ? "start" : "end");
@@ -101,12 +107,17 @@ const char *const TYPE_NAMES[] = {"Root",
                                   "cooldown",
                                   "utility_selector",
                                   "timeout",
+                                  "finally",
                                   "parallel",
                                   "reactive_sequence",
                                   "reactive_selector"};
 
 static void write_node(FILE *out, const struct node *node) {
-    fprintf(out, "%s#%u", node->is_heard ? "Heard" : TYPE_NAMES[node->type], node->index);
+    fprintf(out, "%s#%u",
+            node->is_heard  ? "Heard"
+            : node->is_slow ? "Slow"
+                            : TYPE_NAMES[node->type],
+            node->index);
     write_params(out, node);
     for (uint32_t i = 0; i < node->child_count; i++) {
         fputc(i ? ' ' : '(', out);

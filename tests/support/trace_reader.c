@@ -99,8 +99,8 @@ static void read_key(cJSON *keys, const cJSON *line) {
 }
 
 static void read_node_event(struct read_tree *tree, const cJSON *line) {
-    static const char *const while_open[] = {"suspend", "complete",  "notify",
-                                             "exit",    "interrupt", NULL};
+    static const char *const while_open[] = {"suspend",   "complete", "notify", "exit",
+                                             "interrupt", "closing",  "closed", NULL};
     const int node = number(line, "node");
     const int *parents = tree->blueprint->parents;
     REQUIRE(node < tree->blueprint->node_count && *json_text(line, "type"));

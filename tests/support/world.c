@@ -94,10 +94,11 @@ static bosk_answer decide(bosk_context *context) {
         return BOSK_DONE;
     }
     char key[16];
-    snprintf(key, sizeof key, "%s%s", type->name, reports ? "=" : "");
+    const char *mark = reports ? "=" : call->hook == BOSK_ON_ABORT ? "~" : "";
+    snprintf(key, sizeof key, "%s%s", type->name, mark);
     char letter = next_letter(key, LETTERS[reports ? call->result : BOSK_SUCCESS]);
     bosk_answer answer = answer_for(context, letter);
-    record(context, "%s%c%c", node_name(context, call->node), reports ? '=' : ':', letter);
+    record(context, "%s%c%c", node_name(context, call->node), *mark ? *mark : ':', letter);
     return answer;
 }
 
@@ -110,7 +111,11 @@ static void hear(bosk_context *context) {
                                                           [BOSK_ON_RESET] = "reset:"};
     const bosk_call *call = context->call;
     const char *name = node_name(context, call->node);
-    if (call->hook >= BOSK_ON_SAVE)
+    if (call->hook == BOSK_ON_EXIT && call->reason == BOSK_REASON_FINISHED)
+        record(context, "%s.%c", name, LETTERS[call->result]);
+    else if (call->hook == BOSK_ON_EXIT)
+        record(context, "%s.%s", name, reasons[call->reason]);
+    else if (call->hook >= BOSK_ON_SAVE)
         record(context, "%s:%s", call->hook == BOSK_ON_SAVE ? "save" : "load", name);
     else if (call->hook >= BOSK_ON_PAUSE)
         record(context, call->hook == BOSK_ON_PAUSE ? "#pause" : "#stop");
@@ -127,7 +132,7 @@ static void hear(bosk_context *context) {
 static bosk_answer serve_request(bosk_forest *forest, const bosk_request *request) {
     bosk_context *context = bosk_request_context(forest);
     ck_assert_ptr_eq(context->call, request->call);
-    if (request->call->hook <= BOSK_ON_SUSPEND)
+    if (request->call->hook <= BOSK_ON_SUSPEND || request->call->hook == BOSK_ON_ABORT)
         return decide(context);
     hear(context);
     return BOSK_DONE;
@@ -139,7 +144,7 @@ static void add_types(const char *names, bosk_kind kind, uint32_t flags, uint32_
         size_t length = strcspn(at, " ");
         memcpy(name, at, length);
         at += length;
-        bosk_type_def def = {.name = name, .kind = kind, .flags = flags};
+        bosk_type_def def = {.name = name, .kind = kind, .flags = flags, .abort_timeout = 4};
         def.run_state_size = kind == BOSK_COMPOSITE ? sizeof(uint32_t) : 0;
         def.describe_run = bosk_describe_bytes;
         set_hooks(&def, hooks | ON(NOTIFY), world.pulled ? ~0U : 0, decide, hear);
@@ -156,6 +161,9 @@ void open_world(bool pulled) {
     world.forest = bosk_forest_create(&(bosk_forest_def){.allocator = allocator_of(&world.heap)});
     add_types("A B C D E", BOSK_ACTION, 0, ON(STEP) | ON(RESUME));
     add_types("S", BOSK_ACTION, 0, ON(STEP) | ON(SAVE) | ON(LOAD));
+    add_types("L", BOSK_ACTION, 0, ON(STEP) | ON(ABORT) | ON(EXIT));
+    add_types("M", BOSK_CONDITION, 0, ON(TEST) | ON(EXIT));
+    add_types("N", BOSK_DECORATOR, 0, ON(EXIT));
     add_types("X Y Z", BOSK_CONDITION, 0, ON(TEST));
     add_types("G H", BOSK_DECORATOR, 0, parent);
     add_types("R", BOSK_DECORATOR, BOSK_REPORTS_ALL, parent);

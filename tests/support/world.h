@@ -3,13 +3,15 @@
  *
  * Types     A to E actions; X, Y, Z conditions; G, H decorators; R a decorator that hears every
  *           result; P a parallel that hears executing; `loud` a root; `Alive` a decorator that has
- *           the lifecycle hooks too; S an action that has on_save and on_load.
- * Answers   s success, f failure, d done, e error, k skipped, r repeat, x executing, z sleep,
- *           t sleep for 2 s, w await (the ticket goes to world.ticket), ? not an answer.
- * Trace     A:s a hook's answer; G=s a decorator's report; !A an abort; !A/stop another interrupt;
- *           +A resumed; P^A heard that A is executing; new:, del:, reset:, save:, load: those
- * hooks. The root: >1 execute; =s/1 report; ^A executing; ^!A/stop interrupt; #pause, #stop. A
- * frame is one second, and one in which nothing is traced shows as -.
+ *           the lifecycle hooks too; S an action that has on_save and on_load; L an action that has
+ * on_abort, for up to 4 s, and on_exit; M a condition and N a decorator that have on_exit. Answers
+ * s success, f failure, d done, e error, k skipped, r repeat, x executing, z sleep, t sleep for 2
+ * s, w await (the ticket goes to world.ticket), ? not an answer. Exits     L~r an answer of
+ * on_abort, which "L~" scripts; L.s on_exit with a result; L./stop with another reason. Trace A:s a
+ * hook's answer; G=s a decorator's report; !A an abort; !A/stop another interrupt; +A resumed; P^A
+ * heard that A is executing; new:, del:, reset:, save:, load: those hooks. The root: >1 execute;
+ * =s/1 report; ^A executing; ^!A/stop interrupt; #pause, #stop. A frame is one second, and one in
+ * which nothing is traced shows as -.
  */
 #ifndef WORLD_H
 #define WORLD_H

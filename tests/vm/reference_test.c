@@ -30,6 +30,7 @@ struct host {
     bosk_tree trees[MOST_TREES];
     bosk_ticket tickets[MOST_TREES][MOST_NODES];
     enum progress runs[MOST_TREES][MOST_NODES];
+    bool is_open[MOST_TREES][MOST_NODES];
     bool is_destroyed[MOST_TREES];
     uint32_t tree_count, most_trees;
     uint32_t calm; /* One hook in this many meddles. */
@@ -159,7 +160,10 @@ static struct reply pick_reply(struct host *host, enum type type) {
 /* Every run that starts ends exactly once: by its result, or by one interrupt. */
 static void follow_run(struct host *host, enum progress *run, enum type type, const bosk_call *call,
                        bosk_answer answer) {
-    bool is_in_run = call->hook <= BOSK_ON_RESUME && !call->starting;
+    if (call->hook == BOSK_ON_EXIT)
+        return;
+    bool is_in_run =
+        (call->hook <= BOSK_ON_RESUME && !call->starting) || call->hook == BOSK_ON_ABORT;
     if (*run == (is_in_run ? NOT_RUNNING : RUNNING))
         ck_abort_msg("seed %d: node %u has a run that does not end exactly once", (int)host->seed,
                      call->node);
@@ -172,16 +176,26 @@ static void follow_run(struct host *host, enum progress *run, enum type type, co
         *run = NOT_RUNNING;
 }
 
+/* With on_exit no run ends unseen, so each is known to be open or not. */
+static void follow_exits(struct host *host, bool *is_open, const bosk_call *call) {
+    const bool starts = call->starting && call->hook != BOSK_ON_ABORT;
+    const bool is_in_run = (call->hook <= BOSK_ON_RESUME || call->hook >= BOSK_ON_EXIT) && !starts;
+    if (*is_open != is_in_run)
+        ck_abort_msg("seed %d: node %u does not exit exactly once", (int)host->seed, call->node);
+    *is_open = (*is_open || starts) && call->hook != BOSK_ON_EXIT;
+}
+
 static void write_call(FILE *out, enum type type, uint32_t loop_count, const bosk_call *call) {
     static const char *const hooks[] = {"step",    "test",   "execute", "report",    "visit",
                                         "suspend", "notify", "resume",  "construct", "destruct",
-                                        "reset",   "pause",  "stop"};
+                                        "reset",   "pause",  "stop",    "save",      "load",
+                                        "exit",    "abort"};
     static const char *const reasons[] = {"executing", "abort", "pause",
                                           "stop",      "reset", "destroy"};
     fprintf(out, "%s%s", hooks[call->hook], call->starting && type != ROOT ? " starting" : "");
-    if (call->hook == BOSK_ON_REPORT)
+    if (call->hook == BOSK_ON_REPORT || (call->hook == BOSK_ON_EXIT && !call->reason))
         fprintf(out, " %s", bosk_answer_name(call->result));
-    if (call->hook == BOSK_ON_NOTIFY)
+    if (call->hook == BOSK_ON_NOTIFY || (call->hook == BOSK_ON_EXIT && call->reason))
         fprintf(out, " %s", reasons[call->reason]);
     if (call->hook == BOSK_ON_NOTIFY && (type == ROOT || !call->reason))
         fprintf(out, " from %u", call->origin);
@@ -196,7 +210,7 @@ static struct reply hook(void *user, uint32_t tree, uint32_t loop_count, const b
     host->calls++;
     fprintf(host->trace, "%u.%u %s ", tree, call->node, TYPE_NAMES[type]);
     write_call(host->trace, type, loop_count, call);
-    if (type != ROOT && call->hook <= BOSK_ON_SUSPEND) {
+    if (type != ROOT && (call->hook <= BOSK_ON_SUSPEND || call->hook == BOSK_ON_ABORT)) {
         reply = pick_reply(host, type);
         fprintf(host->trace, reply.answer == BOSK_SLEEP ? ": %s %d" : ": %s",
                 bosk_answer_name(reply.answer), reply.seconds);
@@ -204,6 +218,8 @@ static struct reply hook(void *user, uint32_t tree, uint32_t loop_count, const b
     fputc('\n', host->trace);
     if (type != ROOT && type != PARALLEL)
         follow_run(host, &host->runs[tree][call->node], type, call, reply.answer);
+    if (type != ROOT && type != PARALLEL && host->reference.has_exits)
+        follow_exits(host, &host->is_open[tree][call->node], call);
     if (roll(&host->random, host->calm) == 0)
         meddle(host, tree);
     return reply;
@@ -213,6 +229,7 @@ static struct reply hook(void *user, uint32_t tree, uint32_t loop_count, const b
 
 static void open_forest(struct host *host, struct heap *heap, uint32_t pulled) {
     const uint32_t any = ON(NOTIFY) | ON(RESUME) | ON(CONSTRUCT) | ON(DESTRUCT) | ON(RESET);
+    const uint32_t exits = host->reference.has_exits ? ON(EXIT) : 0;
     const uint32_t parent = any | ON(EXECUTE) | ON(REPORT);
     const struct {
         bosk_kind kind;
@@ -225,12 +242,17 @@ static void open_forest(struct host *host, struct heap *heap, uint32_t pulled) {
     host->forest = bosk_forest_create(&(bosk_forest_def){.allocator = allocator_of(heap)});
     for (size_t i = 0; i < COUNT_OF(types); i++) {
         bosk_type_def def = {TYPE_NAMES[i], .kind = types[i].kind, .flags = types[i].flags};
-        set_hooks(&def, types[i].hooks, pulled, call_directly, hear_directly);
+        set_hooks(&def, types[i].hooks | (i == ROOT ? 0 : exits), pulled, call_directly,
+                  hear_directly);
         bosk_register(host->forest, &def);
     }
+    bosk_type_def slow = {"Slow", .abort_timeout = ABORT_TIMEOUT};
+    set_hooks(&slow, types[ACTION].hooks | exits | ON(ABORT), pulled, call_directly, hear_directly);
+    bosk_register(host->forest, &slow);
     bosk_type_def heard = *bosk_get_type(host->forest, bosk_find_type(host->forest, "parallel"));
     heard.name = "Heard";
     heard.on_notify = hear_directly;
+    heard.on_exit = exits ? hear_directly : NULL;
     bosk_register(host->forest, &heard);
     for (uint32_t i = 0; i < host->most_trees; i++) {
         char *notation = notation_of(&host->reference.trees[i]);
@@ -250,6 +272,7 @@ static struct host *make_host(uint64_t seed) {
     host->seed = host->random = seed;
     host->calm = calms[roll(&host->random, COUNT_OF(calms))];
     host->most_trees = 1 + roll(&host->random, MOST_TREES);
+    host->reference.has_exits = seed % 2;
     host->reference.hook = hook;
     host->reference.host = host;
     for (uint32_t i = 0; i < MOST_TREES; i++) {

@@ -76,6 +76,8 @@ export function explainInterrupt(line, tree) {
       return [`cut short by ${by}`, `by ${by}, which cut its branch short`];
     case "displaced":
       return [`displaced by ${by}`, `because ${by} started in another branch`];
+    case "closed":
+      return ["cleaned up", "once its clean-up had ended"];
     case "give_up":
       return ["gave up", `because ${by} gave up`];
     case "command":
@@ -122,6 +124,10 @@ function aboutNode(line, node, tree) {
       return (line.origin ?? node) === node
         ? ["interrupted", `was interrupted ${explainInterrupt(line, tree)[1]}`]
         : ["interrupted", `was interrupted with ${mention(tree, line.origin ?? node)}`];
+    case "closing":
+      return ["interrupted", `must clean up, as it is aborted ${explainInterrupt(line, tree)[1]}`];
+    case "closed":
+      return ["plain", "has nothing left to clean up"];
     case "break":
       return ["interrupted", `hit a breakpoint at its ${legible(line.on)}`];
     case "log":
