@@ -16,10 +16,10 @@ namespace Bosk.Tests {
             // C# answers these calls itself, without crossing to C.
             "bosk_answer_name", "bosk_kind_name", "bosk_value_type_name", "bosk_delta", "bosk_frame", "bosk_identify",
             "bosk_self", "bosk_severity_name", "bosk_system_clock", "bosk_post_signal", "bosk_post_completion",
-            "bosk_now", "bosk_run_state", "bosk_lasting_state",
+            "bosk_post_completion_with", "bosk_now", "bosk_run_state", "bosk_lasting_state",
             // These calls are shorthands, and the bindings use their longer forms.
             "bosk_get_named", "bosk_set_named", "bosk_load", "bosk_load_file", "bosk_reload_text", "bosk_reload_file",
-            "bosk_match_nodes",
+            "bosk_match_nodes", "bosk_complete",
         };
 
         public void TheDeclarationsMatchTheHeaders() {

@@ -128,8 +128,8 @@ namespace Bosk {
         }
 
         /// <summary>
-        /// Only a batch's first call can be a notice or part of a search. Returns whether that call is still to be
-        /// made.
+        /// Only a batch's first call can be a notice, an OnAbort or part of a search. Returns whether that call is still
+        /// to be made.
         /// </summary>
         bool OpenBatch() {
             if (PendingRestore != null && Batch->restores != appliedRestores)
@@ -149,6 +149,12 @@ namespace Bosk {
             Node node = tree.NodeInstances[call->node];
             if (node == null || node.Binding.Class.Index != call->type) {
                 request->answer = Forest.SearchNodes[call->type].Decide(call);
+                return false;
+            }
+            if (call->hook == BOSK_ON_ABORT) { // No link leads to or from this hook.
+                if (node.Binding.IsBound)
+                    node = Bind(node, call);
+                request->answer = TakeChosenAnswer(node.Decide(call));
                 return false;
             }
             if (call->hook <= BOSK_ON_SUSPEND) {

@@ -40,6 +40,7 @@ namespace Bosk {
         public override void OnSave(StateWriter state) => Component.OnSave(state);
         public override void OnLoad(StateReader state) => Component.OnLoad(state);
         public override void OnInterrupt(InterruptReason reason) => Component.OnInterrupt(reason);
+        public override void OnExit(RunEnd end) => Component.OnExit(end);
         public override void OnNotify(NodeStatus status, int nodeIndex, int loopCount) =>
             Component.OnNotify(status, nodeIndex, loopCount);
 
@@ -79,7 +80,7 @@ namespace Bosk {
 
         void SwapIn(bosk_call* call) {
             foreach (FieldSwap swap in swaps)
-                swap.Begin(call->starting != 0 || call->hook == BOSK_ON_RESET);
+                swap.Begin((call->starting != 0 && call->hook != BOSK_ON_ABORT) || call->hook == BOSK_ON_RESET);
             Binding.Refill(component, call);
         }
 
@@ -91,6 +92,7 @@ namespace Bosk {
         uint CallDecidingHook(bosk_call* call) {
             switch (call->hook) {
                 case BOSK_ON_STEP: return Component.OnStep() ? (uint)BOSK_DONE : BOSK_REPEAT;
+                case BOSK_ON_ABORT: return Component.OnAbort() ? (uint)BOSK_DONE : BOSK_REPEAT;
                 case BOSK_ON_TEST: return AnswerOf(Component.OnTest());
                 case BOSK_ON_REPORT: return (uint)Component.OnReport((NodeStatus)call->result);
             }

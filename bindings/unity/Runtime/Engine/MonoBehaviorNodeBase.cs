@@ -61,6 +61,7 @@ namespace Bosk {
         public virtual void OnDestruct() { }
         public virtual void OnReset() { }
         public virtual void OnInterrupt(InterruptReason reason) { }
+        public virtual void OnExit(RunEnd end) { }
         public virtual void OnResume() { }
         public virtual void OnSave(StateWriter state) { }
         public virtual void OnLoad(StateReader state) { }
@@ -86,6 +87,9 @@ namespace Bosk {
 
         /// <summary>An action does one step here, and returns true when it is done.</summary>
         public virtual bool OnStep() => true;
+
+        /// <summary>An action can delay an abort here, until it returns true.</summary>
+        public virtual bool OnAbort() => true;
 
         internal MonoBehaviorNodeBase AttachTo(Node node) {
             if (Node == node && binding == node.Binding)

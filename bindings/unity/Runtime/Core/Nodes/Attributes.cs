@@ -27,6 +27,9 @@ namespace Bosk {
         /// <summary>An instant action steers nothing, so starting it displaces no other branch.</summary>
         public bool Instant { get; set; }
 
+        /// <summary>The action's OnAbort is cut off after this many seconds, with a fault.</summary>
+        public double AbortTimeout { get; set; } = Interop.Native.BOSK_CLEAN_UP_SECONDS;
+
         /// <summary>The decorator's OnReport also gets Error and Skipped.</summary>
         public bool ReportsAll { get; set; }
 

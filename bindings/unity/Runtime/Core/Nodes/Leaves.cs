@@ -47,6 +47,12 @@ namespace Bosk {
         /// <summary>Returns true when it is done, or false to be called again in the next frame.</summary>
         public abstract bool OnStep();
 
+        /// <summary>
+        /// This hook is called in place of OnStep after an abort, which waits until it returns true. False means not
+        /// yet. OnInterrupt follows.
+        /// </summary>
+        public virtual bool OnAbort() => true;
+
         /// <summary>Fails whatever the policy: <c>return Fail();</c></summary>
         protected bool Fail() => Context.Answer(NodeStatus.Failure);
 
@@ -56,7 +62,8 @@ namespace Bosk {
         /// <summary>Sleeps, at no cost until the time is up: <c>return SleepFor(2);</c></summary>
         protected bool SleepFor(double seconds) => Context.Answer(Context.SleepFor(seconds));
 
-        internal sealed override uint Decide(bosk_call* call) => OnStep() ? (uint)BOSK_DONE : BOSK_REPEAT;
+        internal sealed override uint Decide(bosk_call* call) =>
+            (call->hook == BOSK_ON_ABORT ? OnAbort() : OnStep()) ? (uint)BOSK_DONE : BOSK_REPEAT;
     }
 
     /// <summary>Lists candidates for find_target. One object serves the whole forest.</summary>

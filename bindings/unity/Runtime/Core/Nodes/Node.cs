@@ -57,6 +57,9 @@ namespace Bosk {
         /// <summary>The node's run was interrupted. Every reason but a pause ends it.</summary>
         public virtual void OnInterrupt(InterruptReason reason) { }
 
+        /// <summary>This hook is called exactly once when a run ends, however that is, after all below it.</summary>
+        public virtual void OnExit(RunEnd end) { }
+
         /// <summary>The pause that interrupted the node is over.</summary>
         public virtual void OnResume() { }
 
@@ -132,6 +135,10 @@ namespace Bosk {
                 case BOSK_ON_RESUME: OnResume(); break;
                 case BOSK_ON_SAVE: Forest.Saver.Save(this); break;
                 case BOSK_ON_LOAD: Forest.Saver.Load(this); break;
+                case BOSK_ON_EXIT:
+                    if (call->reason != BOSK_REASON_ROLLBACK || HearsOfRollback)
+                        OnExit(new RunEnd(call));
+                    break;
                 case BOSK_ON_NOTIFY:
                     bool isInterrupt = call->notification == BOSK_NOTIFY_INTERRUPT;
                     if (isInterrupt && call->reason == BOSK_REASON_ROLLBACK && !HearsOfRollback)
@@ -143,6 +150,21 @@ namespace Bosk {
                     break;
             }
         }
+    }
+
+    /// <summary>Tells how a node's run has ended.</summary>
+    public readonly struct RunEnd {
+        internal unsafe RunEnd(bosk_call* call) {
+            bool hasFinished = call->reason == BOSK_REASON_FINISHED;
+            Status = hasFinished ? (NodeStatus)call->result : NodeStatus.Interrupt;
+            Reason = hasFinished ? (InterruptReason?)null : (InterruptReason)call->reason;
+        }
+
+        /// <summary>The status is the node's result, or Interrupt if it gave none.</summary>
+        public NodeStatus Status { get; }
+
+        /// <summary>The reason is null if the node gave a result.</summary>
+        public InterruptReason? Reason { get; }
     }
 
     /// <summary>

@@ -19,6 +19,8 @@ namespace Bosk {
             [nameof(ParentNode.OnSuspend)] = BOSK_ON_SUSPEND,
             [nameof(Node.OnNotify)] = BOSK_ON_NOTIFY,
             [nameof(Node.OnInterrupt)] = BOSK_ON_NOTIFY,
+            [nameof(Node.OnExit)] = BOSK_ON_EXIT,
+            [nameof(ActionNode.OnAbort)] = BOSK_ON_ABORT,
             [nameof(Node.OnResume)] = BOSK_ON_RESUME,
             [nameof(Node.OnConstruct)] = BOSK_ON_CONSTRUCT,
             [nameof(Node.OnDestruct)] = BOSK_ON_DESTRUCT,
@@ -170,6 +172,7 @@ namespace Bosk {
                 max_children = (uint)settings.MaxChildren,
                 run_state_size = (uint)RunStateSize,
                 lasting_state_size = (uint)LastingStateSize,
+                abort_timeout = settings.AbortTimeout,
             };
         }
 

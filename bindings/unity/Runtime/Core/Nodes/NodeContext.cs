@@ -201,6 +201,12 @@ namespace Bosk {
         /// <summary>Interrupts a live child once this hook has returned.</summary>
         public void InterruptChild(int child) => bosk_interrupt_child(Pointer, (uint)child);
 
+        /// <summary>
+        /// Returns a supervisor's answer that interrupts a child. As soon as that has closed, the supervisor gets
+        /// OnVisit, or OnExecute if it has no live child.
+        /// </summary>
+        public Decision CloseChild(int child) => (NodeStatus)bosk_close_child(Pointer, (uint)child);
+
         internal Dispatcher Serving {
             [MethodImpl(MethodImplOptions.AggressiveInlining)]
             get => main.TreeIndex >= 0 ? main : ServingElsewhere();
@@ -312,11 +318,17 @@ namespace Bosk {
         /// Gives the node this result in its next turn, or with Running has its hook called. Returns false if that run
         /// has ended, so a late reply does no harm.
         /// </summary>
-        public bool Complete(NodeStatus status) {
+        public bool Complete(NodeStatus status) => Deliver(status, null);
+
+        /// <summary>Completes the ticket, and writes a value to the node's first output key.</summary>
+        public bool Complete(NodeStatus status, Value value) => Deliver(status, value);
+
+        internal bool Deliver(NodeStatus status, Value? value) {
             if (forest == null || forest.IsDisposed)
                 return false;
             bosk_ticket copy = Native;
-            int outcome = bosk_complete(forest.Pointer, &copy, (uint)status);
+            int outcome = bosk_complete_with(forest.Pointer, &copy, (uint)status,
+                value.HasValue ? forest.Marshaller.Send(value.Value) : null);
             if (outcome == BOSK_STALE || forest.Check(outcome) != BOSK_OK)
                 return false;
             run?.NoteReply();
@@ -324,6 +336,9 @@ namespace Bosk {
         }
 
         /// <summary>Completes the ticket from any thread. That takes effect when the next update begins.</summary>
-        public void Post(NodeStatus status) => forest?.Inbox.Post(this, status);
+        public void Post(NodeStatus status) => forest?.Inbox.Post(this, status, null);
+
+        /// <summary>Completes the ticket from any thread, with a value for the node's first output key.</summary>
+        public void Post(NodeStatus status, Value value) => forest?.Inbox.Post(this, status, value);
     }
 }

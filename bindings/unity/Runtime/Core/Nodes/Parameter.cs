@@ -117,7 +117,7 @@ namespace Bosk {
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public void Refill(object owner, bosk_call* call) {
-            if (IsKeptForRun && call->starting == 0)
+            if (IsKeptForRun && (call->starting == 0 || call->hook == BOSK_ON_ABORT))
                 return;
             bosk_value* bound = call->@params + index;
             if (plain == null || isComponent)

@@ -21,8 +21,9 @@ namespace Bosk {
             Value = Copy(value, 0)
         });
 
-        public void Post(Ticket ticket, NodeStatus status) => Add(new Message {
+        public void Post(Ticket ticket, NodeStatus status, Value? value) => Add(new Message {
             Ticket = ticket,
+            Value = value.HasValue ? Copy(value.Value, 0) : value,
             Status = status >= 0 && status <= NodeStatus.Running ? status
                 : throw new ArgumentOutOfRangeException(nameof(status), "It must be a result, or Running.")
         });
@@ -72,11 +73,11 @@ namespace Bosk {
 
         void Deliver(Message message) {
             if (message.Board == 0) {
-                message.Ticket.Complete(message.Status);
+                message.Ticket.Deliver(message.Status, message.Value);
                 return;
             }
             int status = bosk_signal(forest.Pointer, message.Board, forest.HandleOf(message.Signal),
-                forest.Marshaller.Send(message.Value));
+                forest.Marshaller.Send(message.Value.Value));
             if (status != BOSK_STALE)
                 forest.Check(status);
         }
@@ -85,7 +86,7 @@ namespace Bosk {
         struct Message {
             public ulong Board;
             public BoardKey Signal;
-            public Value Value;
+            public Value? Value;
             public Ticket Ticket;
             public NodeStatus Status;
         }
