@@ -110,7 +110,8 @@ static uint64_t hash_watched(const struct blueprint *blueprint, const struct slo
     uint32_t scope = scope_of(slot->key);
     if (scope >= SCOPE_PRIVATE)
         scope = SCOPE_PRIVATE + blueprint->nodes[owner_of_key(slot->key)].depth;
-    return bosk_mix_string(scope, slot->name);
+    /* A name has its prefix only if the forest has met that spelling. */
+    return bosk_mix_string(scope, slot->name + bosk_prefix_length(slot->name));
 }
 
 /* A mapping or a declaration can make the same text mean another key, so keys count apart from the

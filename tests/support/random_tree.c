@@ -81,6 +81,8 @@ static const struct shape MORE_LEAVES[] = {
     {"log{message:{key:'s'}}"},
     {"wait_fresh_signal{signal:'f', into:'s'}"},
     {"run_forever"},
+    {"Slow"},
+    {"Slow"},
     {"find_target{key:'foe', source:'Near', pick:'random', keep:true}"},
     {"script{code:'n := time() + random(); l := [n, `x`, [a]]', test:true}"},
     {"subtree{tree:'errand'}{times:2, a:{expr:'!a'}}"},

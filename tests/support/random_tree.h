@@ -9,9 +9,9 @@
  * text. */
 char *random_tree(uint64_t *random, const char *tree_keys, int plain);
 
-/* Returns a random tree that may have every built-in type, the source Near, and Keeper (a
- * decorator). With an `edit` other than 0, some nodes are replaced, added, removed, reordered,
- * wrapped or unwrapped. */
+/* Returns a random tree that may have every built-in type, the source Near, Slow (an
+ * action with on_abort) and Keeper (a decorator). With an `edit` other than 0, some nodes are
+ * replaced, added, removed, reordered, wrapped or unwrapped. */
 char *random_full_tree(uint64_t seed, const char *tree_keys, uint64_t edit);
 
 #endif

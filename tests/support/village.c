@@ -89,6 +89,11 @@ static void end_run(bosk_context *context, struct run *run) {
     ledger_of(context)->open_runs--;
 }
 
+static bool has_exit(const bosk_context *context) {
+    const bosk_type_def *def = bosk_get_type(context->forest, context->call->type);
+    return def->on_exit || def->pulled & ON(EXIT);
+}
+
 static bosk_answer decide(bosk_context *context) {
     const bosk_call *call = context->call;
     const bosk_kind kind = bosk_get_type(context->forest, call->type)->kind;
@@ -96,14 +101,15 @@ static bosk_answer decide(bosk_context *context) {
     note_call(context, run ? run->calls++ : 0);
     if (!run)
         return BOSK_DONE;
-    ledger_of(context)->faults += run->stage != (call->starting ? 0 : RUNNING);
-    ledger_of(context)->open_runs += call->starting;
+    const bool starts = call->starting && call->hook != BOSK_ON_ABORT;
+    ledger_of(context)->faults += run->stage != (starts ? 0 : RUNNING);
+    ledger_of(context)->open_runs += starts;
     run->stage = RUNNING;
     edit_from_hook(context);
     const bosk_answer answer = pick_answer(context, kind);
     bool lets_in =
         kind == BOSK_DECORATOR && call->hook == BOSK_ON_EXECUTE && answer <= BOSK_SUCCESS;
-    if (answer < BOSK_REPEAT && !lets_in)
+    if (answer < BOSK_REPEAT && !lets_in && !has_exit(context))
         end_run(context, run);
     return answer;
 }
@@ -111,12 +117,14 @@ static bosk_answer decide(bosk_context *context) {
 static void hear(bosk_context *context) {
     const bosk_call *call = context->call;
     note_call(context, call->notification);
-    if (call->node == 0 || call->hook != BOSK_ON_NOTIFY)
+    if (call->node == 0 || (call->hook != BOSK_ON_NOTIFY && call->hook != BOSK_ON_EXIT))
         return;
     struct run *run = bosk_run_state(context);
     edit_from_hook(context);
     ledger_of(context)->faults += run->stage != RUNNING;
-    if (call->notification == BOSK_NOTIFY_INTERRUPT && call->reason != BOSK_REASON_PAUSE)
+    if (has_exit(context)
+            ? call->hook == BOSK_ON_EXIT
+            : call->notification == BOSK_NOTIFY_INTERRUPT && call->reason != BOSK_REASON_PAUSE)
         end_run(context, run);
 }
 
@@ -159,7 +167,7 @@ static bosk_answer list_near(bosk_context *context) {
 static bosk_answer serve_request(bosk_forest *forest, const bosk_request *request) {
     bosk_context *context = bosk_request_context(forest);
     const bool is_keeper = request->call->type == bosk_find_type(forest, "Keeper");
-    if (request->call->hook <= BOSK_ON_SUSPEND)
+    if (request->call->hook <= BOSK_ON_SUSPEND || request->call->hook == BOSK_ON_ABORT)
         return is_keeper ? keeper_execute(context) : decide(context);
     (is_keeper ? keeper_hear : hear)(context);
     return BOSK_DONE;
@@ -184,6 +192,7 @@ static void add_types(struct village *village) {
         uint32_t hooks;
     } types[] = {
         {{"Act", .kind = BOSK_ACTION}, ON(STEP) | ON(NOTIFY) | ON(RESUME)},
+        {{"Slow", .abort_timeout = 3}, ON(STEP) | ON(NOTIFY) | ON(ABORT) | ON(EXIT)},
         {{"Test", .kind = BOSK_CONDITION}, ON(TEST) | ON(NOTIFY)},
         {{"Gate", .kind = BOSK_DECORATOR, .flags = BOSK_REPORTS_ALL}, parent},
         {{"Boss", .kind = BOSK_COMPOSITE, .flags = BOSK_PARALLEL | BOSK_REACTIVE},

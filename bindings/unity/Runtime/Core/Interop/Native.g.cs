@@ -431,6 +431,9 @@ namespace Bosk.Interop {
         public void* on_stop;
         public void* on_save;
         public void* on_load;
+        public void* on_exit;
+        public void* on_abort;
+        public double abort_timeout;
     }
 
     unsafe struct bosk_value {
@@ -532,15 +535,19 @@ namespace Bosk.Interop {
         public const int BOSK_ON_STOP = BOSK_ON_PAUSE + 1;
         public const int BOSK_ON_SAVE = BOSK_ON_STOP + 1;
         public const int BOSK_ON_LOAD = BOSK_ON_SAVE + 1;
-        public const int BOSK_HOOK_COUNT = BOSK_ON_LOAD + 1;
+        public const int BOSK_ON_EXIT = BOSK_ON_LOAD + 1;
+        public const int BOSK_ON_ABORT = BOSK_ON_EXIT + 1;
+        public const int BOSK_HOOK_COUNT = BOSK_ON_ABORT + 1;
         public const int BOSK_NOTIFY_EXECUTING = 1;
         public const int BOSK_NOTIFY_INTERRUPT = BOSK_NOTIFY_EXECUTING + 1;
-        public const int BOSK_REASON_ABORT = 1;
+        public const int BOSK_REASON_FINISHED = 0;
+        public const int BOSK_REASON_ABORT = BOSK_REASON_FINISHED + 1;
         public const int BOSK_REASON_PAUSE = BOSK_REASON_ABORT + 1;
         public const int BOSK_REASON_STOP = BOSK_REASON_PAUSE + 1;
         public const int BOSK_REASON_RESET = BOSK_REASON_STOP + 1;
         public const int BOSK_REASON_DESTROY = BOSK_REASON_RESET + 1;
         public const int BOSK_REASON_ROLLBACK = BOSK_REASON_DESTROY + 1;
+        public const int BOSK_CLEAN_UP_SECONDS = 10;
         public const int BOSK_EXPORT_TYPES = 0;
         public const int BOSK_EXPORT_GROOT = BOSK_EXPORT_TYPES + 1;
         public const int BOSK_EXPORT_BEHAVIOR3 = BOSK_EXPORT_GROOT + 1;
@@ -933,6 +940,9 @@ namespace Bosk.Interop {
         public static extern void bosk_interrupt_child(bosk_context* context, uint child);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern uint bosk_close_child(bosk_context* context, uint child);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern uint bosk_give_up(bosk_context* context);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -1137,6 +1147,9 @@ namespace Bosk.Interop {
         public static extern int bosk_post_completion(bosk_forest* forest, bosk_ticket* ticket, uint answer);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_post_completion_with(bosk_forest* forest, bosk_ticket* ticket, uint answer, bosk_value* value);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int bosk_start_tracing(bosk_forest* forest, bosk_trace_def* def);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -1189,6 +1202,9 @@ namespace Bosk.Interop {
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int bosk_complete(bosk_forest* forest, bosk_ticket* ticket, uint answer);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_complete_with(bosk_forest* forest, bosk_ticket* ticket, uint answer, bosk_value* value);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int bosk_tick(bosk_forest* forest, ulong tree, ulong board, double delta, uint* result);
