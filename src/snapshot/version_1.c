@@ -70,8 +70,9 @@ static struct old_hashes *hash_as_version_1(bosk_forest *forest, const struct bl
             hashes->params =
                 bosk_mix_value(bosk_mix_string(hashes->params, name), &slot->first_value);
     }
-    for (uint32_t i = 0; i < blueprint->node_count; i++)
-        hashes[i].params += digests[i].watched;
+    for (const struct slot *slot = blueprint->slots; slot; slot = slot->next)
+        for (const struct watcher *watcher = slot->watchers; watcher; watcher = watcher->next)
+            hashes[watcher->node].params += bosk_hash_watched(blueprint, slot, slot->name);
     hash_wholes(digests, hashes, blueprint->node_count);
     return hashes;
 }

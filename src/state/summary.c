@@ -105,13 +105,12 @@ static struct digest digest_of(const bosk_forest *forest, const struct blueprint
     return digest;
 }
 
-/* Returns a hash of a slot's name and scope, for the nodes that watch it. */
-static uint64_t hash_watched(const struct blueprint *blueprint, const struct slot *slot) {
+uint64_t bosk_hash_watched(const struct blueprint *blueprint, const struct slot *slot,
+                           const char *name) {
     uint32_t scope = scope_of(slot->key);
     if (scope >= SCOPE_PRIVATE)
         scope = SCOPE_PRIVATE + blueprint->nodes[owner_of_key(slot->key)].depth;
-    /* A name has its prefix only if the forest has met that spelling. */
-    return bosk_mix_string(scope, slot->name + bosk_prefix_length(slot->name));
+    return bosk_mix_string(scope, name);
 }
 
 /* A mapping or a declaration can make the same text mean another key, so keys count apart from the
@@ -121,8 +120,10 @@ static void digest_keys(const bosk_forest *forest, const struct blueprint *bluep
     for (const struct slot *slot = blueprint->slots; slot; slot = slot->next) {
         uint64_t hash = mix(hash_of_key(forest->key_names, slot->key), slot->type);
         hash = slot->choices ? bosk_mix_string(hash, slot->choices) : hash;
+        /* A slot's name has its prefix only if the forest had met that spelling by then. */
+        const char *bare = slot->name + bosk_prefix_length(slot->name);
         for (const struct watcher *watcher = slot->watchers; watcher; watcher = watcher->next) {
-            digests[watcher->node].watched += hash_watched(blueprint, slot);
+            digests[watcher->node].watched += bosk_hash_watched(blueprint, slot, bare);
             hash = mix(hash, watcher->node);
         }
         digests->params += bosk_mix_value(hash, &slot->first_value);

@@ -58,4 +58,8 @@ bool bosk_need_summary(bosk_forest *forest, const struct blueprint *blueprint);
  * limits. */
 bool bosk_complete_digests(struct digest *digests, uint32_t count);
 
+/* Returns a hash of a slot's scope and of this name for it, for the nodes that watch it. */
+uint64_t bosk_hash_watched(const struct blueprint *blueprint, const struct slot *slot,
+                           const char *name);
+
 #endif

@@ -48,7 +48,7 @@ static const char *const EXAMPLES[] = {
     "timeout{seconds:2}(run_forever)",
     "delay{seconds:2}(A)",
     "service{interval:2}(X A)",
-    "timeout{seconds:2}(finally(run_forever wait{seconds:2}))",
+    "finally(wait{seconds:3} X)",
     "wait{seconds:3}",
     "sequence(script{code:'due := time() + 3'} wait_until{if:'time() >= due'})",
     "sequence(clear{key:'k'} parallel(key_action{key:'k'} sequence(A set{key:'k', value:true})))",

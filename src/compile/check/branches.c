@@ -78,6 +78,9 @@ static uint8_t abilities_of(struct checker *checker, const struct node *node) {
         return (uint8_t)(1 << plain->gives[0]);
     if (plain->flow == FLOW_GUARD)
         return abilities_of_guard(checker, node);
+    if (node->type->traits.cleans_up && checker->abilities[node->children[1]->index] == CAN_SUSPEND)
+        bosk_warn_at(checker, at_node(node->children[1]),
+                     "this clean-up never ends, so it will always be cut off with a fault");
     uint8_t abilities = checker->abilities[node->index];
     for (uint32_t i = 0; i < node->child_count; i++)
         abilities |= checker->abilities[node->children[i]->index] & CAN_SKIP;
