@@ -64,7 +64,7 @@ static inline bosk_answer likeliest_answer(const bosk_span *span, const struct s
 static inline bool can_start_span(const struct step *step, uint32_t limit) {
     const bool is_called = step->shortcut || step->flags & STEP_IS_PULLED;
     const bool may_displace = step->operation == OP_PREPARE && displaces(step->node);
-    return is_called && step->position < limit &&
+    return is_called && step->position < limit && !(step->flags & STEP_CAN_CLOSE) &&
            (step->operation == OP_FORGET || !supervises(step->node->type)) &&
            (!may_displace || (limit == BOSK_NO_LIMIT && step->links.rank < RANK_BLOCKED));
 }

@@ -135,6 +135,14 @@ WORLD_TEST(an_action_can_answer_not_yet) {
     EXPECT("!L L. !G E:r");
 }
 
+WORLD_TEST(an_action_in_the_trunk_is_not_stepped_again_once_it_is_aborted) {
+    script("L", "r");
+    script("L~", "rrrd");
+    begin("guard{if:'!alarm', abort:'self'}(L)", "L:r");
+    set_keys("{alarm:true}");
+    EXPECT("L~r | L~r | L~r | L~d !L L.");
+}
+
 WORLD_TEST(an_action_that_never_lets_go_is_cut_off_and_reported) {
     script("L", "r");
     script("L~", "z");
@@ -227,6 +235,7 @@ WORLD_SUITE(vm_closing, the_bodys_result_stands_unless_the_clean_up_gives_error,
             giving_up_waits_for_clean_ups_even_from_inside_one,
             a_clean_up_that_never_ends_is_cut_off_and_reported,
             pause_freezes_a_clean_up_and_stop_interrupts_it, an_action_can_answer_not_yet,
+            an_action_in_the_trunk_is_not_stepped_again_once_it_is_aborted,
             an_action_that_never_lets_go_is_cut_off_and_reported, on_exit_hears_every_end_once,
             a_closing_branch_is_saved_and_hashed, a_closing_branch_goes_on_after_a_reload,
             a_reload_that_removes_the_aborter_lets_the_clean_up_end,
