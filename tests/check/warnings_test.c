@@ -12,7 +12,7 @@ WORLD_TEST(a_branch_that_can_never_run) {
                    "W <A> this branch can never run, because 'wait' before it never fails");
     EXPECT_WARNING("sequence(run_forever#idle A)",
                    "W <A> this branch can never run, because 'idle' before it never ends");
-    EXPECT_WARNING("finally(A run_forever)", "this clean-up never ends");
+    EXPECT_WARNING("finally(A run_forever)", "W <run_forever> this clean-up never ends");
     EXPECT_WARNING("sequence(repeat(A) B)",
                    "W <B> this branch can never run, because 'repeat' before it never succeeds");
     EXPECT_WARNING("reactive_selector(force_success(timeout{seconds:1}(A)) B)", "W <B>");
