@@ -2,8 +2,8 @@
 #ifndef BOSK_H
 #define BOSK_H
 
-#include "bosk/base.h"
 #include "bosk/account.h"
+#include "bosk/base.h"
 #include "bosk/blackboard.h"
 #include "bosk/blueprint.h"
 #include "bosk/draft.h"
@@ -13,6 +13,7 @@
 #include "bosk/import.h"
 #include "bosk/load.h"
 #include "bosk/pacing.h"
+#include "bosk/properties.h"
 #include "bosk/pull.h"
 #include "bosk/reload.h"
 #include "bosk/snapshot.h"

@@ -108,7 +108,8 @@ enum {
     BOSK_SCOPE_PRIVATE, /**< Each use of a subtree has its own key, even if it shares its keys. */
     BOSK_SCOPE_TREE,    /**< The key is the outermost tree's, even in a subtree. */
     BOSK_SCOPE_BOARD,
-    BOSK_SCOPE_FOREST
+    BOSK_SCOPE_FOREST,
+    BOSK_SCOPE_AGENT /**< The name is a property, which the host must have registered. */
 };
 
 typedef struct bosk_key_def {

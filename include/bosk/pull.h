@@ -9,6 +9,19 @@
 
 #include "bosk/hooks.h"
 
+/** One comparison of a property with constants, in a test that is made of those. A boolean counts
+ * as 0 or 1, and the member of an enum as its position. */
+typedef struct bosk_comparison {
+    double low, high;  /**< The range that the number is compared with, ends included. */
+    uint32_t property; /**< The property's index. */
+    /** What follows if the number is outside the range, and if it is inside. That is the test's
+     * answer if it is failure or success. Any greater n leads on by n - 1 comparisons. */
+    uint8_t next[2];
+    uint8_t field; /**< The library keeps this field and the rest for itself. */
+    uint32_t offset;
+    const void *source;
+} bosk_comparison;
+
 /** What the compiler publishes about a call, beyond `follow` and `ends_turn`. With it a host can
  * pass reactive nodes and take steady turns without crossing. */
 typedef struct bosk_links {
@@ -22,6 +35,8 @@ typedef struct bosk_links {
     uint16_t runs[BOSK_DONE + 1]; /**< What each link counts towards the step limit. */
     uint8_t stays; /**< A bit for each answer that leaves a suspended node just as it was. */
     uint8_t ends;  /**< A bit for each answer that ends the turn, if the span has no limit. */
+    /** For one of a request's `polls`, the guard's test. */
+    const bosk_comparison *comparisons;
 } bosk_links;
 
 static inline const bosk_links *bosk_links_of(const bosk_call *call) {
@@ -34,8 +49,10 @@ typedef struct bosk_span {
     const bosk_call *until; /**< The span is complete when a link leads here, or this call stays. */
     /** A rank, or BOSK_NO_LIMIT. After the last span it is 0 unless the turn is then over. */
     uint32_t limit;
-    int32_t runs;   /**< What the turn has counted towards the step limit, besides its links. */
-    uint32_t route; /**< The library's own note of the answers that it expects in the span. */
+    int32_t runs; /**< What the turn has counted towards the step limit, besides its links. */
+    /** For one of a request's `polls`, the answer that leaves the guard as it is. Otherwise it is
+     * the library's own note of the answers that it expects in the span. */
+    uint32_t route;
 } bosk_span;
 
 #define BOSK_NO_LIMIT 0x40000000u
@@ -51,6 +68,9 @@ typedef struct bosk_request {
     uint8_t *block;        /**< The tree's state, as bosk_tree_block() gives it. */
     bosk_time now;         /**< What bosk_now() gives, without a call. */
     uint32_t runs;         /**< The host adds the `runs` of each link that it takes. */
+    /** For BOSK_POLL_PROPERTIES, the spans of the guards that the host is to test. */
+    const bosk_span *polls;
+    const bosk_span *polls_end; /**< If this equals `polls`, the host stops at once. */
 } bosk_request;
 
 /** Serve the requests in order from the first. After each hook, with its answer stored:
@@ -88,6 +108,24 @@ BOSK_API bosk_context *bosk_request_context(bosk_forest *forest);
 
 /** Takes the answers up to and including the current request's, and carries on. */
 BOSK_API bosk_status bosk_continue(bosk_forest *forest);
+
+/* Pulled properties. A host that registers any must follow "Properties" in docs/pull.md. */
+
+/** The `hook` of the call that opens a turn which may read pulled properties. It is of no node. */
+#define BOSK_POLL_PROPERTIES 255u
+
+/** Returns how many pulled properties the tree of the request being served can read, and gives
+ * their indices, which are lent until the host continues. */
+BOSK_API uint32_t bosk_wanted_properties(bosk_forest *forest, const uint32_t **indices);
+
+typedef struct bosk_reading {
+    bosk_value value;
+    /** Why there is no value, or NULL if there is one. Only a node that reads it gets a fault. */
+    const char *problem;
+} bosk_reading;
+
+/** Gives the present values of the wanted properties, in their order. They are copied. */
+BOSK_API bosk_status bosk_give_properties(bosk_forest *forest, const bosk_reading *readings);
 
 /* Keys without crossing */
 

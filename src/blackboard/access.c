@@ -2,6 +2,7 @@
 #include "blackboard/access.h"
 
 #include "base/values.h"
+#include "blackboard/agent.h"
 #include "blackboard/boards.h"
 #include "blackboard/watchers.h"
 #include "catalog/catalog.h"
@@ -56,8 +57,11 @@ static inline bosk_key as_seen_from(const bosk_forest *forest, const struct blue
 
 static inline void locate_in_tree(bosk_forest *forest, struct tree *tree, const struct node *node,
                                   bosk_key key, struct location *location) {
+    const bool is_bare = scope_of(key) == SCOPE_NEAREST;
     key = as_seen_from(forest, tree->blueprint, node, key);
     const struct slot *slot = entry_for(&tree->blueprint->keys, key)->value;
+    if (!slot && UNLIKELY(tree->blueprint->properties) && is_bare)
+        slot = bosk_map_find(&tree->blueprint->keys, in_scope(key, SCOPE_AGENT));
     if (!slot &&
         (scope_of(key) == SCOPE_FOREST || (scope_of(key) == SCOPE_BOARD && board_of(tree))))
         locate_on_board(forest, board_of(tree), key, location);
@@ -141,9 +145,16 @@ static inline const struct slot *enum_at(const bosk_forest *forest, const struct
         forest, in_scope(key, board == BOSK_FOREST_BOARD ? SCOPE_FOREST : SCOPE_BOARD), value);
 }
 
+static inline bool is_property(const struct location *location) {
+    return UNLIKELY(location->slot && location->slot->property);
+}
+
 /* Checks a value from the host, and converts it to the key's declared type. */
 static bosk_status fit(bosk_forest *forest, const struct location *location,
                        const bosk_value *given, bosk_value *value) {
+    if (is_property(location))
+        return bosk_fail(&forest->environment, BOSK_BAD_ARGUMENT, PROPERTY_IS_READ_ONLY,
+                         QUOTE(location->slot->name));
     const struct entry *entry = entry_at(location);
     uint8_t type = entry ? entry->type : location->slot ? location->slot->type : BOSK_NULL;
     const char *problem = location->is_trusted ? NULL : bosk_value_problem(given);
@@ -342,7 +353,8 @@ static NOINLINE bosk_status get_slowly(bosk_forest *forest, bosk_board board, bo
     struct location location;
     bosk_status status = locate_for_host(forest, board, key, &location);
     *value = *value_at(&location);
-    return status;
+    return is_property(&location) ? bosk_get_from_agent(forest, location.tree, location.slot, value)
+                                  : status;
 }
 
 bosk_status bosk_get(bosk_forest *forest, bosk_board board, bosk_key key, bosk_value *value) {
@@ -420,7 +432,7 @@ uint32_t bosk_address_key(bosk_forest *forest, bosk_blueprint blueprint, uint32_
         return 0;
     key = as_seen_from(forest, pool->blueprint, &pool->blueprint->nodes[node], key);
     const struct slot *slot = bosk_map_find(&pool->blueprint->keys, key);
-    if (!slot)
+    if (!slot || slot->property)
         return 0;
     address->type = slot->type;
     address->shared = slot->forest_entry ? &slot->forest_entry->cell.value : NULL;
@@ -460,7 +472,8 @@ static inline bool is_as_for_host(const struct executor *executor, bosk_key key)
 static NOINLINE const bosk_value *read_slowly(const bosk_context *context, bosk_key key) {
     struct location location;
     locate_for_hook(context, key, &location);
-    return value_at(&location);
+    return is_property(&location) ? bosk_read_from_agent(executor_of(context), location.slot)
+                                  : value_at(&location);
 }
 
 const bosk_value *bosk_read(const bosk_context *context, bosk_key key) {

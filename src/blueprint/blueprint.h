@@ -31,7 +31,7 @@ struct blueprint {
     uint32_t node_count;
     uint32_t tree_size;
     uint32_t plan; /* The offset of the plan in a tree's block, or 0 if its trees need none. */
-    bool pulls;    /* Some node has a deciding hook that is pulled. */
+    bool pulls;    /* Some node has a deciding hook that is pulled, or reads such a property. */
     bool polls;    /* Some guard is polled. */
     uint32_t cells_start, cells_end; /* The offsets between which a tree's block holds keys. */
     uint32_t opaque_end; /* The end of the opaque lasting state, which follows the cells. */
@@ -46,6 +46,9 @@ struct blueprint {
     uint32_t quick_mask;
     struct map keys; /* The slot for each way in which a key can be named here. */
     struct slot *slots;
+    struct slot *properties; /* The slots of the properties that it names, which have no state. */
+    const uint32_t *pulled_properties; /* The indices of those that a pull host gives. */
+    uint32_t pulled_property_count;
     /* The guards that can abort, in the order of the tree, which is their priority. */
     struct guard *guards;
     uint32_t guard_count;

@@ -35,6 +35,9 @@ struct guard {
     uint32_t range_types;
     struct range ranges[2];
     bool inverted, retriggers, restarts;
+    /* The guard only compares properties, in every turn. So the time of its next poll is no part of
+     * its state, and a steady turn need not set it. */
+    bool is_compared;
     uint8_t aborts;     /* A set of ABORTS_ bits. */
     uint32_t next_poll; /* The offset in a tree's block of the time of the guard's next poll. */
     bosk_time interval; /* The time between polls, or BOSK_NEVER. */

@@ -63,5 +63,14 @@ uint8_t bosk_find_thread_limits(const struct blueprint *blueprint, uint8_t expla
         survey.node = &blueprint->nodes[i];
         survey_node(&survey);
     }
+    survey.node = blueprint->nodes;
+    for (const struct slot *slot = blueprint->properties; slot; slot = slot->next) {
+        if (!slot->property->def.thread_safe)
+            add_limit(&survey, LIMIT_ALWAYS,
+                      "reads a property that is not declared thread-safe:", slot->name);
+        if (slot->property->def.pulled)
+            add_limit(&survey, LIMIT_PULLED,
+                      "reads a pulled property, but the workers are not pulled:", slot->name);
+    }
     return survey.thread_limits;
 }

@@ -70,6 +70,23 @@ static bosk_status read_type(struct stand_ins *stand_ins, const cJSON *json) {
     return add_host_type(stand_ins, &def);
 }
 
+static bosk_status read_property(struct stand_ins *stand_ins, const cJSON *json) {
+    const bosk_property_def def = {
+        json_text(json, "name"), .description = json_text(json, "description"),
+        .choices = read_choices(&stand_ins->arena, json_member(json, "choices")),
+        .type = find_word(json_text(json, "type"), bosk_param_type_name, BOSK_LIST)};
+    return add_property(stand_ins, def, NULL);
+}
+
+static bosk_status read_each(struct stand_ins *stand_ins, const char *path, const cJSON *list,
+                             bosk_status (*read)(struct stand_ins *, const cJSON *)) {
+    for (const cJSON *item = list ? list->child : NULL; item; item = item->next)
+        if (read(stand_ins, item) != BOSK_OK)
+            return bosk_fail(environment_of(stand_ins->forest), BOSK_BAD_FILE, "%s: %s", path,
+                             bosk_last_error(stand_ins->forest));
+    return BOSK_OK;
+}
+
 bosk_status read_host_types(struct stand_ins *stand_ins, const char *path) {
     struct environment *environment = environment_of(stand_ins->forest);
     file_contents contents;
@@ -83,11 +100,10 @@ bosk_status read_host_types(struct stand_ins *stand_ins, const char *path) {
             environment, BOSK_BAD_FILE,
             "%s: this is not a file of types, as bosk_export_types() writes with BOSK_EXPORT_TYPES",
             path);
-    for (const cJSON *type = status == BOSK_OK && types ? types->child : NULL;
-         type && status == BOSK_OK; type = type->next)
-        if (read_type(stand_ins, type) != BOSK_OK)
-            status = bosk_fail(environment, BOSK_BAD_FILE, "%s: %s", path,
-                               bosk_last_error(stand_ins->forest));
+    if (status == BOSK_OK)
+        status = read_each(stand_ins, path, types, read_type);
+    if (status == BOSK_OK)
+        status = read_each(stand_ins, path, json_member(document, "properties"), read_property);
     cJSON_Delete(document);
     bosk_release(environment, contents.items);
     return status;

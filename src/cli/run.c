@@ -27,8 +27,9 @@ static bosk_status send_signals(struct run *run, const cJSON *signals) {
 }
 
 static bosk_status apply(struct run *run, const struct event *event) {
-    bosk_status status =
-        event->set ? bosk_keys_from_json(run->forest, run->tree, event->set) : BOSK_OK;
+    bosk_status status = event->set ? set_keys_and_properties(run->forest, &run->scenario.arena,
+                                                              run->tree, event->set)
+                                    : BOSK_OK;
     if (status == BOSK_OK && event->command)
         status = past_faults(event->command(run->forest, run->tree));
     if (status == BOSK_OK && event->signal)
@@ -68,7 +69,7 @@ bosk_status load_run(struct run *run, const char *tree_file) {
 }
 
 bosk_status start_run(struct run *run, line_reader *read, void *user) {
-    const bosk_tree_def def = {.seed = (uint64_t)run->scenario.seed};
+    const bosk_tree_def def = {.user = run, .seed = (uint64_t)run->scenario.seed};
     bosk_status status = bosk_spawn(run->forest, run->blueprint, &def, &run->tree);
     if (status == BOSK_OK)
         status = apply(run, &(struct event){.set = run->scenario.blackboard});

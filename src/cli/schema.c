@@ -152,6 +152,24 @@ static void add_types(cJSON *schema, const bosk_forest *forest) {
     }
 }
 
+/* Lets an editor offer the names of the host's properties, where a key is declared or read. */
+static void add_properties(cJSON *schema, const bosk_forest *forest) {
+    const bosk_property_def *def;
+    for (uint32_t i = 0; (def = bosk_get_property(forest, i)); i++) {
+        cJSON *key = parse("{'allOf':[{'$ref':'#/definitions/key'}]}");
+        struct text words = {0};
+        bosk_append(&words, "A property of the agent (%s). %s",
+                    def->choices ? def->choices : bosk_param_type_name(def->type),
+                    def->description);
+        cJSON_AddStringToObject(key, "description", words.bytes);
+        cJSON_AddItemToObject(at(schema, "definitions/keys/properties"), def->name, key);
+        cJSON *bound = at(schema, "definitions/bound/properties/key");
+        cJSON_AddItemToArray(i == 0 ? need(cJSON_AddArrayToObject(bound, "examples"))
+                                    : at(bound, "examples"),
+                             need(cJSON_CreateString(def->name)));
+    }
+}
+
 /* Without the host's types, any name may be one of them. */
 static void print_schema(const bosk_forest *forest, bool knows_host) {
     cJSON *schema = parse(FRAME);
@@ -159,6 +177,7 @@ static void print_schema(const bosk_forest *forest, bool knows_host) {
     add_words(at(schema, "definitions/key/properties/scope"), bosk_key_scope_words);
     add_words(at(schema, "definitions/signal/properties/keep"), bosk_signal_keep_words);
     add_types(schema, forest);
+    add_properties(schema, forest);
     if (!knows_host)
         cJSON_AddItemToArray(
             at(schema, "definitions/node/properties/type/anyOf"),

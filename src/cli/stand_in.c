@@ -3,6 +3,7 @@
 
 #include "base/number.h"
 #include "draft/draft_data.h"
+#include "types/registry.h"
 
 const char *spell_as_in_file(const bosk_type_def *def) {
     const struct stand_in *stand_in = def->data;
@@ -216,7 +217,12 @@ bosk_status apply_options(struct stand_ins *stand_ins) {
         if (status != BOSK_OK)
             return status;
     }
-    return options->types ? read_host_types(stand_ins, options->types) : BOSK_OK;
+    if (options->types)
+        return read_host_types(stand_ins, options->types);
+    struct property_table *properties = &stand_ins->arena.environment->registry->properties;
+    properties->stand_in = add_property;
+    properties->stand_in_user = stand_ins;
+    return BOSK_OK;
 }
 
 bosk_status read_draft(struct stand_ins *stand_ins, const char *path, bosk_draft **draft) {

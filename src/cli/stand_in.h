@@ -40,6 +40,15 @@ bosk_status add_host_type(struct stand_ins *stand_ins, const bosk_type_def *decl
 /* host_types.c: registers a stand-in for each type in a file that bosk_export_types() wrote. */
 bosk_status read_host_types(struct stand_ins *stand_ins, const char *path);
 
+/* agent.c: the stand-ins for properties. */
+
+/* Registers a stand-in for a property. `first_value` may be NULL. */
+bosk_status add_property(void *stand_ins, bosk_property_def declared,
+                         const bosk_value *first_value);
+/* Sets a tree's keys, and the stand-ins of its properties, from the members of an object. */
+bosk_status set_keys_and_properties(bosk_forest *forest, struct arena *arena, bosk_tree tree,
+                                    const cJSON *object);
+
 /* Returns a type's name in the file, since a stand-in may have been registered under another
  * name. */
 const char *spell_as_in_file(const bosk_type_def *def);

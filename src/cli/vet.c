@@ -9,7 +9,12 @@ static bosk_status check_name(struct run *run, const char *location, const char 
     if (key && bosk_map_find(&blueprint->keys,
                              is_signal ? in_scope(key, SCOPE_SIGNAL) : outside_subtrees(key)))
         return BOSK_OK;
+    if (key && !is_signal && scope_of(key) == SCOPE_NEAREST &&
+        bosk_map_find(&blueprint->keys, in_scope(key, SCOPE_AGENT)))
+        return BOSK_OK;
     struct suggestion suggestion = {.wanted = name};
+    for (const struct slot *slot = blueprint->properties; slot && !is_signal; slot = slot->next)
+        bosk_consider_name(&suggestion, slot->name);
     for (const struct slot *slot = blueprint->slots; slot; slot = slot->next) {
         const uint32_t scope = scope_of(slot->known_as ? slot->known_as : slot->key);
         if (is_signal ? scope == SCOPE_SIGNAL : scope <= SCOPE_FOREST)

@@ -40,9 +40,13 @@ static bosk_status keep_outline(struct compiler *compiler) {
 
 bosk_status bosk_end_compile(struct compiler *compiler, bosk_status status,
                              struct blueprint **blueprint) {
-    static bosk_status (*const passes[])(struct compiler *) = {
-        bosk_find_guards,         bosk_lay_out,     bosk_link, keep_outline,
-        bosk_reserve_forest_keys, bosk_keep_sources};
+    static bosk_status (*const passes[])(struct compiler *) = {bosk_find_guards,
+                                                               bosk_lay_out,
+                                                               bosk_link,
+                                                               keep_outline,
+                                                               bosk_reserve_forest_keys,
+                                                               bosk_keep_sources,
+                                                               bosk_list_pulled_properties};
     struct environment *environment = compiler->environment;
     if (status == BOSK_OK)
         status = bosk_resolve(compiler);

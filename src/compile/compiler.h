@@ -146,6 +146,8 @@ struct slot *bosk_resolve_name(struct compiler *compiler, const struct node *nod
 bosk_status bosk_open_scope(struct compiler *compiler, struct node *node);
 /* Refuses a mapping that leads nowhere. All names must be known by then. */
 bosk_status bosk_check_mappings(struct compiler *compiler, const struct node *node);
+/* Lists the properties that a pull host is to give for the blueprint's trees. */
+bosk_status bosk_list_pulled_properties(struct compiler *compiler);
 /* Makes sure that the forest's board can be given the keys that the blueprint has there. */
 bosk_status bosk_reserve_forest_keys(struct compiler *compiler);
 
@@ -164,6 +166,10 @@ static inline struct node *editable(const struct compiler *compiler, const struc
 
 static inline const struct line *line_of(const struct compiler *compiler, const struct node *node) {
     return &compiler->lines.items[node->index];
+}
+
+static inline const struct property_table *properties_of(const struct compiler *compiler) {
+    return &compiler->environment->registry->properties;
 }
 
 /* A variant has no draft, so its sites are empty. */

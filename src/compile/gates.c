@@ -85,7 +85,9 @@ static void inherit(struct gate_role *roles, const struct node *node) {
 
 /* A host's test that nobody asked to be watched would have to be polled, and may have effects. */
 static bool is_free_to_watch(const struct node *gate) {
-    return gate->type->traits.is_cooldown || aborts_of(gate) || pure_test_of(gate->children[0]);
+    const struct node *test = gate->children[0];
+    return gate->type->traits.is_cooldown || aborts_of(gate) ||
+           (test->type->traits.tests_expression && test->constants->expression->only_reads);
 }
 
 /* Sums up for a node what its children have found. */

@@ -14,6 +14,7 @@ struct survey {
 
 static void watch_slot(struct survey *survey, struct slot *slot) {
     uint32_t node = survey->watcher->index;
+    survey->drifts |= slot->property != NULL;
     if (slot->watchers && slot->watchers->node == node)
         return;
     struct watcher *watcher = bosk_arena_take(&survey->compiler->blueprint->arena, sizeof *watcher);
@@ -73,6 +74,8 @@ static void watch_test(struct survey *survey, struct guard *guard) {
     guard->sees_expiry = survey->sees_expiry;
     if (guard->sees_expiry) /* It needs the time of a next poll, though never for an interval. */
         guard->interval = earlier(guard->interval, LONGEST_TIME);
+    guard->is_compared = guard->interval == 0 && guard->test->type->traits.tests_expression &&
+                         guard->test->constants->expression->comparisons;
     if (guard->interval == BOSK_NEVER && !guard->retriggers &&
         guard_node->constants[GUARD_SIGNAL].type == BOSK_NULL)
         guard->pure_test = pure_test_of(guard->test);

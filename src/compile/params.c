@@ -196,6 +196,10 @@ static bool compile_param(struct compiler *compiler, struct node *node, uint32_t
                                               param->type == BOSK_SIGNAL, &problem->text);
         if (!slot)
             return false;
+        if (slot->property && param->flags & BOSK_OUTPUT) {
+            bosk_append(&problem->text, PROPERTY_IS_READ_ONLY, QUOTE(slot->name));
+            return false;
+        }
         slot->is_queued |= param->type == BOSK_SIGNAL && param->flags & BOSK_QUEUED;
         slot->is_latched |= param->type == BOSK_SIGNAL &&
                             (param->flags & (BOSK_WATCHED | BOSK_QUEUED)) == BOSK_WATCHED;

@@ -34,27 +34,65 @@ static bool add_name(struct compiler *compiler, bosk_key key, struct slot *slot)
     return bosk_map_put(compiler->environment, &compiler->blueprint->keys, key, slot);
 }
 
-static struct slot *need_slot(struct compiler *compiler, bosk_key key) {
-    struct blueprint *blueprint = compiler->blueprint;
-    struct slot *slot = bosk_map_find(&blueprint->keys, key);
-    if (slot)
-        return slot;
-    slot = bosk_arena_take(&blueprint->arena, sizeof *slot);
+static struct slot *make_slot(struct compiler *compiler, bosk_key key) {
+    struct slot *slot = bosk_arena_take(&compiler->blueprint->arena, sizeof *slot);
     const uint32_t count = compiler->slot_declarations.count;
     /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers. */
     if (!slot || !RESERVE(compiler->environment, compiler->slot_declarations, count + 1))
         return NULL;
     compiler->slot_declarations.items[compiler->slot_declarations.count++] = NULL;
-    uint32_t scope = scope_of(key);
     slot->index = count;
     slot->key = key;
-    slot->known_as = scope == SCOPE_BOARD ? key : 0;
     slot->name = bosk_spell_key(compiler->target.key_names, key);
-    slot->is_own = scope == SCOPE_TREE || scope >= SCOPE_PRIVATE;
+    return add_name(compiler, key, slot) ? slot : NULL;
+}
 
+static struct slot *need_slot(struct compiler *compiler, bosk_key key) {
+    struct blueprint *blueprint = compiler->blueprint;
+    struct slot *slot = bosk_map_find(&blueprint->keys, key);
+    if (slot)
+        return slot;
+    slot = make_slot(compiler, key);
+    if (!slot)
+        return NULL;
+    const uint32_t scope = scope_of(key);
+    if (scope == SCOPE_BOARD)
+        slot->known_as = key;
+    slot->is_own = scope == SCOPE_TREE || scope >= SCOPE_PRIVATE;
     *(compiler->last_slot ? &compiler->last_slot->next : &blueprint->slots) = slot;
     compiler->last_slot = slot;
+    return slot;
+}
+
+/* Makes a key another name for a property. Returns the property's slot, or NULL without memory. */
+static struct slot *name_property(struct compiler *compiler, bosk_key key,
+                                  struct property *property) {
+    struct blueprint *blueprint = compiler->blueprint;
+    struct slot *slot = bosk_map_find(&blueprint->keys, in_scope(key, SCOPE_AGENT));
+    if (!slot) {
+        slot = make_slot(compiler, in_scope(key, SCOPE_AGENT));
+        if (!slot)
+            return NULL;
+        slot->property = property;
+        slot->forest_entry = &property->blank;
+        slot->type = (uint8_t)property->def.type;
+        slot->choices = property->def.choices;
+        slot->next = blueprint->properties;
+        blueprint->properties = slot;
+        blueprint->pulled_property_count += property->def.pulled != 0;
+        blueprint->pulls |= property->def.pulled != 0;
+    }
     return add_name(compiler, key, slot) ? slot : NULL;
+}
+
+/* A bare name that no tree has declared or been passed is a property, if the host offers one. */
+static struct slot *need_bare_slot(struct compiler *compiler, bosk_key key) {
+    struct property *property =
+        bosk_map_find(&compiler->blueprint->keys, key)
+            ? NULL
+            : property_named(properties_of(compiler),
+                             bosk_spell_key(compiler->target.key_names, key));
+    return property ? name_property(compiler, key, property) : need_slot(compiler, key);
 }
 
 /* Climbs from `use` to the scope that holds a bare name, and counts a mention in each on the way.
@@ -85,7 +123,7 @@ static bool are_compatible(const char *choices, const char *others) {
 }
 
 /* Gives a slot what a declaration says of it. A subtree may not change what its parent's key holds,
- * or may hold, so a mapped key is only compared. */
+ * or may hold, so a mapped key is only compared, as a property is. */
 static void apply(struct compiler *compiler, struct slot *slot, const struct declaration *declared,
                   bool is_mapped, struct text *problem) {
     const uint8_t type = declared->type ? declared->type : slot->type;
@@ -99,7 +137,7 @@ static void apply(struct compiler *compiler, struct slot *slot, const struct dec
                     QUOTE(declared->choices), QUOTE(slot->name), QUOTE(slot->choices));
     else if (lifetime && slot->lifetime && lifetime != slot->lifetime)
         bosk_append(problem, "another tree has it expire after a different time");
-    if (problem->length > 0 || is_mapped)
+    if (problem->length > 0 || is_mapped || slot->property)
         return;
     slot->type = type;
     slot->choices = declared->choices ? declared->choices : slot->choices;
@@ -132,8 +170,10 @@ struct slot *bosk_resolve_name(struct compiler *compiler, const struct node *nod
         key = in_scope(key, SCOPE_SIGNAL);
     else if (scope_of(key) == SCOPE_OWN_NODE)
         return need_node_slot(compiler, node, key, problem);
-    else if (key && scope_of(key) <= SCOPE_TREE)
+    else if (key && scope_of(key) <= SCOPE_TREE) {
         key = climb(compiler, scope_of(key) == SCOPE_TREE ? NULL : node->use, key, 1);
+        return key ? need_bare_slot(compiler, key) : NULL;
+    }
     return key ? need_slot(compiler, key) : NULL;
 }
 
@@ -177,11 +217,33 @@ static bool pass(struct compiler *compiler, struct node *node, const struct draf
     return binding.expression && bosk_add_binding(compiler, node, binding);
 }
 
+static struct slot *slot_for_property(struct compiler *compiler, bosk_key key,
+                                      const struct declaration *declared, struct text *problem) {
+    const struct property_table *table = properties_of(compiler);
+    const bosk_property_def def = {declared->name, .description = declared->note,
+                                   .choices = declared->choices, .type = declared->type};
+    if (!property_named(table, def.name) && table->stand_in &&
+        table->stand_in(table->stand_in_user, def, &declared->default_value) != BOSK_OK)
+        return NULL;
+    struct property *property = property_named(table, def.name);
+    if (property)
+        return name_property(compiler, key, property);
+    struct suggestion suggestion = {.wanted = def.name};
+    if (bosk_may_guess(compiler, table->list.count))
+        bosk_consider_all(&suggestion, &table->by_name);
+    bosk_append(problem, "the game has registered no property of this name%s", suggestion.phrase);
+    return NULL;
+}
+
 static struct slot *slot_for_declaration(struct compiler *compiler, const struct node *node,
-                                         bosk_key key, uint32_t scope) {
+                                         bosk_key key, const struct declaration *declared,
+                                         struct text *problem) {
+    const uint32_t scope = declared->scope;
     struct slot *slot = bosk_map_find(&compiler->blueprint->keys, key);
     if (slot)
         return slot;
+    if (scope == BOSK_SCOPE_AGENT)
+        return slot_for_property(compiler, key, declared, problem);
     bosk_key held = key;
     if (scope == BOSK_SCOPE_BOARD || scope == BOSK_SCOPE_FOREST)
         held = in_scope(key, scope == BOSK_SCOPE_BOARD ? SCOPE_BOARD : SCOPE_FOREST);
@@ -195,12 +257,13 @@ static bool declare_bare(struct compiler *compiler, const struct node *node,
                          const struct declaration *declared, struct text *problem) {
     bosk_key key = key_inside(compiler, node, declared->name, problem);
     struct mention *mention = key ? mention_of(compiler, key) : NULL;
-    struct slot *slot = mention ? slot_for_declaration(compiler, node, key, declared->scope) : NULL;
+    struct slot *slot =
+        mention ? slot_for_declaration(compiler, node, key, declared, problem) : NULL;
     if (!slot)
         return false;
     mention->is_declared = true;
-    if (declared->is_required && node->parent && !mention->is_passed && !node->shares &&
-        compiler->top)
+    if (declared->is_required && !slot->property && node->parent && !mention->is_passed &&
+        !node->shares && compiler->top)
         bosk_append(problem, "the subtree requires it, but it is not among the node's \"keys\"");
     else
         apply(compiler, slot, declared, mention->is_mapped, problem);
@@ -215,7 +278,8 @@ static bool declare(struct compiler *compiler, const struct node *node,
         bosk_append(problem, "it is declared twice");
         return false;
     }
-    const bool may_have_prefix = root->is_strict || !compiler->top || compiler->top->skips_checks;
+    const bool may_have_prefix = declared->scope != BOSK_SCOPE_AGENT &&
+                                 (root->is_strict || !compiler->top || compiler->top->skips_checks);
     if (!is_signal && (!may_have_prefix || bosk_prefix_length(declared->name) == 0))
         return declare_bare(compiler, node, declared, problem);
     const bosk_key key = intern(compiler, declared->name, problem);
@@ -305,7 +369,8 @@ static bosk_status check_mapping(struct compiler *compiler, const struct node *n
         return BOSK_OK;
     outer = climb(compiler, node->use, outer, 0);
     mention = mention_of(compiler, outer);
-    if (!mention || mention->count >= 2 || mention->is_declared || mention->is_passed)
+    if (!mention || mention->count >= 2 || mention->is_declared || mention->is_passed ||
+        property_named(properties_of(compiler), param->value.string))
         return BOSK_OK;
     site.spot = param->spot;
     return bosk_blame_site(
@@ -323,6 +388,19 @@ bosk_status bosk_check_mappings(struct compiler *compiler, const struct node *no
         if (param->is_key)
             status = bosk_go_on(compiler, check_mapping(compiler, node, param));
     return status;
+}
+
+bosk_status bosk_list_pulled_properties(struct compiler *compiler) {
+    struct blueprint *blueprint = compiler->blueprint;
+    if (blueprint->pulled_property_count == 0)
+        return BOSK_OK;
+    uint32_t *indices =
+        bosk_arena_take(&blueprint->arena, blueprint->pulled_property_count * sizeof *indices);
+    blueprint->pulled_properties = indices;
+    for (const struct slot *slot = blueprint->properties; slot && indices; slot = slot->next)
+        if (slot->property->def.pulled)
+            *indices++ = slot->property->index;
+    return indices ? BOSK_OK : BOSK_OUT_OF_MEMORY;
 }
 
 bosk_status bosk_reserve_forest_keys(struct compiler *compiler) {

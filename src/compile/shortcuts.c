@@ -33,6 +33,9 @@ static void set_ranks(const struct compiler *compiler, struct step *step) {
     if (is_preparation || step->operation == OP_RETEST)
         step->links.clears = node->run_state_size;
     if (!(step->flags & STEP_IS_PULLED)) {
+        /* A turn that starts at a shortcut would not wait for the host to give properties. */
+        if (compiler->blueprint->pulled_property_count > 0 && !step->fork)
+            return;
         step->shortcut = compiler->target.functions->shortcut_for(step);
         step->c_rank = rank;
     } else if (!(step->flags & STEP_BINDS)) {
@@ -118,6 +121,19 @@ static void allow_suspension(struct step *step, bosk_answer answer) {
     step->call.ends_turn[answer] = step->fork ? QUIET_NO : QUIET_SUSPEND;
 }
 
+/* Returns the comparisons by which a steady turn can poll a guard, or NULL. A pull host takes the
+ * steady turns of a blueprint that pulls, and it can read only the properties that it gives. */
+static const bosk_comparison *comparisons_of(const struct blueprint *blueprint,
+                                             const struct guard *guard) {
+    if (!guard->is_compared)
+        return NULL;
+    const struct bosk_expression *test = guard->test->constants->expression;
+    for (uint32_t i = 0; blueprint->pulls && i < test->count; i++)
+        if (test->code[i].opcode == CODE_LOAD && !test->code[i].slot->property->def.pulled)
+            return NULL;
+    return test->comparisons;
+}
+
 void bosk_add_links(const struct compiler *compiler, struct silence silence, struct step *step) {
     const struct node *node = step->node;
     if (step->operation == OP_FORGET) {
@@ -128,8 +144,10 @@ void bosk_add_links(const struct compiler *compiler, struct silence silence, str
     if (supervises(node->type))
         return;
     set_ranks(compiler, step);
-    if (step->operation == OP_RETEST)
+    if (step->operation == OP_RETEST) {
+        step->links.comparisons = comparisons_of(compiler->blueprint, node->guard);
         return;
+    }
     /* Only C can note the verdict of a guard's test. */
     if (!node->guard || !(step->flags & STEP_IS_PULLED))
         lead_results(silence, step);

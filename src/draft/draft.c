@@ -298,7 +298,7 @@ struct declaration *bosk_draft_add_declaration(bosk_draft *draft, bosk_draft_nod
 
 void bosk_draft_declare(bosk_draft *draft, bosk_draft_node root, const bosk_key_def *def) {
     struct draft_node *node = node_to_edit(draft, root);
-    if (node && (node->parent || def->type > BOSK_LIST || def->scope > BOSK_SCOPE_FOREST ||
+    if (node && (node->parent || def->type > BOSK_LIST || def->scope > BOSK_SCOPE_AGENT ||
                  is_bound(&def->default_value)))
         misuse(draft,
                "a key is declared on a root, with a known type and scope and a plain default");

@@ -108,6 +108,14 @@ static inline void set_current_tree(struct executor *executor, struct tree *tree
     executor->context.user = tree->user;
 }
 
+/* Readies the executor to read a tree's properties. */
+static inline const struct agent_view *view_agent_of(struct executor *executor,
+                                                     const struct tree *tree) {
+    executor->evaluation.view.tree = tree;
+    executor->evaluation.view.agent = tree->user;
+    return &executor->evaluation.view;
+}
+
 static inline void set_current_call(struct executor *executor, const bosk_call *call) {
     executor->context.call = call;
     executor->context.params = call->params;

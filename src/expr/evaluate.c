@@ -18,7 +18,8 @@ static NOINLINE bosk_value *fault(struct evaluation *evaluation,
     /* A null that was loaded from a key remembers, in its length, which instruction did that. */
     for (uint32_t i = 0; i < count && cause.length == 0; i++)
         if (values[i].type == BOSK_NULL && values[i].length > 0)
-            bosk_append(&cause, "key %s is not set",
+            bosk_append(&cause, "%s %s is not set",
+                        kind_of_slot(expression->code[values[i].length - 1].slot),
                         QUOTE(expression->code[values[i].length - 1].slot->name));
     if (cause.length == 0) {
         bosk_append(&cause, "%s cannot take",
@@ -44,7 +45,11 @@ static inline void keep_type(bosk_value *value, bosk_value_type held) {
 
 static inline bool load(struct evaluation *evaluation, const struct bosk_expression *expression,
                         const struct instruction *at, bosk_value *value) {
-    *value = cell_of(evaluation->block, at->slot)->value;
+    if (LIKELY(at->slot->is_own || !at->slot->property))
+        *value = cell_of(evaluation->block, at->slot)->value;
+    else if (!bosk_read_property(&evaluation->view, at->slot->property, value,
+                                 &evaluation->problem))
+        return false;
     if (value->type == BOSK_NULL)
         value->length = (uint32_t)(at - expression->code) + 1;
     /* A later assignment could overwrite the text that the value points to. */

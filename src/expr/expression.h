@@ -52,13 +52,17 @@ static inline bool lies_in(double number, const struct range *range) {
 
 struct bosk_expression {
     const struct term *terms; /* The expression as a quick test, if it can be one: see quick.h. */
+    /* The same for a test on properties, or NULL: see comparisons.h. */
+    const struct bosk_comparison *comparisons;
     const char *text;
     uint32_t count;
     uint8_t term_count;
     uint8_t form; /* An `enum form`: how its value can be worked out without the stack. */
     bool is_pure; /* The value depends on keys alone, and working it out changes nothing. */
     bool assigns;
-    bool drifts; /* The expression uses time or chance, so it can change when no key has. */
+    bool only_reads; /* The expression would be pure, but that it may read properties. */
+    /* The expression uses time, chance or a property, so it can change when no key has. */
+    bool drifts;
     struct instruction code[];
 };
 
@@ -86,6 +90,7 @@ const struct bosk_expression *bosk_wrap_instruction(struct arena *arena, const c
 /* What the runtime lends the evaluator. */
 struct evaluation {
     void *block; /* The block of the tree whose keys are used. */
+    struct agent_view view;
     uint64_t *random;
     bosk_time now;
     struct arena scratch; /* The memory for the strings and lists that expressions make. */

@@ -387,6 +387,8 @@ static void parse_store(struct parser *parser) {
         return;
     struct slot *slot = find_slot(parser, &name, false);
     bool combines = *sign.value.string != ':' && *sign.value.string != '=';
+    if (slot && slot->property)
+        refuse(parser, name.start, PROPERTY_IS_READ_ONLY, QUOTE(slot->name));
     if (combines)
         emit(parser, name.start, (struct instruction){CODE_LOAD, .slot = slot}, 1);
     parse_assignment(parser);

@@ -1,8 +1,9 @@
 /* Recognises the quick forms in an expression's code. */
 #include "expr/quick.h"
 
+#include "expr/comparisons.h"
+
 enum {
-    MOST_TERMS = 16,
     NO_TERM = UINT8_MAX
 };
 
@@ -122,15 +123,23 @@ static uint32_t find_terms(const struct bosk_expression *expression, struct term
 }
 
 bool bosk_find_quick_forms(struct arena *arena, struct bosk_expression *expression) {
-    expression->is_pure = !expression->assigns && !expression->drifts;
+    bool reads_property = false;
+    expression->only_reads = !expression->assigns && !expression->drifts;
     for (uint32_t i = 0; i < expression->count; i++) {
-        expression->is_pure &= expression->code[i].opcode != CODE_SIGNALLED;
-        if (expression->code[i].opcode == CODE_LOAD)
-            expression->code[i].slot->is_read = true;
+        expression->only_reads &= expression->code[i].opcode != CODE_SIGNALLED;
+        if (expression->code[i].opcode != CODE_LOAD)
+            continue;
+        expression->code[i].slot->is_read = true;
+        reads_property |= expression->code[i].slot->property != NULL;
     }
-    expression->form = form_of(expression);
+    expression->is_pure = expression->only_reads && !reads_property;
+    expression->drifts |= reads_property;
     struct term terms[MOST_TERMS];
-    expression->term_count = (uint8_t)find_terms(expression, terms);
+    const uint32_t count = find_terms(expression, terms);
+    if (reads_property) /* The other forms read cells, which a property does not have. */
+        return count == 0 || bosk_find_comparisons(arena, expression, terms, count);
+    expression->form = form_of(expression);
+    expression->term_count = (uint8_t)count;
     if (expression->term_count == 0)
         return true;
     const size_t size = expression->term_count * sizeof *terms;

@@ -5,6 +5,10 @@
 
 #include "expr/scalars.h"
 
+enum {
+    MOST_TERMS = 16
+};
+
 /* A key or a constant. */
 struct operand {
     const struct slot *slot; /* The key's slot, or NULL for a constant. */

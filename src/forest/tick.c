@@ -9,6 +9,7 @@
 #include "forest/commands.h"
 #include "forest/frame.h"
 #include "log/log.h"
+#include "pull/pull.h"
 #include "schedule/clock.h"
 #include "schedule/lookup.h"
 #include "schedule/pacing.h"
@@ -88,7 +89,10 @@ bool bosk_advance_tick(bosk_forest *forest) {
     if (!tick->has_begun && tree && tree->state == BOSK_PLAYING) {
         tick->has_begun = true;
         tick->passes = tree->passes;
-        bosk_begin_turn(&forest->executor, tree);
+        if (tree->blueprint->pulled_property_count > 0)
+            bosk_ask_for_properties(forest, tree);
+        else
+            bosk_begin_turn(&forest->executor, tree);
         return true;
     }
     bool has_ended =

@@ -36,8 +36,9 @@ static bool work_until_pulled(bosk_forest *forest) {
             return false;
         if (forest->clock->in_frame && !bosk_advance_frame(forest))
             return false;
-    } while (forest->clock->in_frame || (forest->tick->result && bosk_advance_tick(forest)));
-    return true;
+    } while (forest->clock->in_frame ||
+             (forest->tick->result && bosk_advance_tick(forest) && forest->batch.count == 0));
+    return forest->batch.count == 0; /* A tick may have asked the host for properties. */
 }
 
 bosk_status bosk_work(bosk_forest *forest) {

@@ -32,6 +32,12 @@ static void put_types(const bosk_forest *forest, struct buffer *out) {
         bosk_put_json(out, bosk_type_to_json(bosk_get_type(forest, i)), false);
         separator = ",\n  ";
     }
+    separator = "\n], \"properties\": [\n  ";
+    for (uint32_t i = 0; bosk_get_property(forest, i); i++) {
+        bosk_put(out, separator);
+        bosk_put_json(out, bosk_property_to_json(bosk_get_property(forest, i)), false);
+        separator = ",\n  ";
+    }
     bosk_put(out, "\n] }\n");
 }
 

@@ -91,3 +91,14 @@ cJSON *bosk_type_to_json(const bosk_type_def *def) {
     bosk_json_add(&json, "params", params);
     return json;
 }
+
+cJSON *bosk_property_to_json(const bosk_property_def *def) {
+    cJSON *json = cJSON_CreateObject();
+    bosk_json_add(&json, "name", cJSON_CreateString(def->name));
+    bosk_json_add(&json, "type", cJSON_CreateString(bosk_param_type_name(def->type)));
+    bosk_json_add(&json, "description", cJSON_CreateString(def->description));
+    if (def->choices)
+        bosk_json_add(&json, "choices",
+                      bosk_choices_to_json(&(bosk_param_def){.choices = def->choices}));
+    return json;
+}

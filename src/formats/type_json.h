@@ -2,6 +2,7 @@
 #ifndef BOSK_TYPE_JSON_H
 #define BOSK_TYPE_JSON_H
 
+#include "bosk/properties.h"
 #include "bosk/types.h"
 #include "formats/json.h"
 
@@ -15,6 +16,7 @@ bosk_value bosk_default_of(const bosk_param_def *param);
 cJSON *bosk_default_to_json(const bosk_param_def *param);
 cJSON *bosk_choices_to_json(const bosk_param_def *param);
 cJSON *bosk_type_to_json(const bosk_type_def *def);
+cJSON *bosk_property_to_json(const bosk_property_def *def);
 /* Gives a type's description for an editor to show. It says so if the type is for importers. */
 cJSON *bosk_description_to_json(const bosk_type_def *def);
 

@@ -17,6 +17,11 @@ enum {
     SCOPE_PRIVATE
 };
 
+/* The scope of properties, which is beyond that of any node. */
+enum {
+    SCOPE_AGENT = INT32_MAX
+};
+
 static inline uint32_t scope_of(bosk_key key) {
     return (uint32_t)(key >> 32);
 }

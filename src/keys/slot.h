@@ -3,7 +3,7 @@
 #define BOSK_SLOT_H
 
 #include "keys/names.h"
-#include "keys/store.h"
+#include "keys/properties.h"
 
 /* A node that is told when a slot's key changes or its signal arrives. */
 struct watcher {
@@ -32,7 +32,9 @@ struct slot {
     const char *choices;        /* The members of the enum that it was declared as, or NULL. */
     bosk_time lifetime;         /* For how long the signal waits to be taken, or 0 for no limit. */
     const char *name;
-    struct slot *next; /* The next slot of the same blueprint. */
+    const struct property *property; /* The property that the slot stands for, or NULL. */
+    /* The next slot of the same blueprint. Those of properties have a list of their own. */
+    struct slot *next;
 };
 
 /* What a tree has for each key in SCOPE_BOARD. */
@@ -44,6 +46,13 @@ struct board_link {
 static inline bool is_shared(const struct slot *slot) {
     return scope_of(slot->key) == SCOPE_FOREST || scope_of(slot->key) == SCOPE_BOARD;
 }
+
+static inline const char *kind_of_slot(const struct slot *slot) {
+    return slot->property ? "property" : "key";
+}
+
+/* The message for a write to a property, as a format that takes its name. */
+#define PROPERTY_IS_READ_ONLY "%s is a property of the agent, which only the game can change"
 
 static inline bool has_own_cell(const struct slot *slot) {
     return slot->is_own || scope_of(slot->key) == SCOPE_BOARD;

@@ -9,6 +9,10 @@
 #include "vm/steady.h"
 
 const bosk_span bosk_open_span = {.limit = BOSK_NO_LIMIT};
+const struct step bosk_property_poll = {.call = {.hook = BOSK_POLL_PROPERTIES}};
+
+/* The spans of a turn that is over once its properties have been polled. */
+static const bosk_span ONLY_POLLS[] = {{&bosk_property_poll.call}, {.limit = BOSK_NO_LIMIT}};
 
 /* How a turn that has been looked at bears on the batch. */
 enum offer {
@@ -49,7 +53,22 @@ static ALWAYS_INLINE void add_request(struct filling *filling, struct tree *tree
     }
 }
 
-/* Returns the spans of a tree's turn, or NULL if the turn needs the general machinery. */
+/* Has the latest request open with some polls. With none, the host only gives the properties. */
+static inline void open_with_polls(const struct filling *filling, const bosk_span *polls,
+                                   uint32_t count) {
+    bosk_request *request = filling->next - 1;
+    request->call = &bosk_property_poll.call;
+    request->polls = polls;
+    request->polls_end = polls + count;
+}
+
+static void add_request_for_properties(struct filling *filling, struct tree *tree) {
+    add_request(filling, tree, handle_of(filling->forest->trees, tree), NULL, ONLY_POLLS);
+    open_with_polls(filling, ONLY_POLLS, 0);
+}
+
+/* Returns the spans of a tree's turn, after those that compare properties; or NULL if the turn
+ * needs the general machinery. */
 static const bosk_span *spans_of(bosk_forest *forest, struct tree *tree) {
     static const bosk_span asleep = {.limit = BOSK_NO_LIMIT};
     struct executor *executor = &forest->executor;
@@ -65,7 +84,8 @@ static const bosk_span *spans_of(bosk_forest *forest, struct tree *tree) {
         if (!has_plan(executor, tree, now))
             return NULL;
         const struct plan *plan = plan_of(tree);
-        return plan->is_for_pull_host ? plan->spans : bosk_look_ahead(forest, tree, plan->spans);
+        const bosk_span *spans = plan->spans + plan->compared_count;
+        return plan->is_for_pull_host ? spans : bosk_look_ahead(forest, tree, spans);
     }
     if (tree->trunk.wake > now)
         return &asleep;
@@ -77,13 +97,22 @@ static const bosk_span *spans_of(bosk_forest *forest, struct tree *tree) {
 static NOINLINE enum offer offer_by_spans(struct filling *filling, struct tree *tree) {
     struct pull *pull = filling->forest->pull;
     const bosk_span *spans = spans_of(filling->forest, tree);
-    if (!spans || (!spans->first && (!spans->limit || filling->next == pull->requests)))
-        return OFFER_REFUSED;
+    const uint32_t compared = spans && needs_plan(tree) ? plan_of(tree)->compared_count : 0;
+    if (compared && !spans->first && spans->limit)
+        spans = ONLY_POLLS;
+    if (!spans || (!spans->first && (!spans->limit || filling->next == pull->requests))) {
+        if (tree->blueprint->pulled_property_count == 0)
+            return OFFER_REFUSED;
+        add_request_for_properties(filling, tree);
+        return OFFER_LAST;
+    }
     if (!spans->first) {
         pull->silent[pull->silent_count++] = tree;
         return OFFER_MADE;
     }
     add_request(filling, tree, handle_of(filling->forest->trees, tree), spans->first, spans);
+    if (compared)
+        open_with_polls(filling, plan_of(tree)->spans, compared);
     while (spans[1].first)
         spans++;
     return spans[1].limit || spans->limit == BOSK_NO_LIMIT ? OFFER_MADE : OFFER_LAST;
@@ -101,6 +130,13 @@ static ALWAYS_INLINE enum offer offer_turn(struct filling *filling, struct tree 
     if (tree->alerts == ALERT_PLANNED && plan->is_for_pull_host && plan->spans->first &&
         clock_of(filling->forest, tree) < plan->until) {
         add_request(filling, tree, handle, plan->spans->first, plan->spans);
+        return OFFER_MADE;
+    }
+    if (tree->alerts == (ALERT_PLANNED | ALERT_POLL) && plan->is_for_pull_host &&
+        plan->compared_count > 0 && plan->spans[plan->compared_count].first &&
+        clock_of(filling->forest, tree) < plan->until) {
+        add_request(filling, tree, handle, NULL, plan->spans + plan->compared_count);
+        open_with_polls(filling, plan->spans, plan->compared_count);
         return OFFER_MADE;
     }
     /* A copy goes to the call, so that the caller's loop can keep its own in registers. */
@@ -160,12 +196,24 @@ static void end_filling(const struct filling *filling, struct tree *first) {
     forest->batch.count = (uint32_t)(filling->next - forest->pull->requests);
     forest->batch.current = 0;
     forest->executor.catch_up = bosk_settle_batch;
+    forest->executor.evaluation.view.given_to = NULL;
     set_current_tree(&forest->executor, first);
     set_current_call(&forest->executor, forest->pull->requests->call);
 }
 
+void bosk_ask_for_properties(bosk_forest *forest, struct tree *tree) {
+    struct filling filling = begin_filling(forest);
+    add_request_for_properties(&filling, tree);
+    forest->pull->has_begun = forest->pull->is_general = false;
+    end_filling(&filling, tree);
+}
+
 bool bosk_offer_turns(struct executor *executor, struct tree *tree) {
     bosk_forest *forest = forest_of(executor);
+    if (UNLIKELY(executor->pending) && tree->blueprint->pulled_property_count > 0) {
+        bosk_ask_for_properties(forest, tree);
+        return true;
+    }
     struct filling filling = begin_filling(forest);
     const enum offer offer = executor->pending
                                  ? OFFER_REFUSED

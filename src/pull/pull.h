@@ -35,6 +35,8 @@ struct pull {
 
 /* The span of a turn that starts in the trunk, and has nothing to expect. */
 extern const bosk_span bosk_open_span;
+/* The step of a request that opens with BOSK_POLL_PROPERTIES. */
+extern const struct step bosk_property_poll;
 
 /* Readies the executor and the batch of a handle whose environment is set. */
 void bosk_init_executor(bosk_forest *forest, struct pull *pull, bool can_pull);
@@ -48,6 +50,8 @@ struct lookahead *bosk_need_lookahead(bosk_forest *forest);
 void bosk_fill_batch(bosk_forest *forest);
 /* Offers the host the turn of a tree and those that follow. Returns false if it cannot. */
 bool bosk_offer_turns(struct executor *executor, struct tree *tree);
+/* Asks the host for a tree's properties. The tree's turn begins when the host continues. */
+void bosk_ask_for_properties(bosk_forest *forest, struct tree *tree);
 /* Brings the executor up to date with the request that the host is serving. */
 void bosk_settle_batch(struct executor *executor);
 /* Takes the answers that the host has given. The batch is then empty. */

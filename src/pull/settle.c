@@ -9,6 +9,18 @@
 #include "vm/steady.h"
 #include "vm/turn.h"
 
+static inline bool is_polling(const bosk_request *request) {
+    return request->call == &bosk_property_poll.call;
+}
+
+/* Returns whether the host has stopped at the polls that open a tree's turn. The general machinery
+ * then takes all of that turn. */
+static inline bool has_stopped_at_polls(const bosk_batch *batch, const struct tree *tree) {
+    const bosk_request *request = &batch->requests[batch->current];
+    return batch->current < batch->count && is_polling(request) &&
+           request->block == (const uint8_t *)tree;
+}
+
 /* Does for a tree what the start of its turn would have done. */
 static inline void begin_turn(struct executor *executor, struct tree *tree) {
     bosk_forest *forest = forest_of(executor);
@@ -17,7 +29,8 @@ static inline void begin_turn(struct executor *executor, struct tree *tree) {
     else
         clear_due(forest->trees, tree->index);
     executor->tree = tree;
-    if (LIKELY(!(tree->alerts & (ALERT_RETEST | ALERT_POLL))))
+    if (LIKELY(!(tree->alerts & (ALERT_RETEST | ALERT_POLL))) ||
+        has_stopped_at_polls(&forest->batch, tree))
         return;
     executor->retested_guards = 0;
     if (tree->alerts & ALERT_RETEST)
@@ -143,6 +156,8 @@ void bosk_settle_batch(struct executor *executor) {
         pull->settled = (uint32_t)(request - pull->requests);
         enter_request(executor, request);
     }
+    if (is_polling(request)) /* The turn has not begun as a steady one, so the host must stop. */
+        executor->pending |= PENDING_HOOK;
     executor->context.user = request->user;
     set_current_call(executor, request->call);
 }
@@ -174,10 +189,15 @@ void bosk_take_batch(bosk_forest *forest) {
     if (!is_deciding(executor))
         return;
     const bosk_request *request = &forest->pull->requests[forest->pull->settled];
-    if (!executor->pending && end_turn(executor, request))
+    if (is_polling(request)) {
+        clear_pending(executor, PENDING_HOOK);
+        executor->step_after_retest = NULL;
+        bosk_begin_turn(executor, executor->tree);
+    } else if (!executor->pending && end_turn(executor, request)) {
         executor->step = executor->step_after_retest = NULL;
-    else
+    } else {
         take_answer(executor, request);
+    }
     executor->context.call = NULL;
     if (!executor->follow_up.asker)
         reuse_scratch(executor);

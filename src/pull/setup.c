@@ -29,6 +29,10 @@ void bosk_free_executor(bosk_forest *forest) {
         environment->owned_objects->destroy(environment->owned_objects);
     forest->executor.tree = NULL;
     bosk_arena_free(&forest->executor.evaluation.scratch);
+    struct agent_view *view = &forest->executor.evaluation.view;
+    for (uint32_t i = 0; i < view->given.count; i++)
+        bosk_free_cell(environment, &view->given.items[i].cell);
+    bosk_release(environment, view->given.items);
     bosk_release(environment, forest->executor.notices.items);
     bosk_release(environment, forest->pull->lookahead);
 }

@@ -88,7 +88,7 @@ struct rebuilder {
 static void read_declarations(struct rebuilder *rebuilder, bosk_draft_node root) {
     struct reader *reader = &rebuilder->reader;
     for (const char *name; *(name = bosk_get_text(reader));) {
-        bosk_key_def def = {name, .scope = get_32(reader, BOSK_SCOPE_FOREST, "a key's scope")};
+        bosk_key_def def = {name, .scope = get_32(reader, BOSK_SCOPE_AGENT, "a key's scope")};
         def.default_value = bosk_get_value(reader);
         bosk_draft_declare(rebuilder->draft, root, &def);
     }

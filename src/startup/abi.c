@@ -4,6 +4,7 @@
 #include "bosk/findings.h"
 #include "bosk/forest.h"
 #include "bosk/pacing.h"
+#include "bosk/properties.h"
 #include "bosk/pull.h"
 #include "bosk/snapshot.h"
 #include "bosk/subtrees.h"
@@ -67,6 +68,9 @@ uint32_t bosk_abi_size(const char *name) {
         STRUCT(bosk_span),
         STRUCT(bosk_key_address),
         STRUCT(bosk_assignment),
+        STRUCT(bosk_property_def),
+        STRUCT(bosk_comparison),
+        STRUCT(bosk_reading),
     };
     for (size_t i = 0; i < COUNT_OF(structs); i++)
         if (strcmp(structs[i].name, name) == 0)

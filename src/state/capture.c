@@ -92,8 +92,9 @@ static NOINLINE bosk_status capture_nodes(struct environment *environment, const
         if (!bits)
             continue;
         struct node_state *described = &state->nodes.items[state->nodes.count++];
-        *described = (struct node_state){node->index, bits,
-                                         bits & NODE_POLLS ? *next_poll_in(tree, node->guard) : 0};
+        *described = (struct node_state){
+            node->index, bits,
+            bits & NODE_POLLS && !node->guard->is_compared ? *next_poll_in(tree, node->guard) : 0};
         for (enum state_kind kind = RUN_STATE; kind <= LASTING_STATE; kind++) {
             if (!(bits & (kind == RUN_STATE ? NODE_RUN : NODE_LASTING)))
                 continue;

@@ -49,7 +49,7 @@ static bosk_status install_node(const struct destination *to, const struct tree_
         *verdict_in(tree, node->guard) = described->bits & NODE_VERDICT;
         tree->flags |= TREE_HAS_VERDICTS;
         if (node->guard->interval != BOSK_NEVER)
-            *next_poll_in(tree, node->guard) = described->next_poll;
+            *next_poll_in(tree, node->guard) = node->guard->is_compared ? 0 : described->next_poll;
     }
     bosk_status status = BOSK_OK;
     if (described->bits & NODE_LASTING)

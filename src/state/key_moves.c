@@ -8,7 +8,8 @@ const struct slot *bosk_slot_seen_as(const bosk_forest *forest, const struct blu
                                      bosk_key key) {
     if (is_key_of_use(key) && blueprint->nodes[owner_of_key(key)].shares)
         key = bosk_nearest_key(forest, blueprint, &blueprint->nodes[owner_of_key(key) + 1], key);
-    return bosk_map_find(&blueprint->keys, key);
+    const struct slot *slot = bosk_map_find(&blueprint->keys, key);
+    return slot && !slot->property ? slot : NULL;
 }
 
 static const struct slot *new_slot_for(const bosk_forest *forest, const struct matching *matching,

@@ -19,7 +19,7 @@ struct comparison {
     bool is_initial;       /* The lines give first values, and not changes. */
     const struct node *by; /* The node whose hook has just run, or NULL. */
     uint32_t position;     /* The position in `keys` of the next copy to look at. */
-    uint32_t kept;         /* How many of the copies before that are of keys that are still there. */
+    uint32_t kept; /* How many of the copies before that are of keys that are still there. */
 };
 
 static void write_key(const struct comparison *comparison, bosk_key key, const bosk_value *value) {
@@ -30,17 +30,20 @@ static void write_key(const struct comparison *comparison, bosk_key key, const b
     const uint32_t scope = scope_of(key);
     const uint32_t holder = (scope - SCOPE_PRIVATE) / 2;
     const char *prefix = scope < SCOPE_PRIVATE            ? prefixes[scope]
+                         : scope == SCOPE_AGENT           ? ""
                          : scope == scope_of_node(holder) ? "node."
                                                           : "";
     bosk_line_begin(lines, tracer->frame, "key");
     bosk_line_count(lines, comparison->owner, comparison->number);
     bosk_line_joined(lines, "key", prefix,
                      bosk_spell_key(tracer->forest->key_names, in_scope(key, SCOPE_NEAREST)));
-    if (scope >= SCOPE_PRIVATE)
+    const bosk_value truth = bosk_boolean(true);
+    if (scope == SCOPE_AGENT)
+        bosk_line_value(lines, "property", &truth);
+    else if (scope >= SCOPE_PRIVATE)
         bosk_line_count(lines, "scope", holder);
     bosk_line_value(lines, "value", value);
     if (comparison->is_initial) {
-        const bosk_value truth = bosk_boolean(true);
         bosk_line_value(lines, "initial", &truth);
     } else if (comparison->by) {
         bosk_line_count(lines, "by", comparison->by->index);
@@ -62,6 +65,7 @@ static void pass_removed_keys(struct comparison *comparison, bosk_key key) {
     }
 }
 
+/* Without a value, the key's copy stays as it is. */
 static void compare(struct comparison *comparison, bosk_key key, const bosk_value *value) {
     struct tracer *tracer = comparison->tracer;
     key_copies *keys = comparison->keys;
@@ -73,7 +77,7 @@ static void compare(struct comparison *comparison, bosk_key key, const bosk_valu
     struct key_copy *copy = &keys->items[comparison->kept++];
     *copy = comparison->position < keys->count ? keys->items[comparison->position++]
                                                : (struct key_copy){key};
-    if (bosk_identical(&copy->cell.value, value))
+    if (!value || bosk_identical(&copy->cell.value, value))
         return;
     if (bosk_fill_cell(&tracer->environment, &copy->cell, value))
         write_key(comparison, key, value);
@@ -94,6 +98,18 @@ static void compare_own(struct comparison *comparison, const struct tree *tree, 
             scope_of(key) == SCOPE_BOARD && board_of(tree) ? &unset : &cell->value);
 }
 
+/* An agent is sure to exist only in its tree's turn. */
+static void compare_properties(struct comparison *comparison, const struct tree *tree) {
+    struct executor *executor = &comparison->tracer->forest->executor;
+    const bool is_in_turn = is_tracing_turn(executor) && executor->tree == tree;
+    for (const struct slot *slot = tree->blueprint->properties; slot; slot = slot->next) {
+        bosk_value value;
+        const bool is_read = is_in_turn && bosk_read_property(view_agent_of(executor, tree),
+                                                              slot->property, &value, NULL);
+        compare(comparison, slot->key, is_read ? &value : NULL);
+    }
+}
+
 static void compare_tree(struct tracer *tracer, struct traced_tree *traced, bool is_initial,
                          const struct node *by) {
     const struct tree *tree = tree_of(tracer, traced);
@@ -103,6 +119,7 @@ static void compare_tree(struct tracer *tracer, struct traced_tree *traced, bool
             compare_own(&comparison, tree,
                         slot->is_own && slot->known_as ? slot->known_as : slot->key,
                         own_cell(tree, slot));
+    compare_properties(&comparison, tree);
     for (const struct entry *entry = tree->extras ? tree->extras->keys.first : NULL; entry;
          entry = entry->next)
         compare_own(&comparison, tree, entry->key, &entry->cell);

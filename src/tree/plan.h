@@ -23,8 +23,10 @@ struct plan {
     uint16_t frame;
     uint8_t streak;
     uint8_t turns_without;
-    bool is_for_pull_host; /* A pull host can take all the spans as they are. */
-    uint32_t poll_count;   /* The number of leading spans that poll guards. */
+    bool is_for_pull_host; /* A pull host can take all the other spans as they are. */
+    /* The number of leading polls that are comparisons of properties, and so call no hook. */
+    uint16_t compared_count;
+    uint32_t poll_count; /* The number of leading spans that poll guards. */
     /* After the last span comes one without a first call. If its limit is 0, the general machinery
      * takes the turn over at the step of its `until`. */
     bosk_span spans[];

@@ -210,5 +210,7 @@ void bosk_registry_free(struct registry *registry) {
     struct environment *environment = registry->arena.environment;
     bosk_names_free(environment, &registry->by_name);
     bosk_release(environment, (void *)registry->types.items);
+    bosk_names_free(environment, &registry->properties.by_name);
+    bosk_release(environment, (void *)registry->properties.list.items);
     bosk_arena_free(&registry->arena);
 }

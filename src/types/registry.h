@@ -4,6 +4,7 @@
 
 #include "base/names.h"
 #include "bosk/types.h"
+#include "keys/properties.h"
 #include "types/traits.h"
 
 /* Plain flow has no hooks and no state. The compiler turns it into jumps. */
@@ -80,6 +81,7 @@ struct registry {
     ARRAY(struct node_type *) types;
     struct names by_name; /* The latest type of each name. */
     uint32_t built_in_count;
+    struct property_table properties;
 };
 
 /* Checks and copies a definition. `plain` is NULL for a type with hooks. */

@@ -39,6 +39,7 @@ static const bosk_value *evaluate(struct executor *executor, struct tree *tree,
                                   const struct bosk_expression *expression, bosk_value *value) {
     struct evaluation *evaluation = &executor->evaluation;
     evaluation->block = tree;
+    view_agent_of(executor, tree);
     evaluation->random = &tree->random;
     evaluation->now = clock_of(forest_of(executor), tree);
     const bosk_value *result = bosk_run_expression(evaluation, expression);

@@ -2,6 +2,7 @@
  * links until a hook suspends or the pass ends, and a tree with supervisors follows its plan. */
 #include "vm/fast_path.h"
 
+#include "expr/comparisons.h"
 #include "schedule/clock.h"
 #include "schedule/wake.h"
 #include "vm/links.h"
@@ -128,9 +129,26 @@ static ALWAYS_INLINE enum outcome take_spans(struct executor *executor, const bo
                      LIKELY(span->limit) ? 0 : count_runs(plan_of(executor->tree), span, NULL));
 }
 
+/* Takes the polls of a plan that only compares properties. Returns false, and leaves them to be
+ * taken again, if a guard's verdict may have changed. */
+static ALWAYS_INLINE bool compare_properties(struct executor *executor, const struct tree *tree) {
+    const struct plan *plan = plan_of(tree);
+    void *agent = tree->user;
+    if (UNLIKELY(!agent))
+        return false;
+    const bosk_span *const end = plan->spans + plan->compared_count;
+    for (const bosk_span *span = plan->spans; span < end; span++)
+        if (UNLIKELY(run_comparisons(bosk_links_of(span->first)->comparisons,
+                                     &executor->evaluation.view, tree, agent) != span->route))
+            return false;
+    return true;
+}
+
 /* Takes the polls of a plan. Returns false if one of them has handed the turn over. */
 static ALWAYS_INLINE bool take_polls(struct executor *executor, struct tree *tree, bosk_time now) {
     const struct plan *plan = plan_of(tree);
+    if (plan->compared_count == plan->poll_count && LIKELY(compare_properties(executor, tree)))
+        return true;
     note_polls(tree, now);
     executor->step = executor->step_after_retest = tree->trunk.position;
     for (const bosk_span *span = plan->spans; span < plan->spans + plan->poll_count; span++) {

@@ -164,7 +164,11 @@ static bool plan_polls(struct planner *planner) {
             (!is_open && guard->aborts && rests_in_body(tree, guard)))
             return false;
         add_span(planner, guard->retest, &bosk_dead_ends[is_open != guard->inverted], 0);
-        plan->poll_count++;
+        if (plan->poll_count++ == plan->compared_count && guard->retest->links.comparisons &&
+            plan->compared_count < UINT16_MAX) {
+            plan->spans[plan->compared_count++].route = is_open != guard->inverted;
+            plan->is_for_pull_host = true;
+        }
     }
     return any_polls;
 }

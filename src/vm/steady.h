@@ -78,7 +78,7 @@ static inline bool has_plan(struct executor *executor, struct tree *tree, bosk_t
 /* Sets the times of the next polls of the guards that a tree's plan polls. */
 static inline void note_polls(struct tree *tree, bosk_time now) {
     const struct plan *plan = plan_of(tree);
-    for (uint32_t i = 0; i < plan->poll_count; i++) {
+    for (uint32_t i = plan->compared_count; i < plan->poll_count; i++) {
         const struct guard *guard = step_of(plan->spans[i].first)->node->guard;
         *next_poll_in(tree, guard) = poll_after(tree, guard, now);
     }

@@ -2,6 +2,7 @@
  * step which needs more than a call of its hook. */
 #include "vm/step_functions.h"
 
+#include "expr/comparisons.h"
 #include "vm/bindings.h"
 #include "vm/guards.h"
 
@@ -96,6 +97,15 @@ static bosk_answer test_terms(bosk_context *context) {
     return LIKELY(answer != BOSK_ERROR) ? answer : step_of(context->call)->function(context);
 }
 
+static bosk_answer test_comparisons(bosk_context *context) {
+    struct executor *executor = executor_of(context);
+    const bosk_answer answer =
+        context->user ? run_comparisons(context->params->expression->comparisons,
+                                        &executor->evaluation.view, executor->tree, context->user)
+                      : BOSK_ERROR;
+    return LIKELY(answer != BOSK_ERROR) ? answer : step_of(context->call)->function(context);
+}
+
 /* Returns a step's shortcut, without the part that notes a guard's verdict. */
 static inline bosk_deciding_hook *caller_for(const struct step *step) {
     const struct node *node = step->node;
@@ -106,6 +116,8 @@ static inline bosk_deciding_hook *caller_for(const struct step *step) {
         return assign_key;
     if (node->type->traits.tests_expression && step->call.params->expression->terms)
         return test_terms;
+    if (node->type->traits.tests_expression && step->call.params->expression->comparisons)
+        return test_comparisons;
     return step->links.clears ? clear_and_call : step->function;
 }
 

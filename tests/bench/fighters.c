@@ -94,6 +94,11 @@ static const bosk_type_def TYPES[] = {
      .on_notify = stop_moving},
 };
 
+static const bosk_property_def PROPERTIES[] = {
+    {"health", BOSK_AS_DOUBLE, offsetof(struct fighter, health)},
+    {"range", BOSK_AS_DOUBLE, offsetof(struct fighter, range)},
+};
+
 void write_senses(const struct fight *fight, uint32_t frame) {
     (void)frame;
     const bosk_key health = bosk_key_named(fight->forest, "health");
@@ -108,6 +113,8 @@ static void spawn_fighters(struct fight *fight, const struct fight_def *def) {
     bosk_forest *forest = fight->forest;
     for (size_t i = 0; i < sizeof TYPES / sizeof TYPES[0]; i++)
         require(forest, bosk_register(forest, &TYPES[i]));
+    for (size_t i = 0; def->has_properties && i < sizeof PROPERTIES / sizeof PROPERTIES[0]; i++)
+        require(forest, bosk_register_property(forest, &PROPERTIES[i]));
     char path[sizeof TREE_FOLDER + 64];
     snprintf(path, sizeof path, TREE_FOLDER "/%s.json", def->name);
     bosk_blueprint blueprint;

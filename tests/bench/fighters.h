@@ -57,6 +57,7 @@ struct fight_def {
     /* Sets keys before each update, after the senses have been updated. It may be NULL. */
     void (*write_keys)(const struct fight *fight, uint32_t frame);
     uint32_t squad_size; /* How many trees share each board, or 0 if they have none. */
+    bool has_properties; /* The tree reads health and range straight from its fighter. */
 };
 
 /* The time includes the game's own work. The allocations are those of the last half of the frames.

@@ -25,7 +25,7 @@ START_TEST(warnings_fail_only_a_strict_check) {
     EXPECT_RUN("bosk check tests/check/slips_version_1.json", 0,
                "ok, 1 tree, 11 nodes, 6 warnings\n");
     EXPECT_RUN("bosk check --strict tests/check/slips_version_1.json", 1, "0 errors, 6 warnings\n");
-    EXPECT_RUN("bosk check --strict samples 'bindings/unity/Samples~' | grep -c ': ok'", 0, "13\n");
+    EXPECT_RUN("bosk check --strict samples 'bindings/unity/Samples~'", 0, "guard.json: ok");
     EXPECT_RUN("bosk convert tests/check/slips_version_1.json", 0,
                "the new file has errors in version 2");
 }

@@ -1,6 +1,43 @@
 #include "support/pull_host.h"
 
+#include <math.h>
+
 bool follows_links = true;
+property_reader *read_pulled_property;
+
+static double number_of(const bosk_request *request, uint32_t property) {
+    const bosk_reading reading = read_pulled_property(request->user, property);
+    if (reading.problem || reading.value.type == BOSK_NULL)
+        return NAN;
+    return reading.value.type == BOSK_NUMBER ? reading.value.number : (double)reading.value.integer;
+}
+
+static bool keeps_verdict(const bosk_request *request, const bosk_span *poll) {
+    for (const bosk_comparison *at = bosk_links_of(poll->first)->comparisons;;) {
+        const double number = number_of(request, at->property);
+        const uint32_t next = at->next[number >= at->low && number <= at->high];
+        if (isnan(number) || next <= BOSK_SUCCESS)
+            return !isnan(number) && next == poll->route;
+        at += next - 1;
+    }
+}
+
+static bool keeps_verdicts(const bosk_request *request) {
+    for (const bosk_span *poll = request->polls; poll < request->polls_end; poll++)
+        if (!keeps_verdict(request, poll))
+            return false;
+    return request->polls < request->polls_end;
+}
+
+static void give_properties(bosk_forest *forest, const bosk_request *request) {
+    bosk_reading readings[16];
+    const uint32_t *wanted;
+    const uint32_t count = bosk_wanted_properties(forest, &wanted);
+    for (uint32_t i = 0; i < count; i++)
+        readings[i] = read_pulled_property(request->user, wanted[i]);
+    if (count > 0)
+        bosk_give_properties(forest, readings);
+}
 
 /* Moves a request on by links and spans. Returns NULL if it cannot, and then `*is_over` says
  * whether the turn is over. */
@@ -27,6 +64,14 @@ static const bosk_call *go_further(bosk_request *request, bool *is_over) {
 /* Returns whether the host may go on to the next request. */
 static bool take_turn(bosk_forest *forest, const bosk_batch *batch, bosk_request *request,
                       pulled_hook *hook) {
+    if (request->call->hook == BOSK_POLL_PROPERTIES) {
+        if (!follows_links || !keeps_verdicts(request) || *batch->attention)
+            return false;
+        request->answer = BOSK_SUCCESS;
+        request->call = request->span->first;
+        if (request->call->hook == BOSK_POLL_PROPERTIES)
+            return true;
+    }
     for (;;) {
         bosk_answer answer = request->answer = hook(forest, request);
         if (*batch->attention || answer >= BOSK_ANSWER_COUNT)
@@ -47,6 +92,8 @@ bosk_status serve(bosk_forest *forest, bosk_status status, pulled_hook *hook, lo
         while (take_turn(forest, batch, &batch->requests[batch->current], hook) &&
                batch->current + 1 < batch->count)
             batch->current++;
+        if (read_pulled_property)
+            give_properties(forest, &batch->requests[batch->current]);
         status = bosk_continue(forest);
     }
     return status;

@@ -9,6 +9,10 @@
 /* If a test clears this, the host uses only `follow` and `ends_turn`. */
 extern bool follows_links;
 
+/* A test that registers pulled properties sets this. Its trees may read 16 of them. */
+typedef bosk_reading property_reader(void *agent, uint32_t property);
+extern property_reader *read_pulled_property;
+
 typedef bosk_answer pulled_hook(bosk_forest *forest, const bosk_request *request);
 
 /* Serves batches for as long as the status is BOSK_PENDING, and returns the status after that.

@@ -8,8 +8,8 @@ namespace Bosk.Bench {
 
         public Enemy(int index) => phase = (uint)(index + 1) * 2654435761u >> 22;
 
-        public double Health { get; private set; }
-        public double Range { get; private set; }
+        [AgentProperty] public double Health { get; private set; }
+        [AgentProperty] public double Range { get; private set; }
         public uint Checksum => actions + looks;
 
         public void Sense(uint frame) {

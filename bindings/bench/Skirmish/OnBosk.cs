@@ -14,6 +14,8 @@ namespace Bosk.Bench {
             forest.Register<IsNear>();
             forest.Register<Act>();
             forest.Register<Look>();
+            if (form == "properties")
+                forest.RegisterProperties<Enemy>();
             blueprint = forest.LoadFile($"tests/bench/trees/{form}.json");
             writesKeys = form == "keyed";
             health = forest.Key("health");

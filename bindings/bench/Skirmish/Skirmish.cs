@@ -6,13 +6,13 @@ namespace Bosk.Bench {
     /// <summary>Times an ordinary enemy's tree in its polled and keyed forms, against hand-written C#.</summary>
     static class Skirmish {
         const int SkirmishRounds = 3;
-        const string Row = "{0,-8} {1,7} {2,9:F1} {3,7:F2} {4,9:F0} {5,8}  {6:x8}";
+        const string Row = "{0,-10} {1,7} {2,9:F1} {3,7:F2} {4,9:F0} {5,8}  {6:x8}";
 
-        static readonly string[] Forms = { "by hand", "polled", "keyed" };
+        static readonly string[] Forms = { "by hand", "polled", "keyed", "properties" };
 
         public static bool Run() {
             Console.WriteLine($"\nC# skirmish: nanoseconds an agent a frame, the median of {SkirmishRounds} rounds.\n");
-            Console.WriteLine("form      agents      time   ratio  spawn ns  garbage  checksum");
+            Console.WriteLine("form        agents      time   ratio  spawn ns  garbage  checksum");
             return Compare(100, 20000, 0x9265a675) & Compare(10000, 400, 0x4f999a05);
         }
 

@@ -18,6 +18,7 @@ namespace Bosk.Tests {
             "bosk_self", "bosk_severity_name", "bosk_system_clock", "bosk_post_signal", "bosk_post_completion",
             "bosk_post_completion_with", "bosk_now", "bosk_run_state", "bosk_lasting_state",
             // These calls are shorthands, and the bindings use their longer forms.
+            "bosk_get_property",
             "bosk_get_named", "bosk_set_named", "bosk_load", "bosk_load_file", "bosk_reload_text", "bosk_reload_file",
             "bosk_match_nodes", "bosk_complete",
         };

@@ -20,6 +20,7 @@ namespace Bosk.Editor {
         public string GenerateAdditionalLinkXmlFile(BuildReport report, UnityLinkerBuildPipelineData data) {
             var nodes = TypeCache.GetTypesDerivedFrom<Node>()
                 .Concat(TypeCache.GetTypesDerivedFrom<MonoBehaviorNodeBase>())
+                .Concat(NodeCatalog.Agents)
                 .Concat(TypeCache.GetMethodsWithAttribute<ForestSetupAttribute>().Select(setup => setup.DeclaringType));
             var assemblies = nodes.SelectMany(WithItsSettings).Distinct().GroupBy(type => type.Assembly)
                 .Select(types => Preserve(types.Key, types));
@@ -47,7 +48,9 @@ namespace Bosk.Editor {
         /// </summary>
         static IEnumerable<Type> WithItsSettings(Type node) =>
             node.GetFields(BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic)
-                .Select(field => field.FieldType).Where(type => type.IsEnum && type.FullName != null)
-                .Concat(new[] { node, typeof(NodeAttribute), typeof(ParamAttribute), typeof(ForestSetupAttribute) });
+                .Select(field => field.FieldType).Concat(node.GetProperties().Select(getter => getter.PropertyType))
+                .Where(type => type.IsEnum && type.FullName != null)
+                .Concat(new[] { node, typeof(NodeAttribute), typeof(ParamAttribute), typeof(ForestSetupAttribute) })
+                .Concat(new[] { typeof(AgentPropertyAttribute) });
     }
 }

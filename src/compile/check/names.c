@@ -51,6 +51,9 @@ static NOINLINE void explain_unknown(const struct lookup *lookup, const struct n
     guess_in(lookup->compiler, lookup->root->declared, naming, &guess);
     for (uint32_t i = 0; shared && i < shared->visible.count; i++)
         guess_in(lookup->compiler, shared->visible.items[i], naming, &guess);
+    const struct property_table *properties = properties_of(lookup->compiler);
+    if (naming->kind == DECLARES_KEY && bosk_may_guess(lookup->compiler, properties->list.count))
+        bosk_consider_all(&guess.suggestion, &properties->by_name);
     bosk_append(problem, "unknown %s %s", kind, QUOTE(naming->name));
     if (guess.namesake)
         bosk_append(problem, "; %s is declared, but in another scope", QUOTE(guess.namesake->name));
@@ -99,6 +102,9 @@ static bool look_up(void *user, const struct naming *naming) {
     problem.length = 0;
     const struct declaration *shared =
         bosk_find_shared_declaration(lookup->root->shared, naming->kind, naming->name, &problem);
+    if (!shared && problem.length == 0 && naming->kind == DECLARES_KEY &&
+        property_named(properties_of(lookup->compiler), naming->name))
+        return true;
     /* The compiler refuses text that cannot be a name. */
     if (!shared && naming->certainty == NAME_IS_GIVEN && bosk_is_key_name(naming->name) &&
         !lookup->compiler->top->skips_checks)

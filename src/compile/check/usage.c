@@ -133,6 +133,18 @@ static const struct slot *find_meant(struct review *review, const struct slot *s
     return NULL;
 }
 
+/* Returns the name of the property that a key which is only read is probably a slip of, or NULL. */
+static const char *find_meant_property(struct review *review, const struct slot *slot) {
+    const struct property_table *table = properties_of(review->compiler);
+    if (!slot->is_own || usage_of(review, slot)->reads == 0 ||
+        !bosk_may_guess(review->compiler, table->list.count))
+        return NULL;
+    for (uint32_t i = 0; i < table->list.count; i++)
+        if (is_slip(slot->name, table->list.items[i]->def.name))
+            return table->list.items[i]->def.name;
+    return NULL;
+}
+
 /* Returns whether it warned of an undeclared name that is read or written, but not both. */
 static bool warn_of_slip(struct review *review, const struct slot *slot) {
     const struct usage *usage = usage_of(review, slot);
@@ -140,11 +152,12 @@ static bool warn_of_slip(struct review *review, const struct slot *slot) {
     const bool is_lone = usage->reads > 0 ? !is_provided(review, slot) : usage->writes > 0;
     if (!is_lone || declaration_of(review, slot) || origin_at(review, at)->is_strict)
         return false;
-    const struct slot *meant = find_meant(review, slot);
+    const struct slot *other = find_meant(review, slot);
+    const char *meant = other ? other->name : find_meant_property(review, slot);
     if (meant)
         bosk_warn_at(review->checker, at, "unknown %s %s; did you mean %s?",
                      scope_of(slot->key) == SCOPE_SIGNAL ? "signal" : "key", QUOTE(slot->name),
-                     QUOTE(meant->name));
+                     QUOTE(meant));
     return meant != NULL;
 }
 
@@ -166,8 +179,16 @@ static bool is_private(const struct slot *slot) {
 static void review_read_key(struct review *review, const struct slot *slot) {
     const struct usage *usage = usage_of(review, slot);
     const struct node_origin *origin = origin_at(review, usage->first_read);
-    if (usage->writes > 0 || usage->is_given || slot->is_passed || slot->first_value.type ||
-        (origin->is_strict && !declaration_of(review, slot)))
+    if (usage->writes > 0 || usage->is_given || slot->is_passed)
+        return;
+    if (slot->is_own && property_named(properties_of(review->compiler), slot->name)) {
+        bosk_warn_at(review->checker, usage->first_read,
+                     "the key %s hides the property of that name; to read the property, declare "
+                     "it with \"scope\": \"agent\"",
+                     QUOTE(slot->name));
+        return;
+    }
+    if (slot->first_value.type || (origin->is_strict && !declaration_of(review, slot)))
         return;
     /* A subtree may declare a key that it need not be passed. */
     const bool has_namesake =

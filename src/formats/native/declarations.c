@@ -6,7 +6,8 @@
 
 const char *const bosk_key_type_words[] = {"any",    "boolean", "integer", "number", "string",
                                            "vector", "handle",  "list",    NULL};
-const char *const bosk_key_scope_words[] = {"usual", "private", "tree", "board", "forest", NULL};
+const char *const bosk_key_scope_words[] = {"usual",  "private", "tree", "board",
+                                            "forest", "agent",   NULL};
 const char *const bosk_signal_keep_words[] = {"all", "latest", NULL};
 
 static uint32_t find_word(const cJSON *json, const char *const *words) {

@@ -3,6 +3,7 @@
 
 #include "draft/naming.h"
 #include "keys/names.h"
+#include "types/registry.h"
 
 struct search {
     struct needs *needs;
@@ -102,6 +103,10 @@ static bool need(void *user, const struct naming *naming) {
     added->next = NULL;
     added->name = bosk_arena_string(arena, naming->name);
     added->scope = bosk_prefix_length(naming->name) > 0 ? BOSK_SCOPE_USUAL : added->scope;
+    /* A name that means a property must not become a key. One that is passed has no parameter. */
+    if (!shared && naming->param && naming->kind == DECLARES_KEY &&
+        property_named(&arena->environment->registry->properties, naming->name))
+        added->scope = BOSK_SCOPE_AGENT;
     return added->name && bosk_add_declaration(arena->environment, search->needed, added);
 }
 

@@ -24,7 +24,7 @@ static bool compare(const struct fight_def *form, struct size size) {
         bosk_times[round] = bosk.ns_per_agent_frame;
         hand_times[round] = hand.ns_per_agent_frame;
     }
-    printf("%-8s %9" PRIu32 " %9.2f %9.2f %7.2f %7.0f %7zu  %08" PRIx32 "%s\n", form->name,
+    printf("%-10s %7" PRIu32 " %9.2f %9.2f %7.2f %7.0f %7zu  %08" PRIx32 "%s\n", form->name,
            size.agents, median(bosk_times, ROUNDS), median(hand_times, ROUNDS),
            median(ratios, ROUNDS), bosk.bytes_per_agent, bosk.allocations, bosk.checksum,
            sound ? "" : "  WRONG");
@@ -33,7 +33,8 @@ static bool compare(const struct fight_def *form, struct size size) {
 }
 
 bool bench_skirmish(void) {
-    static const struct fight_def forms[] = {{"polled"}, {"keyed", write_senses}};
+    static const struct fight_def forms[] = {
+        {"polled"}, {"keyed", write_senses}, {"properties", .has_properties = true}};
     static const struct size sizes[] = {{100, 20000, 0x9265a675}, {10000, 400, 0x4f999a05}};
     printf("\nNanoseconds an agent a frame with the game's own work, the median of %d rounds.\n\n"
            "skirmish    agents      Bosk   by hand   ratio   bytes  allocs  checksum\n",

@@ -29,6 +29,8 @@ namespace Bosk {
         internal ulong Handle;
         internal uint Serial;
         internal bool IsDestroyed;
+        /// <summary>The readers of the agent's class, by property. They are null until they are needed.</summary>
+        internal PropertyReader[] Readers;
 
         // A destroyed tree's Handle loses its generation, as a restore may give that handle to another tree.
         uint generation;
@@ -39,11 +41,12 @@ namespace Bosk {
 
         public Forest Forest { get; }
 
-        /// <summary>The agent is what the tree acts for. Bosk only hands it to nodes.</summary>
+        /// <summary>The agent is what the tree acts for. Bosk hands it to nodes, and reads its properties.</summary>
         public object Agent {
             get => HeldAgent;
             set {
                 HeldAgent = value;
+                Readers = null;
                 Forest.Dispatcher.HeldAgent = null;
             }
         }

@@ -16,6 +16,8 @@ namespace Bosk {
         public readonly bosk_forest* Pointer;
         public readonly bosk_batch* Batch;
         public readonly Marshaller Marshaller;
+        /// <summary>Properties are sent apart, since a hook may be in the middle of sending something else.</summary>
+        public readonly Marshaller PropertyMarshaller = new Marshaller();
         public readonly KeyNames Keys;
         /// <summary>The forest's own dispatcher is number 0, and those of its workers follow.</summary>
         public readonly int Number;
@@ -98,12 +100,24 @@ namespace Bosk {
                 } catch (Exception cause) {
                     ReportException(cause);
                 }
+                GiveProperties();
             }
             IsServing = false;
             if (Number == 0)
                 Forest.Writes.Moves = Batch->moves;
             Leave();
             return status;
+        }
+
+        /// <summary>Gives C the present values of the properties that the served tree can read.</summary>
+        public void GiveProperties() {
+            if (Forest.Properties != null && IsInHook)
+                Forest.Properties.Give(this);
+        }
+
+        public void FreeBuffers() {
+            Marshaller.FreeAllBut(0);
+            PropertyMarshaller.FreeAllBut(0);
         }
 
         public void ApplyRestore() {
@@ -144,6 +158,10 @@ namespace Bosk {
             BehaviorTree tree = Tree;
             if (Number == 0)
                 HeldAgent = tree.HeldAgent;
+            if (call->hook == BOSK_POLL_PROPERTIES) {
+                syncedCall = null;
+                return true;
+            }
             if (tree.VersionHandle != call->blueprint)
                 tree.MoveToVersion(call->blueprint);
             Node node = tree.NodeInstances[call->node];
@@ -161,8 +179,10 @@ namespace Bosk {
                 syncedCall = null; // C may only have looked ahead to this call, without beginning its turn.
                 return true;
             }
-            if (node.Binding.IsBound)
+            if (node.Binding.IsBound) {
+                GiveProperties(); // C binds a notice's parameters again with these.
                 node = Bind(node, call);
+            }
             if (call->hook == BOSK_ON_RESET || call->hook == BOSK_ON_CONSTRUCT)
                 tree.SetPendingKeys();
             node.HandleNotice(call);
@@ -194,6 +214,8 @@ namespace Bosk {
             bosk_call* call = request->call;
             Node[] nodes = Tree.NodeInstances;
             uint answer;
+            if (call->hook == BOSK_POLL_PROPERTIES)
+                goto Poll;
 
         BeginSpan: // Only the first call of a span can have bound parameters.
             if (nodes[call->node].Binding.IsBound) {
@@ -296,9 +318,25 @@ namespace Bosk {
             BehaviorTree tree = TreeTable.Trees[TreeIndex];
             if (Number == 0)
                 HeldAgent = tree.HeldAgent;
-            if (tree.VersionHandle != call->blueprint)
+            if (tree.VersionHandle != call->blueprint) {
+                if (call->hook == BOSK_POLL_PROPERTIES) // That call is of no blueprint.
+                    goto Poll;
                 tree.MoveToVersion(call->blueprint);
+            }
             nodes = tree.NodeInstances;
+            goto BeginSpan;
+
+        Poll:
+            BehaviorTree polled = TreeTable.Trees[TreeIndex];
+            if (!AgentProperties.KeepsVerdicts(polled, request) || *alarm != 0)
+                return;
+            answer = BOSK_SUCCESS;
+            request->call = call = request->span->first;
+            if (call->hook == BOSK_POLL_PROPERTIES)
+                goto EndTurn;
+            if (polled.VersionHandle != call->blueprint)
+                polled.MoveToVersion(call->blueprint);
+            nodes = polled.NodeInstances;
             goto BeginSpan;
         }
 

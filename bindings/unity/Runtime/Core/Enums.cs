@@ -77,6 +77,8 @@ namespace Bosk {
         Tree = BOSK_SCOPE_TREE,
         Board = BOSK_SCOPE_BOARD,
         Forest = BOSK_SCOPE_FOREST,
+        /// <summary>The name is a property of the agent: see <see cref="AgentPropertyAttribute"/>.</summary>
+        Agent = BOSK_SCOPE_AGENT,
     }
 
     public enum ExportForm {

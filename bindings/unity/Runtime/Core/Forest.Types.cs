@@ -10,6 +10,9 @@ namespace Bosk {
         /// <summary>Holds the one object of each target source and strategy, by the index of its type.</summary>
         internal readonly Dictionary<uint, Node> SearchNodes = new Dictionary<uint, Node>();
 
+        /// <summary>The properties are null until the first is registered.</summary>
+        internal AgentProperties Properties;
+
         readonly Dictionary<IntPtr, NodeTypeInfo> types = new Dictionary<IntPtr, NodeTypeInfo>();
 
         /// <summary>
@@ -69,6 +72,26 @@ namespace Bosk {
         public void RegisterCondition<TAgent>(string name, Func<TAgent, bool> test, bool threadSafe = false)
             where TAgent : class => RegisterCondition(name, context => test((TAgent)context.Agent), threadSafe);
 
+        /// <summary>Offers trees the members of a class that have an <see cref="AgentPropertyAttribute"/>.</summary>
+        public void RegisterProperties<TAgent>() where TAgent : class => RegisterProperties(typeof(TAgent));
+
+        public void RegisterProperties(Type agent) {
+            foreach (PropertyReader reader in PropertyReader.AllOf(agent))
+                Register(reader);
+        }
+
+        /// <summary>
+        /// Offers trees a property that a function works out. It must change nothing, and must not call the forest.
+        /// </summary>
+        /// <param name="kind">The kind of the values, where Null allows any.</param>
+        public void RegisterProperty<TAgent>(string name, ValueKind kind, Func<TAgent, Value> read,
+            bool threadSafe = false) where TAgent : class {
+            if (read == null)
+                throw new ArgumentNullException(nameof(read));
+            Register(new PropertyReader(typeof(TAgent), new AgentPropertyAttribute(name) { ThreadSafe = threadSafe },
+                kind, agent => read((TAgent)agent)));
+        }
+
         /// <summary>Returns the type of this name, or null if there is none.</summary>
         public NodeTypeInfo FindType(string name) => TypeOf(bosk_get_type(Pointer, IndexOfType(name)));
 
@@ -111,6 +134,8 @@ namespace Bosk {
             if (!fields.IsEmpty)
                 Saver.TreelessNodes.Add(treeless);
         }
+
+        void Register(PropertyReader reader) => (Properties ?? (Properties = new AgentProperties(this))).Add(reader);
 
         void RegisterLambda(string name, Func<Node> create, NodeAttribute settings, (string, Value)[] parameters) {
             NodeClass type = NodeClass.Of(this, create, name ?? "", true, settings);

@@ -319,6 +319,7 @@ namespace Bosk {
                 Writes?.Close();
             }
             marshaller.FreeAllBut(0);
+            Dispatcher?.FreeBuffers();
             workers?.Close();
         }
     }

@@ -41,6 +41,8 @@ namespace Bosk {
             keep(this);
             foreach (Type type in NodeCatalog.Classes)
                 Register(type);
+            foreach (Type type in NodeCatalog.Agents)
+                Attempt($"The properties of {type.FullName} cannot be used", () => Forest.RegisterProperties(type));
             foreach (MethodInfo setup in NodeCatalog.Setups)
                 SetUp(setup);
             Created?.Invoke(Forest);

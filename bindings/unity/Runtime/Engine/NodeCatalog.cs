@@ -8,13 +8,16 @@ namespace Bosk {
     static class NodeCatalog {
         const BindingFlags Statics = BindingFlags.Static | BindingFlags.Public | BindingFlags.NonPublic;
 
-        static Type[] types, classes;
+        static Type[] types, classes, agents;
         static MethodInfo[] setups;
 
         public static IEnumerable<Type> Classes => classes ?? (classes = Types.Where(IsNodeClass).ToArray());
 
         public static IEnumerable<Type> Components =>
             Types.Where(type => type.IsSubclassOf(typeof(MonoBehaviorNodeBase)) && !type.IsAbstract);
+
+        public static IEnumerable<Type> Agents =>
+            agents ?? (agents = Types.Where(PropertyReader.DeclaresAny).ToArray());
 
         public static IEnumerable<MethodInfo> Setups => setups ?? (setups = Types
             .SelectMany(type => type.GetMethods(Statics))

@@ -192,6 +192,29 @@ namespace Bosk.Interop {
         public uint pulled;
     }
 
+    unsafe struct bosk_property_def {
+        public byte* name;
+        public uint field;
+        public uint offset;
+        public byte* description;
+        public byte* choices;
+        public void* get;
+        public void* data;
+        public uint type;
+        public uint thread_safe;
+        public uint pulled;
+    }
+
+    unsafe struct bosk_comparison {
+        public double low;
+        public double high;
+        public uint property;
+        public fixed byte next[2];
+        public byte field;
+        public uint offset;
+        public void* source;
+    }
+
     unsafe struct bosk_links {
         public bosk_call* next0;
         public bosk_call* next1;
@@ -203,6 +226,7 @@ namespace Bosk.Interop {
         public fixed ushort runs[Native.BOSK_DONE + 1];
         public byte stays;
         public byte ends;
+        public bosk_comparison* comparisons;
     }
 
     unsafe struct bosk_span {
@@ -223,6 +247,8 @@ namespace Bosk.Interop {
         public byte* block;
         public long now;
         public uint runs;
+        public bosk_span* polls;
+        public bosk_span* polls_end;
     }
 
     unsafe struct bosk_batch {
@@ -235,6 +261,11 @@ namespace Bosk.Interop {
         public uint has_messages;
         public uint moves;
         public uint restores;
+    }
+
+    unsafe struct bosk_reading {
+        public bosk_value value;
+        public byte* problem;
     }
 
     unsafe struct bosk_key_address {
@@ -507,6 +538,7 @@ namespace Bosk.Interop {
         public const int BOSK_SCOPE_TREE = BOSK_SCOPE_PRIVATE + 1;
         public const int BOSK_SCOPE_BOARD = BOSK_SCOPE_TREE + 1;
         public const int BOSK_SCOPE_FOREST = BOSK_SCOPE_BOARD + 1;
+        public const int BOSK_SCOPE_AGENT = BOSK_SCOPE_FOREST + 1;
         public const int BOSK_SEVERITY_ERROR = 0;
         public const int BOSK_SEVERITY_WARNING = BOSK_SEVERITY_ERROR + 1;
         public const int BOSK_SEVERITY_NOTE = BOSK_SEVERITY_WARNING + 1;
@@ -551,6 +583,20 @@ namespace Bosk.Interop {
         public const int BOSK_EXPORT_TYPES = 0;
         public const int BOSK_EXPORT_GROOT = BOSK_EXPORT_TYPES + 1;
         public const int BOSK_EXPORT_BEHAVIOR3 = BOSK_EXPORT_GROOT + 1;
+        public const int BOSK_NO_FIELD = 0;
+        public const int BOSK_AS_BOOL = BOSK_NO_FIELD + 1;
+        public const int BOSK_AS_INT8 = BOSK_AS_BOOL + 1;
+        public const int BOSK_AS_UINT8 = BOSK_AS_INT8 + 1;
+        public const int BOSK_AS_INT16 = BOSK_AS_UINT8 + 1;
+        public const int BOSK_AS_UINT16 = BOSK_AS_INT16 + 1;
+        public const int BOSK_AS_INT32 = BOSK_AS_UINT16 + 1;
+        public const int BOSK_AS_UINT32 = BOSK_AS_INT32 + 1;
+        public const int BOSK_AS_INT64 = BOSK_AS_UINT32 + 1;
+        public const int BOSK_AS_FLOAT = BOSK_AS_INT64 + 1;
+        public const int BOSK_AS_DOUBLE = BOSK_AS_FLOAT + 1;
+        public const int BOSK_AS_STRING = BOSK_AS_DOUBLE + 1;
+        public const int BOSK_AS_VECTOR = BOSK_AS_STRING + 1;
+        public const int BOSK_AS_HANDLE = BOSK_AS_VECTOR + 1;
         public const int BOSK_NEEDS_TIME = 1;
         public const int BOSK_NEEDS_WORKERS = BOSK_NEEDS_TIME + 1;
         public const int BOSK_FIELD_BOOL = 0;
@@ -624,6 +670,7 @@ namespace Bosk.Interop {
         public const ulong BOSK_FOREST_BOARD = (ulong.MaxValue - 1);
         public const uint BOSK_RUNNING = BOSK_REPEAT;
         public const uint BOSK_NO_LIMIT = 0x40000000u;
+        public const uint BOSK_POLL_PROPERTIES = 255u;
         public const uint BOSK_SNAPSHOT_VERSION = 2;
         public const uint BOSK_ONCE = 1u;
         public const uint BOSK_FOREVER = uint.MaxValue;
@@ -650,10 +697,13 @@ namespace Bosk.Interop {
             ["bosk_ticket"] = sizeof(bosk_ticket),
             ["bosk_pace"] = sizeof(bosk_pace),
             ["bosk_budget"] = sizeof(bosk_budget),
+            ["bosk_property_def"] = sizeof(bosk_property_def),
+            ["bosk_comparison"] = sizeof(bosk_comparison),
             ["bosk_links"] = sizeof(bosk_links),
             ["bosk_span"] = sizeof(bosk_span),
             ["bosk_request"] = sizeof(bosk_request),
             ["bosk_batch"] = sizeof(bosk_batch),
+            ["bosk_reading"] = sizeof(bosk_reading),
             ["bosk_key_address"] = sizeof(bosk_key_address),
             ["bosk_assignment"] = sizeof(bosk_assignment),
             ["bosk_host_record"] = sizeof(bosk_host_record),
@@ -1012,6 +1062,12 @@ namespace Bosk.Interop {
         public static extern int bosk_update_within(bosk_forest* forest, double delta, bosk_budget* budget);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_register_property(bosk_forest* forest, bosk_property_def* def);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern bosk_property_def* bosk_get_property(bosk_forest* forest, uint index);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern bosk_batch* bosk_get_batch(bosk_forest* forest);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -1019,6 +1075,12 @@ namespace Bosk.Interop {
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int bosk_continue(bosk_forest* forest);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern uint bosk_wanted_properties(bosk_forest* forest, uint** indices);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_give_properties(bosk_forest* forest, bosk_reading* readings);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern byte* bosk_tree_block(bosk_forest* forest, ulong tree);

@@ -103,6 +103,7 @@ namespace Bosk {
                 throw new ArgumentException("Only a parameter of the running node can be evaluated.",
                     nameof(expression));
             bosk_value value;
+            Serving.GiveProperties();
             Expect(bosk_evaluate(Pointer, (uint)expression.Parameter, &value), "The expression failed.");
             return Forest.Receive(&value);
         }
@@ -251,7 +252,10 @@ namespace Bosk {
         static bosk_value* Find(Dispatcher serving, ulong key) {
             bosk_request* request = serving.Request;
             bosk_value* value = serving.Tree.KeyAddresses.Find(key, request->call->node).ValueIn(request->block);
-            return value != null ? value : bosk_read(serving.HookContext, key);
+            if (value != null)
+                return value;
+            serving.GiveProperties();
+            return bosk_read(serving.HookContext, key);
         }
 
         float DeltaElsewhere() => OnWorker() != null ? OnWorker().Request->delta : (float)Forest.DeltaTime;

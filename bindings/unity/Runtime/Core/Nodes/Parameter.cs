@@ -185,7 +185,7 @@ namespace Bosk {
         }
 
         /// <summary>Any struct of three floats is a vector, so that this assembly need not know the engine's.</summary>
-        static uint TypeOf(Type type) {
+        public static uint TypeOf(Type type) {
             if (type == typeof(bool)) return BOSK_BOOLEAN;
             if (type == typeof(float) || type == typeof(double)) return BOSK_NUMBER;
             if (type == typeof(string)) return BOSK_STRING;
@@ -202,9 +202,9 @@ namespace Bosk {
                 : Unsupported;
         }
 
-        static FieldInfo[] FieldsOf(Type type) =>
+        public static FieldInfo[] FieldsOf(Type type) =>
             type.GetFields(BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic);
 
-        static string LowerFirst(string name) => char.ToLowerInvariant(name[0]) + name.Substring(1);
+        public static string LowerFirst(string name) => char.ToLowerInvariant(name[0]) + name.Substring(1);
     }
 }

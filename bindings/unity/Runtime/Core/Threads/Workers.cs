@@ -55,7 +55,7 @@ namespace Bosk {
         public void Close() {
             pool?.Close();
             foreach (Worker worker in workers)
-                worker.Dispatcher.Marshaller.FreeAllBut(0);
+                worker.Dispatcher.FreeBuffers();
         }
 
         void Work(int number) {
