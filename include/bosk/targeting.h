@@ -1,6 +1,7 @@
 /* Targeting: a source lists candidates and a strategy judges them. See docs/targeting.md.
  * Both are registered as types, of kind BOSK_SOURCE with on_step and BOSK_STRATEGY with on_test,
- * and get the context of the node that is searching. */
+ * and get the context of the node that is searching. So does a scorer, of kind BOSK_SCORER with
+ * on_step, which measures candidates for find_best: see docs/scores.md. */
 #ifndef BOSK_TARGETING_H
 #define BOSK_TARGETING_H
 
@@ -38,6 +39,31 @@ BOSK_API const bosk_query *bosk_get_query(const bosk_context *context);
 /** Adds a candidate, best first. One that is out of range is ignored. */
 BOSK_API bosk_status bosk_offer(bosk_context *context, const bosk_value *candidate,
                                 double distance);
+
+/** Offers many handles at once, which is faster. Without `distances` each is at 0. */
+BOSK_API bosk_status bosk_offer_handles(bosk_context *context, const uint64_t *handles,
+                                        const double *distances, uint32_t count);
+
+typedef struct bosk_candidate {
+    bosk_value value;
+    double distance; /**< The distance that the source gave. */
+} bosk_candidate;
+
+/** What a scorer is to measure. */
+typedef struct bosk_candidates {
+    const bosk_candidate *items;
+    /** The scorer writes a number for each item here. They start as 0, and NaN rules one out. */
+    double *inputs;
+    uint32_t count;
+} bosk_candidates;
+
+/** Registers a scorer. `measure` fills in the inputs of bosk_get_candidates(), and returns done,
+ * or error. */
+BOSK_API bosk_status bosk_register_scorer(bosk_forest *forest, const char *name,
+                                          bosk_deciding_hook *measure);
+
+/** Returns what the running scorer is to measure, or NULL in any other hook. */
+BOSK_API const bosk_candidates *bosk_get_candidates(const bosk_context *context);
 
 enum {
     BOSK_SEARCH_AT_RANDOM = 1 << 0, /**< The search tries new candidates in a random order. */

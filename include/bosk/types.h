@@ -12,8 +12,9 @@ enum {
     BOSK_DECORATOR,
     BOSK_COMPOSITE,
     BOSK_ROOT,
-    BOSK_SOURCE,  /**< A source is not a node: see targeting.h. */
-    BOSK_STRATEGY /**< A strategy is not a node: see targeting.h. */
+    BOSK_SOURCE,   /**< A source is not a node: see targeting.h. */
+    BOSK_STRATEGY, /**< A strategy is not a node: see targeting.h. */
+    BOSK_SCORER    /**< A scorer is not a node: see targeting.h. */
 };
 
 /** Returns the word for a kind, such as "decorator". */

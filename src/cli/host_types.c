@@ -46,7 +46,7 @@ static bosk_status read_type(struct stand_ins *stand_ins, const cJSON *json) {
     bosk_param_def *params =
         need(bosk_arena_take(&stand_ins->arena, (size_t)cJSON_GetArraySize(list) * sizeof *params));
     bosk_type_def def = {json_text(json, "name"), json_text(json, "description")};
-    def.kind = find_word(json_text(json, "kind"), bosk_kind_name, BOSK_STRATEGY);
+    def.kind = find_word(json_text(json, "kind"), bosk_kind_name, BOSK_SCORER);
     def.flags = cJSON_IsTrue(json_member(json, "any_params")) ? BOSK_ANY_PARAMS : 0;
     if (cJSON_IsTrue(json_member(json, "for_importers")))
         def.flags |= BOSK_FOR_IMPORTERS;

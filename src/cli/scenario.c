@@ -83,24 +83,32 @@ static bosk_status read_action(struct scenario *scenario, const cJSON *json) {
     return BOSK_OK;
 }
 
+static bool are_numbers(const cJSON *object) {
+    const cJSON *member = object->child;
+    while (member && cJSON_IsNumber(member))
+        member = member->next;
+    return cJSON_IsObject(object) && !member;
+}
+
 static bosk_status read_source(struct scenario *scenario, const cJSON *json) {
-    static const char *const keys[] = {"value", "distance", NULL};
+    static const char *const keys[] = {"value", "distance", "inputs", NULL};
     struct text problem = {0};
     bool sound = bosk_json_expect(json, cJSON_Array, &problem);
     for (const cJSON *item = json->child; item && sound; item = item->next) {
-        const cJSON *members[2];
+        const cJSON *members[3];
         bosk_value value;
         double distance;
         sound = bosk_json_members(item, keys, members, &problem) && members[0] &&
                 bosk_json_value(&scenario->arena, members[0], false, &value, &problem) &&
-                (!members[1] || bosk_json_number(members[1], 0, 1e300, &distance));
+                (!members[1] || bosk_json_number(members[1], 0, 1e300, &distance)) &&
+                (!members[2] || are_numbers(members[2]));
     }
     if (!sound)
-        return REFUSE(
-            scenario, "source %s: %s", QUOTE(json->string),
-            problem.length
-                ? problem.bytes
-                : "a candidate has a \"value\", and may have a \"distance\" of 0 or more");
+        return REFUSE(scenario, "source %s: %s", QUOTE(json->string),
+                      problem.length
+                          ? problem.bytes
+                          : "a candidate has a \"value\", and may have a \"distance\" of 0 or "
+                            "more, and \"inputs\" with a number for each scorer");
     add_type_script(scenario, json->string)->candidates = json;
     return BOSK_OK;
 }

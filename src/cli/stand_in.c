@@ -2,6 +2,7 @@
 #include "cli/stand_in.h"
 
 #include "base/number.h"
+#include "base/values.h"
 #include "draft/draft_data.h"
 #include "types/registry.h"
 
@@ -49,6 +50,35 @@ static bosk_answer source_step(bosk_context *context) {
     return BOSK_DONE;
 }
 
+/* Returns the input that a scenario's source gives a candidate for one scorer, or else 0. */
+static double scripted_input(const struct scenario *scenario, struct arena *arena,
+                             const char *scorer, const bosk_value *candidate) {
+    for (uint32_t i = 0; scenario && i < scenario->type_scripts.count; i++) {
+        const cJSON *listed = scenario->type_scripts.items[i].candidates;
+        for (const cJSON *item = listed ? listed->child : NULL; item; item = item->next) {
+            const cJSON *input = json_member(json_member(item, "inputs"), scorer);
+            struct text problem = {0};
+            bosk_value value;
+            if (cJSON_IsNumber(input) &&
+                bosk_json_value(arena, json_member(item, "value"), false, &value, &problem) &&
+                bosk_identical(&value, candidate))
+                return input->valuedouble;
+        }
+    }
+    return 0;
+}
+
+static bosk_answer scorer_step(bosk_context *context) {
+    const struct stand_in *stand_in = bosk_type_data(context);
+    struct arena arena = {.environment = environment_of(context->forest)};
+    const bosk_candidates *candidates = bosk_get_candidates(context);
+    for (uint32_t i = 0; i < candidates->count; i++)
+        candidates->inputs[i] =
+            scripted_input(stand_in->scenario, &arena, stand_in->type, &candidates->items[i].value);
+    bosk_arena_free(&arena);
+    return BOSK_DONE;
+}
+
 static bosk_answer decorator_execute(bosk_context *context) {
     struct type_script *type_script = script_of(context);
     return next_answer(type_script ? &type_script->execute : NULL, BOSK_SUCCESS);
@@ -84,6 +114,7 @@ static const bosk_type_def TEMPLATES[] = {
                         .on_report = composite_report},
     [BOSK_SOURCE] = {.on_step = source_step},
     [BOSK_STRATEGY] = {.on_test = leaf_step},
+    [BOSK_SCORER] = {.on_step = scorer_step},
 };
 
 /* Starting an action interrupts the branch that a reactive node was running. A leaf that only ever
@@ -115,6 +146,7 @@ static struct type_script *script_for(const struct stand_ins *stand_ins, const c
 static bosk_status register_stand_in(struct stand_ins *stand_ins, const bosk_type_def *declared,
                                      struct stand_in *stand_in) {
     stand_in->type = need((void *)bosk_arena_string(&stand_ins->arena, stand_in->type));
+    stand_in->scenario = stand_ins->scenario;
     if (stand_in->type_script)
         stand_in->type_script->kinds |= 1U << declared->kind;
     bosk_type_def def = TEMPLATES[declared->kind];
@@ -151,7 +183,9 @@ static bosk_status add_for_search(struct stand_ins *stand_ins, const struct draf
     bosk_status status = BOSK_OK;
     for (const struct draft_param *param = node->params; param && status == BOSK_OK;
          param = param->next) {
-        bosk_kind kind = strcmp(param->name, "source") == 0 ? BOSK_SOURCE : BOSK_STRATEGY;
+        bosk_kind kind = strcmp(param->name, "source") == 0   ? BOSK_SOURCE
+                         : strcmp(param->name, "scorer") == 0 ? BOSK_SCORER
+                                                              : BOSK_STRATEGY;
         const char *type = param->value.type == BOSK_STRING ? param->value.string : "";
         if (strcmp(param->name, bosk_kind_name(kind)) == 0 && *type &&
             bosk_find_type(stand_ins->forest, type) == BOSK_NONE)
@@ -164,7 +198,9 @@ static bosk_status add_for_search(struct stand_ins *stand_ins, const struct draf
 static bosk_status add_for_node(struct stand_ins *stand_ins, bosk_draft *draft,
                                 bosk_draft_node index) {
     const char *type = draft_node(draft, index)->labels[BOSK_LABEL_TYPE];
-    if (strcmp(type, "find_target") == 0)
+    static const char *const searchers[] = {"find_target", "find_best", "filter_by", "score_by",
+                                            NULL};
+    if (is_among(type, searchers))
         return add_for_search(stand_ins, draft_node(draft, index));
     struct type_script *type_script = script_for(stand_ins, type);
     struct stand_in model = {type,

@@ -12,6 +12,7 @@ struct stand_in {
     struct stand_in *next;
     bool is_native;   /* The stand-in's node is from a file in Bosk's own format. */
     struct site site; /* The first node that has the type, if a node does. */
+    const struct scenario *scenario; /* A scorer finds its inputs among the scenario's sources. */
 };
 
 /* The stand-ins of one forest, and what is needed to add more. */

@@ -34,11 +34,16 @@ static void note_word(struct test *test, enum fact fact, const char *word) {
     test->seen[fact] = need(cJSON_CreateString(word));
 }
 
+/* The children of `find_best` never run, so it does its own work as a leaf does. */
+static bool works_as_leaf(const bosk_node_info *node) {
+    return node->child_count == 0 || strcmp(node->type->name, "find_best") == 0;
+}
+
 static void watch(void *user, const char *text, uint32_t length) {
     struct test *test = user;
     cJSON *line = need(cJSON_ParseWithLength(text, length));
     bosk_node_info node;
-    bool is_leaf = find_traced_node(&test->run, line, "node", &node) && node.child_count == 0;
+    bool is_leaf = find_traced_node(&test->run, line, "node", &node) && works_as_leaf(&node);
     if (is_leaf && is_event(line, "call") && is_about_stand_in(&test->run, line))
         add_leaf(test->seen[FACT_CALLS], json_text(line, "type"), node.name);
     else if (is_leaf && is_event(line, "interrupt"))
@@ -67,7 +72,7 @@ static void look_at_tree(struct test *test) {
     bosk_inspect_tree(run->forest, run->tree, &info);
     note_word(test, FACT_STATE, bosk_spell_state(info.state));
     for (uint32_t i = 0; bosk_get_node(run->forest, run->blueprint, i, &node) == BOSK_OK; i++)
-        if (node.child_count == 0 &&
+        if (works_as_leaf(&node) &&
             bosk_inspect_node(run->forest, run->tree, i, &state) == BOSK_OK &&
             state.activity >= BOSK_SUSPENDED)
             add_leaf(test->seen[FACT_RUNNING], spell_as_in_file(node.type), node.name);

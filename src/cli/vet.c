@@ -48,6 +48,20 @@ static const char *misplaced_in(const struct type_script *type_script) {
     return type_script->candidates && !(type_script->kinds & 1 << BOSK_SOURCE) ? "sources" : NULL;
 }
 
+static bosk_status check_inputs(struct run *run, const cJSON *candidates) {
+    for (const cJSON *item = candidates ? candidates->child : NULL; item; item = item->next) {
+        const cJSON *inputs = json_member(item, "inputs");
+        for (const cJSON *input = inputs ? inputs->child : NULL; input; input = input->next) {
+            const bosk_type_def *def =
+                bosk_get_type(run->forest, bosk_find_type(run->forest, input->string));
+            if (!def || def->kind != BOSK_SCORER)
+                return REFUSE(&run->scenario, "source %s: there is no scorer %s",
+                              QUOTE(candidates->string), QUOTE(input->string));
+        }
+    }
+    return BOSK_OK;
+}
+
 static bosk_status check_type_scripts(struct run *run) {
     for (uint32_t i = 0; i < run->scenario.type_scripts.count; i++) {
         const struct type_script *type_script = &run->scenario.type_scripts.items[i];
@@ -56,6 +70,8 @@ static bosk_status check_type_scripts(struct run *run) {
             return REFUSE(&run->scenario,
                           "%s is listed in \"%s\", but is another kind of node here",
                           QUOTE(type_script->type), misplaced_in(type_script));
+        if (type_script->kinds && check_inputs(run, type_script->candidates) != BOSK_OK)
+            return BOSK_BAD_FILE;
         if (type_script->kinds)
             continue;
         for (const struct stand_in *other = run->stand_ins.first; other; other = other->next)

@@ -111,6 +111,10 @@ static bool keeps_verdict(const struct gate_role *roles, const struct node *node
     return aborts_of(node) || roles[node->index].needs_verdict;
 }
 
+static bool polls_instead(const struct node *node) {
+    return node->type->traits.polls_instead && node->type->traits.polls_instead(node->constants);
+}
+
 bosk_status bosk_find_guards(struct compiler *compiler) {
     struct blueprint *blueprint = compiler->blueprint;
     struct node *nodes = blueprint->nodes;
@@ -131,7 +135,7 @@ bosk_status bosk_find_guards(struct compiler *compiler) {
         struct survey survey = {compiler, node};
         if (keeps_verdict(roles, node))
             describe_guard(&survey, roles, node, &blueprint->guards[node->first_guard]);
-        else if (node->type->plain.flow == FLOW_HOOKS && node->parent)
+        else if (node->type->plain.flow == FLOW_HOOKS && node->parent && !polls_instead(node))
             watch_params(&survey, node, false);
         if (survey.failed)
             return BOSK_OUT_OF_MEMORY;

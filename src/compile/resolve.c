@@ -49,6 +49,20 @@ static bosk_status check_guard(struct compiler *compiler, const struct node *gua
     return BOSK_OK;
 }
 
+/* A disabled node has become a `skip`, which `find_best` passes over. */
+static bosk_status check_criterion(struct compiler *compiler, const struct node *node) {
+    const struct line *line = line_of(compiler, node);
+    const bool is_criterion = node->type->traits.criterion != CRITERION_NONE;
+    if (is_criterion == node->parent->type->traits.has_criteria || is_placeholder(line->origin) ||
+        is_placeholder(line_of(compiler, node->parent)->origin) ||
+        strcmp(node->type->def.name, "skip") == 0)
+        return BOSK_OK;
+    return is_criterion
+               ? REFUSE_NODE(compiler, node, "it can only be a child of \"find_best\"")
+               : REFUSE_NODE(compiler, node,
+                             "a child of \"find_best\" must be \"filter_by\" or \"score_by\"");
+}
+
 static bosk_status resolve_node(struct compiler *compiler, uint32_t index) {
     struct blueprint *blueprint = compiler->blueprint;
     const struct line *line = &compiler->lines.items[index];
@@ -78,6 +92,8 @@ static bosk_status resolve_node(struct compiler *compiler, uint32_t index) {
         status = bosk_open_scope(compiler, node);
     if (status == BOSK_OK && node->type->plain.flow == FLOW_GUARD)
         status = bosk_go_on(compiler, check_guard(compiler, node));
+    if (status == BOSK_OK && index > 0)
+        status = bosk_go_on(compiler, check_criterion(compiler, node));
     if (status == BOSK_OK && size_so_far(compiler) > BOSK_MAX_BLUEPRINT_SIZE + compiler->frame_size)
         return bosk_blame_line(compiler, 0, BOSK_OVER_LIMIT,
                                "with its subtrees, its parameters and keys take more than %d MiB",

@@ -21,6 +21,19 @@ enum tree_event {
     TREE_RESTORED   /* The restore is complete, and has left the tree without ALERT_TRACED. */
 };
 
+/* The scores that the called node has just given to candidates, or else to its children. */
+struct score_table {
+    uint32_t count;
+    const double *scores;         /* NaN or minus infinity stands for no score. */
+    const bosk_value *candidates; /* It is NULL if the rows are the node's children. */
+    /* For each candidate, what each of the node's children made of it, or NaN. */
+    const double *parts;
+    uint32_t favoured; /* The row that has the bonus, or BOSK_NONE. */
+    double bonus;
+    uint32_t chosen_child;    /* The position of the child that is to run, or BOSK_NONE. */
+    const bosk_value *choice; /* The candidate that has won, or NULL. */
+};
+
 struct listener {
     void (*begin_frame)(bosk_forest *forest);
     /* The host's outermost call has done all its work. */
@@ -68,6 +81,7 @@ struct listener {
     /* A node's branch begins to wait for clean-ups; and those have ended. */
     void (*closing)(struct executor *executor, const struct node *node);
     void (*closed)(struct executor *executor, const struct node *node);
+    void (*scores)(struct executor *executor, const struct score_table *table);
     void (*give_up)(struct executor *executor, const struct node *leaf);
     /* The traversal goes on with a node's result, or by ENTERING the node. */
     void (*flow)(struct executor *executor, const struct node *node, bosk_answer result);

@@ -93,6 +93,7 @@ struct evaluation {
     struct agent_view view;
     uint64_t *random;
     bosk_time now;
+    const struct bosk_candidate *candidate; /* What `find_best` is judging, or NULL. */
     struct arena scratch; /* The memory for the strings and lists that expressions make. */
     /* Writes a key. Returns false with the cause in `problem`. */
     bool (*store)(struct evaluation *evaluation, const struct slot *slot, const bosk_value *value);

@@ -4,6 +4,8 @@
 #include "base/number.h"
 #include "base/parse.h"
 #include "base/values.h"
+#include "bosk/targeting.h"
+#include "expr/curve.h"
 
 #include <math.h>
 
@@ -200,11 +202,46 @@ static bool holds(struct operands *operands) {
     return list->type == BOSK_LIST && give(operands, bosk_boolean(found));
 }
 
+static bool follow_curve(struct operands *operands) {
+    struct curve curve;
+    if (!is_numeric(operands->values))
+        return false;
+    const char *problem = bosk_read_curve(&operands->values[1], &curve);
+    if (problem)
+        bosk_append(&operands->evaluation->problem, "%s", problem);
+    return !problem && bosk_give_number(operands, curve_at(&curve, as_double(operands->values)));
+}
+
+static bool has_candidate(struct evaluation *evaluation) {
+    if (!evaluation->candidate)
+        bosk_append(&evaluation->problem, NO_CANDIDATE);
+    return evaluation->candidate != NULL;
+}
+
+static bool candidate(struct operands *operands) {
+    struct evaluation *evaluation = operands->evaluation;
+    return has_candidate(evaluation) && give(operands, evaluation->candidate->value);
+}
+
+static bool candidate_distance(struct operands *operands) {
+    struct evaluation *evaluation = operands->evaluation;
+    return has_candidate(evaluation) && bosk_give_number(operands, evaluation->candidate->distance);
+}
+
+bool bosk_is_candidate_distance(const struct bosk_expression *expression) {
+    return expression->count == 1 && expression->code->opcode == CODE_CALL &&
+           expression->code->function->apply == candidate_distance;
+}
+
 const struct function bosk_functions[] = {
     {"abs", 1, 1, .apply = absolute},
+    {"candidate", 0, 0, .drifts = true, .needs_candidate = true, .apply = candidate},
+    {"candidate_distance", 0, 0, .drifts = true, .needs_candidate = true,
+     .apply = candidate_distance},
     {"clamp", 3, 3, .apply = clamp},
     {"contains", 2, 2, .apply = holds},
     {"count", 1, 1, .apply = count_items},
+    {"curve", 2, 2, .apply = follow_curve},
     {"distance", 2, 2, .apply = distance},
     {"floor", 1, 1, .apply = round_down},
     {"integer", 1, 2, .apply = read_integer},

@@ -15,9 +15,12 @@ struct function {
     const char *name;
     uint8_t least, most; /* The bounds on the number of arguments. */
     bool drifts;
+    bool needs_candidate; /* The function has a value only in a child of `find_best`. */
     /* Returns false if it has no result for these operands, and may say why in the evaluation. */
     bool (*apply)(struct operands *operands);
 };
+
+#define NO_CANDIDATE "there is a candidate only in \"filter_by\" and \"score_by\""
 
 /* Both lists end with an entry that has no name. */
 extern const struct function bosk_functions[];
@@ -54,6 +57,9 @@ static inline bool give(struct operands *operands, bosk_value result) {
 
 /* Returns whether an expression is parse() of one key, to this type. */
 bool bosk_only_parses_key(const struct bosk_expression *expression, bosk_value_type wanted);
+
+/* Returns whether an expression is just candidate_distance(). */
+bool bosk_is_candidate_distance(const struct bosk_expression *expression);
 
 /* Spells a value as text. Returns false, with the problem, if the text would be cut short. */
 bool bosk_spell_whole(struct operands *operands, const bosk_value *value, struct text *text);

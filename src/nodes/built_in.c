@@ -3,7 +3,7 @@
 
 static const bosk_type_def *const GENERAL[] = {bosk_memory_types,
                                                bosk_branching_types,
-                                               bosk_ranked_types,
+                                               bosk_ranked_types, bosk_utility_types,
                                                bosk_parallel_types,
                                                bosk_loop_types,
                                                bosk_gate_types,
@@ -11,7 +11,7 @@ static const bosk_type_def *const GENERAL[] = {bosk_memory_types,
                                                bosk_timed_types,
                                                bosk_key_types,
                                                bosk_signal_types,
-                                               bosk_target_types,
+                                               bosk_target_types, bosk_best_types,
                                                bosk_finally_types,
                                                NULL};
 
@@ -56,6 +56,10 @@ static const struct {
     {"random_selector", {.can_go_back = true, .rank_of = bosk_rank_of_child}},
     {"weighted_selector", {.can_go_back = true, .rank_of = bosk_rank_of_child}},
     {"utility_selector", {.can_go_back = true, .rank_of = bosk_rank_of_child}},
+    {"reactive_utility", {bosk_utility_steadiness, .polls_instead = bosk_utility_polls}},
+    {"find_best", {.has_criteria = true}},
+    {"filter_by", {.criterion = CRITERION_FILTER}},
+    {"score_by", {.criterion = CRITERION_SCORE}},
     {"yielding_selector", {.can_go_back = true, .goes_back = bosk_yielding_goes_back}},
     {"finally", {bosk_finally_steadiness, .cleans_up = true}},
     {"timeout", {bosk_timeout_steadiness}},

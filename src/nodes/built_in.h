@@ -1,4 +1,5 @@
-/* The built-in nodes. Everything in this folder is written against the public headers alone. */
+/* The built-in nodes. They are written against the public headers, but for the nodes that choose by
+ * scores, which also use targeting/. */
 #ifndef BOSK_BUILT_IN_H
 #define BOSK_BUILT_IN_H
 
@@ -12,6 +13,7 @@
 #define PARAMS(array) .params = (array), .param_count = sizeof(array) / sizeof((array)[0])
 
 /* Each file's types. A list ends with a type that has no name. */
+extern const bosk_type_def bosk_best_types[];
 extern const bosk_type_def bosk_branching_types[];
 extern const bosk_type_def bosk_claim_types[];
 extern const bosk_type_def bosk_finally_types[];
@@ -24,6 +26,7 @@ extern const bosk_type_def bosk_ranked_types[];
 extern const bosk_type_def bosk_signal_types[];
 extern const bosk_type_def bosk_target_types[];
 extern const bosk_type_def bosk_timed_types[];
+extern const bosk_type_def bosk_utility_types[];
 
 /* The types that exist for importers. Each mirrors a quirk of another tool. */
 extern const bosk_type_def bosk_quorum_types[];
@@ -46,11 +49,22 @@ struct steadiness bosk_reactive_loop_steadiness(bosk_context *context);
 struct steadiness bosk_restarting_parallel_steadiness(bosk_context *context);
 struct steadiness bosk_service_steadiness(bosk_context *context);
 struct steadiness bosk_timeout_steadiness(bosk_context *context);
+struct steadiness bosk_utility_steadiness(bosk_context *context);
 
 /* What other types tell the runtime: see types/traits.h. */
 uint32_t bosk_rank_of_child(const void *run_state, uint32_t child);
 void bosk_yielding_goes_back(void *run_state, uint32_t child, uint64_t frame);
 bosk_time bosk_time_since_service(const void *lasting_state);
+bool bosk_utility_polls(const bosk_value *params);
+
+/* Returns what is wrong with a list of weights or scores, or NULL. */
+const char *bosk_problem_with_numbers(const bosk_value *list, uint32_t child_count, bool by_score);
+/* Returns the index of the source, strategy or scorer that a parameter names. If there is none it
+ * writes why, and returns BOSK_NONE. */
+uint32_t bosk_find_part(const bosk_forest *forest, const bosk_value *name, bosk_kind kind,
+                        char *problem, size_t size);
+/* Checks such a parameter, and gives the node the part's limits on threads. */
+void bosk_check_part(bosk_check *check, uint32_t param, bosk_kind kind);
 
 /* UNDECIDED stands for "no result yet" where a helper might have reached one. */
 #define UNDECIDED BOSK_REPEAT

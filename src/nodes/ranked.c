@@ -1,5 +1,6 @@
 /* Composites that try their children in an order of their own: by chance, by weight or by score. */
 #include "nodes/built_in.h"
+#include "targeting/utility.h"
 
 #include <math.h>
 
@@ -85,9 +86,8 @@ static void describe_ranking(bosk_state *state) {
     combine_all(ranking);
 }
 
-/* Returns what is wrong with the list of numbers, or NULL. */
-static const char *problem_with(const bosk_value *list, uint32_t child_count, bool by_score) {
-    if (list->length != child_count)
+const char *bosk_problem_with_numbers(const bosk_value *list, uint32_t child_count, bool by_score) {
+    if (list->type != BOSK_LIST || list->length != child_count)
         return "its list must have one number for each child";
     for (uint32_t i = 0; i < child_count; i++) {
         const bosk_value *item = &list->items[i];
@@ -108,8 +108,9 @@ static void check_random(bosk_check *check) {
 
 static void check_numbers(bosk_check *check, bool by_score) {
     const bosk_value *list = &check->params[NUMBERS];
-    const char *problem =
-        list->type == BOSK_LIST ? problem_with(list, check->child_count, by_score) : NULL;
+    const char *problem = list->type == BOSK_LIST
+                              ? bosk_problem_with_numbers(list, check->child_count, by_score)
+                              : NULL;
     snprintf(check->problem, sizeof check->problem, "%s", problem ? problem : "");
     check_random(check);
 }
@@ -143,10 +144,22 @@ static bosk_answer pick(bosk_context *context, struct ranking *ranking, bosk_ans
     return BOSK_RUN_CHILD(child);
 }
 
+static NOINLINE void show_scores(bosk_context *context, const struct ranking *ranking) {
+    const double *scores = &ranking->entries[ranking->size];
+    uint32_t best = 0;
+    while (scores[best] != ranking->entries[1])
+        best++;
+    bosk_show_scores(
+        context,
+        (struct score_table){.scores = scores,
+                             .favoured = BOSK_NONE,
+                             .chosen_child = scores[best] == spent(ranking) ? BOSK_NONE : best});
+}
+
 /* With no list, every child weighs the same. */
 static bosk_answer begin(bosk_context *context, const bosk_value *list, bool by_score) {
     uint32_t count = context->call->child_count;
-    const char *problem = list ? problem_with(list, count, by_score) : NULL;
+    const char *problem = list ? bosk_problem_with_numbers(list, count, by_score) : NULL;
     if (problem)
         return bosk_fault(context, problem);
     struct ranking *ranking = bosk_run_state(context);
@@ -163,6 +176,8 @@ static bosk_answer begin(bosk_context *context, const bosk_value *list, bool by_
                                                                          : (double)item.integer;
     }
     combine_all(ranking);
+    if (by_score && wants_scores(context))
+        show_scores(context, ranking);
     return pick(context, ranking, BOSK_FAILURE);
 }
 

@@ -40,9 +40,8 @@ static const bosk_param_def FIND_PARAMS[] = {
                .default_value = {.boolean = 1}},
 };
 
-/* Finds the type that a parameter names, or writes why there is none. */
-static uint32_t find_part(const bosk_forest *forest, const bosk_value *name, bosk_kind kind,
-                          char *problem, size_t size) {
+uint32_t bosk_find_part(const bosk_forest *forest, const bosk_value *name, bosk_kind kind,
+                        char *problem, size_t size) {
     uint32_t index = bosk_find_type(forest, name->string);
     const bosk_type_def *def = bosk_get_type(forest, index);
     if (def && def->kind == kind)
@@ -60,11 +59,12 @@ static uint32_t find_part(const bosk_forest *forest, const bosk_value *name, bos
     return BOSK_NONE;
 }
 
-static void check_part(bosk_check *check, uint32_t param, bosk_kind kind) {
+void bosk_check_part(bosk_check *check, uint32_t param, bosk_kind kind) {
     const bosk_value *name = &check->params[param];
-    uint32_t index = name->type == BOSK_STRING ? find_part(check->forest, name, kind,
-                                                           check->problem, sizeof check->problem)
-                                               : BOSK_NONE;
+    uint32_t index =
+        name->type == BOSK_STRING
+            ? bosk_find_part(check->forest, name, kind, check->problem, sizeof check->problem)
+            : BOSK_NONE;
     const bosk_type_def *def = bosk_get_type(check->forest, index);
     check->thread_safe &= def && def->flags & BOSK_THREAD_SAFE;
     check->pulls |= def && def->pulled;
@@ -72,8 +72,8 @@ static void check_part(bosk_check *check, uint32_t param, bosk_kind kind) {
 
 static void check_find(bosk_check *check) {
     const bosk_value *params = check->params;
-    check_part(check, STRATEGY, BOSK_STRATEGY);
-    check_part(check, SOURCE, BOSK_SOURCE);
+    bosk_check_part(check, STRATEGY, BOSK_STRATEGY);
+    bosk_check_part(check, SOURCE, BOSK_SOURCE);
     if (is_given(&params[KEEP_RANGE]) && params[KEEP].type == BOSK_BOOLEAN && !params[KEEP].boolean)
         snprintf(check->problem, sizeof check->problem, "\"keep_range\" needs \"keep\"");
 }
@@ -89,9 +89,10 @@ static bosk_answer find_test(bosk_context *context) {
         .ignore = params[IGNORE].key,
         .flags = BOSK_SEARCH_EXACT_RANGES | (params[PICK].integer ? BOSK_SEARCH_AT_RANDOM : 0U) |
                  (params[CLEAR].boolean ? 0U : BOSK_SEARCH_LEAVES_KEY),
-        .source = find_part(context->forest, &params[SOURCE], BOSK_SOURCE, problem, sizeof problem),
-        .strategy =
-            find_part(context->forest, &params[STRATEGY], BOSK_STRATEGY, problem, sizeof problem),
+        .source =
+            bosk_find_part(context->forest, &params[SOURCE], BOSK_SOURCE, problem, sizeof problem),
+        .strategy = bosk_find_part(context->forest, &params[STRATEGY], BOSK_STRATEGY, problem,
+                                   sizeof problem),
     };
     if (search.source == BOSK_NONE || search.strategy == BOSK_NONE)
         return bosk_fault(context, problem);

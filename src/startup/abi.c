@@ -48,6 +48,8 @@ uint32_t bosk_abi_size(const char *name) {
         STRUCT(bosk_signal_def),
         STRUCT(bosk_finding),
         STRUCT(bosk_query),
+        STRUCT(bosk_candidate),
+        STRUCT(bosk_candidates),
         STRUCT(bosk_search_def),
         STRUCT(bosk_wanted),
         STRUCT(bosk_state),

@@ -1,35 +1,12 @@
 /* Finds a target. The source and the strategy are called as steps, so either may be pulled. */
+#include "targeting/search.h"
+
 #include "base/number.h"
 #include "base/values.h"
 #include "bosk/blackboard.h"
-#include "bosk/targeting.h"
-#include "executor/handle.h"
 #include "log/log.h"
 
 #include <math.h>
-
-struct candidate {
-    bosk_value value;
-    double distance;
-};
-
-/* A search for a target. It runs to its end before anything else happens to the tree. */
-struct search {
-    struct owned_object owned;
-    struct environment *environment;
-    bosk_search_def def;
-    struct step step; /* This step calls the source, and then the strategy. */
-    bosk_query query;
-    ARRAY(struct candidate) candidates;
-    uint32_t next;             /* How many candidates the strategy has been asked about. */
-    uint32_t kept;             /* The candidate that is the present target, or BOSK_NONE. */
-    struct candidate fallback; /* The present target if it is out of range, or else null. */
-};
-
-static bool is_searching(const struct executor *executor) {
-    const struct search *search = executor->follow_up.search;
-    return search && executor->context.call == &search->step.call;
-}
 
 static void free_search(struct owned_object *owned) {
     struct search *search = (struct search *)owned;
@@ -51,7 +28,7 @@ static struct search *need_search(struct executor *executor) {
     return executor->follow_up.search = search;
 }
 
-static bool can_consult(const bosk_forest *forest, uint32_t index, bosk_kind kind) {
+bool bosk_can_consult(const bosk_forest *forest, uint32_t index, bosk_kind kind) {
     const bosk_type_def *def = bosk_get_type(forest, index);
     return def && def->kind == kind &&
            (!is_worker(forest) ||
@@ -71,11 +48,12 @@ static bool is_ignored(const bosk_context *context, bosk_key key, const bosk_val
     return false;
 }
 
-bosk_status bosk_offer(bosk_context *context, const bosk_value *candidate, double distance) {
+static NOINLINE bosk_status offer_with_care(bosk_context *context, const bosk_value *candidate,
+                                            double distance) {
     struct executor *executor = executor_of(context);
     struct search *search = executor->follow_up.search;
     struct environment *environment = &context->forest->environment;
-    if (!is_searching(executor) || context->call->hook != BOSK_ON_STEP)
+    if (!is_searching(executor) || search->consulted != BOSK_SOURCE)
         return bosk_fail(environment, BOSK_BAD_ARGUMENT, "only a source can offer a candidate");
     if (bosk_value_problem(candidate) || candidate->type == BOSK_NULL || isnan(distance))
         return bosk_fail(environment, BOSK_BAD_ARGUMENT,
@@ -87,10 +65,10 @@ bosk_status bosk_offer(bosk_context *context, const bosk_value *candidate, doubl
     if (!is_kept && distance > search->def.range) {
         if (distance <= search->def.fallback_range &&
             bosk_identical(candidate, &search->query.candidate))
-            search->fallback = (struct candidate){search->query.candidate, distance};
+            search->fallback = (bosk_candidate){search->query.candidate, distance};
         return BOSK_OK;
     }
-    struct candidate offered = {*candidate, distance};
+    bosk_candidate offered = {*candidate, distance};
     if (!RESERVE(environment, search->candidates, search->candidates.count + 1) ||
         !bosk_keep_value(&executor->evaluation.scratch, &offered.value))
         return BOSK_OUT_OF_MEMORY;
@@ -100,13 +78,75 @@ bosk_status bosk_offer(bosk_context *context, const bosk_value *candidate, doubl
     return BOSK_OK;
 }
 
-static bosk_answer consult(struct executor *executor, uint32_t type, uint8_t hook) {
+bosk_status bosk_offer(bosk_context *context, const bosk_value *candidate, double distance) {
+    struct search *search = executor_of(context)->follow_up.search;
+    if (UNLIKELY(!search || search->candidates.count >= search->plain_room || !candidate ||
+                 !(distance <= search->def.range) ||
+                 (candidate->type != BOSK_HANDLE && candidate->type != BOSK_VECTOR &&
+                  candidate->type != BOSK_INTEGER)))
+        return offer_with_care(context, candidate, distance);
+    bosk_candidate *offered = &search->candidates.items[search->candidates.count++];
+    /* Copying a value whole stalls the processor if its parts have just been written. */
+    offered->value.type = candidate->type;
+    offered->value.length = 0;
+    if (candidate->type == BOSK_VECTOR) {
+        for (int axis = 0; axis < 3; axis++)
+            offered->value.vector[axis] = candidate->vector[axis];
+    } else {
+        offered->value.integer = candidate->integer;
+    }
+    offered->distance = distance;
+    return BOSK_OK;
+}
+
+/* Adds as many handles as need no care, from the first on, and returns how many that took. */
+static uint32_t offer_plain_handles(struct search *search, const uint64_t *handles,
+                                    const double *distances, uint32_t count) {
+    const double range = search->def.range;
+    bosk_candidate *next = search->candidates.items + search->candidates.count;
+    uint32_t taken = 0;
+    for (; taken < count; taken++) {
+        const double distance = distances[taken];
+        if (UNLIKELY(!(distance <= range)))
+            break;
+        next[taken].value.type = BOSK_HANDLE;
+        next[taken].value.length = 0;
+        next[taken].value.handle = handles[taken];
+        next[taken].distance = distance;
+    }
+    search->candidates.count += taken;
+    return taken;
+}
+
+bosk_status bosk_offer_handles(bosk_context *context, const uint64_t *handles,
+                               const double *distances, uint32_t count) {
+    struct search *search = executor_of(context)->follow_up.search;
+    if (count > 0 && !handles)
+        return bosk_fail(&context->forest->environment, BOSK_BAD_ARGUMENT, "the handles are NULL");
+    bosk_status status = BOSK_OK;
+    for (uint32_t i = 0; i < count && status == BOSK_OK; i++) {
+        if (distances && search && search->candidates.count < search->plain_room) {
+            const uint32_t room = search->plain_room - search->candidates.count;
+            i += offer_plain_handles(search, handles + i, distances + i,
+                                     count - i < room ? count - i : room);
+            if (i == count)
+                break;
+        }
+        const bosk_value candidate = bosk_handle(handles[i]);
+        status = bosk_offer(context, &candidate, distances ? distances[i] : 0);
+    }
+    return status;
+}
+
+bosk_answer bosk_consult(struct executor *executor, uint32_t type, uint8_t hook) {
     struct search *search = executor->follow_up.search;
     const bosk_call *asker = &executor->follow_up.asker->call;
+    const bosk_type_def *def = bosk_get_type(forest_of(executor), type);
+    search->consulted = def->kind;
     search->step = (struct step){
         .call = {asker->params, asker->blueprint, asker->node, type, BOSK_NONE, BOSK_NONE,
                  .hook = hook, .starting = 1},
-        .function = bosk_deciding_hook_of(bosk_get_type(forest_of(executor), type), hook),
+        .function = bosk_deciding_hook_of(def, hook),
         .links = {.run_state = bosk_links_of(asker)->run_state,
                   .lasting_state = bosk_links_of(asker)->lasting_state},
         .node = executor->follow_up.asker->node,
@@ -118,18 +158,15 @@ static bosk_answer consult(struct executor *executor, uint32_t type, uint8_t hoo
     return ANSWER_FOLLOW_UP;
 }
 
-/* Returns the context as the searching node had it, for reading and writing its key. */
-static bosk_context *as_asker(struct executor *executor) {
-    set_current_call(executor, &executor->follow_up.asker->call);
-    return &executor->context;
+bosk_answer bosk_end_search(struct executor *executor, const bosk_value *target) {
+    const bosk_search_def *def = &executor->follow_up.search->def;
+    const bool is_found = target->type != BOSK_NULL;
+    const bool writes = def->key && (is_found || !(def->flags & BOSK_SEARCH_LEAVES_KEY));
+    return writes && bosk_write(as_asker(executor), def->key, target) == BOSK_ERROR ? BOSK_ERROR
+                                                                                    : is_found;
 }
 
-static bosk_answer store_target(struct executor *executor, const bosk_value *target) {
-    const bosk_key key = executor->follow_up.search->def.key;
-    return key ? bosk_write(as_asker(executor), key, target) : BOSK_SUCCESS;
-}
-
-static bosk_answer ask_source(struct executor *executor) {
+bosk_answer bosk_ask_source(struct executor *executor) {
     struct search *search = executor->follow_up.search;
     const bosk_search_def *def = &search->def;
     bosk_value present = *bosk_read(as_asker(executor), def->key);
@@ -140,70 +177,88 @@ static bosk_answer ask_source(struct executor *executor) {
     search->fallback.value = bosk_null();
     search->candidates.count = search->next = 0;
     search->kept = BOSK_NONE;
-    return consult(executor, def->source, BOSK_ON_STEP);
+    search->plain_room = def->ignore || def->keep_range >= 0 ? 0 : search->candidates.capacity;
+    return bosk_consult(executor, def->source, BOSK_ON_STEP);
 }
 
 /* The present target goes first. The others keep their order, or are shuffled as they are taken. */
-static struct candidate take_candidate(struct executor *executor) {
+static bosk_candidate take_candidate(struct executor *executor) {
     struct search *search = executor->follow_up.search;
-    struct candidate *rest = search->candidates.items + search->next;
+    bosk_candidate *rest = search->candidates.items + search->next;
     uint32_t left = search->candidates.count - search->next;
     bool is_first = search->next++ == 0;
     if (is_first && search->kept != BOSK_NONE) {
-        const struct candidate kept = rest[search->kept];
+        const bosk_candidate kept = rest[search->kept];
         memmove(rest + 1, rest, search->kept * sizeof *rest);
         return kept;
     }
     if (!(search->def.flags & BOSK_SEARCH_AT_RANDOM))
         return *rest;
-    struct candidate *drawn = &rest[(uint32_t)(next_fraction(&executor->tree->random) * left)];
-    const struct candidate taken = *drawn;
+    bosk_candidate *drawn = &rest[(uint32_t)(next_fraction(&executor->tree->random) * left)];
+    const bosk_candidate taken = *drawn;
     *drawn = *rest;
     return taken;
 }
 
 static bosk_answer ask_strategy(struct executor *executor) {
     struct search *search = executor->follow_up.search;
-    struct candidate candidate = {bosk_null()};
+    bosk_candidate candidate = {bosk_null()};
     if (search->next < search->candidates.count) {
         candidate = take_candidate(executor);
     } else if (search->candidates.count == 0) {
         candidate = search->fallback;
         search->fallback.value = bosk_null();
     }
-    if (candidate.value.type == BOSK_NULL) {
-        bool is_refused = !(search->def.flags & BOSK_SEARCH_LEAVES_KEY) &&
-                          store_target(executor, &candidate.value) == BOSK_ERROR;
-        return is_refused ? BOSK_ERROR : BOSK_FAILURE;
-    }
+    if (candidate.value.type == BOSK_NULL)
+        return bosk_end_search(executor, &candidate.value);
     search->query.candidate = candidate.value;
     search->query.distance = candidate.distance;
-    return consult(executor, search->def.strategy, BOSK_ON_TEST);
+    return bosk_consult(executor, search->def.strategy, BOSK_ON_TEST);
+}
+
+static bosk_answer find_first(struct executor *executor, bool has_answer, bosk_answer answer) {
+    struct search *search = executor->follow_up.search;
+    if (!has_answer)
+        return bosk_ask_source(executor);
+    if (search->consulted == BOSK_SOURCE || answer == BOSK_FAILURE)
+        return ask_strategy(executor);
+    return bosk_end_search(executor, &search->query.candidate);
 }
 
 static bosk_answer next_move(struct executor *executor, const struct step *step,
                              bosk_answer answer) {
     struct search *search = executor->follow_up.search;
+    search->plain_room = 0;
     if (step != &search->step)
-        return answer == ANSWER_FOLLOW_UP ? ask_source(executor) : answer;
+        return answer == ANSWER_FOLLOW_UP ? search->move(executor, false, answer) : answer;
     if (answer == BOSK_ERROR)
         return BOSK_ERROR;
-    bool is_source = step->call.hook == BOSK_ON_STEP;
-    if (answer > (is_source ? BOSK_DONE : BOSK_SUCCESS)) {
-        REPORT_FAULT(executor, step->node, "%s may not answer %s",
-                     QUOTE(bosk_get_type(forest_of(executor), step->call.type)->name),
-                     bosk_answer_name(answer));
-        return BOSK_ERROR;
-    }
-    if (is_source || answer == BOSK_FAILURE)
-        return ask_strategy(executor);
-    return store_target(executor, &search->query.candidate);
+    if (answer <= (step->call.hook == BOSK_ON_STEP ? BOSK_DONE : BOSK_SUCCESS))
+        return search->move(executor, true, answer);
+    REPORT_FAULT(executor, step->node, "%s may not answer %s",
+                 QUOTE(bosk_get_type(forest_of(executor), step->call.type)->name),
+                 bosk_answer_name(answer));
+    return BOSK_ERROR;
 }
 
 static const struct step *advance(struct executor *executor, const struct step *step,
                                   bosk_answer *answer) {
     *answer = next_move(executor, step, *answer);
     return *answer == ANSWER_FOLLOW_UP ? &executor->follow_up.search->step : NULL;
+}
+
+bosk_answer bosk_begin_search(bosk_context *context, const bosk_search_def *def,
+                              search_move *move) {
+    struct executor *executor = executor_of(context);
+    struct search *search = need_search(executor);
+    if (!search)
+        return bosk_fault(context, "out of memory");
+    search->def = *def;
+    search->move = move;
+    executor->follow_up.asker = step_of(context->call);
+    executor->follow_up.advance = advance;
+    executor->pending |= PENDING_HOOK;
+    return ANSWER_FOLLOW_UP;
 }
 
 /* Returns the index of the forest's source, or BOSK_NONE unless it has just one. */
@@ -237,17 +292,11 @@ bosk_answer bosk_search(bosk_context *context, const bosk_search_def *def) {
         return bosk_fault(context, "only a leaf's own deciding hook can search");
     if (whole.source == BOSK_NONE && !(def && def->source))
         return bosk_fault(context, "a search must name its source, unless the forest has just one");
-    if (!can_consult(context->forest, whole.source, BOSK_SOURCE) ||
-        !can_consult(context->forest, whole.strategy, BOSK_STRATEGY))
+    if (!bosk_can_consult(context->forest, whole.source, BOSK_SOURCE) ||
+        !bosk_can_consult(context->forest, whole.strategy, BOSK_STRATEGY))
         return bosk_fault(context, is_worker(context->forest)
                                        ? "on a worker, a source and a strategy must be "
                                          "thread-safe, and pulled only if the workers are"
                                        : "there is no such source, or no such strategy");
-    if (!need_search(executor))
-        return bosk_fault(context, "out of memory");
-    executor->follow_up.search->def = whole;
-    executor->follow_up.asker = step_of(context->call);
-    executor->follow_up.advance = advance;
-    executor->pending |= PENDING_HOOK;
-    return ANSWER_FOLLOW_UP;
+    return bosk_begin_search(context, &whole, find_first);
 }

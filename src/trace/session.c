@@ -286,6 +286,7 @@ static const struct listener LISTENER = {
     .exit = bosk_exit_node,
     .closing = bosk_trace_closing,
     .closed = bosk_trace_closed,
+    .scores = bosk_trace_scores,
     .give_up = bosk_trace_give_up,
     .flow = bosk_trace_flow,
     .end_turn = bosk_trace_turn_end,

@@ -5,6 +5,7 @@
  *   moves.c        follows a tree through overrides, reloads and restores
  *   flow.c         works out which nodes plain flow enters and leaves between two steps
  *   events.c       turns, calls, notifications, interrupts and commands
+ *   scores.c       tables of scores
  *   keys.c         finds the keys that have changed
  *   breakpoints.c  holds a turn up, and lets it carry on
  *   profile.c      sums for each node
@@ -295,6 +296,7 @@ void bosk_trace_answer(struct executor *executor, const struct step *step, bosk_
 void bosk_trace_subtree(struct executor *executor, const struct node *node, bool has_keys);
 void bosk_trace_closing(struct executor *executor, const struct node *node);
 void bosk_trace_closed(struct executor *executor, const struct node *node);
+void bosk_trace_scores(struct executor *executor, const struct score_table *table);
 void bosk_trace_give_up(struct executor *executor, const struct node *leaf);
 void bosk_trace_flow(struct executor *executor, const struct node *node, bosk_answer result);
 void bosk_trace_turn_end(struct executor *executor);

@@ -62,6 +62,12 @@ bosk_status bosk_register_strategy(bosk_forest *forest, const char *name,
                          &(bosk_type_def){.name = name, .kind = BOSK_STRATEGY, .on_test = accepts});
 }
 
+bosk_status bosk_register_scorer(bosk_forest *forest, const char *name,
+                                 bosk_deciding_hook *measure) {
+    return bosk_register(forest,
+                         &(bosk_type_def){.name = name, .kind = BOSK_SCORER, .on_step = measure});
+}
+
 uint32_t bosk_find_type(const bosk_forest *forest, const char *name) {
     return bosk_names_find(&environment_of(forest)->registry->by_name, name);
 }

@@ -25,6 +25,7 @@ static const struct kind {
     [BOSK_ROOT] = {"root", 0, PARENT_HOOKS | HOOK(PAUSE) | HOOK(STOP)},
     [BOSK_SOURCE] = {"source", HOOK(STEP), 0},
     [BOSK_STRATEGY] = {"strategy", HOOK(TEST), 0},
+    [BOSK_SCORER] = {"scorer", HOOK(STEP), 0},
 };
 
 static const bosk_param_def POLICY = {

@@ -21,6 +21,13 @@ struct cooldown_run {
     bool has_let_in;
 };
 
+/* What a child of `find_best` does with each candidate. */
+enum criterion {
+    CRITERION_NONE,
+    CRITERION_FILTER,
+    CRITERION_SCORE
+};
+
 struct traits {
     /* It gets the context that on_visit would get, and may change nothing. */
     struct steadiness (*steadiness)(bosk_context *context);
@@ -41,6 +48,11 @@ struct traits {
     bool can_be_reset;
     /* The type's first parameter names such a node. Its hooks get that node's index instead. */
     bool names_node;
+    /* The type is `find_best`, whose children are never run but say how to judge candidates. */
+    bool has_criteria;
+    uint8_t criterion; /* An `enum criterion`. */
+    /* Returns whether a node with these parameters needs no waking by its watched ones. */
+    bool (*polls_instead)(const bosk_value *params);
     /* The type is a selector. If a guard goes back into a child that has failed, the type's
      * on_report carries on from there. */
     bool can_go_back;

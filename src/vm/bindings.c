@@ -52,6 +52,11 @@ static const bosk_value *evaluate(struct executor *executor, struct tree *tree,
     return result;
 }
 
+const bosk_value *bosk_run_for_tree(struct executor *executor,
+                                    const struct bosk_expression *expression) {
+    return evaluate(executor, executor->tree, expression, NULL);
+}
+
 bosk_answer bosk_run_pure_test(struct executor *executor, struct tree *tree,
                                const struct bosk_expression *expression) {
     const bosk_value *result = evaluate(executor, tree, expression, NULL);

@@ -19,6 +19,10 @@ bool bosk_pass_keys(struct executor *executor, const struct node *node);
  * false if that cannot be done. */
 bool bosk_bind_ahead(struct executor *executor, struct tree *tree, const struct step *step,
                      bosk_value *params);
+/* Runs an expression for the executor's tree. Returns its value, which lasts until the next one is
+ * run; or NULL with the cause in the evaluation's problem. */
+const bosk_value *bosk_run_for_tree(struct executor *executor,
+                                    const struct bosk_expression *expression);
 /* Gives the truth of a pure expression by the stack machine, or error without reporting a fault. */
 bosk_answer bosk_run_pure_test(struct executor *executor, struct tree *tree,
                                const struct bosk_expression *expression);

@@ -29,6 +29,8 @@ static const char *const EXAMPLES[] = {
     "if_else(A B C)",
     "switch{value:2, cases:[1, 2]}(C A)",
     "random_selector(A)",
+    "reactive_utility{scores:[1, 2], interval:2}(A force_failure(B))",
+    "sequence(A find_best{key:'k', source:'nobody'}(filter_by{if:'true'} score_by{value:'1'}))",
     "shuffled_sequence(A)",
     "round_robin(force_failure(A) force_failure(A))",
     "sequence(reset_node{node:'first'} once#first(A))",

@@ -84,6 +84,8 @@ static const struct shape MORE_LEAVES[] = {
     {"Slow"},
     {"Slow"},
     {"find_target{key:'foe', source:'Near', pick:'random', keep:true}"},
+    {"find_best{key:'foe', source:'Near', budget:1, near:0.2, bonus:0.1}(filter_by{if:'a || "
+     "candidate() != foe'} score_by{value:'candidate_distance()', to:9})"},
     {"script{code:'n := time() + random(); l := [n, `x`, [a]]', test:true}"},
     {"subtree{tree:'errand'}{times:2, a:{expr:'!a'}}"},
     {"subtree{tree:'respite', share:true}"},
@@ -95,6 +97,8 @@ static const struct shape MORE_PARENTS[] = {
     {"Keeper", 1, 1},
     {"shuffled_sequence", 1, 4},
     {"round_robin", 1, 4},
+    {"reactive_utility{scores:{expr:'[a ? 1 : 0, 0.5, board.b ? 2 : 0.4]'}, dwell:2}", 3, 3},
+    {"reactive_utility{scores:{expr:'[random(), 0.5]'}, interval:2, bonus:0.1}", 2, 2},
     {"yielding_sequence", 1, 4},
     {"yielding_selector", 1, 4},
     {"switch{value:{key:'a'}, cases:[true]}", 1, 2},

@@ -13,6 +13,18 @@ namespace Bosk.Tests {
             }
         }
 
+        public sealed class Wordy : TargetScorer {
+            public override void OnMeasure(Candidates candidates) {
+                for (int i = 0; i < candidates.Count; i++)
+                    candidates.SetInput(i, candidates[i].AsString() == "ogre" ? 10 - candidates.DistanceOf(i) / 99 : 1);
+            }
+        }
+
+        public sealed class Posts : TargetSource {
+            public override void OnList(double range) =>
+                OfferHandles(new ulong[] { 7, 8, 9 }, new double[] { 0.2, 0.4, 0.6 }, 2);
+        }
+
         public sealed class Large : TargetStrategy {
             public override bool Accepts(Value candidate, double distance) => Said(candidate) && distance > 3;
         }
@@ -104,6 +116,25 @@ namespace Bosk.Tests {
             Expect(objects.Count < 100 && objects.ValueOf(kept) == handle && objects.Find(handle) == kept);
             objects.Release(kept);
             Expect(objects.Find(handle) == null);
+        }
+
+        public void AScorerMeasuresAllCandidatesInOneCall() {
+            Forest.Register<Foes>();
+            Forest.Register<Wordy>();
+            BehaviorTree tree = Spawn(
+                "{'type': 'find_best', 'params': {'key': 'foe', 'source': 'Foes'}, 'children': [" +
+                "{'type': 'score_by', 'params': {'scorer': 'Wordy', 'to': 10}}]}");
+            Run();
+            Expect("ogre", tree.Blackboard.GetString("foe"));
+        }
+
+        public void ASourceOffersManyHandlesAtOnce() {
+            Forest.Register<Posts>();
+            BehaviorTree tree = Spawn(
+                "{'type': 'find_best', 'params': {'key': 'post', 'source': 'Posts'}, 'children': [" +
+                "{'type': 'score_by', 'params': {'value': 'candidate_distance()'}}]}");
+            Run();
+            Expect(tree.Blackboard.Get("post") == Value.Handle(8));
         }
 
         public void AHostResetsOneNode() {

@@ -56,6 +56,8 @@
  * @property {string} [text]
  * @property {unknown} [value]
  * @property {boolean} [initial]
+ * @property {unknown} [rows] The tool has not checked these.
+ * @property {unknown} [choice]
  */
 
 /**

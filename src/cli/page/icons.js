@@ -52,7 +52,7 @@ export const ICONS = {
 /** @type {[RegExp, string][]} */
 const FAMILIES = [
   [/sequence$/, "sequence"],
-  [/selector$|^round_robin$/, "selector"],
+  [/selector$|^round_robin$|^reactive_utility$/, "selector"],
   [/parallel$|^quorum$|^service$/, "parallel"],
   [/^(guard|precondition|run_while)$/, "guard"],
   [/repeat|retry|^for_each$|^subplan$/, "loop"],

@@ -2,6 +2,7 @@
 import { byId, heading, html, icon, rowButton } from "./dom.js";
 import { MEASURES, spellAmount } from "./heat.js";
 import { lastUpTo } from "./history.js";
+import { scoreTable } from "./scores.js";
 import { counted, legible, spellCount, spellValue } from "./text.js";
 import { VERBS, sentenceElements, tell } from "./words.js";
 
@@ -56,6 +57,7 @@ export function showDetails(tree, node, run) {
   byId("details").replaceChildren(
     heading(legible(name || type), `${kind}, node ${node}`),
     run ? standing(run.scene, node, run.seek) : "",
+    ...(run ? scoreTable(run.scene, node) : []),
     note ? html("p", { class: "note" }, legible(note)) : "",
     name && node > 0 ? fact("type", legible(type)) : "",
     id ? fact("id", legible(id)) : "",

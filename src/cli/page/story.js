@@ -9,6 +9,7 @@ import { Changes } from "./history.js";
  * @property {number} blueprint
  * @property {Tree} tree
  * @property {Changes<string>[]} states By node, for those that ever ran.
+ * @property {Changes<Line>[]} scores By node, for those that ever gave any.
  * @property {number[]} runs By node, as counted here.
  * @property {number[]} calls
  */
@@ -153,6 +154,7 @@ export class Story {
       blueprint,
       tree,
       states: [],
+      scores: [],
       runs: [],
       calls: [],
     };
@@ -200,6 +202,8 @@ export class Story {
       if (!climbs) this.interrupts.push(moment);
       if (!climbs) this.arrows.push(moment);
       if (reason !== "pause") this.#mark(node, "interrupted", moment);
+    } else if (event === "scores") {
+      (this.#stage.scores[node] ??= new Changes()).add(moment, this.line(moment));
     } else if (event === "notify") {
       this.arrows.push(moment);
     }

@@ -118,6 +118,13 @@ function aboutNode(line, node, tree) {
       const hearers = (line.to ?? []).map((to) => (to === 0 ? "the root" : mention(tree, to)));
       return ["notify", `notifies ${hearers.join(", then ")}: ${legible(line.status)}`];
     }
+    case "scores": {
+      const winner =
+        line.child !== undefined
+          ? mention(tree, line.child)
+          : line.choice !== undefined && spellValue(line.choice);
+      return ["plain", winner ? `scores ${winner} best` : "gives its scores"];
+    }
     case "retest":
       return ["plain", `tests again${trigger(line) && `, because ${trigger(line)}`}`];
     case "interrupt":

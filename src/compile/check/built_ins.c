@@ -135,6 +135,23 @@ static uint8_t check_find_target(struct checker *checker, const struct node *nod
     return CAN_RUN_FREELY;
 }
 
+static uint8_t check_find_best(struct checker *checker, const struct node *node) {
+    const struct slot *pending = param(checker, node, "pending")->slot;
+    checker->at.param = "pending";
+    if (pending)
+        note_read(checker, pending, BOSK_NONE);
+    return CAN_DO_ANYTHING;
+}
+
+static uint8_t check_score_by(struct checker *checker, const struct node *node) {
+    const struct known *value = param(checker, node, "value");
+    checker->at.param = "value";
+    if (value->value.type > BOSK_NUMBER)
+        bosk_report_at(checker, checker->at, IS_WRONG, "it must be a number, not %s",
+                       bosk_describe_known(value).bytes);
+    return CAN_RUN_FREELY;
+}
+
 static uint8_t check_key_action(struct checker *checker, const struct node *node) {
     const bosk_value_type type = checker->params->value.type;
     if (type != BOSK_STRING && type != BOSK_BOOLEAN)
@@ -250,6 +267,7 @@ static const struct built_in {
     {"clear", check_clear},
     {"condition", check_condition},
     {"copy", check_copy},
+    {"find_best", check_find_best},
     {"find_target", check_find_target},
     {"for_each", check_for_each},
     {"if_else", check_if_else},
@@ -259,11 +277,13 @@ static const struct built_in {
     {"once", check_skipper},
     {"precondition", check_skipper},
     {"reactive_switch", check_switch},
+    {"reactive_utility", check_ranked},
     {"repeat", check_repeat},
     {"reset_node", when_done},
     {"retry", check_retry},
     {"run_forever", check_run_forever},
     {"run_while", check_skipper},
+    {"score_by", check_score_by},
     {"script", check_script},
     {"send_signal", check_send_signal},
     {"set", check_set},

@@ -2,6 +2,7 @@
  * type is learnt by calling it on examples, so a new function needs nothing here. */
 #include "compile/check/checker.h"
 
+#include "expr/curve.h"
 #include "expr/scalars.h"
 
 enum {
@@ -133,6 +134,44 @@ static void check_members(struct checker *checker, const struct known *list,
             return;
 }
 
+/* Gives a value that is known in full, even if it is a list that an expression makes. */
+static bool spell_out(struct checker *checker, const struct known *known, bosk_value *value) {
+    *value = known->value;
+    if (known->is_constant || !known->parts || known->is_either)
+        return known->is_constant;
+    bosk_value *items =
+        bosk_arena_take(&checker->evaluation.scratch, known->part_count * sizeof *items);
+    if (!items)
+        run_out_of_memory(checker);
+    bool is_known = items != NULL;
+    for (uint32_t i = 0; is_known && i < known->part_count; i++)
+        is_known = spell_out(checker, &known->parts[i], &items[i]);
+    *value = bosk_list(items, known->part_count);
+    return is_known;
+}
+
+static NOINLINE struct known infer_curve(struct checker *checker, const struct instruction *call,
+                                         const struct known *operands) {
+    bosk_value points;
+    struct curve curve;
+    const char *problem =
+        spell_out(checker, &operands[1], &points) ? bosk_read_curve(&points, &curve) : NULL;
+    if (problem)
+        bosk_report_at(checker, at_position(checker, call->position), IS_WRONG, "%s", problem);
+    else if ((!is_unknown(operands) && !is_numeric(&operands->value)) ||
+             (!is_unknown(&operands[1]) && operands[1].value.type != BOSK_LIST)) {
+        checker->evaluation.problem.length = 0;
+        report_call(checker, call, operands, REFUSES_TYPES);
+    }
+    return bosk_of_type(BOSK_NUMBER);
+}
+
+static struct known infer_candidate(struct checker *checker, const struct instruction *call) {
+    if (!checker->compiler->blueprint->nodes[checker->at.node].type->traits.criterion)
+        bosk_report_at(checker, at_position(checker, call->position), IS_WRONG, NO_CANDIDATE);
+    return bosk_of_type(strcmp(call->function->name, "candidate") == 0 ? BOSK_ANY : BOSK_NUMBER);
+}
+
 static struct known infer_call(struct checker *checker, const struct instruction *call,
                                const struct known *operands) {
     const char *name = call->function->name;
@@ -142,6 +181,10 @@ static struct known infer_call(struct checker *checker, const struct instruction
         keep_parts(checker, &known, operands, call->operand);
         return known;
     }
+    if (call->function->needs_candidate)
+        return infer_candidate(checker, call);
+    if (*name == 'c' && strcmp(name, "curve") == 0)
+        return infer_curve(checker, call, operands);
     /* This function takes anything, so that an unset list counts as empty. */
     if (*name == 'c' && strcmp(name, "count") == 0 && operands->value.type != BOSK_NULL &&
         operands->value.type != BOSK_LIST)

@@ -28,6 +28,7 @@ namespace Bosk {
         Root = BOSK_ROOT,
         Source = BOSK_SOURCE,
         Strategy = BOSK_STRATEGY,
+        Scorer = BOSK_SCORER,
     }
 
     /// <summary>Every reason but a pause ends the node's run.</summary>

@@ -339,6 +339,17 @@ namespace Bosk.Interop {
         public bosk_value candidate;
     }
 
+    unsafe struct bosk_candidate {
+        public bosk_value value;
+        public double distance;
+    }
+
+    unsafe struct bosk_candidates {
+        public bosk_candidate* items;
+        public double* inputs;
+        public uint count;
+    }
+
     unsafe struct bosk_search_def {
         public ulong key;
         public double range;
@@ -630,6 +641,7 @@ namespace Bosk.Interop {
         public const int BOSK_ROOT = BOSK_COMPOSITE + 1;
         public const int BOSK_SOURCE = BOSK_ROOT + 1;
         public const int BOSK_STRATEGY = BOSK_SOURCE + 1;
+        public const int BOSK_SCORER = BOSK_STRATEGY + 1;
         public const int BOSK_ANY = BOSK_NULL;
         public const int BOSK_CHOICE = BOSK_LIST + 1;
         public const int BOSK_KEY = BOSK_CHOICE + 1;
@@ -714,6 +726,8 @@ namespace Bosk.Interop {
             ["bosk_state"] = sizeof(bosk_state),
             ["bosk_wanted"] = sizeof(bosk_wanted),
             ["bosk_query"] = sizeof(bosk_query),
+            ["bosk_candidate"] = sizeof(bosk_candidate),
+            ["bosk_candidates"] = sizeof(bosk_candidates),
             ["bosk_search_def"] = sizeof(bosk_search_def),
             ["bosk_workers_def"] = sizeof(bosk_workers_def),
             ["bosk_trace_def"] = sizeof(bosk_trace_def),
@@ -1186,6 +1200,15 @@ namespace Bosk.Interop {
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int bosk_offer(bosk_context* context, bosk_value* candidate, double distance);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_offer_handles(bosk_context* context, ulong* handles, double* distances, uint count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int bosk_register_scorer(bosk_forest* forest, byte* name, void* measure);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern bosk_candidates* bosk_get_candidates(bosk_context* context);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern uint bosk_search(bosk_context* context, bosk_search_def* def);

@@ -66,7 +66,7 @@ namespace Bosk {
             (call->hook == BOSK_ON_ABORT ? OnAbort() : OnStep()) ? (uint)BOSK_DONE : BOSK_REPEAT;
     }
 
-    /// <summary>Lists candidates for find_target. One object serves the whole forest.</summary>
+    /// <summary>Lists candidates for a search. One object serves the whole forest.</summary>
     public abstract unsafe class TargetSource : Node {
         public sealed override NodeType NodeType => NodeType.Source;
 
@@ -75,6 +75,15 @@ namespace Bosk {
 
         protected void Offer(Value candidate, double distance) =>
             Forest.Check(bosk_offer(Context.Pointer, Forest.Marshaller.Send(candidate), distance));
+
+        /// <summary>Offers the first <paramref name="count"/> handles in one call, which is faster.</summary>
+        protected void OfferHandles(ulong[] handles, double[] distances, int count) {
+            if (count < 0 || count > handles.Length || count > distances.Length)
+                throw new System.ArgumentOutOfRangeException(nameof(count));
+            fixed (ulong* first = handles)
+            fixed (double* firstDistance = distances)
+                Forest.Check(bosk_offer_handles(Context.Pointer, first, firstDistance, (uint)count));
+        }
 
         internal sealed override uint NeededHooks => 1 << BOSK_ON_STEP;
 
@@ -96,5 +105,44 @@ namespace Bosk {
             bosk_query* query = bosk_get_query(Context.Pointer);
             return Accepts(Forest.Receive(&query->candidate), query->distance) ? (uint)BOSK_SUCCESS : BOSK_FAILURE;
         }
+    }
+
+    /// <summary>Measures all the candidates of find_best in one call. One object serves the whole forest.</summary>
+    public abstract unsafe class TargetScorer : Node {
+        public sealed override NodeType NodeType => NodeType.Scorer;
+
+        /// <summary>Calls <see cref="Candidates.SetInput"/> for each candidate.</summary>
+        public abstract void OnMeasure(Candidates candidates);
+
+        internal sealed override uint NeededHooks => 1 << BOSK_ON_STEP;
+
+        internal sealed override uint Decide(bosk_call* call) {
+            OnMeasure(new Candidates(Forest, *bosk_get_candidates(Context.Pointer)));
+            return BOSK_DONE;
+        }
+    }
+
+    /// <summary>The candidates that a scorer is lent until it returns.</summary>
+    public readonly unsafe ref struct Candidates {
+        readonly Forest forest;
+        readonly bosk_candidates lent;
+
+        internal Candidates(Forest forest, bosk_candidates lent) {
+            this.forest = forest;
+            this.lent = lent;
+        }
+
+        public int Count => (int)lent.count;
+
+        public Value this[int index] => forest.Receive(&lent.items[Checked(index)].value);
+
+        /// <summary>Gives the distance with which the source offered a candidate.</summary>
+        public double DistanceOf(int index) => lent.items[Checked(index)].distance;
+
+        /// <summary>Sets a candidate's measure, which starts as 0. NaN rules the candidate out.</summary>
+        public void SetInput(int index, double input) => lent.inputs[Checked(index)] = input;
+
+        int Checked(int index) =>
+            (uint)index < lent.count ? index : throw new System.ArgumentOutOfRangeException(nameof(index));
     }
 }
