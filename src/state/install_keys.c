@@ -107,7 +107,9 @@ static bosk_status give_to_slot(const struct destination *to, const struct carri
         return BOSK_OK;
     if (clashes(to, cell, &value))
         return refuse_clash(to, carried, cell);
-    return fill(to, cell, &value, carried->key.writes);
+    /* A default that has outlived its override counts as written, or a reload would drop it. */
+    const bool is_orphan = !carried->key.writes && !bosk_identical(&value, &slot->first_value);
+    return fill(to, cell, &value, carried->key.writes + is_orphan);
 }
 
 static bosk_status carry_key(const struct destination *to, const struct key_state *old) {
