@@ -10,8 +10,8 @@ struct stand_in {
     bosk_kind kind;
     struct type_script *type_script; /* What the scenario says about the type, or NULL. */
     struct stand_in *next;
-    bool is_native;   /* The stand-in's node is from a file in Bosk's own format. */
-    struct site site; /* The first node that has the type, if a node does. */
+    bool is_native;                  /* The stand-in's node is from a file in Bosk's own format. */
+    struct site site;                /* The first node that has the type, if a node does. */
     const struct scenario *scenario; /* A scorer finds its inputs among the scenario's sources. */
 };
 

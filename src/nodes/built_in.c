@@ -1,19 +1,12 @@
 /* Registers the built-in types that have hooks. */
 #include "nodes/built_in.h"
 
-static const bosk_type_def *const GENERAL[] = {bosk_memory_types,
-                                               bosk_branching_types,
-                                               bosk_ranked_types, bosk_utility_types,
-                                               bosk_parallel_types,
-                                               bosk_loop_types,
-                                               bosk_gate_types,
-                                               bosk_claim_types,
-                                               bosk_timed_types,
-                                               bosk_key_types,
-                                               bosk_signal_types,
-                                               bosk_target_types, bosk_best_types,
-                                               bosk_finally_types,
-                                               NULL};
+static const bosk_type_def *const GENERAL[] = {
+    bosk_memory_types,  bosk_branching_types, bosk_ranked_types,
+    bosk_utility_types, bosk_parallel_types,  bosk_loop_types,
+    bosk_gate_types,    bosk_claim_types,     bosk_timed_types,
+    bosk_key_types,     bosk_signal_types,    bosk_target_types,
+    bosk_best_types,    bosk_finally_types,   NULL};
 
 static const bosk_type_def *const FOR_IMPORTERS[] = {bosk_yielding_types,
                                                      bosk_reactive_branching_types,
