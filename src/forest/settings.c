@@ -39,8 +39,9 @@ bosk_status bosk_reset_node(bosk_forest *forest, bosk_tree tree, uint32_t node) 
                          "node %u %s cannot be reset, as it is no cooldown, limit or once", node,
                          QUOTE(name_of(reset)));
     memset(state_at(found, reset->lasting_state), 0, size_of_state(reset, LASTING_STATE));
-    if (reset->guard && *verdict_in(found, reset->guard) & VERDICT_SHUT)
-        bosk_mark_gate_dirty(forest, found, reset->guard);
+    const struct guard *gate = reset->guard;
+    if (gate && gate->interval != BOSK_NEVER && *verdict_in(found, gate) & VERDICT_SHUT)
+        bosk_mark_gate_dirty(forest, found, gate);
     return BOSK_OK;
 }
 

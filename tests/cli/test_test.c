@@ -160,7 +160,17 @@ START_TEST(the_tracing_sample_prints_a_ring_that_stands_alone) {
     close_reader(reader);
 }
 
-REPEATED_SUITE(cli_test, 1, open_scratch, close_scratch,
+START_TEST(a_scenario_gives_scorers_their_inputs) {
+    EXPECT_RUN("bosk test samples/recipes/cover.test.json", 0, "1 passed");
+    EXPECT_RUN("bosk convert samples/recipes/cover.json > $T/cover.json &&"
+               "cp samples/recipes/cover.test.json $T && bosk test $T/cover.test.json",
+               0, "1 passed");
+    EXPECT_RUN("sed -i 's/\"exposure\": 0.6/\"exposed\": 0.6/' $T/cover.test.json;"
+               "bosk test $T/cover.test.json",
+               1, "there is no scorer \"exposed\"");
+}
+
+REPEATED_SUITE(cli_test, 1, open_scratch, close_scratch, a_scenario_gives_scorers_their_inputs,
                a_scenario_passes_if_all_that_it_expects_holds,
                a_failure_shows_the_first_frame_that_differs, a_leaf_goes_by_its_type_or_its_name,
                a_fault_fails_a_test_unless_it_is_expected, a_slip_is_an_error_and_never_a_pass,

@@ -189,6 +189,8 @@ static bool passes_by(const struct node *node, bosk_answer result) {
 }
 
 static struct node *present_child(const struct node *node) {
+    if (node->type == ROUND_ROBIN)
+        return node->children[node->next_child];
     uint32_t first = node->type == UTILITY ? node->first_tried : 0;
     return node->children[(first + node->run.child) % node->child_count];
 }
@@ -266,10 +268,21 @@ static bosk_answer step_cooldown(struct tree *tree, struct node *node) {
     return result;
 }
 
-static bosk_answer step_utility(struct tree *tree, struct node *node) {
+static bosk_answer step_reset(struct tree *tree, struct node *cooldown) {
+    cooldown->ready_at = 0;
+    if (cooldown->was_reached && !cooldown->test_passed && is_watched(cooldown)) {
+        cooldown->is_dirty = true;
+        tree->next_guard = 0;
+    }
+    return BOSK_SUCCESS;
+}
+
+static bosk_answer step_each_once(struct tree *tree, struct node *node) {
     struct run *run = &node->run;
     for (; run->child < node->child_count; run->child++) {
         bosk_answer answer = await_child(tree, node);
+        if (node->type == ROUND_ROBIN && is_result(answer))
+            node->next_child = (node->next_child + 1) % node->child_count;
         if (answer != BOSK_FAILURE && answer != BOSK_SKIPPED)
             return answer;
         run->any_failed |= answer == BOSK_FAILURE;
@@ -409,7 +422,12 @@ static bosk_answer step(struct tree *tree, struct node *node, bool starting) {
     case COOLDOWN:
         return step_cooldown(tree, node);
     case UTILITY:
-        return step_utility(tree, node);
+    case ROUND_ROBIN:
+        return step_each_once(tree, node);
+    case RESET_NODE:
+        return step_reset(tree, node->cooldown);
+    case REACTIVE_UTILITY:
+        return step_reactive_utility(tree, node);
     case TIMEOUT:
         return step_timeout(tree, node, starting);
     case FINALLY:
@@ -635,6 +653,8 @@ void reference_set(struct tree *tree, int key, bool value) {
         if (in_turn && !tree->is_testing)
             tree->next_guard = 0;
     }
+    if (tree->keys[key] != value)
+        wake_utilities(tree, key);
     tree->keys[key] = value;
 }
 
@@ -713,8 +733,10 @@ static void carry_out(struct tree *tree, enum command command) {
     } else if (command == RESET) {
         tree->state = was == BOSK_FINISHED ? BOSK_STOPPED : was;
         drop_place(tree, BOSK_REASON_RESET);
-        for (uint32_t i = 0; i < tree->node_count; i++)
+        for (uint32_t i = 0; i < tree->node_count; i++) {
             tree->nodes[i].ready_at = 0;
+            tree->nodes[i].next_child = 0;
+        }
         tell_all(tree, BOSK_ON_RESET);
     } else if (command == DESTROY) {
         tree->is_alive = false;

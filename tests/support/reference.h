@@ -33,13 +33,16 @@ enum type {
     /* Built-in types, whose deciding hooks the host does not see. */
     KEY_TEST,
     WAIT,
+    RESET_NODE,
     REPEAT,
+    ROUND_ROBIN,
     COOLDOWN,
     UTILITY, /* A utility selector with constant scores. */
     /* Built-in supervisors, whose children are branches. */
     TIMEOUT,
     FINALLY,
     PARALLEL,
+    REACTIVE_UTILITY, /* Its dwell is `times`, and its bonus is 1 if `policy` is. */
     REACTIVE_SEQUENCE,
     REACTIVE_SELECTOR
 };
@@ -82,6 +85,10 @@ struct run {
     bool is_finished[MOST_CHILDREN];
     int started, successes, failures, skips;
 
+    bool has_chosen; /* A reactive utility is running `child`, which started at `chosen_at`. */
+    int chosen_at;
+    int scores[MOST_CHILDREN];
+
     struct closing closing;
     bool has_own_result; /* A supervisor has given `verdict`, and waits for its children. */
     int frame;           /* The frame in which a clean-up or a closing node last suspended. */
@@ -106,14 +113,17 @@ struct node {
     bool interrupts_after;
     bool aborts_self, aborts_lower;
     bool cools_from_start;
-    uint32_t first_tried; /* A utility selector tries its children from this one on, and round. */
+    uint32_t first_tried;  /* A utility selector tries its children from this one on, and round. */
+    struct node *cooldown; /* The node that a reset_node resets. */
+    int scores[2]; /* Under a reactive utility, the node's score without its key and with it. */
 
     struct run run;
     bool is_diverted; /* A guard has moved the branch that starts here. */
     bool is_dropped;  /* The branch that starts here has just closed. */
     /* A guard remembers its test until the traversal enters something above it again. */
     bool was_reached, test_passed, is_dirty;
-    int ready_at; /* The time from which a cooldown is open. */
+    uint32_t next_child; /* The child whose turn it is in a round robin. */
+    int ready_at;        /* The time from which a cooldown is open. */
 };
 
 struct tree {

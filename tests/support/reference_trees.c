@@ -21,6 +21,8 @@ static struct node *add_node(struct tree *tree, struct node *parent, enum type t
     node->aborts_lower = roll(random, 3);
     node->cools_from_start = roll(random, 3) == 0;
     node->is_slow = type == ACTION && roll(random, 5) == 0;
+    node->scores[false] = (int)roll(random, 4);
+    node->scores[true] = (int)roll(random, 6);
     if (parent) {
         node->place = parent->child_count++;
         parent->children[node->place] = node;
@@ -32,11 +34,13 @@ static struct node *add_node(struct tree *tree, struct node *parent, enum type t
 static void add_branch(struct tree *tree, struct node *parent, int depth, uint32_t types,
                        uint64_t *random) {
     static const enum type leaves[] = {ACTION, ACTION, ACTION, CONDITION, CONDITION, WAIT};
-    static const enum type parents[] = {SEQUENCE,          SELECTOR, SELECTOR, INVERTER,
-                                        DECORATOR,         REPORTER, GUARD,    GUARD,
-                                        TIMEOUT,           REPEAT,   PARALLEL, REACTIVE_SEQUENCE,
-                                        REACTIVE_SELECTOR, GUARD,    COOLDOWN, COOLDOWN,
-                                        UTILITY,           FINALLY,  FINALLY};
+    static const enum type parents[] = {
+        SEQUENCE,          SELECTOR,        SELECTOR, INVERTER,
+        DECORATOR,         REPORTER,        GUARD,    GUARD,
+        TIMEOUT,           REPEAT,          PARALLEL, REACTIVE_SEQUENCE,
+        REACTIVE_SELECTOR, GUARD,           COOLDOWN, COOLDOWN,
+        UTILITY,           FINALLY,         FINALLY,  ROUND_ROBIN,
+        REACTIVE_UTILITY,  REACTIVE_UTILITY};
     if (depth == 0 || roll(random, 6) == 0 || tree->node_count > MOST_NODES - 20) {
         add_node(tree, parent, leaves[roll(random, COUNT_OF(leaves))], random);
         return;
@@ -45,7 +49,8 @@ static void add_branch(struct tree *tree, struct node *parent, int depth, uint32
     struct node *node = add_node(tree, parent, types >> type & 1 ? type : SELECTOR, random);
     if (node->type == GUARD)
         add_node(tree, node, roll(random, 3) ? KEY_TEST : CONDITION, random);
-    bool is_composite = node->type == SEQUENCE || is_any_selector(node) || node->type >= PARALLEL;
+    bool is_composite = node->type == SEQUENCE || is_any_selector(node) ||
+                        node->type == ROUND_ROBIN || node->type >= PARALLEL;
     for (uint32_t left = is_composite ? 1 + roll(random, MOST_CHILDREN)
                                       : 1 + (node->type == FINALLY);
          left > 0; left--)
@@ -55,12 +60,35 @@ static void add_branch(struct tree *tree, struct node *parent, int depth, uint32
     node->failure = (int)roll(random, node->child_count + 1);
 }
 
+/* Half of the waits that come after a cooldown reset that instead. */
+static void add_resets(struct tree *tree) {
+    struct node *cooldown = NULL;
+    for (struct node *node = tree->nodes; node < tree->nodes + tree->node_count; node++) {
+        cooldown = node->type == COOLDOWN ? node : cooldown;
+        if (node->type == WAIT && cooldown && node->interrupts_after) {
+            node->type = RESET_NODE;
+            node->cooldown = cooldown;
+        }
+    }
+}
+
 void grow_tree(struct tree *tree, uint64_t random) {
     tree->loops = roll(&random, 3) ? BOSK_FOREVER : 1 + roll(&random, 3);
     /* Trees of a few types take paths through the runtime that trees of all types never do. */
     uint32_t types = (uint32_t)next_random(&random) | (roll(&random, 2) ? ~0U : 0);
     int depth = 1 + (int)roll(&random, MOST_DEPTH);
     add_branch(tree, add_node(tree, NULL, ROOT, &random), depth, types, &random);
+    add_resets(tree);
+}
+
+static void write_scores(FILE *out, const struct node *node) {
+    fprintf(out, "{dwell:%d, bonus:%u, scores:{expr:'[", node->times, node->policy);
+    for (uint32_t i = 0; i < node->child_count; i++) {
+        const struct node *child = node->children[i];
+        fprintf(out, "%s%c ? %d : %d", i ? ", " : "", 'a' + child->key, child->scores[true],
+                child->scores[false]);
+    }
+    fputs("]'}}", out);
 }
 
 static void write_params(FILE *out, const struct node *node) {
@@ -81,6 +109,10 @@ static void write_params(FILE *out, const struct node *node) {
     for (uint32_t i = 0; node->type == UTILITY && i < node->child_count; i++)
         fprintf(out, "%s%u%s", i == 0 ? "{scores:[" : ", ",
                 MOST_CHILDREN - turn_of(node->children[i]), i + 1 == node->child_count ? "]}" : "");
+    if (node->type == RESET_NODE)
+        fprintf(out, "{node:'%u'}", node->cooldown->index);
+    if (node->type == REACTIVE_UTILITY)
+        write_scores(out, node);
     if (node->type == REPEAT && node->times)
         fprintf(out, "{times:%d}", node->times);
     if (node->type >= REACTIVE_SEQUENCE && node->interrupts_after)
@@ -103,12 +135,15 @@ const char *const TYPE_NAMES[] = {"Root",
                                   "guard",
                                   "condition",
                                   "wait",
+                                  "reset_node",
                                   "repeat",
+                                  "round_robin",
                                   "cooldown",
                                   "utility_selector",
                                   "timeout",
                                   "finally",
                                   "parallel",
+                                  "reactive_utility",
                                   "reactive_sequence",
                                   "reactive_selector"};
 

@@ -45,4 +45,10 @@ void withdraw(struct tree *tree, struct node *action, struct node *child);
 bosk_answer step_closing(struct tree *tree, struct node *node, uint32_t from);
 bosk_answer step_finally(struct tree *tree, struct node *node);
 
+/* reference_scores.c has the utility that scores again. */
+
+bosk_answer step_reactive_utility(struct tree *tree, struct node *node);
+/* Wakes those that score by a key which has changed. */
+void wake_utilities(struct tree *tree, int key);
+
 #endif
