@@ -63,9 +63,10 @@ struct guard {
 /* What no turn needs to know of a node. It lies apart, so that turns touch less memory. */
 struct node_facts {
     const char *name, *id, *note;
-    const bosk_value *written; /* The node's parameters as the draft had them. */
-    struct step *steps;        /* All the node's own steps, chained through `sibling`. */
-    const void *origin;        /* The node shares this with its counterparts in variants. */
+    const bosk_value *written;     /* The node's parameters as the draft had them. */
+    struct step *steps;            /* All the node's own steps, chained through `sibling`. */
+    const void *origin;            /* The node shares this with its counterparts in variants. */
+    const struct machine *machine; /* A state machine's states and transitions, or NULL. */
     bool is_thread_safe;
     bool pulls; /* The node consults a type that has pulled hooks. */
 };

@@ -40,6 +40,9 @@ static const char FRAME[] =
     " 'rank':{'anyOf':[{'type':['number','null']},{'$ref':'#/definitions/bound'}]},"
     " 'child':{'if':{'required':['disabled'],'properties':{'disabled':{'const':true}}},"
     "  'then':{'type':'object','required':['type']},'else':{'$ref':'#/definitions/node'}},"
+    " 'transition':{'type':'object','required':['to'],'additionalProperties':false,'properties':{"
+    "  'name':{'type':'string'},'id':{'type':'string'},'note':{'type':'string'},"
+    "  'disabled':{'type':'boolean'},'child':{'$ref':'#/definitions/node'}}},"
     " 'node':{'type':'object','required':['type'],'additionalProperties':false,'allOf':[],"
     "  'properties':{'type':{'anyOf':[]},'name':{'type':'string'},'note':{'type':'string'},"
     "   'id':{'type':'string','description':'Tells this node across edits.'},"
@@ -48,6 +51,8 @@ static const char FRAME[] =
     "   'case':{'description':'The value for which a switch runs this child.'},"
     "   'params':{'type':'object'},'child':{'$ref':'#/definitions/child'},"
     "   'keys':{'type':'object','description':'What a subtree is passed.'},"
+    "   'transitions':{'type':'array','items':{'$ref':'#/definitions/transition'},"
+    "    'description':'How a state_machine goes from one of its children to another.'},"
     "   'children':{'type':'array','items':{'$ref':'#/definitions/child'}}}}}}";
 
 static cJSON *parse(const char *quoted) {
@@ -149,6 +154,9 @@ static void add_types(cJSON *schema, const bosk_forest *forest) {
         cJSON_AddItemToObjectCS(name, "description", need(bosk_description_to_json(def)));
         cJSON_AddItemToArray(at(schema, "definitions/node/properties/type/anyOf"), name);
         cJSON_AddItemToArray(at(schema, "definitions/node/allOf"), type_rule(def));
+        for (uint32_t p = 0; strcmp(def->name, "transition") == 0 && p < def->param_count; p++)
+            cJSON_AddItemToObject(at(schema, "definitions/transition/properties"),
+                                  def->params[p].name, param_schema(&def->params[p]));
     }
 }
 

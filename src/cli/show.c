@@ -45,11 +45,18 @@ static void print_caption(const struct notation *notation, const struct caption 
         shorten(&title, start);
         bosk_append(&title, "\"");
     }
+    if (caption->route.length > 0) {
+        size_t start = title.length;
+        bosk_append(&title, " %s", caption->route.bytes);
+        shorten(&title, start);
+    }
     bosk_append(&title, "%s", caption->disabled_type ? " (disabled)" : "");
     notation->print_phrase(title.bytes);
     uint32_t count = 0;
     for (const struct draft_param *param = caption->params; param && count <= MOST_PARAMS;
          param = param->next) {
+        if (is_in_route(caption, param))
+            continue;
         struct text phrase = {0};
         bosk_append(&phrase, "%s: ", param->name);
         spell_param(&phrase, param);

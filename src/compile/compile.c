@@ -50,6 +50,8 @@ bosk_status bosk_end_compile(struct compiler *compiler, bosk_status status,
     struct environment *environment = compiler->environment;
     if (status == BOSK_OK)
         status = bosk_resolve(compiler);
+    if (status == BOSK_OK)
+        status = bosk_resolve_machines(compiler);
     if (status == BOSK_OK && compiler->top && !compiler->top->skips_checks)
         status = bosk_check_tree(compiler);
     for (size_t i = 0; i < COUNT_OF(passes) && status == BOSK_OK && !compiler->status; i++)

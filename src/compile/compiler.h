@@ -2,7 +2,8 @@
  *
  *   outline.c   lists the nodes depth first, with their types found and subtrees written out;
  *               with origins.c
- *   resolve.c   makes the nodes; with params.c, scopes.c, named_nodes.c, guards.c and gates.c
+ *   resolve.c   makes the nodes; with params.c, scopes.c, named_nodes.c, machines.c, guards.c and
+ *               gates.c
  *   check/      finds values of the wrong type, and what is probably a slip
  *   layout.c    gives branches, keys and state their places in a tree's block
  *   link.c      makes the steps, and joins them where plain flow leads
@@ -153,6 +154,9 @@ bosk_status bosk_reserve_forest_keys(struct compiler *compiler);
 
 /* named_nodes.c: replaces each parameter that names a node by that node's index. */
 bosk_status bosk_find_named_nodes(struct compiler *compiler);
+
+/* machines.c: gives each state machine its states and transitions. */
+bosk_status bosk_resolve_machines(struct compiler *compiler);
 
 /* guards.c */
 

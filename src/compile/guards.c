@@ -1,5 +1,6 @@
 /* Works out who is told when a key changes or a signal arrives. */
 #include "base/duration.h"
+#include "blueprint/machine.h"
 #include "compile/gates.h"
 
 /* Attaches one node to the slots that it should hear of. */
@@ -60,13 +61,15 @@ static bool watch_params(struct survey *survey, const struct node *node, bool al
 /* Attaches a guard to what its test reads, and says how often it is polled. */
 static void watch_test(struct survey *survey, struct guard *guard) {
     const struct node *guard_node = guard->node;
+    const bosk_value *params = guard_node->constants;
+    const bool is_guard = !is_transition(guard_node);
     survey->guard = guard;
     bool is_told = false;
-    if (!guard_node->constants[GUARD_ONLY_POLL].boolean) {
+    if (!is_guard || !params[GUARD_ONLY_POLL].boolean) {
         is_told |= watch_params(survey, guard_node, false);
         is_told |= watch_params(survey, guard->test, true);
     }
-    const bosk_value *poll = &guard_node->constants[GUARD_POLL];
+    const bosk_value *poll = &params[is_guard ? GUARD_POLL : TRANSITION_POLL];
     if (poll->type != BOSK_NULL)
         guard->interval = bosk_duration(poll->number);
     else
@@ -77,7 +80,7 @@ static void watch_test(struct survey *survey, struct guard *guard) {
     guard->is_compared = guard->interval == 0 && guard->test->type->traits.tests_expression &&
                          guard->test->constants->expression->comparisons;
     if (guard->interval == BOSK_NEVER && !guard->retriggers &&
-        guard_node->constants[GUARD_SIGNAL].type == BOSK_NULL)
+        (!is_guard || params[GUARD_SIGNAL].type == BOSK_NULL))
         guard->pure_test = pure_test_of(guard->test);
 }
 
@@ -107,8 +110,24 @@ static void describe_guard(struct survey *survey, const struct gate_role *roles,
     survey->compiler->blueprint->polls |= guard->interval != BOSK_NEVER;
 }
 
+/* A transition's guard keeps watch wherever its machine rests, and is no gate. */
+static void describe_transition(struct survey *survey, struct node *node, struct guard *guard) {
+    const struct node *machine = node->parent;
+    *guard = (struct guard){.node = node,
+                            .test = node->children[0],
+                            .body = node->children[0],
+                            .reach = machine,
+                            .watch_first = machine->index,
+                            .watch_end = machine->end,
+                            .inverted = node->constants[TRANSITION_INVERT].boolean};
+    node->guard = editable(survey->compiler, guard->test)->guard = guard;
+    watch_test(survey, guard);
+    survey->compiler->blueprint->polls |= guard->interval != BOSK_NEVER;
+}
+
 static bool keeps_verdict(const struct gate_role *roles, const struct node *node) {
-    return aborts_of(node) || roles[node->index].needs_verdict;
+    return aborts_of(node) || (is_transition(node) && node->child_count > 0) ||
+           roles[node->index].needs_verdict;
 }
 
 static bool polls_instead(const struct node *node) {
@@ -132,8 +151,12 @@ bosk_status bosk_find_guards(struct compiler *compiler) {
     for (struct node *node = nodes; node < nodes + blueprint->node_count; node++) {
         node->end_guard = node->end < blueprint->node_count ? nodes[node->end].first_guard
                                                             : blueprint->guard_count;
-        struct survey survey = {compiler, node};
-        if (keeps_verdict(roles, node))
+        /* A transition's signal wakes its machine. */
+        const bool is_for_machine = is_transition(node) && node->child_count == 0;
+        struct survey survey = {compiler, is_for_machine ? node->parent : node};
+        if (is_transition(node) && !is_for_machine)
+            describe_transition(&survey, node, &blueprint->guards[node->first_guard]);
+        else if (keeps_verdict(roles, node))
             describe_guard(&survey, roles, node, &blueprint->guards[node->first_guard]);
         else if (node->type->plain.flow == FLOW_HOOKS && node->parent && !polls_instead(node))
             watch_params(&survey, node, false);

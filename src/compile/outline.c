@@ -19,6 +19,9 @@ static bosk_status imply(struct compiler *compiler, const char *type,
     if (param) {
         *copy = *param;
         copy->next = NULL;
+        copy->name = origin->type->def.params->name;
+        if (!param->known_as && strcmp(copy->name, param->name) != 0)
+            copy->known_as = param->name;
         origin->params = copy;
     }
     parent->child_count++;
@@ -26,6 +29,14 @@ static bosk_status imply(struct compiler *compiler, const char *type,
                          (struct line){origin, .end = compiler->lines.count + 1,
                                        .draft = parent->draft, .drafted = parent->drafted},
                          depth);
+}
+
+/* Returns the parameter that stands for a guard's or a transition's test, or NULL. */
+static const struct draft_param *implied_test_of(const struct node_origin *origin) {
+    const struct draft_param *test =
+        implies_test(origin->type) ? param_named(origin->params, origin->type->def.params->name)
+                                   : NULL;
+    return test && test->value.type != BOSK_NULL ? test : NULL;
 }
 
 static void append_cycle(struct text *text, const struct use *use, struct draft_tree start) {
@@ -144,8 +155,8 @@ static bosk_status outline_node(struct outliner *outliner, struct use *use, bosk
         return status;
     if (line.origin->type->plain.flow == FLOW_SUBTREE)
         status = outline_subtree(outliner, use, node, depth);
-    else if (line.origin->type->plain.flow == FLOW_GUARD && line.child_count == 1)
-        status = imply(compiler, "condition", param_named(line.origin->params, "if"), depth + 1);
+    else if (implied_test_of(line.origin))
+        status = imply(compiler, "condition", implied_test_of(line.origin), depth + 1);
     for (bosk_draft_node child = is_disabled ? 0 : draft_node(draft, node)->first_child;
          child && status == BOSK_OK; child = draft_node(draft, child)->next_sibling)
         status = outline_node(outliner, use, child, depth + 1);

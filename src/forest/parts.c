@@ -11,6 +11,7 @@
 #include "log/log.h"
 #include "schedule/clock.h"
 #include "state/move.h"
+#include "vm/machine.h"
 #include "vm/reactive.h"
 #include "workers/workers.h"
 
@@ -75,7 +76,8 @@ bosk_forest *bosk_make_forest(const bosk_forest_def *def) {
     parts->def.name = bosk_arena_string(&parts->registry.arena, def->name);
     if (parts->def.name && RESERVE(&forest->environment, parts->queue.commands, 2U) &&
         bosk_add_plain_types(&parts->registry) == BOSK_OK &&
-        bosk_add_reactive_types(&parts->registry) == BOSK_OK)
+        bosk_add_reactive_types(&parts->registry) == BOSK_OK &&
+        bosk_add_machine_types(&parts->registry) == BOSK_OK)
         return forest;
     bosk_free_forest(forest);
     return NULL;

@@ -20,11 +20,12 @@ enum {
 
 /* The outline has a guard's test and a subtree's tree written out, so they need no parameter. */
 static bool is_needed(const struct line *line, const struct draft_param *param) {
-    const uint8_t flow = line->origin->type->plain.flow;
+    const struct node_type *type = line->origin->type;
     if (param->is_key)
         return line->callee;
-    return flow == FLOW_SUBTREE ? strcmp(param->name, "share") == 0
-                                : flow != FLOW_GUARD || strcmp(param->name, "if") != 0;
+    return type->plain.flow == FLOW_SUBTREE
+               ? strcmp(param->name, "share") == 0
+               : !implies_test(type) || strcmp(param->name, type->def.params->name) != 0;
 }
 
 static void put_params(struct writer *out, const struct line *line) {

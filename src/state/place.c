@@ -5,6 +5,7 @@
 
 #include "blackboard/watchers.h"
 #include "schedule/wake.h"
+#include "vm/machine.h"
 
 /* The search down one old branch for its place in the new blueprint. */
 struct descent {
@@ -300,7 +301,11 @@ void bosk_recheck_after_move(bosk_forest *forest, const struct move_plan *move, 
     for (uint32_t i = 0; move->matching.is_edit && i < blueprint->node_count; i++) {
         const struct node *node = node_at(tree, i);
         const struct guard *guard = node->guard;
-        if (guard && guard->node == node &&
+        if (is_machine(node) ? has_changed_below(move, node)
+                             : is_transition(node) && (is_changed(move, node) ||
+                                                       (guard && is_changed(move, guard->test))))
+            bosk_note_machine_edit(forest, tree, node);
+        if (guard && guard->node == node && !is_transition(node) &&
             (has_changed_below(move, node) || is_changed(move, guard->test)))
             infer_verdict(tree, guard, is_changed(move, node) || is_changed(move, guard->test));
         /* A supervisor can be visited at any time, but other hooks may take a call for their alarm.

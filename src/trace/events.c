@@ -1,5 +1,6 @@
 /* Writes what happens to a traced tree: its turns and calls, and what interrupts it. */
 #include "blueprint/flow.h"
+#include "blueprint/machine.h"
 #include "trace/tracer.h"
 #include "tree/closing.h"
 
@@ -204,6 +205,8 @@ void bosk_trace_call(struct executor *executor, const struct step *step, bosk_an
     const struct node *child = child_run_by(step, answer);
     const struct branch *branch =
         child && child->fork == child ? branch_at(tree, child->branch) : NULL;
+    if (child && is_transition(child))
+        tracer->cause = (struct cause){"transition", child};
     tracer->resumes_child = branch && branch->position && !(branch->flags & BRANCH_TO_ABORT);
     if (executor->follow_up.asker)
         await_answer(tracer, BY_HOOK);

@@ -60,6 +60,13 @@ enum {
     ABORTS_LOWER = 2
 };
 
+/* What a type is in a state machine: see blueprint/machine.h. */
+enum machine_part {
+    NO_MACHINE_PART,
+    THE_MACHINE,
+    A_TRANSITION
+};
+
 struct node_type {
     bosk_type_def def; /* A deep copy, with child counts and an action's `policy` filled in. */
     struct plain_flow plain;
@@ -67,6 +74,7 @@ struct node_type {
     bosk_predicate *predicate; /* The plain test that the type's deciding hook calls, or NULL. */
     /* The type is a chain with `plain.carries_on` that starts afresh each turn. */
     bool is_reactive_chain;
+    uint8_t machine_part;
     uint32_t index;
     uint32_t hooks; /* A bit for each hook that the type has, direct or pulled. */
 };
@@ -75,6 +83,11 @@ struct node_type {
 enum {
     ENDING_HOOKS = 1 << BOSK_ON_NOTIFY | 1 << BOSK_ON_EXIT
 };
+
+/* Returns whether a type's first parameter is a test, which a blueprint has as a child. */
+static inline bool implies_test(const struct node_type *type) {
+    return type->plain.flow == FLOW_GUARD || type->machine_part == A_TRANSITION;
+}
 
 struct registry {
     struct arena arena;

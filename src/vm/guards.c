@@ -9,6 +9,7 @@
 #include "schedule/clock.h"
 #include "tree/guards.h"
 #include "vm/closing.h"
+#include "vm/machine.h"
 #include "vm/notices.h"
 #include "vm/suspend.h"
 #include "vm/turn.h"
@@ -246,6 +247,9 @@ const struct step *bosk_take_retest(struct executor *executor, const struct guar
     keep_gates_verdict(executor, guard, answer);
     bool opens = *verdict_in(tree, guard) == VERDICT_OPEN;
     *verdict_in(tree, guard) |= was & VERDICT_DIRTY;
+
+    if (is_transition(guard_node))
+        return bosk_take_transitions_test(executor, guard, answer);
 
     bool was_open = was & VERDICT_OPEN;
     bool blinked = guard->retriggers && was_open != guard->inverted;

@@ -25,6 +25,15 @@ START_TEST(text_has_a_line_for_each_node_with_the_parameters_that_the_file_gives
     ck_assert_str_eq(shell(SHOW " --tree rest")->output, "root \"rest\"\n└─ wait  seconds: 0.5\n");
 }
 
+START_TEST(a_transition_shows_the_states_that_it_joins) {
+    write_tree("state_machine(Walk#a Run#b transition{from:'a', to:'b', after:2} "
+               "transition{except:'b', to:'a', signal:'s'})");
+    EXPECT_RUN(SHOW, 0,
+               "   ├─ Run \"b\"\n"
+               "   ├─ transition a → b  after: 2\n"
+               "   └─ transition any but b → a  signal: s\n");
+}
+
 START_TEST(diagrams_give_each_kind_a_shape) {
     write_tree("sequence(inverter(fail) Walk{pace:2})");
     ck_assert_str_eq(shell(SHOW " --format mermaid")->output, "flowchart TD\n"
@@ -73,6 +82,6 @@ START_TEST(faults_are_told_and_nothing_is_drawn) {
 
 REPEATED_SUITE(cli_show, 1, open_scratch, close_scratch,
                text_has_a_line_for_each_node_with_the_parameters_that_the_file_gives,
-               diagrams_give_each_kind_a_shape, names_stay_text_in_every_notation,
-               long_names_and_many_parameters_are_cut_short, every_format_of_file_is_shown,
-               faults_are_told_and_nothing_is_drawn)
+               a_transition_shows_the_states_that_it_joins, diagrams_give_each_kind_a_shape,
+               names_stay_text_in_every_notation, long_names_and_many_parameters_are_cut_short,
+               every_format_of_file_is_shown, faults_are_told_and_nothing_is_drawn)

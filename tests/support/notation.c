@@ -10,7 +10,7 @@ static const char *skip_spaces(const char *at) {
 }
 
 static const char *copy_word(FILE *out, const char *before, const char *at) {
-    size_t length = strcspn(at, " \n(){}#;=:");
+    size_t length = strcspn(at, " \n(){}#@;=:");
     fprintf(out, "%s\"%.*s\"", before, (int)length, at);
     return at + length;
 }
@@ -44,10 +44,10 @@ static const char *copy_members(FILE *out, const char *at) {
 
 static const char *copy_node(FILE *out, const char *at) {
     at = copy_word(out, "{\"type\":", skip_spaces(at));
-    if (*at == '#') {
+    if (*at == '#')
         copy_word(out, ",\"id\":", at + 1);
+    if (*at == '#' || *at == '@')
         at = copy_word(out, ",\"name\":", at + 1);
-    }
     for (const char *member = "params"; *at == '{'; member = "keys") {
         fprintf(out, ",\"%s\":{", member);
         at = copy_members(out, at);

@@ -8,6 +8,7 @@
 struct shape {
     const char *text;
     uint32_t least_children, most_children;
+    const char *transitions; /* A machine has these after its states, which are s0, s1 and s2. */
 };
 
 enum {
@@ -65,6 +66,14 @@ static const struct shape PARENTS[] = {
     {"once", 1, 1},
     {"finally{timeout:3}", 2, 2},
     {"finally", 2, 2},
+    {"state_machine", 2, 3,
+     "transition{from:'s0', to:'s1', on:'either', code:'a := !a'} transition{to:'s0', "
+     "when:'board.b'} "
+     "transition{to:'s1', after:2, reenter:true, if:'a'}"},
+    {"state_machine{history:true}", 3, 3,
+     "transition{to:'s2', signal:'s', into:'s'} transition{from:['s0', 's2'], to:'s1', "
+     "poll:1}(Test) "
+     "transition{except:'s2', to:'s0', on:'failure'} transition{from:'s2', to:'s0', when:'a'}"},
 };
 
 static const struct shape MORE_LEAVES[] = {
@@ -121,6 +130,20 @@ static const struct shape MORE_PARENTS[] = {
     {"throttle{seconds:2}", 1, 1},
 };
 
+/* A state's name stands on a sequence around its body. */
+static void open_child(FILE *out, const struct shape *shape, uint64_t child) {
+    if (shape->transitions)
+        fprintf(out, "sequence@s%u(", (unsigned)child);
+}
+
+static void close_child(FILE *out, const struct shape *shape) {
+    fputs(shape->transitions ? ") " : " ", out);
+}
+
+static void close_parent(FILE *out, const struct shape *shape) {
+    fprintf(out, "%s)", shape->transitions ? shape->transitions : "");
+}
+
 static void write_node(FILE *out, uint64_t *random, int depth, int plain) {
     if (depth == 0 || next_random(random) % 5 == 0) {
         fputs(LEAVES[next_random(random) % (plain ? PLAIN_LEAVES : COUNT_OF(LEAVES))].text, out);
@@ -130,11 +153,13 @@ static void write_node(FILE *out, uint64_t *random, int depth, int plain) {
         &PARENTS[next_random(random) % (plain ? PLAIN_PARENTS : COUNT_OF(PARENTS))];
     uint64_t spread = shape->most_children - shape->least_children + 1;
     fprintf(out, strstr(shape->text, "(Test") ? "%s" : "%s(", shape->text);
-    for (uint64_t left = shape->least_children + next_random(random) % spread; left > 0; left--) {
+    const uint64_t count = shape->least_children + next_random(random) % spread;
+    for (uint64_t i = 0; i < count; i++) {
+        open_child(out, shape, i);
         write_node(out, random, depth - 1, plain);
-        fputc(' ', out);
+        close_child(out, shape);
     }
-    fputc(')', out);
+    close_parent(out, shape);
 }
 
 char *random_tree(uint64_t *random, const char *tree_keys, int plain) {
@@ -187,12 +212,19 @@ static void write_edited(FILE *out, uint64_t seed, int depth, uint64_t edit) {
         const uint64_t spread = shape->most_children - shape->least_children + 1;
         const uint64_t count = shape->least_children + mix(seed, 5) % spread;
         fputs(strstr(shape->text, "(Test") ? "" : "(", out);
-        if (change == ADD && count < shape->most_children)
+        if (change == ADD && count < shape->most_children) {
+            open_child(out, shape, count);
             write_edited(out, mix(seed, edit + 1), depth - 1, 0);
-        for (uint64_t i = change == REMOVE && count > shape->least_children; i < count; i++)
-            write_edited(out, mix(seed, 100 + (change == REORDER ? count - 1 - i : i)), depth - 1,
-                         edit);
-        fputc(')', out);
+            close_child(out, shape);
+        }
+        const bool removes = change == REMOVE && count > shape->least_children;
+        for (uint64_t i = removes; i < count; i++) {
+            const uint64_t child = change == REORDER ? count - 1 - i : i;
+            open_child(out, shape, child - removes);
+            write_edited(out, mix(seed, 100 + child), depth - 1, edit);
+            close_child(out, shape);
+        }
+        close_parent(out, shape);
     }
     fputs(change == WRAP ? ") " : " ", out);
 }

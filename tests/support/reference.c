@@ -432,6 +432,10 @@ static bosk_answer step(struct tree *tree, struct node *node, bool starting) {
         return step_timeout(tree, node, starting);
     case FINALLY:
         return step_finally(tree, node);
+    case MACHINE:
+        return step_machine(tree, node, starting);
+    case TRANSITION:
+        return BOSK_SUCCESS;
     case PARALLEL:
         return step_parallel(tree, node);
     case REACTIVE_SEQUENCE:
@@ -529,6 +533,8 @@ static bool guards_its_child(const struct node *gate) {
 static bool keeps_watch(const struct node *gate) {
     if (!gate->was_reached)
         return false;
+    if (gate->type == TRANSITION)
+        return gate->parent->run.is_open;
     bool could_matter = false;
     for (const struct node *node = gate; node->parent; node = node->parent)
         could_matter |= node->parent->run.is_open && has_rival(node);
@@ -537,7 +543,7 @@ static bool keeps_watch(const struct node *gate) {
 
 /* A shut gate holds up the rest of its row, and the other gates in its body unless that runs. */
 static bool waits_for_gate(const struct node *gate) {
-    if (guards_its_child(gate))
+    if (gate->type == TRANSITION || guards_its_child(gate))
         return false;
     bool is_in_row = true;
     for (const struct node *outer; (outer = outer_gate(gate)); gate = outer) {
@@ -616,7 +622,9 @@ static void retest(struct tree *tree, struct node *guard) {
     bool had_passed = guard->test_passed;
     guard->test_passed = answer == BOSK_SUCCESS;
     struct node *branch = passed_over(guard);
-    if (!guard->test_passed && guards_its_child(guard)) {
+    if (guard->type == TRANSITION) {
+        hear_transitions_test(tree, guard);
+    } else if (!guard->test_passed && guards_its_child(guard)) {
         abort_below(tree, guard, (struct closing){FAIL_GUARD, guard, answer});
     } else if (guard->test_passed && !had_passed && aborts_on_opening(guard) && branch) {
         abort_below(tree, branch->parent, (struct closing){GO_BACK, branch});
@@ -646,7 +654,8 @@ void reference_set(struct tree *tree, int key, bool value) {
         const struct node *test = &tree->nodes[i];
         struct node *guard = test->parent;
         if (test->type != KEY_TEST || test->key != key ||
-            !(guard->aborts_self || guard->aborts_lower || is_watched(guard)) ||
+            !(guard->type == TRANSITION || guard->aborts_self || guard->aborts_lower ||
+              is_watched(guard)) ||
             !(in_turn ? guard->was_reached : keeps_watch(guard)))
             continue;
         guard->is_dirty = true;
@@ -736,6 +745,7 @@ static void carry_out(struct tree *tree, enum command command) {
         for (uint32_t i = 0; i < tree->node_count; i++) {
             tree->nodes[i].ready_at = 0;
             tree->nodes[i].next_child = 0;
+            tree->nodes[i].last_state = 0;
         }
         tell_all(tree, BOSK_ON_RESET);
     } else if (command == DESTROY) {

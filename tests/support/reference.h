@@ -37,10 +37,12 @@ enum type {
     REPEAT,
     ROUND_ROBIN,
     COOLDOWN,
-    UTILITY, /* A utility selector with constant scores. */
+    UTILITY,    /* A utility selector with constant scores. */
+    TRANSITION, /* It has a key test as its child if that is its trigger. */
     /* Built-in supervisors, whose children are branches. */
     TIMEOUT,
     FINALLY,
+    MACHINE, /* Its first `state_count` children are states, and the rest transitions. */
     PARALLEL,
     REACTIVE_UTILITY, /* Its dwell is `times`, and its bonus is 1 if `policy` is. */
     REACTIVE_SEQUENCE,
@@ -97,6 +99,11 @@ struct run {
         BEFORE_CLEAN_UP,
         IN_CLEAN_UP
     } phase;
+
+    struct node *chosen; /* The transition that a machine is taking. */
+    int entered_at;
+    int entered_in[MOST_CHILDREN]; /* The frame in which each state was last entered. */
+    bool is_spent[MOST_CHILDREN];  /* A transition's test has stayed true since it fired. */
 };
 
 struct node {
@@ -116,6 +123,16 @@ struct node {
     uint32_t first_tried;  /* A utility selector tries its children from this one on, and round. */
     struct node *cooldown; /* The node that a reset_node resets. */
     int scores[2]; /* Under a reactive utility, the node's score without its key and with it. */
+    uint32_t state_count;
+    enum {
+        ON_FAILURE,
+        ON_SUCCESS,
+        AFTER_SECONDS,
+        WHEN_KEY
+    } trigger;
+    uint32_t from, to; /* A transition from any state has BOSK_NONE as its source. */
+    bool reenters, has_history;
+    uint32_t last_state;
 
     struct run run;
     bool is_diverted; /* A guard has moved the branch that starts here. */

@@ -1,12 +1,6 @@
 /* The reference interpreter's `finally`, and its aborts that wait for clean-ups. */
 #include "support/reference_walk.h"
 
-static bool contains(const struct node *outer, const struct node *node) {
-    while (node && node != outer)
-        node = node->parent;
-    return node;
-}
-
 /* Returns the deepest open node of the branch, at or below an open node. */
 static struct node *deepest_in(struct node *node) {
     for (uint32_t i = 0; node->type < TIMEOUT && i < node->child_count; i++)
@@ -106,10 +100,13 @@ static bosk_answer end_closing(struct tree *tree, struct node *node) {
     run->closing = (struct closing){0};
     if (plan.then == FINISH)
         return plan.result;
-    if (plan.then == CHOOSE && run->frame == tree->forest->frame)
+    if (plan.then == CHOOSE && run->frame == tree->forest->frame) {
+        run->is_suspended = node->type == MACHINE;
         return rest(node, 0);
+    }
     if (plan.then == CHOOSE) {
-        run->is_suspended = run->frame == 0; /* It has no live child left. */
+        run->is_suspended =
+            run->frame == 0 || node->type == MACHINE; /* It has no live child left. */
         run->wakes_at = tree->now;
         return walk(tree, node);
     }

@@ -30,17 +30,44 @@ static struct node *add_node(struct tree *tree, struct node *parent, enum type t
     return node;
 }
 
+static void add_transition(struct tree *tree, struct node *machine, uint64_t *random) {
+    struct node *node = add_node(tree, machine, TRANSITION, random);
+    node->trigger = roll(random, 3) ? roll(random, WHEN_KEY + 1) : WHEN_KEY;
+    node->from = roll(random, 2) ? roll(random, machine->state_count) : BOSK_NONE;
+    node->to = roll(random, machine->state_count);
+    node->reenters = node->from == node->to || roll(random, 3) == 0;
+    if (node->trigger == WHEN_KEY)
+        add_node(tree, node, KEY_TEST, random);
+}
+
 /* `types` has a bit for each type that parents may have. */
 static void add_branch(struct tree *tree, struct node *parent, int depth, uint32_t types,
                        uint64_t *random) {
     static const enum type leaves[] = {ACTION, ACTION, ACTION, CONDITION, CONDITION, WAIT};
-    static const enum type parents[] = {
-        SEQUENCE,          SELECTOR,        SELECTOR, INVERTER,
-        DECORATOR,         REPORTER,        GUARD,    GUARD,
-        TIMEOUT,           REPEAT,          PARALLEL, REACTIVE_SEQUENCE,
-        REACTIVE_SELECTOR, GUARD,           COOLDOWN, COOLDOWN,
-        UTILITY,           FINALLY,         FINALLY,  ROUND_ROBIN,
-        REACTIVE_UTILITY,  REACTIVE_UTILITY};
+    static const enum type parents[] = {SEQUENCE,
+                                        SELECTOR,
+                                        SELECTOR,
+                                        INVERTER,
+                                        DECORATOR,
+                                        REPORTER,
+                                        GUARD,
+                                        GUARD,
+                                        TIMEOUT,
+                                        REPEAT,
+                                        PARALLEL,
+                                        REACTIVE_SEQUENCE,
+                                        REACTIVE_SELECTOR,
+                                        GUARD,
+                                        COOLDOWN,
+                                        COOLDOWN,
+                                        UTILITY,
+                                        FINALLY,
+                                        FINALLY,
+                                        ROUND_ROBIN,
+                                        REACTIVE_UTILITY,
+                                        REACTIVE_UTILITY,
+                                        MACHINE,
+                                        MACHINE};
     if (depth == 0 || roll(random, 6) == 0 || tree->node_count > MOST_NODES - 20) {
         add_node(tree, parent, leaves[roll(random, COUNT_OF(leaves))], random);
         return;
@@ -49,6 +76,15 @@ static void add_branch(struct tree *tree, struct node *parent, int depth, uint32
     struct node *node = add_node(tree, parent, types >> type & 1 ? type : SELECTOR, random);
     if (node->type == GUARD)
         add_node(tree, node, roll(random, 3) ? KEY_TEST : CONDITION, random);
+    if (node->type == MACHINE) {
+        node->state_count = 1 + (roll(random, 4) > 0);
+        node->has_history = roll(random, 2);
+        while (node->child_count < node->state_count)
+            add_branch(tree, node, depth - 1, types, random);
+        while (node->child_count < MOST_CHILDREN && tree->node_count < MOST_NODES - 16)
+            add_transition(tree, node, random);
+        return;
+    }
     bool is_composite = node->type == SEQUENCE || is_any_selector(node) ||
                         node->type == ROUND_ROBIN || node->type >= PARALLEL;
     for (uint32_t left = is_composite ? 1 + roll(random, MOST_CHILDREN)
@@ -91,12 +127,29 @@ static void write_scores(FILE *out, const struct node *node) {
     fputs("]'}}", out);
 }
 
+static void write_transition(FILE *out, const struct node *node) {
+    struct node *const *states = node->parent->children;
+    fprintf(out, "{to:'%u', reenter:%s", states[node->to]->index,
+            node->reenters ? "true" : "false");
+    if (node->from != BOSK_NONE)
+        fprintf(out, ", from:'%u'", states[node->from]->index);
+    if (node->trigger == AFTER_SECONDS)
+        fprintf(out, ", after:%d", node->seconds);
+    if (node->trigger <= ON_SUCCESS)
+        fprintf(out, ", on:'%s'", bosk_answer_name((bosk_answer)node->trigger));
+    fputc('}', out);
+}
+
 static void write_params(FILE *out, const struct node *node) {
     static const char *const aborts[2][2] = {{"none", "lower"}, {"self", "both"}};
     if (node->type == ACTION && node->policy == BOSK_FAILURE)
         fputs("{policy:'failure'}", out);
     if (node->type == GUARD)
         fprintf(out, "{abort:'%s'}", aborts[node->aborts_self][node->aborts_lower]);
+    if (node->type == TRANSITION)
+        write_transition(out, node);
+    if (node->type == MACHINE && node->has_history)
+        fputs("{history:true}", out);
     if (node->type == KEY_TEST)
         fprintf(out, "{if:'%c'}", 'a' + node->key);
     if (node->type == WAIT || node->type == TIMEOUT)
@@ -140,8 +193,10 @@ const char *const TYPE_NAMES[] = {"Root",
                                   "round_robin",
                                   "cooldown",
                                   "utility_selector",
+                                  "transition",
                                   "timeout",
                                   "finally",
+                                  "state_machine",
                                   "parallel",
                                   "reactive_utility",
                                   "reactive_sequence",

@@ -21,6 +21,12 @@ static inline struct node *head_of(struct node *node) {
     return node;
 }
 
+static inline bool contains(const struct node *outer, const struct node *node) {
+    while (node && node != outer)
+        node = node->parent;
+    return node;
+}
+
 /* reference.c has the walk. */
 bosk_answer walk(struct tree *tree, struct node *node);
 bosk_answer walk_branch(struct tree *tree, struct node *top);
@@ -50,5 +56,11 @@ bosk_answer step_finally(struct tree *tree, struct node *node);
 bosk_answer step_reactive_utility(struct tree *tree, struct node *node);
 /* Wakes those that score by a key which has changed. */
 void wake_utilities(struct tree *tree, int key);
+
+/* reference_machine.c has state machines. */
+
+bosk_answer step_machine(struct tree *tree, struct node *node, bool starting);
+/* Acts on a new answer of a transition's test. */
+void hear_transitions_test(struct tree *tree, struct node *transition);
 
 #endif

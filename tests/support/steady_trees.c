@@ -43,6 +43,10 @@ static const struct rule USUAL_BRANCHES[] = {
 
 static const struct rule RARE_BRANCHES[] = {
     {3, "Gate($b)"},
+    {9, "state_machine(sequence@a($b) sequence@b($b) sequence@c($a) transition{from:'a', to:'b', "
+        "when:'$e'} "
+        "transition{to:'c', signal:'pong', code:'$c'} transition{from:'b', to:'a', after:$s} "
+        "transition{from:'c', to:'a', on:'either', if:'$e'} transition{except:'a', to:'a'}(No))"},
     {3, "Wrap{amount:$v}($b)"},
     {3, "Steps($B)"},
     {3, "Boss($b $B)"},

@@ -14,7 +14,7 @@ namespace Bosk.Bench {
             forest.Register<IsNear>();
             forest.Register<Act>();
             forest.Register<Look>();
-            if (form == "properties")
+            if (form == "properties" || form == "states")
                 forest.RegisterProperties<Enemy>();
             blueprint = forest.LoadFile($"tests/bench/trees/{form}.json");
             writesKeys = form == "keyed";

@@ -3,12 +3,12 @@ using System.Linq;
 using static Bosk.Bench.Bench;
 
 namespace Bosk.Bench {
-    /// <summary>Times an ordinary enemy's tree in its polled and keyed forms, against hand-written C#.</summary>
+    /// <summary>Times an ordinary enemy's tree in each of its forms, against hand-written C#.</summary>
     static class Skirmish {
         const int SkirmishRounds = 3;
         const string Row = "{0,-10} {1,7} {2,9:F1} {3,7:F2} {4,9:F0} {5,8}  {6:x8}";
 
-        static readonly string[] Forms = { "by hand", "polled", "keyed", "properties" };
+        static readonly string[] Forms = { "by hand", "polled", "keyed", "properties", "machine", "states" };
 
         public static bool Run() {
             Console.WriteLine($"\nC# skirmish: nanoseconds an agent a frame, the median of {SkirmishRounds} rounds.\n");

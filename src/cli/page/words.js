@@ -74,6 +74,8 @@ export function explainInterrupt(line, tree) {
       return [because || "test changed", `by ${by}, because ${because || "its test changed"}`];
     case "parent":
       return [`cut short by ${by}`, `by ${by}, which cut its branch short`];
+    case "transition":
+      return [`left by ${by}`, `by the transition ${by}`];
     case "displaced":
       return [`displaced by ${by}`, `because ${by} started in another branch`];
     case "closed":

@@ -46,7 +46,8 @@ static cJSON *caption_to_json(const struct caption *caption) {
     cJSON *object = need(cJSON_CreateObject());
     add_text(object, "type", caption->type);
     add_text(object, "kind", caption->kind);
-    add_text(object, "name", caption->node.name);
+    const bool is_named = *caption->node.name || caption->route.length == 0;
+    add_text(object, "name", is_named ? caption->node.name : caption->route.bytes);
     add_text(object, "id", caption->node.id);
     add_text(object, "note", caption->node.note);
     cJSON *params = need(cJSON_AddArrayToObject(object, "params"));

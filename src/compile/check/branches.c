@@ -2,6 +2,7 @@
  * and the guards that could abort nothing. */
 #include "compile/check/checker.h"
 
+#include "blueprint/machine.h"
 #include "compile/gates.h"
 
 void bosk_warn_of_dead_branch(struct checker *checker, const struct node *child, const char *why) {
@@ -81,6 +82,8 @@ static uint8_t abilities_of(struct checker *checker, const struct node *node) {
     if (node->type->traits.cleans_up && checker->abilities[node->children[1]->index] == CAN_SUSPEND)
         bosk_warn_at(checker, at_node(node->children[1]),
                      "this clean-up never ends, so it will always be cut off with a fault");
+    if (is_machine(node))
+        bosk_check_machine(checker, node);
     uint8_t abilities = checker->abilities[node->index];
     for (uint32_t i = 0; i < node->child_count; i++)
         abilities |= checker->abilities[node->children[i]->index] & CAN_SKIP;

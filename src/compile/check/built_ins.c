@@ -238,6 +238,17 @@ static uint8_t check_retry(struct checker *checker, const struct node *node) {
     return CAN_RUN_FREELY & ~(is_left_out(param(checker, node, "times")) ? CAN_FAIL : 0);
 }
 
+static uint8_t check_transition(struct checker *checker, const struct node *node) {
+    const struct known *after = param(checker, node, "after");
+    bosk_value seconds = after->value;
+    check_flow(checker, node, param(checker, node, "signal"), "into", "into");
+    checker->at.param = "after";
+    if (!is_left_out(after) && bosk_check_fit(checker, after, (struct demand){BOSK_NUMBER}) &&
+        after->is_constant && bosk_convert(&seconds, BOSK_NUMBER) && seconds.number < 0)
+        bosk_report_at(checker, checker->at, IS_WRONG, "it must be 0 or more");
+    return CAN_SUCCEED;
+}
+
 static uint8_t check_is_overridden(struct checker *checker, const struct node *node) {
     struct compiler *compiler = checker->compiler;
     const struct known *slot = param(checker, node, "slot");
@@ -289,6 +300,7 @@ static const struct built_in {
     {"set", check_set},
     {"skip", check_skipper},
     {"switch", check_switch},
+    {"transition", check_transition},
     {"utility_selector", check_ranked},
     {"wait", check_wait},
     {"wait_fresh_signal", check_wait_signal},

@@ -156,8 +156,8 @@ static void check_binding(struct checker *checker, const struct node *node,
 static void check_node(struct checker *checker, const struct node *node) {
     const uint32_t count = node->type->def.param_count;
     const uint8_t flow = node->type->plain.flow;
-    /* A guard's test is checked in the condition that the guard implies. */
-    const uint32_t first = flow == FLOW_GUARD ? GUARD_IF + 1 : 0;
+    /* The test of a guard or a transition is checked in the condition that it implies. */
+    const uint32_t first = implies_test(node->type);
     const bool is_built_in =
         node->type->index < checker->compiler->environment->registry->built_in_count;
     checker->at = at_node(node);

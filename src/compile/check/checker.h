@@ -6,6 +6,7 @@
  *   fitting.c      tells whether a value can go where it is put, or be compared with another
  *   built_ins.c    knows what built-in types do with their parameters
  *   branches.c     finds branches that never run, and guards that abort nothing
+ *   machines.c     finds states that are never entered, and transitions that are never taken
  *   usage.c        finds keys and signals whose uses do not meet */
 #ifndef BOSK_CHECKER_H
 #define BOSK_CHECKER_H
@@ -59,7 +60,7 @@ enum {
 };
 
 enum {
-    MOST_KNOWN_PARAMS = 12, /* No built-in type has more parameters. */
+    MOST_KNOWN_PARAMS = 16, /* No built-in type has more parameters. */
     MOST_BUILT_IN_TYPES = 128
 };
 
@@ -140,6 +141,9 @@ uint8_t bosk_check_built_in(struct checker *checker, const struct node *node);
 void bosk_check_branches(struct checker *checker);
 /* Warns of a child that can never run, unless it is disabled. */
 void bosk_warn_of_dead_branch(struct checker *checker, const struct node *child, const char *why);
+
+/* machines.c: the abilities of the machine's children must be known. */
+void bosk_check_machine(struct checker *checker, const struct node *node);
 
 /* usage.c */
 

@@ -18,4 +18,23 @@ extern const char *const bosk_signal_keep_words[];
  * draft. */
 void bosk_read_native(bosk_draft *draft, const cJSON *document, const char *file);
 
+/* Besides its labels, these members of an item of "transitions" are no parameters. */
+enum {
+    TRANSITIONS_CHILD = BOSK_LABEL_COUNT,
+    TRANSITIONS_DISABLED
+};
+
+/* Returns the label or the member above that has this name, or BOSK_NONE for a parameter. */
+static inline uint32_t find_own_member_of_transition(const char *name) {
+    static const char *const names[] = {[BOSK_LABEL_NAME] = "name",
+                                        [BOSK_LABEL_ID] = "id",
+                                        [BOSK_LABEL_NOTE] = "note",
+                                        [TRANSITIONS_CHILD] = "child",
+                                        [TRANSITIONS_DISABLED] = "disabled"};
+    for (uint32_t i = BOSK_LABEL_NAME; i < COUNT_OF(names); i++)
+        if (strcmp(name, names[i]) == 0)
+            return i;
+    return BOSK_NONE;
+}
+
 #endif

@@ -3,6 +3,8 @@
 #include "bosk/tree.h"
 #include "formats/native/reader.h"
 
+static const char TRANSITIONS[] = "transitions";
+
 void bosk_refuse_json(struct reader *reader, struct spot spot, const char *format, ...) {
     struct text cause = {0};
     va_list values;
@@ -82,21 +84,24 @@ static void locate_param(struct draft_param *param, const cJSON *json) {
     param->name_spot = json_name_spot(json);
 }
 
+static void read_param(struct reader *reader, const cJSON *params, const cJSON *param,
+                       bool is_key) {
+    const char *what = is_key ? "key" : "parameter";
+    bosk_value value;
+    if (cJSON_GetObjectItemCaseSensitive(params, param->string) != param)
+        bosk_refuse_json(reader, json_name_spot(param), "%s %s is given twice", what,
+                         QUOTE(param->string));
+    else if (bosk_read_value(reader, what, param->string, param, true, &value))
+        locate_param(bosk_draft_give(reader->draft, reader->node, param->string, &value, is_key),
+                     param);
+}
+
 /* Reads a node's "params", or the "keys" that it passes to a subtree. */
 static void read_params(struct reader *reader, const cJSON *params, bool are_keys) {
-    const char *what = are_keys ? "key" : "parameter";
     if (!bosk_expect_member(reader, params, cJSON_Object))
         return;
-    for (const cJSON *param = params->child; param && can_go_on(reader); param = param->next) {
-        bosk_value value;
-        if (cJSON_GetObjectItemCaseSensitive(params, param->string) != param)
-            bosk_refuse_json(reader, json_name_spot(param), "%s %s is given twice", what,
-                             QUOTE(param->string));
-        else if (bosk_read_value(reader, what, param->string, param, true, &value))
-            locate_param(
-                bosk_draft_give(reader->draft, reader->node, param->string, &value, are_keys),
-                param);
-    }
+    for (const cJSON *param = params->child; param && can_go_on(reader); param = param->next)
+        read_param(reader, params, param, are_keys);
 }
 
 static void read_child_value(struct reader *reader, const cJSON *json) {
@@ -111,20 +116,23 @@ static void read_child_value(struct reader *reader, const cJSON *json) {
     }
 }
 
-/* Reads all of a node but its children, and returns its "child" or its "children", or NULL. */
-static NOINLINE const cJSON *read_own_members(struct reader *reader, const cJSON *json) {
+/* Reads all of a node but its children, and returns its "child" or its "children", or NULL.
+ * `transitions` gets its "transitions", which are further children. */
+static NOINLINE const cJSON *read_own_members(struct reader *reader, const cJSON *json,
+                                              const cJSON **transitions) {
     enum {
         CHILD = BOSK_LABEL_COUNT,
         CHILDREN,
+        MORE_CHILDREN,
         PARAMS,
         KEYS,
         DISABLED,
         WEIGHT,
         KEY_COUNT = WEIGHT + 3
     };
-    static const char *const keys[] = {"type",     "name",   "id",   "note",     "child",
-                                       "children", "params", "keys", "disabled", "weight",
-                                       "score",    "case",   NULL};
+    static const char *const keys[] = {"type",     "name",      "id",     "note", "child",
+                                       "children", TRANSITIONS, "params", "keys", "disabled",
+                                       "weight",   "score",     "case",   NULL};
     const cJSON *members[KEY_COUNT] = {0};
     if (!bosk_read_members(reader, "", json, keys, DISABLED, members))
         return NULL;
@@ -144,8 +152,49 @@ static NOINLINE const cJSON *read_own_members(struct reader *reader, const cJSON
     if (unless_null(members[CHILD]) && unless_null(members[CHILDREN]))
         bosk_refuse_json(reader, json_name_spot(members[CHILDREN]),
                          "the node has both \"child\" and \"children\"");
+    *transitions = bosk_expect_member(reader, members[MORE_CHILDREN], cJSON_Array);
     const cJSON *child = bosk_expect_member(reader, members[CHILD], cJSON_Object);
     return child ? child : bosk_expect_member(reader, members[CHILDREN], cJSON_Array);
+}
+
+/* Reads all of an item of "transitions" but its "child", and returns that, or NULL. The item is a
+ * node of the type `transition`, whose parameters stand beside its labels. */
+static NOINLINE const cJSON *read_transition(struct reader *reader, const cJSON *json) {
+    const cJSON *child = NULL;
+    bosk_draft_set_label(reader->draft, reader->node, BOSK_LABEL_TYPE, "transition");
+    if (!cJSON_IsObject(json)) {
+        bosk_refuse_json(reader, json_spot(json), "an object belongs here, not %s",
+                         bosk_json_kind(json));
+        return NULL;
+    }
+    for (const cJSON *member = json->child; member && can_go_on(reader); member = member->next) {
+        const uint32_t own = find_own_member_of_transition(member->string);
+        if (own == BOSK_NONE || cJSON_GetObjectItemCaseSensitive(json, member->string) != member)
+            read_param(reader, json, member, false);
+        else if (own < BOSK_LABEL_COUNT)
+            read_label(reader, own, member);
+        else if (own == TRANSITIONS_CHILD)
+            child = bosk_expect_member(reader, member, cJSON_Object);
+        else
+            draft_node(reader->draft, reader->node)->is_disabled =
+                bosk_read_flag(reader, "", member);
+    }
+    return child;
+}
+
+static void read_node(struct reader *reader, bosk_draft_node parent, const cJSON *json,
+                      const char *field, uint32_t position);
+
+static void read_nodes(struct reader *reader, bosk_draft_node parent, const cJSON *json) {
+    if (cJSON_IsObject(json)) {
+        read_node(reader, parent, json, "child", BOSK_NONE);
+        return;
+    }
+    const char *field = json && strcmp(json->string, "children") == 0 ? "children" : TRANSITIONS;
+    uint32_t position = 0;
+    for (const cJSON *child = json ? json->child : NULL; child && can_go_on(reader);
+         child = child->next)
+        read_node(reader, parent, child, field, position++);
 }
 
 static void read_node(struct reader *reader, bosk_draft_node parent, const cJSON *json,
@@ -155,15 +204,11 @@ static void read_node(struct reader *reader, bosk_draft_node parent, const cJSON
         return;
     draft_node(reader->draft, node)->location =
         (struct location){reader->file, field, position, .spot = json_spot(json)};
-    const cJSON *below = read_own_members(reader, json);
-    if (cJSON_IsObject(below)) {
-        read_node(reader, node, below, "child", BOSK_NONE);
-        return;
-    }
-    position = 0;
-    for (const cJSON *child = below ? below->child : NULL; child && can_go_on(reader);
-         child = child->next)
-        read_node(reader, node, child, "children", position++);
+    const cJSON *transitions = NULL;
+    read_nodes(reader, node,
+               field == TRANSITIONS ? read_transition(reader, json)
+                                    : read_own_members(reader, json, &transitions));
+    read_nodes(reader, node, transitions);
 }
 
 static bosk_draft_node add_root(struct reader *reader, const cJSON *json) {

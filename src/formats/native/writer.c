@@ -246,6 +246,58 @@ static struct spread_list find_spread_list(struct writer *writer, const struct d
     return list;
 }
 
+static void put_labels(struct writer *writer, const struct draft_node *node) {
+    put_text_member(writer, "name", node->labels[BOSK_LABEL_NAME]);
+    /* An editor's random keys would only be in a person's way. */
+    put_text_member(writer, "id", node->location.key ? NULL : node->labels[BOSK_LABEL_ID]);
+    put_text_member(writer, "note", node->labels[BOSK_LABEL_NOTE]);
+    put_flag_member(writer, "disabled", node->is_disabled);
+}
+
+static bool fits_in_transitions(const struct draft_node *node) {
+    for (const struct draft_param *param = node->params; param; param = param->next)
+        if (param->is_key || find_own_member_of_transition(param->name) != BOSK_NONE)
+            return false;
+    return strcmp(node->labels[BOSK_LABEL_TYPE], "transition") == 0 && node->child_count <= 1 &&
+           !node->child_value;
+}
+
+/* Returns the child from which on a state machine's children go in "transitions", or 0. */
+static bosk_draft_node find_transitions(const bosk_draft *draft, const struct draft_node *node) {
+    bosk_draft_node first = 0;
+    if (strcmp(node->labels[BOSK_LABEL_TYPE], "state_machine") != 0)
+        return 0;
+    for (bosk_draft_node child = node->first_child; child;
+         child = draft_node(draft, child)->next_sibling)
+        first = !fits_in_transitions(draft_node(draft, child)) ? 0 : first ? first : child;
+    return first;
+}
+
+static void put_node(struct writer *writer, const bosk_draft *draft, bosk_draft_node index,
+                     const struct draft_param *own, uint32_t depth);
+
+static void put_transitions(struct writer *writer, const bosk_draft *draft, bosk_draft_node index,
+                            uint32_t depth) {
+    put(writer, "], \"transitions\": [");
+    while (index && writer->out.text.count <= BOSK_MAX_FILE_SIZE) {
+        const struct draft_node *node = draft_node(draft, index);
+        new_line(writer, depth + 1);
+        put(writer, "{");
+        put_labels(writer, node);
+        for (const struct draft_param *param = node->params; param; param = param->next)
+            put_value_member(writer, param->name, &param->value);
+        if (node->first_child) {
+            put_key(writer, "child");
+            writer->out.text.count -= !writer->out.failed; /* No space ends the line. */
+            put_node(writer, draft, node->first_child,
+                     draft_node(draft, node->first_child)->child_value, depth + 2);
+        }
+        index = node->next_sibling;
+        put(writer, index ? " }," : " }");
+    }
+    new_line(writer, depth);
+}
+
 /* `own` is the node's weight, score or case, or NULL. */
 static void put_node(struct writer *writer, const bosk_draft *draft, bosk_draft_node index,
                      const struct draft_param *own, uint32_t depth) {
@@ -258,11 +310,7 @@ static void put_node(struct writer *writer, const bosk_draft *draft, bosk_draft_
     new_line(writer, depth);
     put(writer, "{");
     put_text_member(writer, "type", node->labels[BOSK_LABEL_TYPE]);
-    put_text_member(writer, "name", node->labels[BOSK_LABEL_NAME]);
-    /* An editor's random keys would only be in a person's way. */
-    put_text_member(writer, "id", node->location.key ? NULL : node->labels[BOSK_LABEL_ID]);
-    put_text_member(writer, "note", node->labels[BOSK_LABEL_NOTE]);
-    put_flag_member(writer, "disabled", node->is_disabled);
+    put_labels(writer, node);
     if (own)
         put_value_member(writer, own->name, &own->value);
     put_params(writer, node, false, used, list.param);
@@ -270,13 +318,14 @@ static void put_node(struct writer *writer, const bosk_draft *draft, bosk_draft_
 
     const bosk_type_def *def =
         bosk_get_type(draft->forest, bosk_find_type(draft->forest, node->labels[BOSK_LABEL_TYPE]));
-    bool is_list =
-        node->child_count > 1 || (node->child_count == 1 && def && def->max_children > 2);
+    const bosk_draft_node transitions = find_transitions(draft, node);
+    bool is_list = transitions || node->child_count > 1 ||
+                   (node->child_count == 1 && def && def->max_children > 2);
     if (node->child_count > 0)
         put(writer, is_list ? ", \"children\": [" : ", \"child\":");
     uint32_t position = 0;
     for (bosk_draft_node child = node->first_child;
-         child && writer->out.text.count <= BOSK_MAX_FILE_SIZE;
+         child != transitions && writer->out.text.count <= BOSK_MAX_FILE_SIZE;
          child = draft_node(draft, child)->next_sibling) {
         struct draft_param item = {.name = list.item_name};
         own = draft_node(draft, child)->child_value;
@@ -285,10 +334,12 @@ static void put_node(struct writer *writer, const bosk_draft *draft, bosk_draft_
             own = &item;
         }
         put_node(writer, draft, child, own, depth + 1);
-        put(writer, draft_node(draft, child)->next_sibling ? "," : "");
+        put(writer, draft_node(draft, child)->next_sibling != transitions ? "," : "");
     }
     if (is_list)
         new_line(writer, depth);
+    if (transitions)
+        put_transitions(writer, draft, transitions, depth);
     put(writer, is_list ? "] }" : " }");
 }
 

@@ -1,4 +1,4 @@
-/* An ordinary enemy in two forms that behave alike, against the same enemy written by hand. */
+/* An ordinary enemy in several forms that behave alike, against the same enemy written by hand. */
 #include "fighters.h"
 
 #include <inttypes.h>
@@ -33,8 +33,11 @@ static bool compare(const struct fight_def *form, struct size size) {
 }
 
 bool bench_skirmish(void) {
-    static const struct fight_def forms[] = {
-        {"polled"}, {"keyed", write_senses}, {"properties", .has_properties = true}};
+    static const struct fight_def forms[] = {{"polled"},
+                                             {"keyed", write_senses},
+                                             {"properties", .has_properties = true},
+                                             {"machine"},
+                                             {"states", .has_properties = true}};
     static const struct size sizes[] = {{100, 20000, 0x9265a675}, {10000, 400, 0x4f999a05}};
     printf("\nNanoseconds an agent a frame with the game's own work, the median of %d rounds.\n\n"
            "skirmish    agents      Bosk   by hand   ratio   bytes  allocs  checksum\n",
