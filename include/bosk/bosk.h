@@ -2,8 +2,8 @@
 #ifndef BOSK_H
 #define BOSK_H
 
-#include "bosk/base.h"
 #include "bosk/account.h"
+#include "bosk/base.h"
 #include "bosk/blackboard.h"
 #include "bosk/blueprint.h"
 #include "bosk/draft.h"

@@ -21,7 +21,8 @@ static bool lies_in(const struct storage *storage, const bosk_value *value) {
 static bool move_to_new_storage(struct environment *environment, struct cell *cell,
                                 const bosk_value *value, size_t size) {
     struct storage *old = cell->storage;
-    size_t capacity = old && size <= old->capacity ? (size_t)old->capacity : align_up(size + size / 2, 8);
+    size_t capacity =
+        old && size <= old->capacity ? (size_t)old->capacity : align_up(size + size / 2, 8);
     struct storage *storage = bosk_allocate(environment, sizeof *storage + capacity);
     if (!storage)
         return false;

@@ -5,7 +5,8 @@
 #include "base/map.h"
 
 struct storage {
-    uint64_t capacity; /* The capacity is a multiple of 8, so that a string can be copied in words. */
+    /* The capacity is a multiple of 8, so that a string can be copied in words. */
+    uint64_t capacity;
     char bytes[];
 };
 

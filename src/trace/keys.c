@@ -19,7 +19,7 @@ struct comparison {
     bool is_initial;       /* The lines give first values, and not changes. */
     const struct node *by; /* The node whose hook has just run, or NULL. */
     uint32_t position;     /* The position in `keys` of the next copy to look at. */
-    uint32_t kept;         /* How many of the copies before that are of keys that are still there. */
+    uint32_t kept; /* How many of the copies before that are of keys that are still there. */
 };
 
 static void write_key(const struct comparison *comparison, bosk_key key, const bosk_value *value) {

@@ -1,5 +1,5 @@
-/* Links, plans and the general machinery must play the same game, whichever hooks are pulled. To find
- * what differs, build determinism/steady_games.c and compare the logs of two modes. */
+/* Links, plans and the general machinery must play the same game, whichever hooks are pulled. To
+ * find what differs, build determinism/steady_games.c and compare the logs of two modes. */
 #include "support/steady_game.h"
 #include "support/suite.h"
 
