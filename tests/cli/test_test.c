@@ -124,6 +124,10 @@ START_TEST(a_slip_is_an_error_and_never_a_pass) {
     EXPECT_RUN(TEST, 1, "a test needs \"file\"");
 }
 
+START_TEST(the_recipe_of_the_well_passes) {
+    EXPECT_RUN("bosk test samples/recipes/well.test.json", 0, "1 passed");
+}
+
 START_TEST(every_file_is_run_whatever_became_of_the_others) {
     write_tree(TREE);
     write_test("a.json", "expect:[{frame:1, calls:[]}]");
@@ -174,5 +178,5 @@ REPEATED_SUITE(cli_test, 1, open_scratch, close_scratch, a_scenario_gives_scorer
                a_scenario_passes_if_all_that_it_expects_holds,
                a_failure_shows_the_first_frame_that_differs, a_leaf_goes_by_its_type_or_its_name,
                a_fault_fails_a_test_unless_it_is_expected, a_slip_is_an_error_and_never_a_pass,
-               every_file_is_run_whatever_became_of_the_others, the_manuals_examples_are_true,
-               the_tracing_sample_prints_a_ring_that_stands_alone)
+               the_recipe_of_the_well_passes, every_file_is_run_whatever_became_of_the_others,
+               the_manuals_examples_are_true, the_tracing_sample_prints_a_ring_that_stands_alone)
