@@ -39,10 +39,6 @@ static void find_slow_ends(const struct compiler *compiler) {
 static void place_branch(struct layout *layout, struct node *node, uint64_t *end) {
     const struct node *parent = node->parent;
     node->is_last_in_turn = !parent;
-    if (node->can_delay)
-        node->closing = !parent || supervises(parent->type)
-                            ? place(layout, end, sizeof(struct closing))
-                            : parent->closing;
     if (!parent)
         return;
     const struct node_type *above = parent->type;
@@ -56,6 +52,14 @@ static void place_branch(struct layout *layout, struct node *node, uint64_t *end
     if (parent->is_linked_chain && parent->constants[CHAIN_INTERRUPT].integer == INTERRUPT_BEFORE)
         node->branch_flags = BRANCH_CONTENDS;
     node->branch = supervises(above) ? place(layout, end, sizeof(struct branch)) : parent->branch;
+}
+
+/* Closings lie apart from branches, as the branch of a node that is not open may still be read. */
+static void place_closing(struct layout *layout, struct node *node, uint64_t *end) {
+    const bool heads_branch = !node->parent || node->fork == node;
+    if (node->can_delay)
+        node->closing =
+            heads_branch ? place(layout, end, sizeof(struct closing)) : node->parent->closing;
 }
 
 static void place_run_state(struct layout *layout, struct node *node, uint64_t *end) {
@@ -219,6 +223,7 @@ bosk_status bosk_lay_out(struct compiler *compiler) {
     find_slow_ends(compiler);
     place_plan(&layout, &end);
     end = overlay(&layout, blueprint->nodes, end, place_branch);
+    end = overlay(&layout, blueprint->nodes, end, place_closing);
     place_keys(&layout, &end);
     place_guards(&layout, &end);
     place_lasting_state(&layout, &end, false);

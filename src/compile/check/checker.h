@@ -181,7 +181,7 @@ static inline struct known constant_of(const bosk_value *value) {
 
 /* Returns what a test can do: CAN_SUCCEED if it is always true, and so on. */
 static inline uint8_t abilities_of_test(const struct known *test) {
-    return test->is_constant ? (uint8_t)(1 << bosk_is_true(&test->value)) : CAN_FAIL | CAN_SUCCEED;
+    return (uint8_t)(test->is_constant ? 1 << bosk_is_true(&test->value) : CAN_FAIL | CAN_SUCCEED);
 }
 
 static inline void run_out_of_memory(struct checker *checker) {
