@@ -132,10 +132,10 @@ static bool plan_supervisor(struct planner *planner, const struct branch *branch
 static bool plan_branch(struct planner *planner, const struct branch *branch) {
     const struct step *step = branch->position;
     const struct node *node = step->node;
-    if (UNLIKELY(branch->ticket) ||
-        (step->flags & STEP_CAN_CLOSE && is_closing(planner->tree, node)))
+    if (UNLIKELY(branch->ticket))
         return hand_over(planner, step);
-    if (step->flags & STEP_CAN_BE_PLANNED && branch->live_children > 0)
+    if (step->flags & STEP_CAN_BE_PLANNED && branch->live_children > 0 &&
+        !is_closing(planner->tree, node))
         return node->is_linked_chain ? plan_chain(planner, branch)
                                      : plan_supervisor(planner, branch);
     if (step != node->resume || node->visit)

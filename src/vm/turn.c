@@ -74,15 +74,13 @@ static bosk_answer take_completion(struct executor *executor, struct branch *bra
     return answer;
 }
 
-static ALWAYS_INLINE bool call_step(struct executor *executor, const struct step *step) {
-    if (UNLIKELY(step->flags & STEP_CAN_CLOSE) && is_closing(executor->tree, step->node) &&
-        bosk_take_closing_step(executor, step))
-        return true;
+static ALWAYS_INLINE bool call_hook(struct executor *executor, const struct step *step,
+                                    bool binds) {
     struct branch *branch = branch_at(executor->tree, step->branch);
     bosk_answer answer = BOSK_REPEAT;
     if (UNLIKELY(branch->ticket) && step->operation < OP_RETEST)
         answer = take_completion(executor, branch);
-    if (!(step->flags & STEP_BINDS))
+    if (!binds)
         set_current_call(executor, &step->call);
     else if (bosk_bind(executor, step))
         set_bound_call(executor, step);
@@ -95,6 +93,18 @@ static ALWAYS_INLINE bool call_step(struct executor *executor, const struct step
     }
     executor->step = bosk_take_answer(executor, step, answer);
     return true;
+}
+
+static NOINLINE bool call_with_care(struct executor *executor, const struct step *step) {
+    if (step->flags & STEP_CAN_CLOSE && is_closing(executor->tree, step->node) &&
+        bosk_take_closing_step(executor, step))
+        return true;
+    return call_hook(executor, step, step->flags & STEP_BINDS);
+}
+
+static ALWAYS_INLINE bool call_step(struct executor *executor, const struct step *step) {
+    return step->flags & (STEP_BINDS | STEP_CAN_CLOSE) ? call_with_care(executor, step)
+                                                       : call_hook(executor, step, false);
 }
 
 bool bosk_call_step(struct executor *executor, const struct step *step) {
