@@ -92,7 +92,7 @@ static bosk_answer never_run(bosk_context *context) {
 
 static const bosk_param_def FILTER_PARAMS[] = {
     [BY_EXPRESSION] = {"if", "The test, which can use `candidate()` and `candidate_distance()`.",
-                       .type = BOSK_EXPRESSION, .flags = BOSK_FIXED},
+                       .type = BOSK_EXPRESSION},
     [BY_HOST] = {"strategy", "A strategy that makes the test instead.", .type = BOSK_STRING,
                  .flags = BOSK_OPTIONAL | BOSK_FIXED},
 };
@@ -101,7 +101,7 @@ static const bosk_param_def SCORE_PARAMS[] = {
     [BY_EXPRESSION] = {"value",
                        "The input, which can use `candidate()` and `candidate_distance()`. Null "
                        "rules the candidate out.",
-                       .type = BOSK_EXPRESSION, .flags = BOSK_FIXED},
+                       .type = BOSK_EXPRESSION},
     [BY_HOST] = {"scorer", "A scorer that gives the input instead.", .type = BOSK_STRING,
                  .flags = BOSK_OPTIONAL | BOSK_FIXED},
     [SCORE_FROM] = {"from", "The input that counts as 0.", .type = BOSK_NUMBER,
@@ -118,7 +118,8 @@ static const bosk_param_def SCORE_PARAMS[] = {
 };
 
 static void check_filter(bosk_check *check) {
-    bosk_check_part(check, BY_HOST, BOSK_STRATEGY);
+    if (is_given(&check->params[BY_HOST]))
+        bosk_check_part(check, BY_HOST, BOSK_STRATEGY);
     if (is_given(&check->params[BY_EXPRESSION]) == is_given(&check->params[BY_HOST]))
         refuse(check, "it takes either \"if\" or \"strategy\"");
 }
@@ -140,7 +141,8 @@ static void check_score(bosk_check *check) {
     const double span = params[SCORE_TO].number - params[SCORE_FROM].number;
     const char *problem =
         is_given(&params[SCORE_CURVE]) ? problem_with_curve(&params[SCORE_CURVE]) : NULL;
-    bosk_check_part(check, BY_HOST, BOSK_SCORER);
+    if (is_given(&params[BY_HOST]))
+        bosk_check_part(check, BY_HOST, BOSK_SCORER);
     if (is_given(&params[BY_EXPRESSION]) == is_given(&params[BY_HOST]))
         refuse(check, "it takes either \"value\" or \"scorer\"");
     else if (span == 0 || !isfinite(span))

@@ -74,6 +74,13 @@ static int64_t search(void) {
     return target;
 }
 
+/* Runs frames of which only the last may find a target. */
+static int64_t search_for(int frame_count) {
+    for (int frame = 1; frame < frame_count; frame++)
+        ck_assert_int_eq(search(), 0);
+    return search();
+}
+
 #define BEST(params, criteria) "find_best{key:'spot', source:'spots'" params "}(" criteria ")"
 #define HIGH "score_by{scorer:'height', to:10}"
 
@@ -177,10 +184,11 @@ WORLD_TEST(a_budget_lists_once_and_survives_a_snapshot) {
     ck_assert(search() == 0 && measured == 2);
     save(BOSK_ALL_TREES);
     spot_count = 0;
-    ck_assert(search() == 0 && search() == 1 && search() == 0);
+    ck_assert_int_eq(search_for(2), 1);
+    ck_assert_int_eq(search(), 0);
     EXPECT_RESTORE(open_saved(), "");
     listings = measured = 0;
-    ck_assert(search() == 0 && search() == 1);
+    ck_assert_int_eq(search_for(2), 1);
     ck_assert(listings == 0 && measured == 3);
 }
 
@@ -191,7 +199,7 @@ WORLD_TEST(an_interrupted_search_starts_again_and_a_steady_one_allocates_nothing
     ASSERT_CONTAINS(keys_on(world.tree), "left");
     OK(bosk_reset(world.forest, world.tree));
     EXPECT_KEYS("{}");
-    ck_assert(search() == 0 && search() == 0 && search() == 1 && listings == 2);
+    ck_assert(search_for(3) == 1 && listings == 2);
     const long allocations = world.heap.allocations;
     for (int i = 0; i < 9; i++)
         search();

@@ -10,6 +10,7 @@ namespace Bosk.Tests {
         static readonly string[] NotNeeded = {
             // These calls take C function pointers, and C# pulls its hooks instead.
             "bosk_register_action", "bosk_register_condition", "bosk_register_source", "bosk_register_strategy",
+            "bosk_register_scorer",
             "bosk_register_predicate", "bosk_register_with_predicate", "bosk_set_resolver",
             "bosk_resolve_in_folder", "bosk_type_data", "bosk_field", "bosk_child_fields",
             "bosk_describe_bytes",

@@ -64,7 +64,11 @@ export function scoreTable(scene, node) {
     return html(
       "tr",
       { class: row === chosen ? "chosen" : "" },
-      html("th", { scope: "row" }, isChild ? tree.title(row.child ?? 0) : spellValue(row.candidate)),
+      html(
+        "th",
+        { scope: "row" },
+        isChild ? tree.title(row.child ?? 0) : spellValue(row.candidate),
+      ),
       html("td", {}, spellScore(row.score) + bonus),
       ...columns.map((_, place) => html("td", {}, spellScore(parts[place]))),
     );
@@ -79,6 +83,8 @@ export function scoreTable(scene, node) {
   return [
     heading("Scores", `frame ${latest.frame}`),
     html("div", { class: "scores" }, table),
-    rows.length > MOST_ROWS ? html("p", {}, `And ${counted(rows.length - MOST_ROWS, "more row")}.`) : "",
+    rows.length > MOST_ROWS
+      ? html("p", {}, `And ${counted(rows.length - MOST_ROWS, "more row")}.`)
+      : "",
   ];
 }

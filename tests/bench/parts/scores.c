@@ -91,8 +91,7 @@ static struct point random_point(uint32_t *random) {
     return (struct point){(float)(*random >> 22) / 25, (float)(*random >> 12 & 1023) / 25};
 }
 
-static double time_by_hand(const struct soldier *soldiers, uint32_t count) {
-    const uint32_t frames = SEARCHES / count;
+static double time_by_hand(const struct soldier *soldiers, uint32_t count, uint32_t frames) {
     const double start = seconds_now();
     for (uint32_t frame = 0; frame < frames; frame++)
         for (uint32_t i = 0; i < count; i++)
@@ -100,7 +99,7 @@ static double time_by_hand(const struct soldier *soldiers, uint32_t count) {
     return nanoseconds_since(start) / frames / count;
 }
 
-static double time_on_bosk(const char *notation, struct soldier *soldiers, uint32_t count) {
+static double time_on_bosk(const char *notation, struct soldier *soldiers, uint32_t count, uint32_t frames) {
     struct meter meter = {0};
     bosk_forest *forest = open_stage(&meter);
     require(forest, bosk_register_source(forest, "each", list_spots));
@@ -112,7 +111,7 @@ static double time_on_bosk(const char *notation, struct soldier *soldiers, uint3
         require(forest, bosk_spawn(forest, blueprint, &(bosk_tree_def){&soldiers[i]}, NULL));
     time_frames(forest, 2);
     const size_t allocations = meter.allocations;
-    const double time = time_frames(forest, SEARCHES / count) / count;
+    const double time = time_frames(forest, frames) / count;
     bool agrees = meter.allocations == allocations;
     for (bosk_tree tree = 0; (tree = bosk_next_tree(forest, tree));) {
         uint64_t cover;
@@ -124,6 +123,7 @@ static double time_on_bosk(const char *notation, struct soldier *soldiers, uint3
 }
 
 static double time_search(const struct trial *trial, uint32_t count, bool is_baseline) {
+    const uint32_t frames = SEARCHES / count;
     uint32_t random = 1;
     struct soldier *soldiers = zeroed(count, sizeof *soldiers);
     for (int i = 0; i < SPOTS; i++) {
@@ -135,7 +135,7 @@ static double time_search(const struct trial *trial, uint32_t count, bool is_bas
         soldiers[i].foe = random_point(&random);
     }
     const double time =
-        is_baseline ? time_by_hand(soldiers, count) : time_on_bosk(trial->detail, soldiers, count);
+        is_baseline ? time_by_hand(soldiers, count, frames) : time_on_bosk(trial->detail, soldiers, count, frames);
     free(soldiers);
     return time;
 }
