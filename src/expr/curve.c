@@ -33,3 +33,12 @@ const char *bosk_read_curve(const bosk_value *list, struct curve *curve) {
     }
     return NULL;
 }
+
+bool bosk_follow_curve(const bosk_value *points, double *numbers, size_t count) {
+    struct curve curve;
+    if (bosk_read_curve(points, &curve))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        numbers[i] = curve_at(&curve, numbers[i]);
+    return true;
+}

@@ -4,6 +4,8 @@
 
 #include "bosk/value.h"
 
+#include <stddef.h>
+
 enum {
     MOST_CURVE_POINTS = 32
 };
@@ -20,6 +22,9 @@ struct curve {
 
 /* Reads a list of [x, y] pairs. Returns what is wrong with it, or NULL. */
 const char *bosk_read_curve(const bosk_value *list, struct curve *curve);
+
+/* Replaces each number by the height there of the curve of these points, unless those are wrong. */
+bool bosk_follow_curve(const bosk_value *points, double *numbers, size_t count);
 
 /* The curve is level beyond its ends. Where two points have the same x, the later one holds. */
 static inline double curve_at(const struct curve *curve, double x) {

@@ -16,29 +16,20 @@ static bool all_numeric(const struct operands *operands) {
     return true;
 }
 
-static double span(const bosk_value *from, const bosk_value *to) {
-    double sum = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        double difference = (double)to->vector[axis] - from->vector[axis];
-        sum += difference * difference;
-    }
-    return sqrt(sum);
-}
-
 static bool distance(struct operands *operands) {
     const bosk_value *values = operands->values;
     if (all_numeric(operands))
         return bosk_give_number(operands, fabs(as_double(&values[0]) - as_double(&values[1])));
     bosk_value ends[2] = {values[0], values[1]};
     return bosk_convert(&ends[0], BOSK_VECTOR) && bosk_convert(&ends[1], BOSK_VECTOR) &&
-           bosk_give_number(operands, span(&ends[0], &ends[1]));
+           bosk_give_number(operands, vector_distance(&ends[0], &ends[1]));
 }
 
 static bool length(struct operands *operands) {
     const bosk_value *value = operands->values;
     const bosk_value origin = bosk_vector(0, 0, 0);
     if (value->type == BOSK_VECTOR)
-        return bosk_give_number(operands, span(&origin, value));
+        return bosk_give_number(operands, vector_distance(&origin, value));
     if (value->type == BOSK_STRING)
         return give_integer(operands, (int64_t)bosk_count_characters(value->string, value->length));
     return value->type == BOSK_LIST && give_integer(operands, value->length);
@@ -226,11 +217,6 @@ static bool candidate(struct operands *operands) {
 static bool candidate_distance(struct operands *operands) {
     struct evaluation *evaluation = operands->evaluation;
     return has_candidate(evaluation) && bosk_give_number(operands, evaluation->candidate->distance);
-}
-
-bool bosk_is_candidate_distance(const struct bosk_expression *expression) {
-    return expression->count == 1 && expression->code->opcode == CODE_CALL &&
-           expression->code->function->apply == candidate_distance;
 }
 
 const struct function bosk_functions[] = {

@@ -4,6 +4,8 @@
 
 #include "expr/expression.h"
 
+#include <math.h>
+
 struct operands {
     struct evaluation *evaluation;
     /* The operands. The result replaces the first, and has room even if there are none. */
@@ -35,6 +37,15 @@ static inline bool is_numeric(const bosk_value *value) {
     return is_whole(value) || value->type == BOSK_NUMBER;
 }
 
+static inline double vector_distance(const bosk_value *from, const bosk_value *to) {
+    double sum = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        double difference = (double)to->vector[axis] - from->vector[axis];
+        sum += difference * difference;
+    }
+    return sqrt(sum);
+}
+
 /* Writes a boolean in place, as give_integer() does an integer. Building a value and then copying
  * it whole would stall the processor. */
 static inline void put_boolean(bosk_value *value, bool truth) {
@@ -57,9 +68,6 @@ static inline bool give(struct operands *operands, bosk_value result) {
 
 /* Returns whether an expression is parse() of one key, to this type. */
 bool bosk_only_parses_key(const struct bosk_expression *expression, bosk_value_type wanted);
-
-/* Returns whether an expression is just candidate_distance(). */
-bool bosk_is_candidate_distance(const struct bosk_expression *expression);
 
 /* Spells a value as text. Returns false, with the problem, if the text would be cut short. */
 bool bosk_spell_whole(struct operands *operands, const bosk_value *value, struct text *text);

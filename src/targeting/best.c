@@ -4,6 +4,7 @@
 #include "base/values.h"
 #include "bosk/blackboard.h"
 #include "executor/events.h"
+#include "expr/columns.h"
 #include "expr/curve.h"
 #include "log/log.h"
 #include "targeting/search.h"
@@ -121,9 +122,11 @@ static bool run_expression(struct executor *executor, const struct node *criteri
     const struct bosk_expression *expression = criterion->constants[BY_EXPRESSION].expression;
     const bool filters = criterion->type->traits.criterion == CRITERION_FILTER;
     double *inputs = search->judging.inputs;
-    if (!filters && bosk_is_candidate_distance(expression)) {
-        for (size_t i = 0; i < search->candidates.count; i++)
-            inputs[i] = search->candidates.items[i].distance;
+    const bosk_candidates all = {search->candidates.items, inputs, search->candidates.count};
+    executor->evaluation.block = executor->tree;
+    if (bosk_run_on_columns(&executor->evaluation, expression, &all)) {
+        for (uint32_t i = 0; filters && i < all.count; i++)
+            filter(executor, i, inputs[i] != 0);
         return true;
     }
     for (uint32_t i = 0; i < search->candidates.count; i++) {
@@ -160,14 +163,6 @@ static bool find_fractions(double *inputs, size_t count, double from, double spa
     return any_bits >> 62 & 1; /* NaN has the top bit of the exponent, and no fraction has. */
 }
 
-static void follow_curve(double *restrict scores, size_t count, const bosk_value *points) {
-    struct curve curve;
-    if (bosk_read_curve(points, &curve))
-        return;
-    for (size_t i = 0; i < count; i++)
-        scores[i] = curve_at(&curve, scores[i]);
-}
-
 static void add_scores(struct executor *executor, const bosk_value *params) {
     struct search *search = executor->follow_up.search;
     struct judging *judging = &search->judging;
@@ -179,7 +174,7 @@ static void add_scores(struct executor *executor, const bosk_value *params) {
         drop_ruled_out(search);
     const size_t count = search->candidates.count;
     if (params[SCORE_CURVE].type == BOSK_LIST)
-        follow_curve(scores, count, &params[SCORE_CURVE]);
+        bosk_follow_curve(&params[SCORE_CURVE], scores, count);
     for (size_t i = 0; i < count; i++)
         sums[i] += weight * scores[i];
     judging->weight += weight;

@@ -268,6 +268,78 @@ WORLD_TEST(a_source_offers_many_handles_at_once) {
     }
 }
 
+static bosk_answer list_places(bosk_context *context) {
+    for (int i = 0; i < 5; i++) {
+        const bosk_value place = bosk_vector((float)i / 3, 0.7F, (float)(2 - i));
+        OK(bosk_offer(context, &place, i / 7.0));
+    }
+    return BOSK_DONE;
+}
+
+/* Gives the rows of the trace's table, or nothing after a fault. */
+static void trace_table(const char *criterion, const char *expression, char *rows, size_t size) {
+    char notation[300];
+    const char *trace;
+    uint32_t length;
+    snprintf(notation, sizeof notation,
+             "{loops:1} find_best{key:'spot', source:'places'}(%s:'%s'})", criterion, expression);
+    grow(notation);
+    set_keys("{foe:{vector:[1, 2, 0.3]}, n:3, word:'2'}");
+    OK(bosk_trace(world.forest, world.tree));
+    frames(1);
+    OK(bosk_read_trace(world.forest, &trace, &length));
+    const char *found = strstr(trace, "\"rows\"");
+    snprintf(rows, size, "%.*s", found ? (int)strcspn(found, "\n") : 0, found ? found : "");
+}
+
+/* A choice in an expression leaves it to the stack machine. */
+WORLD_TEST(columns_give_the_same_bits_and_faults_as_the_stack_machine) {
+    static const char *const expressions[] = {"distance(candidate(), foe)",
+                                              "distance(foe * 2, candidate()) / n",
+                                              "n / 7",
+                                              "1 - candidate().x * candidate().z",
+                                              "candidate().y + candidate_distance() * (n % 2)",
+                                              "curve(candidate().z, [[-1, 0], [n, 1]])",
+                                              "candidate().z >= 0",
+                                              "candidate().z == 1",
+                                              "0.3 < candidate_distance()",
+                                              "candidate().z",
+                                              "1 / candidate().z",
+                                              "-candidate().x",
+                                              "0 / candidate_distance()",
+                                              "candidate().x + unset",
+                                              "candidate().x < word",
+                                              "unset",
+                                              "distance(candidate(), n)",
+                                              "distance(candidate(), candidate())",
+                                              "candidate() * 2",
+                                              "curve(candidate().x, n)",
+                                              "max(candidate().x, 0.5, 0)",
+                                              "n > 2"};
+    static const char *const criteria[] = {"score_by{from:-5, to:6, value", "filter_by{if"};
+    OK(bosk_register_source(world.forest, "places", list_places));
+    OK(bosk_start_tracing(world.forest, &(bosk_trace_def){.buffered = 1}));
+    for (size_t i = 0; i < 2 * COUNT_OF(expressions); i++) {
+        char slow[100];
+        char rows[2][1000];
+        snprintf(slow, sizeof slow, "n ? (%s) : 0", expressions[i / 2]);
+        trace_table(criteria[i % 2], expressions[i / 2], rows[0], sizeof rows[0]);
+        trace_table(criteria[i % 2], slow, rows[1], sizeof rows[1]);
+        ck_assert_msg(strcmp(rows[0], rows[1]) == 0 && (i > 9 || *rows[0]), "%s: %s", slow,
+                      rows[0]);
+    }
+}
+
+WORLD_TEST(criteria_that_are_expressions_can_run_on_workers) {
+    OK(bosk_register(world.forest, &(bosk_type_def){"spots", .kind = BOSK_SOURCE, BOSK_THREAD_SAFE,
+                                                    .on_step = list_places}));
+    OK(bosk_register_scorer(world.forest, "height", serve_part));
+    grow(BEST("", "filter_by{if:'a'} score_by{value:{key:'b'}}"));
+    ck_assert_str_eq(bosk_why_not_threaded(world.forest, world.blueprint), "");
+    grow(BEST("", HIGH));
+    ASSERT_CONTAINS(bosk_why_not_threaded(world.forest, world.blueprint), "score_by");
+}
+
 #define KEYS "keys:{spot:{output:true}, hp:{type:'number', default:1}}"
 
 WORLD_TEST(the_checker_finds_slips_at_their_place) {
@@ -283,7 +355,8 @@ WORLD_TEST(the_checker_finds_slips_at_their_place) {
     EXPECT_FINDING(version_2(KEYS, BEST("", "score_by{value:'hp', weight:-2}")), "E <-2>");
 }
 
-WORLD_SUITE(nodes_best, a_source_offers_many_handles_at_once,
+WORLD_SUITE(nodes_best, columns_give_the_same_bits_and_faults_as_the_stack_machine,
+            criteria_that_are_expressions_can_run_on_workers, a_source_offers_many_handles_at_once,
             the_checker_finds_slips_at_their_place, random_searches_agree_with_a_plain_loop,
             the_best_of_a_bad_set_is_still_bad,
             chance_picks_only_among_those_near_the_best_whatever_the_budget,
