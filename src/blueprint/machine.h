@@ -42,7 +42,7 @@ struct transition {
     const struct node *node;
     const uint32_t *listed; /* The states that the transition's "from" or "except" names. */
     uint32_t listed_count;
-    uint32_t to;
+    uint32_t position, to;
     uint8_t trigger;
     bool is_from_others; /* The transition leads from the states that are not listed. */
     bool reenters;
@@ -53,7 +53,7 @@ struct machine {
     const struct transition *transitions;
     uint32_t state_count, transition_count;
     uint32_t first_state; /* The first state that is not disabled, or BOSK_NONE. */
-    bool hears_signals;
+    bool hears_signals, has_delays;
 };
 
 static inline bool is_machine(const struct node *node) {

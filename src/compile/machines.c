@@ -169,6 +169,7 @@ static void add_transition(struct resolver *resolver, struct transition *transit
                           : has(node, TRANSITION_AFTER)  ? TRIGGER_DELAY
                                                          : TRIGGER_TEST;
     resolver->machine->hears_signals |= transition->trigger == TRIGGER_SIGNAL;
+    resolver->machine->has_delays |= transition->trigger == TRIGGER_DELAY;
 }
 
 static bosk_status resolve_machine(struct compiler *compiler, const struct node *node) {
@@ -196,6 +197,7 @@ static bosk_status resolve_machine(struct compiler *compiler, const struct node 
         add_state(&resolver, node->children[i], &names[i]);
     for (uint32_t i = 0; i < transition_count && resolver.status == BOSK_OK; i++) {
         transitions[i].node = node->children[state_count + i];
+        transitions[i].position = state_count + i;
         add_transition(&resolver, &transitions[i]);
     }
     bosk_names_free(compiler->environment, &resolver.states);

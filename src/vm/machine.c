@@ -11,6 +11,7 @@
 #include "executor/handle.h"
 #include "schedule/wake.h"
 #include "tree/closing.h"
+#include "tree/guards.h"
 
 struct machine_run {
     /* The hash of the present state's name, by which that state is found again after an edit. */
@@ -18,6 +19,9 @@ struct machine_run {
     uint64_t frame; /* The frame that the states' WAS_ENTERED flags are about. */
     bool has_error; /* A test gave error, which the machine is yet to give. */
     bool is_edited; /* The transitions must be armed again. */
+    /* These two follow from the rest: where the present state was last found, and the position of
+     * the chosen transition plus 1, or 0. */
+    uint32_t state, chosen;
     /* For each child that is a transition, its deadline, or its signal's count of arrivals plus 1;
      * or 0 if it is not armed. A byte of flags for each child follows. */
     bosk_time marks[];
@@ -61,6 +65,9 @@ static void describe_run(bosk_state *state) {
     bosk_field(state, BOSK_FIELD_BOOL, &run->is_edited);
     bosk_child_fields(state, BOSK_FIELD_COUNT, run->marks, NULL);
     bosk_child_fields(state, BOSK_FIELD_8, flags_in(run, state->child_count), NULL);
+    for (uint32_t i = 0; state->is_loading && i < state->child_count; i++)
+        if (flags_in(run, state->child_count)[i] & IS_CHOSEN)
+            run->chosen = i + 1;
 }
 
 /* The lasting state is the hash of the name of the state to come back to, or 0. */
@@ -84,11 +91,13 @@ static inline struct view view_of(struct executor *executor, const struct node *
     struct machine_run *run = state_at(executor->tree, node->run_state);
     const struct machine *machine = node->facts->machine;
     struct view view = {executor, node, machine, run, flags_in(run, node->child_count)};
-    view.state = state_named(machine, run->name);
-    for (uint32_t i = 0; i < machine->transition_count; i++)
-        if (view.flags[machine->state_count + i] & IS_CHOSEN &&
-            machine->transitions[i].trigger != TRIGGER_NONE)
-            view.chosen = &machine->transitions[i];
+    const bool is_there =
+        run->name && machine->state_count > 0 && machine->names[run->state] == run->name;
+    view.state = is_there ? run->state : state_named(machine, run->name);
+    if (run->chosen > machine->state_count) {
+        view.chosen = &machine->transitions[run->chosen - 1 - machine->state_count];
+        view.chosen = view.chosen->trigger == TRIGGER_NONE ? NULL : view.chosen;
+    }
     return view;
 }
 
@@ -97,11 +106,11 @@ static struct view called_view(const bosk_context *context) {
 }
 
 static uint8_t *flags_of(const struct view *view, const struct transition *transition) {
-    return &view->flags[transition->node->position];
+    return &view->flags[transition->position];
 }
 
 static bosk_time *mark_of(const struct view *view, const struct transition *transition) {
-    return &view->run->marks[transition->node->position];
+    return &view->run->marks[transition->position];
 }
 
 /* Triggers */
@@ -138,6 +147,8 @@ static bosk_time deadline_of(const struct view *view, const struct transition *t
 
 static bosk_time first_deadline(const struct view *view) {
     bosk_time first = BOSK_NEVER;
+    if (!view->machine->has_delays)
+        return first;
     EACH_TRANSITION(view, each)
     first = each->trigger == TRIGGER_DELAY ? earlier(first, deadline_of(view, each)) : first;
     return first;
@@ -222,9 +233,10 @@ static void arm_guard(struct executor *executor, const struct guard *guard) {
 }
 
 static void disarm_guards(const struct view *view) {
-    EACH_TRANSITION(view, each)
-    if (each->node->guard)
-        *verdict_in(view->executor->tree, each->node->guard) = VERDICT_NONE;
+    if (view->machine->transition_count == 0)
+        return;
+    const uint32_t first = view->machine->transitions->node->first_guard;
+    memset(verdicts_of(view->executor->tree) + first, VERDICT_NONE, view->node->end_guard - first);
 }
 
 /* Arms the transitions from the present state. Those on signals all listen in every state, so that
@@ -280,6 +292,7 @@ static bool choose(struct view *view, const struct transition *end, bosk_answer 
         if (each->trigger == TRIGGER_SIGNAL)
             take_signal(view, signal_of(each));
         *flags_of(view, each) |= IS_CHOSEN;
+        view->run->chosen = each->position + 1;
         view->chosen = each;
         disarm_guards(view);
         break;
@@ -307,8 +320,11 @@ const struct step *bosk_take_transitions_test(struct executor *executor, const s
         &view.machine->transitions[guard->node->position - view.machine->state_count];
     if (view.chosen || view.state == BOSK_NONE)
         return step;
-    if (*verdict_in(executor->tree, guard) & VERDICT_SHUT)
+    if (*verdict_in(executor->tree, guard) & VERDICT_SHUT) {
         *flags_of(&view, transition) &= (uint8_t)~IS_SPENT;
+        if (answer != BOSK_ERROR)
+            return step;
+    }
     view.run->has_error |= answer == BOSK_ERROR;
     /* If the machine's own hook comes next, that chooses, as it may have a result to weigh. */
     if (step->node == node && step->call.hook == BOSK_ON_REPORT)
@@ -348,7 +364,7 @@ static bosk_answer run_only(bosk_context *context, uint32_t child) {
 }
 
 static void name_state(struct view *view, uint32_t state) {
-    view->state = state;
+    view->state = view->run->state = state;
     view->run->name = view->machine->names[state];
     *history_of(view) = view->node->constants[MACHINE_HISTORY].boolean ? view->run->name : 0;
 }
@@ -360,6 +376,7 @@ static bosk_answer enter(struct view *view, uint32_t state) {
     if (view->run->frame != bosk_frame(context))
         memset(view->flags, 0, view->machine->state_count);
     view->run->frame = bosk_frame(context);
+    view->run->chosen = 0;
     view->flags[state] = WAS_ENTERED;
     name_state(view, state);
     /* A test that leads back to its own state must turn true anew, or it would never let it run. */
@@ -373,7 +390,7 @@ static bosk_answer enter(struct view *view, uint32_t state) {
 static bosk_answer take_chosen(const struct view *view) {
     bosk_context *context = &view->executor->context;
     if (view->run->frame != bosk_frame(context) || !(view->flags[view->chosen->to] & WAS_ENTERED))
-        return run_only(context, view->chosen->node->position);
+        return run_only(context, view->chosen->position);
     interrupt_others(context, BOSK_NONE);
     return BOSK_REPEAT;
 }
@@ -418,7 +435,7 @@ static bosk_answer hear_result(bosk_context *context) {
     const bosk_call *call = context->call;
     if (call->result == BOSK_ERROR)
         return finish(&view, BOSK_ERROR);
-    if (view.chosen && call->child == view.chosen->node->position)
+    if (view.chosen && call->child == view.chosen->position)
         return enter(&view, view.chosen->to);
     if (call->child != view.state)
         return visit(context);
