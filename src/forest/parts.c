@@ -11,7 +11,7 @@
 #include "log/log.h"
 #include "schedule/clock.h"
 #include "state/move.h"
-#include "vm/machine.h"
+#include "vm/machine/machine.h"
 #include "vm/reactive.h"
 #include "workers/workers.h"
 

@@ -5,7 +5,7 @@
 
 #include "blackboard/watchers.h"
 #include "schedule/wake.h"
-#include "vm/machine.h"
+#include "vm/machine/machine.h"
 
 /* The search down one old branch for its place in the new blueprint. */
 struct descent {

@@ -9,7 +9,7 @@
 #include "schedule/clock.h"
 #include "tree/guards.h"
 #include "vm/closing.h"
-#include "vm/machine.h"
+#include "vm/machine/machine.h"
 #include "vm/notices.h"
 #include "vm/suspend.h"
 #include "vm/turn.h"
