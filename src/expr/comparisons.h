@@ -15,20 +15,29 @@ bool bosk_find_comparisons(struct arena *arena, struct bosk_expression *expressi
 double bosk_compared_number(struct agent_view *view, const void *tree, void *agent,
                             const struct property *property);
 
+/* Reads the commonest fields in place. Without a view it gives NaN for any other property. */
+static ALWAYS_INLINE double number_for(const bosk_comparison *at, struct agent_view *view,
+                                       const void *tree, void *agent) {
+    const char *field = (const char *)agent + at->offset;
+    double number;
+    float single;
+    int32_t integer;
+    if (LIKELY(at->field == BOSK_AS_DOUBLE))
+        return *(const double *)memcpy(&number, field, sizeof number);
+    if (LIKELY(at->field == BOSK_AS_FLOAT))
+        return *(const float *)memcpy(&single, field, sizeof single);
+    if (at->field == BOSK_AS_INT32)
+        return *(const int32_t *)memcpy(&integer, field, sizeof integer);
+    if (at->field == BOSK_AS_BOOL)
+        return *field != 0;
+    return view ? bosk_compared_number(view, tree, agent, at->source) : NAN;
+}
+
 /* Gives success or failure for a tree's agent, which is not NULL; or error if it gives up. */
 static ALWAYS_INLINE bosk_answer run_comparisons(const bosk_comparison *at, struct agent_view *view,
                                                  const void *tree, void *agent) {
     for (;;) {
-        double number;
-        float single;
-        if (LIKELY(at->field == BOSK_AS_DOUBLE)) {
-            memcpy(&number, (const char *)agent + at->offset, sizeof number);
-        } else if (LIKELY(at->field == BOSK_AS_FLOAT)) {
-            memcpy(&single, (const char *)agent + at->offset, sizeof single);
-            number = single;
-        } else {
-            number = bosk_compared_number(view, tree, agent, at->source);
-        }
+        const double number = number_for(at, view, tree, agent);
         uint32_t next;
         if (number > at->high || number < at->low)
             next = at->next[false];

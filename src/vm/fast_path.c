@@ -130,16 +130,14 @@ static ALWAYS_INLINE enum outcome take_spans(struct executor *executor, const bo
 }
 
 /* Takes the polls of a plan that only compares properties. Returns false, and leaves them to be
- * taken again, if a guard's verdict may have changed. */
-static ALWAYS_INLINE bool compare_properties(struct executor *executor, const struct tree *tree) {
-    const struct plan *plan = plan_of(tree);
-    void *agent = tree->user;
+ * taken again, if a guard's verdict may have changed or a property is no plain field. */
+static NOINLINE bool compare_properties(const struct plan *plan, void *agent) {
     if (UNLIKELY(!agent))
         return false;
     const bosk_span *const end = plan->spans + plan->compared_count;
     for (const bosk_span *span = plan->spans; span < end; span++)
-        if (UNLIKELY(run_comparisons(bosk_links_of(span->first)->comparisons,
-                                     &executor->evaluation.view, tree, agent) != span->route))
+        if (UNLIKELY(run_comparisons(bosk_links_of(span->first)->comparisons, NULL, NULL, agent) !=
+                     span->route))
             return false;
     return true;
 }
@@ -147,7 +145,7 @@ static ALWAYS_INLINE bool compare_properties(struct executor *executor, const st
 /* Takes the polls of a plan. Returns false if one of them has handed the turn over. */
 static ALWAYS_INLINE bool take_polls(struct executor *executor, struct tree *tree, bosk_time now) {
     const struct plan *plan = plan_of(tree);
-    if (plan->compared_count == plan->poll_count && LIKELY(compare_properties(executor, tree)))
+    if (plan->compared_count == plan->poll_count && LIKELY(compare_properties(plan, tree->user)))
         return true;
     note_polls(tree, now);
     executor->step = executor->step_after_retest = tree->trunk.position;
