@@ -2,7 +2,7 @@
  * their blackboards, so saving and rewinding the forest saves and rewinds the game.
  *
  *   map.c       walls, sight and the way from one place to another
- *   nodes.c     the two node types that the trees need from the game
+ *   nodes.c     the node types, sources and property that the trees need from the game
  *   main.c      the frames, and what each key does
  *   screen.c    draws the map and the chosen tree
  *   terminal.c  reads keys
@@ -27,6 +27,7 @@ struct game {
     bosk_tree chosen;
     bool is_live; /* In a terminal, and not playing the scripted round. */
     bool is_paused;
+    bool is_night;              /* The player's switch, which guards read as a property. */
     char news[NEWS_LINES][400]; /* The latest is last. */
 };
 

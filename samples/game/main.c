@@ -64,7 +64,7 @@ static bosk_value random_place(void) {
 
 /* A squad shares a board, and so hears its members' alarms. */
 static bool add_guards(int count) {
-    bosk_tree_def def = {0};
+    bosk_tree_def def = {.user = &game};
     for (int i = 0; i < count; i++) {
         const bosk_value corners[] = {random_place(), random_place(), random_place()};
         const bosk_value route = bosk_list(corners, 3);
@@ -110,8 +110,11 @@ static void save(void) {
         return;
     const void *bytes = bosk_saved_bytes(game.forest, &size);
     bosk_snapshot_close(saved);
-    if (check(bosk_snapshot_open(game.forest, bytes, size, &saved), NULL))
-        tell("Saved, in %u bytes.", size);
+    if (!check(bosk_snapshot_open(game.forest, bytes, size, &saved), NULL))
+        return;
+    for (uint32_t i = 0; i < saved->tree_count; i++)
+        saved->trees[i].user = &game; /* A snapshot holds no pointers. */
+    tell("Saved, in %u bytes.", size);
 }
 
 static void load(void) {
@@ -184,6 +187,10 @@ static void obey(int key) {
         break;
     case 'b':
         rewind_a_second();
+        break;
+    case 'n':
+        game.is_night = !game.is_night;
+        tell(game.is_night ? "Night falls, and the guards notice less." : "Day breaks.");
         break;
     case '+':
         if (add_guards(1000))

@@ -52,6 +52,22 @@ static bool can_see(bosk_context *context) {
     return across * across + down * down <= range * range && is_in_sight(here, there);
 }
 
+static bosk_answer offer_places(bosk_context *context, char tile) {
+    for (int y = 0; y < HEIGHT; y++)
+        for (int x = 0; x < WIDTH; x++)
+            if (MAP[y][x] == tile)
+                bosk_offer(context, (bosk_value[]){bosk_vector((float)x, (float)y, 0)}, 0);
+    return BOSK_DONE;
+}
+
+static bosk_answer list_bushes(bosk_context *context) {
+    return offer_places(context, '%');
+}
+
+static bosk_answer list_chests(bosk_context *context) {
+    return offer_places(context, '$');
+}
+
 bosk_status register_nodes(bosk_forest *forest) {
     static const bosk_type_def move = {"MoveTo",    "Walks as far as it can towards a goal.",
                                        MOVE_PARAMS, 3,
@@ -59,6 +75,14 @@ bosk_status register_nodes(bosk_forest *forest) {
     static const bosk_type_def see = {"CanSee",
                                       "Succeeds if a place is near, with no wall between.",
                                       SIGHT_PARAMS, 3, BOSK_CONDITION};
+    static const bosk_property_def night = {"is_night", BOSK_AS_BOOL,
+                                            offsetof(struct game, is_night)};
     bosk_status status = bosk_register(forest, &move);
+    if (status == BOSK_OK)
+        status = bosk_register_source(forest, "bushes", list_bushes);
+    if (status == BOSK_OK)
+        status = bosk_register_source(forest, "chests", list_chests);
+    if (status == BOSK_OK)
+        status = bosk_register_property(forest, &night);
     return status == BOSK_OK ? bosk_register_with_predicate(forest, &see, can_see) : status;
 }

@@ -139,7 +139,7 @@ void draw(const struct game *game) {
     }
     print(game, CYAN, "space pause   . step   tab next tree   x stop or play   r reset   q quit");
     end_line(game);
-    print(game, CYAN, "s save        l load   b rewind 1 s    + add 1,000 guards");
+    print(game, CYAN, "s save        l load   b rewind 1 s    + add 1,000 guards   n night");
     end_line(game);
     print(game, GREY, "@ thief       G guard  ? searching     ! chasing        $ chest   ");
     print(game, LEAF, "░ bush");

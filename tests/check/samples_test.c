@@ -52,6 +52,9 @@ static void register_types(void) {
         OK(bosk_register_action(world.forest, *name, work));
     OK(bosk_register_condition(world.forest, "SeesThief", work));
     OK(bosk_register_source(world.forest, "enemies", work));
+    OK(bosk_register_source(world.forest, "bushes", work));
+    OK(bosk_register_source(world.forest, "chests", work));
+    OK(bosk_register_property(world.forest, &(bosk_property_def){"is_night", BOSK_AS_BOOL}));
     OK(bosk_register_strategy(world.forest, "visible", work));
 }
 
@@ -200,11 +203,12 @@ START_TEST(a_sample_has_no_findings_but_every_slip_in_it_has) {
     close_world();
 }
 
+/* Each released file, with the sample that is still the same tree, if one is. */
 static const char *const RELEASED[][2] = {
     {"tests/formats/released/alarm.json", "samples/alarm.json"},
     {"tests/formats/released/sentry.json", "samples/sentry.json"},
-    {"tests/formats/released/guard.json", "samples/game/guard.json"},
-    {"tests/formats/released/thief.json", "samples/game/thief.json"},
+    {"tests/formats/released/guard.json"},
+    {"tests/formats/released/thief.json"},
 };
 
 /* Returns how often a hook was called in a few seconds. */
@@ -231,7 +235,7 @@ START_TEST(a_released_file_runs_as_its_upgrade_and_its_sample_do) {
     OK(bosk_compile(draft, NULL, &released));
     ck_assert_ptr_null(bosk_draft_finding(draft, 0));
     OK(bosk_draft_write(draft, NULL, text, sizeof text, &length));
-    OK((size_t)_i < COUNT_OF(RELEASED)
+    OK((size_t)_i < COUNT_OF(RELEASED) || !RELEASED[_i % COUNT_OF(RELEASED)][1]
            ? load_text(text)
            : bosk_load_file(world.forest, RELEASED[_i % COUNT_OF(RELEASED)][1], NULL,
                             &world.blueprint));

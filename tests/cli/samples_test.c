@@ -25,6 +25,12 @@ START_TEST(the_game_plays_a_round_without_a_terminal) {
     EXPECT_RUN("bosk-demo nowhere", 1, "nowhere/thief.json");
 }
 
+START_TEST(guards_see_less_at_night) {
+    EXPECT_RUN("play() { bosk-demo samples/game $1--------------------# | tail -n 19; };"
+               "play nn > $T/day; play n | cmp -s - $T/day || echo differs",
+               0, "differs");
+}
+
 START_TEST(loading_and_rewinding_replay_the_game_exactly) {
     EXPECT_RUN("play() { bosk-demo samples/game $1 | tail -n 19; };"
                "play ----------------# > $T/a; play ---s-+---xl-------------# | cmp - $T/a &&"
@@ -47,6 +53,6 @@ START_TEST(the_game_reloads_a_file_that_is_edited) {
 
 REPEATED_SUITE(cli_samples, 1, open_scratch, close_scratch, a_paced_walker_keeps_up,
                a_budget_is_shared_out, scouts_report_in_order,
-               the_game_plays_a_round_without_a_terminal,
+               the_game_plays_a_round_without_a_terminal, guards_see_less_at_night,
                loading_and_rewinding_replay_the_game_exactly,
                the_game_reloads_a_file_that_is_edited)
