@@ -241,7 +241,7 @@ static bool set_up(const char *folder) {
 
 /* bosk-demo [FOLDER [SCRIPT]], where the folder has the two tree files. */
 int main(int argc, char **argv) {
-    game.forest = bosk_forest_create(&(bosk_forest_def){.seed = 1, .log = hear_message});
+    game.forest = bosk_forest_create(&(bosk_forest_def){.seed = 4, .log = hear_message});
     bool is_ready = game.forest && set_up(argc > 1 ? argv[1] : "samples/game");
     game.is_live = is_ready && argc <= 2 && open_terminal();
     if (game.is_live)

@@ -24,6 +24,8 @@ static bosk_forest *open_host(void) {
                 bosk_register(forest, &(bosk_type_def){names[i], NULL, params, 7, BOSK_CONDITION,
                                                        .on_test = succeed}));
     require(forest, bosk_register_source(forest, "enemies", succeed));
+    require(forest, bosk_register_source(forest, "bushes", succeed));
+    require(forest, bosk_register_source(forest, "chests", succeed));
     require(forest, bosk_register_strategy(forest, "visible", succeed));
     return forest;
 }
