@@ -30,6 +30,18 @@ WORLD_TEST(a_transition_interrupts_runs_its_script_and_starts_its_target) {
     EXPECT_KEYS("{'n':7}");
 }
 
+WORLD_TEST(a_test_can_ask_about_its_signals_value) {
+    script("A", "z");
+    script("B", "z");
+    grow("state_machine(A#a B#b transition{to:'b', signal:'hit', into:'harm', if:'harm > 5'})");
+    EXPECT("a:z");
+    send_signal(world.tree, "hit", 2);
+    EXPECT("-");
+    send_signal(world.tree, "hit", 9);
+    EXPECT("!a b:z");
+    EXPECT_KEYS("{'harm':9}");
+}
+
 WORLD_TEST(the_script_and_the_new_state_wait_for_the_old_ones_clean_up) {
     script("A", "z");
     script("B", "z");
@@ -271,6 +283,7 @@ WORLD_TEST(unsound_machines_are_refused) {
 }
 
 WORLD_SUITE(nodes_machine, the_script_and_the_new_state_wait_for_the_old_ones_clean_up,
+            a_test_can_ask_about_its_signals_value,
             a_machine_that_is_being_aborted_takes_no_transition,
             results_lead_from_state_to_state_and_any_other_ends_the_machine,
             error_and_skipped_end_the_machine,

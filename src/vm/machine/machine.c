@@ -159,12 +159,9 @@ void bosk_note_machine_edit(bosk_forest *forest, struct tree *tree, const struct
 
 static bosk_answer run_script(bosk_context *context) {
     const bosk_value *params = context->params;
-    if (params[TRANSITION_INTO].type != BOSK_NULL) {
-        bosk_value value;
-        bosk_latest_signal(context, params[TRANSITION_SIGNAL].key, &value);
-        if (bosk_output(context, TRANSITION_INTO, &value) == BOSK_ERROR)
-            return BOSK_ERROR;
-    }
+    /* A transition with a test has stored the value that passed that. */
+    if (params[TRANSITION_IF].type == BOSK_NULL && !bosk_store_signal(context))
+        return BOSK_ERROR;
     return params[TRANSITION_CODE].type != BOSK_NULL &&
                    bosk_evaluate(context, TRANSITION_CODE, NULL) == BOSK_ERROR
                ? BOSK_ERROR
@@ -201,7 +198,8 @@ static const bosk_param_def TRANSITION_PARAMS[] = {
                          .type = BOSK_EXPRESSION, .flags = BOSK_OUTPUT},
     [TRANSITION_REENTER] = {"reenter", "Lets it lead from its own target, which starts again.",
                             .type = BOSK_BOOLEAN, .flags = BOSK_FIXED},
-    [TRANSITION_INTO] = {"into", "A key that gets the signal's value, before the script runs.",
+    [TRANSITION_INTO] = {"into",
+                         "A key that gets the signal's value, before `if` or else the script.",
                          .type = BOSK_KEY, .flags = BOSK_FIXED | BOSK_OUTPUT},
     [TRANSITION_INVERT] = {"invert", "Fires when `when` or its child fails.", .type = BOSK_BOOLEAN,
                            .flags = BOSK_FIXED},

@@ -92,6 +92,15 @@ static bool has_busy_inner_machine(const struct view *view) {
     return false;
 }
 
+bool bosk_store_signal(bosk_context *context) {
+    const bosk_value *params = called_node(executor_of(context))->constants;
+    bosk_value value;
+    if (params[TRANSITION_INTO].type == BOSK_NULL)
+        return true;
+    bosk_latest_signal(context, params[TRANSITION_SIGNAL].key, &value);
+    return bosk_output(context, TRANSITION_INTO, &value) != BOSK_ERROR;
+}
+
 /* Works out an expression as the transition's own hook would, so that a fault names that node. With
  * `seconds` the value must be a duration. */
 static bosk_answer evaluate(const struct view *view, const struct transition *transition,
@@ -100,7 +109,9 @@ static bosk_answer evaluate(const struct view *view, const struct transition *tr
     const bosk_context saved = *context;
     bosk_value value;
     set_current_call(view->executor, &transition->node->resume->call);
-    bosk_answer answer = bosk_evaluate(context, param, seconds ? &value : NULL);
+    bosk_answer answer = param != TRANSITION_IF || bosk_store_signal(context)
+                             ? bosk_evaluate(context, param, seconds ? &value : NULL)
+                             : BOSK_ERROR;
     if (seconds && answer != BOSK_ERROR) {
         if (bosk_convert(&value, BOSK_NUMBER) && value.number >= 0)
             *seconds = value.number;

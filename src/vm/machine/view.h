@@ -93,6 +93,9 @@ void bosk_disarm_transitions(const struct view *view);
 void bosk_look_for_transition(struct view *view, bosk_answer result, bool lets_inner_go);
 /* Returns the moment at which the next delay runs out, or BOSK_NEVER. */
 bosk_time bosk_first_deadline(const struct view *view);
+/* Gives the called transition's `into`, if it has one, the signal's value. Returns false if that
+ * faults. */
+bool bosk_store_signal(bosk_context *context);
 struct steadiness bosk_machine_steadiness(bosk_context *context);
 
 #endif
