@@ -67,6 +67,8 @@ struct node_facts {
     struct step *steps;            /* All the node's own steps, chained through `sibling`. */
     const void *origin;            /* The node shares this with its counterparts in variants. */
     const struct machine *machine; /* A state machine's states and transitions, or NULL. */
+    /* The steps of an action's first on_abort, and of its later ones. */
+    const struct step *aborting[2];
     bool is_thread_safe;
     bool pulls; /* The node consults a type that has pulled hooks. */
 };
@@ -118,8 +120,6 @@ struct node {
     const struct node *contender;
     /* The offset in a tree's block of its branch's closing, if the node can delay. */
     uint32_t closing;
-    const struct step
-        *aborting[2];       /* The steps of an action's first on_abort, and its later ones. */
     const struct node *use; /* The nearest subtree node above the node, or NULL. */
     uint32_t depth;
     struct node_facts *facts;

@@ -9,7 +9,8 @@ bosk_status bosk_add_blueprint(bosk_forest *forest, struct blueprint *blueprint,
     struct environment *environment = &forest->environment;
     /* A destroy plans the most: for each node an interrupt, one for the root, on_exit and
      * on_destruct. */
-    size_t most_notices = 4 * (size_t)blueprint->node_count;
+    size_t most_notices =
+        (blueprint->hooks >> BOSK_ON_EXIT & 1 ? 4 : 3) * (size_t)blueprint->node_count;
     if (!RESERVE(environment, forest->executor.notices, most_notices) ||
         !RESERVE(environment, forest->catalog->pools, forest->catalog->pools.count + 1)) {
         bosk_blueprint_free(blueprint);

@@ -200,8 +200,8 @@ static const struct step *add_visit(struct linker *linker, const struct node *no
 static void add_aborting(struct linker *linker, struct node *node) {
     struct step *first = add_hook(linker, node, BOSK_ON_ABORT);
     first->call.starting = true;
-    node->aborting[false] = first;
-    node->aborting[true] = add_hook(linker, node, BOSK_ON_ABORT);
+    node->facts->aborting[false] = first;
+    node->facts->aborting[true] = add_hook(linker, node, BOSK_ON_ABORT);
 }
 
 static void link_hooks(struct linker *linker, struct node *node) {

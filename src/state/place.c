@@ -180,7 +180,7 @@ static const struct step *carry_closing(struct tree *tree, const struct step *st
     if (!bosk_fits_closing(tree, node, &closing))
         closing.then = THEN_ENTER;
     *closing_of(tree, node) = closing;
-    return node->child_count == 0 ? node->aborting[closing.has_begun] : step;
+    return node->child_count == 0 ? node->facts->aborting[closing.has_begun] : step;
 }
 
 /* Carries the next branch and those below it to the branch that `top` heads. Returns whether the

@@ -72,7 +72,7 @@ static void start_closing(struct executor *executor, const struct node *node, st
         const double seconds = node->type->def.abort_timeout;
         plan.deadline = clock_of(forest_of(executor), tree) +
                         bosk_duration(seconds > 0 ? seconds : BOSK_CLEAN_UP_SECONDS);
-        branch->position = node->aborting[false];
+        branch->position = node->facts->aborting[false];
     }
     *closing_of(tree, node) = plan;
     executor->pending |= PENDING_CLOSING;
@@ -275,5 +275,5 @@ void bosk_rest_closing_action(struct executor *executor, const struct node *acti
     struct closing *closing = closing_of(executor->tree, action);
     closing->has_begun = true;
     closing->frame = forest_of(executor)->clock->frame;
-    branch_of(executor->tree, action)->position = action->aborting[true];
+    branch_of(executor->tree, action)->position = action->facts->aborting[true];
 }

@@ -1,5 +1,5 @@
 /* Walks down a tree's live branches as a turn would, and notes what that turn would call. */
-#include "vm/planner.h"
+#include "vm/steady.h"
 
 #include "base/duration.h"
 #include "executor/handle.h"

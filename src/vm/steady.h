@@ -5,10 +5,13 @@
 #include "tree/guards.h"
 #include "tree/plan.h"
 #include "vm/bindings.h"
-#include "vm/planner.h"
 
 /* A tree with any other alert needs the general machinery from the start of its turn. */
 #define STEADY_ALERTS (ALERT_RETEST | ALERT_POLL | ALERT_PLANNED)
+
+/* Plans the turn of a tree that is at rest, whose clock reads `now`. Returns false if even the
+ * turn's first step needs the general machinery. It changes the executor's tree and call. */
+bool bosk_make_plan(struct executor *executor, struct tree *tree, bosk_time now);
 
 static inline bool stays_in_range(const struct tree *tree, const struct guard *guard,
                                   uint8_t verdict) {

@@ -602,12 +602,13 @@ void finish_abort(struct tree *tree, struct closing plan) {
         return;
     }
     const struct node *branch = plan.node;
+    const uint32_t turn = turn_of(branch);
     struct node *selector = branch->parent;
     abort_children(tree, selector);
     for (uint32_t i = 0; i < selector->child_count; i++)
-        if (turn_of(selector->children[i]) >= turn_of(branch))
+        if (turn_of(selector->children[i]) >= turn)
             forget_guards(selector->children[i]);
-    selector->run.child = turn_of(branch);
+    selector->run.child = turn;
     selector->run.has_verdict = false;
     if (selector->run.skipped_to > branch->place)
         selector->run.skipped_to = branch->place;
