@@ -7,6 +7,8 @@
 
 #include "executor/handle.h"
 
+struct score_table;
+
 /* What can happen to a tree as a whole. */
 enum tree_event {
     TREE_CREATED,
@@ -19,19 +21,6 @@ enum tree_event {
     TREE_HAS_MOVED, /* The tree has moved to another blueprint, or has failed to. */
     TREE_REPLACED,  /* A snapshot has taken the tree's place, but its hooks are still to come. */
     TREE_RESTORED   /* The restore is complete, and has left the tree without ALERT_TRACED. */
-};
-
-/* The scores that the called node has just given to candidates, or else to its children. */
-struct score_table {
-    uint32_t count;
-    const double *scores;         /* NaN or minus infinity stands for no score. */
-    const bosk_value *candidates; /* It is NULL if the rows are the node's children. */
-    /* For each candidate, what each of the node's children made of it, or NaN. */
-    const double *parts;
-    uint32_t favoured; /* The row that has the bonus, or BOSK_NONE. */
-    double bonus;
-    uint32_t chosen_child;    /* The position of the child that is to run, or BOSK_NONE. */
-    const bosk_value *choice; /* The candidate that has won, or NULL. */
 };
 
 struct listener {

@@ -1,8 +1,6 @@
 /* The node that finds the best candidate, and the filters and scorers that are its children. */
-#include "targeting/best.h"
-
-#include "expr/curve.h"
 #include "nodes/built_in.h"
+#include "types/scoring.h"
 
 #include <math.h>
 
@@ -124,23 +122,11 @@ static void check_filter(bosk_check *check) {
         refuse(check, "it takes either \"if\" or \"strategy\"");
 }
 
-static const char *problem_with_curve(const bosk_value *points) {
-    struct curve curve;
-    const char *problem = bosk_read_curve(points, &curve);
-    for (uint32_t i = 0; !problem && i < curve.count; i++) {
-        const struct curve_point *point = &curve.points[i];
-        if (point->x < 0 || point->x > 1 || point->y < 0 || point->y > 1)
-            problem = "the points of its curve must be from 0 to 1; the range of the input goes "
-                      "in \"from\" and \"to\"";
-    }
-    return problem;
-}
-
 static void check_score(bosk_check *check) {
     const bosk_value *params = check->params;
     const double span = params[SCORE_TO].number - params[SCORE_FROM].number;
     const char *problem =
-        is_given(&params[SCORE_CURVE]) ? problem_with_curve(&params[SCORE_CURVE]) : NULL;
+        is_given(&params[SCORE_CURVE]) ? bosk_problem_with_curve(&params[SCORE_CURVE]) : NULL;
     if (is_given(&params[BY_HOST]))
         bosk_check_part(check, BY_HOST, BOSK_SCORER);
     if (is_given(&params[BY_EXPRESSION]) == is_given(&params[BY_HOST]))

@@ -1,5 +1,5 @@
-/* The built-in nodes. They are written against the public headers, but for the nodes that choose by
- * scores, which also use targeting/. */
+/* The built-in nodes. Everything in this folder is written against the public headers, and what
+ * types/ declares for built-in types. */
 #ifndef BOSK_BUILT_IN_H
 #define BOSK_BUILT_IN_H
 

@@ -1,6 +1,6 @@
 /* Composites that try their children in an order of their own: by chance, by weight or by score. */
 #include "nodes/built_in.h"
-#include "targeting/utility.h"
+#include "types/scoring.h"
 
 #include <math.h>
 
@@ -176,7 +176,7 @@ static bosk_answer begin(bosk_context *context, const bosk_value *list, bool by_
                                                                          : (double)item.integer;
     }
     combine_all(ranking);
-    if (by_score && wants_scores(context))
+    if (by_score && bosk_wants_scores(context))
         show_scores(context, ranking);
     return pick(context, ranking, BOSK_FAILURE);
 }

@@ -1,7 +1,6 @@
 /* The selector that scores its children again while one runs. */
-#include "targeting/utility.h"
-
 #include "nodes/built_in.h"
+#include "types/scoring.h"
 
 enum {
     SCORES,
@@ -131,7 +130,7 @@ static bosk_answer choose(bosk_context *context) {
     const uint32_t running = bosk_next_live_child(context, 0);
     const uint32_t best =
         now >= gives_way_at(context, running) ? best_child(context, running) : running;
-    if (wants_scores(context) && (is_news || best != running || hook == BOSK_ON_EXECUTE))
+    if (bosk_wants_scores(context) && (is_news || best != running || hook == BOSK_ON_EXECUTE))
         bosk_show_scores(context, (struct score_table){.scores = utility->scores,
                                                        .favoured = running,
                                                        .bonus = context->params[BONUS].number,

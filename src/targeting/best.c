@@ -36,6 +36,18 @@ const bosk_candidates *bosk_get_candidates(const bosk_context *context) {
                                                                       : NULL;
 }
 
+const char *bosk_problem_with_curve(const bosk_value *points) {
+    struct curve curve;
+    const char *problem = bosk_read_curve(points, &curve);
+    for (uint32_t i = 0; !problem && i < curve.count; i++) {
+        const struct curve_point *point = &curve.points[i];
+        if (point->x < 0 || point->x > 1 || point->y < 0 || point->y > 1)
+            problem = "the points of its curve must be from 0 to 1; the range of the input goes "
+                      "in \"from\" and \"to\"";
+    }
+    return problem;
+}
+
 /* The trace's table */
 
 /* Without memory there is no table, and the search goes on. */

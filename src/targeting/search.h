@@ -5,7 +5,7 @@
 
 #include "bosk/targeting.h"
 #include "executor/handle.h"
-#include "targeting/best.h"
+#include "types/scoring.h"
 
 /* How far `find_best` has got with the candidates of this frame. */
 struct judging {

@@ -1,7 +1,7 @@
 /* Works out the scores of a node's children on demand, and shows them to the tracer. */
-#include "targeting/utility.h"
-
+#include "executor/events.h"
 #include "log/log.h"
+#include "types/scoring.h"
 #include "vm/bindings.h"
 
 enum news bosk_news_of_scores(const bosk_context *context) {
@@ -34,6 +34,10 @@ void bosk_forget_scores(bosk_context *context) {
     struct executor *executor = executor_of(context);
     if (!executor->has_read_ahead)
         reuse_scratch(executor);
+}
+
+bool bosk_wants_scores(const bosk_context *context) {
+    return is_tracing_turn(executor_of(context));
 }
 
 void bosk_show_scores(bosk_context *context, struct score_table table) {

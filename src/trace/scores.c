@@ -1,5 +1,6 @@
 /* Writes the scores that a node has given to candidates or to its children. */
 #include "trace/tracer.h"
+#include "types/scoring.h"
 
 #include <math.h>
 
