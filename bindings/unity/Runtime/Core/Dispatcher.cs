@@ -142,8 +142,8 @@ namespace Bosk {
         }
 
         /// <summary>
-        /// Only a batch's first call can be a notice, an OnAbort or part of a search. Returns whether that call is still
-        /// to be made.
+        /// Only a batch's first call can be a notice, an OnAbort or part of a search. Returns whether that call is
+        /// still to be made.
         /// </summary>
         bool OpenBatch() {
             if (PendingRestore != null && Batch->restores != appliedRestores)
@@ -214,8 +214,9 @@ namespace Bosk {
             bosk_call* call = request->call;
             Node[] nodes = Tree.NodeInstances;
             uint answer;
-            if (call->hook == BOSK_POLL_PROPERTIES)
+            if (call->hook == BOSK_POLL_PROPERTIES) {
                 goto Poll;
+            }
 
         BeginSpan: // Only the first call of a span can have bound parameters.
             if (nodes[call->node].Binding.IsBound) {
