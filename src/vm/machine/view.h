@@ -40,10 +40,12 @@ struct view {
     const struct transition *chosen; /* The transition that is being taken, or NULL. */
 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `each` is a name that the macro declares. */
 #define EACH_TRANSITION(view, each) \
     for (const struct transition *each = (view)->machine->transitions, \
                                  *last = (each) + (view)->machine->transition_count; \
          (each) < last; (each)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline uint8_t *flags_in(struct machine_run *run, uint32_t child_count) {
     return (uint8_t *)&run->marks[child_count];
