@@ -75,8 +75,9 @@ bosk_status bosk_register_property(bosk_forest *forest, const bosk_property_def 
                          QUOTE(def && def->name ? def->name : ""), problem);
     const uint32_t index = table->list.count;
     struct property *property = bosk_arena_take(&registry->arena, sizeof *property);
-    if (!property || !copy_def(&registry->arena, def, property) ||
-        !RESERVE(environment, table->list, index + 1) ||
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers. */
+    if (!RESERVE(environment, table->list, index + 1) || !property ||
+        !copy_def(&registry->arena, def, property) ||
         !bosk_names_put(environment, &table->by_name, property->def.name, index))
         return BOSK_OUT_OF_MEMORY;
     property->index = index;

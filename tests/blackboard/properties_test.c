@@ -109,6 +109,62 @@ WORLD_TEST(a_gate_on_a_property_holds_an_abort_back) {
     EXPECT("!B A:s");
 }
 
+static void grow_from_json(const char *root) {
+    char file[1024];
+    snprintf(file, sizeof file, "{bosk:2, trees:{main:{root:%s}}}", root);
+    offer_properties(world.pulled);
+    OK(load_text(json_of(file)));
+    spawn_for(&agent);
+}
+
+WORLD_TEST(a_transition_watches_a_property) {
+    script("A", "z");
+    script("B", "r");
+    grow_from_json("{type:'state_machine', children:[{type:'A', name:'work'}, {type:'B', "
+                   "name:'eat'}], transitions:[{to:'eat', when:'hunger > 5'}, "
+                   "{from:'eat', to:'work', when:'hunger < 1'}]}");
+    EXPECT("work:z | - | -");
+    agent.hunger = 6;
+    EXPECT("!work eat:r | eat:r | eat:r");
+    agent.hunger = 0;
+    EXPECT("!eat work:z | -");
+}
+
+WORLD_TEST(utility_scores_a_property_again) {
+    script("A", "z");
+    script("B", "z");
+    grow_from_json("{type:'reactive_utility', children:[{type:'A', score:0.5}, "
+                   "{type:'B', score:{expr:'hunger / 10'}}]}");
+    EXPECT("A:z | - | -");
+    agent.hunger = 9;
+    EXPECT("!A B:z | -");
+}
+
+static bosk_answer list_numbers(bosk_context *context) {
+    for (int i = 1; i <= 5; i++)
+        bosk_offer(context, (bosk_value[]){bosk_number(i)}, 0);
+    return BOSK_DONE;
+}
+
+WORLD_TEST(criteria_read_properties) {
+    OK(bosk_register_source(world.forest, "numbers", list_numbers));
+    grow_agent("find_best{key:'best', source:'numbers'}(filter_by{if:'candidate() < range'} "
+               "score_by{value:'candidate() * hunger', from:0, to:10})");
+    agent.hunger = 2;
+    agent.range = 4;
+    EXPECT("-");
+    EXPECT_KEYS("{'best':3}");
+}
+
+WORLD_TEST(a_choice_is_made_again_after_a_clean_up) {
+    script("B", "r");
+    script("C", "rrs");
+    grow_agent("selector(guard{if:'hunger > 5', abort:'lower'}(A) finally(B C))");
+    EXPECT("B:r | B:r");
+    agent.hunger = 6;
+    EXPECT("!B C:r | C:r | C:s A:s");
+}
+
 WORLD_TEST(a_tick_reads_properties) {
     bosk_answer result;
     grow_agent("condition{if:'range > 1'}");
@@ -412,6 +468,8 @@ START_TEST(properties_behave_as_keys_that_are_copied_in_every_frame) {
 
 WORLD_SUITE(blackboard_properties, a_guard_on_a_property_is_polled, sleepers_notice_a_property,
             a_turn_sees_what_its_own_hooks_change, a_gate_on_a_property_holds_an_abort_back,
+            a_transition_watches_a_property, utility_scores_a_property_again,
+            criteria_read_properties, a_choice_is_made_again_after_a_clean_up,
             a_tick_reads_properties, a_tree_without_an_agent_gets_a_fault,
             a_property_that_is_no_number_faults_a_running_guard, nothing_can_write_a_property,
             the_checker_knows_properties, a_reload_can_turn_a_key_into_a_property_and_back,

@@ -25,14 +25,15 @@ namespace Bosk {
             } else if (reader.Member != null && readers.Exists(other => other.Member == reader.Member)) {
                 return; // Two classes that are registered may have the same base class.
             } else if (ClashOf(readers, reader) is string clash) {
-                throw new ArgumentException($"{reader.Owner.Name} cannot offer the property \"{reader.Name}\": {clash}.");
+                throw new ArgumentException(
+                    $"{reader.Owner.Name} cannot offer the property \"{reader.Name}\": {clash}.");
             }
             readers.Add(reader);
             byClass.Clear();
             forest.TreeTable.ForEach(tree => tree.Readers = null);
         }
 
-        /// <summary>Tests the guards that open a request, and returns whether there are some and none has changed.</summary>
+        /// <summary>Tests a request's polls, and returns whether it has some and no verdict has changed.</summary>
         public static bool KeepsVerdicts(BehaviorTree tree, bosk_request* request) {
             PropertyReader[] readers = tree.Readers;
             bosk_span* poll = request->polls;
@@ -73,7 +74,8 @@ namespace Bosk {
                 return;
             BehaviorTree tree = dispatcher.Tree;
             object agent = tree?.HeldAgent;
-            PropertyReader[] readers = agent == null ? null : tree.Readers ?? (tree.Readers = ReadersOf(agent.GetType()));
+            PropertyReader[] readers = agent == null ? null
+                : tree.Readers ?? (tree.Readers = ReadersOf(agent.GetType()));
             Marshaller marshaller = dispatcher.PropertyMarshaller.Restart();
             var readings = (bosk_reading*)marshaller.Allocate(count * sizeof(bosk_reading));
             for (int i = 0; i < count; i++) {
@@ -136,7 +138,7 @@ namespace Bosk {
 
         PropertyReader[] Choose(Type agent) => offers.ConvertAll(readers => Choose(readers, agent)).ToArray();
 
-        /// <summary>The nearest base class wins. An agent that has none may have a relative, such as a component.</summary>
+        /// <summary>The nearest base class wins. Without one, a relative such as a component may do.</summary>
         PropertyReader Choose(List<PropertyReader> readers, Type agent) {
             PropertyReader nearest = null;
             foreach (PropertyReader reader in readers)

@@ -21,7 +21,7 @@ namespace Bosk {
         static TDelegate Bind<TDelegate>(MethodInfo getter) where TDelegate : class {
             var bound = new Holder<TDelegate>();
             FieldMemory.ReferenceAt(bound, 0) = Delegate.CreateDelegate(typeof(TDelegate), getter, false) ??
-                Delegate.CreateDelegate(typeof(Func<,>).MakeGenericType(getter.DeclaringType, getter.ReturnType), getter);
+                getter.CreateDelegate(typeof(Func<,>).MakeGenericType(getter.DeclaringType, getter.ReturnType));
             return bound.Item;
         }
 

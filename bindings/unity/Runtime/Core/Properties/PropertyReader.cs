@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.IO;
 using System.Linq;
 using System.Reflection;
 using System.Runtime.CompilerServices;
@@ -64,7 +65,14 @@ namespace Bosk {
             Offset = OffsetOf(field);
         }
 
-        public static bool DeclaresAny(Type type) => MarkedIn(type).Any();
+        /// <summary>A class whose members need a missing assembly can be no agent.</summary>
+        public static bool DeclaresAny(Type type) {
+            try {
+                return MarkedIn(type).Any();
+            } catch (Exception cause) when (cause is TypeLoadException || cause is IOException) {
+                return false;
+            }
+        }
 
         /// <summary>Makes a reader for each marked member of a class and of its base classes.</summary>
         public static List<PropertyReader> AllOf(Type type) {
