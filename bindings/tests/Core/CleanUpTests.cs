@@ -13,11 +13,11 @@ namespace Bosk.Tests {
 
             public override bool OnAbort() => !Context.IsStarting || (Said("lower") && SleepFor(lowering));
 
-            public override void OnExit(RunEnd end) => Said($"carry:{end.Status}:{end.Reason}");
+            public override void OnExit(RunEnd ending) => Said($"carry:{ending.Status}:{ending.Reason}");
         }
 
         sealed class Hold : DecoratorNode {
-            public override void OnExit(RunEnd end) => Said($"hold:{end.Status}:{end.Reason}");
+            public override void OnExit(RunEnd ending) => Said($"hold:{ending.Status}:{ending.Reason}");
         }
 
         sealed class Next : CompositeNode {

@@ -40,7 +40,7 @@ namespace Bosk {
         public override void OnSave(StateWriter state) => Component.OnSave(state);
         public override void OnLoad(StateReader state) => Component.OnLoad(state);
         public override void OnInterrupt(InterruptReason reason) => Component.OnInterrupt(reason);
-        public override void OnExit(RunEnd end) => Component.OnExit(end);
+        public override void OnExit(RunEnd ending) => Component.OnExit(ending);
         public override void OnNotify(NodeStatus status, int nodeIndex, int loopCount) =>
             Component.OnNotify(status, nodeIndex, loopCount);
 

@@ -61,7 +61,7 @@ namespace Bosk {
         public virtual void OnDestruct() { }
         public virtual void OnReset() { }
         public virtual void OnInterrupt(InterruptReason reason) { }
-        public virtual void OnExit(RunEnd end) { }
+        public virtual void OnExit(RunEnd ending) { }
         public virtual void OnResume() { }
         public virtual void OnSave(StateWriter state) { }
         public virtual void OnLoad(StateReader state) { }

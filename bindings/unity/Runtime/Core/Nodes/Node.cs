@@ -58,7 +58,7 @@ namespace Bosk {
         public virtual void OnInterrupt(InterruptReason reason) { }
 
         /// <summary>This hook is called exactly once when a run ends, however that is, after all below it.</summary>
-        public virtual void OnExit(RunEnd end) { }
+        public virtual void OnExit(RunEnd ending) { }
 
         /// <summary>The pause that interrupted the node is over.</summary>
         public virtual void OnResume() { }
