@@ -22,7 +22,9 @@ namespace Bosk.Tests {
 
         public sealed class Posts : TargetSource {
             public override void OnList(double range) =>
-                OfferHandles(new ulong[] { 7, 8, 9 }, new double[] { 0.2, 0.4, 0.6 }, 2);
+                ulong[] handles = { 7, 8, 9 };
+                double[] distances = { 0.2, 0.4, 0.6 };
+                OfferHandles(handles, distances, 2);
         }
 
         public sealed class Large : TargetStrategy {
