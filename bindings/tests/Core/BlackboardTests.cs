@@ -21,10 +21,11 @@ namespace Bosk.Tests {
         }
 
         public sealed class Posts : TargetSource {
-            public override void OnList(double range) =>
+            public override void OnList(double range) {
                 ulong[] handles = { 7, 8, 9 };
                 double[] distances = { 0.2, 0.4, 0.6 };
                 OfferHandles(handles, distances, 2);
+            }
         }
 
         public sealed class Large : TargetStrategy {
