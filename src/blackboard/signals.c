@@ -12,17 +12,35 @@
 #include "schedule/wake.h"
 #include "tree/extras.h"
 
+static const char NOTHING_TOOK_IT[] = "it was the oldest of 64 that nothing has taken";
+
 static uint32_t find_queued(const struct tree *tree, bosk_key signal, bosk_time now) {
     return tree->extras ? bosk_find_waiting_signal(&tree->extras->signals, signal, now) : BOSK_NONE;
+}
+
+static uint32_t find_last(const struct signal_queue *latest, bosk_key signal) {
+    uint32_t position = latest->list.count;
+    while (position > 0 && latest->list.items[position - 1].signal != signal)
+        position--;
+    return position > 0 ? position - 1 : BOSK_NONE;
 }
 
 uint64_t bosk_latest_signal(const bosk_context *context, bosk_key signal, bosk_value *value) {
     const struct tree *tree = executor_of(context)->tree;
     const struct signal_queue *latest = tree && tree->extras ? &tree->extras->latest : NULL;
-    uint32_t position =
-        latest ? bosk_find_signal(latest, in_scope(signal, SCOPE_SIGNAL)) : BOSK_NONE;
+    uint32_t position = latest ? find_last(latest, in_scope(signal, SCOPE_SIGNAL)) : BOSK_NONE;
     *value = position == BOSK_NONE ? bosk_null() : latest->list.items[position].cell.value;
     return position == BOSK_NONE ? 0 : latest->list.items[position].stamp;
+}
+
+const struct queued_signal *bosk_arrival_from(const struct tree *tree, bosk_key signal,
+                                              bosk_time first) {
+    for (uint32_t i = 0; tree->extras && i < tree->extras->latest.list.count; i++) {
+        const struct queued_signal *arrival = &tree->extras->latest.list.items[i];
+        if (arrival->signal == signal && number_of_arrival(arrival->stamp) >= first)
+            return arrival;
+    }
+    return NULL;
 }
 
 bool bosk_has_signal(const struct tree *tree, bosk_key signal, bosk_time now) {
@@ -52,19 +70,51 @@ static bool is_awaited(const struct tree *tree, const struct slot *slot) {
     return false;
 }
 
-static bool latch(struct environment *environment, struct signal_queue *latest, bosk_key signal,
-                  const bosk_value *value) {
-    uint32_t position = bosk_find_signal(latest, signal);
-    if (position == BOSK_NONE)
-        return bosk_queue_signal(environment, latest, signal, value);
-    latest->list.items[position].stamp++;
-    return bosk_fill_cell(environment, &latest->list.items[position].cell, value);
-}
-
 static void report_loss(bosk_forest *forest, struct tree *tree, bosk_key signal,
                         const char *cause) {
     bosk_report_each_fault_in(forest, tree, root_of(tree), "the signal %s was dropped: %s",
                               QUOTE(bosk_spell_key(forest->key_names, signal)), cause);
+}
+
+/* Returns the number of the first arrival of a signal that some node has yet to look at. */
+static bosk_time first_unheard(const struct tree *tree, const struct slot *slot) {
+    bosk_time first = BOSK_NEVER;
+    for (const struct watcher *watcher = slot->watchers; watcher && !slot->keeps_latest;
+         watcher = watcher->next) {
+        const struct node *node = node_at(tree, watcher->node);
+        if (node->type->traits.first_unheard && is_at_rest(tree, node))
+            first = earlier(first, node->type->traits.first_unheard(
+                                       node, state_at(tree, node->run_state), slot->key));
+    }
+    return first;
+}
+
+/* Makes a value the latest of its signal. Earlier ones stay only while they are unheard. */
+static bool latch(bosk_forest *forest, struct tree *tree, const struct slot *slot,
+                  const bosk_value *value) {
+    struct signal_queue *latest = &tree->extras->latest;
+    const bosk_time first = first_unheard(tree, slot);
+    uint32_t last = find_last(latest, slot->key);
+    const uint64_t count = last == BOSK_NONE ? 0 : latest->list.items[last].stamp;
+    for (uint32_t i = count ? last : 0, kept = 2; i-- > 0;) {
+        if (latest->list.items[i].signal != slot->key)
+            continue;
+        const bool is_unheard = number_of_arrival(latest->list.items[i].stamp) >= first;
+        if (is_unheard && kept++ < BOSK_MAX_SIGNALS)
+            continue;
+        bosk_dequeue_signal(latest, i);
+        last--;
+        if (is_unheard)
+            report_loss(forest, tree, slot->key, NOTHING_TOOK_IT);
+    }
+    if (last != BOSK_NONE && number_of_arrival(count) < first) {
+        latest->list.items[last].stamp++;
+        return bosk_fill_cell(&forest->environment, &latest->list.items[last].cell, value);
+    }
+    if (!bosk_queue_signal(&forest->environment, latest, slot->key, value))
+        return false;
+    latest->list.items[latest->list.count - 1].stamp = count + 1;
+    return true;
 }
 
 /* Marks an open guard as shut, so that it aborts again if its next test passes. */
@@ -88,7 +138,7 @@ static void make_room(bosk_forest *forest, struct tree *tree, const struct slot 
             continue;
         bosk_dequeue_signal(queue, i);
         if (!is_spent)
-            report_loss(forest, tree, slot->key, "it was the oldest of 64 that nothing has taken");
+            report_loss(forest, tree, slot->key, NOTHING_TOOK_IT);
     }
 }
 
@@ -144,7 +194,7 @@ static void receive(bosk_forest *forest, struct tree *tree, const struct slot *s
     bool latches = slot->is_latched && is_awaited(tree, slot);
     struct extras *extras = slot->is_queued || latches ? bosk_need_extras(environment, tree) : NULL;
     if ((slot->is_queued && !(extras && enqueue(forest, tree, slot, &value))) ||
-        (latches && !(extras && latch(environment, &extras->latest, slot->key, &value))))
+        (latches && !(extras && latch(forest, tree, slot, &value))))
         report_loss(forest, tree, slot->key, "out of memory");
     /* Each arrival is news to a guard, even if an earlier one is still waiting. */
     for (const struct watcher *watcher = slot->watchers; watcher && slot->is_tested;

@@ -210,9 +210,9 @@ void bosk_decode_tree(struct decoder *decoder, uint32_t number, struct extras *e
     read_nodes(&from);
     read_keys(&from);
     const uint32_t most_names = decoder->contents.name_count;
-    read_signals(&from, &extras->signals,
-                 most_names < UINT32_MAX / BOSK_MAX_SIGNALS ? most_names * BOSK_MAX_SIGNALS
-                                                            : UINT32_MAX);
-    read_signals(&from, &extras->latest, most_names);
+    const uint32_t most_signals =
+        most_names < UINT32_MAX / BOSK_MAX_SIGNALS ? most_names * BOSK_MAX_SIGNALS : UINT32_MAX;
+    read_signals(&from, &extras->signals, most_signals);
+    read_signals(&from, &extras->latest, most_signals);
     read_records(&from);
 }

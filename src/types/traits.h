@@ -28,6 +28,8 @@ enum criterion {
     CRITERION_SCORE
 };
 
+struct node;
+
 struct traits {
     /* It gets the context that on_visit would get, and may change nothing. */
     struct steadiness (*steadiness)(bosk_context *context);
@@ -36,6 +38,9 @@ struct traits {
      * again. Returns false if it cannot, and must start again. `params` is NULL if the run is about
      * to be abandoned. */
     bool (*rejoin)(bosk_forest *forest, bosk_tree self, void *run_state, const bosk_value *params);
+    /* For a type that hears each arrival of a signal in turn: returns the number of the first that
+     * a run has yet to look at, or BOSK_NEVER. */
+    bosk_time (*first_unheard)(const struct node *node, const void *run_state, bosk_key signal);
     /* The type's test is the truth of its first parameter, which is an expression. */
     bool tests_expression;
     /* The type's step runs its first parameter and is done, unless its second parameter is true. */

@@ -71,9 +71,20 @@ WORLD_TEST(a_key_that_is_written_but_never_read) {
         "W <ordr> parameter 'slot': no subtree has the override 'ordr'; did you mean 'order'?");
 }
 
+static bosk_answer offer_nothing(bosk_context *context) {
+    (void)context;
+    return BOSK_DONE;
+}
+
 WORLD_TEST(an_expression_that_does_not_do_what_it_seems_to) {
     static const char JOB[] = "keys:{job:{type:['idle', 'haul']}}";
     EXPECT_WARNING("script{code:'k + 1'}", "W <k + 1> parameter 'code': it does nothing");
+    EXPECT_WARNING("state_machine(A#a B#b transition{to:'b', after:1, code:'k == 1'})",
+                   "W <k == 1>");
+    OK(bosk_register_source(world.forest, "spots", offer_nothing));
+    EXPECT_WARNING(
+        "find_best{key:'out', source:'spots'}(score_by{value:'candidate_distance()'})",
+        "W <candidate_distance()> parameter 'value': every distance above 1 scores alike");
     EXPECT_WARNING("condition{if:'k == `idle` || `haul`'}",
                    "W <'haul'> parameter 'if': the string 'haul' is a test by itself");
     EXPECT_FINDING(version_2(JOB, "condition{if:'job > `idle`'}"),

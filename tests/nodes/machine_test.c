@@ -42,6 +42,74 @@ WORLD_TEST(a_test_can_ask_about_its_signals_value) {
     EXPECT_KEYS("{'harm':9}");
 }
 
+WORLD_TEST(each_arrival_of_a_signal_counts) {
+    script("A", "z");
+    script("B", "z");
+    script("C", "z");
+    grow("state_machine(A#a B#b C#c transition{from:'a', to:'b', signal:'hit', into:'first', "
+         "if:'first > 5'} transition{from:'b', to:'c', signal:'hit', into:'second'})");
+    EXPECT("a:z");
+    const int harms[] = {1, 50, 2, 3};
+    for (size_t i = 0; i < sizeof harms / sizeof *harms; i++)
+        send_signal(world.tree, "hit", harms[i]);
+    EXPECT("!a b:z !b c:z | -");
+    EXPECT_KEYS("{'first':50,'second':2}");
+}
+
+WORLD_TEST(a_flood_of_one_signal_loses_the_oldest_with_a_fault) {
+    script("A", "z");
+    grow("state_machine(A#a B#b transition{to:'b', signal:'hit', into:'harm'})");
+    EXPECT("a:z");
+    for (int i = 0; i <= BOSK_MAX_SIGNALS; i++)
+        send_signal(world.tree, "hit", i);
+    EXPECT_MESSAGE("the signal \"hit\" was dropped");
+    ck_assert_str_eq(next_message(), "");
+    frames(1);
+    EXPECT_KEYS("{'harm':1}");
+}
+
+WORLD_TEST(a_transition_keeps_its_signals_value_through_a_clean_up) {
+    script("A", "z");
+    script("B", "z");
+    script("D", "rrs");
+    grow("state_machine(finally#a(A D) B#b transition{to:'b', signal:'go', into:'n'})");
+    EXPECT("A:z");
+    send_signal(world.tree, "go", 1);
+    EXPECT("!A D:r");
+    send_signal(world.tree, "go", 2);
+    frames(2);
+    EXPECT_KEYS("{'n':1}");
+}
+
+WORLD_TEST(an_outer_machine_waits_for_a_transition_that_is_being_taken) {
+    script("A", "z");
+    script("B", "z");
+    script("C", "z");
+    script("D", "rrs");
+    grow("state_machine(state_machine#fight(finally#calm(A D) B#rage transition{to:'rage', "
+         "signal:'anger', code:'n := 1'}) C#stun transition{to:'stun', signal:'stun'})");
+    EXPECT("A:z");
+    send_signal(world.tree, "anger", 1);
+    EXPECT("!A D:r");
+    send_signal(world.tree, "stun", 1);
+    EXPECT("D:r | D:s rage:z !rage stun:z");
+    EXPECT_KEYS("{'n':1}");
+}
+
+WORLD_TEST(a_transition_that_is_removed_while_it_is_taken_leads_nowhere) {
+    script("A", "z");
+    script("D", "rrs");
+    grow("state_machine(finally#a(A D) B#b C#c transition#t1{from:'a', to:'b', signal:'go'} "
+         "transition#t2{from:'b', to:'c', after:9})");
+    EXPECT("A:z");
+    send_signal(world.tree, "go", 1);
+    EXPECT("!A D:r");
+    settle(try_reload(world.blueprint, "state_machine(finally#a(A D) B#b C#c "
+                                       "transition#t2{from:'b', to:'c', after:9})"));
+    OK(world.status);
+    EXPECT("D:r | D:s A:z");
+}
+
 WORLD_TEST(the_script_and_the_new_state_wait_for_the_old_ones_clean_up) {
     script("A", "z");
     script("B", "z");
@@ -283,7 +351,11 @@ WORLD_TEST(unsound_machines_are_refused) {
 }
 
 WORLD_SUITE(nodes_machine, the_script_and_the_new_state_wait_for_the_old_ones_clean_up,
-            a_test_can_ask_about_its_signals_value,
+            a_test_can_ask_about_its_signals_value, each_arrival_of_a_signal_counts,
+            a_flood_of_one_signal_loses_the_oldest_with_a_fault,
+            a_transition_keeps_its_signals_value_through_a_clean_up,
+            an_outer_machine_waits_for_a_transition_that_is_being_taken,
+            a_transition_that_is_removed_while_it_is_taken_leads_nowhere,
             a_machine_that_is_being_aborted_takes_no_transition,
             results_lead_from_state_to_state_and_any_other_ends_the_machine,
             error_and_skipped_end_the_machine,

@@ -39,6 +39,19 @@ static bool has_busy_machine(const struct tree *tree, const struct node *node) {
     return is_busy;
 }
 
+/* Returns 1 if a machine in the node is in a transition's clean-up, with 2 added if one has just
+ * entered a state. */
+static int inner_transitions(const struct tree *tree, const struct node *node) {
+    const struct run *run = &node->run;
+    int found = 0;
+    if (node->type == MACHINE && run->is_open)
+        found = (run->chosen && run->closing.then == CHOOSE) |
+                (run->entered_in[run->child] == tree->forest->frame) << 1;
+    for (uint32_t i = 0; i < node->child_count; i++)
+        found |= inner_transitions(tree, node->children[i]);
+    return found;
+}
+
 static void disarm(struct node *machine) {
     for (uint32_t i = machine->state_count; i < machine->child_count; i++)
         machine->children[i]->was_reached = machine->children[i]->is_dirty = false;
@@ -47,7 +60,9 @@ static void disarm(struct node *machine) {
 static void choose(const struct tree *tree, struct node *machine, bosk_answer result,
                    bool lets_inner_go) {
     struct run *run = &machine->run;
-    if (!run->chosen && !(lets_inner_go && has_busy_machine(tree, machine->children[run->child])))
+    const struct node *state = machine->children[run->child];
+    if (!run->chosen && !(lets_inner_go && has_busy_machine(tree, state)) &&
+        inner_transitions(tree, state) != 1)
         run->chosen = first_fired(tree, machine, result);
     if (run->chosen)
         disarm(machine);

@@ -2,6 +2,7 @@
  * value goes into which key, and which results a node can give. */
 #include "compile/check/checker.h"
 
+#include "expr/functions.h"
 #include "types/parameter.h"
 
 /* The functions here name parameters as files do, so they do not depend on their order. */
@@ -63,14 +64,18 @@ static uint8_t check_condition(struct checker *checker, const struct node *node)
     return abilities_of_test(checker->params);
 }
 
-static uint8_t check_script(struct checker *checker, const struct node *node) {
+static void check_effect(struct checker *checker, const struct node *node) {
     const bosk_value *code = &node->constants[index_of(node, "code")];
-    if (!is_off(param(checker, node, "test")))
-        return CAN_FAIL | CAN_SUCCEED;
     checker->at.param = "code";
     if (code->type == BOSK_EXPRESSION && !code->expression->assigns &&
         !line_of(checker->compiler, node)->is_flawed)
         bosk_report_at(checker, checker->at, IS_DOUBTFUL, "it does nothing; to assign, write :=");
+}
+
+static uint8_t check_script(struct checker *checker, const struct node *node) {
+    if (!is_off(param(checker, node, "test")))
+        return CAN_FAIL | CAN_SUCCEED;
+    check_effect(checker, node);
     return when_done(checker, node);
 }
 
@@ -149,6 +154,16 @@ static uint8_t check_score_by(struct checker *checker, const struct node *node) 
     if (value->value.type > BOSK_NUMBER)
         bosk_report_at(checker, checker->at, IS_WRONG, "it must be a number, not %s",
                        bosk_describe_known(value).bytes);
+    const struct draft_param *given = line_of(checker->compiler, node)->origin->params;
+    const bosk_value *input = &node->constants[index_of(node, "value")];
+    if (input->type == BOSK_EXPRESSION && !param_named(given, "from") &&
+        !param_named(given, "to")) {
+        const struct instruction *last = &input->expression->code[input->expression->count - 1];
+        if (last->opcode == CODE_CALL && strstr(last->function->name, "distance"))
+            bosk_report_at(
+                checker, checker->at, IS_DOUBTFUL,
+                "every distance above 1 scores alike; give the range in \"from\" and \"to\"");
+    }
     return CAN_RUN_FREELY;
 }
 
@@ -239,6 +254,7 @@ static uint8_t check_retry(struct checker *checker, const struct node *node) {
 }
 
 static uint8_t check_transition(struct checker *checker, const struct node *node) {
+    check_effect(checker, node);
     const struct known *after = param(checker, node, "after");
     bosk_value seconds = after->value;
     check_flow(checker, node, param(checker, node, "signal"), "into", "into");

@@ -16,6 +16,8 @@ static void describe_run(bosk_state *state) {
     bosk_field(state, BOSK_FIELD_BOOL, &run->is_edited);
     bosk_child_fields(state, BOSK_FIELD_COUNT, run->marks, NULL);
     bosk_child_fields(state, BOSK_FIELD_8, flags_in(run, state->child_count), NULL);
+    if (state->is_loading)
+        run->state = run->chosen = 0;
     for (uint32_t i = 0; state->is_loading && i < state->child_count; i++)
         if (flags_in(run, state->child_count)[i] & IS_CHOSEN)
             run->chosen = i + 1;
@@ -129,8 +131,10 @@ static bosk_answer hear_result(bosk_context *context) {
     const bosk_call *call = context->call;
     if (call->result == BOSK_ERROR)
         return finish(&view, BOSK_ERROR);
-    if (view.chosen && call->child == view.chosen->position)
+    if (view.chosen && call->child == view.chosen->position) {
+        bosk_pass_arrival(&view, view.chosen);
         return enter(&view, view.chosen->to);
+    }
     if (call->child != view.state)
         return visit(context);
     bosk_look_for_transition(&view, call->result, false);
@@ -159,8 +163,9 @@ void bosk_note_machine_edit(bosk_forest *forest, struct tree *tree, const struct
 
 static bosk_answer run_script(bosk_context *context) {
     const bosk_value *params = context->params;
-    /* A transition with a test has stored the value that passed that. */
-    if (params[TRANSITION_IF].type == BOSK_NULL && !bosk_store_signal(context))
+    struct executor *executor = executor_of(context);
+    const struct view view = view_of(executor, called_node(executor)->parent);
+    if (view.chosen && !bosk_store_signal(&view, view.chosen))
         return BOSK_ERROR;
     return params[TRANSITION_CODE].type != BOSK_NULL &&
                    bosk_evaluate(context, TRANSITION_CODE, NULL) == BOSK_ERROR
@@ -251,6 +256,7 @@ bosk_status bosk_add_machine_types(struct registry *registry) {
     struct node_type *transition = registry->types.items[registry->types.count - 1];
     machine->machine_part = THE_MACHINE;
     machine->traits.steadiness = bosk_machine_steadiness;
+    machine->traits.first_unheard = bosk_first_unheard;
     transition->machine_part = A_TRANSITION;
     transition->def.min_children = 0;
     return BOSK_OK;

@@ -1,6 +1,6 @@
 /* Tells which of a machine's transitions have fired, and chooses one of them. */
 #include "base/duration.h"
-#include "bosk/blackboard.h"
+#include "blackboard/signals.h"
 #include "schedule/wake.h"
 #include "tree/closing.h"
 #include "tree/guards.h"
@@ -9,26 +9,44 @@
 /* Triggers */
 
 static bosk_key signal_of(const struct transition *transition) {
-    return transition->node->constants[TRANSITION_SIGNAL].key;
+    return in_scope(transition->node->constants[TRANSITION_SIGNAL].key, SCOPE_SIGNAL);
 }
 
 static bosk_time mark_for_signal(const struct view *view, const struct transition *transition) {
     bosk_value value;
     const uint64_t arrivals =
         bosk_latest_signal(&view->executor->context, signal_of(transition), &value);
-    return (bosk_time)(arrivals % LONGEST_TIME) + 1;
+    return number_of_arrival(arrivals) + 1;
 }
 
-static bool has_heard(const struct view *view, const struct transition *transition) {
+/* Returns the first arrival of a transition's signal that it has yet to look at, or NULL. */
+static const struct queued_signal *next_arrival(const struct view *view,
+                                                const struct transition *transition) {
     const bosk_time mark = *mark_of(view, transition);
-    return transition->trigger == TRIGGER_SIGNAL && mark &&
-           mark != mark_for_signal(view, transition);
+    return transition->trigger == TRIGGER_SIGNAL && mark
+               ? bosk_arrival_from(view->executor->tree, signal_of(transition), mark)
+               : NULL;
 }
 
-/* Forgets that a signal has come, or with 0 that any has. */
-static void drop_signals(const struct view *view, bosk_key signal) {
+void bosk_pass_arrival(const struct view *view, const struct transition *transition) {
+    const struct queued_signal *arrival = next_arrival(view, transition);
+    if (arrival)
+        *mark_of(view, transition) = number_of_arrival(arrival->stamp) + 1;
+}
+
+bosk_time bosk_first_unheard(const struct node *node, const void *run_state, bosk_key signal) {
+    const struct machine_run *run = run_state;
+    const struct view view = {.machine = node->facts->machine};
+    bosk_time first = BOSK_NEVER;
+    EACH_TRANSITION(&view, each)
+    if (each->trigger == TRIGGER_SIGNAL && signal_of(each) == signal && run->marks[each->position])
+        first = earlier(first, run->marks[each->position]);
+    return first;
+}
+
+static void drop_signals(const struct view *view) {
     EACH_TRANSITION(view, each)
-    if (each->trigger == TRIGGER_SIGNAL && (!signal || signal_of(each) == signal))
+    if (each->trigger == TRIGGER_SIGNAL)
         *mark_of(view, each) = mark_for_signal(view, each);
 }
 
@@ -61,7 +79,7 @@ static inline bool has_fired(const struct view *view, const struct transition *t
         break;
     default:
         if (transition->trigger == TRIGGER_RESULT ? !takes_result(transition, result)
-                                                  : !has_heard(view, transition))
+                                                  : !next_arrival(view, transition))
             return false;
     }
     return leads_from(transition, view->state);
@@ -92,13 +110,30 @@ static bool has_busy_inner_machine(const struct view *view) {
     return false;
 }
 
-bool bosk_store_signal(bosk_context *context) {
-    const bosk_value *params = called_node(executor_of(context))->constants;
-    bosk_value value;
-    if (params[TRANSITION_INTO].type == BOSK_NULL)
-        return true;
-    bosk_latest_signal(context, params[TRANSITION_SIGNAL].key, &value);
-    return bosk_output(context, TRANSITION_INTO, &value) != BOSK_ERROR;
+/* Returns whether an inner machine is in the clean-up of a transition, which would be lost if this
+ * one left its state. Once an inner machine has entered a state in this frame, it has had its go.
+ */
+static bool waits_for_inner_transition(const struct view *view) {
+    const struct tree *tree = view->executor->tree;
+    const struct node *state = view->node->children[view->state];
+    bool waits = false;
+    for (const struct node *node = state; node < state + (state->end - state->index); node++) {
+        if (!is_machine(node) || !is_open(tree, node))
+            continue;
+        const struct view inner = view_of(view->executor, node);
+        if (inner.run->frame == bosk_frame(&view->executor->context))
+            return false;
+        waits |=
+            inner.chosen && is_closing(tree, node) && closing_of(tree, node)->then == THEN_CHOOSE;
+    }
+    return waits;
+}
+
+bool bosk_store_signal(const struct view *view, const struct transition *transition) {
+    const struct queued_signal *arrival = next_arrival(view, transition);
+    return !arrival || transition->node->constants[TRANSITION_INTO].type == BOSK_NULL ||
+           bosk_output(&view->executor->context, TRANSITION_INTO, &arrival->cell.value) !=
+               BOSK_ERROR;
 }
 
 /* Works out an expression as the transition's own hook would, so that a fault names that node. With
@@ -109,7 +144,7 @@ static bosk_answer evaluate(const struct view *view, const struct transition *tr
     const bosk_context saved = *context;
     bosk_value value;
     set_current_call(view->executor, &transition->node->resume->call);
-    bosk_answer answer = param != TRANSITION_IF || bosk_store_signal(context)
+    bosk_answer answer = param != TRANSITION_IF || bosk_store_signal(view, transition)
                              ? bosk_evaluate(context, param, seconds ? &value : NULL)
                              : BOSK_ERROR;
     if (seconds && answer != BOSK_ERROR) {
@@ -164,14 +199,30 @@ void bosk_arm_transitions(const struct view *view) {
 
 /* Choosing */
 
-/* A signal that a machine has taken is gone for it, and for the machines around it. */
-static void take_signal(const struct view *view, bosk_key signal) {
+/* An arrival that a machine takes is gone for its other transitions, and for the machines around
+ * it. The one that takes it holds on to it until its script has run. */
+static void take_arrival(const struct view *view, const struct queued_signal *arrival) {
+    const bosk_time next = number_of_arrival(arrival->stamp) + 1;
     for (const struct node *node = view->node; node; node = node->parent) {
-        if (is_machine(node)) {
-            const struct view outer = view_of(view->executor, node);
-            drop_signals(&outer, signal);
-        }
+        if (!is_machine(node))
+            continue;
+        const struct view outer = view_of(view->executor, node);
+        EACH_TRANSITION(&outer, each)
+        if (each != outer.chosen && next_arrival(&outer, each) &&
+            signal_of(each) == arrival->signal && *mark_of(&outer, each) < next)
+            *mark_of(&outer, each) = next;
     }
+}
+
+/* Tests a transition that has fired. One on a signal is tested for each arrival until it passes. */
+static bool passes_test(const struct view *view, const struct transition *transition) {
+    while (transition->node->constants[TRANSITION_IF].type != BOSK_NULL &&
+           evaluate(view, transition, TRANSITION_IF, NULL) != BOSK_SUCCESS) {
+        bosk_pass_arrival(view, transition);
+        if (view->run->has_error || !next_arrival(view, transition))
+            return false;
+    }
+    return true;
 }
 
 /* Chooses the first transition before `end` that has fired and passes its test. If `lets_inner_go`
@@ -182,20 +233,17 @@ static bool choose(struct view *view, const struct transition *end, bosk_answer 
          each < end && !view->run->has_error; each++) {
         if (!has_fired(view, each, result))
             continue;
-        if (lets_inner_go && has_busy_inner_machine(view))
+        if ((lets_inner_go && has_busy_inner_machine(view)) || waits_for_inner_transition(view))
             return false;
         lets_inner_go = false;
         *flags_of(view, each) |= IS_SPENT;
-        if (each->trigger == TRIGGER_SIGNAL)
-            *mark_of(view, each) = mark_for_signal(view, each);
-        if (each->node->constants[TRANSITION_IF].type != BOSK_NULL &&
-            evaluate(view, each, TRANSITION_IF, NULL) != BOSK_SUCCESS)
+        if (!passes_test(view, each))
             continue;
-        if (each->trigger == TRIGGER_SIGNAL)
-            take_signal(view, signal_of(each));
         *flags_of(view, each) |= IS_CHOSEN;
         view->run->chosen = each->position + 1;
         view->chosen = each;
+        if (each->trigger == TRIGGER_SIGNAL)
+            take_arrival(view, next_arrival(view, each));
         bosk_disarm_transitions(view);
         break;
     }
@@ -207,7 +255,7 @@ void bosk_look_for_transition(struct view *view, bosk_answer result, bool lets_i
     if (!view->chosen &&
         choose(view, machine->transitions + machine->transition_count, result, lets_inner_go) &&
         !view->chosen && machine->hears_signals)
-        drop_signals(view, 0);
+        drop_signals(view);
 }
 
 const struct step *bosk_take_transitions_test(struct executor *executor, const struct guard *guard,
@@ -245,7 +293,7 @@ struct steadiness bosk_machine_steadiness(bosk_context *context) {
         return (struct steadiness){0};
     if (view.machine->hears_signals) {
         EACH_TRANSITION(&view, each)
-        if (has_heard(&view, each))
+        if (next_arrival(&view, each))
             return (struct steadiness){0};
     }
     return (struct steadiness){bosk_first_deadline(&view)};

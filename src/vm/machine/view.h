@@ -14,8 +14,9 @@ struct machine_run {
     /* These two follow from the rest: where the present state was last found, and the position of
      * the chosen transition plus 1, or 0. */
     uint32_t state, chosen;
-    /* For each child that is a transition, its deadline, or its signal's count of arrivals plus 1;
-     * or 0 if it is not armed. A byte of flags for each child follows. */
+    /* For each child that is a transition, its deadline, or the number of the next arrival of its
+     * signal that it is to look at; or 0 if it is not armed. A byte of flags for each child
+     * follows. */
     bosk_time marks[];
 };
 
@@ -95,9 +96,12 @@ void bosk_disarm_transitions(const struct view *view);
 void bosk_look_for_transition(struct view *view, bosk_answer result, bool lets_inner_go);
 /* Returns the moment at which the next delay runs out, or BOSK_NEVER. */
 bosk_time bosk_first_deadline(const struct view *view);
-/* Gives the called transition's `into`, if it has one, the signal's value. Returns false if that
- * faults. */
-bool bosk_store_signal(bosk_context *context);
+/* Gives a transition's `into`, if it has one, the value of the signal that fired it. The current
+ * call must be the transition's. Returns false if that faults. */
+bool bosk_store_signal(const struct view *view, const struct transition *transition);
+/* Has a transition be done with the first arrival of its signal that it has heard, if any. */
+void bosk_pass_arrival(const struct view *view, const struct transition *transition);
+bosk_time bosk_first_unheard(const struct node *node, const void *run_state, bosk_key signal);
 struct steadiness bosk_machine_steadiness(bosk_context *context);
 
 #endif
