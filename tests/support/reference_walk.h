@@ -28,12 +28,25 @@ static inline bool contains(const struct node *outer, const struct node *node) {
 }
 
 /* reference.c has the walk. */
+struct reply ask(struct tree *tree, const struct node *node, bosk_call call);
+void tell_of_exit(struct tree *tree, const struct node *node, uint8_t reason, bosk_answer result);
+void give_notices(struct tree *tree);
+void notify(struct tree *tree, struct node *node, struct node *origin, uint8_t reason);
+void abort_children(struct tree *tree, struct node *node);
+bosk_answer advance_branch(struct tree *tree, struct node *top);
+void forget_guards(struct node *node);
 bosk_answer walk(struct tree *tree, struct node *node);
 bosk_answer walk_branch(struct tree *tree, struct node *top);
 bosk_answer rest(struct node *node, int until);
 bosk_answer step_leaf(struct tree *tree, struct node *node, uint8_t hook, bool starting);
 /* Interrupts a node at once, whatever is in it. */
 void interrupt(struct tree *tree, struct node *node, uint8_t reason);
+
+/* reference_guards.c has the guards. */
+
+bool keeps_watch(const struct node *gate);
+bool waits_for_gate(const struct node *gate);
+void retest_guards(struct tree *tree);
 /* Does a guard's abort, which has nothing to wait for. */
 void finish_abort(struct tree *tree, struct closing plan);
 

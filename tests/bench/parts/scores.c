@@ -99,7 +99,8 @@ static double time_by_hand(const struct soldier *soldiers, uint32_t count, uint3
     return nanoseconds_since(start) / frames / count;
 }
 
-static double time_on_bosk(const char *notation, struct soldier *soldiers, uint32_t count, uint32_t frames) {
+static double time_on_bosk(const char *notation, struct soldier *soldiers, uint32_t count,
+                           uint32_t frames) {
     struct meter meter = {0};
     bosk_forest *forest = open_stage(&meter);
     require(forest, bosk_register_source(forest, "each", list_spots));
@@ -134,8 +135,8 @@ static double time_search(const struct trial *trial, uint32_t count, bool is_bas
         soldiers[i].at = random_point(&random);
         soldiers[i].foe = random_point(&random);
     }
-    const double time =
-        is_baseline ? time_by_hand(soldiers, count, frames) : time_on_bosk(trial->detail, soldiers, count, frames);
+    const double time = is_baseline ? time_by_hand(soldiers, count, frames)
+                                    : time_on_bosk(trial->detail, soldiers, count, frames);
     free(soldiers);
     return time;
 }
