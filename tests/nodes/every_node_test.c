@@ -26,8 +26,8 @@ static const char *const EXAMPLES[] = {
     "precondition{skip_if:'false'}(run_while{if:'true'}(afterwards{on_either:'1'}(A)))",
     "throttle{seconds:1}(A)",
     "selector(is_overridden{slot:'s'} was_written{key:'unset'} sequence(A give_up))",
-    "state_machine(A#a run_forever#b B#c transition{from:'a', to:'b', on:'success'} "
-    "transition{from:'b', to:'c', after:2})",
+    ("state_machine(A#a run_forever#b B#c transition{from:'a', to:'b', on:'success'} "
+     "transition{from:'b', to:'c', after:2})"),
     "if_else(A B C)",
     "switch{value:2, cases:[1, 2]}(C A)",
     "random_selector(A)",

@@ -29,7 +29,7 @@ const char *version_2(const char *shared, const char *notation) {
 
 static struct {
     const char *name;
-    char text[1 << 12];
+    char text[sizeof file];
 } offered[4];
 
 static bosk_status resolve(void *user, const bosk_wanted *wanted, bosk_draft *draft) {
