@@ -119,9 +119,9 @@ typedef struct bosk_key_def {
     bosk_value_type type;     /**< BOSK_NULL lets the key hold any type. */
     uint32_t scope;
     uint32_t required; /**< It is 1 if every use of the tree as a subtree must pass the key. */
+    uint32_t output;   /**< It is 1 if the key is written for the host or another tree to read. */
     /** With words here, separated by '|', the key is an enum: a string that is one of them. */
     const char *choices;
-    uint32_t output; /**< It is 1 if the key is written for the host or another tree to read. */
 } bosk_key_def;
 
 /** Declares a key of the tree with this root. */

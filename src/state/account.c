@@ -105,6 +105,7 @@ bool bosk_account_for_node(struct account *account, const char *tree, const stru
 struct listing {
     struct account *account;
     const struct move_plan *move;
+    const char *tree; /* The name of the tree. */
     bosk_tree owner;
     bool has_memory;
 };
@@ -112,9 +113,9 @@ struct listing {
 static void list(struct listing *listing, uint32_t old, bosk_loss_kind kind, const char *cause) {
     const struct matching *matching = &listing->move->matching;
     const bosk_loss loss = {.owner = listing->owner, old, kind};
-    listing->has_memory = listing->has_memory &&
-                          bosk_account_for_node(listing->account, matching->to->nodes->facts->name,
-                                                matching->old, loss, cause);
+    listing->has_memory =
+        listing->has_memory &&
+        bosk_account_for_node(listing->account, listing->tree, matching->old, loss, cause);
 }
 
 static bool is_running(const struct move_plan *move, uint32_t old) {
@@ -160,7 +161,7 @@ bool bosk_account_for_nodes(struct account *account, const struct move_plan *mov
                             bosk_tree owner) {
     const struct matching *matching = &move->matching;
     const char *const gone = "no node of the new version is clearly the same one";
-    struct listing listing = {account, move, owner, true};
+    struct listing listing = {account, move, matching->to->nodes->facts->name, owner, true};
     for (uint32_t old = 0; old < matching->from->node_count; old++) {
         const struct node *node = counterpart(matching, old);
         const uint8_t fate = move->fates.items[old];

@@ -58,8 +58,8 @@ namespace Bosk.Interop {
         public uint type;
         public uint scope;
         public uint required;
-        public byte* choices;
         public uint output;
+        public byte* choices;
     }
 
     unsafe struct bosk_signal_def {
