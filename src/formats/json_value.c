@@ -110,6 +110,9 @@ static cJSON *tagged(const char *tag, cJSON *content) {
 
 /* Bosk prints the number itself, because cJSON would drop the last digits of some numbers. */
 static cJSON *number_to_json(double number, struct numeral numeral) {
+    /* Without a point, a large number's rounded digits would be read as an exact integer. */
+    if (isfinite(number) && !is_exact_integer(number) && !strpbrk(numeral.bytes, ".e"))
+        memcpy(numeral.bytes + strlen(numeral.bytes), ".0", sizeof ".0");
     if (isfinite(number))
         return cJSON_CreateRaw(numeral.bytes);
     return cJSON_CreateString(isnan(number) ? "nan" : number < 0 ? "-inf" : "inf");

@@ -58,6 +58,12 @@ WORLD_TEST(in_other_tools_files_the_last_of_two_equal_keys_counts) {
     EXPECT("B:s");
 }
 
+WORLD_TEST(a_large_number_is_not_written_as_an_integer) {
+    grow("A");
+    set_keys("{far:92233720368565536.001}");
+    EXPECT_KEYS("{'far':92233720368565536.0}");
+}
+
 WORLD_TEST(a_comment_with_an_angle_is_not_xml) {
     EXPECT_BAD_FILE("// flee when hp < 5\n{\"bosk\":1}", "line 1, column 1: JSON has no comments");
     OK(load("# by hand\n<root><BehaviorTree ID='t'><AlwaysSuccess/></BehaviorTree></root>"));
@@ -106,7 +112,7 @@ WORLD_TEST(forests_load_on_two_threads_at_once) {
 }
 
 WORLD_SUITE(formats_json, escapes_are_read_and_bad_ones_refused,
-            every_digit_is_kept_or_the_file_is_refused,
+            every_digit_is_kept_or_the_file_is_refused, a_large_number_is_not_written_as_an_integer,
             in_other_tools_files_the_last_of_two_equal_keys_counts,
             a_comment_with_an_angle_is_not_xml, values_know_their_line_and_column_in_characters,
             forests_load_on_two_threads_at_once)
