@@ -189,6 +189,41 @@ WORLD_TEST(a_body_that_a_reload_replaces_is_cleaned_up_after) {
     EXPECT("B:r | B:s C:s E:r");
 }
 
+static int count_skipped_clean_ups(void) {
+    uint32_t count;
+    int skipped = 0;
+    const bosk_loss *losses = bosk_get_account(world.forest, &count);
+    for (uint32_t i = 0; i < count; i++)
+        skipped += strstr(losses[i].message, "its clean-up is not run") != NULL;
+    return skipped;
+}
+
+WORLD_TEST(the_account_tells_of_each_clean_up_that_an_edit_skips) {
+    static const struct {
+        const char *edited;
+        int skipped;
+    } edits[] = {{"claim{key:'n'}(A)", 1},
+                 {"claim{key:'m'}(" WORK ")", 1},
+                 {"claim{key:'n'}(timeout{seconds:9}(" WORK "))", 1},
+                 {"claim{key:'n'}(cooldown{seconds:9}(" WORK "))", 1},
+                 {"claim{key:'n'}(parallel(" WORK " E))", 1},
+                 {"claim{key:'n'}(inverter(" WORK "))", 0},
+                 {"claim{key:'n'}(finally(E sequence(B C)))", 0}};
+    for (size_t i = 0; i < sizeof edits / sizeof *edits; i++) {
+        reopen_world();
+        begin("claim{key:'n'}(" WORK ")", "A:r");
+        const bosk_blueprint old = world.blueprint;
+        save(world.tree);
+        OK(try_load(edits[i].edited));
+        OK(bosk_account_for_edit(world.forest, old, world.forest, world.blueprint));
+        ck_assert_int_eq(count_skipped_clean_ups(), edits[i].skipped);
+        settle(try_reload(old, edits[i].edited));
+        ck_assert_int_eq(count_skipped_clean_ups(), edits[i].skipped);
+        OK(bosk_account_for_restore(start_anew(edits[i].edited)));
+        ck_assert_int_eq(count_skipped_clean_ups(), edits[i].skipped);
+    }
+}
+
 static bosk_answer ask_for_path(bosk_context *context) {
     return bosk_await(context, &world.ticket);
 }
@@ -240,5 +275,6 @@ WORLD_SUITE(vm_closing, the_bodys_result_stands_unless_the_clean_up_gives_error,
             a_closing_branch_is_saved_and_hashed, a_closing_branch_goes_on_after_a_reload,
             a_reload_that_removes_the_aborter_lets_the_clean_up_end,
             a_body_that_a_reload_replaces_is_cleaned_up_after,
+            the_account_tells_of_each_clean_up_that_an_edit_skips,
             a_completion_carries_a_value_to_the_nodes_own_key,
             a_node_without_an_output_takes_no_value)
