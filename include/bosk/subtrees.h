@@ -30,7 +30,8 @@ BOSK_API bosk_draft *bosk_draft_supply(bosk_draft *draft, bosk_wanted *wanted);
 
 /** Makes every subtree node of this tree whose `override` is `slot` run a blueprint in place of its
  * own tree; with 0, its own again. If the slot is running it is interrupted, and the new subtree
- * starts there. This is a command. The tree's blueprint handle and node indices change with it. */
+ * starts there once any clean-ups in it have ended. This is a command. The tree's blueprint handle
+ * and node indices change with it. */
 BOSK_API bosk_status bosk_override(bosk_forest *forest, bosk_tree tree, const char *slot,
                                    bosk_blueprint blueprint);
 

@@ -121,4 +121,17 @@ bool bosk_borrows_from(const struct blueprint *blueprint, const struct blueprint
 /* Returns the blueprint that overrides a slot in this variant, or NULL. */
 const struct blueprint *bosk_replacement_in(const struct blueprint *blueprint, const char *slot);
 
+/* A variant whose overrides wait for a closing branch lists its base under WAITING_SLOT, and each
+ * awaited override under its slot's name after AWAITED_PREFIX. Snapshots hold these names. */
+#define WAITING_SLOT "\1"
+#define AWAITED_PREFIX '\2'
+
+static inline bool is_reserved_slot(const char *slot) {
+    return slot[0] == WAITING_SLOT[0] || slot[0] == AWAITED_PREFIX;
+}
+
+static inline bool has_waiting_overrides(const struct blueprint *blueprint) {
+    return bosk_replacement_in(blueprint, WAITING_SLOT) != NULL;
+}
+
 #endif

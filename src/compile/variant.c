@@ -10,6 +10,8 @@ struct nest {
 
 static const struct override *override_for(const struct blueprint *blueprint, const char *slot,
                                            const struct nest *nest) {
+    if (is_reserved_slot(slot))
+        return NULL;
     for (; nest; nest = nest->outer)
         if (strcmp(nest->override->slot, slot) == 0)
             return NULL;

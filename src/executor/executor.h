@@ -84,6 +84,8 @@ struct executor {
     void (*catch_up)(struct executor *executor);
     /* Offers a pull host the turn that is next, and those after it. Returns false if it cannot. */
     bool (*offer_turns)(struct executor *executor, struct tree *tree);
+    /* Queues another try of a tree's waiting overrides. Only the forest's own executor has it. */
+    bosk_status (*retry_overrides)(bosk_forest *forest, bosk_tree tree);
     bool has_read_ahead; /* The pull host's requests depend on the present values of keys. */
 
     /* The planned notices. There is always room for the most that a tree can plan. */

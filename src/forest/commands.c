@@ -10,6 +10,7 @@
 #include "executor/events.h"
 #include "forest/inbox.h"
 #include "forest/spawn.h"
+#include "forest/waiting.h"
 #include "forest/work.h"
 #include "schedule/clock.h"
 #include "schedule/lookup.h"
@@ -147,11 +148,17 @@ static uint32_t begin_command(bosk_forest *forest, struct tree *tree, enum comma
         executor->tree = NULL;
         break;
     case COMMAND_MOVE:
+    case COMMAND_RETRY_OVERRIDES:
+        return bosk_begin_override(forest, argument) ? PHASE_COMMIT_MOVE : BOSK_NONE;
     case COMMAND_RELOAD:
         return bosk_begin_move(forest, argument) ? PHASE_COMMIT_MOVE : BOSK_NONE;
     case PHASE_COMMIT_MOVE:
         bosk_commit_move(forest);
         announce(forest, TREE_HAS_MOVED, executor->tree);
+        /* An edit may have ended the closing that an override was waiting for. */
+        if (forest->mover->move.matching.is_edit &&
+            has_waiting_overrides(executor->tree->blueprint))
+            return COMMAND_RETRY_OVERRIDES;
         break;
     case COMMAND_END_LIFE:
         bosk_interrupt_tree(executor, BOSK_REASON_RESET);
@@ -255,7 +262,8 @@ bosk_status bosk_enqueue(bosk_forest *forest, bosk_tree subject, enum command_ki
     queue->commands.items[queue->commands.count++] = command;
     if (!forest->busy)
         return bosk_work(forest);
-    const bool halts = own && kind != COMMAND_PLAY && kind != COMMAND_SIGNAL;
+    const bool halts =
+        own && kind != COMMAND_PLAY && kind != COMMAND_SIGNAL && kind != COMMAND_RETRY_OVERRIDES;
     executor->pending |= PENDING_COMMANDS | (halts ? PENDING_HALT : 0U);
     return BOSK_OK;
 }

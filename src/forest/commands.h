@@ -14,6 +14,7 @@ enum command_kind {
     COMMAND_RESET,
     COMMAND_DESTROY,
     COMMAND_MOVE,
+    COMMAND_RETRY_OVERRIDES, /* A move that has been waiting for a branch to close. */
     COMMAND_RELOAD,
     COMMAND_SIGNAL,
     COMMAND_JOB,

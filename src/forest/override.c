@@ -4,6 +4,7 @@
 #include "compile/outline.h"
 #include "forest/blueprints.h"
 #include "forest/commands.h"
+#include "forest/waiting.h"
 #include "schedule/lookup.h"
 #include "state/shared_keys.h"
 #include "tree/extras.h"
@@ -15,6 +16,9 @@ uint32_t bosk_is_overridden(const bosk_context *context, const char *slot) {
 
 static bosk_status check_slot(bosk_forest *forest, const struct blueprint *from, const char *slot) {
     struct suggestion suggestion = {.wanted = slot};
+    if (is_reserved_slot(slot))
+        return bosk_fail(&forest->environment, BOSK_BAD_ARGUMENT,
+                         "a slot's name cannot start with the byte 1 or 2");
     if (bosk_replacement_in(from, slot))
         return BOSK_OK;
     for (uint32_t i = 0; i < from->node_count; i++) {
@@ -79,7 +83,10 @@ bosk_status bosk_override(bosk_forest *forest, bosk_tree tree, const char *slot,
     const struct blueprint *from = queued ? queued->blueprint : latest_version(subject->blueprint);
     const struct override change = {slot, replacement ? replacement->blueprint : NULL};
     bosk_blueprint variant = 0;
-    bosk_status status = find_variant(forest, from, change, &variant);
+    bosk_status status = bosk_awaited_variant(forest, from, &variant);
+    if (status == BOSK_OK)
+        status =
+            find_variant(forest, bosk_find_version(forest, variant)->blueprint, change, &variant);
     if (status == BOSK_OK)
         status = check_keys(forest, tree, variant);
     if (status == BOSK_OK)

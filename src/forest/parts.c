@@ -8,6 +8,7 @@
 #include "forest/inbox.h"
 #include "forest/spawn.h"
 #include "forest/tick.h"
+#include "forest/waiting.h"
 #include "log/log.h"
 #include "schedule/clock.h"
 #include "state/move.h"
@@ -55,6 +56,7 @@ static void connect_parts(struct parts *parts) {
     forest->tick = &parts->tick;
     forest->inbox = &parts->inbox;
     bosk_init_executor(forest, &parts->pull, true);
+    forest->executor.retry_overrides = bosk_retry_overrides;
 }
 
 bosk_forest *bosk_make_forest(const bosk_forest_def *def) {

@@ -39,6 +39,7 @@ static void read_closing(struct reader *reader, uint32_t node_count, struct clos
     closing->result = (uint8_t)get_32(reader, BOSK_SKIPPED, "a closing's result");
     closing->own_result = (uint8_t)get_32(reader, BOSK_SKIPPED + 1, "a closing's result");
     closing->has_begun = get_32(reader, 1, "a closing");
+    closing->has_closed = get_32(reader, 1, "a closing");
     closing->deadline = get_time(reader, BOSK_NEVER);
     bosk_expect(reader,
                 closing->then != NOT_CLOSING && closing->result != BOSK_DONE &&

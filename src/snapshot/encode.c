@@ -124,6 +124,7 @@ static void put_closing(struct writer *body, const struct closing *closing) {
     bosk_put_number(body, closing->result);
     bosk_put_number(body, closing->own_result);
     bosk_put_number(body, closing->has_begun);
+    bosk_put_number(body, closing->has_closed);
     bosk_put_number(body, (uint64_t)closing->deadline);
 }
 

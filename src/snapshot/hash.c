@@ -147,7 +147,8 @@ static inline uint64_t hash_tree(const bosk_forest *forest, const struct tree_st
         if (UNLIKELY(closing->then))
             hash = take_halves(take(hash, (uint64_t)closing->deadline), closing->node,
                                (uint32_t)closing->then << 24 | (uint32_t)closing->result << 16 |
-                                   (uint32_t)closing->own_result << 8 | closing->has_begun);
+                                   (uint32_t)closing->own_result << 8 |
+                                   (uint32_t)closing->has_closed << 1 | closing->has_begun);
     }
     if (UNLIKELY(state->bits & (STATE_SCALED | STATE_PACED | STATE_OWED)))
         hash = take_schedule(hash, state);

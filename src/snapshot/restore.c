@@ -4,6 +4,7 @@
 #include "executor/events.h"
 #include "forest/commands.h"
 #include "forest/inbox.h"
+#include "forest/waiting.h"
 #include "schedule/clock.h"
 #include "schedule/lookup.h"
 #include "schedule/wake.h"
@@ -122,6 +123,9 @@ static void complete_trees(struct job *job) {
             bosk_recheck_after_move(forest, move, tree);
         else if (!is_awake(forest->trees, tree->index))
             bosk_schedule(forest, tree);
+        /* An edit may have ended the closing that an override was waiting for. */
+        if (move->matching.is_edit && has_waiting_overrides(tree->blueprint))
+            bosk_retry_overrides(forest, contents->shown.trees[i].tree);
     }
     if (tree)
         bosk_write_newly_shared(forest, &decoder->newly_shared, tree);

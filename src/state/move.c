@@ -8,12 +8,17 @@
 #include "schedule/clock.h"
 #include "schedule/wake.h"
 #include "state/shared_keys.h"
+#include "vm/closing.h"
 #include "vm/notices.h"
 #include "vm/suspend.h"
 
+static bool gets_another_tree(const struct matching *matching, const struct node *node) {
+    return node->type->plain.flow == FLOW_SUBTREE && counterpart(matching, node->index) &&
+           !counterpart(matching, node->index + 1);
+}
+
 static bool restarts_tree(const struct matching *matching, const struct node *node) {
-    return node->type->plain.flow == FLOW_SUBTREE && node->constants[SUBTREE_RESTART].boolean &&
-           counterpart(matching, node->index) && !counterpart(matching, node->index + 1);
+    return gets_another_tree(matching, node) && node->constants[SUBTREE_RESTART].boolean;
 }
 
 static bool match(bosk_forest *forest, const struct blueprint *from, const struct blueprint *to) {
@@ -104,12 +109,38 @@ static bool is_cut(const struct node *node, const void *move) {
     return !goes_on(move, node->index);
 }
 
+/* Returns whether an override ends all that runs below a node, and must wait for some of it. */
+static bool must_close(const struct move_plan *move, const struct tree *tree,
+                       const struct node *node) {
+    const bool is_displaced = move->restarts
+                                  ? !node->parent
+                                  : is_open(tree, node) && gets_another_tree(&move->matching, node);
+    return is_displaced && bosk_delays_abort(tree, node);
+}
+
+bool bosk_must_close_for(bosk_forest *forest, const struct blueprint *to) {
+    const struct tree *tree = forest->executor.tree;
+    const struct move_plan *move = &forest->mover->move;
+    if (!root_of(tree)->can_delay || !match(forest, tree->blueprint, to) || move->matching.is_edit)
+        return false;
+    for (uint32_t i = 0; i < tree->blueprint->node_count; i++)
+        if (must_close(move, tree, node_at(tree, i)))
+            return true;
+    return false;
+}
+
+void bosk_close_displaced(bosk_forest *forest) {
+    const struct tree *tree = forest->executor.tree;
+    for (uint32_t i = 0; i < tree->blueprint->node_count; i++)
+        if (must_close(&forest->mover->move, tree, node_at(tree, i)))
+            bosk_begin_closing(&forest->executor, node_at(tree, i),
+                               (struct closing){.node = i, .then = THEN_OVERRIDE});
+}
+
 bool bosk_begin_move(bosk_forest *forest, bosk_blueprint destination) {
     struct executor *executor = &forest->executor;
     struct tree *tree = executor->tree;
     const struct move_plan *move = &forest->mover->move;
-    if (tree->extras && tree->extras->next_blueprint == destination)
-        tree->extras->next_blueprint = 0;
     const struct tree_pool *pool = destination ? bosk_find_version(forest, destination) : NULL;
     const struct blueprint *to = pool ? pool->blueprint : latest_version(tree->blueprint);
     if (!destination && to == tree->blueprint)

@@ -32,6 +32,10 @@ bosk_status bosk_prepare_move(bosk_forest *forest, struct tree *tree, const stru
 bool bosk_renew_staged(bosk_forest *forest, struct staged_tree *staged,
                        const struct blueprint *blueprint);
 void bosk_free_staged(bosk_forest *forest, struct staged_tree *staged);
+/* Returns whether a branch of the executor's tree must close before the tree moves to a variant. */
+bool bosk_must_close_for(bosk_forest *forest, const struct blueprint *to);
+/* Begins to close the branches that bosk_must_close_for() has just found. */
+void bosk_close_displaced(bosk_forest *forest);
 /* Interrupts and destructs the nodes of the executor's tree that cannot go on in a blueprint, or
  * with 0 in the latest version of its own. Returns false if the tree stays as it is. */
 bool bosk_begin_move(bosk_forest *forest, bosk_blueprint destination);

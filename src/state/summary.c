@@ -167,9 +167,13 @@ static bool is_stateful(const struct node *node) {
 
 static uint64_t fingerprint_of(const struct blueprint *blueprint, const struct digest *digests) {
     uint64_t overrides = 0;
-    for (uint32_t i = 0; i < blueprint->override_count; i++)
-        overrides += bosk_mix_string(bosk_mix_string(0, blueprint->overrides[i].slot),
-                                     blueprint->overrides[i].replacement->nodes->facts->name);
+    for (uint32_t i = 0; i < blueprint->override_count; i++) {
+        const char *slot = blueprint->overrides[i].slot;
+        const struct blueprint *replacement = blueprint->overrides[i].replacement;
+        /* The nodes of an awaited override are not among the digests. */
+        const uint64_t nodes = *slot == AWAITED_PREFIX ? replacement->summary->fingerprint : 0;
+        overrides += bosk_mix_string(bosk_mix_string(nodes, slot), replacement->nodes->facts->name);
+    }
     return bosk_mix_string(mix(mix(digests->whole, overrides), blueprint->loops),
                            blueprint->nodes->facts->name);
 }
@@ -177,6 +181,10 @@ static uint64_t fingerprint_of(const struct blueprint *blueprint, const struct d
 bool bosk_need_summary(bosk_forest *forest, const struct blueprint *blueprint) {
     if (blueprint->summary)
         return true;
+    for (uint32_t i = 0; i < blueprint->override_count; i++)
+        if (*blueprint->overrides[i].slot == AWAITED_PREFIX &&
+            !bosk_need_summary(forest, blueprint->overrides[i].replacement))
+            return false;
     struct blueprint *owned = pool_of(forest, blueprint)->blueprint;
     struct summary made = {.node_count = blueprint->node_count,
                            .name_count = list_names(forest, blueprint, NULL)};

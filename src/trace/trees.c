@@ -45,6 +45,8 @@ static void add_nodes(struct tracer *tracer, const struct blueprint *blueprint) 
 static void add_overrides(struct lines *lines, const struct blueprint *blueprint) {
     bosk_line_open(lines, "overrides", '[');
     for (uint32_t i = 0; i < blueprint->override_count; i++) {
+        if (is_reserved_slot(blueprint->overrides[i].slot))
+            continue;
         bosk_line_open(lines, NULL, '{');
         bosk_line_text(lines, "slot", blueprint->overrides[i].slot);
         bosk_line_joined(lines, "tree", "",

@@ -22,6 +22,10 @@ bool bosk_fits_closing(const struct tree *tree, const struct node *deepest,
         return is_above_in_branch(node->parent, deepest) && can_go_back(node->parent);
     case THEN_RESTART:
         return !deepest->fork;
+    case THEN_OVERRIDE:
+        return node->parent
+                   ? node->type->plain.flow == FLOW_SUBTREE && is_above_in_branch(node, deepest)
+                   : !deepest->fork;
     case THEN_DROP:
         return deepest->fork && is_closing(tree, deepest->fork->parent);
     default:

@@ -15,6 +15,8 @@ enum after_closing {
     THEN_GO_BACK,    /* A selector goes back to its child `node`. */
     THEN_RESTART,    /* The tree starts again, or ends its pass if `result` is failure. */
     THEN_DROP,       /* The whole branch ends, and its supervisor has been waiting for that. */
+    /* The slot `node`, or the tree if that is the root, starts again once no override waits. */
+    THEN_OVERRIDE,
     AFTER_CLOSING_COUNT
 };
 
@@ -31,7 +33,8 @@ struct closing {
     /* The result that the deepest node's own hook has given, plus 1; or 0. Such a node hears of no
      * interrupt. */
     uint8_t own_result;
-    bool has_begun; /* The deepest node's on_abort has been called. */
+    bool has_begun;  /* The deepest node's on_abort has been called. */
+    bool has_closed; /* The clean-ups have ended, and the branch only waits for an override. */
 };
 
 static inline struct closing *closing_of(const struct tree *tree, const struct node *node) {

@@ -8,6 +8,7 @@
 #include "executor/events.h"
 #include "log/log.h"
 #include "schedule/clock.h"
+#include "schedule/table.h"
 #include "schedule/wake.h"
 #include "tree/guards.h"
 #include "vm/answers.h"
@@ -39,9 +40,24 @@ static const struct node *delaying_node(const struct tree *tree, const struct br
     return NULL;
 }
 
+bool bosk_delays_abort(const struct tree *tree, const struct node *node) {
+    const struct node *deepest =
+        node->can_delay ? delaying_node(tree, branch_of(tree, node)) : NULL;
+    return deepest && !closing_of(tree, deepest)->has_closed;
+}
+
+void bosk_prompt_overrides(struct executor *executor, bool halts) {
+    bosk_forest *forest = forest_of(executor);
+    if (!has_waiting_overrides(executor->tree->blueprint))
+        return;
+    const bosk_tree tree = handle_of(forest->trees, executor->tree);
+    if (forest->home->executor.retry_overrides(forest, tree) == BOSK_OK && halts)
+        executor->pending |= PENDING_HALT;
+}
+
 /* Returns the index of the node below which a plan ends everything. */
 static uint32_t top_of(const struct tree *tree, const struct closing *plan) {
-    if (plan->then == THEN_FAIL_GUARD)
+    if (plan->then == THEN_FAIL_GUARD || plan->then == THEN_OVERRIDE)
         return plan->node;
     if (plan->then == THEN_GO_BACK)
         return node_at(tree, plan->node)->parent->index;
@@ -76,7 +92,7 @@ static void start_closing(struct executor *executor, const struct node *node, st
     }
     *closing_of(tree, node) = plan;
     executor->pending |= PENDING_CLOSING;
-    if (is_tracing_turn(executor))
+    if (is_tracing_turn(executor) || (executor->is_in_command && is_traced(tree)))
         listener_of(executor)->closing(executor, node);
 }
 
@@ -148,14 +164,31 @@ static void tell_of_end(struct executor *executor, const struct node *node, uint
         bosk_add_interrupt(executor, node, interrupt_notice(BOSK_REASON_ABORT, node->index));
 }
 
+/* Rests a branch that has closed for an override. The move comes after the turn, or after a later
+ * one if other displaced branches are still closing, and interrupts the nodes that are open. */
+static const struct step *await_override(struct executor *executor, const struct node *node) {
+    struct branch *branch = branch_of(executor->tree, node);
+    closing_of(executor->tree, node)->has_closed = true;
+    *branch = (struct branch){.position = node->child_count == 0 ? node->facts->aborting[true]
+                                                                 : node->resume,
+                              .flags = branch->flags};
+    closing_of(executor->tree, node)->has_begun = node->child_count == 0;
+    bosk_prompt_overrides(executor, false);
+    return bosk_leave_branch(executor, node);
+}
+
 /* Does the abort that a node has delayed, and returns the next step. */
 static const struct step *end_closing(struct executor *executor, const struct node *node) {
     struct tree *tree = executor->tree;
     const struct closing plan = *closing_of(tree, node);
-    if (is_tracing_turn(executor))
+    if (is_tracing_turn(executor) && !plan.has_closed)
         listener_of(executor)->closed(executor, node);
-    if (plan.then <= THEN_FINISH)
+    if (plan.then == THEN_OVERRIDE && has_waiting_overrides(tree->blueprint))
+        return await_override(executor, node);
+    if (plan.then <= THEN_FINISH) {
         *closing_of(tree, node) = (struct closing){0};
+        bosk_prompt_overrides(executor, true);
+    }
     switch (plan.then) {
     case THEN_CHOOSE:
         return choose_again(executor, node, &plan);
@@ -255,6 +288,10 @@ bool bosk_take_closing_step(struct executor *executor, const struct step *step) 
     struct tree *tree = executor->tree;
     const struct node *node = step->node;
     executor->pending |= PENDING_CLOSING;
+    if (closing_of(tree, node)->has_closed && branch_of(tree, node)->live_children == 0) {
+        executor->step = end_closing(executor, node);
+        return true;
+    }
     if (node->child_count == 0)
         return take_actions_step(executor, node);
     /* An edit may have started a child again that was closing. */

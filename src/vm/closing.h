@@ -9,6 +9,11 @@
  * Returns false if nothing must, and has then done nothing. A branch that is closing already takes
  * `plan` only if that ends more of it. */
 bool bosk_begin_closing(struct executor *executor, const struct node *node, struct closing plan);
+/* Returns whether an abort of all below an open node would have to wait for a clean-up. */
+bool bosk_delays_abort(const struct tree *tree, const struct node *node);
+/* Has the tree's waiting overrides, if it has any, tried again after the turn, because a closing
+ * has ended. If that `halts` the turn, the tree cannot enter a displaced slot again first. */
+void bosk_prompt_overrides(struct executor *executor, bool halts);
 /* Interrupts a supervisor's child, if it is live. Returns false if the child is still closing. */
 bool bosk_abort_child(struct executor *executor, const struct node *child);
 /* Has a supervisor wait for the children that it has interrupted, and then choose again. If it

@@ -201,6 +201,13 @@ const struct step *bosk_finish_abort(struct executor *executor, const struct clo
         return restart(executor, plan->result == BOSK_FAILURE);
     if (plan->then == THEN_GO_BACK)
         return go_back(executor, node);
+    /* The override that began the closing has been taken back. */
+    if (plan->then == THEN_OVERRIDE) {
+        if (!node->parent)
+            return restart(executor, false);
+        bosk_forget(tree, node, false);
+        return jump(executor, node, node, ENTERING);
+    }
     /* A guard that opened again while its child was closing has yet to abort lower branches. */
     if (*verdict_in(tree, node->guard) & VERDICT_OPEN && !node->guard->retriggers) {
         bosk_set_stale_verdict(tree, node->guard, VERDICT_SHUT);

@@ -3,7 +3,7 @@
 
 #include "executor/events.h"
 #include "schedule/wake.h"
-#include "tree/closing.h"
+#include "vm/closing.h"
 #include "vm/notices.h"
 #include "vm/reactive.h"
 
@@ -85,8 +85,10 @@ static NOINLINE const struct node *walk_closing(struct walk *walk, const struct 
     const struct tree *tree = walk->executor->tree;
     struct closing *closing = closing_of(tree, deepest);
     const uint8_t own_result = closing->own_result;
-    if (walk->closes)
+    if (walk->closes) {
+        bosk_prompt_overrides(walk->executor, closing->then != THEN_DROP);
         *closing = (struct closing){0};
+    }
     if (own_result && !walk->tells_root && ends_runs(walk->notice) && is_told(walk, deepest))
         bosk_add_exit(walk->executor, deepest, own_result - 1U);
     if (own_result && is_traced(tree) && ends_runs(walk->notice) && !walk->hears)
