@@ -78,6 +78,17 @@ static void renew(bosk_forest *forest, struct tree *tree, uint64_t seed) {
     set_state(forest, tree, BOSK_PLAYING);
 }
 
+/* Returns the phase that follows. An edit may have ended the closing that an override waited for.
+ */
+static uint32_t commit_move(bosk_forest *forest) {
+    bosk_commit_move(forest);
+    struct tree *tree = forest->executor.tree;
+    announce(forest, TREE_HAS_MOVED, tree);
+    return forest->mover->move.matching.is_edit && has_waiting_overrides(tree->blueprint)
+               ? COMMAND_RETRY_OVERRIDES
+               : BOSK_NONE;
+}
+
 static enum tree_event event_of(enum command_kind kind) {
     switch (kind) {
     case COMMAND_CONSTRUCT:
@@ -153,13 +164,7 @@ static uint32_t begin_command(bosk_forest *forest, struct tree *tree, enum comma
     case COMMAND_RELOAD:
         return bosk_begin_move(forest, argument) ? PHASE_COMMIT_MOVE : BOSK_NONE;
     case PHASE_COMMIT_MOVE:
-        bosk_commit_move(forest);
-        announce(forest, TREE_HAS_MOVED, executor->tree);
-        /* An edit may have ended the closing that an override was waiting for. */
-        if (forest->mover->move.matching.is_edit &&
-            has_waiting_overrides(executor->tree->blueprint))
-            return COMMAND_RETRY_OVERRIDES;
-        break;
+        return commit_move(forest);
     case COMMAND_END_LIFE:
         bosk_interrupt_tree(executor, BOSK_REASON_RESET);
         drop_signals(tree);

@@ -118,16 +118,15 @@ static void list(struct listing *listing, uint32_t old, bosk_loss_kind kind, con
 }
 
 /* Lists a run that the move interrupts. A snapshot tells a `finally` only by its type's name. */
-static void list_cut_short(struct listing *listing, uint32_t old, const char *cause) {
-    const struct matching *matching = &listing->move->matching;
-    const struct digest *digest = &matching->old[old];
+static void list_cut_short(struct listing *listing, uint32_t old, bosk_loss_kind kind,
+                           const char *cause) {
+    const struct digest *digest = &listing->move->matching.old[old];
     struct text causes;
     causes.length = 0;
     bosk_append(&causes, "%s", cause);
     if (digest->is_built_in && strcmp(digest->type, "finally") == 0)
         bosk_append(&causes, "; its clean-up is not run, or is cut off if it has begun");
-    list(listing, old, counterpart(matching, old) ? BOSK_RUN_RESTARTS : BOSK_RUN_ENDS,
-         causes.bytes);
+    list(listing, old, kind, causes.bytes);
 }
 
 static bool is_running(const struct move_plan *move, uint32_t old) {
@@ -178,7 +177,7 @@ bool bosk_account_for_nodes(struct account *account, const struct move_plan *mov
         const struct node *node = counterpart(matching, old);
         const uint8_t fate = move->fates.items[old];
         if (is_cut_short(move, old) || fate & FATE_MAY_BE_CUT)
-            list_cut_short(&listing, old,
+            list_cut_short(&listing, old, node ? BOSK_RUN_RESTARTS : BOSK_RUN_ENDS,
                            !node ? gone
                            : node->child_count == 0
                                ? "the nodes above it have changed"

@@ -133,8 +133,7 @@ void bosk_close_displaced(bosk_forest *forest) {
     const struct tree *tree = forest->executor.tree;
     for (uint32_t i = 0; i < tree->blueprint->node_count; i++)
         if (must_close(&forest->mover->move, tree, node_at(tree, i)))
-            bosk_begin_closing(&forest->executor, node_at(tree, i),
-                               (struct closing){.node = i, .then = THEN_OVERRIDE});
+            bosk_close_for_override(&forest->executor, node_at(tree, i));
 }
 
 bool bosk_begin_move(bosk_forest *forest, bosk_blueprint destination) {

@@ -122,6 +122,15 @@ bool bosk_begin_closing(struct executor *executor, const struct node *node, stru
     return true;
 }
 
+void bosk_close_for_override(struct executor *executor, const struct node *node) {
+    const struct tree *tree = executor->tree;
+    const struct closing plan = {.node = node->index, .then = THEN_OVERRIDE};
+    const struct node *deepest = delaying_node(tree, branch_of(tree, node));
+    if (deepest &&
+        (!is_closing(tree, deepest) || ends_more(tree, &plan, closing_of(tree, deepest))))
+        bosk_begin_closing(executor, node, plan);
+}
+
 bool bosk_abort_child(struct executor *executor, const struct node *child) {
     struct branch *branch = branch_of(executor->tree, child);
     if (!branch->position)

@@ -11,6 +11,9 @@
 bool bosk_begin_closing(struct executor *executor, const struct node *node, struct closing plan);
 /* Returns whether an abort of all below an open node would have to wait for a clean-up. */
 bool bosk_delays_abort(const struct tree *tree, const struct node *node);
+/* Begins to close all below a slot, or below the root, where bosk_delays_abort() holds. A branch
+ * that is closing that far already is not woken. */
+void bosk_close_for_override(struct executor *executor, const struct node *node);
 /* Has the tree's waiting overrides, if it has any, tried again after the turn, because a closing
  * has ended. If that `halts` the turn, the tree cannot enter a displaced slot again first. */
 void bosk_prompt_overrides(struct executor *executor, bool halts);
