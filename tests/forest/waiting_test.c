@@ -183,6 +183,16 @@ WORLD_TEST(a_reload_keeps_the_wait_unless_it_removes_the_clean_up) {
     EXPECT("E:r");
 }
 
+WORLD_TEST(a_reload_without_an_edit_does_not_wake_a_closing_branch) {
+    script("D", "z");
+    begin(SLOT "; idle = finally(A D)", "A:r");
+    EXPECT_OVERRIDE(order, "!A");
+    EXPECT("D:z");
+    const uint64_t hash = hash_of(world.tree);
+    settle(try_reload(world.blueprint, SLOT "; idle = finally(A D)"));
+    ck_assert(hash_of(world.tree) == hash);
+}
+
 WORLD_TEST(a_branch_closes_for_an_override_on_a_worker) {
     load_order();
     OK(bosk_set_workers(world.forest, &(bosk_workers_def){.count = 1}));
@@ -209,4 +219,5 @@ WORLD_SUITE(forest_waiting, a_displaced_branch_closes_first_with_its_ancestors_o
             a_waiting_override_is_rolled_back_and_hashed, a_waiting_override_is_saved,
             a_patch_that_removes_the_clean_up_ends_the_wait,
             a_reload_keeps_the_wait_unless_it_removes_the_clean_up,
+            a_reload_without_an_edit_does_not_wake_a_closing_branch,
             a_branch_closes_for_an_override_on_a_worker)
