@@ -48,6 +48,8 @@ WORLD_TEST(every_digit_is_kept_or_the_file_is_refused) {
     grow("set{key:'id', value:76561198000000001}");
     frames(1);
     EXPECT_KEYS("{'id':{'integer':'76561198000000001'}}");
+    set_keys("{id:92233720368565536.001}");
+    EXPECT_KEYS("{'id':92233720368565536.0}");
 }
 
 WORLD_TEST(in_other_tools_files_the_last_of_two_equal_keys_counts) {
@@ -56,12 +58,6 @@ WORLD_TEST(in_other_tools_files_the_last_of_two_equal_keys_counts) {
     OK(load("{\"root\":\"a\",\"nodes\":{\"a\":{\"name\":\"A\",\"name\":\"B\"}}}"));
     spawn();
     EXPECT("B:s");
-}
-
-WORLD_TEST(a_large_number_is_not_written_as_an_integer) {
-    grow("A");
-    set_keys("{far:92233720368565536.001}");
-    EXPECT_KEYS("{'far':92233720368565536.0}");
 }
 
 WORLD_TEST(a_comment_with_an_angle_is_not_xml) {
@@ -75,7 +71,7 @@ WORLD_TEST(values_know_their_line_and_column_in_characters) {
                                  json_name_spot(json->child->next), json_spot(json->child->next),
                                  json_spot(json->child->next->next)};
     const struct spot expected[] = {{1, 2, 3}, {1, 7, 4}, {1, 13, 3}, {2, 2, 4}, {3, 6, 4}};
-    ck_assert_mem_eq(spots, expected, sizeof spots);
+    ck_assert(memcmp(spots, expected, sizeof spots) == 0);
     cJSON_Delete(json);
 }
 
@@ -112,7 +108,7 @@ WORLD_TEST(forests_load_on_two_threads_at_once) {
 }
 
 WORLD_SUITE(formats_json, escapes_are_read_and_bad_ones_refused,
-            every_digit_is_kept_or_the_file_is_refused, a_large_number_is_not_written_as_an_integer,
+            every_digit_is_kept_or_the_file_is_refused,
             in_other_tools_files_the_last_of_two_equal_keys_counts,
             a_comment_with_an_angle_is_not_xml, values_know_their_line_and_column_in_characters,
             forests_load_on_two_threads_at_once)
