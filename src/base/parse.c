@@ -92,15 +92,6 @@ static uint32_t take_escape(struct cursor *text) {
     return low >> 10 == 0xDC00 >> 10 ? 0x10000 + (high % 1024 << 10) + low % 1024 : 0;
 }
 
-static char *put_utf8(char *to, uint32_t code) {
-    static const uint8_t first_bits[] = {0, 0xC0, 0xE0, 0xF0};
-    uint32_t more = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-    *to++ = (char)(first_bits[more] | code >> 6 * more);
-    while (more-- > 0)
-        *to++ = (char)(0x80 | (code >> 6 * more & 0x3F));
-    return to;
-}
-
 /* Takes a string whose opening quote has been taken. */
 static bosk_status take_json_string(struct arena *arena, struct cursor *text, bosk_value *value) {
     struct cursor inside = {text->at};
@@ -113,7 +104,7 @@ static bosk_status take_json_string(struct arena *arena, struct cursor *text, bo
     char *to = bytes;
     while (bytes && inside.at < inside.end) {
         if (*inside.at++ == '\\')
-            to = put_utf8(to, take_escape(&inside));
+            to = bosk_put_utf8(to, take_escape(&inside));
         else
             *to++ = inside.at[-1];
     }

@@ -90,3 +90,12 @@ struct quoted bosk_quote_bytes(const char *bytes, size_t length) {
 struct quoted bosk_quote(const char *string) {
     return bosk_quote_bytes(string, strlen(string));
 }
+
+char *bosk_put_utf8(char *to, uint32_t code) {
+    static const unsigned char leads[] = {0, 0xC0, 0xE0, 0xF0};
+    int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    *to++ = (char)(leads[more] | code >> 6 * more);
+    while (more-- > 0)
+        *to++ = (char)(0x80 | (code >> 6 * more & 0x3F));
+    return to;
+}

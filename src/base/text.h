@@ -50,4 +50,7 @@ static inline const char *plural(size_t count, const char *one, const char *many
     return count == 1 ? one : many;
 }
 
+/* Writes a character as 1 to 4 bytes, and returns the place after them. */
+char *bosk_put_utf8(char *to, uint32_t code);
+
 #endif

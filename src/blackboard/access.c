@@ -137,12 +137,11 @@ static inline const struct slot *enum_at(const bosk_forest *forest, const struct
     if (location->slot && location->slot->choices)
         return location->slot;
     const struct entry *entry = entry_at(location);
-    const bosk_board board = entry ? entry->board : location->board;
-    const bosk_key key = entry ? entry->key : location->key;
-    if (!board || !name_of_key(forest->key_names, key)->is_shared_enum)
-        return NULL;
-    return refusing_slot(
-        forest, in_scope(key, board == BOSK_FOREST_BOARD ? SCOPE_FOREST : SCOPE_BOARD), value);
+    const struct entry unmade = {.key = location->key, .board = location->board};
+    entry = entry ? entry : &unmade;
+    return entry->board && name_of_key(forest->key_names, entry->key)->is_shared_enum
+               ? refusing_slot(forest, as_trees_know_it(entry), value)
+               : NULL;
 }
 
 static inline bool is_property(const struct location *location) {

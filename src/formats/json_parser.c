@@ -151,15 +151,6 @@ static uint32_t read_code(const char *at, const char *end) {
     return bosk_scan_number(numeral, &code) == 6 ? (uint32_t)code.integer : BOSK_NONE;
 }
 
-static char *put_utf8(char *to, uint32_t code) {
-    static const unsigned char leads[] = {0, 0xC0, 0xE0, 0xF0};
-    int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    *to++ = (char)(leads[more] | code >> 6 * more);
-    while (more-- > 0)
-        *to++ = (char)(0x80 | (code >> 6 * more & 0x3F));
-    return to;
-}
-
 /* Reads the escape at `*at` and moves past it. Returns its character, or 0 with the error. */
 static uint32_t read_escape(struct parser *parser, const char **at, const char *end) {
     static const char letters[] = "\"\\/bfnrt";
@@ -192,7 +183,7 @@ static bool unescape(struct parser *parser, const struct written *string, char *
         uint32_t code = read_escape(parser, &at, end);
         if (!code)
             return false;
-        to = put_utf8(to, code);
+        to = bosk_put_utf8(to, code);
     }
     *to = '\0';
     return true;

@@ -1,6 +1,8 @@
 /* Describes node types and their parameters as JSON. */
 #include "formats/type_json.h"
 
+#include "keys/enums.h"
+
 const char *const bosk_param_flag_words[] = {"required", "optional", "not_negative",
                                              "output",   "watched",  "queued",
                                              "fixed",    "at_start", NULL};
@@ -14,9 +16,10 @@ void bosk_json_add(cJSON **parent, const char *key, cJSON *item) {
 }
 
 static bosk_value choice_at(const char *choices, int64_t position) {
-    for (; position > 0 && strchr(choices, '|'); position--)
-        choices = strchr(choices, '|') + 1;
-    return position > 0 ? bosk_null() : bosk_string_of(choices, (uint32_t)strcspn(choices, "|"));
+    for (bosk_value word; next_member(&choices, &word); position--)
+        if (position <= 0)
+            return word;
+    return bosk_null();
 }
 
 static cJSON *word_to_json(bosk_value word) {
@@ -40,9 +43,9 @@ cJSON *bosk_default_to_json(const bosk_param_def *param) {
 
 cJSON *bosk_choices_to_json(const bosk_param_def *param) {
     cJSON *list = cJSON_CreateArray();
-    for (const char *word = param->choices; word;
-         word = strchr(word, '|') ? strchr(word, '|') + 1 : NULL)
-        bosk_json_add(&list, NULL, word_to_json(choice_at(word, 0)));
+    const char *rest = param->choices;
+    for (bosk_value word; next_member(&rest, &word);)
+        bosk_json_add(&list, NULL, word_to_json(word));
     return list;
 }
 

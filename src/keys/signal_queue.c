@@ -35,13 +35,6 @@ void bosk_signal_queue_free(struct environment *environment, struct signal_queue
     bosk_release(environment, signals->list.items);
 }
 
-uint32_t bosk_find_signal(const struct signal_queue *signals, bosk_key signal) {
-    for (uint32_t i = 0; i < signals->list.count; i++)
-        if (signals->list.items[i].signal == signal)
-            return i;
-    return BOSK_NONE;
-}
-
 uint32_t bosk_find_waiting_signal(const struct signal_queue *signals, bosk_key signal,
                                   bosk_time now) {
     for (uint32_t i = 0; i < signals->list.count; i++)

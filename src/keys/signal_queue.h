@@ -31,8 +31,6 @@ struct signal_queue {
 /* Adds a signal at the end. Returns false without memory. */
 bool bosk_queue_signal(struct environment *environment, struct signal_queue *signals,
                        bosk_key signal, const bosk_value *value);
-/* Returns the position of the oldest signal of this name, or BOSK_NONE. */
-uint32_t bosk_find_signal(const struct signal_queue *signals, bosk_key signal);
 /* Returns the position of the oldest signal of this name that has not expired, or BOSK_NONE. */
 uint32_t bosk_find_waiting_signal(const struct signal_queue *signals, bosk_key signal,
                                   bosk_time now);

@@ -2,6 +2,7 @@
 #include "types/parameter.h"
 
 #include "base/values.h"
+#include "keys/enums.h"
 
 #include <math.h>
 
@@ -68,13 +69,12 @@ uint32_t bosk_find_param(const bosk_param_def *params, uint32_t count, const cha
 }
 
 static bool fit_choice(const char *choices, bosk_value *value) {
-    for (int64_t position = 0; value->type == BOSK_STRING && choices && *choices; position++) {
-        size_t length = strcspn(choices, "|");
-        if (length > 0 && length == value->length && memcmp(choices, value->string, length) == 0) {
+    bosk_value word;
+    for (int64_t position = 0; next_member(&choices, &word); position++) {
+        if (word.length > 0 && bosk_identical(&word, value)) {
             *value = bosk_integer(position);
             return true;
         }
-        choices += length + (choices[length] == '|');
     }
     return false;
 }
